@@ -1,0 +1,71 @@
+//! The static face of a game, which search uses: typed moves, and no allocation to play one.
+
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{About, IllegalMove, Picture, RulesError, Status};
+
+/// A position and the rules that lead on from it. It is cheap to clone and has no memory of
+/// earlier positions; [`History`](crate::History) adds that.
+pub trait Game: Clone + Debug + Send + Sync + 'static {
+    /// A move. It displays in canonical spelling.
+    type Move: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static;
+    /// The options, as users set them.
+    type Options: Serialize + DeserializeOwned;
+    /// The position as engines see it, not yet validated.
+    type State: Serialize + DeserializeOwned;
+
+    /// The game's name, seats, options and rules in words.
+    const ABOUT: &'static About;
+
+    /// The usual start. A random one comes from `seed`.
+    fn new(options: &Self::Options, seed: u64) -> Result<Self, RulesError>;
+
+    /// Validates `state`.
+    fn from_state(options: &Self::Options, state: &Self::State) -> Result<Self, RulesError>;
+
+    /// The state that `text` stands for, if it looks like the game's own notation for positions.
+    fn state_from_notation(_text: &str) -> Option<Self::State> {
+        None
+    }
+
+    /// The options in force.
+    fn options(&self) -> Self::Options;
+
+    /// The position as engines see it.
+    fn state(&self) -> Self::State;
+
+    /// Who moves, or how the game ended, leaving aside the draws of [`draw`](Self::draw).
+    fn status(&self) -> Status;
+
+    /// Appends the legal moves in a stable order: none exactly when [`status`](Self::status) is over.
+    fn moves(&self, moves: &mut Vec<Self::Move>);
+
+    /// Reads a lower-case, trimmed move, and checks it without generating the others.
+    fn parse_move(&self, text: &str) -> Result<Self::Move, IllegalMove>;
+
+    /// Plays a move, which must be legal.
+    fn play(&mut self, legal: Self::Move);
+
+    /// A hash of the position. Positions that count as repetitions of each other share it.
+    fn key(&self) -> u64;
+
+    /// How many plies back a repetition of this position can lie.
+    fn reversible_plies(&self) -> usize {
+        0
+    }
+
+    /// The reason why a game that could go on is drawn here, in a position that has now stood
+    /// `occurrences` times.
+    fn draw(&self, _occurrences: usize) -> Option<&'static str> {
+        None
+    }
+
+    /// How the position looks.
+    fn picture(&self) -> Picture;
+
+    /// The names of the cells that a legal move touches, in the order that a person picks them.
+    fn touches(&self, legal: Self::Move) -> Vec<String>;
+}

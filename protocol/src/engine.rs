@@ -1,0 +1,81 @@
+//! The engine's side of the conversation: read a request, think, write a reply.
+
+use std::io::{self, BufRead, Write};
+
+use crate::{End, Info, Ready, Reply, Request, Start, Turn, write_line};
+
+/// A player that [`serve`] can put on a pair of streams.
+///
+/// An `Err` is sent to the arbiter as an `error` message, for a person to read.
+pub trait Engine {
+    /// Prepares for a game, off the clock, or declines it. One process may play many games.
+    fn start(&mut self, start: &Start) -> Result<Ready, String>;
+
+    /// Chooses a move.
+    fn turn(&mut self, turn: &Turn, reporter: &mut Reporter<'_>) -> Result<Choice, String>;
+
+    /// Hears the result.
+    fn end(&mut self, _end: &End) {}
+}
+
+/// An engine's answer to a turn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Choice {
+    /// A move, in the game's notation.
+    Move(String),
+    /// Giving up.
+    Resign,
+}
+
+/// Where an engine reports on its search while it thinks.
+pub struct Reporter<'a> {
+    output: &'a mut dyn Write,
+    line: Vec<u8>,
+}
+
+impl Reporter<'_> {
+    /// Sends `info` at once.
+    pub fn report(&mut self, info: Info) {
+        // If the arbiter has gone, the reply that follows will say so.
+        let _ = self.send(&Reply::Info(info));
+    }
+
+    fn send(&mut self, reply: &Reply) -> io::Result<()> {
+        self.line.clear();
+        write_line(&mut self.line, reply);
+        self.output.write_all(&self.line)?;
+        self.output.flush()
+    }
+}
+
+/// Answers the requests on `input` until it ends. Each reply is one write.
+pub fn serve(
+    engine: &mut (impl Engine + ?Sized),
+    mut input: impl BufRead,
+    mut output: impl Write,
+) -> io::Result<()> {
+    let mut reporter = Reporter { output: &mut output, line: Vec::new() };
+    let mut line = String::new();
+    loop {
+        line.clear();
+        if input.read_line(&mut line)? == 0 {
+            return Ok(());
+        }
+        let reply = match Request::parse(&line) {
+            Ok(Request::Start(start)) => engine.start(&start).map(Reply::Ready),
+            Ok(Request::Turn(turn)) => engine.turn(&turn, &mut reporter).map(|c| match c {
+                Choice::Move(text) => Reply::Move { id: turn.id, text },
+                Choice::Resign => Reply::Resign { id: turn.id },
+            }),
+            Ok(Request::End(end)) => {
+                engine.end(&end);
+                continue;
+            }
+            Ok(Request::Unknown) => continue,
+            Err(_) if line.trim().is_empty() => continue,
+            Err(error) => Err(format!("cannot read the request: {error}")),
+        };
+        reporter.send(&reply.unwrap_or_else(|text| Reply::Error { text }))?;
+    }
+}

@@ -1,0 +1,163 @@
+//! Deciding what a line of an engine's stdout is, whatever its bytes.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::{Ready, Reply};
+
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+/// What the arbiter makes of one line.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Heard {
+    /// A well-formed `ready`, `move`, `resign` or `error`.
+    Reply(Reply),
+    /// One of those four, with a field that is missing or of the wrong kind.
+    Flawed(Flaw),
+    /// A JSON object of any other `type`, such as `info`. It decides nothing.
+    Aside,
+    /// Anything else. It decides nothing either.
+    Stray,
+}
+
+/// What is wrong with a reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Flaw {
+    /// The field at fault.
+    pub field: &'static str,
+    /// What the field must hold, in words.
+    pub expected: &'static str,
+    /// Whether the field is absent or null, as opposed to being of the wrong kind.
+    pub missing: bool,
+}
+
+/// The fields of all replies, left as text. Unlike a tree of values, that takes no memory and no
+/// stack however large or deep the line is.
+#[derive(Deserialize)]
+struct Fields<'a> {
+    #[serde(borrow)]
+    r#type: std::borrow::Cow<'a, str>,
+    id: Option<&'a RawValue>,
+    r#move: Option<&'a RawValue>,
+    name: Option<&'a RawValue>,
+    omit: Option<&'a RawValue>,
+    text: Option<&'a RawValue>,
+}
+
+impl Heard {
+    /// Classifies `line`. A byte order mark and surrounding white space are ignored.
+    pub fn from_line(line: &[u8]) -> Self {
+        let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line).trim_ascii();
+        if !line.starts_with(b"{") {
+            return Self::Stray;
+        }
+        let Some(fields) = str::from_utf8(line).ok().and_then(|s| serde_json::from_str(s).ok())
+        else {
+            return Self::Stray;
+        };
+        match Fields::reply(&fields) {
+            Ok(Some(reply)) => Self::Reply(reply),
+            Ok(None) => Self::Aside,
+            Err(flaw) => Self::Flawed(flaw),
+        }
+    }
+}
+
+impl Fields<'_> {
+    fn reply(&self) -> Result<Option<Reply>, Flaw> {
+        Ok(Some(match &*self.r#type {
+            "move" => {
+                Reply::Move { id: self.id()?, text: required(self.r#move, "move", "a string")? }
+            }
+            "resign" => Reply::Resign { id: self.id()? },
+            "error" => Reply::Error { text: required(self.text, "text", "a string")? },
+            "ready" => Reply::Ready(Ready {
+                // A name decides nothing, so one of the wrong kind is only dropped.
+                name: required(self.name, "name", "a string").ok(),
+                omit: match self.omit {
+                    None => Vec::new(),
+                    omit => required(omit, "omit", "an array of strings")?,
+                },
+            }),
+            _ => return Ok(None),
+        }))
+    }
+
+    /// Languages with one kind of number write the id 1 back as `1.0`.
+    fn id(&self) -> Result<u64, Flaw> {
+        let whole = |raw: &RawValue| {
+            let text = raw.get();
+            text.strip_suffix(".0").unwrap_or(text).parse().ok()
+        };
+        self.id.and_then(whole).map_or_else(|| required(self.id, "id", "a whole number"), Ok)
+    }
+}
+
+fn required<'a, T: Deserialize<'a>>(
+    raw: Option<&'a RawValue>,
+    field: &'static str,
+    expected: &'static str,
+) -> Result<T, Flaw> {
+    let flaw = Flaw { field, expected, missing: raw.is_none() };
+    serde_json::from_str(raw.ok_or(flaw)?.get()).map_err(|_| flaw)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Part;
+
+    fn heard(line: &str) -> Heard {
+        Heard::from_line(line.as_bytes())
+    }
+
+    #[test]
+    fn a_move_is_heard_however_it_is_dressed() {
+        let deep = format!("{}{}", "[".repeat(400_000), "]".repeat(400_000));
+        for line in [
+            r#"{"type":"move","id":1,"move":"a1"}"#,
+            "\u{feff}{\"type\":\"move\",\"id\":1,\"move\":\"a1\"}\r",
+            r#"  { "move": "\u00611", "id": 1.0, "type": "m\u006fve", "name": 3 }"#,
+            &format!(r#"{{"type":"move","id":1,"move":"a1","extra":{deep}}}"#),
+        ] {
+            assert_eq!(heard(line), Heard::Reply(Reply::Move { id: 1, text: "a1".into() }));
+        }
+    }
+
+    #[test]
+    fn a_flawed_reply_names_its_field() {
+        for (line, field, missing) in [
+            (r#"{"type":"move","move":"a1"}"#, "id", true),
+            (r#"{"type":"move","id":"1","move":"a1"}"#, "id", false),
+            (r#"{"type":"move","id":1.5,"move":"a1"}"#, "id", false),
+            (r#"{"type":"move","id":1,"move":null}"#, "move", true),
+            (r#"{"type":"move","id":1,"move":[0,0]}"#, "move", false),
+            (r#"{"type":"resign"}"#, "id", true),
+            (r#"{"type":"error"}"#, "text", true),
+            (r#"{"type":"ready","omit":"state"}"#, "omit", false),
+        ] {
+            let Heard::Flawed(flaw) = heard(line) else { panic!("{line} is flawed") };
+            assert_eq!((flaw.field, flaw.missing), (field, missing), "{line}");
+        }
+    }
+
+    #[test]
+    fn what_is_not_a_reply_decides_nothing() {
+        assert_eq!(heard(r#"{"type":"info","depth":"deep"}"#), Heard::Aside);
+        assert_eq!(heard(r#"{"type":"gossip"}"#), Heard::Aside);
+        let deep = "[".repeat(1_000_000);
+        for line in ["", "a1", r#"["move",1,"a1"]"#, "{'type': 'ready'}", r#"{"id":1}"#, &deep] {
+            assert_eq!(heard(line), Heard::Stray);
+        }
+        assert_eq!(Heard::from_line(b"{\"type\":\"ready\",\"name\":\"\xff\"}"), Heard::Stray);
+    }
+
+    #[test]
+    fn an_unknown_part_may_be_omitted() {
+        let ready = Ready { name: None, omit: vec![Part::Legal, Part::Unknown] };
+        let line = r#"{"type":"ready","omit":["legal","weather"]}"#;
+        assert_eq!(heard(line), Heard::Reply(Reply::Ready(ready)));
+    }
+}

@@ -1,0 +1,44 @@
+//! The protocol between the arbiter and an engine: UTF-8, one JSON object a line.
+//!
+//! The arbiter writes [`Request`]s and an engine writes [`Reply`]s. An engine written in Rust
+//! implements [`Engine`] and hands itself to [`serve`]:
+//!
+//! ```
+//! use bot_arbiter_protocol::{Choice, Engine, Ready, Reporter, Start, Turn, serve};
+//!
+//! struct FirstLegal;
+//!
+//! impl Engine for FirstLegal {
+//!     fn start(&mut self, _: &Start) -> Result<Ready, String> {
+//!         Ok(Ready::named("first-legal"))
+//!     }
+//!
+//!     fn turn(&mut self, turn: &Turn, _: &mut Reporter<'_>) -> Result<Choice, String> {
+//!         let first = turn.legal.iter().flatten().next().ok_or("I need the legal moves")?;
+//!         Ok(Choice::Move(first.clone()))
+//!     }
+//! }
+//!
+//! let input = r#"{"type":"turn","id":7,"ply":0,"played":[],"legal":["a1","b1"]}"#;
+//! let mut output = Vec::new();
+//! serve(&mut FirstLegal, input.as_bytes(), &mut output)?;
+//! assert_eq!(output, b"{\"type\":\"move\",\"id\":7,\"move\":\"a1\"}\n");
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod engine;
+mod framing;
+mod heard;
+mod reply;
+mod request;
+#[cfg(test)]
+mod schema;
+
+pub use engine::{Choice, Engine, Reporter, serve};
+pub use framing::{LineBuffer, LineTooLong, MAX_LINE_BYTES, write_line};
+pub use heard::{Flaw, Heard};
+pub use reply::{Info, Ready, Reply};
+pub use request::{End, Limits, Options, Part, Request, Start, Turn};
+
+/// The protocol version that `start` announces.
+pub const VERSION: u32 = 1;

@@ -1,0 +1,166 @@
+//! What the arbiter writes to an engine's stdin.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// A game's options by name.
+pub type Options = serde_json::Map<String, Value>;
+
+/// One line from the arbiter.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Request {
+    /// A game begins. The engine answers `ready`, or `error` to decline.
+    Start(Start),
+    /// The engine is to move. It answers `move` or `resign`.
+    Turn(Turn),
+    /// The game is over. No answer is expected.
+    End(End),
+    /// A message from a later version of the protocol, to be ignored.
+    #[serde(other)]
+    #[cfg_attr(test, schemars(skip))]
+    Unknown,
+}
+
+impl Request {
+    /// Reads one line from the arbiter.
+    pub fn parse(line: &str) -> serde_json::Result<Self> {
+        // Finding a tag makes serde buffer the whole object. The arbiter writes it first, so the
+        // message that is sent every move can skip that.
+        if line.starts_with(r#"{"type":"turn","#) {
+            return serde_json::from_str(line).map(Self::Turn);
+        }
+        serde_json::from_str(line)
+    }
+}
+
+/// Everything that an engine is told before a game.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Start {
+    /// The protocol version.
+    pub protocol: u32,
+    /// The game's name.
+    pub game: String,
+    /// Every option of the game, defaults included.
+    pub options: Options,
+    /// The engine's seat.
+    pub you: String,
+    /// The engine's own seed for this game, below 2^53.
+    pub seed: u64,
+    /// The limits that apply to this engine.
+    pub limits: Limits,
+    /// What turns will lack even though the engine did not omit it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub withheld: Vec<Part>,
+    /// The position before any move, forced ones included.
+    pub state: Value,
+}
+
+/// The limits on one engine. One that does not apply is absent.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Limits {
+    /// The time for each move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub move_ms: Option<u64>,
+    /// The time for the whole game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock_ms: Option<u64>,
+    /// The time added to the game clock after each move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub increment_ms: Option<u64>,
+    /// The cores that the engine's threads share.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cores: Option<u32>,
+    /// The memory that the engine may hold, in units of 2^20 bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory_mb: Option<u64>,
+    /// The number of moves, by both sides together, at which the game is drawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plies: Option<u32>,
+}
+
+/// A part of a turn that can be left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Part {
+    /// The position.
+    State,
+    /// The legal moves.
+    Legal,
+    /// A part from a later version of the protocol, to be ignored.
+    #[serde(other)]
+    #[cfg_attr(test, schemars(skip))]
+    Unknown,
+}
+
+/// A request for a move.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Turn {
+    /// To be repeated in the reply. It never repeats within a process.
+    pub id: u64,
+    /// The number of moves played so far, by both sides.
+    pub ply: u32,
+    /// The moves that this engine has not been sent yet, its own included.
+    pub played: Vec<String>,
+    /// The limit for this move. Absent when untimed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit_ms: Option<u64>,
+    /// A share of the time that is safe to spend on every move. Absent when untimed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub budget_ms: Option<u64>,
+    /// The time left to each seat that has a game clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock_ms: Option<IndexMap<String, u64>>,
+    /// The position, unless omitted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<Value>,
+    /// The legal moves in a stable order, unless omitted or withheld.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub legal: Option<Vec<String>>,
+}
+
+/// How a game ended.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct End {
+    /// The moves that this engine has not been sent yet, its own included.
+    pub played: Vec<String>,
+    /// The winning seat, or null.
+    pub winner: Option<String>,
+    /// Why the game ended.
+    pub reason: String,
+    /// The last position, unless omitted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<Value>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_turn_reads_the_same_wherever_its_type_stands() {
+        let first = Request::parse(r#"{"type":"turn","id":3,"ply":1,"played":["b2"],"new":1}"#);
+        let last = Request::parse(r#"{"id":3,"ply":1,"played":["b2"],"new":1,"type":"turn"}"#);
+        let turn = Turn { id: 3, ply: 1, played: vec!["b2".into()], ..Turn::default() };
+        assert_eq!(first.unwrap(), Request::Turn(turn.clone()));
+        assert_eq!(last.unwrap(), Request::Turn(turn));
+    }
+
+    #[test]
+    fn a_message_of_an_unknown_type_is_no_error() {
+        assert_eq!(Request::parse(r#"{"type":"weather","sky":1}"#).unwrap(), Request::Unknown);
+    }
+}
