@@ -12,8 +12,8 @@ use crate::{About, IllegalMove, Picture, RulesError, Status};
 pub trait Game: Clone + Debug + Send + Sync + 'static {
     /// A move. It displays in canonical spelling.
     type Move: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static;
-    /// The options, as users set them.
-    type Options: Serialize + DeserializeOwned;
+    /// The options, as users set them. Each has a default, and is listed in [`ABOUT`](Self::ABOUT).
+    type Options: Default + Serialize + DeserializeOwned;
     /// The position as engines see it, not yet validated.
     type State: Serialize + DeserializeOwned;
 
@@ -45,6 +45,11 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
 
     /// Reads a lower-case, trimmed move, and checks it without generating the others.
     fn parse_move(&self, text: &str) -> Result<Self::Move, IllegalMove>;
+
+    /// A move's canonical spelling: its `Display`, for a game to override where that is too slow.
+    fn spell(legal: Self::Move) -> String {
+        legal.to_string()
+    }
 
     /// Plays a move, which must be legal.
     fn play(&mut self, legal: Self::Move);

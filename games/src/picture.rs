@@ -1,0 +1,142 @@
+//! How a position looks, as plain data that can be drawn with no knowledge of the game.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Cell, Seat};
+
+/// A board and what stands on it. It displays as labelled ASCII, with no final newline.
+///
+/// Places are on a grid whose rows count from the top and whose columns are **half** a cell wide,
+/// so that neighbours in a row are two columns apart and a row can be offset by half a cell.
+/// A seat is 0 for the first and 1 for the second.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Picture {
+    /// The shape of every cell.
+    pub shape: Shape,
+    /// The cells.
+    pub cells: Vec<Tile>,
+    /// The sides of the board that belong to a seat.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edges: Vec<Edge>,
+    /// The coordinates around the board.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<Label>,
+    /// One line that explains the symbols to the reader of a terminal.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub legend: String,
+}
+
+/// The shape of a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Shape {
+    /// A square.
+    Square,
+    /// A hexagon with a corner at the top.
+    Hexagon,
+}
+
+/// One cell of a picture.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tile {
+    /// Its name, as [`Position::touches`](crate::Position::touches) gives it.
+    pub name: String,
+    /// Its distance from the left, in half cells.
+    pub column: u8,
+    /// Its distance from the top, in rows.
+    pub row: u8,
+    /// Whether it is of the darker colour, as half of a chessboard is.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shaded: bool,
+    /// How many levels are built on it, in a game that builds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub height: Option<u8>,
+    /// What stands on it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub piece: Option<Piece>,
+}
+
+/// Something that stands on a cell.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Piece {
+    /// What it is: `stone`, `cat`, `block`, `worker`, `dome`, or a chess piece such as `knight`.
+    pub kind: String,
+    /// The seat that owns it, if one does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seat: Option<u8>,
+    /// What shows it in text, and wherever its kind has no drawing.
+    pub symbol: char,
+}
+
+/// A side of the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    /// Along the first row.
+    Top,
+    /// Along the last row.
+    Bottom,
+    /// Along the first cell of each row.
+    Left,
+    /// Along the last cell of each row.
+    Right,
+}
+
+/// A side of the board in a seat's colour.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Edge {
+    /// Which side.
+    pub side: Side,
+    /// Whose it is.
+    pub seat: u8,
+    /// What marks it as that seat's where there is no colour.
+    pub symbol: char,
+}
+
+/// A coordinate beside the board.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Label {
+    /// What it says.
+    pub text: String,
+    /// The side that it is on.
+    pub side: Side,
+    /// Its column if it is above or below the board, and otherwise its row.
+    pub at: u8,
+}
+
+impl Picture {
+    /// An empty board of `size` by `size` cells, each at the column and row that `place` gives,
+    /// labelled on every side. Its cells are in the order of [`Cell::all`].
+    pub(crate) fn grid(shape: Shape, size: u8, place: impl Fn(Cell) -> (u8, u8)) -> Self {
+        let (mut cells, mut labels) = (Vec::new(), Vec::new());
+        for cell in Cell::all(size) {
+            let (column, row) = place(cell);
+            let name = cell.to_string();
+            let (letter, number) = name.split_at(1);
+            for (side, applies, text, at) in [
+                (Side::Top, row == 0, letter, column),
+                (Side::Bottom, row == size - 1, letter, column),
+                (Side::Left, cell.x == 0, number, row),
+                (Side::Right, cell.x == 0, number, row),
+            ] {
+                if applies {
+                    labels.push(Label { text: text.to_owned(), side, at });
+                }
+            }
+            cells.push(Tile { name, column, row, shaded: false, height: None, piece: None });
+        }
+        Self { shape, cells, edges: Vec::new(), labels, legend: String::new() }
+    }
+}
+
+impl Piece {
+    pub(crate) fn new(kind: &str, seat: Option<Seat>, symbol: char) -> Self {
+        Self { kind: kind.to_owned(), seat: seat.map(|seat| seat as u8), symbol }
+    }
+}
