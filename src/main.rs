@@ -1,2 +1,44 @@
-//! Command.
-fn main() {}
+//! The `arbiter` command: reads its arguments, runs one subcommand and chooses the exit status.
+
+mod arguments;
+mod bundled;
+mod commands;
+mod report;
+mod signals;
+mod terminal;
+
+use std::process::ExitCode;
+
+use bot_arbiter_core::Error;
+use bot_arbiter_games::RulesError;
+use clap::Parser;
+
+use crate::commands::Command;
+
+/// Referees board games between programs written in any language
+#[derive(Parser)]
+#[command(
+    name = "arbiter",
+    version,
+    max_term_width = 100,
+    after_help = "Example:\n  arbiter match hex ./mybot.py builtin:random"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+fn main() -> ExitCode {
+    let outcome = Arguments::parse().command.run();
+    if let Err(error) = &outcome
+        && error.downcast_ref() != Some(&Error::Interrupted)
+    {
+        terminal::error(&format!("{error:#}"));
+    }
+    signals::die_if_signalled();
+    outcome.unwrap_or_else(|error| {
+        let users =
+            matches!(error.downcast_ref(), Some(Error::User(_))) || error.is::<RulesError>();
+        ExitCode::from(if users { 2 } else { 1 })
+    })
+}

@@ -1,1 +1,100 @@
-//! Core.
+//! Arbiter's core: the referee, clocks, guarded child processes, observers and records.
+//!
+//! Data goes one way. A [`Plan`] becomes a schedule; a [`Run`] has the [`referee()`] play each game
+//! on a [`Table`] between two [`Player`]s; the referee tells [`Observer`]s each [`Event`]; each game
+//! becomes a [`Record`] in the run's [`Folder`]; and [`Standings`] are counted from records.
+//!
+//! A failure is an engine's ([`Fault`]: it forfeits), the host's ([`Error::Host`]: the game is
+//! void) or the user's ([`Error::User`]: there is no game).
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use bot_arbiter_core::{Action, Answer, Audience, Failure, Player, Table, referee};
+//! use bot_arbiter_games::{Options, Seat};
+//!
+//! struct FirstLegal;
+//!
+//! impl Player for FirstLegal {
+//!     fn name(&self) -> &str {
+//!         "first-legal"
+//!     }
+//!
+//!     fn start(&mut self, _: &Table, _: Seat) -> Result<(), Failure> {
+//!         Ok(())
+//!     }
+//!
+//!     fn turn(&mut self, table: &Table, _: Seat) -> Result<Answer, Failure> {
+//!         let first = table.position().legal().remove(0);
+//!         Ok(Answer::new(Action::Move(first), Duration::ZERO))
+//!     }
+//! }
+//!
+//! let hex = bot_arbiter_games::find("hex")?;
+//! let mut table = Table::new(hex.clone(), hex.start(&Options::new(), 0)?, Default::default());
+//! let verdict = referee(&mut table, [&mut FirstLegal, &mut FirstLegal], Audience::default())?;
+//! assert_eq!(verdict.outcome.reason, "connected");
+//! # Ok::<(), bot_arbiter_core::Error>(())
+//! ```
+
+mod clock;
+mod duration;
+mod engine;
+mod entrant;
+mod error;
+mod event;
+mod fault;
+mod folder;
+mod host;
+mod inert;
+mod interrupt;
+mod language;
+mod monitor;
+mod observer;
+mod openings;
+mod player;
+mod points;
+mod process;
+mod program;
+pub mod reason;
+mod record;
+mod referee;
+mod replay;
+mod run;
+mod schedule;
+mod seeds;
+mod settings;
+mod source;
+mod standings;
+mod starts;
+mod table;
+mod text_file;
+mod verify;
+
+pub use clock::{Clock, TimeControl};
+pub use duration::{parse_duration, show_duration};
+pub use engine::EnginePlayer;
+pub use entrant::{Entrant, Entry, Limits};
+pub use error::Error;
+pub use event::Event;
+pub use fault::{Fault, FaultKind};
+pub use folder::{Destination, Folder, Manifest};
+pub use host::Host;
+pub use inert::{Inert, excerpt};
+pub use interrupt::Interrupt;
+pub use monitor::{Monitor, Stream};
+pub use observer::{Audience, Observer, Observers};
+pub use openings::{Openings, read_state};
+pub use player::{Action, Answer, Failure, Player};
+pub use points::Points;
+pub use program::Program;
+pub use record::{FORMAT, Participant, Record, Usage};
+pub use referee::{Verdict, referee};
+pub use replay::{Replay, Replayed};
+pub use run::{Execution, OnScored, Plan, Run};
+pub use seeds::random_seed;
+pub use settings::Settings;
+pub use source::{Bundled, Source};
+pub use standings::{Standing, Standings, Tally};
+pub use table::{DEFAULT_MOVE_LIMIT, Table};
+pub use verify::{Verification, verify};

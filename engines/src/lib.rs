@@ -1,1 +1,22 @@
-//! Engines.
+//! The engines that ship with Arbiter.
+//!
+//! Each runs as a child process, `arbiter engine NAME`, and speaks the public protocol. This crate
+//! cannot see the referee, so a bundled engine has no way in that a student's lacks.
+//!
+//! ```
+//! use bot_arbiter_engines::Builtin;
+//!
+//! let random = Builtin::from_words(&["random"])?;
+//! let start = r#"{"type":"start","protocol":1,"game":"nim","options":{},"you":"a","seed":1,"limits":{},"state":{}}"#;
+//! let turn = r#"{"type":"turn","id":1,"ply":0,"played":[],"legal":["take-one"]}"#;
+//! let mut replies = Vec::new();
+//! random.serve(format!("{start}\n{turn}\n").as_bytes(), &mut replies)?;
+//! assert!(replies.ends_with(b"{\"type\":\"move\",\"id\":1,\"move\":\"take-one\"}\n"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod builtin;
+mod follower;
+mod random;
+
+pub use builtin::Builtin;

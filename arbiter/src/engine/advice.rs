@@ -1,0 +1,260 @@
+//! The words for each mistake: what it means, then what to do, in the engine's own language.
+
+use bot_arbiter_protocol::Flaw;
+
+use super::mistake::Mistake;
+use super::silence::{Cause, Held};
+use crate::language::{Fixes, Language};
+use crate::process::Exit;
+
+const READY: &str = r#"{"type":"ready"}"#;
+const MOVE: &str = r#"{"type":"move","id":ID,"move":"MOVE"}"#;
+const LEGAL_MOVES_SHOWN: usize = 12;
+
+/// Gives advice as a few lines of a sentence or two each.
+pub(super) struct Adviser {
+    language: Option<&'static Language>,
+}
+
+impl Adviser {
+    pub(super) fn new(language: Option<&'static Language>) -> Self {
+        Self { language }
+    }
+
+    fn fixes(&self) -> Option<&'static Fixes> {
+        self.language?.fixes.as_ref()
+    }
+
+    /// The fix in the engine's language, or else in `general` terms.
+    fn fix(&self, pick: fn(&Fixes) -> &'static str, general: &str) -> String {
+        match self.language.zip(self.fixes()) {
+            Some((language, fixes)) => format!("In {}, {}.", language.name, pick(fixes)),
+            None => general.into(),
+        }
+    }
+
+    fn flush(&self) -> String {
+        self.fix(|f| f.flush, "Flush stdout after each line; in C, call fflush(stdout).")
+    }
+
+    pub(super) fn debug_print(&self) -> Vec<String> {
+        let fix = self.fix(|f| f.stderr, "");
+        vec![
+            format!("Only replies belong on stdout; print everything else to stderr. {fix}")
+                .trim()
+                .into(),
+        ]
+    }
+
+    pub(super) fn mistake(&self, mistake: Mistake) -> Vec<String> {
+        let json =
+            || self.fix(|f| f.json, "Use a JSON library, and have it write one compact line.");
+        let utf8 = || self.fix(|f| f.utf8, "Set the encoding of stdout to UTF-8.");
+        let forms = || format!("Answer start with {READY} and each turn with {MOVE}.");
+        let (meaning, fix) = match mistake {
+            Mistake::PythonDict => (
+                "That is a Python dict, not JSON, which has double quotes.",
+                "Print json.dumps(reply) instead.".into(),
+            ),
+            Mistake::BrokenJson => ("That is not one valid JSON object.", json()),
+            Mistake::SeveralLines => {
+                ("Its JSON is spread over several lines, but a reply is one line.", json())
+            }
+            Mistake::Quoted => ("That is a string with JSON inside it, not a JSON object.", json()),
+            Mistake::Glued => (
+                "Something else was printed on the same line as the reply.",
+                self.debug_print().concat(),
+            ),
+            Mistake::Utf16 => ("Its output is UTF-16, but the protocol is UTF-8.", utf8()),
+            Mistake::NotUtf8 => ("That line is not valid UTF-8.", utf8()),
+            Mistake::NoType => ("That object has no \"type\".", forms()),
+            Mistake::WrongType => {
+                ("That \"type\" is not one of a reply's, which are lower case.", forms())
+            }
+            Mistake::BareMove => (
+                "That is a bare move, but a reply is a JSON object.",
+                format!("Write {MOVE}, with the turn's id."),
+            ),
+            Mistake::BareReady => ("That is a bare word, but a reply is a JSON object.", forms()),
+            Mistake::NoNewline => (
+                "Its reply has no newline after it, so the line never ended.",
+                self.fix(|f| f.newline, "End each reply with a newline, then flush."),
+            ),
+        };
+        vec![meaning.into(), fix]
+    }
+
+    pub(super) fn silence(&self, cause: Cause, starting: bool) -> Vec<String> {
+        let expected = if starting { READY } else { MOVE };
+        let hurry = match starting {
+            true => "Do less before answering start, or allow more with --startup.",
+            false => "Stop thinking after the turn's budget_ms, or allow more with --move-time.",
+        };
+        let lines = |lines: &[&str]| lines.iter().map(|&line| line.to_owned()).collect();
+        match cause {
+            Cause::ClosedInput => lines(&["It closed its stdin, so it never got the request."]),
+            Cause::NotReading => lines(&[
+                "It had not read the request: it is not reading stdin, or was still busy with something else.",
+                "Read one line, answer it, and read the next.",
+            ]),
+            Cause::Computing => lines(&["It was still computing, or is stuck in a loop.", hurry]),
+            Cause::Chattering => lines(&[
+                "It kept printing, but no line was a reply, and printing earns no time.",
+                hurry,
+            ]),
+            Cause::Idle(Held::Late) => lines(&["Its reply came, but too late.", hurry]),
+            Cause::Idle(Held::UntilEndOfInput) if starting => self.held_at_start(),
+            Cause::Idle(Held::UntilEndOfInput) => lines(&[
+                "Its reply arrived only once its input was closed, so stdout is not being flushed.",
+                &self.flush(),
+            ]),
+            Cause::Idle(Held::Lost) => lines(&[
+                "It read the request and went back to waiting for input, so it wrote no reply or did not flush it.",
+                &format!("Write {expected} to stdout. {}", self.flush()),
+            ]),
+            Cause::Idle(Held::Unknown) => lines(&[
+                "It read the request and was not computing: it was asleep, or waiting for something.",
+                &format!("It must write {expected} to stdout within the limit."),
+            ]),
+        }
+    }
+
+    /// Before the first reply, two mistakes look the same. The language's likelier one goes first.
+    fn held_at_start(&self) -> Vec<String> {
+        let read =
+            self.fix(|f| f.read_line, "Read one line at a time, and answer before reading on.");
+        let unflushed = ("stdout is not being flushed", self.flush());
+        let greedy = ("it reads all of stdin before answering", read);
+        let (first, second) = match self.fixes().is_none_or(|fixes| fixes.buffers) {
+            true => (unflushed, greedy),
+            false => (greedy, unflushed),
+        };
+        vec![
+            format!(
+                "Its reply arrived only once its input was closed, most likely because {}.",
+                first.0
+            ),
+            first.1,
+            format!("Otherwise {}. {}", second.0, second.1),
+        ]
+    }
+
+    pub(super) fn crash(&self, exit: Option<Exit>, _stderr: &str) -> Option<String> {
+        let advice = match exit {
+            None => "Keep stdout open until the input ends.",
+            Some(Exit::Code(0)) => {
+                "It exited before the game was over. Keep reading requests until the input ends."
+            }
+            Some(Exit::Signal(libc::SIGSEGV | libc::SIGBUS)) => {
+                "That is a bad memory access: look for an index out of range, a null pointer or endless recursion."
+            }
+            Some(Exit::Signal(libc::SIGABRT)) => {
+                "It aborted, as on a failed assertion or an uncaught exception."
+            }
+            Some(Exit::Signal(libc::SIGFPE)) => {
+                "That is an arithmetic error, such as dividing by zero."
+            }
+            Some(Exit::Signal(libc::SIGKILL)) => {
+                "The arbiter did not send that signal. The system does when memory runs out."
+            }
+            Some(_) => return None,
+        };
+        Some(advice.into())
+    }
+
+    pub(super) fn answer_start() -> Vec<String> {
+        vec![format!("Answer start with {READY}, and move only when a turn arrives.")]
+    }
+
+    pub(super) fn answer_turn() -> Vec<String> {
+        vec![format!("Send ready once, for start, and answer each turn with {MOVE}.")]
+    }
+
+    pub(super) fn wrong_id(sent: u64, asked: u64) -> Vec<String> {
+        let stale =
+            "That id is stale: it answers an earlier turn. Reply exactly once to each turn.";
+        let copy = "Copy the id from the turn that is being answered.";
+        (sent < asked && sent > 0)
+            .then_some(stale)
+            .into_iter()
+            .chain([copy])
+            .map(Into::into)
+            .collect()
+    }
+
+    /// A fault's detail and advice for a `line` that is a reply with a flaw.
+    pub(super) fn flaw(flaw: Flaw, line: &[u8]) -> (String, Vec<String>) {
+        let Flaw { field, expected, missing, .. } = flaw;
+        let detail = match missing {
+            true => format!("it has no \"{field}\""),
+            false => format!("\"{field}\" must be {expected}"),
+        };
+        let reply: serde_json::Value = serde_json::from_slice(line).unwrap_or_default();
+        let advice = match field {
+            "id" => format!("Copy the turn's id into the reply, as a number: {MOVE}."),
+            "move" => coordinates(&reply.get("move").unwrap_or(&reply).to_string(), missing)
+                .unwrap_or_else(|| format!("Write {MOVE}, with one of the turn's legal moves.")),
+            "omit" => r#"Write "omit":["state","legal"], or either of the two."#.into(),
+            _ => format!("Give \"{field}\" as {expected}."),
+        };
+        (detail, vec![advice])
+    }
+
+    pub(super) fn illegal_move(text: &str, legal: &[String]) -> Vec<String> {
+        let text = text.trim().to_ascii_lowercase();
+        let swapped = swap_axes(&text).filter(|other| *other != text && legal.contains(other));
+        let swapped = swapped.map(|other| {
+            format!(
+                "With x and y swapped it would be {other}, which is legal. The letter is x, the \
+                 number is y + 1, and a state's rows are indexed [y][x]."
+            )
+        });
+        let mut shown = legal[..legal.len().min(LEGAL_MOVES_SHOWN)].join(" ");
+        if legal.len() > LEGAL_MOVES_SHOWN {
+            shown += &format!(" and {} more", legal.len() - LEGAL_MOVES_SHOWN);
+        }
+        let hint = coordinates(&text, false).filter(|_| !text.contains(char::is_alphabetic));
+        hint.or(swapped).into_iter().chain([format!("The legal moves were: {shown}")]).collect()
+    }
+}
+
+/// Advice for a `text` that gives a cell as two numbers. If it is a `whole_reply`, its `x` and
+/// `y` or the like stand beside an id.
+fn coordinates(text: &str, whole_reply: bool) -> Option<String> {
+    let rule = "A cell is named by a letter for x and the number y + 1";
+    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    let numbers: Vec<u8> = numbers.map(str::parse).collect::<Result<_, _>>().ok()?;
+    match numbers[..] {
+        [_, _, _, ..] if whole_reply => {}
+        [x @ 0..26, y @ 0..26] if !whole_reply => {
+            let name = cell_name(x, y);
+            return Some(format!(
+                "Those are coordinates, but a move is a string. {rule}: ({x}, {y}) is \"{name}\"."
+            ));
+        }
+        _ => return None,
+    }
+    Some(format!("A move is one string, not coordinates. {rule}: (2, 5) is \"c6\"."))
+}
+
+fn cell_name(x: u8, y: u8) -> String {
+    format!("{}{}", char::from(b'a' + x), y + 1)
+}
+
+/// `text` with the x and y of each cell name in it exchanged.
+fn swap_axes(text: &str) -> Option<String> {
+    let mut swapped = String::new();
+    let mut rest = text;
+    while let Some(first) = rest.chars().next() {
+        rest = &rest[first.len_utf8()..];
+        let (digits, after) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+        if first.is_ascii_lowercase() && !digits.is_empty() {
+            let y = digits.parse::<u8>().ok()?.checked_sub(1).filter(|y| *y < 26)?;
+            swapped += &cell_name(y, first as u8 - b'a');
+            rest = after;
+        } else {
+            swapped.push(first);
+        }
+    }
+    Some(swapped)
+}

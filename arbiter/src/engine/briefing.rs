@@ -1,0 +1,81 @@
+//! Putting a game as it stands into the protocol's requests.
+
+use bot_arbiter_games::{Outcome, Seat};
+use bot_arbiter_protocol::{End, Part, Start, Turn, VERSION};
+
+use crate::duration::millis;
+use crate::entrant::Limits;
+use crate::table::Table;
+
+pub(super) fn start(
+    table: &Table,
+    seat: Seat,
+    seed: u64,
+    limits: &Limits,
+    withheld: &[Part],
+) -> Start {
+    let time = table.clock(seat).control();
+    let mut start = Start::default();
+    start.protocol = VERSION;
+    start.game = table.rules().name().into();
+    start.options = table.options().clone();
+    start.you = table.seat_name(seat).into();
+    start.seed = seed;
+    start.limits.move_ms = time.move_time.map(millis);
+    start.limits.clock_ms = time.clock.map(millis);
+    start.limits.increment_ms = time.clock.map(|_| millis(time.increment));
+    start.limits.cores = limits.cores;
+    start.limits.plies = Some(table.move_limit());
+    start.withheld = withheld.to_vec();
+    start.state = table.start().clone();
+    start
+}
+
+/// What one engine has been told of one game, and what it wants to be told.
+#[derive(Default)]
+pub(super) struct Briefing {
+    moves_told: usize,
+    state: bool,
+    legal: bool,
+}
+
+impl Briefing {
+    pub(super) fn new(omitted: &[Part], withheld: &[Part]) -> Self {
+        let wanted = |part| !omitted.contains(&part) && !withheld.contains(&part);
+        Self { moves_told: 0, state: wanted(Part::State), legal: wanted(Part::Legal) }
+    }
+
+    pub(super) fn turn(&mut self, table: &Table, seat: Seat, id: u64) -> Turn {
+        let clock = table.clock(seat);
+        let mut turn = Turn::default();
+        turn.id = id;
+        turn.ply = table.ply();
+        turn.played = self.news(table);
+        turn.limit_ms = clock.limit().map(millis);
+        turn.budget_ms = clock.budget().map(millis);
+        for seat in Seat::BOTH {
+            if let Some(left) = table.clock(seat).remaining() {
+                turn.clock_ms
+                    .get_or_insert_default()
+                    .insert(table.seat_name(seat).into(), millis(left));
+            }
+        }
+        turn.state = self.state.then(|| table.position().state());
+        turn.legal = self.legal.then(|| table.position().legal());
+        turn
+    }
+
+    pub(super) fn end(&mut self, table: &Table, outcome: &Outcome) -> End {
+        let mut end = End::default();
+        end.played = self.news(table);
+        end.winner = outcome.winner.map(|seat| table.seat_name(seat).into());
+        end.reason = outcome.reason.to_string();
+        end.state = self.state.then(|| table.position().state());
+        end
+    }
+
+    fn news(&mut self, table: &Table) -> Vec<String> {
+        let told = std::mem::replace(&mut self.moves_told, table.moves().len());
+        table.moves()[told..].to_vec()
+    }
+}

@@ -1,0 +1,297 @@
+//! The protocol with one process: each request, and the reply or the fault that it leads to.
+
+use std::cell::LazyCell;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use bot_arbiter_games::Seat;
+use bot_arbiter_protocol::{
+    End, Heard, MAX_LINE_BYTES, Ready, Reply, Request, Start, Turn, write_line,
+};
+
+use super::advice::Adviser;
+use super::mistake::Mistake;
+use super::silence::{self, Held};
+use crate::duration::show_duration;
+use crate::entrant::Entrant;
+use crate::error::Error;
+use crate::fault::{Fault, FaultKind};
+use crate::host::Host;
+use crate::inert::{Inert, excerpt};
+use crate::monitor::Monitor;
+use crate::player::{Action, Answer, Failure};
+use crate::process::{Child, Exit, Log, Silence};
+use crate::table::Table;
+
+/// How much of an offending line a fault keeps.
+const QUOTE_BYTES: usize = 1000;
+
+/// What has been found out and said about an engine, which need not be done again in a run.
+#[derive(Default)]
+pub(crate) struct Findings {
+    warned_of_print: AtomicBool,
+    warned_of_mistake: AtomicBool,
+    held: OnceLock<Held>,
+}
+
+pub(super) struct Conversation {
+    child: Child,
+    listener: Listener,
+    request: Vec<u8>,
+    last_id: u64,
+    games: u64,
+    /// The move in the last reply, for the advice on an illegal one.
+    last_move: String,
+}
+
+/// Sorts an engine's lines into replies and the rest.
+struct Listener {
+    name: String,
+    adviser: Adviser,
+    monitor: Arc<dyn Monitor>,
+    findings: Arc<Findings>,
+    /// The start of the last reply.
+    reply: Vec<u8>,
+    /// The first line since the request that looked like an attempt at a reply.
+    attempt: Option<(Mistake, String)>,
+    /// Whether any line has come since the request.
+    chattered: bool,
+}
+
+impl Conversation {
+    pub(super) fn open(
+        entrant: &Entrant,
+        host: &Host,
+        findings: &Arc<Findings>,
+    ) -> Result<Self, Error> {
+        let name = &entrant.entry.name;
+        let child =
+            Child::spawn(&entrant.source.program, &host.interrupt, Log::new(&host.monitor, name))
+                .map_err(|e| e.about(Inert(name)))?;
+        let listener = Listener {
+            name: name.clone(),
+            adviser: Adviser::new(entrant.source.language),
+            monitor: Arc::clone(&host.monitor),
+            findings: Arc::clone(findings),
+            reply: Vec::new(),
+            attempt: None,
+            chattered: false,
+        };
+        Ok(Self {
+            child,
+            listener,
+            request: Vec::new(),
+            last_id: 0,
+            games: 0,
+            last_move: String::new(),
+        })
+    }
+
+    pub(super) fn child(&self) -> &Child {
+        &self.child
+    }
+
+    pub(super) fn child_mut(&mut self) -> &mut Child {
+        &mut self.child
+    }
+
+    pub(super) fn next_id(&mut self) -> u64 {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    /// Begins a game. An engine that declines is the user's error, like one that cannot launch.
+    pub(super) fn greet(
+        &mut self,
+        start: Start,
+        limit: Option<Duration>,
+    ) -> Result<Ready, Failure> {
+        self.child.begin_game();
+        self.games += 1;
+        let game = start.game.clone();
+        match self.exchange(&Request::Start(start), limit, limit, &Vec::new)?.0 {
+            Reply::Ready(ready) => Ok(ready),
+            Reply::Error { text } => {
+                let (name, text) = (Inert(&self.listener.name), excerpt(text, QUOTE_BYTES));
+                Err(Error::User(format!("{name} declines to play {game}: {}", Inert(&text))).into())
+            }
+            _ => Err(self.bad_message("a move before it was ready", Adviser::answer_start())),
+        }
+    }
+
+    pub(super) fn ask(&mut self, turn: Turn, table: &Table, seat: Seat) -> Result<Answer, Failure> {
+        let (asked, clock) = (turn.id, table.clock(seat));
+        let legal = || table.position().legal();
+        let (reply, time) =
+            self.exchange(&Request::Turn(turn), clock.limit(), clock.allowance(), &legal)?;
+        let (id, action) = match reply {
+            Reply::Move { id, text } => {
+                self.last_move.clone_from(&text);
+                (id, Action::Move(text))
+            }
+            Reply::Resign { id } => (id, Action::Resign),
+            Reply::Error { text } => {
+                let detail = format!("it reported: {}", excerpt(text, QUOTE_BYTES));
+                return Err(Fault::new(FaultKind::Crash, detail).into());
+            }
+            _ => return Err(self.bad_message("ready in place of a move", Adviser::answer_turn())),
+        };
+        if id != asked {
+            let detail = format!("the id is {id}, but the turn's is {asked}");
+            return Err(self.bad_message(&detail, Adviser::wrong_id(id, asked)));
+        }
+        Ok(Answer::new(action, time))
+    }
+
+    /// Sends the result, if the engine is still there to hear it.
+    pub(super) fn tell(&mut self, end: End) {
+        if self.child.has_unread_input().is_some() {
+            let _ = self.send(&Request::End(end));
+        }
+    }
+
+    fn send(&mut self, request: &Request) -> Result<std::time::Instant, Error> {
+        self.request.clear();
+        write_line(&mut self.request, request);
+        self.child.send(&self.request)
+    }
+
+    /// Sends a request and waits up to `allowance` for its reply. The engine was told `limit`.
+    fn exchange(
+        &mut self,
+        request: &Request,
+        limit: Option<Duration>,
+        allowance: Option<Duration>,
+        legal: &dyn Fn() -> Vec<String>,
+    ) -> Result<(Reply, Duration), Failure> {
+        let starting = matches!(request, Request::Start(_));
+        let reused = starting && self.games > 1;
+        let legal = LazyCell::new(legal);
+        (self.listener.attempt, self.listener.chattered) = (None, false);
+        let sent = self.send(request)?;
+        let deadline = allowance.and_then(|allowance| sent.checked_add(allowance));
+        let received = self.child.receive(deadline, |line| match Heard::from_line(line) {
+            // Before a reused process is ready, what it says is about the last game.
+            heard @ Heard::Reply(Reply::Ready(_) | Reply::Error { .. }) if reused => Some(heard),
+            _ if reused => None,
+            heard => self.listener.hear(heard, line, &|text| legal.iter().any(|m| m == text)),
+        });
+        match received {
+            // A reply that was found at the deadline is in time.
+            Ok((Heard::Reply(reply), at)) => Ok((reply, deadline.unwrap_or(at).min(at) - sent)),
+            Ok((Heard::Flawed(flaw), _)) => {
+                let (detail, advice) = Adviser::flaw(flaw, &self.listener.reply);
+                Err(self.bad_message(&detail, advice))
+            }
+            Ok(_) => unreachable!("only replies are accepted"),
+            Err(Silence::Deadline) if reused => Err(Fault::new(FaultKind::Timeout, "").into()),
+            Err(Silence::Deadline) => Err(self.timeout(limit.unwrap_or_default(), starting).into()),
+            Err(Silence::Gone(exit)) => Err(self.crash(exit).into()),
+            Err(Silence::LineTooLong) => Err(self.overflow().into()),
+            Err(Silence::Abort(error)) => Err(error.into()),
+        }
+    }
+
+    fn bad_message(&self, detail: &str, advice: Vec<String>) -> Failure {
+        let line = Some(excerpt(&self.listener.reply, QUOTE_BYTES));
+        Fault { line, advice, ..Fault::new(FaultKind::BadMessage, detail) }.into()
+    }
+
+    fn timeout(&mut self, limit: Duration, starting: bool) -> Fault {
+        let mut fault = Fault::new(FaultKind::Timeout, format!("limit {}", show_duration(limit)));
+        // Taken now, since looking into the silence can make the engine say more.
+        self.child.catch_up();
+        fault.stderr = self.child.log().stderr_tail();
+        if !self.blame_attempt(&mut fault) {
+            let Listener { adviser, findings, chattered, .. } = &self.listener;
+            let cause = silence::examine(&mut self.child, *chattered, &findings.held);
+            fault.advice = adviser.silence(cause, starting);
+        }
+        fault
+    }
+
+    fn crash(&mut self, exit: Option<Exit>) -> Fault {
+        let detail = exit.map_or_else(|| "it closed its output".into(), |exit| exit.to_string());
+        let mut fault = Fault::new(FaultKind::Crash, detail);
+        fault.exit_code = exit.and_then(Exit::code);
+        fault.signal = exit.and_then(Exit::signal);
+        self.child.catch_up();
+        fault.stderr = self.child.log().stderr_tail();
+        self.blame_attempt(&mut fault);
+        fault.advice.extend(self.listener.adviser.crash(exit, &fault.stderr));
+        fault
+    }
+
+    fn overflow(&self) -> Fault {
+        let detail = format!("over {} MiB with no newline", MAX_LINE_BYTES >> 20);
+        Fault {
+            line: Some(excerpt(self.child.unfinished_line(), QUOTE_BYTES)),
+            advice: self.listener.adviser.debug_print(),
+            ..Fault::new(FaultKind::OutputLimit, detail)
+        }
+    }
+
+    /// If the engine seems to have tried to reply, says what was wrong with the attempt.
+    fn blame_attempt(&mut self, fault: &mut Fault) -> bool {
+        let unfinished = self.child.unfinished_line();
+        let attempt = self.listener.attempt.take().or_else(|| {
+            Mistake::in_unfinished(unfinished).map(|m| (m, excerpt(unfinished, QUOTE_BYTES)))
+        });
+        let Some((mistake, line)) = attempt else { return false };
+        fault.line = Some(line);
+        fault.advice = self.listener.adviser.mistake(mistake);
+        true
+    }
+
+    /// Completes a fault, which the referee may have found rather than this conversation.
+    pub(super) fn add_evidence(&mut self, table: &Table, fault: &mut Fault) {
+        if fault.reason == FaultKind::IllegalMove {
+            fault.line = Some(excerpt(&self.listener.reply, QUOTE_BYTES));
+            fault.advice = Adviser::illegal_move(&self.last_move, &table.position().legal());
+        }
+        if fault.stderr.is_empty() && fault.reason != FaultKind::Timeout {
+            self.child.catch_up();
+            fault.stderr = self.child.log().stderr_tail();
+        }
+    }
+}
+
+impl Listener {
+    /// Passes on a reply. Any other line decides nothing, but may be worth a warning.
+    fn hear(
+        &mut self,
+        heard: Heard,
+        line: &[u8],
+        is_legal: &dyn Fn(&str) -> bool,
+    ) -> Option<Heard> {
+        if let Heard::Reply(_) | Heard::Flawed(_) = heard {
+            self.reply.clear();
+            self.reply.extend_from_slice(&line[..line.len().min(QUOTE_BYTES + 1)]);
+            return Some(heard);
+        }
+        self.chattered = true;
+        if self.attempt.is_some() || line.trim_ascii().is_empty() {
+            return None;
+        }
+        let findings = &self.findings;
+        if let Some(mistake) = Mistake::in_line(line, &heard, is_legal) {
+            self.attempt = Some((mistake, excerpt(line, QUOTE_BYTES)));
+            self.warn(&findings.warned_of_mistake, line, || self.adviser.mistake(mistake));
+        } else if heard == Heard::Stray {
+            self.warn(&findings.warned_of_print, line, || self.adviser.debug_print());
+        }
+        None
+    }
+
+    fn warn(&self, warned: &AtomicBool, line: &[u8], advice: impl Fn() -> Vec<String>) {
+        if !warned.swap(true, Ordering::Relaxed) {
+            self.monitor.warning(&format!(
+                "{} wrote a line that is no reply, and was ignored: {}\n  {}",
+                Inert(&self.name),
+                Inert(&excerpt(line, 200)),
+                advice().join("\n  ")
+            ));
+        }
+    }
+}

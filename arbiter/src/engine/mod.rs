@@ -1,0 +1,187 @@
+//! A player that is a child process speaking the protocol.
+
+mod advice;
+mod briefing;
+mod conversation;
+mod mistake;
+mod silence;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bot_arbiter_games::{Outcome, Seat};
+use bot_arbiter_protocol::{Part, Turn};
+
+use self::briefing::Briefing;
+use self::conversation::Conversation;
+pub(crate) use self::conversation::Findings;
+use crate::duration::micros;
+use crate::entrant::Entrant;
+use crate::error::Error;
+use crate::fault::{Fault, FaultKind};
+use crate::host::Host;
+use crate::player::{Answer, Failure, Player};
+use crate::process::Log;
+use crate::record::Usage;
+use crate::table::Table;
+
+/// How long an engine has to exit once its input has ended.
+pub(crate) const GRACE: Duration = Duration::from_millis(500);
+
+/// An engine at the table. Its process starts with its first game and ends when it is dropped.
+pub struct EnginePlayer {
+    entrant: Entrant,
+    host: Host,
+    findings: Arc<Findings>,
+    seed: u64,
+    withheld: Vec<Part>,
+    conversation: Option<Conversation>,
+    briefing: Briefing,
+    /// Whether the process has forfeited, and so is never used again.
+    faulted: bool,
+    usage: Usage,
+    /// The processor time that the process had used before this game.
+    cpu_before: Duration,
+}
+
+impl EnginePlayer {
+    /// A player for `entrant`, with the seed 0 and nothing withheld.
+    pub fn new(entrant: &Entrant, host: &Host) -> Self {
+        Self {
+            entrant: entrant.clone(),
+            host: host.clone(),
+            findings: Arc::default(),
+            seed: 0,
+            withheld: Vec::new(),
+            conversation: None,
+            briefing: Briefing::default(),
+            faulted: false,
+            usage: Usage::default(),
+            cpu_before: Duration::ZERO,
+        }
+    }
+
+    /// Shares what has been found out and said about this engine with its other players.
+    pub(crate) fn sharing(self, findings: &Arc<Findings>) -> Self {
+        Self { findings: Arc::clone(findings), ..self }
+    }
+
+    /// Sets the engine's seed for the next game, and what its turns will lack.
+    pub fn prepare(&mut self, seed: u64, withheld: &[Part]) {
+        self.seed = seed;
+        withheld.clone_into(&mut self.withheld);
+    }
+
+    /// The request that [`Player::turn`] would send now.
+    pub(crate) fn next_turn(&mut self, table: &Table, seat: Seat) -> Turn {
+        let id = self.conversation.as_mut().map_or(0, Conversation::next_id);
+        self.briefing.turn(table, seat, id)
+    }
+
+    /// Puts `turn` to the engine.
+    pub(crate) fn ask(&mut self, turn: Turn, table: &Table, seat: Seat) -> Result<Answer, Failure> {
+        let Some(conversation) = &mut self.conversation else {
+            return Err(Error::Host("an engine was asked to move before it started".into()).into());
+        };
+        let answer = conversation.ask(turn, table, seat)?;
+        self.usage.wall_us += micros(answer.time);
+        Ok(answer)
+    }
+
+    fn greet(&mut self, table: &Table, seat: Seat) -> Result<(), Failure> {
+        let began = Instant::now();
+        let conversation = match &mut self.conversation {
+            Some(reused) => reused,
+            fresh => fresh.insert(Conversation::open(&self.entrant, &self.host, &self.findings)?),
+        };
+        let limits = &self.entrant.entry.limits;
+        let start = briefing::start(table, seat, self.seed, limits, &self.withheld);
+        let ready = conversation.greet(start, limits.startup)?;
+        self.briefing = Briefing::new(&ready.omit, &self.withheld);
+        self.usage.called = ready.name.map(|name| crate::inert::excerpt(name, 100));
+        self.usage.startup_us = Some(micros(began.elapsed()));
+        Ok(())
+    }
+
+    fn measure(&mut self) {
+        let Some(child) = self.conversation.as_ref().map(Conversation::child) else { return };
+        if let Some(cpu) = child.cpu_time() {
+            self.usage.cpu_us = Some(micros(cpu.saturating_sub(self.cpu_before)));
+        }
+        self.usage.peak_memory_kb = child.peak_memory_kb().or(self.usage.peak_memory_kb);
+    }
+
+    /// What the engine used in its last game.
+    pub(crate) fn usage(&self) -> &Usage {
+        &self.usage
+    }
+
+    /// What was said in its last game.
+    pub(crate) fn log(&self) -> Option<&Log> {
+        self.conversation.as_ref().map(|conversation| conversation.child().log())
+    }
+
+    /// Whether its process may play another game.
+    pub(crate) fn is_reusable(&self) -> bool {
+        !self.faulted && self.conversation.is_some()
+    }
+
+    /// Ends the input of each of `players`, gives them a short grace to exit, and ends their
+    /// process groups. They share the grace, so that two slow ones take no longer than one.
+    pub fn dismiss<'a>(players: impl IntoIterator<Item = &'a mut Self>) {
+        let open = players.into_iter().filter_map(|player| player.conversation.as_mut());
+        let mut children: Vec<_> = open.map(Conversation::child_mut).collect();
+        children.iter_mut().for_each(|child| child.close_input());
+        let deadline = Instant::now() + GRACE;
+        for child in children {
+            // Nothing that happens now changes the result.
+            let _ = child.await_exit(deadline);
+            child.end();
+        }
+    }
+}
+
+impl Player for EnginePlayer {
+    fn name(&self) -> &str {
+        &self.entrant.entry.name
+    }
+
+    fn start(&mut self, table: &Table, seat: Seat) -> Result<(), Failure> {
+        self.usage = Usage::default();
+        if self.is_reusable() {
+            let child = self.conversation.as_ref().map(Conversation::child);
+            self.cpu_before = child.and_then(|child| child.cpu_time()).unwrap_or_default();
+            // A reused process that fails is started afresh, without penalty.
+            match self.greet(table, seat) {
+                Err(Failure::Fault(_) | Failure::Abort(Error::User(_))) => {}
+                greeted => return greeted,
+            }
+        }
+        (self.conversation, self.faulted, self.cpu_before) = (None, false, Duration::ZERO);
+        self.greet(table, seat)
+    }
+
+    fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure> {
+        let turn = self.next_turn(table, seat);
+        self.ask(turn, table, seat)
+    }
+
+    fn forfeit(&mut self, table: &Table, fault: &mut Fault) {
+        self.faulted = true;
+        self.measure();
+        let Some(conversation) = &mut self.conversation else { return };
+        conversation.add_evidence(table, fault);
+        // An engine that is still talking hears the result like any other.
+        if !matches!(fault.reason, FaultKind::IllegalMove | FaultKind::BadMessage) {
+            conversation.child_mut().end();
+        }
+    }
+
+    fn end(&mut self, table: &Table, outcome: &Outcome) {
+        self.measure();
+        let got_ready = self.usage.startup_us.is_some();
+        if let Some(conversation) = self.conversation.as_mut().filter(|_| got_ready) {
+            conversation.tell(self.briefing.end(table, outcome));
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Finding out why an engine that has lost on time said nothing.
+
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use bot_arbiter_protocol::Heard;
+
+use crate::process::Child;
+
+/// How long an engine is watched to tell sleeping on a timer from waiting for input.
+const WATCH: Duration = Duration::from_millis(30);
+/// How long it then has to let go of a reply, once its input is closed.
+const RELEASE: Duration = Duration::from_millis(150);
+
+/// What an engine was doing when its time ran out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cause {
+    ClosedInput,
+    NotReading,
+    Computing,
+    Chattering,
+    Idle(Held),
+}
+
+/// What became of an idle engine's reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Held {
+    /// It came as soon as the engine's input was closed.
+    UntilEndOfInput,
+    /// It came shortly after the deadline.
+    Late,
+    /// The engine exited at the end of its input without it, so it was waiting for input.
+    Lost,
+    /// Nothing came.
+    Unknown,
+}
+
+/// Examines `child`. Only an idle one takes time, and only if nothing is `known` of it yet.
+pub(super) fn examine(child: &mut Child, chattered: bool, known: &OnceLock<Held>) -> Cause {
+    match child.has_unread_input() {
+        None => Cause::ClosedInput,
+        Some(true) => Cause::NotReading,
+        Some(false) if chattered && child.is_runnable() => Cause::Chattering,
+        Some(false) if child.is_runnable() => Cause::Computing,
+        Some(false) => match known.get() {
+            // Being late once says nothing about the next time.
+            Some(Held::Late) => Cause::Idle(Held::Unknown),
+            Some(held) => Cause::Idle(*held),
+            None => probe(child, known),
+        },
+    }
+}
+
+fn probe(child: &mut Child, known: &OnceLock<Held>) -> Cause {
+    let is_reply = |line: &[u8]| matches!(Heard::from_line(line), Heard::Reply(_)).then_some(());
+    let cpu_before = child.cpu_time().unwrap_or_default();
+    let late = child.receive(Some(Instant::now() + WATCH), is_reply).is_ok();
+    // Its main thread may only be waiting for its others.
+    let busy = child.cpu_time().unwrap_or_default().saturating_sub(cpu_before) > WATCH / 4;
+    let held = if late {
+        Held::Late
+    } else if busy {
+        Held::Unknown
+    } else {
+        child.close_input();
+        match child.receive(Some(Instant::now() + RELEASE), is_reply) {
+            Ok(_) => Held::UntilEndOfInput,
+            Err(crate::process::Silence::Gone(_)) => Held::Lost,
+            Err(_) => Held::Unknown,
+        }
+    };
+    let _ = known.set(held);
+    if busy && !late { Cause::Computing } else { Cause::Idle(held) }
+}

@@ -1,0 +1,58 @@
+//! The failures that are not an engine's. An engine's is a [`Fault`](crate::Fault).
+
+use std::fmt::Display;
+use std::io;
+
+use bot_arbiter_games::RulesError;
+
+/// Why work stopped short.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The user asked for something that cannot be done. The text says what to do instead.
+    #[error("{0}")]
+    User(String),
+    /// The machine failed. A game that it hits is void and is never scored.
+    #[error("{0}")]
+    Host(String),
+    /// An [`Interrupt`](crate::Interrupt) was raised.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    /// The host's failure to do something, such as "write games.jsonl".
+    pub(crate) fn host(doing: impl Display, cause: &io::Error) -> Self {
+        let fix = match cause.kind() {
+            io::ErrorKind::StorageFull
+            | io::ErrorKind::QuotaExceeded
+            | io::ErrorKind::FileTooLarge => "\nFree some space, or raise the limit on it.",
+            _ => "",
+        };
+        Self::Host(format!("cannot {doing}: {cause}{fix}"))
+    }
+
+    /// The same failure, with what it concerns put in front.
+    #[must_use]
+    pub fn about(self, subject: impl Display) -> Self {
+        match self {
+            Self::User(text) => Self::User(format!("{subject}: {text}")),
+            Self::Host(text) => Self::Host(format!("{subject}: {text}")),
+            Self::Interrupted => self,
+        }
+    }
+}
+
+impl From<RulesError> for Error {
+    fn from(error: RulesError) -> Self {
+        Self::User(error.to_string())
+    }
+}
+
+/// Returns a user's error, formatted as by `format!`.
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err($crate::error::Error::User(format!($($message)*)))
+    };
+}
+pub(crate) use refuse;

@@ -1,0 +1,117 @@
+//! `run.json`: the settings, the seed and the entrants as they now are.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::entrant::Entry;
+use crate::error::{Error, refuse};
+use crate::record::FORMAT;
+use crate::settings::Settings;
+
+/// What a run is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Manifest {
+    /// The format's number.
+    pub format: u32,
+    /// The version of the arbiter that last played in it.
+    #[serde(default)]
+    pub arbiter: String,
+    /// The seed that every start and every engine's seed comes from.
+    pub seed: u64,
+    /// What is played.
+    pub settings: Settings,
+    /// Who plays.
+    pub entrants: Vec<Entry>,
+}
+
+impl Manifest {
+    pub(crate) fn new(seed: u64, settings: Settings, entrants: Vec<Entry>) -> Self {
+        Self { format: FORMAT, arbiter: env!("CARGO_PKG_VERSION").into(), seed, settings, entrants }
+    }
+
+    pub(super) fn read(path: &Path) -> Result<Option<Self>, Error> {
+        match fs::read(path) {
+            Ok(bytes) => {
+                parse(&bytes).map(Some).map_err(|why| Error::User(why).about(path.display()))
+            }
+            Err(e)
+                if matches!(e.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
+            {
+                Ok(None)
+            }
+            Err(error) => refuse!("cannot read {}: {error}", path.display()),
+        }
+    }
+
+    /// Replaces the file at `path` in one step.
+    pub(super) fn write(&self, path: &Path) -> Result<(), Error> {
+        let draft = path.with_extension("json.new");
+        let written = File::create(&draft).and_then(|mut file| {
+            file.write_all((serde_json::to_string_pretty(self)? + "\n").as_bytes())?;
+            file.sync_data()?;
+            fs::rename(&draft, path)
+        });
+        written.map_err(|error| {
+            let _ = fs::remove_file(&draft);
+            Error::host(format!("write {}", path.display()), &error)
+        })
+    }
+
+    /// The changes from `self` to `new` that would make old and new games unlike each other.
+    pub(super) fn conflicts(&self, new: &Self) -> Vec<String> {
+        let mut found = Vec::new();
+        compare("seed", &self.seed.into(), &new.seed.into(), &mut found);
+        let settings = Settings {
+            games: new.settings.games.max(self.settings.games),
+            ..self.settings.clone()
+        };
+        compare("", &as_value(&settings), &as_value(&new.settings), &mut found);
+        for entry in &new.entrants {
+            // A newcomer is held to the terms of those who have played.
+            let same = self.entrants.iter().find(|old| old.name == entry.name);
+            let like = self.entrants.iter().find(|old| old.limits == entry.limits);
+            if let Some(old) = same.or(like).or(self.entrants.first()) {
+                compare(&entry.name, &as_value(&old.limits), &as_value(&entry.limits), &mut found);
+            }
+        }
+        found
+    }
+}
+
+fn as_value(data: &impl Serialize) -> Value {
+    serde_json::to_value(data).unwrap_or_default()
+}
+
+fn compare(path: &str, old: &Value, new: &Value, found: &mut Vec<String>) {
+    if let (Value::Object(old_fields), Value::Object(new_fields)) = (old, new) {
+        let added = new_fields.keys().filter(|key| !old_fields.contains_key(*key));
+        for key in old_fields.keys().chain(added) {
+            compare(format!("{path} {key}").trim_start(), &old[key], &new[key], found);
+        }
+    } else if old != new {
+        found.push(format!("{path} was {old}, and would be {new}"));
+    }
+}
+
+/// Reads JSON that has a `format`. A newer one is refused before anything else is looked at.
+pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u64,
+    }
+    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+    let damaged = |error| format!("it is damaged: {error}");
+    match serde_json::from_slice::<Versioned>(bytes).map_err(damaged)?.format {
+        0 => Err("there is no format 0".into()),
+        format if format > FORMAT.into() => Err(format!(
+            "it is in format {format}, and this arbiter reads up to format {FORMAT}. Upgrade the arbiter."
+        )),
+        _ => serde_json::from_slice(bytes).map_err(damaged),
+    }
+}

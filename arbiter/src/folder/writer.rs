@@ -1,0 +1,172 @@
+//! Creating a run's folder or taking one up again, and adding games to it.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::journal::{self, Journal};
+use super::{JOURNAL, MANIFEST, Manifest};
+use crate::entrant::Entry;
+use crate::error::{Error, refuse};
+use crate::process::Log;
+use crate::record::Record;
+use crate::seeds::random_seed;
+use crate::settings::Settings;
+
+const VOID_JOURNAL: &str = "void.jsonl";
+
+/// Where a run is kept.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Destination {
+    /// In this folder, continuing the run that it may hold.
+    Folder(PathBuf),
+    /// In a new folder under this one, named after the date and the game.
+    Under(PathBuf),
+}
+
+/// The one writer of a run's folder.
+pub(crate) struct Writer {
+    path: PathBuf,
+    journal: Journal,
+    /// Whether the folder was made for this run, and should go again if it stays empty.
+    named_here: bool,
+}
+
+impl Writer {
+    /// Makes or opens the folder, and takes its lock.
+    pub(crate) fn open(destination: &Destination, game: &str) -> Result<Self, Error> {
+        let (Destination::Folder(path) | Destination::Under(path)) = destination;
+        fs::create_dir_all(path).map_err(|error| folder_error(path, &error))?;
+        let named_here = matches!(destination, Destination::Under(_));
+        let path = if named_here { new_folder(path, game)? } else { path.clone() };
+        Ok(Self { journal: Journal::open(&path.join(JOURNAL))?, path, named_here })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What the run would be under these terms, if the games in the folder allow them.
+    pub(crate) fn propose(
+        &self,
+        seed: Option<u64>,
+        settings: Settings,
+        entrants: Vec<Entry>,
+    ) -> Result<Manifest, Error> {
+        let old = Manifest::read(&self.path.join(MANIFEST))?;
+        let seed = seed.or(old.as_ref().map(|old| old.seed)).unwrap_or_else(random_seed);
+        let new = Manifest::new(seed, settings, entrants);
+        let path = self.path.display();
+        match old.map(|old| old.conflicts(&new)) {
+            _ if self.journal.is_empty() => Ok(new),
+            None => refuse!("{path} has a {JOURNAL} but no {MANIFEST}. Give another --out."),
+            Some(conflicts) if conflicts.is_empty() => Ok(new),
+            Some(conflicts) => refuse!(
+                "{path} holds a run with other settings:\n  {}\n\
+                 Use the same settings to continue it, or give another --out.",
+                conflicts.join("\n  ")
+            ),
+        }
+    }
+
+    pub(crate) fn declare(&self, manifest: &Manifest) -> Result<(), Error> {
+        manifest.write(&self.path.join(MANIFEST))
+    }
+
+    /// Shows `visit` every game that the journal holds, and drops a last line that was cut short.
+    pub(crate) fn recall(&mut self, mut visit: impl FnMut(Record)) -> Result<(), Error> {
+        let path = self.path.join(JOURNAL);
+        for line in journal::lines(&path)? {
+            let line = line?;
+            if line.unfinished {
+                self.journal.cut(line.offset)?;
+            }
+            match line.record {
+                // It lacked only its newline.
+                Ok(record) if line.unfinished => {
+                    self.journal.append(&record).map(|()| visit(record))?
+                }
+                Ok(record) => visit(record),
+                Err(_) if line.unfinished => {}
+                Err(why) => refuse!(
+                    "{}, line {}: {why}\nDelete that line to have its game played again.",
+                    path.display(),
+                    line.number
+                ),
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a game, after the `logs` to keep of it, each under its seat's name.
+    pub(crate) fn append(
+        &mut self,
+        record: &mut Record,
+        logs: &[(&str, &Log)],
+    ) -> Result<(), Error> {
+        for &(seat, log) in logs {
+            let place = record.players.get_index_of(seat).unwrap_or_default() + 1;
+            let stem = format!("logs/{}-{}/seat{place}", record.number, record.id);
+            self.keep(&stem, log)?;
+            for fault in record.faults.iter_mut().filter(|fault| fault.seat == seat) {
+                fault.input = Some(format!("{stem}.input.jsonl"));
+            }
+            record.engines[seat].logs = Some(stem);
+        }
+        self.journal.append(record)
+    }
+
+    fn keep(&self, stem: &str, log: &Log) -> Result<(), Error> {
+        let stem = self.path.join(stem);
+        let write = || {
+            fs::create_dir_all(stem.parent().unwrap_or(&self.path))?;
+            fs::write(stem.with_extension("input.jsonl"), log.input())?;
+            fs::write(stem.with_extension("stderr"), log.stderr())?;
+            fs::write(stem.with_extension("transcript"), log.transcript())
+        };
+        write().map_err(|error| Error::host(format!("write {}", stem.display()), &error))
+    }
+
+    /// Notes a game that the host spoilt.
+    pub(crate) fn append_void(&self, entry: &serde_json::Value) {
+        // The host is failing already, and the user hears of that whether or not this works.
+        let _ = Journal::open(&self.path.join(VOID_JOURNAL)).and_then(|mut log| log.append(entry));
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        if self.named_here && self.journal.is_empty() && !self.path.join(VOID_JOURNAL).exists() {
+            let _ = fs::remove_dir_all(&self.path);
+        }
+    }
+}
+
+fn new_folder(parent: &Path, game: &str) -> Result<PathBuf, Error> {
+    let now = humantime::format_rfc3339(SystemTime::now()).to_string();
+    let name = format!("{}-{game}", &now[.."2026-03-02".len()]);
+    let mut path = parent.join(&name);
+    let mut copy = 1_u64;
+    loop {
+        match fs::create_dir(&path) {
+            Ok(()) => return Ok(path),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => copy += 1,
+            Err(error) => return Err(folder_error(&path, &error)),
+        }
+        path = parent.join(format!("{name}-{copy}"));
+    }
+}
+
+fn folder_error(path: &Path, cause: &std::io::Error) -> Error {
+    match cause.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
+            Error::host(format!("create {}", path.display()), cause)
+        }
+        _ => Error::User(format!(
+            "cannot create the folder {}: {cause}\nGive --out a folder that can be written to.",
+            path.display()
+        )),
+    }
+}

@@ -1,0 +1,40 @@
+//! How the library speaks to whoever runs it, since it has no terminal of its own.
+
+/// One of a child's three streams.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    /// What the arbiter wrote to it.
+    Stdin,
+    /// What it wrote to the arbiter.
+    Stdout,
+    /// Its own log.
+    Stderr,
+}
+
+impl Stream {
+    /// The mark in front of this stream's lines in a transcript.
+    pub const fn mark(self) -> &'static str {
+        match self {
+            Self::Stdin => "> ",
+            Self::Stdout => "< ",
+            Self::Stderr => "! ",
+        }
+    }
+}
+
+/// Hears how work is going, on the threads that do it. Every method does nothing by default.
+pub trait Monitor: Send + Sync {
+    /// Something is amiss, but work goes on. The text is safe to show.
+    fn warning(&self, _text: &str) {}
+
+    /// Whether to call [`line`](Self::line). It is asked once for each process.
+    fn wants_lines(&self) -> bool {
+        false
+    }
+
+    /// One raw line of the conversation with the engine called `name`.
+    fn line(&self, _name: &str, _stream: Stream, _bytes: &[u8]) {}
+}
+
+/// A monitor that ignores everything.
+impl Monitor for () {}

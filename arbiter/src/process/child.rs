@@ -1,0 +1,286 @@
+//! Exchanging lines with a child under deadlines.
+
+use std::io::{self, Read};
+use std::time::{Duration, Instant};
+
+use bot_arbiter_protocol::LineBuffer;
+
+use super::exit::Exit;
+use super::log::Log;
+use super::unix::{Output, Pipes, Process};
+use crate::error::Error;
+use crate::interrupt::Interrupt;
+use crate::monitor::Stream;
+use crate::program::Program;
+
+/// The longest that a wait goes without looking for an interrupt or the child's exit.
+const TICK: Duration = Duration::from_millis(10);
+/// How long a child that has closed a pipe is given to show that it is exiting, and how.
+const LAST_GASP: Duration = Duration::from_millis(250);
+/// What a pipe holds, and so the most that can have been waiting at a deadline.
+const PIPE_BYTES: usize = 64 << 10;
+
+/// Why an exchange brought nothing.
+#[derive(Debug)]
+pub(crate) enum Silence {
+    Deadline,
+    /// The child exited, or closed the pipe and lived on.
+    Gone(Option<Exit>),
+    LineTooLong,
+    Abort(Error),
+}
+
+impl From<Error> for Silence {
+    fn from(error: Error) -> Self {
+        Self::Abort(error)
+    }
+}
+
+/// A running child. Dropping it ends its whole process group.
+pub(crate) struct Child {
+    process: Process,
+    interrupt: Interrupt,
+    /// What did not fit in its stdin.
+    unsent: Vec<u8>,
+    lines: LineBuffer,
+    log: Log,
+}
+
+impl Child {
+    /// Starts a child to talk with.
+    pub(crate) fn spawn(program: &Program, interrupt: &Interrupt, log: Log) -> Result<Self, Error> {
+        Self::start(program, Output::Piped, interrupt, log)
+    }
+
+    /// Starts a child that only listens, through [`hand_over`](Self::hand_over).
+    pub(crate) fn listener(program: &Program, interrupt: &Interrupt) -> Result<Self, Error> {
+        let child = Self::start(program, Output::Shown, interrupt, Log::default())?;
+        child.process.narrow_stdin().map_err(pipe_error)?;
+        Ok(child)
+    }
+
+    fn start(
+        program: &Program,
+        output: Output,
+        interrupt: &Interrupt,
+        log: Log,
+    ) -> Result<Self, Error> {
+        let process = Process::spawn(program, output).map_err(|e| program.launch_error(&e))?;
+        let interrupt = interrupt.clone();
+        Ok(Self { process, interrupt, unsent: Vec::new(), lines: LineBuffer::default(), log })
+    }
+
+    /// Writes a line without waiting, and returns when the write began. Whatever does not fit is
+    /// written during later waits.
+    pub(crate) fn send(&mut self, line: &[u8]) -> Result<Instant, Error> {
+        self.log.sent(line);
+        let began = Instant::now();
+        let written = match self.unsent.is_empty() {
+            true => self.process.write(line).map_err(pipe_error)?,
+            false => 0,
+        };
+        self.unsent.extend_from_slice(&line[written..]);
+        Ok(began)
+    }
+
+    /// Shows `judge` each line of stdout until it accepts one, and returns that and when it was
+    /// read. An answer counts only once everything sent has been written. At the deadline the pipe
+    /// is read once more, so the time returned can lie beyond it.
+    pub(crate) fn receive<T>(
+        &mut self,
+        deadline: Option<Instant>,
+        mut judge: impl FnMut(&[u8]) -> Option<T>,
+    ) -> Result<(T, Instant), Silence> {
+        let mut now = Instant::now();
+        let mut next_tick = now + TICK;
+        let mut answer = None;
+        // Once the wait is over, only what was already in the pipe is still read.
+        let mut over: Option<(Silence, usize)> = None;
+        loop {
+            while answer.is_none()
+                && let Some(line) = self.lines.next_line().map_err(|_| Silence::LineTooLong)?
+            {
+                self.log.line(Stream::Stdout, line);
+                answer = judge(line);
+            }
+            if let Some(answer) = answer.take_if(|_| !self.is_writing()) {
+                return Ok((answer, now));
+            }
+            if self.interrupt.is_raised() {
+                return Err(Error::Interrupted.into());
+            }
+            if self.process.stdout.is_none() {
+                return Err(Silence::Gone(self.await_exit(now + LAST_GASP)?));
+            }
+            if let Some((silence, _)) = over.take_if(|(_, left)| *left == 0) {
+                return Err(silence);
+            }
+            let late = deadline.is_some_and(|deadline| now >= deadline);
+            if over.is_none() && (late || now >= next_tick) {
+                next_tick = now + TICK;
+                let gone = self.process.exit().map(|exit| Silence::Gone(Some(exit)));
+                over = gone.or(late.then_some(Silence::Deadline)).map(|why| (why, PIPE_BYTES));
+            }
+            let until = if over.is_some() { now } else { deadline.unwrap_or(next_tick) };
+            let read = self.pump(answer.is_none(), until.min(next_tick) - now)?;
+            if let Some((_, left)) = &mut over {
+                *left = if read == 0 { 0 } else { left.saturating_sub(read) };
+            }
+            now = Instant::now();
+        }
+    }
+
+    /// Waits until the child has read everything before, then writes `line`, unlogged.
+    pub(crate) fn hand_over(&mut self, line: &[u8], deadline: Instant) -> Result<(), Silence> {
+        self.unsent.extend_from_slice(line);
+        loop {
+            self.pump(false, TICK)?;
+            if self.process.stdin.is_none() {
+                return Err(Silence::Gone(self.await_exit(Instant::now() + LAST_GASP)?));
+            } else if self.unsent.is_empty() {
+                return Ok(());
+            } else if self.interrupt.is_raised() {
+                return Err(Error::Interrupted.into());
+            } else if let Some(exit) = self.process.exit() {
+                return Err(Silence::Gone(Some(exit)));
+            } else if Instant::now() >= deadline {
+                return Err(Silence::Deadline);
+            }
+        }
+    }
+
+    /// One poll, then one write or read on each pipe that is ready. Returns the bytes of stdout.
+    fn pump(&mut self, stdout: bool, timeout: Duration) -> Result<usize, Error> {
+        let wanted = Pipes { stdin: self.is_writing(), stdout, stderr: true };
+        let ready = self.process.wait(wanted, timeout).map_err(pipe_error)?;
+        if ready.stdin {
+            let written = self.process.write(&self.unsent).map_err(pipe_error)?;
+            self.unsent.drain(..written);
+        }
+        if ready.stderr {
+            self.read_stderr()?;
+        }
+        match ready.stdout {
+            true => read_once(&mut self.process.stdout, |pipe| self.lines.fill(pipe)),
+            false => Ok(0),
+        }
+    }
+
+    #[inline(never)] // Its buffer would otherwise be part of every move's stack frame.
+    fn read_stderr(&mut self) -> Result<(), Error> {
+        let mut bytes = [0; PIPE_BYTES];
+        let count = read_once(&mut self.process.stderr, |pipe| pipe.read(&mut bytes))?;
+        self.log.stderr_arrived(&bytes[..count]);
+        Ok(())
+    }
+
+    fn is_writing(&self) -> bool {
+        !self.unsent.is_empty() && self.process.stdin.is_some()
+    }
+
+    /// Gives the child the end of its input.
+    pub(crate) fn close_input(&mut self) {
+        self.process.stdin = None;
+    }
+
+    /// Logs whatever the child writes until it exits or the deadline passes.
+    pub(crate) fn await_exit(&mut self, deadline: Instant) -> Result<Option<Exit>, Error> {
+        // The pipes close a moment before the exit can be seen, so look again soon after.
+        let mut pause = Duration::from_micros(20);
+        loop {
+            let exit = self.process.exit();
+            let now = Instant::now();
+            let done = exit.is_some() || now >= deadline;
+            let open = self.process.stdout.is_some();
+            let timeout = if open { TICK } else { pause }.min(deadline - now);
+            self.pump(true, if done { Duration::ZERO } else { timeout })?;
+            self.log_lines();
+            if done {
+                return Ok(exit);
+            } else if self.interrupt.is_raised() {
+                return Err(Error::Interrupted);
+            } else if !open {
+                pause = TICK.min(pause * 2);
+            }
+        }
+    }
+
+    fn log_lines(&mut self) {
+        loop {
+            match self.lines.next_line() {
+                Ok(Some(line)) => self.log.line(Stream::Stdout, line),
+                Ok(None) => return,
+                Err(_) => self.lines.clear(),
+            }
+        }
+    }
+
+    /// Kills the child and its group now. Its log stays.
+    pub(crate) fn end(&mut self) {
+        self.process.end();
+        self.catch_up();
+        self.log_lines();
+        if !self.lines.pending().is_empty() {
+            self.log.line(Stream::Stdout, self.lines.pending());
+            self.lines.clear();
+        }
+    }
+
+    /// Logs the stderr that is waiting, even an unfinished line.
+    pub(crate) fn catch_up(&mut self) {
+        // A log that lacks its last lines is still a log.
+        let _ = self.read_stderr();
+        self.log.end_stderr_line();
+    }
+
+    /// Forgets the last game: its log, and anything written since.
+    pub(crate) fn begin_game(&mut self) {
+        self.lines.clear();
+        self.log.clear();
+    }
+
+    pub(crate) fn log(&self) -> &Log {
+        &self.log
+    }
+
+    /// Output that no newline has ended yet.
+    pub(crate) fn unfinished_line(&self) -> &[u8] {
+        self.lines.pending()
+    }
+
+    /// Whether the child's input is open, and whether some of it is unread.
+    pub(crate) fn has_unread_input(&self) -> Option<bool> {
+        self.process.stdin.as_ref().map(|_| self.is_writing() || self.process.unread_bytes() > 0)
+    }
+
+    pub(crate) fn is_runnable(&self) -> bool {
+        self.process.is_runnable()
+    }
+
+    pub(crate) fn cpu_time(&self) -> Option<Duration> {
+        self.process.cpu_time()
+    }
+
+    pub(crate) fn peak_memory_kb(&self) -> Option<u64> {
+        self.process.peak_memory_kb()
+    }
+}
+
+/// Reads what is there, if anything. At the end of the stream the pipe is closed.
+fn read_once<P>(
+    slot: &mut Option<P>,
+    read: impl FnOnce(&mut P) -> io::Result<usize>,
+) -> Result<usize, Error> {
+    use io::ErrorKind::{Interrupted, WouldBlock};
+    match slot.as_mut().map(read) {
+        Some(Ok(0)) | None => *slot = None,
+        Some(Ok(count)) => return Ok(count),
+        Some(Err(error)) if matches!(error.kind(), WouldBlock | Interrupted) => {}
+        Some(Err(error)) => return Err(pipe_error(error)),
+    }
+    Ok(0)
+}
+
+fn pipe_error(error: io::Error) -> Error {
+    Error::host("use a child's pipe", &error)
+}

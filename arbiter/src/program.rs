@@ -1,0 +1,48 @@
+//! A command that is ready to run, and what it means when it will not start.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::PathBuf;
+
+use crate::error::Error;
+
+/// An executable, its arguments and the folder that it runs in. No shell is involved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Program {
+    pub(crate) path: PathBuf,
+    pub(crate) args: Vec<OsString>,
+    pub(crate) dir: PathBuf,
+}
+
+impl Program {
+    /// A program that runs in the current folder.
+    pub fn new(path: impl Into<PathBuf>, args: impl IntoIterator<Item: Into<OsString>>) -> Self {
+        Self {
+            path: path.into(),
+            args: args.into_iter().map(Into::into).collect(),
+            dir: ".".into(),
+        }
+    }
+
+    /// Whose failure it is that the system would not start this program.
+    pub(crate) fn launch_error(&self, cause: &io::Error) -> Error {
+        let path = self.path.display();
+        let fix = match cause.raw_os_error() {
+            Some(libc::ENOENT) if self.path.exists() => {
+                "The file exists but the loader that it names does not, so it was built for \
+                 another system. Build it again on this machine."
+            }
+            Some(libc::ENOENT | libc::ENOTDIR | libc::ELOOP) => "Check that it is still there.",
+            Some(libc::ENOEXEC | libc::ELIBBAD) => {
+                "It is damaged, or was built for another machine. Build it again on this one."
+            }
+            Some(libc::EACCES | libc::EPERM) => {
+                "Check its permissions, and that its file system is not mounted noexec."
+            }
+            Some(libc::E2BIG | libc::ENAMETOOLONG) => "Shorten its command line.",
+            None => "Check its command line.",
+            Some(_) => return Error::host(format!("start {path}"), cause),
+        };
+        Error::User(format!("cannot start {path}: {cause}\n{fix}"))
+    }
+}

@@ -1,0 +1,179 @@
+//! One game as the journal stores it: enough to replay it and to defend its result.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bot_arbiter_games::{Options, Rules, Seat};
+use bot_arbiter_protocol::Part;
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::clock::TimeControl;
+use crate::duration::micros;
+use crate::entrant::Limits;
+use crate::error::Error;
+use crate::fault::Fault;
+use crate::points::Points;
+use crate::referee::Verdict;
+use crate::table::{DEFAULT_MOVE_LIMIT, Table};
+
+/// The format of the runs that this version writes, and the newest that it reads.
+pub const FORMAT: u32 = 1;
+
+/// One line of `games.jsonl`. Its maps are keyed by seat, first seat first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// The format's number.
+    pub format: u32,
+    /// Stands for the two entrants, the pair number and the seat order.
+    pub id: String,
+    /// The game's place in the schedule, from 1.
+    pub number: u64,
+    /// The number of the pair of games that share its start, from 1.
+    #[serde(default)]
+    pub pair: u64,
+    /// The game's name.
+    pub game: String,
+    /// Every option in force.
+    pub options: Options,
+    /// The state before any move.
+    pub start: Value,
+    /// The entrant in each seat.
+    pub players: IndexMap<String, String>,
+    /// The moves, in canonical spelling.
+    pub moves: Vec<String>,
+    /// How many of the first moves were the opening's.
+    pub forced: usize,
+    /// The time charged for each move; 0 for a forced one.
+    pub times_us: Vec<u64>,
+    /// The winning seat.
+    pub winner: Option<String>,
+    /// Why the game ended.
+    pub reason: String,
+    /// The points for each seat.
+    pub points: IndexMap<String, Points>,
+    /// Who forfeited, and how.
+    #[serde(default)]
+    pub faults: Vec<Fault>,
+    /// The number of moves at which the game would have been drawn.
+    #[serde(default = "default_move_limit")]
+    pub move_limit: u32,
+    /// What the engines were not sent.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub withheld: Vec<Part>,
+    /// The terms and the conduct of the engine in each seat.
+    #[serde(default)]
+    pub engines: IndexMap<String, Participant>,
+    /// The protections that were on.
+    #[serde(default)]
+    pub protections: Vec<String>,
+}
+
+const fn default_move_limit() -> u32 {
+    DEFAULT_MOVE_LIMIT
+}
+
+/// One engine's part in one game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Participant {
+    /// Stands for the entrant's name, arguments and version.
+    pub entrant: String,
+    /// The seed that it was sent.
+    pub seed: u64,
+    /// Its limits.
+    pub limits: Limits,
+    /// What it used.
+    #[serde(flatten)]
+    pub usage: Usage,
+    /// Where its logs are, from the run's folder: this path with `.input.jsonl`, `.stderr` and
+    /// `.transcript` added.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub logs: Option<String>,
+}
+
+/// What was seen of one engine in one game. What could not be measured is absent.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Usage {
+    /// The name that it gave itself. Show it through [`Inert`](crate::Inert).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub called: Option<String>,
+    /// The time until it was ready.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub startup_us: Option<u64>,
+    /// The time from request to reply, over all the turns that it answered.
+    pub wall_us: u64,
+    /// The processor time of its process, start-up included.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu_us: Option<u64>,
+    /// The most memory that its process has held, in units of 1,024 bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub peak_memory_kb: Option<u64>,
+}
+
+impl Record {
+    /// The game on `table`, as yet with no place in a run.
+    pub(crate) fn new(table: &Table, names: [&str; 2], verdict: Verdict) -> Self {
+        let Verdict { outcome, faults } = verdict;
+        Self {
+            format: FORMAT,
+            id: String::new(),
+            number: 0,
+            pair: 0,
+            game: table.rules().name().into(),
+            options: table.options().clone(),
+            start: table.start().clone(),
+            players: table.by_seat(|seat| names[seat].into()),
+            moves: table.moves().to_vec(),
+            forced: table.forced(),
+            times_us: table.times().iter().copied().map(micros).collect(),
+            winner: outcome.winner.map(|seat| table.seat_name(seat).into()),
+            points: table.by_seat(|seat| Points::earned(&outcome, seat)),
+            reason: outcome.reason.into_owned(),
+            faults,
+            move_limit: table.move_limit(),
+            withheld: Vec::new(),
+            engines: IndexMap::new(),
+            protections: Vec::new(),
+        }
+    }
+
+    /// The name of the entrant in the seat called `seat`.
+    pub fn player(&self, seat: &str) -> &str {
+        self.players.get(seat).map_or("", String::as_str)
+    }
+
+    /// The game after its first `plies` moves, or all of them if it has fewer, with its clocks.
+    pub fn table(&self, rules: &Arc<dyn Rules>, plies: usize) -> Result<Table, Error> {
+        let time = |seat: Seat| match self.engines.get(rules.seats()[seat]) {
+            Some(engine) => engine.limits.time,
+            None => TimeControl::default(),
+        };
+        let start =
+            rules.load(&self.options, &self.start).map_err(|e| Error::from(e).about("start"))?;
+        let mut table = Table::new(Arc::clone(rules), start, Seat::BOTH.map(time))
+            .with_move_limit(self.move_limit);
+        (0..plies.min(self.moves.len())).try_for_each(|_| self.advance(&mut table))?;
+        Ok(table)
+    }
+
+    /// The time charged for the move after `ply` others.
+    pub(crate) fn time(&self, ply: usize) -> Duration {
+        Duration::from_micros(self.times_us.get(ply).copied().unwrap_or(0))
+    }
+
+    /// Plays the next recorded move, if there is one, on a table made from this record.
+    pub(crate) fn advance(&self, table: &mut Table) -> Result<(), Error> {
+        let ply = table.moves().len();
+        let Some(text) = self.moves.get(ply) else { return Ok(()) };
+        let played =
+            if ply < self.forced { table.force(text) } else { table.play(text, self.time(ply)) };
+        let text = || crate::inert::excerpt(text, 40);
+        played
+            .map_err(|e| Error::from(e).about(format!("move {} ({}) is illegal", ply + 1, text())))
+    }
+}

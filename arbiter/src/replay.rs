@@ -1,0 +1,135 @@
+//! Putting the requests of a recorded game to an engine again.
+
+use std::sync::Arc;
+
+use bot_arbiter_games::{Outcome, Rules, RulesError, Seat, Status};
+use bot_arbiter_protocol::{Request, Turn};
+
+use crate::engine::EnginePlayer;
+use crate::entrant::Entrant;
+use crate::error::Error;
+use crate::fault::{Fault, FaultKind};
+use crate::folder::Folder;
+use crate::host::Host;
+use crate::player::{Action, Failure, Player};
+use crate::reason;
+use crate::record::Record;
+use crate::table::Table;
+
+/// One seat of one recorded game.
+pub struct Replay<'a> {
+    record: &'a Record,
+    rules: &'a Arc<dyn Rules>,
+    seat: Seat,
+    /// The turns that were really sent, where the engine's input was kept.
+    kept: Vec<Turn>,
+}
+
+/// How an engine did the second time.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Replayed {
+    /// The turns that it answered well.
+    pub answered: u32,
+    /// The number of the first move at which it chose otherwise than the record.
+    pub first_difference: Option<u32>,
+    /// What it did wrong.
+    pub fault: Option<Fault>,
+}
+
+impl<'a> Replay<'a> {
+    /// The requests that `seat` got in `record`, a game of `folder`.
+    pub fn new(folder: &Folder, record: &'a Record, rules: &'a Arc<dyn Rules>, seat: Seat) -> Self {
+        let logs = record.engines.get(rules.seats()[seat]).and_then(|engine| engine.logs.as_ref());
+        let input = logs.and_then(|stem| folder.kept(&format!("{stem}.input.jsonl")));
+        let input = String::from_utf8_lossy(input.as_deref().unwrap_or_default());
+        let turn = |line| {
+            if let Ok(Request::Turn(turn)) = Request::parse(line) { Some(turn) } else { None }
+        };
+        Self { record, rules, seat, kept: input.lines().filter_map(turn).collect() }
+    }
+
+    /// Puts the requests to `entrant`, under the recorded limits. The game follows the record
+    /// whatever the engine answers, which the protocol allows since `played` has its own moves too.
+    pub fn put_to(&self, entrant: &Entrant, host: &Host) -> Result<Replayed, Error> {
+        let mut entrant = entrant.clone();
+        let recorded = self.record.engines.get(self.rules.seats()[self.seat]);
+        entrant.entry.limits = recorded.map_or(entrant.entry.limits, |engine| engine.limits);
+        let mut player = EnginePlayer::new(&entrant, host);
+        player.prepare(recorded.map_or(0, |engine| engine.seed), &self.record.withheld);
+
+        let mut table = self.record.table(self.rules, self.record.forced)?;
+        let mut replayed = Replayed::default();
+        let (ply, ended) = match player.start(&table, self.seat) {
+            Ok(()) => {
+                let ended = self.turns(&mut player, &mut table, &mut replayed);
+                (Some(table.ply()), ended)
+            }
+            failed => (None, failed),
+        };
+        match ended {
+            Ok(()) => player.end(&table, &self.outcome()),
+            Err(Failure::Abort(error)) => return Err(error),
+            Err(Failure::Fault(fault)) => {
+                let mut fault = Fault { seat: table.seat_name(self.seat).into(), ply, ..*fault };
+                player.forfeit(&table, &mut fault);
+                player.end(&table, &Outcome::win(self.seat.other(), fault.reason.reason()));
+                replayed.fault = Some(fault);
+            }
+        }
+        EnginePlayer::dismiss([&mut player]);
+        Ok(replayed)
+    }
+
+    fn turns(
+        &self,
+        player: &mut EnginePlayer,
+        table: &mut Table,
+        replayed: &mut Replayed,
+    ) -> Result<(), Failure> {
+        while let Status::ToMove(seat) = table.status() {
+            let recorded = self.record.moves.get(table.moves().len());
+            let was_asked = recorded.is_some()
+                || self.record.reason == reason::RESIGN
+                || self.record.faults.iter().any(|fault| fault.ply.is_some());
+            if seat == self.seat && was_asked {
+                let chosen = self.ask(player, table)?;
+                replayed.answered += 1;
+                if recorded.is_some() && chosen.as_ref() != recorded {
+                    replayed.first_difference.get_or_insert(table.ply() + 1);
+                }
+            }
+            if recorded.is_none() {
+                break;
+            }
+            self.record.advance(table)?;
+        }
+        Ok(())
+    }
+
+    /// The engine's move in canonical spelling, unless it resigns.
+    fn ask(&self, player: &mut EnginePlayer, table: &Table) -> Result<Option<String>, Failure> {
+        let mut turn = player.next_turn(table, self.seat);
+        // A record has neither the ids of a reused process nor times to the nanosecond.
+        if let Some(kept) = self.kept.iter().find(|kept| kept.ply == turn.ply) {
+            (turn.id, turn.limit_ms, turn.budget_ms) = (kept.id, kept.limit_ms, kept.budget_ms);
+            turn.clock_ms.clone_from(&kept.clock_ms);
+        }
+        let Action::Move(text) = player.ask(turn, table, self.seat)?.action else {
+            return Ok(None);
+        };
+        match table.position().fork().play(&text) {
+            Ok(canonical) => Ok(Some(canonical)),
+            Err(RulesError::Illegal(why)) => Err(Fault::new(FaultKind::IllegalMove, why.0).into()),
+            Err(other) => Err(Error::from(other).into()),
+        }
+    }
+
+    fn outcome(&self) -> Outcome {
+        let won = |seat: &Seat| self.record.winner.as_deref() == Some(self.rules.seats()[*seat]);
+        Outcome {
+            winner: Seat::BOTH.into_iter().find(won),
+            reason: self.record.reason.clone().into(),
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! One job of a run: a thread that takes the next game, referees it and has it recorded.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use bot_arbiter_games::Seat;
+use serde_json::json;
+
+use super::ledger::Ledger;
+use super::pin::Cores;
+use crate::engine::{EnginePlayer, Findings};
+use crate::entrant::Entrant;
+use crate::error::Error;
+use crate::host::Host;
+use crate::inert::Inert;
+use crate::observer::{Audience, Observers};
+use crate::player::Player;
+use crate::record::{Participant, Record};
+use crate::referee::referee;
+use crate::schedule::Fixture;
+use crate::seeds::{Key, engine_seed};
+use crate::starts::Starts;
+
+/// How often a game is tried before the host's failures stop the run.
+const ATTEMPTS: u32 = 3;
+const PAUSE_AFTER_VOID: Duration = Duration::from_millis(100);
+
+pub(super) struct Shared<'a> {
+    pub(super) starts: Starts<'a>,
+    pub(super) entrants: &'a [Entrant],
+    pub(super) findings: Vec<Arc<Findings>>,
+    pub(super) host: Host,
+    pub(super) keep_logs: bool,
+    pub(super) observers: Option<&'a Observers>,
+    pub(super) ledger: Mutex<Ledger<'a>>,
+}
+
+impl<'a> Shared<'a> {
+    fn ledger(&self) -> MutexGuard<'_, Ledger<'a>> {
+        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Stops every job.
+    pub(super) fn fail(&self, error: Error) {
+        self.ledger().failure.get_or_insert(error);
+        self.host.interrupt.raise();
+    }
+
+    pub(super) fn into_failure(self) -> Option<Error> {
+        self.ledger().failure.take()
+    }
+}
+
+pub(super) struct Worker<'a, 'run> {
+    shared: &'a Shared<'run>,
+    /// The players of the last game that can play another, and the entrants that they are.
+    idle: Vec<(usize, EnginePlayer)>,
+    protections: Vec<String>,
+}
+
+impl<'a, 'run> Worker<'a, 'run> {
+    pub(super) fn new(shared: &'a Shared<'run>) -> Self {
+        Self { shared, idle: Vec::new(), protections: vec!["process_group".into()] }
+    }
+
+    /// Plays games until none is left or the run stops.
+    pub(super) fn work(mut self, cores: Option<&Cores>) {
+        if let Err(error) = self.play_all(cores) {
+            self.shared.fail(error);
+        }
+        self.dismiss_idle();
+    }
+
+    fn play_all(&mut self, cores: Option<&Cores>) -> Result<(), Error> {
+        if let Some(cores) = cores {
+            cores.pin_this_thread()?;
+            self.protections.push("pinned".into());
+        }
+        loop {
+            let Some(fixture) = self.shared.ledger().missing.next() else { return Ok(()) };
+            let (record, mut players) = self.play_until_valid(fixture)?;
+            let reuse = self.shared.starts.settings.reuse;
+            EnginePlayer::dismiss(players.iter_mut().filter(|p| !(reuse && p.is_reusable())));
+            self.score(fixture, record, &players)?;
+            self.idle.extend(
+                fixture.seats.into_iter().zip(players).filter(|(_, p)| reuse && p.is_reusable()),
+            );
+        }
+    }
+
+    fn play_until_valid(&mut self, fixture: Fixture) -> Result<(Record, [EnginePlayer; 2]), Error> {
+        let mut attempt = 1;
+        loop {
+            let cause = match self.play(fixture) {
+                Err(Error::Host(cause)) => cause,
+                played => return played,
+            };
+            let Fixture { number, id, .. } = fixture;
+            let entry =
+                json!({"id": id.to_string(), "number": number, "attempt": attempt, "cause": cause});
+            self.shared.ledger().writer.append_void(&entry);
+            if attempt == ATTEMPTS {
+                return Err(Error::Host(format!(
+                    "game {number} was void {ATTEMPTS} times: {cause}"
+                )));
+            }
+            let warning =
+                format!("game {number} is void and will be played again: {}", Inert(&cause));
+            self.shared.host.monitor.warning(&warning);
+            thread::sleep(PAUSE_AFTER_VOID * attempt);
+            attempt += 1;
+        }
+    }
+
+    fn play(&mut self, fixture: Fixture) -> Result<(Record, [EnginePlayer; 2]), Error> {
+        let Shared { starts, entrants, host, observers, .. } = self.shared;
+        if host.interrupt.is_raised() {
+            return Err(Error::Interrupted);
+        }
+        let entries = fixture.seats.map(|entrant| &entrants[entrant].entry);
+        let seeds = Seat::BOTH.map(|seat| engine_seed(starts.seed, fixture.id, seat));
+        let mut table = starts.table(fixture.pair, entries.map(|entry| entry.limits.time))?;
+        let mut players = fixture.seats.map(|entrant| self.player(entrant));
+        self.dismiss_idle();
+        for seat in Seat::BOTH {
+            players[seat].prepare(seeds[seat], &starts.settings.withhold);
+        }
+        let audience = observers.map_or(Audience::default(), |all| all.of_game(fixture.number));
+        let verdict =
+            referee(&mut table, players.each_mut().map(|p| p as &mut dyn Player), audience)?;
+        let record = Record {
+            id: fixture.id.to_string(),
+            number: fixture.number,
+            pair: fixture.pair,
+            withheld: starts.settings.withhold.clone(),
+            engines: table.by_seat(|seat| Participant {
+                entrant: Key::of_entrant(entries[seat]).to_string(),
+                seed: seeds[seat],
+                limits: entries[seat].limits,
+                usage: players[seat].usage().clone(),
+                logs: None,
+            }),
+            protections: self.protections.clone(),
+            ..Record::new(&table, entries.map(|entry| entry.name.as_str()), verdict)
+        };
+        Ok((record, players))
+    }
+
+    fn player(&mut self, entrant: usize) -> EnginePlayer {
+        let Shared { entrants, findings, host, .. } = self.shared;
+        match self.idle.iter().position(|(idle, _)| *idle == entrant) {
+            Some(place) => self.idle.swap_remove(place).1,
+            None => EnginePlayer::new(&entrants[entrant], host).sharing(&findings[entrant]),
+        }
+    }
+
+    fn dismiss_idle(&mut self) {
+        EnginePlayer::dismiss(self.idle.iter_mut().map(|(_, player)| player));
+        self.idle.clear();
+    }
+
+    fn score(
+        &self,
+        fixture: Fixture,
+        record: Record,
+        players: &[EnginePlayer; 2],
+    ) -> Result<(), Error> {
+        let worth_keeping =
+            |seat: &str| self.shared.keep_logs || record.faults.iter().any(|f| f.seat == seat);
+        let seated = self.shared.starts.rules.seats().into_iter().zip(players);
+        let kept = seated.filter(|(seat, _)| worth_keeping(seat));
+        let logs: Vec<_> = kept.filter_map(|(seat, player)| Some((seat, player.log()?))).collect();
+        self.shared.ledger().score(fixture, record, &logs)
+    }
+}

@@ -1,0 +1,80 @@
+//! Splitting a command line as a shell would, and finding the program and script that it names.
+
+use std::path::{Path, PathBuf};
+
+use super::file::{self, on_path};
+use crate::error::{Error, refuse};
+use crate::language::Language;
+
+const SHELL_OPERATORS: [&str; 9] = ["|", "||", "&&", "&", "<", ">", ">>", "2>", "2>&1"];
+
+/// The words of `text`: at least one.
+pub(super) fn split(text: &str) -> Result<Vec<String>, Error> {
+    let Some(words) = shlex::split(text) else {
+        refuse!("there is no file {text}, and as a command line it has a quote that never closes");
+    };
+    if words.first().is_none_or(String::is_empty) {
+        refuse!("an engine cannot be empty. Give a file, a command line or builtin:random");
+    }
+    let is_bare = |word: &&String| text.split_whitespace().any(|bare| bare == *word);
+    let mut operators = words.iter().filter(|word| SHELL_OPERATORS.contains(&word.as_str()));
+    if let Some(operator) = operators.find(is_bare) {
+        refuse!(
+            "{operator} needs a shell, and commands are run without one.\n\
+             Ask for one: sh -c {}",
+            shlex::try_quote(text).unwrap_or_default()
+        );
+    }
+    Ok(words)
+}
+
+/// The file that the first of `words` names: a path from `dir`, or a program on the PATH.
+pub(super) fn find_program(text: &str, words: &[String], dir: &Path) -> Result<PathBuf, Error> {
+    let word = &words[0];
+    let local = dir.join(word);
+    if let Some(path) = on_path(word).or_else(|| local.exists().then_some(local)) {
+        return Ok(path);
+    }
+    if word.split_once('=').is_some_and(|(name, _)| !name.contains('/')) {
+        refuse!("commands are run without a shell. To set a variable, write: env {text}");
+    } else if word.contains('/') || Language::of_file(word.as_ref()).is_some() {
+        return Err(no_such_file(word, dir));
+    }
+    refuse!(
+        "{word} is neither a file in {} nor a program on the PATH.\n\
+         Check the spelling, install it, or give its path. An engine is a file, a command line \
+         or builtin:NAME.",
+        dir.display()
+    )
+}
+
+/// The source file among an interpreter's arguments. A missing one would otherwise show only as
+/// a crash, and be scored.
+pub(super) fn find_script(
+    language: &'static Language,
+    words: &[String],
+    dir: &Path,
+) -> Result<Option<PathBuf>, Error> {
+    let gives_code = |word: &&String| ["-c", "-e", "-m", "-cp"].contains(&word.as_str());
+    let mut arguments = words[1..].iter().take_while(|word| !gives_code(word));
+    let Some(word) = arguments.find(|word| !word.starts_with('-')) else { return Ok(None) };
+    let path = dir.join(word);
+    if path.is_file() {
+        file::check_line_ends(&path, word, language)?;
+        Ok(Some(path))
+    } else if Language::of_file(&path) == Some(language) {
+        Err(no_such_file(word, dir))
+    } else {
+        Ok(None)
+    }
+}
+
+fn no_such_file(word: &str, dir: &Path) -> Error {
+    let place = match Path::new(word).is_absolute() {
+        true => String::new(),
+        false => format!(" in {}", dir.display()),
+    };
+    Error::User(format!(
+        "there is no file {word}{place}.\nCheck the path, and build the program if it needs building."
+    ))
+}

@@ -1,0 +1,148 @@
+//! One game as it stands: the position, the moves that led to it, and both clocks.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bot_arbiter_games::{Options, Outcome, Position, Rules, RulesError, Seat, Status};
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use crate::clock::{Clock, TimeControl};
+use crate::reason;
+
+/// The number of moves at which a game is drawn, unless another is set.
+pub const DEFAULT_MOVE_LIMIT: u32 = 2000;
+
+/// What the referee keeps and players may look at.
+pub struct Table {
+    rules: Arc<dyn Rules>,
+    options: Options,
+    start: Value,
+    position: Box<dyn Position>,
+    status: Status,
+    moves: Vec<String>,
+    times: Vec<Duration>,
+    forced: usize,
+    clocks: [Clock; 2],
+    move_limit: u32,
+}
+
+impl Table {
+    /// A game that begins at `start`, with a time control for each seat.
+    pub fn new(rules: Arc<dyn Rules>, start: Box<dyn Position>, time: [TimeControl; 2]) -> Self {
+        Self {
+            rules,
+            options: start.options(),
+            start: start.state(),
+            status: start.status(),
+            position: start,
+            moves: Vec::new(),
+            times: Vec::new(),
+            forced: 0,
+            clocks: time.map(Clock::new),
+            move_limit: DEFAULT_MOVE_LIMIT,
+        }
+    }
+
+    /// The same game, drawn once `plies` moves have been played, forced ones included.
+    #[must_use]
+    pub fn with_move_limit(self, plies: u32) -> Self {
+        Self { move_limit: plies, ..self }
+    }
+
+    /// Plays a move of the opening, which is nobody's choice and touches no clock.
+    pub fn force(&mut self, text: &str) -> Result<(), RulesError> {
+        debug_assert_eq!(self.forced, self.moves.len(), "the opening comes first");
+        self.advance(text, Duration::ZERO)?;
+        self.forced += 1;
+        Ok(())
+    }
+
+    /// Plays a move that took `time`, and charges the seat that made it. A refused move changes
+    /// nothing. Whether the move was in time is for the caller to check.
+    pub fn play(&mut self, text: &str, time: Duration) -> Result<(), RulesError> {
+        let before = self.status.clone();
+        self.advance(text, time)?;
+        if let Status::ToMove(seat) = before {
+            self.clocks[seat].charge(time);
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self, text: &str, time: Duration) -> Result<(), RulesError> {
+        self.moves.push(self.position.play(text)?);
+        self.times.push(time);
+        self.status = self.position.status();
+        Ok(())
+    }
+
+    /// Who moves, or how the rules or the move limit ended the game.
+    pub fn status(&self) -> Status {
+        match self.status {
+            Status::ToMove(_) if self.ply() >= self.move_limit => {
+                Status::Over(Outcome::draw(reason::MOVE_LIMIT))
+            }
+            _ => self.status.clone(),
+        }
+    }
+
+    /// The game that is being played.
+    pub fn rules(&self) -> &dyn Rules {
+        &*self.rules
+    }
+
+    /// What the game calls `seat`.
+    pub fn seat_name(&self, seat: Seat) -> &str {
+        self.rules.seats()[seat]
+    }
+
+    /// One value for each seat, under the seat's name.
+    pub(crate) fn by_seat<T>(&self, mut value: impl FnMut(Seat) -> T) -> IndexMap<String, T> {
+        Seat::BOTH.into_iter().map(|seat| (self.seat_name(seat).into(), value(seat))).collect()
+    }
+
+    /// Every option in force.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// The state before any move.
+    pub fn start(&self) -> &Value {
+        &self.start
+    }
+
+    /// The current position.
+    pub fn position(&self) -> &dyn Position {
+        &*self.position
+    }
+
+    /// The moves so far, in canonical spelling.
+    pub fn moves(&self) -> &[String] {
+        &self.moves
+    }
+
+    /// The number of moves so far.
+    pub fn ply(&self) -> u32 {
+        self.moves.len().try_into().unwrap_or(u32::MAX)
+    }
+
+    /// The time charged for each move.
+    pub fn times(&self) -> &[Duration] {
+        &self.times
+    }
+
+    /// How many of the first moves were the opening's.
+    pub fn forced(&self) -> usize {
+        self.forced
+    }
+
+    /// One seat's clock.
+    pub fn clock(&self, seat: Seat) -> &Clock {
+        &self.clocks[seat]
+    }
+
+    /// The number of moves at which the game is drawn.
+    pub fn move_limit(&self) -> u32 {
+        self.move_limit
+    }
+}

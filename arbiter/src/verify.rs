@@ -1,0 +1,206 @@
+//! Replaying every line of a run's journal, to find the first thing that is wrong.
+
+use std::sync::Arc;
+
+use bot_arbiter_games::{Outcome, Rules, Seat, Status};
+
+use crate::duration::show_duration;
+use crate::error::Error;
+use crate::folder::{Folder, Manifest};
+use crate::openings::Openings;
+use crate::points::Points;
+use crate::reason;
+use crate::record::Record;
+use crate::seeds::{Key, engine_seed};
+use crate::starts::Starts;
+use crate::table::Table;
+
+/// What verifying found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verification {
+    /// The games that are sound.
+    pub games: u64,
+    /// Their moves.
+    pub moves: u64,
+    /// The first thing that is wrong, and where. Show it through [`Inert`](crate::Inert).
+    pub problem: Option<String>,
+}
+
+macro_rules! ensure {
+    ($holds:expr, $($problem:tt)*) => {
+        if !$holds {
+            return Err(format!($($problem)*));
+        }
+    };
+}
+
+/// Checks each game in `folder` against `rules` and against the run's own terms.
+pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, Error> {
+    let mut found = Verification { games: 0, moves: 0, problem: None };
+    for line in folder.lines()? {
+        let line = line?;
+        let problem = match &line.record {
+            Ok(record) => match check(record, folder.manifest(), rules) {
+                Ok(()) => {
+                    found.games += 1;
+                    found.moves += record.moves.len() as u64;
+                    continue;
+                }
+                Err(problem) => format!("game {}: {problem}", record.number),
+            },
+            Err(_) if line.unfinished => {
+                "it was cut short. Run the same command again to have its game played".into()
+            }
+            Err(problem) => problem.clone(),
+        };
+        found.problem = Some(format!("games.jsonl, line {}: {problem}", line.number));
+        break;
+    }
+    Ok(found)
+}
+
+fn check(record: &Record, run: &Manifest, rules: &Arc<dyn Rules>) -> Result<(), String> {
+    ensure!(
+        record.game == rules.name(),
+        "its game is {}, but the run's is {}",
+        record.game,
+        rules.name()
+    );
+    let seats = rules.seats();
+    let seated = record.players.len() == 2 && seats.iter().all(|s| record.players.contains_key(*s));
+    ensure!(seated, "its players must be those of the seats {} and {}", seats[0], seats[1]);
+    let table = replay(record, rules)?;
+    check_result(record, &table)?;
+    check_terms(record, run, rules)?;
+    check_identity(record, run, seats)
+}
+
+fn replay(record: &Record, rules: &Arc<dyn Rules>) -> Result<Table, String> {
+    let (moves, times) = (record.moves.len(), record.times_us.len());
+    let mut table = record.table(rules, 0).map_err(|error| error.to_string())?;
+    for (ply, text) in record.moves.iter().enumerate() {
+        let number = ply + 1;
+        let seat = match table.status() {
+            Status::ToMove(seat) => seat,
+            Status::Over(outcome) => {
+                return Err(format!(
+                    "move {number} comes after the game ended by {}",
+                    outcome.reason
+                ));
+            }
+        };
+        let (clock, time) = (*table.clock(seat), record.time(ply));
+        record.advance(&mut table).map_err(|error| error.to_string())?;
+        ensure!(
+            table.moves()[ply] == *text,
+            "move {number} should be spelt {}",
+            table.moves()[ply]
+        );
+        ensure!(ply >= record.forced || time.is_zero(), "move {number} was forced, yet took time");
+        let [took, limit] = [time, clock.limit().unwrap_or_default()];
+        ensure!(
+            clock.allows(time),
+            "move {number} took {}, and should have lost on time (limit {})",
+            show_duration(took),
+            show_duration(limit)
+        );
+    }
+    ensure!(record.forced <= moves, "{} moves are said to be forced, of {moves}", record.forced);
+    ensure!(times == moves, "it has {moves} moves, but {times} times");
+    Ok(table)
+}
+
+fn check_result(record: &Record, table: &Table) -> Result<(), String> {
+    let outcome = outcome(record, table)?;
+    let winner = outcome.winner.map(|seat| table.seat_name(seat));
+    ensure!(
+        record.winner.as_deref() == winner && record.reason == outcome.reason,
+        "the winner is recorded as {} by {}, but should be {} by {}",
+        record.winner.as_deref().unwrap_or("nobody"),
+        record.reason,
+        winner.unwrap_or("nobody"),
+        outcome.reason
+    );
+    let points = table.by_seat(|seat| Points::earned(&outcome, seat));
+    ensure!(record.points == points, "its points should be {}", serde_json::json!(points));
+    Ok(())
+}
+
+/// The only result that the moves and faults of `record` allow.
+fn outcome(record: &Record, table: &Table) -> Result<Outcome, String> {
+    let seat_of = |name: &str| Seat::BOTH.into_iter().find(|&seat| table.seat_name(seat) == name);
+    let unplayed = record.moves.len() == record.forced;
+    let mover = match table.status() {
+        Status::Over(outcome) if record.faults.is_empty() => return Ok(outcome),
+        Status::Over(outcome) => {
+            return Err(format!("it has a fault, but ended by {}", outcome.reason));
+        }
+        Status::ToMove(seat) => seat,
+    };
+    match &record.faults[..] {
+        [] if record.reason == reason::RESIGN => Ok(Outcome::win(mover.other(), reason::RESIGN)),
+        [] => Err(format!(
+            "it is recorded as ending by {}, but after its moves it is not over",
+            record.reason
+        )),
+        [fault] => match (seat_of(&fault.seat), fault.ply) {
+            (Some(seat), None) if unplayed => Ok(Outcome::win(seat.other(), fault.reason.reason())),
+            (Some(seat), Some(ply)) if seat == mover && ply == table.ply() => {
+                Ok(Outcome::win(seat.other(), fault.reason.reason()))
+            }
+            _ => Err(format!(
+                "its fault is not that of {} at move {}",
+                table.seat_name(mover),
+                record.moves.len() + 1
+            )),
+        },
+        [a, b] if unplayed && seat_of(&a.seat).map(Seat::other) == seat_of(&b.seat) => {
+            Ok(Outcome::draw(reason::DOUBLE_FORFEIT))
+        }
+        _ => Err("its faults cannot all have happened".into()),
+    }
+}
+
+/// Whether the game began as the run's settings and seed say that its pair must.
+fn check_terms(record: &Record, run: &Manifest, rules: &Arc<dyn Rules>) -> Result<(), String> {
+    let settings = &run.settings;
+    ensure!(record.move_limit == settings.move_limit, "its move limit is not the run's");
+    ensure!(record.withheld == settings.withhold, "what it withheld is not what the run does");
+    // The folder keeps only a hash of a file of openings, so then only the options can be checked.
+    if settings.openings.is_some() {
+        let start = rules.load(&settings.options, &record.start).map_err(|e| e.to_string())?;
+        ensure!(start.options() == record.options, "its options are not the run's");
+        return Ok(());
+    }
+    let starts = Starts { rules, settings, openings: &Openings::default(), seed: run.seed };
+    let table = starts.table(record.pair, Default::default()).map_err(|error| error.to_string())?;
+    ensure!(*table.options() == record.options, "its options are not the run's");
+    let same = *table.start() == record.start && table.moves() == &record.moves[..record.forced];
+    ensure!(same, "its start is not the one that the run's seed gives pair {}", record.pair);
+    Ok(())
+}
+
+/// Whether the id, the names, the seeds and the limits belong together.
+fn check_identity(record: &Record, run: &Manifest, seats: [&str; 2]) -> Result<(), String> {
+    let engine =
+        |seat: &str| record.engines.get(seat).and_then(|e| Some((e, Key::parse(&e.entrant)?)));
+    let [Some(first), Some(second)] = seats.map(engine) else {
+        return Err("it does not say which engines played".into());
+    };
+    let id = Key::of_game([first.1, second.1], record.pair);
+    ensure!(record.id == id.to_string(), "its id should be {id}, given its entrants and pair");
+    for (seat, (engine, key)) in Seat::BOTH.into_iter().zip([first, second]) {
+        let name = record.player(seats[seat]);
+        ensure!(
+            engine.seed == engine_seed(run.seed, id, seat),
+            "the seed of {name} does not come from the run's"
+        );
+        // An entrant that has since been changed or withdrawn is no longer described.
+        if let Some(entry) = run.entrants.iter().find(|entry| Key::of_entrant(entry) == key) {
+            ensure!(entry.name == name, "{} was played by {}, not {name}", seats[seat], entry.name);
+            ensure!(entry.limits == engine.limits, "the limits of {name} are not the run's");
+        }
+    }
+    Ok(())
+}

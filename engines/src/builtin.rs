@@ -1,0 +1,64 @@
+//! The table of bundled engines: their names, arguments and versions.
+
+use std::io::{self, BufRead, Write};
+
+use bot_arbiter_protocol::serve;
+use clap::{Parser, Subcommand};
+
+use crate::random::Random;
+
+/// A bundled engine and its arguments.
+#[derive(Clone, Debug, PartialEq, Eq, Subcommand)]
+#[non_exhaustive]
+pub enum Builtin {
+    /// Plays a legal move chosen by the seed, in any game
+    Random,
+}
+
+#[derive(Parser)]
+#[command(name = "builtin:", no_binary_name = true, disable_help_subcommand = true)]
+struct Words {
+    #[command(subcommand)]
+    engine: Builtin,
+}
+
+impl Builtin {
+    /// Reads an engine's name and arguments. The error says what the choices are.
+    pub fn from_words(words: &[impl AsRef<str>]) -> Result<Self, String> {
+        let name = words.first().map_or("", AsRef::as_ref);
+        if !Self::has_subcommand(name) {
+            let command = Self::augment_subcommands(clap::Command::new(""));
+            let all =
+                command.get_subcommands().map(|engine| format!("builtin:{}", engine.get_name()));
+            let all = all.collect::<Vec<_>>().join(", ");
+            return Err(format!("there is no builtin:{name}. The bundled engines are: {all}"));
+        }
+        let parsed = Words::try_parse_from(words.iter().map(AsRef::as_ref));
+        parsed.map(|words| words.engine).map_err(|error| {
+            let text = error.to_string();
+            let first_line = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
+            format!("builtin:{name}: {first_line}\nIts arguments: arbiter engine {name} --help")
+        })
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Random => "random",
+        }
+    }
+
+    /// Changes whenever the same seed and arguments could give another move.
+    pub fn version(&self) -> &'static str {
+        match self {
+            Self::Random => "1",
+        }
+    }
+
+    /// Plays on these streams until the input ends.
+    pub fn serve(&self, input: impl BufRead, output: impl Write) -> io::Result<()> {
+        match self {
+            Self::Random => serve(&mut Random::default(), input, output),
+        }
+    }
+}

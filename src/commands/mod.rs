@@ -1,0 +1,44 @@
+//! The subcommands, one to a module.
+
+mod games;
+mod limits;
+mod r#match;
+mod perft;
+mod replay;
+mod verify;
+mod xobserve;
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use bot_arbiter_engines::Builtin;
+use clap::Subcommand;
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    Match(Box<r#match::Match>),
+    Games(games::Games),
+    Perft(perft::Perft),
+    Verify(verify::Verify),
+    Replay(replay::Replay),
+    Xobserve(xobserve::Xobserve),
+    /// Run a bundled engine on stdin and stdout
+    #[command(subcommand, after_help = "Example:\n  arbiter engine random < input.jsonl")]
+    Engine(Builtin),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> Result<ExitCode> {
+        match self {
+            Self::Match(command) => command.run()?,
+            Self::Games(command) => command.run()?,
+            Self::Perft(command) => command.run()?,
+            Self::Verify(command) => return command.run(),
+            Self::Replay(command) => command.run()?,
+            Self::Xobserve(command) => command.run()?,
+            Self::Engine(engine) => engine.serve(io::stdin().lock(), io::stdout().lock())?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,37 @@
+//! `arbiter verify`: replaying a run's every game.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use bot_arbiter_core::{Folder, Inert, verify};
+use clap::Args;
+
+use crate::report::games;
+use crate::terminal::{RED, print};
+
+/// Replay every recorded game of a run, and name the first thing that is wrong
+#[derive(Args)]
+#[command(after_help = "Example:\n  arbiter verify arbiter-runs/2026-03-02-hex")]
+pub(crate) struct Verify {
+    /// The run's folder
+    dir: PathBuf,
+}
+
+impl Verify {
+    pub(super) fn run(self) -> Result<ExitCode> {
+        let folder = Folder::open(&self.dir)?;
+        let rules = bot_arbiter_games::find(&folder.manifest().settings.game)?;
+        let found = verify(&folder, &rules)?;
+        if let Some(problem) = &found.problem {
+            print(format_args!("{RED}Wrong:{RED:#} {}", Inert(problem)))?;
+            return Ok(ExitCode::FAILURE);
+        }
+        print(format_args!(
+            "Verified {} ({} moves): nothing is wrong.",
+            games(found.games),
+            found.moves
+        ))?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

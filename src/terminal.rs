@@ -1,0 +1,123 @@
+//! Results to stdout; progress, warnings and errors to stderr. Colour only on a terminal.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::{Arc, LazyLock};
+
+use anstyle::{AnsiColor, Style};
+use bot_arbiter_core::{Error, Host, Inert, Monitor, Stream, excerpt};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use crate::signals;
+
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+pub(crate) const RED: Style = AnsiColor::Red.on_default().bold();
+const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+
+/// How much of one line of a conversation is shown.
+const LINE_BYTES: usize = 16 << 10;
+
+/// Hidden until a long run shows it. Everything is printed around it.
+static BAR: LazyLock<ProgressBar> = LazyLock::new(ProgressBar::hidden);
+
+/// Prints a result and a newline.
+pub(crate) fn print(text: impl Display) -> Result<(), Error> {
+    let text = format!("{text}\n");
+    BAR.suspend(|| anstream::stdout().write_all(text.as_bytes())).map_err(stdout_error)
+}
+
+/// Fails if whoever was reading stdout has gone, so that a long run need not end to find out.
+pub(crate) fn check_stdout() -> Result<(), Error> {
+    let stdout = io::stdout();
+    let mut polled = [PollFd::new(&stdout, PollFlags::empty())];
+    match poll(&mut polled, Some(&Timespec::default())) {
+        Ok(1) if polled[0].revents().contains(PollFlags::ERR) => {
+            Err(stdout_error(io::ErrorKind::BrokenPipe.into()))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn stdout_error(cause: io::Error) -> Error {
+    Error::Host(match cause.kind() {
+        io::ErrorKind::BrokenPipe => "cannot write to stdout: it has been closed".into(),
+        _ => format!("cannot write to stdout: {cause}"),
+    })
+}
+
+/// Prints a remark and a newline to stderr. If that fails there is nobody left to tell.
+pub(crate) fn note(text: impl Display) {
+    let text = format!("{text}\n");
+    let _ = BAR.suspend(|| anstream::stderr().write_all(text.as_bytes()));
+}
+
+/// Prints an error, which may quote anything.
+pub(crate) fn error(text: &str) {
+    let lines: Vec<String> = text.lines().map(|line| Inert(line).to_string()).collect();
+    note(format_args!("{RED}error:{RED:#} {}", lines.join("\n  ")));
+}
+
+/// A progress bar on stderr, if that is a terminal, until this is dropped.
+pub(crate) struct Progress(());
+
+impl Progress {
+    pub(crate) fn show(done: u64, total: u64) -> Self {
+        let template = "{bar:24} {human_pos}/{human_len}  {eta} left  {wide_msg}";
+        BAR.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
+        BAR.set_length(total);
+        BAR.set_position(done);
+        BAR.reset_eta();
+        BAR.set_draw_target(ProgressDrawTarget::stderr());
+        Self(())
+    }
+
+    pub(crate) fn advance(&self, score: impl FnOnce() -> String) {
+        if !BAR.is_hidden() {
+            BAR.set_message(score());
+            BAR.inc(1);
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        BAR.finish_and_clear();
+        BAR.set_draw_target(ProgressDrawTarget::hidden());
+    }
+}
+
+/// Where the lines between the arbiter and the engines are shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Conversation {
+    Hidden,
+    /// On stderr, beside the results.
+    Aside,
+    /// On stdout: they are the result.
+    Shown,
+}
+
+impl Monitor for Conversation {
+    fn warning(&self, text: &str) {
+        note(format_args!("{YELLOW}warning:{YELLOW:#} {text}"));
+    }
+
+    fn wants_lines(&self) -> bool {
+        *self != Self::Hidden
+    }
+
+    fn line(&self, name: &str, stream: Stream, bytes: &[u8]) {
+        let line = format!("{}{}", stream.mark(), Inert(&excerpt(bytes, LINE_BYTES)));
+        match self {
+            // The verdict that follows will report a stdout that has gone.
+            Self::Shown => drop(print(line)),
+            _ => note(format_args!("{DIM}{}{DIM:#} {line}", Inert(name))),
+        }
+    }
+}
+
+/// The host for a command that starts engines: it speaks to this terminal and stops on a signal.
+pub(crate) fn host(conversation: Conversation) -> anyhow::Result<Host> {
+    Ok(Host::new(Arc::new(conversation), signals::interrupt()?)?)
+}
