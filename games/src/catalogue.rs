@@ -13,7 +13,14 @@ type Row<V> = (&'static About, fn(V) -> <V as Visitor>::Output);
 
 /// Every built-in game, in the order that they are listed. A new game is one more line.
 fn table<V: Visitor>() -> impl Iterator<Item = Row<V>> {
-    [row::<crate::hex::Hex, V>()].into_iter()
+    [
+        row::<crate::chat_noir::ChatNoir, V>(),
+        row::<crate::hex::Hex, V>(),
+        row::<crate::santorini::Santorini, V>(),
+        row::<crate::chess::Chess, V>(),
+        row::<crate::antichess::Antichess, V>(),
+    ]
+    .into_iter()
 }
 
 fn row<G: Game, V: Visitor>() -> Row<V> {

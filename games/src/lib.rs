@@ -1,9 +1,50 @@
-//! The games that Arbiter referees.
+//! The games that Arbiter referees: Chat Noir, Hex, Santorini, Chess and MIT's Antichess.
+//!
+//! Every game has two faces. A referee uses the dynamic one, [`Rules`] and [`Position`], in which
+//! moves are strings and states are JSON:
+//!
+//! ```
+//! use bot_arbiter_games::{Options, Outcome, Seat, Status, find};
+//!
+//! let mut position = find("chess")?.start(&Options::new(), 0)?;
+//! for text in ["f2f3", "e7e5", "g2g4"] {
+//!     position.play(text)?;
+//! }
+//! assert_eq!(position.play("d7d3").unwrap_err().to_string(), "the pawn on d7 cannot move to d3");
+//! assert_eq!(position.play(" D8-H4 ")?, "d8h4");
+//! assert_eq!(position.status(), Status::Over(Outcome::win(Seat::Second, "checkmate")));
+//! # Ok::<(), bot_arbiter_games::RulesError>(())
+//! ```
+//!
+//! A search uses the static one, [`Game`], in which moves are typed and nothing is allocated.
+//! [`visit`] finds a game's type by its name, and [`History`] joins the two faces:
+//!
+//! ```
+//! use bot_arbiter_games::{Game, History, Options, Visitor, visit};
+//!
+//! struct CountFirstMoves;
+//!
+//! impl Visitor for CountFirstMoves {
+//!     type Output = usize;
+//!
+//!     fn visit<G: Game>(self) -> usize {
+//!         let mut moves = Vec::new();
+//!         History::<G>::start(&Options::new(), 0).unwrap().moves(&mut moves);
+//!         moves.len()
+//!     }
+//! }
+//!
+//! assert_eq!(visit("hex", CountFirstMoves), Some(121));
+//! ```
 
 mod about;
+pub mod antichess;
 mod ascii;
 mod catalogue;
 mod cell;
+pub mod chat_noir;
+pub mod chess;
+pub mod conformance;
 mod error;
 mod game;
 pub mod hex;
@@ -12,6 +53,7 @@ mod input;
 mod key;
 mod picture;
 mod rules;
+pub mod santorini;
 mod seat;
 mod state;
 
@@ -19,6 +61,8 @@ pub use about::{About, AboutOption};
 pub use bot_arbiter_protocol::Options;
 pub use catalogue::{Visitor, about, all, find, visit};
 pub use cell::{Cell, ParseCellError};
+/// The library whose boards, squares and pieces [`chess`] and [`antichess`] expose.
+pub use cozy_chess;
 pub use error::{IllegalMove, RulesError};
 pub use game::Game;
 pub use history::History;

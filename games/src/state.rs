@@ -26,6 +26,10 @@ impl ToMove {
         }
     }
 
+    pub(crate) fn is_unsaid(&self) -> bool {
+        *self == Self::Unsaid
+    }
+
     /// The seat that is named, if one is.
     pub(crate) fn seat(&self, about: &About) -> Result<Option<Seat>, RulesError> {
         let Self::Named(name) = self else { return Ok(None) };
