@@ -5,6 +5,9 @@ use std::str::FromStr;
 
 use crate::IllegalMove;
 
+/// How many columns have a name.
+const LETTERS: u8 = 26;
+
 /// A place on a board, named by a letter for `x` and the number `y + 1`.
 ///
 /// ```
@@ -54,11 +57,12 @@ impl Cell {
             return Ok(self);
         }
         let last = Self::new(size - 1, size - 1);
-        Err(IllegalMove(format!("{self} is off the board, which runs from a1 to {last}")))
+        let name = if self.x < LETTERS { self.to_string() } else { "that cell".to_owned() };
+        Err(IllegalMove(format!("{name} is off the board, which runs from a1 to {last}")))
     }
 
-    pub(crate) fn letter(self) -> char {
-        if self.x < 26 { char::from(b'a' + self.x) } else { '?' }
+    fn letter(self) -> char {
+        if self.x < LETTERS { char::from(b'a' + self.x) } else { '?' }
     }
 }
 
