@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# The programs that the checks need beside Rust: where they are kept, and how to install them.
+
+TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/bot-arbiter-ci"
+export PATH="$PATH:$TOOLS/bin"
+
+# Each is COMMAND:PACKAGE.
+DEBIAN_TOOLS=(python3:python3 shellcheck:shellcheck)
+PYTHON_TOOLS=(ruff==0.14.4 mypy==1.18.2)
+
+install_tools() {
+    install_from_debian
+    install_from_pypi
+}
+
+install_from_debian() {
+    local tool missing=() as_root=()
+    for tool in "${DEBIAN_TOOLS[@]}"; do
+        command -v "${tool%%:*}" >/dev/null || missing+=("${tool#*:}")
+    done
+    python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+install_from_pypi() {
+    local tool
+    [[ -d $TOOLS/python ]] || python3 -m venv "$TOOLS/python"
+    "$TOOLS/python/bin/pip" install --quiet --disable-pip-version-check "${PYTHON_TOOLS[@]}"
+    mkdir -p "$TOOLS/bin"
+    for tool in "${PYTHON_TOOLS[@]%%==*}"; do
+        ln -sf "$TOOLS/python/bin/$tool" "$TOOLS/bin/"
+    done
+}
