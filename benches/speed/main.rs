@@ -1,0 +1,32 @@
+//! Measures the arbiter against a bare pipe, in one run: `cargo bench --bench speed [PART]...`
+//!
+//! It prints figures beside their targets and judges nothing, since they depend on the machine.
+//! The engines that it needs are this same executable, run again with `role`.
+
+mod clocks;
+mod memory;
+mod rig;
+mod roles;
+mod throughput;
+
+const PARTS: [(&str, fn()); 4] = [
+    ("moves", throughput::moves),
+    ("clock", clocks::error),
+    ("hang", clocks::hang),
+    ("flood", memory::flood),
+];
+
+fn main() {
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    if let [role, rest @ ..] = &words[..]
+        && role == "role"
+    {
+        return roles::play(rest);
+    }
+    for (name, measure) in PARTS {
+        if words.is_empty() || words.iter().any(|word| word == name) {
+            println!("\n{name}");
+            measure();
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The arbiter's own memory while an engine floods it.
+
+use std::process::Child;
+use std::time::Duration;
+
+use crate::rig::{RANDOM, Rig, role, show};
+
+pub(crate) fn flood() {
+    for stream in ["stdout", "stderr", "one-line"] {
+        let rig = Rig::new();
+        let flags = "--set size=2 --games 1 --move-time 60s --keep-logs";
+        let mut arbiter = rig.start("hex", [&role(&format!("flood {stream}")), RANDOM], flags);
+        let peak = peak_mb(&mut arbiter);
+        rig.finish(arbiter);
+        let what = format!("peak memory, 256 MB a turn to {stream}");
+        show(&what, format!("{peak:.1} MB, {}", rig.records()[0].reason), "under 16 MB");
+    }
+}
+
+/// Watches a process until it exits, and returns the most memory that it held.
+pub(crate) fn peak_mb(process: &mut Child) -> f64 {
+    let mut peak_kb: f64 = 0.0;
+    while process.try_wait().expect("a status").is_none() {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap_or_default();
+        let field = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+        peak_kb = field.and_then(|kb| kb.trim().parse().ok()).unwrap_or(peak_kb);
+        std::thread::sleep(Duration::from_micros(200));
+    }
+    peak_kb / 1024.0
+}

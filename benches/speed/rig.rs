@@ -1,0 +1,77 @@
+//! Running a match in a scratch folder, and reading and printing what comes of it.
+
+use std::fmt::Display;
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use bot_arbiter_core::Record;
+use tempfile::TempDir;
+
+pub(crate) const RANDOM: &str = "builtin:random";
+
+/// A scratch folder for one match.
+pub(crate) struct Rig(TempDir);
+
+impl Rig {
+    pub(crate) fn new() -> Self {
+        Self(TempDir::new().expect("a scratch folder"))
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Starts `arbiter match GAME A B FLAGS`.
+    pub(crate) fn start(&self, game: &str, engines: [&str; 2], flags: &str) -> Child {
+        Command::new(env!("CARGO_BIN_EXE_arbiter"))
+            .args(["match", game, engines[0], engines[1], "--seed", "1", "--json", "--out", "run"])
+            .args(flags.split_whitespace())
+            .current_dir(self.0.path())
+            .stdout(Stdio::null())
+            .stderr(fs::File::create(self.path("stderr")).expect("a log"))
+            .spawn()
+            .expect("the arbiter starts")
+    }
+
+    /// Waits for a match that [`start`](Self::start) began.
+    pub(crate) fn finish(&self, mut arbiter: Child) {
+        let status = arbiter.wait().expect("the arbiter ends");
+        assert!(status.success(), "{}", self.text("stderr"));
+    }
+
+    /// Plays a match, and returns how long the whole command took.
+    pub(crate) fn play(&self, game: &str, engines: [&str; 2], flags: &str) -> Duration {
+        let began = Instant::now();
+        self.finish(self.start(game, engines, flags));
+        began.elapsed()
+    }
+
+    pub(crate) fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    pub(crate) fn records(&self) -> Vec<Record> {
+        let parse = |line| serde_json::from_str(line).expect("a record");
+        self.text("run/games.jsonl").lines().map(parse).collect()
+    }
+}
+
+/// The command line of this executable in one of its [`roles`](crate::roles).
+pub(crate) fn role(words: &str) -> String {
+    let this = std::env::current_exe().expect("this executable");
+    format!("{} role {words}", shlex::try_quote(&this.to_string_lossy()).expect("a plain path"))
+}
+
+/// The value that this `share` of `values` does not exceed.
+pub(crate) fn quantile(values: &[f64], share: f64) -> f64 {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted[((sorted.len() - 1) as f64 * share).round() as usize]
+}
+
+pub(crate) fn show(what: &str, figure: impl Display, target: &str) {
+    let target = if target.is_empty() { String::new() } else { format!("  (target: {target})") };
+    println!("  {what:<52}{figure}{target}");
+}

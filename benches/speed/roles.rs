@@ -1,0 +1,76 @@
+//! The children that the measurements need.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::time::{Duration, Instant, SystemTime};
+
+use bot_arbiter_protocol::{Choice, Engine, Ready, Reporter, Start, Turn, serve};
+
+const FLOOD_BYTES: usize = 256 << 20;
+
+pub(crate) fn play(words: &[String]) {
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let micros = |text: &str| Duration::from_micros(text.parse().expect("microseconds"));
+    match words[..] {
+        ["echo"] => echo(),
+        ["think", time, notes] => think(micros(time), notes),
+        ["hang", notes] => on_each_turn(|| hang(notes)),
+        ["flood", "stdout"] => on_each_turn(|| flood(io::stdout(), b'\n')),
+        ["flood", "stderr"] => on_each_turn(|| flood(io::stderr(), b'\n')),
+        ["flood", "one-line"] => on_each_turn(|| flood(io::stdout(), b'x')),
+        _ => panic!("no role {words:?}"),
+    }
+}
+
+/// The far end of a bare round trip: one read and one write.
+fn echo() {
+    let (mut input, mut output, mut line) = (io::stdin().lock(), io::stdout().lock(), [0; 8192]);
+    while input.read(&mut line).is_ok_and(|count| count > 0) {
+        output.write_all(b"{\"type\":\"move\",\"id\":100,\"move\":\"e2e4\"}\n").expect("a reader");
+    }
+}
+
+/// Computes for `time` each turn, then notes how long each really took, in microseconds.
+fn think(time: Duration, notes: &str) {
+    let mut taken = Vec::new();
+    on_each_turn(|| {
+        let began = Instant::now();
+        while began.elapsed() < time {}
+        taken.push(began.elapsed());
+    });
+    let lines: String =
+        taken.iter().map(|time| format!("{}\n", time.as_secs_f64() * 1e6)).collect();
+    std::fs::write(notes, lines).expect("a place for notes");
+}
+
+/// Notes its process id and the time, then sleeps far past its limit.
+fn hang(notes: &str) {
+    let now = SystemTime::UNIX_EPOCH.elapsed().expect("a clock").as_secs_f64();
+    let mut notes = File::options().append(true).create(true).open(notes).expect("notes");
+    notes.write_all(format!("{} {now}\n", std::process::id()).as_bytes()).expect("a note");
+    std::thread::sleep(Duration::from_secs(30));
+}
+
+fn flood(mut stream: impl Write, hundredth_byte: u8) {
+    let block = [[b'x'; 99].as_slice(), &[hundredth_byte]].concat().repeat(640);
+    let _ = (0..FLOOD_BYTES.div_ceil(block.len())).try_for_each(|_| stream.write_all(&block));
+}
+
+/// Plays the first legal move, each time after `deed`.
+fn on_each_turn(deed: impl FnMut()) {
+    struct FirstLegal<F>(F);
+
+    impl<F: FnMut()> Engine for FirstLegal<F> {
+        fn start(&mut self, _: &Start) -> Result<Ready, String> {
+            Ok(Ready::default())
+        }
+
+        fn turn(&mut self, turn: &Turn, _: &mut Reporter<'_>) -> Result<Choice, String> {
+            (self.0)();
+            let first = turn.legal.iter().flatten().next().ok_or("no legal moves")?;
+            Ok(Choice::Move(first.clone()))
+        }
+    }
+
+    let _ = serve(&mut FirstLegal(deed), io::stdin().lock(), io::stdout());
+}
