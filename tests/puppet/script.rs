@@ -1,4 +1,4 @@
-//! Reading the puppet's arguments, which `main.rs` describes.
+//! Reading the puppet's arguments, which `puppet.rs` describes.
 
 use std::str::FromStr;
 use std::time::Duration;

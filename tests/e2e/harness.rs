@@ -1,0 +1,215 @@
+//! Running the command in a folder of its own, and reading what it printed and stored.
+
+use std::fs::{self, File};
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::LazyLock;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// How long anything may take before it counts as hung.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Built here, because `cargo test --test e2e` builds no example and would leave a stale one.
+static PUPPET: LazyLock<PathBuf> = LazyLock::new(|| {
+    let built = Command::new(env!("CARGO"))
+        .args(["build", "--offline", "--example", "puppet", "--message-format", "json"])
+        .args((!cfg!(debug_assertions)).then_some("--release"))
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .output()
+        .expect("cargo runs");
+    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    let messages = json_lines(&String::from_utf8_lossy(&built.stdout));
+    let mut puppets = messages.iter().filter(|message| message["target"]["name"] == "puppet");
+    puppets.find_map(|message| message["executable"].as_str()).expect("cargo names it").into()
+});
+
+/// The quoted command line of a puppet with these steps; `tests/puppet/puppet.rs` lists them.
+pub(crate) fn puppet(steps: &[&str]) -> String {
+    quote(&format!("./puppet {}", shlex::try_join(steps.iter().copied()).unwrap()))
+}
+
+pub(crate) fn quote(word: &str) -> String {
+    shlex::try_quote(word).unwrap().into()
+}
+
+pub(crate) fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub(crate) fn json_lines(text: &str) -> Vec<Value> {
+    let parse = |line| serde_json::from_str(line).unwrap_or_else(|e| panic!("{e} in {line}"));
+    text.lines().map(parse).collect()
+}
+
+/// One field of each of `values`, as an array.
+pub(crate) fn column(values: &[Value], field: &str) -> Value {
+    values.iter().map(|value| value[field].clone()).collect()
+}
+
+pub(crate) fn items(array: &Value) -> &[Value] {
+    array.as_array().unwrap_or_else(|| panic!("{array} is no array"))
+}
+
+#[track_caller]
+pub(crate) fn assert_has(text: &str, wanted: &str) {
+    assert!(text.contains(wanted), "{wanted:?} is not in:\n{text}");
+}
+
+#[track_caller]
+pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !holds() {
+        assert!(began.elapsed() < PATIENCE, "gave up waiting until {what}");
+        thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// An empty folder but for `./puppet`. Paths and commands are relative to it.
+pub(crate) struct Lab(TempDir);
+
+impl Lab {
+    pub(crate) fn new() -> Self {
+        let lab = Self(TempDir::new().unwrap());
+        symlink(&*PUPPET, lab.path("puppet")).unwrap();
+        lab
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// A file's text, which is empty if there is no such file.
+    pub(crate) fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.path(name)).unwrap_or_default()).into()
+    }
+
+    /// The messages of one `type` in a file that a puppet recorded.
+    pub(crate) fn heard(&self, name: &str, kind: &str) -> Vec<Value> {
+        json_lines(&self.read(name)).into_iter().filter(|line| line["type"] == kind).collect()
+    }
+
+    /// The games in the folder `run`, in schedule order.
+    pub(crate) fn records(&self) -> Vec<Value> {
+        let mut records = json_lines(&self.read("run/games.jsonl"));
+        records.sort_by_key(|record| record["number"].as_u64());
+        records
+    }
+
+    /// `arbiter` with these arguments, which are split as a shell would.
+    pub(crate) fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_arbiter"));
+        command.args(shlex::split(arguments).expect("the quotes close"));
+        command.current_dir(self.0.path()).stdin(Stdio::null());
+        command.stdout(File::create(self.path(".stdout")).unwrap());
+        command.stderr(File::create(self.path(".stderr")).unwrap());
+        command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        command
+    }
+
+    /// Starts a [`Lab::command`].
+    pub(crate) fn start(&self, command: &mut Command) -> Running<'_> {
+        Running { lab: self, child: command.spawn().unwrap() }
+    }
+
+    pub(crate) fn run(&self, arguments: &str) -> Output {
+        self.start(&mut self.command(arguments)).finish()
+    }
+
+    /// A match into the folder `run`. Unless the arguments set a limit for both engines, they
+    /// have time enough for any machine.
+    pub(crate) fn match_command(&self, arguments: &str) -> Command {
+        let timed = arguments.contains("--move-time") || arguments.contains("--clock");
+        let limit = if timed { "" } else { "--move-time 30s" };
+        self.command(&format!("match {arguments} {limit} --out run"))
+    }
+
+    pub(crate) fn try_match(&self, arguments: &str) -> Output {
+        self.start(&mut self.match_command(arguments)).finish()
+    }
+
+    /// Plays a match, which must finish and then verify.
+    #[track_caller]
+    pub(crate) fn play(&self, arguments: &str) -> Output {
+        let output = self.try_match(arguments).exits(0);
+        self.run("verify run").exits(0);
+        output
+    }
+
+    /// Plays a puppet called alice against `builtin:random`, at Hex on 3 by 3. She is x in odd
+    /// games, and always gets a second turn.
+    #[track_caller]
+    pub(crate) fn duel(&self, steps: &[&str], flags: &str) -> Output {
+        let alice = puppet(steps);
+        self.play(&format!(
+            "hex {alice} builtin:random --set size=3 --seed 1 --a name=alice {flags}"
+        ))
+    }
+
+    /// Checks that a match is refused as the user's error, in these words, with no game scored.
+    #[track_caller]
+    pub(crate) fn refuses(&self, arguments: &str, words: &[&str]) {
+        let output = self.try_match(arguments).exits(2);
+        words.iter().for_each(|wanted| assert_has(&output.stderr, wanted));
+        assert_eq!(self.read("run/games.jsonl"), "");
+    }
+}
+
+/// A running `arbiter`. It is killed if its test fails first.
+pub(crate) struct Running<'a> {
+    lab: &'a Lab,
+    child: Child,
+}
+
+impl Running<'_> {
+    pub(crate) fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    pub(crate) fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    pub(crate) fn finish(mut self) -> Output {
+        wait_until("the arbiter exits", || self.child.try_wait().unwrap().is_some());
+        let [stdout, stderr] = [".stdout", ".stderr"].map(|name| self.lab.read(name));
+        assert!(!stderr.contains("panicked at"), "{stderr}");
+        Output { status: self.child.wait().unwrap(), stdout, stderr }
+    }
+}
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+pub(crate) struct Output {
+    pub(crate) status: ExitStatus,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl Output {
+    #[track_caller]
+    pub(crate) fn exits(self, code: i32) -> Self {
+        let Self { status, stdout, stderr } = &self;
+        assert_eq!(status.code(), Some(code), "{status}\nstdout:\n{stdout}\nstderr:\n{stderr}");
+        self
+    }
+
+    pub(crate) fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).expect("stdout is one JSON value")
+    }
+}

@@ -1,0 +1,14 @@
+//! End-to-end tests, through the real binary and real child processes: one module a topic.
+
+mod clocks;
+mod faults;
+mod games;
+mod harness;
+mod launching;
+mod matches;
+mod mistakes;
+mod observers;
+mod output;
+mod processes;
+mod records;
+mod starts;

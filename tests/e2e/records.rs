@@ -1,0 +1,117 @@
+//! Stored runs: `verify` on sound and altered ones, and `replay`.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Lab, assert_has, json_lines, repository};
+
+/// A lab whose `run` is the stored run of format 1. Every later version must still read it, so
+/// it is never regenerated. Game 1 ends in an illegal third move; game 2 is played out.
+fn format_1() -> Lab {
+    let lab = Lab::new();
+    for name in ["run.json", "games.jsonl"] {
+        let stored = repository("tests/fixtures/format-1").join(name);
+        lab.write(&format!("run/{name}"), std::fs::read(stored).unwrap());
+    }
+    lab
+}
+
+/// The stored run, with the value at `pointer` in game `number` replaced.
+fn altered(number: usize, pointer: &str, value: Value) -> Lab {
+    let lab = format_1();
+    let mut records = lab.records();
+    *records[number - 1].pointer_mut(pointer).unwrap() = value;
+    lab.write("run/games.jsonl", records.iter().map(|r| format!("{r}\n")).collect::<String>());
+    lab
+}
+
+#[test]
+fn a_stored_run_of_format_1_verifies() {
+    let stored = repository("tests/fixtures/format-1");
+    let lab = Lab::new();
+    let output = lab.start(lab.command("verify").arg(stored)).finish().exits(0);
+    assert_has(&output.stdout, "Verified 2 games");
+}
+
+#[test]
+fn unknown_fields_are_ignored() {
+    let lab = format_1();
+    for name in ["run/run.json", "run/games.jsonl"] {
+        lab.write(name, lab.read(name).replace(r#""format""#, r#""later":[1],"format""#));
+    }
+    lab.run("verify run").exits(0);
+}
+
+#[test]
+fn a_newer_format_is_refused_by_name() {
+    assert_has(&altered(2, "/format", json!(2)).run("verify run").exits(1).stdout, "format 2");
+    let lab = format_1();
+    lab.write("run/run.json", r#"{"format":2,"all":"different"}"#);
+    for command in ["verify run", "replay run --game 1", "match hex ./puppet ./puppet --out run"] {
+        assert_has(&lab.run(command).exits(2).stderr, "format 2");
+    }
+}
+
+#[test]
+fn verify_names_the_line_and_what_was_altered() {
+    for (number, pointer, value, complaint) in [
+        (2, "/moves/1", json!("z9"), "move 2 (z9) is illegal"),
+        (2, "/moves", json!([]), "0 moves"),
+        (2, "/winner", json!(null), "the winner is recorded as nobody"),
+        (2, "/reason", json!("timeout"), "should be"),
+        (2, "/points/x", json!(0.5), "its points should be"),
+        (2, "/times_us/0", json!(99_000_000), "should have lost on time"),
+        (2, "/players/x", json!("mallory"), "not mallory"),
+        (2, "/id", json!("0000000000000000"), "its id should be"),
+        (2, "/engines/x/seed", json!(1), "the seed of"),
+        (2, "/engines/x/limits/move_us", json!(null), "the limits of"),
+        (2, "/game", json!("chess"), "its game is chess"),
+        (2, "/forced", json!(u64::MAX), "forced"),
+        (1, "/faults", json!([]), "it is not over"),
+        (1, "/faults/0/seat", json!("o"), "its fault is not that of x"),
+    ] {
+        let stdout = altered(number, pointer, value).run("verify run").exits(1).stdout;
+        assert_has(&stdout, &format!("games.jsonl, line {number}"));
+        assert_has(&stdout, complaint);
+    }
+}
+
+#[test]
+fn a_line_cut_short_fails_to_verify_and_its_game_is_played_again() {
+    let lab = Lab::new();
+    lab.duel(&[], "");
+    let journal = lab.read("run/games.jsonl");
+    lab.write("run/games.jsonl", &journal[..journal.len() - 20]);
+    assert_has(&lab.run("verify run").exits(1).stdout, "line 2: it was cut short");
+    assert_eq!(lab.duel(&[], "--json").json()["played"], 1);
+}
+
+#[test]
+fn the_printed_replay_command_sends_the_same_requests_and_meets_the_same_fault() {
+    let lab = Lab::new();
+    let steps = ["line:record=heard", "turn2:log=it's broken", "turn2:exit=3"];
+    let stdout = lab.duel(&steps, "--games 1 --clock 60s+1s").stdout;
+    let sent = lab.read("heard");
+    let input = lab.records()[0]["faults"][0]["input"].as_str().unwrap().to_owned();
+    assert_eq!(lab.read(&format!("run/{input}")), sent);
+
+    let command = stdout.lines().find_map(|line| line.split_once("Reproduce: arbiter ")).unwrap().1;
+    let replayed = lab.run(command).exits(0).stdout;
+    assert_eq!(lab.read("heard"), sent.repeat(2));
+    assert_has(&replayed, "crashed at move 3");
+    assert_has(&replayed, "it's broken");
+}
+
+#[test]
+fn replay_shows_that_a_mended_engine_makes_no_fault() {
+    let lab = format_1();
+    let output = lab.run("replay run --game 1 './puppet line:record=heard'").exits(0);
+    assert_has(&output.stdout, "made no fault. Turns answered: 2.");
+    assert_eq!(json_lines(&lab.read("heard"))[0]["you"], "x");
+}
+
+#[test]
+fn replay_of_an_unknown_game_or_seat_gives_the_choices() {
+    let lab = format_1();
+    assert_has(&lab.run("replay run --game 3").exits(2).stderr, "games 1 to 2");
+    assert_has(&lab.run("replay run --game 1 --seat y").exits(2).stderr, "x, o");
+}
