@@ -174,6 +174,8 @@ impl Player for EnginePlayer {
         // An engine that is still talking hears the result like any other.
         if !matches!(fault.reason, FaultKind::IllegalMove | FaultKind::BadMessage) {
             conversation.child_mut().end();
+            // Or else its log would show a result that it was never sent.
+            conversation.child_mut().close_input();
         }
     }
 
