@@ -78,7 +78,7 @@ fn a_binary_that_the_system_will_not_start_scores_no_game() {
     std::fs::set_permissions(lab.path("bot"), PermissionsExt::from_mode(0o755)).unwrap();
     // Another test's child may hold the file open for writing until it has started its program.
     std::thread::sleep(std::time::Duration::from_millis(200));
-    lab.refuses("hex ./bot builtin:random", &["bot"]);
+    lab.refuses("hex ./bot builtin:random", &["It is damaged", "Build it again"]);
 }
 
 #[test]

@@ -1,9 +1,12 @@
 //! What a match prints, and what it does when it cannot print or store.
 
 use std::fs::File;
+use std::io::Read;
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::process::CommandExt;
 
-use rustix::process::{Resource, Rlimit, setrlimit};
+use rustix::process::{Resource, Rlimit, Signal, setrlimit};
 use serde_json::json;
 
 use crate::harness::{Lab, assert_has, items, puppet, wait_until};
@@ -43,6 +46,39 @@ fn a_long_match_that_is_piped_shows_the_score_with_no_bar_or_colour() {
 }
 
 #[test]
+fn a_long_match_on_a_terminal_has_a_bar_with_the_score_and_the_time_left() {
+    let (mut screen, terminal) = pseudo_terminal();
+    let lab = Lab::new();
+    let mut command = lab.match_command(&format!("{SMALL_GAMES} --games 1000000 --b name=ben"));
+    let running = lab.start(command.stderr(terminal).env("TERM", "xterm"));
+    let mut shown = Vec::new();
+    wait_until("the bar has a score", || {
+        // It ends in an error as soon as there is nothing more to read for now.
+        let _ = screen.read_to_end(&mut shown);
+        String::from_utf8_lossy(&shown).contains(", ben ")
+    });
+    running.signal(Signal::TERM);
+    running.finish();
+    assert_has(&String::from_utf8_lossy(&shown), "/1,000,000");
+    assert_has(&String::from_utf8_lossy(&shown), " left ");
+}
+
+/// The side that shows what was written, without blocking, and the side for a program.
+fn pseudo_terminal() -> (File, File) {
+    let open = |path: &str, flags| {
+        File::options().read(true).write(true).custom_flags(libc::O_NOCTTY | flags).open(path)
+    };
+    let screen = open("/dev/ptmx", libc::O_NONBLOCK).unwrap();
+    let mut number: libc::c_uint = 0;
+    // SAFETY: the descriptor is open, and TIOCGPTN writes one unsigned integer.
+    unsafe {
+        assert_eq!(libc::unlockpt(screen.as_raw_fd()), 0);
+        assert_eq!(libc::ioctl(screen.as_raw_fd(), libc::TIOCGPTN, &raw mut number), 0);
+    }
+    (screen, open(&format!("/dev/pts/{number}"), 0).unwrap())
+}
+
+#[test]
 fn json_is_one_object_with_the_best_engine_first() {
     let result = Lab::new().duel(&["turn:exit=1"], "--json").json();
     assert_eq!((&result["games"], &result["played"]), (&json!(2), &json!(2)));
@@ -60,7 +96,7 @@ fn verbose_shows_the_conversation_as_it_happens() {
     let arguments = "hex './puppet turn:log=pondering turn:hang' ./puppet --a name=ann --verbose";
     let running = lab.start(&mut lab.match_command(arguments));
     wait_until("its stderr is shown", || lab.read(".stderr").contains("pondering"));
-    running.signal(rustix::process::Signal::TERM);
+    running.signal(Signal::TERM);
     let output = running.finish();
     assert_has(&output.stderr, r#"ann > {"type":"turn""#);
     assert_has(&output.stderr, r#"ann < {"type":"ready"}"#);
@@ -78,12 +114,12 @@ fn whatever_an_engine_says_stays_inert_even_where_colour_is_on() {
         r#"turn@o:say={"type":"error","text":"\u001b[2J\r"}"#,
         "turn:mute",
     ]);
-    let mut commands = [
+    let commands = [
         format!("match hex {hostile} ./puppet --verbose --move-time 30s --out run"),
         "replay run --game 1".into(),
         "replay run --game 2".into(),
     ];
-    for arguments in &mut commands {
+    for arguments in &commands {
         let output = lab.start(lab.command(arguments).env("CLICOLOR_FORCE", "1")).finish().exits(0);
         let text = output.stdout + &output.stderr;
         assert_has(&text, r"\x1b[2J");
