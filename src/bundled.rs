@@ -18,7 +18,8 @@ impl Bundled for Engines {
             [name].into_iter().chain(arguments.iter().map(String::as_str)).collect();
         Some(Builtin::from_words(&words).map_err(Error::User).map(|engine| {
             let program = Program::new(THIS_EXECUTABLE, ["engine"].iter().chain(&words));
-            Source::versioned(program, engine.name(), engine.version())
+            let version = [&[engine.version()], &words[1..]].concat().join(" ");
+            Source::versioned(program, engine.name(), &version)
         }))
     }
 }

@@ -58,7 +58,8 @@ pub struct Entry {
     /// The folder that `run` is relative to.
     #[serde(default)]
     pub dir: PathBuf,
-    /// A hash of its files, or a bundled engine's version.
+    /// A hash of its files and arguments, or a bundled engine's version and arguments. With the
+    /// name, it is the entrant's identity: how a path to it is spelt plays no part.
     pub version: String,
     /// Its limits.
     pub limits: Limits,

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use bot_arbiter_games::IllegalMove;
 use serde::{Deserialize, Serialize};
 
 use crate::inert::{Inert, excerpt};
@@ -99,6 +100,13 @@ impl Fault {
             stderr: String::new(),
             input: None,
         }
+    }
+
+    /// The fault of asking for the move `text`, which is named unless the refusal does so.
+    pub(crate) fn illegal_move(text: &str, IllegalMove(why): IllegalMove) -> Self {
+        let text = excerpt(text.trim(), 40);
+        let named = !text.is_empty() && why.starts_with(&text);
+        Self::new(FaultKind::IllegalMove, if named { why } else { format!("\"{text}\": {why}") })
     }
 
     /// What happened, in one line that is safe to show: `alice lost on time at move 1 (limit 1 s)`.

@@ -106,7 +106,7 @@ impl Referee<'_> {
                 Ok(()) => return Ok(None),
                 Err(RulesError::Illegal(why)) if self.players[seat].try_again(&why) => {}
                 Err(RulesError::Illegal(why)) => {
-                    return Err(Fault::new(FaultKind::IllegalMove, why.0).into());
+                    return Err(Fault::illegal_move(&text, why).into());
                 }
                 Err(other) => return Err(Error::from(other).into()),
             }

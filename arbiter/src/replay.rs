@@ -8,7 +8,7 @@ use bot_arbiter_protocol::{Request, Turn};
 use crate::engine::EnginePlayer;
 use crate::entrant::Entrant;
 use crate::error::Error;
-use crate::fault::{Fault, FaultKind};
+use crate::fault::Fault;
 use crate::folder::Folder;
 use crate::host::Host;
 use crate::player::{Action, Failure, Player};
@@ -109,18 +109,19 @@ impl<'a> Replay<'a> {
 
     /// The engine's move in canonical spelling, unless it resigns.
     fn ask(&self, player: &mut EnginePlayer, table: &Table) -> Result<Option<String>, Failure> {
-        let mut turn = player.next_turn(table, self.seat);
         // A record has neither the ids of a reused process nor times to the nanosecond.
-        if let Some(kept) = self.kept.iter().find(|kept| kept.ply == turn.ply) {
-            (turn.id, turn.limit_ms, turn.budget_ms) = (kept.id, kept.limit_ms, kept.budget_ms);
-            turn.clock_ms.clone_from(&kept.clock_ms);
-        }
-        let Action::Move(text) = player.ask(turn, table, self.seat)?.action else {
+        let as_sent = |turn: &mut Turn| {
+            if let Some(kept) = self.kept.iter().find(|kept| kept.ply == turn.ply) {
+                (turn.id, turn.limit_ms, turn.budget_ms) = (kept.id, kept.limit_ms, kept.budget_ms);
+                turn.clock_ms.clone_from(&kept.clock_ms);
+            }
+        };
+        let Action::Move(text) = player.ask(table, self.seat, as_sent)?.action else {
             return Ok(None);
         };
         match table.position().fork().play(&text) {
             Ok(canonical) => Ok(Some(canonical)),
-            Err(RulesError::Illegal(why)) => Err(Fault::new(FaultKind::IllegalMove, why.0).into()),
+            Err(RulesError::Illegal(why)) => Err(Fault::illegal_move(&text, why).into()),
             Err(other) => Err(Error::from(other).into()),
         }
     }

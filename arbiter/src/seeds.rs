@@ -34,10 +34,7 @@ impl Key {
     }
 
     pub(crate) fn of_entrant(entry: &Entry) -> Self {
-        Self::of(
-            "entrant",
-            &[entry.name.as_bytes(), entry.run.as_bytes(), entry.version.as_bytes()],
-        )
+        Self::of("entrant", &[entry.name.as_bytes(), entry.version.as_bytes()])
     }
 
     /// The id of a game between `entrants`, in seat order.

@@ -1,6 +1,6 @@
 //! What is played in a run, as its folder stores it.
 
-use bot_arbiter_games::Options;
+use bot_arbiter_games::{Options, Rules};
 use bot_arbiter_protocol::Part;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -57,6 +57,15 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The same settings with the game's defaults written out, so that two can be compared.
+    pub(crate) fn with_options_in_force(&self, rules: &dyn Rules) -> Self {
+        let start = match &self.start {
+            Some(state) => rules.load(&self.options, state),
+            None => rules.start(&self.options, 0),
+        };
+        Self { options: start.map_or(self.options.clone(), |s| s.options()), ..self.clone() }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         if !(1..=MAX_GAMES).contains(&self.games) {
             refuse!("the number of games is from 1 to {MAX_GAMES}, not {}", self.games);

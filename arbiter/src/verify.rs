@@ -1,5 +1,6 @@
 //! Replaying every line of a run's journal, to find the first thing that is wrong.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use bot_arbiter_games::{Outcome, Rules, Seat, Status};
@@ -38,13 +39,17 @@ macro_rules! ensure {
 /// Checks each game in `folder` against `rules` and against the run's own terms.
 pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, Error> {
     let mut found = Verification { games: 0, moves: 0, problem: None };
+    let mut seen = HashSet::new();
     for line in folder.lines()? {
         let line = line?;
         let problem = match &line.record {
             Ok(record) => match check(record, folder.manifest(), rules) {
                 Ok(()) => {
-                    found.games += 1;
-                    found.moves += record.moves.len() as u64;
+                    // A game that was played twice is checked twice, and counts once.
+                    if seen.insert(Key::parse(&record.id)) {
+                        found.games += 1;
+                        found.moves += record.moves.len() as u64;
+                    }
                     continue;
                 }
                 Err(problem) => format!("game {}: {problem}", record.number),

@@ -1,7 +1,7 @@
 //! The cost of a move, beside that of the pipe round trip that it cannot do without.
 
 use std::io::{Read, Write};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -9,18 +9,23 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 use crate::rig::{RANDOM, Rig, quantile, show};
 
-const ROUNDS: usize = 9;
-const ROUND_TRIPS: u32 = 200_000;
+const ROUNDS: usize = 11;
+const ROUND_TRIPS: usize = 50_000;
 const REQUEST: &[u8] =
     b"{\"type\":\"turn\",\"id\":100,\"ply\":200,\"played\":[\"e2e4\",\"e7e5\"],\"limit_ms\":1000,\"budget_ms\":900}\n";
 
 pub(crate) fn moves() {
     // Each round measures both, so that a change in the machine's mood hits both.
-    let round = |_| (bare_round_trip(), per_move("--games 600 --reuse --pin --jobs 1"));
-    let (bare, refereed): (Vec<f64>, Vec<f64>) = (0..ROUNDS).map(round).unzip();
+    let round = |_| {
+        let bare = bare_round_trip(1);
+        (bare, per_move("--games 400 --reuse --pin --jobs 1"), bare_round_trip(2))
+    };
+    let (bare, refereed, in_turn): (Vec<f64>, Vec<f64>, Vec<f64>) =
+        (0..ROUNDS).map(round).collect();
     let ratios: Vec<f64> = refereed.iter().zip(&bare).map(|(ours, bare)| ours / bare).collect();
     let refereed = quantile(&refereed, 0.5);
     show("bare pipe round trip, one core", format!("{:.2} µs", quantile(&bare, 0.5)), "");
+    show("the same with two children in turn", format!("{:.2} µs", quantile(&in_turn, 0.5)), "");
     show(
         "chess move, --reuse --pin --jobs 1",
         format!("{refereed:.2} µs, {:.0} moves/s", 1e6 / refereed),
@@ -37,8 +42,8 @@ pub(crate) fn per_move(flags: &str) -> f64 {
     elapsed.as_secs_f64() * 1e6 / moves as f64
 }
 
-/// Microseconds for one write, one poll and one read, with a child that does nothing but answer.
-fn bare_round_trip() -> f64 {
+/// Microseconds for one write, one poll and one read, with children that do nothing but answer.
+fn bare_round_trip(children: usize) -> f64 {
     let allowed = sched_getaffinity(None).expect("the cores");
     let mut last_core = CpuSet::new();
     last_core.set((0..CpuSet::MAX_CPU).rfind(|&core| allowed.is_set(core)).expect("a core"));
@@ -46,18 +51,19 @@ fn bare_round_trip() -> f64 {
 
     let mut echo = Command::new(std::env::current_exe().expect("this executable"));
     echo.args(["role", "echo"]).stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut child = echo.spawn().expect("a child");
-    let (mut input, mut output) = child.stdin.take().zip(child.stdout.take()).expect("pipes");
+    let mut children: Vec<Child> = (0..children).map(|_| echo.spawn().expect("a child")).collect();
     let (limit, mut reply) = (Timespec { tv_sec: 1, tv_nsec: 0 }, [0; 1024]);
     let began = Instant::now();
-    for _ in 0..ROUND_TRIPS {
+    for turn in (0..children.len()).cycle().take(ROUND_TRIPS) {
+        let Child { stdin: Some(input), stdout: Some(output), .. } = &mut children[turn] else {
+            unreachable!("both are piped");
+        };
         input.write_all(REQUEST).expect("a write");
         poll(&mut [PollFd::new(&output, PollFlags::IN)], Some(&limit)).expect("a poll");
         assert!(output.read(&mut reply).expect("a read") > 0);
     }
     let elapsed = began.elapsed();
-    drop(input);
-    child.wait().expect("an exit");
+    children.iter_mut().for_each(|child| assert!(child.wait().expect("an exit").success()));
     sched_setaffinity(None, &allowed).expect("unpinning");
-    elapsed.as_secs_f64() * 1e6 / f64::from(ROUND_TRIPS)
+    elapsed.as_secs_f64() * 1e6 / ROUND_TRIPS as f64
 }

@@ -1,11 +1,11 @@
 //! `builtin:random`: every legal move is as likely as any other.
 
-use bot_arbiter_games::{Game, History, Visitor, visit};
+use bot_arbiter_games::{Game, Visitor, visit};
 use bot_arbiter_protocol::{Choice, Engine, Ready, Reporter, Start, Turn};
 use rand::{RngCore, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::follower::{begin, follow};
+use crate::follower::{begin, recognise};
 
 pub(crate) struct Random {
     dice: Dice,
@@ -34,9 +34,9 @@ impl Engine for Random {
     fn turn(&mut self, turn: &Turn, _: &mut Reporter<'_>) -> Result<Choice, String> {
         let chosen = match &mut self.game {
             Some(game) => game.choose(turn, &mut self.dice)?,
-            None => self.dice.pick(turn.legal.as_deref().unwrap_or_default())?.clone(),
+            None => turn.legal.as_ref().and_then(|all| all.get(self.dice.roll(all.len())).cloned()),
         };
-        Ok(Choice::Move(chosen))
+        Ok(Choice::Move(chosen.ok_or("there is no legal move")?))
     }
 }
 
@@ -48,23 +48,23 @@ impl Dice {
     }
 
     /// Plain arithmetic, since a library's sampling may change and this engine's games must not.
-    fn pick<'a, T>(&mut self, moves: &'a [T]) -> Result<&'a T, String> {
-        let index = (u128::from(self.0.next_u64()) * moves.len() as u128) >> 64;
-        moves.get(index as usize).ok_or_else(|| "there is no legal move".into())
+    fn roll(&mut self, sides: usize) -> usize {
+        ((u128::from(self.0.next_u64()) * sides as u128) >> 64) as usize
     }
 }
 
 trait Followed {
-    fn choose(&mut self, turn: &Turn, dice: &mut Dice) -> Result<String, String>;
+    fn choose(&mut self, turn: &Turn, dice: &mut Dice) -> Result<Option<String>, String>;
 }
 
-impl<G: Game> Followed for (History<G>, Vec<G::Move>) {
-    fn choose(&mut self, turn: &Turn, dice: &mut Dice) -> Result<String, String> {
-        let (history, moves) = self;
-        follow(history, turn)?;
-        moves.clear();
-        history.game().moves(moves);
-        dice.pick(moves).map(ToString::to_string)
+/// The position alone, since draws by repetition are the referee's to call.
+impl<G: Game> Followed for (G, Vec<G::Move>) {
+    fn choose(&mut self, turn: &Turn, dice: &mut Dice) -> Result<Option<String>, String> {
+        let (game, scratch) = self;
+        for text in &turn.played {
+            game.play(recognise(game, text)?);
+        }
+        Ok(game.pick_move(scratch, |count| dice.roll(count)).map(G::spell))
     }
 }
 
@@ -74,6 +74,6 @@ impl Visitor for Begin<'_> {
     type Output = Result<Box<dyn Followed>, String>;
 
     fn visit<G: Game>(self) -> Self::Output {
-        Ok(Box::new((begin::<G>(self.0)?, Vec::new())))
+        Ok(Box::new((begin::<G>(self.0)?.game().clone(), Vec::new())))
     }
 }

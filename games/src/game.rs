@@ -43,6 +43,18 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     /// Appends the legal moves in a stable order: none exactly when [`status`](Self::status) is over.
     fn moves(&self, moves: &mut Vec<Self::Move>);
 
+    /// The move at the index that `choose` gives for the number of legal moves, if there is one.
+    /// A game overrides this where it can count them without listing them in `scratch`.
+    fn pick_move(
+        &self,
+        scratch: &mut Vec<Self::Move>,
+        choose: impl FnOnce(usize) -> usize,
+    ) -> Option<Self::Move> {
+        scratch.clear();
+        self.moves(scratch);
+        scratch.get(choose(scratch.len())).copied()
+    }
+
     /// Reads a lower-case, trimmed move, and checks it without generating the others.
     fn parse_move(&self, text: &str) -> Result<Self::Move, IllegalMove>;
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Write};
 
-use crate::{End, Info, Ready, Reply, Request, Start, Turn, write_line};
+use crate::{End, Info, Ready, Reply, Request, Start, Turn, quick, write_line};
 
 /// A player that [`serve`] can put on a pair of streams.
 ///
@@ -43,7 +43,10 @@ impl Reporter<'_> {
 
     fn send(&mut self, reply: &Reply) -> io::Result<()> {
         self.line.clear();
-        write_line(&mut self.line, reply);
+        match reply {
+            Reply::Move { id, text } => quick::write_move(&mut self.line, *id, text),
+            _ => write_line(&mut self.line, reply),
+        }
         self.output.write_all(&self.line)?;
         self.output.flush()
     }
@@ -56,26 +59,38 @@ pub fn serve(
     mut output: impl Write,
 ) -> io::Result<()> {
     let mut reporter = Reporter { output: &mut output, line: Vec::new() };
-    let mut line = String::new();
+    let (mut line, mut turn) = (Vec::new(), Turn::default());
     loop {
         line.clear();
-        if input.read_line(&mut line)? == 0 {
+        if input.read_until(b'\n', &mut line)? == 0 {
             return Ok(());
         }
-        let reply = match Request::parse(&line) {
-            Ok(Request::Start(start)) => engine.start(&start).map(Reply::Ready),
-            Ok(Request::Turn(turn)) => engine.turn(&turn, &mut reporter).map(|c| match c {
-                Choice::Move(text) => Reply::Move { id: turn.id, text },
-                Choice::Resign => Reply::Resign { id: turn.id },
-            }),
-            Ok(Request::End(end)) => {
-                engine.end(&end);
-                continue;
+        let reply = if quick::read_turn(&line, &mut turn).is_some() {
+            answer(engine, &turn, &mut reporter)
+        } else {
+            match Request::parse(&String::from_utf8_lossy(&line)) {
+                Ok(Request::Start(start)) => engine.start(&start).map(Reply::Ready),
+                Ok(Request::Turn(turn)) => answer(engine, &turn, &mut reporter),
+                Ok(Request::End(end)) => {
+                    engine.end(&end);
+                    continue;
+                }
+                Ok(Request::Unknown) => continue,
+                Err(_) if line.trim_ascii().is_empty() => continue,
+                Err(error) => Err(format!("cannot read the request: {error}")),
             }
-            Ok(Request::Unknown) => continue,
-            Err(_) if line.trim().is_empty() => continue,
-            Err(error) => Err(format!("cannot read the request: {error}")),
         };
         reporter.send(&reply.unwrap_or_else(|text| Reply::Error { text }))?;
     }
+}
+
+fn answer(
+    engine: &mut (impl Engine + ?Sized),
+    turn: &Turn,
+    reporter: &mut Reporter<'_>,
+) -> Result<Reply, String> {
+    Ok(match engine.turn(turn, reporter)? {
+        Choice::Move(text) => Reply::Move { id: turn.id, text },
+        Choice::Resign => Reply::Resign { id: turn.id },
+    })
 }

@@ -29,6 +29,7 @@
 mod engine;
 mod framing;
 mod heard;
+mod quick;
 mod reply;
 mod request;
 #[cfg(test)]

@@ -8,7 +8,9 @@ mod replay;
 mod verify;
 mod xobserve;
 
+use std::fs::File;
 use std::io;
+use std::os::fd::AsFd;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -37,7 +39,11 @@ impl Command {
             Self::Verify(command) => return command.run(),
             Self::Replay(command) => command.run()?,
             Self::Xobserve(command) => command.run()?,
-            Self::Engine(engine) => engine.serve(io::stdin().lock(), io::stdout().lock())?,
+            Self::Engine(engine) => {
+                // A reply is one write already, so the line buffer of `Stdout` would only copy it.
+                let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+                engine.serve(io::stdin().lock(), output)?;
+            }
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -26,11 +26,11 @@ pub(super) fn describe(record: &Record, rules: &Arc<dyn Rules>) -> String {
         text += &format!("\n{}\n\n", picture.to_string().trim_end());
     }
     let moves = record.moves.len();
-    format!(
-        "{text}{result}: {}, after {moves} move{}",
-        record.reason,
-        if moves == 1 { "" } else { "s" }
-    )
+    let why = match &record.faults[..] {
+        [fault] => format!("{} forfeits by {}", seated(&fault.seat), Inert(&record.reason)),
+        _ => Inert(&record.reason).to_string(),
+    };
+    format!("{text}{result}: {why}, after {moves} move{}", if moves == 1 { "" } else { "s" })
 }
 
 /// What happened and what to do about it, ending in a newline.

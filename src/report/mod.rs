@@ -120,6 +120,9 @@ impl Report {
         let folder = self.folder.display().to_string();
         let standings = outcome.inspect_err(|_| match self.recalled + self.played {
             0 => terminal::note("Stopped with no game scored."),
+            kept if kept == self.scheduled => {
+                terminal::note(format_args!("Saved in {}", Inert(&folder)))
+            }
             kept => terminal::note(format_args!(
                 "Stopped with {kept} of {} kept. To continue, run the same command with --out {}",
                 games(self.scheduled),

@@ -235,3 +235,17 @@ fn two_engines_that_never_get_ready_both_forfeit() {
     assert_eq!(record["reason"], "double_forfeit");
     assert_eq!(record["points"], json!({"x": 0, "o": 0}));
 }
+
+#[test]
+fn an_engine_that_oversleeps_is_not_told_to_flush() {
+    let fault = forfeit(&["turn@x:sleep=900"], HURRIED, "timeout");
+    assert!(!fault["advice"].to_string().contains("flush"), "{fault}");
+}
+
+#[test]
+fn an_engine_that_has_been_ready_cannot_call_off_the_match() {
+    let lab = Lab::new();
+    let steps = [r#"start@o:say={"type":"error","text":"not as o"}"#, "start@o:mute"];
+    lab.duel(&steps, "--jobs 1 --games 3");
+    assert_eq!(column(&lab.records(), "reason"), json!(["connected", "crash", "connected"]));
+}

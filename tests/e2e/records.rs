@@ -115,3 +115,20 @@ fn replay_of_an_unknown_game_or_seat_gives_the_choices() {
     assert_has(&lab.run("replay run --game 3").exits(2).stderr, "games 1 to 2");
     assert_has(&lab.run("replay run --game 1 --seat y").exits(2).stderr, "x, o");
 }
+
+#[test]
+fn a_game_that_stands_twice_is_counted_once() {
+    let lab = format_1();
+    lab.write("run/games.jsonl", lab.read("run/games.jsonl").repeat(2));
+    assert_has(&lab.run("verify run").exits(0).stdout, "Verified 2 games");
+}
+
+#[test]
+fn a_run_continues_however_its_paths_and_defaults_are_spelt() {
+    let lab = Lab::new();
+    lab.play("hex ./puppet builtin:random");
+    let again = lab.play("hex puppet builtin:random --set size=11 --games 3 --json");
+    assert_eq!(again.json()["played"], 1);
+    let refused = lab.try_match("hex puppet builtin:random --games 3 --move-time 2s").exits(2);
+    assert_has(&refused.stderr, "move_time was 30 s, and would be 2 s");
+}

@@ -162,6 +162,13 @@ impl Adviser {
         Some(advice.into())
     }
 
+    pub(super) fn reused(games: u64) -> String {
+        format!(
+            "This was game {games} of one process. If a replay, which starts afresh, shows no \
+             fault, look for state left over from an earlier game."
+        )
+    }
+
     pub(super) fn answer_start() -> Vec<String> {
         vec![format!("Answer start with {READY}, and move only when a turn arrives.")]
     }

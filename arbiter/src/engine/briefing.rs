@@ -37,45 +37,45 @@ pub(super) struct Briefing {
     moves_told: usize,
     state: bool,
     legal: bool,
+    /// The latest turn. It is kept so that the next can use its memory.
+    pub(super) turn: Turn,
 }
 
 impl Briefing {
     pub(super) fn new(omitted: &[Part], withheld: &[Part]) -> Self {
         let wanted = |part| !omitted.contains(&part) && !withheld.contains(&part);
-        Self { moves_told: 0, state: wanted(Part::State), legal: wanted(Part::Legal) }
+        Self { state: wanted(Part::State), legal: wanted(Part::Legal), ..Self::default() }
     }
 
-    pub(super) fn turn(&mut self, table: &Table, seat: Seat, id: u64) -> Turn {
+    pub(super) fn draft_turn(&mut self, table: &Table, seat: Seat, id: u64) {
         let clock = table.clock(seat);
-        let mut turn = Turn::default();
+        self.news(table).clone_into(&mut self.turn.played);
+        let turn = &mut self.turn;
         turn.id = id;
         turn.ply = table.ply();
-        turn.played = self.news(table);
         turn.limit_ms = clock.limit().map(millis);
         turn.budget_ms = clock.budget().map(millis);
         for seat in Seat::BOTH {
             if let Some(left) = table.clock(seat).remaining() {
-                turn.clock_ms
-                    .get_or_insert_default()
-                    .insert(table.seat_name(seat).into(), millis(left));
+                let clocks = turn.clock_ms.get_or_insert_default();
+                clocks.insert(table.seat_name(seat).into(), millis(left));
             }
         }
         turn.state = self.state.then(|| table.position().state());
         turn.legal = self.legal.then(|| table.position().legal());
-        turn
     }
 
     pub(super) fn end(&mut self, table: &Table, outcome: &Outcome) -> End {
         let mut end = End::default();
-        end.played = self.news(table);
+        end.played = self.news(table).to_vec();
         end.winner = outcome.winner.map(|seat| table.seat_name(seat).into());
         end.reason = outcome.reason.to_string();
         end.state = self.state.then(|| table.position().state());
         end
     }
 
-    fn news(&mut self, table: &Table) -> Vec<String> {
+    fn news<'a>(&mut self, table: &'a Table) -> &'a [String] {
         let told = std::mem::replace(&mut self.moves_told, table.moves().len());
-        table.moves()[told..].to_vec()
+        &table.moves()[told..]
     }
 }

@@ -33,6 +33,7 @@ pub(crate) struct Findings {
     warned_of_print: AtomicBool,
     warned_of_mistake: AtomicBool,
     held: OnceLock<Held>,
+    has_been_ready: AtomicBool,
 }
 
 pub(super) struct Conversation {
@@ -41,8 +42,6 @@ pub(super) struct Conversation {
     request: Vec<u8>,
     last_id: u64,
     games: u64,
-    /// The move in the last reply, for the advice on an illegal one.
-    last_move: String,
 }
 
 /// Sorts an engine's lines into replies and the rest.
@@ -78,14 +77,7 @@ impl Conversation {
             attempt: None,
             chattered: false,
         };
-        Ok(Self {
-            child,
-            listener,
-            request: Vec::new(),
-            last_id: 0,
-            games: 0,
-            last_move: String::new(),
-        })
+        Ok(Self { child, listener, request: Vec::new(), last_id: 0, games: 0 })
     }
 
     pub(super) fn child(&self) -> &Child {
@@ -101,7 +93,8 @@ impl Conversation {
         self.last_id
     }
 
-    /// Begins a game. An engine that declines is the user's error, like one that cannot launch.
+    /// Begins a game. An engine that declines is the user's error, like one that cannot launch,
+    /// unless it has accepted these terms before: it may not call off its opponent's games.
     pub(super) fn greet(
         &mut self,
         start: Start,
@@ -110,8 +103,15 @@ impl Conversation {
         self.child.begin_game();
         self.games += 1;
         let game = start.game.clone();
-        match self.exchange(&Request::Start(start), limit, limit, &Vec::new)?.0 {
-            Reply::Ready(ready) => Ok(ready),
+        self.compose(|line| write_line(line, &Request::Start(start)));
+        let reply = self.exchange(None, limit, limit)?.0;
+        let has_been_ready = &self.listener.findings.has_been_ready;
+        match reply {
+            Reply::Ready(ready) => {
+                has_been_ready.store(true, Ordering::Relaxed);
+                Ok(ready)
+            }
+            Reply::Error { text } if has_been_ready.load(Ordering::Relaxed) => Err(reported(&text)),
             Reply::Error { text } => {
                 let (name, text) = (Inert(&self.listener.name), excerpt(text, QUOTE_BYTES));
                 Err(Error::User(format!("{name} declines to play {game}: {}", Inert(&text))).into())
@@ -120,21 +120,19 @@ impl Conversation {
         }
     }
 
-    pub(super) fn ask(&mut self, turn: Turn, table: &Table, seat: Seat) -> Result<Answer, Failure> {
+    pub(super) fn ask(
+        &mut self,
+        turn: &Turn,
+        table: &Table,
+        seat: Seat,
+    ) -> Result<Answer, Failure> {
         let (asked, clock) = (turn.id, table.clock(seat));
-        let legal = || table.position().legal();
-        let (reply, time) =
-            self.exchange(&Request::Turn(turn), clock.limit(), clock.allowance(), &legal)?;
+        self.compose(|line| turn.write_line(line));
+        let (reply, time) = self.exchange(Some(table), clock.limit(), clock.allowance())?;
         let (id, action) = match reply {
-            Reply::Move { id, text } => {
-                self.last_move.clone_from(&text);
-                (id, Action::Move(text))
-            }
+            Reply::Move { id, text } => (id, Action::Move(text)),
             Reply::Resign { id } => (id, Action::Resign),
-            Reply::Error { text } => {
-                let detail = format!("it reported: {}", excerpt(text, QUOTE_BYTES));
-                return Err(Fault::new(FaultKind::Crash, detail).into());
-            }
+            Reply::Error { text } => return Err(reported(&text)),
             _ => return Err(self.bad_message("ready in place of a move", Adviser::answer_turn())),
         };
         if id != asked {
@@ -146,30 +144,31 @@ impl Conversation {
 
     /// Sends the result, if the engine is still there to hear it.
     pub(super) fn tell(&mut self, end: End) {
-        if self.child.has_unread_input().is_some() {
-            let _ = self.send(&Request::End(end));
+        if self.child.is_listening() {
+            self.compose(|line| write_line(line, &Request::End(end)));
+            let _ = self.child.send(&self.request);
         }
     }
 
-    fn send(&mut self, request: &Request) -> Result<std::time::Instant, Error> {
+    fn compose(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
         self.request.clear();
-        write_line(&mut self.request, request);
-        self.child.send(&self.request)
+        write(&mut self.request);
     }
 
-    /// Sends a request and waits up to `allowance` for its reply. The engine was told `limit`.
+    /// Sends the request that has been composed, a turn at `table` or else a start, and waits up
+    /// to `allowance` for its reply. The engine was told `limit`.
     fn exchange(
         &mut self,
-        request: &Request,
+        table: Option<&Table>,
         limit: Option<Duration>,
         allowance: Option<Duration>,
-        legal: &dyn Fn() -> Vec<String>,
     ) -> Result<(Reply, Duration), Failure> {
-        let starting = matches!(request, Request::Start(_));
+        let starting = table.is_none();
         let reused = starting && self.games > 1;
-        let legal = LazyCell::new(legal);
+        let legal =
+            LazyCell::new(|| table.map(|table| table.position().legal()).unwrap_or_default());
         (self.listener.attempt, self.listener.chattered) = (None, false);
-        let sent = self.send(request)?;
+        let sent = self.child.send(&self.request)?;
         let deadline = allowance.and_then(|allowance| sent.checked_add(allowance));
         let received = self.child.receive(deadline, |line| match Heard::from_line(line) {
             // Before a reused process is ready, what it says is about the last game.
@@ -248,13 +247,24 @@ impl Conversation {
     pub(super) fn add_evidence(&mut self, table: &Table, fault: &mut Fault) {
         if fault.reason == FaultKind::IllegalMove {
             fault.line = Some(excerpt(&self.listener.reply, QUOTE_BYTES));
-            fault.advice = Adviser::illegal_move(&self.last_move, &table.position().legal());
+            let text = match Heard::from_line(&self.listener.reply) {
+                Heard::Reply(Reply::Move { text, .. }) => text,
+                _ => String::new(),
+            };
+            fault.advice = Adviser::illegal_move(&text, &table.position().legal());
         }
         if fault.stderr.is_empty() && fault.reason != FaultKind::Timeout {
             self.child.catch_up();
             fault.stderr = self.child.log().stderr_tail();
         }
+        if self.games > 1 {
+            fault.advice.push(Adviser::reused(self.games));
+        }
     }
+}
+
+fn reported(text: &str) -> Failure {
+    Fault::new(FaultKind::Crash, format!("it reported: {}", excerpt(text, QUOTE_BYTES))).into()
 }
 
 impl Listener {

@@ -72,18 +72,19 @@ impl EnginePlayer {
         withheld.clone_into(&mut self.withheld);
     }
 
-    /// The request that [`Player::turn`] would send now.
-    pub(crate) fn next_turn(&mut self, table: &Table, seat: Seat) -> Turn {
-        let id = self.conversation.as_mut().map_or(0, Conversation::next_id);
-        self.briefing.turn(table, seat, id)
-    }
-
-    /// Puts `turn` to the engine.
-    pub(crate) fn ask(&mut self, turn: Turn, table: &Table, seat: Seat) -> Result<Answer, Failure> {
+    /// Asks for a move as [`Player::turn`] does, once `amend` has had its way with the request.
+    pub(crate) fn ask(
+        &mut self,
+        table: &Table,
+        seat: Seat,
+        amend: impl FnOnce(&mut Turn),
+    ) -> Result<Answer, Failure> {
         let Some(conversation) = &mut self.conversation else {
             return Err(Error::Host("an engine was asked to move before it started".into()).into());
         };
-        let answer = conversation.ask(turn, table, seat)?;
+        self.briefing.draft_turn(table, seat, conversation.next_id());
+        amend(&mut self.briefing.turn);
+        let answer = conversation.ask(&self.briefing.turn, table, seat)?;
         self.usage.wall_us += micros(answer.time);
         Ok(answer)
     }
@@ -162,8 +163,7 @@ impl Player for EnginePlayer {
     }
 
     fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure> {
-        let turn = self.next_turn(table, seat);
-        self.ask(turn, table, seat)
+        self.ask(table, seat, |_| {})
     }
 
     fn forfeit(&mut self, table: &Table, fault: &mut Fault) {
@@ -174,8 +174,6 @@ impl Player for EnginePlayer {
         // An engine that is still talking hears the result like any other.
         if !matches!(fault.reason, FaultKind::IllegalMove | FaultKind::BadMessage) {
             conversation.child_mut().end();
-            // Or else its log would show a result that it was never sent.
-            conversation.child_mut().close_input();
         }
     }
 

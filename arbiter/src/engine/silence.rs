@@ -5,12 +5,15 @@ use std::time::{Duration, Instant};
 
 use bot_arbiter_protocol::Heard;
 
-use crate::process::Child;
+use crate::process::{Child, Silence};
 
 /// How long an engine is watched to tell sleeping on a timer from waiting for input.
 const WATCH: Duration = Duration::from_millis(30);
 /// How long it then has to let go of a reply, once its input is closed.
 const RELEASE: Duration = Duration::from_millis(150);
+/// How often it is looked at meanwhile, and how many looks in a row must find it asleep.
+const GLANCE: Duration = Duration::from_millis(1);
+const GLANCES_ASLEEP: u32 = 4;
 
 /// What an engine was doing when its time ran out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +55,6 @@ pub(super) fn examine(child: &mut Child, chattered: bool, known: &OnceLock<Held>
 }
 
 fn probe(child: &mut Child, known: &OnceLock<Held>) -> Cause {
-    let is_reply = |line: &[u8]| matches!(Heard::from_line(line), Heard::Reply(_)).then_some(());
     let cpu_before = child.cpu_time().unwrap_or_default();
     let late = child.receive(Some(Instant::now() + WATCH), is_reply).is_ok();
     // Its main thread may only be waiting for its others.
@@ -62,13 +64,29 @@ fn probe(child: &mut Child, known: &OnceLock<Held>) -> Cause {
     } else if busy {
         Held::Unknown
     } else {
-        child.close_input();
-        match child.receive(Some(Instant::now() + RELEASE), is_reply) {
-            Ok(_) => Held::UntilEndOfInput,
-            Err(crate::process::Silence::Gone(_)) => Held::Lost,
-            Err(_) => Held::Unknown,
-        }
+        release(child)
     };
     let _ = known.set(held);
     if busy && !late { Cause::Computing } else { Cause::Idle(held) }
+}
+
+/// Closes the engine's input. One that was waiting for input works on until it has answered or
+/// exited. One that sleeps on was waiting for something else, so a reply would prove nothing.
+fn release(child: &mut Child) -> Held {
+    child.close_input();
+    let deadline = Instant::now() + RELEASE;
+    let mut asleep = 0;
+    while asleep < GLANCES_ASLEEP && Instant::now() < deadline {
+        asleep = if child.is_runnable() { 0 } else { asleep + 1 };
+        match child.receive(Some(Instant::now() + GLANCE), is_reply) {
+            Ok(_) => return Held::UntilEndOfInput,
+            Err(Silence::Gone(_)) => return Held::Lost,
+            Err(_) => {}
+        }
+    }
+    Held::Unknown
+}
+
+fn is_reply(line: &[u8]) -> Option<()> {
+    matches!(Heard::from_line(line), Heard::Reply(_)).then_some(())
 }

@@ -3,11 +3,14 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::Duration;
 
+use bot_arbiter_games::Rules;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::duration::show_duration;
 use crate::entrant::Entry;
 use crate::error::{Error, refuse};
 use crate::record::FORMAT;
@@ -64,14 +67,12 @@ impl Manifest {
     }
 
     /// The changes from `self` to `new` that would make old and new games unlike each other.
-    pub(super) fn conflicts(&self, new: &Self) -> Vec<String> {
+    pub(super) fn conflicts(&self, new: &Self, rules: &dyn Rules) -> Vec<String> {
         let mut found = Vec::new();
         compare("seed", &self.seed.into(), &new.seed.into(), &mut found);
-        let settings = Settings {
-            games: new.settings.games.max(self.settings.games),
-            ..self.settings.clone()
-        };
-        compare("", &as_value(&settings), &as_value(&new.settings), &mut found);
+        let [mut was, is] = [self, new].map(|run| run.settings.with_options_in_force(rules));
+        was.games = was.games.max(is.games);
+        compare("", &as_value(&was), &as_value(&is), &mut found);
         for entry in &new.entrants {
             // A newcomer is held to the terms of those who have played.
             let same = self.entrants.iter().find(|old| old.name == entry.name);
@@ -95,7 +96,14 @@ fn compare(path: &str, old: &Value, new: &Value, found: &mut Vec<String>) {
             compare(format!("{path} {key}").trim_start(), &old[key], &new[key], found);
         }
     } else if old != new {
-        found.push(format!("{path} was {old}, and would be {new}"));
+        let show = |value: &Value| match value.as_u64() {
+            Some(micros) if path.ends_with("_us") => show_duration(Duration::from_micros(micros)),
+            _ if value.is_null() => "none".into(),
+            _ => value.to_string(),
+        };
+        let key = path.replace("move_us", "move_time");
+        let key = key.trim_end_matches("_us");
+        found.push(format!("{key} was {}, and would be {}", show(old), show(new)));
     }
 }
 

@@ -5,6 +5,8 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use bot_arbiter_games::Rules;
+
 use super::journal::{self, Journal};
 use super::{JOURNAL, MANIFEST, Manifest};
 use crate::entrant::Entry;
@@ -54,12 +56,13 @@ impl Writer {
         seed: Option<u64>,
         settings: Settings,
         entrants: Vec<Entry>,
+        rules: &dyn Rules,
     ) -> Result<Manifest, Error> {
         let old = Manifest::read(&self.path.join(MANIFEST))?;
         let seed = seed.or(old.as_ref().map(|old| old.seed)).unwrap_or_else(random_seed);
         let new = Manifest::new(seed, settings, entrants);
         let path = self.path.display();
-        match old.map(|old| old.conflicts(&new)) {
+        match old.map(|old| old.conflicts(&new, rules)) {
             _ if self.journal.is_empty() => Ok(new),
             None => refuse!("{path} has a {JOURNAL} but no {MANIFEST}. Give another --out."),
             Some(conflicts) if conflicts.is_empty() => Ok(new),

@@ -43,8 +43,11 @@ enum Lapse {
 /// The observers of a run. Dropping it lets each of them finish.
 pub struct Observers {
     host: Host,
-    all: Vec<(String, Mutex<Option<Box<dyn Guarded>>>)>,
+    all: Vec<(String, Slot)>,
 }
+
+/// Empty once its observer has been dropped.
+type Slot = Mutex<Option<Box<dyn Guarded>>>;
 
 impl Observers {
     /// No observers yet.
@@ -74,9 +77,8 @@ impl Observers {
     fn each(&self, mut call: impl FnMut(&mut dyn Guarded) -> Result<(), Lapse>) {
         for (name, slot) in &self.all {
             let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
-            let Some(Err(lapse)) = slot.as_deref_mut().map(|observer| call(observer)) else {
-                continue;
-            };
+            let Some(observer) = slot.as_deref_mut() else { continue };
+            let Err(lapse) = call(observer) else { continue };
             *slot = None;
             let why = match lapse {
                 Lapse::Stalled => format!("it stalled for {} s", PATIENCE.as_secs()),

@@ -190,7 +190,7 @@ impl Child {
         loop {
             let exit = self.process.exit();
             let now = Instant::now();
-            let done = exit.is_some() || now >= deadline;
+            let done = exit.is_some() || self.process.is_ended() || now >= deadline;
             let open = self.process.stdout.is_some();
             let timeout = if open { TICK } else { pause }.min(deadline - now);
             self.pump(true, if done { Duration::ZERO } else { timeout })?;
@@ -246,6 +246,11 @@ impl Child {
     /// Output that no newline has ended yet.
     pub(crate) fn unfinished_line(&self) -> &[u8] {
         self.lines.pending()
+    }
+
+    /// Whether the child can still be written to.
+    pub(crate) fn is_listening(&self) -> bool {
+        self.process.stdin.is_some()
     }
 
     /// Whether the child's input is open, and whether some of it is unread.

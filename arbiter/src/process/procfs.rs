@@ -1,6 +1,6 @@
 //! What Linux tells about a running process.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Read;
 
 use rustix::process::Pid;
@@ -15,9 +15,15 @@ pub(super) fn peak_memory_kb(pid: Pid) -> Option<u64> {
     str::from_utf8(digits).ok()?.parse().ok()
 }
 
-/// Whether the process is running or waiting for a core, as opposed to sleeping.
+/// Whether any thread of the process or its descendants is running or waiting for a core.
 pub(super) fn is_runnable(pid: Pid) -> bool {
-    // The state follows the name, which is in brackets and may hold any bytes.
-    let stat = std::fs::read(format!("/proc/{pid}/stat")).unwrap_or_default();
-    memchr::memrchr(b')', &stat).is_some_and(|end| stat.get(end + 2) == Some(&b'R'))
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    threads.map(|thread| thread.path()).any(|thread| {
+        // The state follows the name, which is in brackets and may hold any bytes.
+        let stat = fs::read(thread.join("stat")).unwrap_or_default();
+        let children = fs::read_to_string(thread.join("children")).unwrap_or_default();
+        let children = children.split_whitespace().filter_map(|id| Pid::from_raw(id.parse().ok()?));
+        memchr::memrchr(b')', &stat).is_some_and(|end| stat.get(end + 2) == Some(&b'R'))
+            || children.into_iter().any(is_runnable)
+    })
 }

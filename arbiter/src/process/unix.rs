@@ -1,6 +1,6 @@
 //! The system calls behind a child: starting it, waiting on its pipes, and ending its group.
 
-use std::io::{self, Write};
+use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::CommandExt;
@@ -101,14 +101,14 @@ impl Process {
 
     /// Writes as much as fits. If nobody can read it any more, stdin is closed.
     pub(super) fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let Some(stdin) = &mut self.stdin else { return Ok(0) };
-        stdin.write(bytes).or_else(|error| match error.kind() {
-            io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted => Ok(0),
-            io::ErrorKind::BrokenPipe => {
+        let Some(stdin) = &self.stdin else { return Ok(0) };
+        rustix::io::write(stdin, bytes).or_else(|error| match error {
+            Errno::AGAIN | Errno::INTR => Ok(0),
+            Errno::PIPE => {
                 self.stdin = None;
                 Ok(0)
             }
-            _ => Err(error),
+            _ => Err(error.into()),
         })
     }
 
@@ -142,6 +142,11 @@ impl Process {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         let status = process::waitid(WaitId::Pid(self.live_pid()?), options).ok()??;
         status.exit_status().map(Exit::Code).or(status.terminating_signal().map(Exit::Signal))
+    }
+
+    /// Whether [`end`](Self::end) has been called.
+    pub(super) fn is_ended(&self) -> bool {
+        self.reaped
     }
 
     fn live_pid(&self) -> Option<Pid> {
@@ -178,6 +183,7 @@ impl Process {
     pub(super) fn end(&mut self) {
         let Some(pid) = self.live_pid() else { return };
         self.reaped = true;
+        self.stdin = None;
         // Either may have nothing left to kill; the second is for a leader that left its group.
         let _ = process::kill_process_group(pid, Signal::KILL);
         let _ = process::kill_process(pid, Signal::KILL);

@@ -87,7 +87,7 @@ impl Run {
 
         let mut writer = Writer::open(destination, plan.rules.name())?;
         let entries = plan.entrants.iter().map(|entrant| entrant.entry.clone()).collect();
-        let manifest = writer.propose(plan.seed, plan.settings.clone(), entries)?;
+        let manifest = writer.propose(plan.seed, plan.settings.clone(), entries, &*plan.rules)?;
         let seats = plan.rules.seats();
         let mut recalled = HashMap::new();
         writer.recall(|record| {
@@ -196,7 +196,9 @@ impl Run {
                     .warning("too few cores are free to pin a game to, so games are not pinned"),
                 free => {
                     if free < jobs && asked.is_some() {
-                        host.monitor.warning(&format!("there are free cores to pin {free} of the {jobs} jobs to, so {free} will run"));
+                        host.monitor.warning(&format!(
+                            "--pin found free cores for only {free} of the {jobs} jobs, so {free} will run"
+                        ));
                     }
                     return Ok(claimed.into_iter().map(Some).collect());
                 }

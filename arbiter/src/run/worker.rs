@@ -80,9 +80,9 @@ impl<'a, 'run> Worker<'a, 'run> {
         loop {
             let Some(fixture) = self.shared.ledger().missing.next() else { return Ok(()) };
             let (record, mut players) = self.play_until_valid(fixture)?;
+            self.score(fixture, record, &mut players)?;
             let reuse = self.shared.starts.settings.reuse;
             EnginePlayer::dismiss(players.iter_mut().filter(|p| !(reuse && p.is_reusable())));
-            self.score(fixture, record, &players)?;
             self.idle.extend(
                 fixture.seats.into_iter().zip(players).filter(|(_, p)| reuse && p.is_reusable()),
             );
@@ -164,13 +164,17 @@ impl<'a, 'run> Worker<'a, 'run> {
         &self,
         fixture: Fixture,
         record: Record,
-        players: &[EnginePlayer; 2],
+        players: &mut [EnginePlayer; 2],
     ) -> Result<(), Error> {
         let worth_keeping =
             |seat: &str| self.shared.keep_logs || record.faults.iter().any(|f| f.seat == seat);
         let seated = self.shared.starts.rules.seats().into_iter().zip(players);
-        let kept = seated.filter(|(seat, _)| worth_keeping(seat));
-        let logs: Vec<_> = kept.filter_map(|(seat, player)| Some((seat, player.log()?))).collect();
+        let mut kept: Vec<_> = seated.filter(|(seat, _)| worth_keeping(seat)).collect();
+        // A log is whole only once its engine has left. No other engine holds up the record.
+        let reuse = self.shared.starts.settings.reuse;
+        let players = kept.iter_mut().map(|(_, player)| &mut **player);
+        EnginePlayer::dismiss(players.filter(|player| !(reuse && player.is_reusable())));
+        let logs: Vec<_> = kept.iter().filter_map(|(seat, p)| Some((*seat, p.log()?))).collect();
         self.shared.ledger().score(fixture, record, &logs)
     }
 }

@@ -8,13 +8,20 @@ use sha2::{Digest, Sha256};
 
 use crate::error::Error;
 
-/// A hash of the contents of those of `paths` that are ordinary files, in order.
-pub(super) fn of_files(paths: impl Iterator<Item = PathBuf>) -> Result<String, Error> {
+/// A hash of a command's words, in which one that names an ordinary file stands for its contents.
+pub(super) fn of_words<'a>(
+    words: impl Iterator<Item = (&'a str, PathBuf)>,
+) -> Result<String, Error> {
     let mut hash = Sha256::new();
-    for path in paths.filter(|path| path.is_file()) {
-        let length = File::open(&path).and_then(|mut file| io::copy(&mut file, &mut hash));
-        let unreadable = |error| Error::User(format!("cannot read {}: {error}", path.display()));
-        hash.update(length.map_err(unreadable)?.to_le_bytes());
+    for (word, path) in words {
+        let length = if path.is_file() {
+            let copied = File::open(&path).and_then(|mut file| io::copy(&mut file, &mut hash));
+            copied.map_err(|e| Error::User(format!("cannot read {}: {e}", path.display())))?
+        } else {
+            hash.update(word);
+            word.len() as u64
+        };
+        hash.update(length.to_le_bytes());
     }
     Ok(format!("sha256:{:x}", hash.finalize()))
 }

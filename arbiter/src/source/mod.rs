@@ -34,13 +34,14 @@ pub struct Source {
     pub(crate) name: String,
     /// A longer name, for when the short one is taken.
     pub(crate) long_name: Option<String>,
-    /// A hash of its files, or a bundled engine's version.
+    /// As in [`Entry::version`](crate::Entry::version).
     pub(crate) version: String,
     pub(crate) language: Option<&'static Language>,
 }
 
 impl Source {
-    /// A program that declares its own version, which must change whenever its play does.
+    /// A program that declares its own version, which must change whenever its play does, and so
+    /// covers its arguments.
     pub fn versioned(program: Program, name: &str, version: &str) -> Self {
         Self {
             program,
@@ -76,19 +77,20 @@ impl Source {
         if path.is_dir() {
             refuse!("{} is a folder. Name the program inside it.", words[0]);
         }
+        let path: PathBuf = path.components().collect();
         let interpreter = Language::of_interpreter(&path);
         let script = interpreter.map(|l| command_line::find_script(l, words, dir)).transpose()?;
         let (mut program, language) = file::program(&path, &words[0], dir)?;
         program.args.extend(words[1..].iter().map(Into::into));
-        let named = words[1..].iter().map(|word| dir.join(word));
-        let files = interpreter.is_none().then(|| path.clone()).into_iter().chain(named);
+        let arguments = words[1..].iter().map(|word| (word.as_str(), dir.join(word)));
+        let own = interpreter.is_none().then(|| ("", path.clone()));
         let main = script.flatten().unwrap_or(path);
         let name = main.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let folder = main.parent().filter(|parent| *parent != dir).and_then(Path::file_name);
         Ok(Self {
             long_name: folder.map(|folder| format!("{}/{name}", folder.display())),
             name,
-            version: fingerprint::of_files(files)?,
+            version: fingerprint::of_words(own.into_iter().chain(arguments))?,
             language: interpreter.or(language),
             program,
         })

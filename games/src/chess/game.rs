@@ -130,6 +130,28 @@ impl Game for Chess {
     }
 
     #[inline]
+    fn pick_move(
+        &self,
+        scratch: &mut Vec<Move>,
+        choose: impl FnOnce(usize) -> usize,
+    ) -> Option<Move> {
+        // Sixteen pieces, two of which may also capture en passant.
+        let mut pieces = [(0, None); 18];
+        let (mut slots, mut count) = (pieces.iter_mut(), 0);
+        self.board().generate_moves(|of_piece| {
+            slots.next().into_iter().for_each(|slot| *slot = (count, Some(of_piece)));
+            count += of_piece.len();
+            false
+        });
+        let index = choose(count);
+        let begun = pieces.iter().filter(|(first, piece)| piece.is_some() & (*first <= index));
+        let (first, of_piece) = pieces[begun.count().checked_sub(1)?];
+        scratch.clear();
+        moves::append(self.board(), of_piece?, &PROMOTIONS, scratch);
+        scratch.get(index - first).copied()
+    }
+
+    #[inline]
     fn parse_move(&self, text: &str) -> Result<Move, IllegalMove> {
         let read = Move::read(text).ok_or_else(refusal::unreadable)?;
         if read.is_legal(self.board()) {

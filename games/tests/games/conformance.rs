@@ -57,6 +57,11 @@ macro_rules! suite {
             }
 
             #[test]
+            fn picking_a_move_agrees_with_listing_them() {
+                each(check_picking::<$game>);
+            }
+
+            #[test]
             fn a_key_depends_on_the_position_and_not_on_the_way_there() {
                 each(check_keys::<$game>);
             }
@@ -146,6 +151,20 @@ fn check_validator<G: Game>(options: &Options, spellings: &[String]) {
         for legal in moves_of(history) {
             assert_eq!(history.parse_move(&format!(" {legal}\t").to_uppercase()), Ok(legal));
             assert!(!history.game().touches(legal).is_empty());
+        }
+    }
+}
+
+fn check_picking<G: Game>(options: &Options) {
+    for history in positions::<G>(options, 3) {
+        let (mut listed, mut scratch) = (Vec::new(), Vec::new());
+        history.game().moves(&mut listed);
+        for index in (0..listed.len().min(60)).chain([listed.len()]) {
+            let picked = history.game().pick_move(&mut scratch, |count| {
+                assert_eq!(count, listed.len());
+                index
+            });
+            assert_eq!(picked.as_ref(), listed.get(index));
         }
     }
 }
