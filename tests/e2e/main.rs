@@ -1,6 +1,7 @@
 //! End-to-end tests, through the real binary and real child processes: one module a topic.
 
 mod clocks;
+mod diagnoses;
 mod faults;
 mod games;
 mod harness;
@@ -9,6 +10,9 @@ mod matches;
 mod mistakes;
 mod observers;
 mod output;
+mod positions;
 mod processes;
 mod records;
+mod starters;
 mod starts;
+mod tutorial;
