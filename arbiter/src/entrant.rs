@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::clock::TimeControl;
 use crate::duration::{as_optional_micros, parse_limit};
 use crate::error::{Error, refuse};
+use crate::host::Host;
 use crate::source::{Bundled, Source};
 
 const MAX_NAME_CHARS: usize = 200;
@@ -79,8 +80,9 @@ impl Entrant {
         dir: &Path,
         bundled: &dyn Bundled,
         limits: Limits,
+        host: &Host,
     ) -> Result<Self, Error> {
-        let source = Source::find(run, dir, bundled)?;
+        let source = Source::find(run, dir, bundled, host)?;
         let dir = std::path::absolute(dir).unwrap_or_default();
         let entry = Entry {
             name: source.name.clone(),

@@ -1,6 +1,7 @@
 //! What every game on this machine shares.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::error::Error;
 use crate::interrupt::Interrupt;
@@ -12,6 +13,7 @@ use crate::process;
 pub struct Host {
     pub(crate) monitor: Arc<dyn Monitor>,
     pub(crate) interrupt: Interrupt,
+    pub(crate) build_limit: Duration,
 }
 
 impl Host {
@@ -19,6 +21,12 @@ impl Host {
     /// is no longer ignored, and orphaned descendants become its children, so that it can reap them.
     pub fn new(monitor: Arc<dyn Monitor>, interrupt: Interrupt) -> Result<Self, Error> {
         process::become_parent().map_err(|e| Error::host("prepare for child processes", &e))?;
-        Ok(Self { monitor, interrupt })
+        Ok(Self { monitor, interrupt, build_limit: Duration::from_secs(300) })
+    }
+
+    /// The same host, with this long for each engine's build in place of five minutes.
+    #[must_use]
+    pub fn with_build_limit(self, build_limit: Duration) -> Self {
+        Self { build_limit, ..self }
     }
 }

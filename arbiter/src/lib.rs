@@ -37,6 +37,7 @@
 //! # Ok::<(), bot_arbiter_core::Error>(())
 //! ```
 
+mod check;
 mod clock;
 mod duration;
 mod engine;
@@ -69,8 +70,10 @@ mod standings;
 mod starts;
 mod table;
 mod text_file;
+mod toml_file;
 mod verify;
 
+pub use check::{Check, CheckItem, CheckReport, Finding};
 pub use clock::{Clock, TimeControl};
 pub use duration::{parse_duration, show_duration};
 pub use engine::EnginePlayer;

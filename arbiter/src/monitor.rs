@@ -27,6 +27,9 @@ pub trait Monitor: Send + Sync {
     /// Something is amiss, but work goes on. The text is safe to show.
     fn warning(&self, _text: &str) {}
 
+    /// Something that may take a while has begun, such as a build. The text is safe to show.
+    fn progress(&self, _text: &str) {}
+
     /// Whether to call [`line`](Self::line). It is asked once for each process.
     fn wants_lines(&self) -> bool {
         false

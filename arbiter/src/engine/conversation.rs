@@ -42,6 +42,8 @@ pub(super) struct Conversation {
     request: Vec<u8>,
     last_id: u64,
     games: u64,
+    /// Whether requests come as they might from a later version of the protocol.
+    pub(super) novelties: bool,
 }
 
 /// Sorts an engine's lines into replies and the rest.
@@ -77,7 +79,7 @@ impl Conversation {
             attempt: None,
             chattered: false,
         };
-        Ok(Self { child, listener, request: Vec::new(), last_id: 0, games: 0 })
+        Ok(Self { child, listener, request: Vec::new(), last_id: 0, games: 0, novelties: false })
     }
 
     pub(super) fn child(&self) -> &Child {
@@ -153,6 +155,9 @@ impl Conversation {
     fn compose(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
         self.request.clear();
         write(&mut self.request);
+        if self.novelties {
+            add_novelties(&mut self.request);
+        }
     }
 
     /// Sends the request that has been composed, a turn at `table` or else a start, and waits up
@@ -261,6 +266,14 @@ impl Conversation {
             fault.advice.push(Adviser::reused(self.games));
         }
     }
+}
+
+/// Gives `request` a field, and puts a message before it, that no engine knows.
+fn add_novelties(request: &mut Vec<u8>) {
+    const MESSAGE: &str = r#"{"type":"novelty","note":"Ignore this, and do not answer it."}"#;
+    const FIELD: &str = r#","novelty":{"note":"Ignore \"this\" too.","of":[1.5,true,null,{}]}}"#;
+    let open = request.strip_suffix(b"}\n").unwrap_or(request);
+    *request = [MESSAGE.as_bytes(), b"\n", open, FIELD.as_bytes(), b"\n"].concat();
 }
 
 fn reported(text: &str) -> Failure {

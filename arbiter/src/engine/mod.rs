@@ -21,7 +21,7 @@ use crate::error::Error;
 use crate::fault::{Fault, FaultKind};
 use crate::host::Host;
 use crate::player::{Answer, Failure, Player};
-use crate::process::Log;
+use crate::process::{Exit, Log};
 use crate::record::Usage;
 use crate::table::Table;
 
@@ -35,6 +35,7 @@ pub struct EnginePlayer {
     findings: Arc<Findings>,
     seed: u64,
     withheld: Vec<Part>,
+    novelties: bool,
     conversation: Option<Conversation>,
     briefing: Briefing,
     /// Whether the process has forfeited, and so is never used again.
@@ -53,6 +54,7 @@ impl EnginePlayer {
             findings: Arc::default(),
             seed: 0,
             withheld: Vec::new(),
+            novelties: false,
             conversation: None,
             briefing: Briefing::default(),
             faulted: false,
@@ -64,6 +66,24 @@ impl EnginePlayer {
     /// Shares what has been found out and said about this engine with its other players.
     pub(crate) fn sharing(self, findings: &Arc<Findings>) -> Self {
         Self { findings: Arc::clone(findings), ..self }
+    }
+
+    /// Has its requests carry a field, and follow a message, that it cannot know.
+    pub(crate) fn with_novelties(self) -> Self {
+        Self { novelties: true, ..self }
+    }
+
+    /// Starts its process now, ahead of its first game.
+    pub(crate) fn launch(&mut self) -> Result<(), Error> {
+        self.conversation = Some(Conversation::open(&self.entrant, &self.host, &self.findings)?);
+        Ok(())
+    }
+
+    /// Ends its input, and says how it exits within `patience`, if it does.
+    pub(crate) fn await_exit(&mut self, patience: Duration) -> Result<Option<Exit>, Error> {
+        let Some(conversation) = &mut self.conversation else { return Ok(None) };
+        conversation.child_mut().close_input();
+        conversation.child_mut().await_exit(Instant::now() + patience)
     }
 
     /// Sets the engine's seed for the next game, and what its turns will lack.
@@ -95,6 +115,7 @@ impl EnginePlayer {
             Some(reused) => reused,
             fresh => fresh.insert(Conversation::open(&self.entrant, &self.host, &self.findings)?),
         };
+        conversation.novelties = self.novelties;
         let limits = &self.entrant.entry.limits;
         let start = briefing::start(table, seat, self.seed, limits, &self.withheld);
         let ready = conversation.greet(start, limits.startup)?;

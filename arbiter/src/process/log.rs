@@ -82,6 +82,15 @@ impl Log {
         self.transcript.to_vec()
     }
 
+    /// The lines of stdout and stderr together.
+    pub(crate) fn output(&self) -> Vec<String> {
+        let unmarked = |line: &str| {
+            let marks = [Stream::Stdout, Stream::Stderr].map(Stream::mark);
+            marks.iter().find_map(|mark| line.strip_prefix(mark)).map(str::to_owned)
+        };
+        String::from_utf8_lossy(&self.transcript()).lines().filter_map(unmarked).collect()
+    }
+
     /// The last few lines of stderr.
     pub(crate) fn stderr_tail(&self) -> String {
         let tail = String::from_utf8_lossy(self.stderr.tail(TAIL_BYTES));

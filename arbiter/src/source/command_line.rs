@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::file::{self, on_path};
 use crate::error::{Error, refuse};
 use crate::language::Language;
+use crate::program::Program;
 
 const SHELL_OPERATORS: [&str; 9] = ["|", "||", "&&", "&", "<", ">", ">>", "2>", "2>&1"];
 
@@ -28,29 +29,67 @@ pub(super) fn split(text: &str) -> Result<Vec<String>, Error> {
     Ok(words)
 }
 
+/// A command whose files have been found.
+pub(super) struct Command {
+    pub(super) program: Program,
+    pub(super) language: Option<&'static Language>,
+    /// The file that the first word names, unless that is only an interpreter.
+    pub(super) own_file: Option<PathBuf>,
+    /// The file to name it after: an interpreter's script, or else the program.
+    pub(super) main_file: PathBuf,
+}
+
+/// The command that `words`, of which there is at least one, make in `dir`.
+pub(super) fn resolve(words: &[String], dir: &Path) -> Result<Command, Error> {
+    resolve_at(&find_program(words, dir)?, words, dir)
+}
+
+/// The command that runs the file `name` in `dir`, even if the PATH has one of that name.
+pub(super) fn resolve_file(name: &str, dir: &Path) -> Result<Command, Error> {
+    resolve_at(&dir.join(name), &[name.into()], dir)
+}
+
+fn resolve_at(path: &Path, words: &[String], dir: &Path) -> Result<Command, Error> {
+    if path.is_dir() {
+        refuse!("{} is a folder, which takes no arguments. Put them in its engine.toml.", words[0]);
+    }
+    let path: PathBuf = path.components().collect();
+    let interpreter = Language::of_interpreter(&path);
+    let script = interpreter.map(|language| find_script(language, words, dir)).transpose()?;
+    let (mut program, language) = file::program(&path, &words[0], dir)?;
+    program.args.extend(words[1..].iter().map(Into::into));
+    Ok(Command {
+        program,
+        language: interpreter.or(language),
+        own_file: interpreter.is_none().then(|| path.clone()),
+        main_file: script.flatten().unwrap_or(path),
+    })
+}
+
 /// The file that the first of `words` names: a path from `dir`, or a program on the PATH.
-pub(super) fn find_program(text: &str, words: &[String], dir: &Path) -> Result<PathBuf, Error> {
+fn find_program(words: &[String], dir: &Path) -> Result<PathBuf, Error> {
     let word = &words[0];
     let local = dir.join(word);
     if let Some(path) = on_path(word).or_else(|| local.exists().then_some(local)) {
         return Ok(path);
     }
     if word.split_once('=').is_some_and(|(name, _)| !name.contains('/')) {
-        refuse!("commands are run without a shell. To set a variable, write: env {text}");
+        let line = words.join(" ");
+        refuse!("commands are run without a shell. To set a variable, write: env {line}");
     } else if word.contains('/') || Language::of_file(word.as_ref()).is_some() {
         return Err(no_such_file(word, dir));
     }
     refuse!(
         "{word} is neither a file in {} nor a program on the PATH.\n\
-         Check the spelling, install it, or give its path. An engine is a file, a command line \
-         or builtin:NAME.",
+         Check the spelling, install it, or give its path. An engine is a file, a folder, a \
+         command line or builtin:NAME.",
         dir.display()
     )
 }
 
 /// The source file among an interpreter's arguments. A missing one would otherwise show only as
 /// a crash, and be scored.
-pub(super) fn find_script(
+fn find_script(
     language: &'static Language,
     words: &[String],
     dir: &Path,

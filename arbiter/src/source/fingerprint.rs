@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
@@ -24,4 +24,13 @@ pub(super) fn of_words<'a>(
         hash.update(length.to_le_bytes());
     }
     Ok(format!("sha256:{:x}", hash.finalize()))
+}
+
+/// A hash of the names and contents of `files`, which are paths from `root`.
+pub(super) fn of_tree<'a>(
+    root: &Path,
+    files: impl Iterator<Item = &'a PathBuf>,
+) -> Result<String, Error> {
+    let name = |file: &'a Path| (file.to_str().unwrap_or_default(), PathBuf::new());
+    of_words(files.flat_map(|file| [name(file), ("", root.join(file))]))
 }

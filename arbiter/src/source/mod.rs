@@ -2,13 +2,21 @@
 //!
 //! Whatever can be known to fail is refused here, with its cause and fix, before any game.
 
+mod build;
 mod command_line;
+mod entry_point;
 mod file;
 mod fingerprint;
+mod project;
+mod recipe;
+mod toolchain;
+mod tree;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::error::{Error, refuse};
+use self::command_line::Command;
+use crate::error::Error;
+use crate::host::Host;
 use crate::language::Language;
 use crate::program::Program;
 
@@ -52,19 +60,21 @@ impl Source {
         }
     }
 
-    /// Finds what `text` names: an existing file, a bundled engine, or else a command line.
-    /// Paths are relative to `dir`, and the program runs there.
-    pub fn find(text: &str, dir: &Path, bundled: &dyn Bundled) -> Result<Self, Error> {
+    /// Finds what `text` names: an existing file or folder, a bundled engine, or else a command
+    /// line. Paths are relative to `dir`. Whatever needs building is built.
+    pub fn find(text: &str, dir: &Path, bundled: &dyn Bundled, host: &Host) -> Result<Self, Error> {
         let dir = std::path::absolute(dir).map_err(|e| Error::host("find the folder", &e))?;
-        if !text.is_empty() && dir.join(text).exists() {
-            return Self::from_words(&[text.into()], dir.join(text), &dir);
+        let path = dir.join(text);
+        if text.is_empty() || !path.exists() {
+            let words = command_line::split(text)?;
+            bundled.find(&words).unwrap_or_else(|| Self::from_words(&words, &dir))
+        } else if path.is_dir() {
+            project::from_folder(&path, bundled, host).map_err(|error| error.about(text))
+        } else if toolchain::compiled_language(&path).is_some() {
+            project::from_file(&path, host).map_err(|error| error.about(text))
+        } else {
+            Self::from_command(command_line::resolve_file(text, &dir)?, &[], &dir)
         }
-        let words = command_line::split(text)?;
-        if let Some(found) = bundled.find(&words) {
-            return found;
-        }
-        let path = command_line::find_program(text, &words, &dir)?;
-        Self::from_words(&words, path, &dir)
     }
 
     /// The program, ready to start.
@@ -72,27 +82,17 @@ impl Source {
         &self.program
     }
 
-    /// `path` is the file that the first of `words` names.
-    fn from_words(words: &[String], path: PathBuf, dir: &Path) -> Result<Self, Error> {
-        if path.is_dir() {
-            refuse!("{} is a folder. Name the program inside it.", words[0]);
-        }
-        let path: PathBuf = path.components().collect();
-        let interpreter = Language::of_interpreter(&path);
-        let script = interpreter.map(|l| command_line::find_script(l, words, dir)).transpose()?;
-        let (mut program, language) = file::program(&path, &words[0], dir)?;
-        program.args.extend(words[1..].iter().map(Into::into));
-        let arguments = words[1..].iter().map(|word| (word.as_str(), dir.join(word)));
-        let own = interpreter.is_none().then(|| ("", path.clone()));
-        let main = script.flatten().unwrap_or(path);
-        let name = main.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let folder = main.parent().filter(|parent| *parent != dir).and_then(Path::file_name);
-        Ok(Self {
-            long_name: folder.map(|folder| format!("{}/{name}", folder.display())),
-            name,
-            version: fingerprint::of_words(own.into_iter().chain(arguments))?,
-            language: interpreter.or(language),
-            program,
-        })
+    fn from_words(words: &[String], dir: &Path) -> Result<Self, Error> {
+        Self::from_command(command_line::resolve(words, dir)?, &words[1..], dir)
+    }
+
+    fn from_command(command: Command, arguments: &[String], dir: &Path) -> Result<Self, Error> {
+        let Command { program, language, own_file, main_file } = command;
+        let arguments = arguments.iter().map(|word| (word.as_str(), dir.join(word)));
+        let version = fingerprint::of_words(own_file.map(|f| ("", f)).into_iter().chain(arguments))?;
+        let name = tree::stem(&main_file);
+        let folder = main_file.parent().filter(|parent| *parent != dir).and_then(Path::file_name);
+        let long_name = folder.map(|folder| format!("{}/{name}", folder.display()));
+        Ok(Self { program, name, long_name, version, language })
     }
 }

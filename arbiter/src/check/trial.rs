@@ -1,0 +1,69 @@
+//! One game between the engine under check and a sparring partner in this process.
+
+use std::time::Duration;
+
+use bot_arbiter_games::Seat;
+use rand::{RngCore, SeedableRng};
+use rand_pcg::Pcg64;
+
+use crate::engine::EnginePlayer;
+use crate::error::Error;
+use crate::fault::Fault;
+use crate::observer::Audience;
+use crate::player::{Action, Answer, Failure, Player};
+use crate::referee::referee;
+use crate::table::Table;
+
+/// The partner resigns once the engine has thought this long in all, so that a check stays quick.
+const LONG_ENOUGH: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+pub(super) struct Trial {
+    /// The moves that the engine made.
+    pub(super) moves: usize,
+    pub(super) slowest: Option<Duration>,
+    /// Its fault, or why it would not play.
+    pub(super) failure: Option<Result<Fault, String>>,
+}
+
+impl Trial {
+    pub(super) fn play(engine: &mut EnginePlayer, mut table: Table, seat: Seat) -> Result<Self, Error> {
+        let mut partner = Partner { random: Pcg64::seed_from_u64(seat as u64), moves: 0 };
+        let mut players: [&mut dyn Player; 2] = [engine, &mut partner];
+        players.rotate_left(seat as usize);
+        let failure = match referee(&mut table, players, Audience::default()) {
+            Ok(mut verdict) => verdict.faults.pop().map(Ok),
+            Err(Error::User(declined)) => Some(Err(declined)),
+            Err(other) => return Err(other),
+        };
+        let moves = table.moves().len() - table.forced() - partner.moves;
+        let slowest = table.times().iter().copied().max().filter(|_| moves > 0);
+        Ok(Self { moves, slowest, failure })
+    }
+}
+
+/// Plays at random, and in no time.
+struct Partner {
+    random: Pcg64,
+    moves: usize,
+}
+
+impl Player for Partner {
+    fn name(&self) -> &str {
+        "random"
+    }
+
+    fn start(&mut self, _: &Table, _: Seat) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    fn turn(&mut self, table: &Table, _: Seat) -> Result<Answer, Failure> {
+        if table.times().iter().sum::<Duration>() > LONG_ENOUGH {
+            return Ok(Answer::new(Action::Resign, Duration::ZERO));
+        }
+        self.moves += 1;
+        let mut legal = table.position().legal();
+        let chosen = legal.swap_remove((self.random.next_u64() % legal.len() as u64) as usize);
+        Ok(Answer::new(Action::Move(chosen), Duration::ZERO))
+    }
+}
