@@ -18,5 +18,7 @@
 mod builtin;
 mod follower;
 mod random;
+mod starters;
 
 pub use builtin::Builtin;
+pub use starters::Starter;

@@ -3,6 +3,7 @@
 mod games;
 mod limits;
 mod r#match;
+mod new;
 mod perft;
 mod replay;
 mod verify;
@@ -20,6 +21,7 @@ use clap::Subcommand;
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Match(Box<r#match::Match>),
+    New(new::New),
     Games(games::Games),
     Perft(perft::Perft),
     Verify(verify::Verify),
@@ -34,6 +36,7 @@ impl Command {
     pub(crate) fn run(self) -> Result<ExitCode> {
         match self {
             Self::Match(command) => command.run()?,
+            Self::New(command) => command.run()?,
             Self::Games(command) => command.run()?,
             Self::Perft(command) => command.run()?,
             Self::Verify(command) => return command.run(),

@@ -1,0 +1,98 @@
+//! `arbiter new`: writing a starter engine into a folder.
+
+use std::env;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use bot_arbiter_core::{Error, Inert};
+use bot_arbiter_engines::Starter;
+use clap::Args;
+
+use crate::terminal::{print, warning};
+
+/// Write a working engine to make your own, in one of seven languages
+#[derive(Args)]
+#[command(after_help = "Example:\n  arbiter new python mybot")]
+pub(crate) struct New {
+    #[arg(value_parser = starter, help = format!("One of {}", languages()))]
+    language: &'static Starter,
+    /// Where to write it. The folder is made if need be, and no file is ever overwritten
+    folder: PathBuf,
+}
+
+impl New {
+    pub(super) fn run(self) -> Result<()> {
+        let Self { language: starter, folder } = self;
+        refuse_to_overwrite(starter, &folder)?;
+        for (name, text) in starter.files {
+            let path = folder.join(name);
+            create(&path, text).map_err(|error| {
+                Error::User(format!("cannot write {}: {error}. Choose another folder", show(&path)))
+            })?;
+        }
+        for tool in starter.tools.iter().filter(|tool| !is_on_path(tool)) {
+            warning(&format!("{tool} is not on your PATH. Install it before you run this engine"));
+        }
+        let engine = engine_argument(&folder);
+        print(format_args!(
+            "Wrote a {} engine that plays at random. Make it yours in {}, in {}.\n\n\
+             Next:\n  arbiter check hex {engine}\n  arbiter match hex {engine} builtin:random",
+            starter.language,
+            starter.function,
+            show(&folder.join(starter.source)),
+        ))?;
+        Ok(())
+    }
+}
+
+fn languages() -> String {
+    Starter::ALL.iter().map(|starter| starter.language).collect::<Vec<_>>().join(", ")
+}
+
+fn starter(language: &str) -> Result<&'static Starter, String> {
+    Starter::find(language).ok_or_else(|| {
+        format!("the starters are {}. For any other language, see protocol.md", languages())
+    })
+}
+
+/// Fails if anything stands where a file, or a folder above it, must go.
+fn refuse_to_overwrite(starter: &Starter, folder: &Path) -> Result<(), Error> {
+    for (name, _) in starter.files {
+        let file = folder.join(name);
+        // Unlike `exists`, this sees a link that leads nowhere.
+        let blocks =
+            |path: &&Path| path.symlink_metadata().is_ok() && (*path == file || !path.is_dir());
+        if let Some(path) = file.ancestors().find(blocks) {
+            return Err(Error::User(format!(
+                "{} already exists, so nothing was written. Move it, or choose another folder",
+                show(path)
+            )));
+        }
+    }
+    Ok(())
+}
+
+fn create(path: &Path, text: &str) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    File::create_new(path)?.write_all(text.as_bytes())
+}
+
+fn is_on_path(program: &str) -> bool {
+    let path = env::var_os("PATH").unwrap_or_default();
+    env::split_paths(&path).any(|folder| folder.join(program).is_file())
+}
+
+/// The folder as a shell word that cannot be taken for a flag, `human` or `builtin:NAME`.
+fn engine_argument(folder: &Path) -> String {
+    let name = folder.to_string_lossy();
+    let ambiguous = name.starts_with('-') || name.contains(':') || name == "human";
+    let path = if ambiguous { Path::new(".").join(folder) } else { folder.into() };
+    let text = show(&path);
+    shlex::try_quote(&text).map_or_else(|_| text.clone(), Into::into)
+}
+
+fn show(path: &Path) -> String {
+    Inert(&path.to_string_lossy()).to_string()
+}
