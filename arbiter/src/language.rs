@@ -26,6 +26,11 @@ pub(crate) struct Fixes {
     pub(crate) json: &'static str,
     pub(crate) utf8: &'static str,
     pub(crate) stderr: &'static str,
+    /// How to supply a module or class that was not found.
+    pub(crate) missing: &'static str,
+    /// How to look for syntax errors without playing.
+    pub(crate) syntax: &'static str,
+    pub(crate) end_of_input: &'static str,
 }
 
 const PLAIN: Language =
@@ -44,6 +49,9 @@ pub(crate) static PYTHON: Language = Language {
         json: "use print(json.dumps(reply)), with no indent",
         utf8: "use plain print(), and leave the encoding of sys.stdout alone",
         stderr: "use print(..., file=sys.stderr)",
+        missing: "put your own module beside the script, and install any other for the Python that runs the engine: python3 -m pip install PACKAGE",
+        syntax: "check the file with python3 -m py_compile FILE",
+        end_of_input: "loop with `for line in sys.stdin`, which stops there; input() raises EOFError",
     }),
 };
 
@@ -58,6 +66,9 @@ pub(crate) static C: Language = Language {
         json: r#"use printf("{\"type\":\"move\",\"id\":%ld,\"move\":\"%s\"}\n", id, move)"#,
         utf8: "use printf, not the wide-character functions",
         stderr: "use fprintf(stderr, ...)",
+        missing: "link the library statically, or install it",
+        syntax: "check the file with cc -fsyntax-only FILE",
+        end_of_input: "leave the loop when getline() returns -1 or fgets() returns NULL",
     }),
     ..PLAIN
 };
@@ -73,6 +84,9 @@ pub(crate) static CPP: Language = Language {
         json: r#"write the quotes too: std::cout << R"({"type":"ready"})" << std::endl"#,
         utf8: "use std::cout, not std::wcout",
         stderr: "use std::cerr",
+        missing: "link the library statically, or install it",
+        syntax: "check the file with c++ -fsyntax-only FILE",
+        end_of_input: "loop with while (std::getline(std::cin, line))",
     }),
     ..PLAIN
 };
@@ -89,6 +103,9 @@ pub(crate) static JAVA: Language = Language {
         json: "write keys and strings in double quotes; a Map's toString() is not JSON",
         utf8: "give the writer StandardCharsets.UTF_8",
         stderr: "use System.err.println",
+        missing: "put the class's folder or jar on the class path with -cp, and name a class with its package, as in java -cp out game.Bot",
+        syntax: "check the file with javac FILE",
+        end_of_input: "leave the loop when readLine() returns null or hasNextLine() is false",
     }),
     ..PLAIN
 };
@@ -106,6 +123,9 @@ pub(crate) static JAVASCRIPT: Language = Language {
         json: "use console.log(JSON.stringify(reply)), with no indent",
         utf8: "use console.log, and name no encoding",
         stderr: "use console.error",
+        missing: "begin the path of your own file with ./, and run npm install in the engine's folder for a package",
+        syntax: "check the file with node --check FILE",
+        end_of_input: "let readline's close event end the program, and leave no timer running",
     }),
 };
 
@@ -120,6 +140,9 @@ pub(crate) static RUST: Language = Language {
         json: "write keys and strings in double quotes; {:?} does not print JSON",
         utf8: "use println!",
         stderr: "use eprintln!",
+        missing: "list the crate in Cargo.toml",
+        syntax: "check the code with cargo check",
+        end_of_input: "loop over stdin().lines(), or stop when read_line() returns Ok(0)",
     }),
     ..PLAIN
 };
@@ -136,6 +159,9 @@ pub(crate) static RACKET: Language = Language {
         json: "use (write-json reply), with no #:indent",
         utf8: "use (write-json reply) on the current output port",
         stderr: "use (eprintf ...)",
+        missing: "require your own file by its name in quotes, and install a package with raco pkg install PACKAGE",
+        syntax: "check the file with raco make FILE",
+        end_of_input: "loop over (in-lines), or stop at (eof-object? line)",
     }),
     ..PLAIN
 };
@@ -145,12 +171,15 @@ pub(crate) static GO: Language = Language {
     extensions: &["go"],
     fixes: Some(Fixes {
         buffers: true,
-        flush: "call Flush() on the bufio.Writer after each line, or use fmt.Println",
+        flush: "flush the bufio.Writer after each line by calling Flush(), or use fmt.Println",
         newline: "use fmt.Println, not fmt.Print",
         read_line: "read with a json.Decoder or a bufio.Scanner, not io.ReadAll",
-        json: "use json.NewEncoder(os.Stdout).Encode(reply), with no indent",
+        json: r#"use json.NewEncoder(os.Stdout).Encode(reply), with no indent, and tag each field, as in Type string `json:"type"`"#,
         utf8: "use fmt.Println",
         stderr: "use log.Println",
+        missing: "list the module in go.mod with go mod tidy",
+        syntax: "check the code with go vet",
+        end_of_input: "leave the loop when Scan() returns false or Decode returns io.EOF",
     }),
     ..PLAIN
 };

@@ -4,7 +4,8 @@ use bot_arbiter_protocol::Flaw;
 
 use super::mistake::Mistake;
 use super::silence::{Cause, Held};
-use crate::language::{Fixes, Language};
+use super::trace::{Death, Trace};
+use crate::language::{self, Fixes, Language};
 use crate::process::Exit;
 
 const READY: &str = r#"{"type":"ready"}"#;
@@ -34,7 +35,7 @@ impl Adviser {
     }
 
     fn flush(&self) -> String {
-        self.fix(|f| f.flush, "Flush stdout after each line; in C, call fflush(stdout).")
+        self.fix(|f| f.flush, "After each line, flush stdout; in C, call fflush(stdout).")
     }
 
     pub(super) fn debug_print(&self) -> Vec<String> {
@@ -52,6 +53,17 @@ impl Adviser {
         let utf8 = || self.fix(|f| f.utf8, "Set the encoding of stdout to UTF-8.");
         let forms = || format!("Answer start with {READY} and each turn with {MOVE}.");
         let (meaning, fix) = match mistake {
+            Mistake::PythonDict
+                if self.fixes().is_some() && self.language != Some(&language::PYTHON) =>
+            {
+                ("That has single quotes, but JSON has double quotes.", json())
+            }
+            Mistake::Native => {
+                ("That is how the language prints a value, which is not JSON.", json())
+            }
+            Mistake::CapitalKey => {
+                ("That object has \"Type\", but every key is lower case.", json())
+            }
             Mistake::PythonDict => (
                 "That is a Python dict, not JSON, which has double quotes.",
                 "Print json.dumps(reply) instead.".into(),
@@ -108,6 +120,13 @@ impl Adviser {
                 "Its reply arrived only once its input was closed, so stdout is not being flushed.",
                 &self.flush(),
             ]),
+            Cause::Idle(Held::Unended) => {
+                let mut advice = self.mistake(Mistake::NoNewline);
+                if self.fixes().is_none_or(|fixes| fixes.buffers) {
+                    advice.push(format!("It must also flush stdout. {}", self.flush()));
+                }
+                advice
+            }
             Cause::Idle(Held::Lost) => lines(&[
                 "It read the request and went back to waiting for input, so it wrote no reply or did not flush it.",
                 &format!("Write {expected} to stdout. {}", self.flush()),
@@ -139,11 +158,46 @@ impl Adviser {
         ]
     }
 
-    pub(super) fn crash(&self, exit: Option<Exit>, _stderr: &str) -> Option<String> {
+    /// Advice for an engine that died with this report, in the language that wrote it.
+    pub(super) fn trace(trace: &Trace) -> Vec<String> {
+        let fix = |pick| Self::new(Some(trace.language)).fix(pick, "");
+        let look = || "The trace above gives the file and the line.".to_owned();
+        let (meaning, fix) = match trace.death {
+            Death::Exception => ("It died of an uncaught exception.", look()),
+            Death::Panic => ("It died of a panic.", look()),
+            Death::Missing => ("A module or class that it needs is missing.", fix(|f| f.missing)),
+            Death::Syntax => {
+                ("Its source has a syntax error, or does not compile.", fix(|f| f.syntax))
+            }
+            Death::EndOfInput => ("It read past the end of its input.", fix(|f| f.end_of_input)),
+            Death::Recursion => (
+                "It ran out of stack.",
+                "Look for recursion that never ends, such as a search with no limit of depth."
+                    .into(),
+            ),
+        };
+        vec![meaning.into(), fix]
+    }
+
+    /// Advice for an engine that died with no report.
+    pub(super) fn crash(exit: Option<Exit>) -> Option<String> {
         let advice = match exit {
             None => "Keep stdout open until the input ends.",
             Some(Exit::Code(0)) => {
                 "It exited before the game was over. Keep reading requests until the input ends."
+            }
+            Some(Exit::Code(127)) => {
+                "That code usually means that a command or a shared library was not found."
+            }
+            Some(Exit::Code(code @ (134 | 136 | 139))) => {
+                let signal = Exit::Signal(code - 128);
+                let meaning = Self::crash(Some(signal))?;
+                return Some(format!(
+                    "A shell gives that code when its program is {signal}. {meaning}"
+                ));
+            }
+            Some(Exit::Signal(libc::SIGILL | libc::SIGTRAP)) => {
+                "That is an illegal instruction: look for a function that returns no value, or a build for another processor."
             }
             Some(Exit::Signal(libc::SIGSEGV | libc::SIGBUS)) => {
                 "That is a bad memory access: look for an index out of range, a null pointer or endless recursion."
@@ -207,12 +261,12 @@ impl Adviser {
         (detail, vec![advice])
     }
 
-    pub(super) fn illegal_move(text: &str, legal: &[String]) -> Vec<String> {
+    pub(super) fn illegal_move(text: &str, refusal: &str, legal: &[String]) -> Vec<String> {
         let text = text.trim().to_ascii_lowercase();
         let swapped = swap_axes(&text).filter(|other| *other != text && legal.contains(other));
         let swapped = swapped.map(|other| {
             format!(
-                "With x and y swapped it would be {other}, which is legal. The letter is x, the \
+                "Are x and y swapped? Then it meant {other}, which is legal. The letter is x, the \
                  number is y + 1, and a state's rows are indexed [y][x]."
             )
         });
@@ -220,7 +274,9 @@ impl Adviser {
         if legal.len() > LEGAL_MOVES_SHOWN {
             shown += &format!(" and {} more", legal.len() - LEGAL_MOVES_SHOWN);
         }
-        let hint = coordinates(&text, false).filter(|_| !text.contains(char::is_alphabetic));
+        // A game that says the cell is taken has understood the numbers.
+        let misread = !text.contains(char::is_alphabetic) && !refusal.ends_with("is taken");
+        let hint = coordinates(&text, false).filter(|_| misread);
         hint.or(swapped).into_iter().chain([format!("The legal moves were: {shown}")]).collect()
     }
 }

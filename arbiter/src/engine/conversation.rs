@@ -13,6 +13,7 @@ use bot_arbiter_protocol::{
 use super::advice::Adviser;
 use super::mistake::Mistake;
 use super::silence::{self, Held};
+use super::trace::Trace;
 use crate::duration::show_duration;
 use crate::entrant::Entrant;
 use crate::error::Error;
@@ -26,6 +27,8 @@ use crate::table::Table;
 
 /// How much of an offending line a fault keeps.
 const QUOTE_BYTES: usize = 1000;
+/// How much of an exception's message a headline keeps.
+const SUMMARY_BYTES: usize = 160;
 
 /// What has been found out and said about an engine, which need not be done again in a run.
 #[derive(Default)]
@@ -202,7 +205,9 @@ impl Conversation {
         // Taken now, since looking into the silence can make the engine say more.
         self.child.catch_up();
         fault.stderr = self.child.log().stderr_tail();
-        if !self.blame_attempt(&mut fault) {
+        // One that had tried to reply would be waiting for the next request.
+        let at_work = self.child.is_runnable();
+        if !self.blame_attempt(&mut fault, at_work) {
             let Listener { adviser, findings, chattered, .. } = &self.listener;
             let cause = silence::examine(&mut self.child, *chattered, &findings.held);
             fault.advice = adviser.silence(cause, starting);
@@ -217,8 +222,19 @@ impl Conversation {
         fault.signal = exit.and_then(Exit::signal);
         self.child.catch_up();
         fault.stderr = self.child.log().stderr_tail();
-        self.blame_attempt(&mut fault);
-        fault.advice.extend(self.listener.adviser.crash(exit, &fault.stderr));
+        let failed = exit.is_some_and(|exit| exit != Exit::Code(0));
+        self.blame_attempt(&mut fault, failed);
+        let stderr = String::from_utf8_lossy(&self.child.log().stderr()).into_owned();
+        // A runtime that has made its report exits or aborts. Any other signal is another matter.
+        let by_runtime = matches!(exit, Some(Exit::Code(1..) | Exit::Signal(libc::SIGABRT)));
+        match Trace::find(&stderr).filter(|_| by_runtime) {
+            Some(trace) => {
+                fault.detail += &format!(", after {}", excerpt(trace.summary, SUMMARY_BYTES));
+                fault.stderr = trace.instead_of(&fault.stderr).unwrap_or(fault.stderr);
+                fault.advice.extend(Adviser::trace(&trace));
+            }
+            None => fault.advice.extend(Adviser::crash(exit)),
+        }
         fault
     }
 
@@ -231,12 +247,14 @@ impl Conversation {
         }
     }
 
-    /// If the engine seems to have tried to reply, says what was wrong with the attempt.
-    fn blame_attempt(&mut self, fault: &mut Fault) -> bool {
+    /// If the engine seems to have tried to reply, says what was wrong with the attempt. When the
+    /// fault has `another_cause`, a line that may have been a debug print is passed over.
+    fn blame_attempt(&mut self, fault: &mut Fault, another_cause: bool) -> bool {
         let unfinished = self.child.unfinished_line();
         let attempt = self.listener.attempt.take().or_else(|| {
             Mistake::in_unfinished(unfinished).map(|m| (m, excerpt(unfinished, QUOTE_BYTES)))
         });
+        let attempt = attempt.filter(|(mistake, _)| !(another_cause && mistake.is_doubtful()));
         let Some((mistake, line)) = attempt else { return false };
         fault.line = Some(line);
         fault.advice = self.listener.adviser.mistake(mistake);
@@ -251,7 +269,7 @@ impl Conversation {
                 Heard::Reply(Reply::Move { text, .. }) => text,
                 _ => String::new(),
             };
-            fault.advice = Adviser::illegal_move(&text, &table.position().legal());
+            fault.advice = Adviser::illegal_move(&text, &fault.detail, &table.position().legal());
         }
         if fault.stderr.is_empty() && fault.reason != FaultKind::Timeout {
             self.child.catch_up();

@@ -13,6 +13,10 @@ pub(super) enum Mistake {
     PythonDict,
     /// `{type: ready}`, or anything else that opens a brace and does not parse.
     BrokenJson,
+    /// `map[type:ready]`, `#hasheq((type . ready))`, `[object Object]`
+    Native,
+    /// `{"Type":"ready"}`
+    CapitalKey,
     /// `{` on a line of its own.
     SeveralLines,
     /// `"{\"type\":\"ready\"}"`, `b'{"type":"ready"}'`
@@ -33,6 +37,14 @@ pub(super) enum Mistake {
 }
 
 impl Mistake {
+    /// Whether a debug print could look the same, so that better evidence outranks it.
+    pub(super) fn is_doubtful(self) -> bool {
+        matches!(
+            self,
+            Self::SeveralLines | Self::NoType | Self::BareMove | Self::BareReady | Self::Native
+        )
+    }
+
     /// The mistake in a whole line that was `heard` as no reply.
     pub(super) fn in_line(
         line: &[u8],
@@ -51,11 +63,14 @@ impl Mistake {
         let names_reply = || has("move") || has("ready") || has("resign");
         match line {
             b"{" => Some(Self::SeveralLines),
+            b"[object Object]" => Some(Self::Native),
             // An engine that prints the requests it gets is only debugging.
             _ if has("turn") && has("played") || has("start") && has("protocol") => None,
             [b'{', ..] if !names_reply() && !has("type") => None,
             [b'{', ..] if str::from_utf8(line).is_err() => Some(Self::NotUtf8),
             [b'{', b'\'', ..] => Some(Self::PythonDict),
+            [b'{', b'"', .., b','] => Some(Self::SeveralLines),
+            [b'{', ..] if has("\"Type\"") && !has("\"type\"") => Some(Self::CapitalKey),
             [b'{', ..] if serde_json::from_slice::<serde::de::IgnoredAny>(line).is_ok() => {
                 Some(Self::NoType)
             }
@@ -63,6 +78,7 @@ impl Mistake {
             [b'"' | b'\'', b'{', ..] | [b'b', b'\'', b'{', ..] if names_reply() => {
                 Some(Self::Quoted)
             }
+            _ if is_native(line) && has("type") && names_reply() => Some(Self::Native),
             _ if line.ends_with(b"}") && has("{\"") && has("\"type\"") && names_reply() => {
                 Some(Self::Glued)
             }
@@ -86,6 +102,11 @@ impl Mistake {
             heard => Self::in_line(bytes, &heard, &|_| false).filter(|m| *m != Self::BrokenJson),
         }
     }
+}
+
+/// Whether a line opens as Go, Racket or Rust's serde_json print a map of their own.
+fn is_native(line: &[u8]) -> bool {
+    ["map[", "#hash", "'#hash", "Object {"].iter().any(|open| line.starts_with(open.as_bytes()))
 }
 
 /// Whether a message of an unknown type is a reply in all but that.
@@ -120,6 +141,11 @@ mod tests {
             (br#"{"id":1,"move":"a1"}"#, Mistake::NoType),
             (br#"{"type":"READY"}"#, Mistake::WrongType),
             (br#"{"type":"turn","id":1,"move":"a1"}"#, Mistake::WrongType),
+            (br#"{"type": "move","#, Mistake::SeveralLines),
+            (br#"{"Type":"ready"}"#, Mistake::CapitalKey),
+            (b"map[type:ready]", Mistake::Native),
+            (br#"'#hasheq((type . "ready"))"#, Mistake::Native),
+            (br#"Object {"type": String("ready")}"#, Mistake::Native),
             (b"A1", Mistake::BareMove),
             (b"\"a1\"", Mistake::BareMove),
             (b"ready", Mistake::BareReady),

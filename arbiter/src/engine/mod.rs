@@ -5,6 +5,7 @@ mod briefing;
 mod conversation;
 mod mistake;
 mod silence;
+mod trace;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

@@ -10,7 +10,7 @@ use crate::process::{Child, Silence};
 /// How long an engine is watched to tell sleeping on a timer from waiting for input.
 const WATCH: Duration = Duration::from_millis(30);
 /// How long it then has to let go of a reply, once its input is closed.
-const RELEASE: Duration = Duration::from_millis(150);
+const RELEASE: Duration = Duration::from_millis(600);
 /// How often it is looked at meanwhile, and how many looks in a row must find it asleep.
 const GLANCE: Duration = Duration::from_millis(1);
 const GLANCES_ASLEEP: u32 = 4;
@@ -30,6 +30,8 @@ pub(super) enum Cause {
 pub(super) enum Held {
     /// It came as soon as the engine's input was closed.
     UntilEndOfInput,
+    /// It came then, but with no newline.
+    Unended,
     /// It came shortly after the deadline.
     Late,
     /// The engine exited at the end of its input without it, so it was waiting for input.
@@ -73,13 +75,23 @@ fn probe(child: &mut Child, known: &OnceLock<Held>) -> Cause {
 /// Closes the engine's input. One that was waiting for input works on until it has answered or
 /// exited. One that sleeps on was waiting for something else, so a reply would prove nothing.
 fn release(child: &mut Child) -> Held {
+    let cpu_before = child.cpu_time();
     child.close_input();
     let deadline = Instant::now() + RELEASE;
-    let mut asleep = 0;
-    while asleep < GLANCES_ASLEEP && Instant::now() < deadline {
+    let (mut asleep, mut slept) = (0, false);
+    while Instant::now() < deadline {
         asleep = if child.is_runnable() { 0 } else { asleep + 1 };
+        slept |= asleep >= GLANCES_ASLEEP;
+        // One that stirred and then slept may be on its way out: a JVM pauses as it exits.
+        if slept && child.cpu_time() == cpu_before {
+            break;
+        }
         match child.receive(Some(Instant::now() + GLANCE), is_reply) {
+            Ok(_) if slept => break,
             Ok(_) => return Held::UntilEndOfInput,
+            Err(Silence::Gone(_)) if is_reply(child.unfinished_line()).is_some() => {
+                return Held::Unended;
+            }
             Err(Silence::Gone(_)) => return Held::Lost,
             Err(_) => {}
         }
