@@ -1,9 +1,9 @@
 //! Arguments that several subcommands share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bot_arbiter_core::{Error, read_state};
+use bot_arbiter_core::{Error, Folder, Table, excerpt, read_state};
 use bot_arbiter_games::{Options, Rules};
 use clap::Args;
 use serde_json::Value;
@@ -21,21 +21,91 @@ pub(crate) struct GameArguments {
     /// Start from this state: JSON, a FEN, or a file of either
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
     start: Option<String>,
+
+    /// Start where a recorded game's move number MOVE is to be chosen, with that game's options
+    /// [default MOVE: its last unfinished position]
+    #[arg(
+        long,
+        value_name = "DIR:GAME[:MOVE]",
+        value_parser = Bookmark::parse,
+        conflicts_with_all = ["options", "start"]
+    )]
+    from: Option<Bookmark>,
+}
+
+/// What [`GameArguments`] come to, once their files have been read.
+pub(crate) struct Setup {
+    pub(crate) rules: Arc<dyn Rules>,
+    pub(crate) options: Options,
+    /// The state before any move, unless it is the game's usual one.
+    pub(crate) start: Option<Value>,
+    /// The moves that lead on from it, if it is a recorded game's.
+    pub(crate) recorded: Option<Vec<String>>,
 }
 
 impl GameArguments {
-    pub(crate) fn rules(&self) -> Result<Arc<dyn Rules>, Error> {
-        Ok(bot_arbiter_games::find(&self.game)?)
-    }
-
-    /// A value is JSON if it can be, and otherwise a string.
-    pub(crate) fn options(&self) -> Options {
+    pub(crate) fn setup(&self) -> Result<Setup, Error> {
+        let rules = bot_arbiter_games::find(&self.game)?;
+        if let Some(bookmark) = &self.from {
+            return bookmark.setup(rules).map_err(|error| error.about("--from"));
+        }
+        // A value is JSON if it can be, and otherwise a string.
         let value = |text: &str| serde_json::from_str(text).unwrap_or_else(|_| Value::from(text));
-        self.options.iter().map(|(key, text)| (key.clone(), value(text))).collect()
+        let options = self.options.iter().map(|(key, text)| (key.clone(), value(text))).collect();
+        let start = self.start.as_ref().map(|text| read_state(&*rules, text, Path::new(".")));
+        Ok(Setup { rules, options, start: start.transpose()?, recorded: None })
     }
 
-    pub(crate) fn start(&self, rules: &dyn Rules) -> Result<Option<Value>, Error> {
-        self.start.as_ref().map(|text| read_state(rules, text, Path::new("."))).transpose()
+    /// The game after `moves`, with no clocks and no move limit. `seed` draws a random start.
+    pub(crate) fn table(&self, seed: u64, moves: &[String]) -> Result<Table, Error> {
+        let Setup { rules, options, start, recorded } = self.setup()?;
+        let start = match start {
+            Some(state) => rules.load(&options, &state)?,
+            None => rules.start(&options, seed)?,
+        };
+        let mut table = Table::new(rules, start, Default::default()).with_move_limit(u32::MAX);
+        for (number, text) in (1..).zip(recorded.iter().flatten().chain(moves)) {
+            let place = || format!("move {number} ({}) is illegal", excerpt(text, 40));
+            table.force(text).map_err(|error| Error::from(error).about(place()))?;
+        }
+        Ok(table)
+    }
+}
+
+/// A place in a recorded game.
+#[derive(Clone)]
+struct Bookmark {
+    dir: PathBuf,
+    game: u64,
+    before_move: Option<u32>,
+}
+
+impl Bookmark {
+    fn parse(text: &str) -> Result<Self, &'static str> {
+        const FORM: &str = "give a run's folder, a game's number and perhaps a move's, as in \
+                            arbiter-runs/2026-03-02-hex:1:14";
+        let (front, last) = text.rsplit_once(':').ok_or(FORM)?;
+        // The folder's own name may end in a colon and a number.
+        let (dir, game, before_move) = match front.rsplit_once(':') {
+            Some((dir, game)) if !Path::new(front).is_dir() => (dir, game, Some(last)),
+            _ => (front, last, None),
+        };
+        Ok(Self {
+            dir: dir.into(),
+            game: game.parse().map_err(|_| FORM)?,
+            before_move: before_move.map(str::parse).transpose().map_err(|_| FORM)?,
+        })
+    }
+
+    fn setup(&self, rules: Arc<dyn Rules>) -> Result<Setup, Error> {
+        let record = Folder::open(&self.dir)?.game(self.game)?;
+        if record.game != rules.name() {
+            let (found, wanted) = (excerpt(&record.game, 40), rules.name());
+            return Err(Error::User(format!("that is a game of {found}, not of {wanted}")));
+        }
+        let number = self.before_move.map_or_else(|| record.last_turn(&rules), Ok)?;
+        let recorded = Some(record.before_move(&rules, number)?.moves().to_vec());
+        Ok(Setup { rules, options: record.options, start: Some(record.start), recorded })
     }
 }
 

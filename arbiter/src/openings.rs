@@ -1,5 +1,6 @@
 //! Starting positions as users give them: one state, or a file of openings.
 
+use std::num::NonZero;
 use std::path::Path;
 
 use bot_arbiter_games::{Options, Position, Rules, Status};
@@ -50,8 +51,8 @@ pub(crate) struct Opening {
 #[derive(Clone, Debug, Default)]
 pub struct Openings {
     name: String,
-    /// Each opening, and the number of its line.
-    lines: Vec<(usize, Box<str>)>,
+    /// Each opening, and the number of its line if it came from a file.
+    lines: Vec<(Option<NonZero<usize>>, Box<str>)>,
 }
 
 impl Openings {
@@ -62,7 +63,8 @@ impl Openings {
         let text = text_file::read(path)?;
         let numbered = (1..).zip(text.lines().map(str::trim));
         let used = numbered.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-        let lines: Vec<_> = used.map(|(number, line)| (number, line.into())).collect();
+        let lines: Vec<_> =
+            used.map(|(number, line)| (NonZero::new(number), line.into())).collect();
         if lines.is_empty() {
             refuse!(
                 "{} has no openings. Give a state, a FEN or a list of moves on each line.",
@@ -70,6 +72,11 @@ impl Openings {
             );
         }
         Ok(Self { name: path.display().to_string(), lines })
+    }
+
+    /// One opening: `moves`, forced from the run's start. `name` stands in front of its errors.
+    pub fn single(name: &str, moves: &[String]) -> Self {
+        Self { name: name.into(), lines: vec![(None, Value::from(moves).to_string().into())] }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -89,7 +96,10 @@ impl Openings {
         set_up: impl FnOnce(Opening) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let Some((number, line)) = self.lines.get(index) else { return set_up(Opening::default()) };
-        let place = |error: Error| error.about(format_args!("{}, line {number}", self.name));
+        let place = |error: Error| match number {
+            Some(number) => error.about(format_args!("{}, line {number}", self.name)),
+            None => error.about(&self.name),
+        };
         parse_line(rules, line).and_then(set_up).map_err(place)
     }
 }

@@ -1,13 +1,14 @@
-//! Putting the requests of a recorded game to an engine again.
+//! Going back into a recorded game, and putting its requests to an engine again.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use bot_arbiter_games::{Outcome, Rules, RulesError, Seat, Status};
 use bot_arbiter_protocol::{Request, Turn};
 
 use crate::engine::EnginePlayer;
 use crate::entrant::Entrant;
-use crate::error::Error;
+use crate::error::{Error, refuse};
 use crate::fault::Fault;
 use crate::folder::Folder;
 use crate::host::Host;
@@ -16,6 +17,27 @@ use crate::reason;
 use crate::record::Record;
 use crate::table::Table;
 
+/// The margin of an untimed replay. Engines are not told of margins, so the requests stay the same.
+const ENDLESS_MARGIN: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+
+impl Record {
+    /// The number of the move that was to be chosen in the game's last unfinished position. After
+    /// a forfeit or a resignation, that move was never made.
+    pub fn last_turn(&self, rules: &Arc<dyn Rules>) -> Result<u32, Error> {
+        let end = self.table(rules, usize::MAX)?;
+        Ok(end.ply() + u32::from(matches!(end.status(), Status::ToMove(_))))
+    }
+
+    /// The game when the move with this number, from 1, was to be chosen.
+    pub fn before_move(&self, rules: &Arc<dyn Rules>, number: u32) -> Result<Table, Error> {
+        let last = self.last_turn(rules)?;
+        if !(1..=last).contains(&number) {
+            refuse!("there is no move {number}: game {} has moves 1 to {last}", self.number);
+        }
+        self.table(rules, number as usize - 1)
+    }
+}
+
 /// One seat of one recorded game.
 pub struct Replay<'a> {
     record: &'a Record,
@@ -23,6 +45,9 @@ pub struct Replay<'a> {
     seat: Seat,
     /// The turns that were really sent, where the engine's input was kept.
     kept: Vec<Turn>,
+    /// The number of the last move to ask for.
+    stop: Option<u32>,
+    untimed: bool,
 }
 
 /// How an engine did the second time.
@@ -46,19 +71,48 @@ impl<'a> Replay<'a> {
         let turn = |line| {
             if let Ok(Request::Turn(turn)) = Request::parse(line) { Some(turn) } else { None }
         };
-        Self { record, rules, seat, kept: input.lines().filter_map(turn).collect() }
+        let kept = input.lines().filter_map(turn).collect();
+        Self { record, rules, seat, kept, stop: None, untimed: false }
+    }
+
+    /// Makes the request for the move with this number the last. It must be one of this seat's.
+    pub fn stopping_at(self, number: u32) -> Result<Self, Error> {
+        let table = self.record.before_move(self.rules, number)?;
+        let forced = self.record.forced;
+        if number as usize <= forced {
+            refuse!("moves 1 to {forced} were forced, so nobody was asked for move {number}");
+        }
+        if table.status() != Status::ToMove(self.seat) {
+            let [own, other] = [self.seat, self.seat.other()].map(|seat| table.seat_name(seat));
+            refuse!("move {number} is {other}'s, so {own} was not asked for it");
+        }
+        Ok(Self { stop: Some(number), ..self })
+    }
+
+    /// Enforces no limit on start-up or on moves. The requests still state the recorded limits.
+    #[must_use]
+    pub fn untimed(self) -> Self {
+        Self { untimed: true, ..self }
     }
 
     /// Puts the requests to `entrant`, under the recorded limits. The game follows the record
     /// whatever the engine answers, which the protocol allows since `played` has its own moves too.
     pub fn put_to(&self, entrant: &Entrant, host: &Host) -> Result<Replayed, Error> {
         let mut entrant = entrant.clone();
-        let recorded = self.record.engines.get(self.rules.seats()[self.seat]);
-        entrant.entry.limits = recorded.map_or(entrant.entry.limits, |engine| engine.limits);
+        let mut record = self.record.clone();
+        let mut recorded = record.engines.get_mut(self.rules.seats()[self.seat]);
+        let limits = &mut entrant.entry.limits;
+        *limits = recorded.as_ref().map_or(*limits, |engine| engine.limits);
+        if self.untimed {
+            (limits.startup, limits.time.margin) = (None, ENDLESS_MARGIN);
+        }
+        if let Some(engine) = &mut recorded {
+            engine.limits = *limits;
+        }
         let mut player = EnginePlayer::new(&entrant, host);
         player.prepare(recorded.map_or(0, |engine| engine.seed), &self.record.withheld);
 
-        let mut table = self.record.table(self.rules, self.record.forced)?;
+        let mut table = record.table(self.rules, record.forced)?;
         let mut replayed = Replayed::default();
         let (ply, ended) = match player.start(&table, self.seat) {
             Ok(()) => {
@@ -68,6 +122,7 @@ impl<'a> Replay<'a> {
             failed => (None, failed),
         };
         match ended {
+            Ok(()) if self.stop.is_some() => {}
             Ok(()) => player.end(&table, &self.outcome()),
             Err(Failure::Abort(error)) => return Err(error),
             Err(Failure::Fault(fault)) => {
@@ -89,7 +144,9 @@ impl<'a> Replay<'a> {
     ) -> Result<(), Failure> {
         while let Status::ToMove(seat) = table.status() {
             let recorded = self.record.moves.get(table.moves().len());
+            let is_last = self.stop == Some(table.ply() + 1);
             let was_asked = recorded.is_some()
+                || is_last
                 || self.record.reason == reason::RESIGN
                 || self.record.faults.iter().any(|fault| fault.ply.is_some());
             if seat == self.seat && was_asked {
@@ -99,7 +156,7 @@ impl<'a> Replay<'a> {
                     replayed.first_difference.get_or_insert(table.ply() + 1);
                 }
             }
-            if recorded.is_none() {
+            if recorded.is_none() || is_last {
                 break;
             }
             self.record.advance(table)?;

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bot_arbiter_core::{
-    DEFAULT_MOVE_LIMIT, Destination, Execution, Host, Observers, Openings, Plan, Run, Source,
+    DEFAULT_MOVE_LIMIT, Destination, Error, Execution, Host, Observers, Openings, Plan, Run, Source,
 };
 use bot_arbiter_protocol::Part;
 use clap::Args;
 
 use super::limits::LimitArguments;
-use crate::arguments::GameArguments;
+use crate::arguments::{GameArguments, Setup};
 use crate::report::Report;
 use crate::terminal::{self, Conversation};
 
@@ -118,13 +118,17 @@ impl Match {
     }
 
     fn plan(&self) -> Result<Plan> {
-        let rules = self.game.rules()?;
-        let options = self.game.options();
-        let start = self.game.start(&*rules)?;
+        let Setup { rules, options, start, recorded } = self.game.setup()?;
         let mut plan = Plan::new(rules, self.limits.entrants(&self.a, &self.b)?);
         plan.seed = self.seed;
-        plan.openings =
-            self.openings.as_deref().map(Openings::read).transpose()?.unwrap_or_default();
+        plan.openings = match (recorded, &self.openings) {
+            (None, None) => Openings::default(),
+            (None, Some(file)) => Openings::read(file)?,
+            (Some(moves), None) => Openings::single("--from", &moves),
+            (Some(_), Some(_)) => {
+                Err(Error::User("--from and --openings both say where to begin. Give one.".into()))?
+            }
+        };
         let settings = &mut plan.settings;
         settings.options = options;
         settings.start = start;

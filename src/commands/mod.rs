@@ -5,6 +5,7 @@ mod limits;
 mod r#match;
 mod new;
 mod perft;
+mod position;
 mod replay;
 mod verify;
 mod xobserve;
@@ -23,6 +24,8 @@ pub(crate) enum Command {
     Match(Box<r#match::Match>),
     New(new::New),
     Games(games::Games),
+    Legal(position::Legal),
+    Apply(position::Apply),
     Perft(perft::Perft),
     Verify(verify::Verify),
     Replay(replay::Replay),
@@ -38,6 +41,8 @@ impl Command {
             Self::Match(command) => command.run()?,
             Self::New(command) => command.run()?,
             Self::Games(command) => command.run()?,
+            Self::Legal(command) => command.run()?,
+            Self::Apply(command) => command.run()?,
             Self::Perft(command) => command.run()?,
             Self::Verify(command) => return command.run(),
             Self::Replay(command) => command.run()?,

@@ -1,21 +1,26 @@
-//! `arbiter replay`: putting a recorded game's requests to an engine again.
+//! `arbiter replay`: showing a recorded game, or putting its requests to an engine again.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
-use bot_arbiter_core::{Entrant, Entry, Error, Folder, Inert, Limits, Record};
-use bot_arbiter_games::Seat;
+use bot_arbiter_core::{Entry, Error, Folder, Inert, Limits, Record, Table};
+use bot_arbiter_games::{Rules, Seat, Status};
 use clap::Args;
 
-use crate::bundled::{self, Engines};
-use crate::report::explain;
-use crate::terminal::{self, Conversation, note, print};
+use super::position;
+use crate::bundled;
+use crate::report::{Report, explain};
+use crate::terminal::{self, BOLD, Conversation, note, print};
 
-/// Put the requests of a recorded game to an engine again, and show the conversation
+const EXAMPLES: &str = "\
+Examples:
+  arbiter replay arbiter-runs/2026-03-02-hex --game 1
+  arbiter replay arbiter-runs/2026-03-02-hex --game 1 ./mybot.py --stop 14 --untimed";
+
+/// Show a recorded game, or put its requests to an engine again
 #[derive(Args)]
-#[command(
-    after_help = "Example:\n  arbiter replay arbiter-runs/2026-03-02-hex --game 1 ./mybot.py"
-)]
+#[command(after_help = EXAMPLES)]
 pub(crate) struct Replay {
     /// The run's folder
     dir: PathBuf,
@@ -24,41 +29,70 @@ pub(crate) struct Replay {
     #[arg(long, value_name = "N")]
     game: u64,
 
-    /// The engine to ask [default: the command that run.json gives for the seat]
+    /// The engine to ask. Without one, the game is shown and nothing is run
     engine: Option<String>,
 
-    /// Whose requests to send [default: the seat that ENGINE had, else the one that faulted]
+    /// Whose requests to send [default: the seat to move at --stop, else the one that ENGINE had,
+    /// else the one that faulted]
     #[arg(long)]
     seat: Option<String>,
+
+    /// Go no further than the request for this move, and show the position there
+    #[arg(long, value_name = "MOVE")]
+    stop: Option<u32>,
+
+    /// Wait as long as the engine takes to start and to move, as under a debugger
+    #[arg(long, requires = "engine")]
+    untimed: bool,
 }
 
 impl Replay {
     pub(super) fn run(self) -> Result<()> {
-        let host = terminal::host(Conversation::Shown)?;
         let folder = Folder::open(&self.dir)?;
         let record = folder.game(self.game)?;
         let rules = bot_arbiter_games::find(&record.game)?;
-        let seats = rules.seats();
-        let entries = seats
-            .map(|seat| folder.manifest().entrants.iter().find(|e| e.name == record.player(seat)));
-        let seat = self.seat(&record, seats, entries)?;
-        let entrant = match (&self.engine, entries[seat]) {
-            (Some(engine), _) => bundled::entrant(engine, Limits::default())?,
-            (None, Some(entry)) => Entrant::find(&entry.run, &entry.dir, &Engines, entry.limits)?,
-            (None, None) => {
-                Err(Error::User("the run no longer has that entrant. Name an engine.".into()))?
+        let stop = self.stop.map(|number| record.before_move(&rules, number)).transpose()?;
+        let seat = self.seat(&folder, &record, rules.seats(), stop.as_ref())?;
+        match &self.engine {
+            Some(engine) => self.put_to(engine, &folder, &record, &rules, seat)?,
+            // The folder may be a stranger's, so the commands that it names are never run.
+            None => print(Report::recorded(&record, &rules, stop.as_ref())?)?,
+        }
+        if let Some(table) = &stop {
+            let heading = format!("{BOLD}Before move {}{BOLD:#}", table.ply() + 1);
+            print(format_args!("\n{heading}\n\n{}", position::describe(table)))?;
+            if let Some(played) = record.moves.get(table.moves().len()) {
+                print(format_args!("The recorded move is {}", Inert(played)))?;
             }
-        };
-        let Entry { name, run, .. } = entrant.entry();
-        note(format_args!(
-            "Putting {}'s requests in game {} to {}",
-            seats[seat],
-            self.game,
-            Inert(run)
-        ));
+        }
+        if self.engine.is_none() {
+            print(format_args!("\n{}", Inert(&self.invitation(rules.seats()[seat], &record))))?;
+        }
+        Ok(())
+    }
 
-        let replayed = bot_arbiter_core::Replay::new(&folder, &record, &rules, seat)
-            .put_to(&entrant, &host)?;
+    fn put_to(
+        &self,
+        engine: &str,
+        folder: &Folder,
+        record: &Record,
+        rules: &Arc<dyn Rules>,
+        seat: Seat,
+    ) -> Result<()> {
+        let mut replay = bot_arbiter_core::Replay::new(folder, record, rules, seat);
+        if let Some(number) = self.stop {
+            replay = replay.stopping_at(number)?;
+        }
+        if self.untimed {
+            replay = replay.untimed();
+        }
+        let host = terminal::host(Conversation::Shown)?;
+        let entrant = bundled::entrant(engine, Limits::default())?;
+        let Entry { name, run, .. } = entrant.entry();
+        let seat = rules.seats()[seat];
+        note(format_args!("Putting {seat}'s requests in game {} to {}", self.game, Inert(run)));
+
+        let replayed = replay.put_to(&entrant, &host)?;
         print("")?;
         if let Some(number) = replayed.first_difference {
             print(format_args!(
@@ -75,11 +109,23 @@ impl Replay {
         }?)
     }
 
+    /// How to put what has been shown to an engine.
+    fn invitation(&self, seat: &str, record: &Record) -> String {
+        let dir = self.dir.to_string_lossy();
+        let dir = shlex::try_quote(&dir).unwrap_or_default();
+        let part = match self.stop.filter(|&number| number as usize > record.forced) {
+            Some(number) => format!("--stop {number}"),
+            None => format!("--seat {seat}"),
+        };
+        format!("To put it to an engine: arbiter replay {dir} --game {} {part} ENGINE", self.game)
+    }
+
     fn seat(
         &self,
+        folder: &Folder,
         record: &Record,
         seats: [&str; 2],
-        entries: [Option<&Entry>; 2],
+        stop: Option<&Table>,
     ) -> Result<Seat, Error> {
         if let Some(name) = &self.seat {
             let unknown = || {
@@ -87,8 +133,13 @@ impl Replay {
             };
             return Seat::BOTH.into_iter().find(|&seat| seats[seat] == name).ok_or_else(unknown);
         }
+        if let Some(Status::ToMove(seat)) = stop.map(Table::status) {
+            return Ok(seat);
+        }
         let had = |seat: Seat| {
-            entries[seat].is_some_and(|entry| Some(&entry.run) == self.engine.as_ref())
+            folder.manifest().entrants.iter().any(|entry| {
+                entry.name == record.player(seats[seat]) && Some(&entry.run) == self.engine.as_ref()
+            })
         };
         let faulted = |seat: Seat| record.faults.iter().any(|fault| fault.seat == seats[seat]);
         let claim = |seat: Seat| (had(seat), faulted(seat));

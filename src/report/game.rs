@@ -1,11 +1,12 @@
-//! One game in words: its last board, how it ended, and any fault.
+//! One game in words: its moves, its last board, how it ended, and any fault.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use bot_arbiter_core::{Fault, Inert, Manifest, Record, reason};
-use bot_arbiter_games::Rules;
+use bot_arbiter_core::{Error, Fault, Inert, Manifest, Record, Table, reason, show_duration};
+use bot_arbiter_games::{Rules, Status};
 
+use super::Report;
 use crate::terminal::{BOLD, RED};
 
 pub(super) fn title(game: &str) -> &str {
@@ -13,24 +14,74 @@ pub(super) fn title(game: &str) -> &str {
 }
 
 pub(super) fn describe(record: &Record, rules: &Arc<dyn Rules>) -> String {
-    let seated = |seat: &str| format!("{} ({seat})", Inert(record.player(seat)));
-    let [first, second] = rules.seats().map(seated);
+    format!("\n{}\n{}{}", heading(record, rules), last_board(record, rules), result(record))
+}
+
+impl Report {
+    /// A game from a folder: its moves, as far as `stop` or else with the last board, then how it
+    /// ended and any fault.
+    pub(crate) fn recorded(
+        record: &Record,
+        rules: &Arc<dyn Rules>,
+        stop: Option<&Table>,
+    ) -> Result<String, Error> {
+        let end = record.table(rules, usize::MAX)?;
+        let mut text = format!("{}\n\n{}", heading(record, rules), moves(stop.unwrap_or(&end))?);
+        text += &if stop.is_some() { "\nHow it ended: ".into() } else { last_board(record, rules) };
+        text += &result(record);
+        for fault in &record.faults {
+            text += &format!("\n\n{}", explain(fault, record.player(&fault.seat)).trim_end());
+        }
+        Ok(text)
+    }
+}
+
+/// A line for each move on `table`: its number, its seat, the move and its time.
+fn moves(table: &Table) -> Result<String, Error> {
+    let seats = table.rules().seats();
+    let seat_width = seats[0].len().max(seats[1].len());
+    let move_width = table.moves().iter().map(String::len).max().unwrap_or_default();
+    // Turns need not alternate, so only the rules can say whose each move was.
+    let mut position = table.rules().load(table.options(), table.start())?;
+    let mut lines = String::new();
+    for (number, (text, &time)) in (1..).zip(table.moves().iter().zip(table.times())) {
+        let Status::ToMove(seat) = position.status() else { break };
+        let seat = seats[seat];
+        let time = if number <= table.forced() { "forced".into() } else { show_duration(time) };
+        lines += &format!("{number:>4}  {seat:seat_width$}  {text:move_width$}  {time:>8}\n");
+        position.play(text)?;
+    }
+    Ok(lines)
+}
+
+fn seated(record: &Record, seat: &str) -> String {
+    format!("{} ({})", Inert(record.player(seat)), Inert(seat))
+}
+
+fn heading(record: &Record, rules: &Arc<dyn Rules>) -> String {
+    let [first, second] = rules.seats().map(|seat| seated(record, seat));
+    format!("{BOLD}Game {}{BOLD:#}: {first} vs {second}", record.number)
+}
+
+/// The board between blank lines, or nothing if no move was made.
+fn last_board(record: &Record, rules: &Arc<dyn Rules>) -> String {
+    let table = record.table(rules, usize::MAX).ok().filter(|_| !record.moves.is_empty());
+    let picture = table.and_then(|table| table.position().picture());
+    picture.map(|picture| format!("\n{}\n\n", picture.to_string().trim_end())).unwrap_or_default()
+}
+
+fn result(record: &Record) -> String {
     let result = match &record.winner {
-        Some(seat) => format!("{} wins", seated(seat)),
+        Some(seat) => format!("{} wins", seated(record, seat)),
         None if record.reason == reason::DOUBLE_FORFEIT => "No result".into(),
         None => "Draw".into(),
     };
-    let mut text = format!("\n{BOLD}Game {}{BOLD:#}: {first} vs {second}\n", record.number);
-    let table = record.table(rules, usize::MAX).ok().filter(|_| !record.moves.is_empty());
-    if let Some(picture) = table.and_then(|table| table.position().picture()) {
-        text += &format!("\n{}\n\n", picture.to_string().trim_end());
-    }
     let moves = record.moves.len();
     let why = match &record.faults[..] {
-        [fault] => format!("{} forfeits by {}", seated(&fault.seat), Inert(&record.reason)),
+        [fault] => format!("{} forfeits by {}", seated(record, &fault.seat), Inert(&record.reason)),
         _ => Inert(&record.reason).to_string(),
     };
-    format!("{text}{result}: {why}, after {moves} move{}", if moves == 1 { "" } else { "s" })
+    format!("{result}: {why}, after {moves} move{}", if moves == 1 { "" } else { "s" })
 }
 
 /// What happened and what to do about it, ending in a newline.

@@ -118,6 +118,8 @@ fn whatever_an_engine_says_stays_inert_even_where_colour_is_on() {
         format!("match hex {hostile} ./puppet --verbose --move-time 30s --out run"),
         "replay run --game 1".into(),
         "replay run --game 2".into(),
+        format!("replay run --game 1 {hostile}"),
+        format!("replay run --game 2 {hostile}"),
     ];
     for arguments in &commands {
         let output = lab.start(lab.command(arguments).env("CLICOLOR_FORCE", "1")).finish().exits(0);

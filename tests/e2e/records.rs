@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Lab, assert_has, json_lines, repository};
+use crate::harness::{Lab, assert_has, column, json_lines, puppet, repository};
 
 /// A lab whose `run` is the stored run of format 1. Every later version must still read it, so
 /// it is never regenerated. Game 1 ends in an illegal third move; game 2 is played out.
@@ -107,6 +107,66 @@ fn replay_shows_that_a_mended_engine_makes_no_fault() {
     let output = lab.run("replay run --game 1 './puppet line:record=heard'").exits(0);
     assert_has(&output.stdout, "made no fault. Turns answered: 2.");
     assert_eq!(json_lines(&lab.read("heard"))[0]["you"], "x");
+}
+
+#[test]
+fn replay_without_an_engine_shows_the_game_and_runs_nothing() {
+    let lab = Lab::new();
+    lab.duel(&["line:record=heard", "turn2:exit=3"], "--games 1 --opening-moves 1");
+    let heard = lab.read("heard");
+    let stdout = lab.run("replay run --game 1").exits(0).stdout;
+    assert_eq!(lab.read("heard"), heard);
+
+    let moves = &lab.records()[0]["moves"];
+    let [first, second] = [0, 1].map(|ply| moves[ply].as_str().unwrap());
+    assert_has(&stdout, &format!("   1  x  {first}    forced\n   2  o  {second}  "));
+    assert_has(&stdout, "(x)--+");
+    assert_has(&stdout, "alice crashed at move 5");
+    assert_has(&stdout, "arbiter replay run --game 1 --seat x ENGINE");
+    let stopped = lab.run("replay run --game 1 --stop 2").exits(0).stdout;
+    assert!(!stopped.contains("   2  o"), "{stopped}");
+    assert_has(&stopped, &format!("o to move\nThe recorded move is {second}"));
+}
+
+#[test]
+fn replay_stops_at_the_request_for_a_move_and_shows_that_position() {
+    let lab = format_1();
+    let stdout =
+        lab.run("replay run --game 2 --stop 4 './puppet line:record=heard'").exits(0).stdout;
+    let heard = json_lines(&lab.read("heard"));
+    assert_eq!(column(&heard, "type"), json!(["start", "turn", "turn"]));
+    assert_eq!(heard[2]["ply"], 3);
+    assert_has(&stdout, &format!("\n{}\no to move", heard[2]["state"]));
+}
+
+#[test]
+fn replay_refuses_to_stop_at_a_request_that_was_never_sent() {
+    let lab = Lab::new();
+    lab.duel(&["turn2:exit=3"], "--games 1 --opening-moves 1");
+    for (flags, complaint) in [
+        ("--stop 6", "moves 1 to 5"),
+        ("--stop 1", "forced"),
+        ("--stop 2 --seat x", "move 2 is o's"),
+    ] {
+        let output = lab.run(&format!("replay run --game 1 ./puppet {flags}")).exits(2);
+        assert_has(&output.stderr, complaint);
+    }
+}
+
+#[test]
+fn an_untimed_replay_waits_for_the_engine_and_sends_the_same_requests() {
+    let lab = format_1();
+    let mut record = lab.records().remove(0);
+    for limit in ["move_us", "clock_us", "startup_us"] {
+        record["engines"]["x"]["limits"][limit] = json!(10_000);
+    }
+    record["times_us"] = json!([0, 0]);
+    lab.write("run/games.jsonl", format!("{record}\n"));
+    let slow = puppet(&["line:record=heard", "start:sleep=400", "turn:sleep=400"]);
+    let untimed = lab.run(&format!("replay run --game 1 {slow} --untimed")).exits(0);
+    assert_has(&untimed.stdout, "made no fault. Turns answered: 2.");
+    assert_eq!(column(&lab.heard("heard", "turn"), "limit_ms"), json!([10, 10]));
+    assert_has(&lab.run(&format!("replay run --game 1 {slow}")).exits(0).stdout, "limit 10 ms");
 }
 
 #[test]
