@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """An engine for Arbiter that plays every game. Write yours in `choose_move`.
 
-Try it:  arbiter match hex bot.py builtin:random
 stdout is for the protocol, so debug with print(..., file=sys.stderr).
 """
 
@@ -11,11 +10,6 @@ import sys
 from typing import Any, Dict
 
 Message = Dict[str, Any]
-
-
-def set_up(start: Message) -> None:
-    """Prepare for a game, off the clock. One process may play many: reset your state here."""
-    random.seed(start["seed"])
 
 
 def choose_move(start: Message, turn: Message) -> str:
@@ -28,6 +22,11 @@ def choose_move(start: Message, turn: Message) -> str:
     """
     move: str = random.choice(turn["legal"])
     return move
+
+
+def set_up(start: Message) -> None:
+    """Prepare for a game, off the clock. One process may play many: reset your state here."""
+    random.seed(start["seed"])
 
 
 def send(reply: Message) -> None:
