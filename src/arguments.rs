@@ -8,15 +8,34 @@ use bot_arbiter_games::{Options, Rules};
 use clap::Args;
 use serde_json::Value;
 
-/// A game, its options and where it starts.
+/// A game and its options.
 #[derive(Args)]
-pub(crate) struct GameArguments {
+pub(crate) struct GameChoice {
     /// The game: chat-noir, hex, santorini, chess or antichess (MIT's, not the Lichess game)
     game: String,
 
     /// Set one of the game's options; `arbiter games GAME` lists them
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = key_and_value)]
     options: Vec<(String, String)>,
+}
+
+impl GameChoice {
+    pub(crate) fn rules(&self) -> Result<Arc<dyn Rules>, Error> {
+        Ok(bot_arbiter_games::find(&self.game)?)
+    }
+
+    /// A value is JSON if it can be, and otherwise a string.
+    pub(crate) fn options(&self) -> Options {
+        let value = |text: &str| serde_json::from_str(text).unwrap_or_else(|_| Value::from(text));
+        self.options.iter().map(|(key, text)| (key.clone(), value(text))).collect()
+    }
+}
+
+/// A game, its options and where it starts.
+#[derive(Args)]
+pub(crate) struct GameArguments {
+    #[command(flatten)]
+    choice: GameChoice,
 
     /// Start from this state: JSON, a FEN, or a file of either
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
@@ -45,13 +64,10 @@ pub(crate) struct Setup {
 
 impl GameArguments {
     pub(crate) fn setup(&self) -> Result<Setup, Error> {
-        let rules = bot_arbiter_games::find(&self.game)?;
+        let (rules, options) = (self.choice.rules()?, self.choice.options());
         if let Some(bookmark) = &self.from {
             return bookmark.setup(rules).map_err(|error| error.about("--from"));
         }
-        // A value is JSON if it can be, and otherwise a string.
-        let value = |text: &str| serde_json::from_str(text).unwrap_or_else(|_| Value::from(text));
-        let options = self.options.iter().map(|(key, text)| (key.clone(), value(text))).collect();
         let start = self.start.as_ref().map(|text| read_state(&*rules, text, Path::new(".")));
         Ok(Setup { rules, options, start: start.transpose()?, recorded: None })
     }

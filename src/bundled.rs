@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use bot_arbiter_core::{Bundled, Entrant, Error, Limits, Program, Source};
+use bot_arbiter_core::{Bundled, Entrant, Error, Host, Limits, Program, Source};
 use bot_arbiter_engines::Builtin;
 
 /// Unlike the path that this process was started from, it survives a rebuild in mid-run.
 const THIS_EXECUTABLE: &str = "/proc/self/exe";
 
-pub(crate) struct Engines;
+struct Engines;
 
 impl Bundled for Engines {
     fn find(&self, words: &[String]) -> Option<Result<Source, Error>> {
@@ -25,6 +25,6 @@ impl Bundled for Engines {
 }
 
 /// The engine that `text` names on the command line.
-pub(crate) fn entrant(text: &str, limits: Limits) -> Result<Entrant, Error> {
-    Entrant::find(text, Path::new("."), &Engines, limits)
+pub(crate) fn entrant(text: &str, limits: Limits, host: &Host) -> Result<Entrant, Error> {
+    Entrant::find(text, Path::new("."), &Engines, limits, host)
 }

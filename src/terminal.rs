@@ -14,7 +14,8 @@ use crate::signals;
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
 pub(crate) const RED: Style = AnsiColor::Red.on_default().bold();
-const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+pub(crate) const GREEN: Style = AnsiColor::Green.on_default();
+pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 
 /// How much of one line of a conversation is shown.
 const LINE_BYTES: usize = 16 << 10;
@@ -98,7 +99,17 @@ pub(crate) enum Conversation {
     Shown,
 }
 
+impl Conversation {
+    pub(crate) fn aside_if(verbose: bool) -> Self {
+        if verbose { Self::Aside } else { Self::Hidden }
+    }
+}
+
 impl Monitor for Conversation {
+    fn progress(&self, text: &str) {
+        note(format_args!("{DIM}{text}{DIM:#}"));
+    }
+
     fn warning(&self, text: &str) {
         note(format_args!("{YELLOW}warning:{YELLOW:#} {text}"));
     }

@@ -60,7 +60,11 @@ fn reword(message: &str) -> String {
     let likeness = |name: &str| strsim::jaro_winkler(&typed.to_lowercase(), name);
     let nearest = valid.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     let hint = nearest.map(|name| format!(" The nearest is {name}.")).unwrap_or_default();
-    format!("there is no {kind} {}.{hint}\nThe {kind}s are: {}", excerpt(typed, 100), valid.join(", "))
+    format!(
+        "there is no {kind} {}.{hint}\nThe {kind}s are: {}",
+        excerpt(typed, 100),
+        valid.join(", ")
+    )
 }
 
 /// A command as a file gives it: one line, or an array of words.
@@ -98,7 +102,8 @@ impl<'de> Deserialize<'de> for CommandText {
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, words: A) -> Result<CommandText, A::Error> {
-                Vec::deserialize(de::value::SeqAccessDeserializer::new(words)).map(CommandText::Words)
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(words))
+                    .map(CommandText::Words)
             }
         }
 

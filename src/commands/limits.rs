@@ -1,10 +1,10 @@
-//! The limits of a match: the flags for both engines, and `--a` and `--b` for one.
+//! The limits on engines: the flags for all of them, and the keys that one may have of its own.
 
-use bot_arbiter_core::{Entrant, Error, Limits, parse_duration};
+use bot_arbiter_core::{Entrant, Error, Host, Limits, parse_duration};
 use clap::Args;
 
-use crate::arguments::key_and_value;
 use crate::bundled;
+use crate::terminal::{self, Conversation};
 
 const KEYS: [&str; 4] = ["name", "move_time", "clock", "cores"];
 const MAX_CORES: u32 = 1024;
@@ -32,27 +32,34 @@ pub(super) struct LimitArguments {
     #[arg(long, value_name = "N")]
     cores: Option<String>,
 
-    /// Set one of A's own keys: name, move_time, clock or cores
-    #[arg(long = "a", value_name = "KEY=VALUE", value_parser = key_and_value)]
-    a_keys: Vec<(String, String)>,
-
-    /// Set one of B's own keys
-    #[arg(long = "b", value_name = "KEY=VALUE", value_parser = key_and_value)]
-    b_keys: Vec<(String, String)>,
+    /// The time for building an engine whose sources have changed
+    #[arg(long, value_name = "TIME", default_value = "5m")]
+    build_time: String,
 }
 
 impl LimitArguments {
-    /// The two engines, each under its own limits.
-    pub(super) fn entrants(&self, a: &str, b: &str) -> Result<Vec<Entrant>, Error> {
-        Ok(vec![self.entrant(a, "--a", &self.a_keys)?, self.entrant(b, "--b", &self.b_keys)?])
+    pub(super) fn host(&self, conversation: Conversation) -> anyhow::Result<Host> {
+        let build_limit = parse_duration(&self.build_time).map_err(|e| e.about("--build-time"))?;
+        Ok(terminal::host(conversation)?.with_build_limit(build_limit))
     }
 
-    fn entrant(
+    /// The engine, built, with the `keys` that `flag` gave it.
+    pub(super) fn entrant(
         &self,
         engine: &str,
         flag: &str,
         keys: &[(String, String)],
+        host: &Host,
     ) -> Result<Entrant, Error> {
+        let mut entrant = bundled::entrant(engine, self.of_engine(flag, keys)?, host)?;
+        if let Some((_, name)) = keys.iter().rfind(|(key, _)| key == "name") {
+            entrant.rename(name).map_err(|e| e.about(format_args!("{flag} name")))?;
+        }
+        Ok(entrant)
+    }
+
+    /// The limits of an engine with the `keys` that `flag` gave it.
+    pub(super) fn of_engine(&self, flag: &str, keys: &[(String, String)]) -> Result<Limits, Error> {
         let keys: Vec<_> = keys.iter().map(|(key, value)| (key.replace('-', "_"), value)).collect();
         if let Some((key, _)) = keys.iter().find(|(key, _)| !KEYS.contains(&key.as_str())) {
             return Err(Error::User(format!(
@@ -83,10 +90,6 @@ impl LimitArguments {
             };
             limits.cores = Some(cores.ok_or_else(refusal)?);
         }
-        let mut entrant = bundled::entrant(engine, limits)?;
-        if let Some((name, flag)) = given("name", None) {
-            entrant.rename(&name).map_err(|e| e.about(flag))?;
-        }
-        Ok(entrant)
+        Ok(limits)
     }
 }

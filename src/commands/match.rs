@@ -11,9 +11,9 @@ use bot_arbiter_protocol::Part;
 use clap::Args;
 
 use super::limits::LimitArguments;
-use crate::arguments::{GameArguments, Setup};
+use crate::arguments::{GameArguments, Setup, key_and_value};
 use crate::report::Report;
-use crate::terminal::{self, Conversation};
+use crate::terminal::Conversation;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,7 +27,7 @@ pub(crate) struct Match {
     #[command(flatten)]
     game: GameArguments,
 
-    /// An engine: a file, a command line in quotes, or builtin:random. It moves first in game 1
+    /// An engine: a file, a folder, a command line in quotes, or builtin:random. It moves first in game 1
     a: String,
 
     /// Its opponent
@@ -59,6 +59,14 @@ pub(crate) struct Match {
 
     #[command(flatten)]
     limits: LimitArguments,
+
+    /// Set one of A's own keys: name, move_time, clock or cores
+    #[arg(long = "a", value_name = "KEY=VALUE", value_parser = key_and_value)]
+    a_keys: Vec<(String, String)>,
+
+    /// Set one of B's own keys
+    #[arg(long = "b", value_name = "KEY=VALUE", value_parser = key_and_value)]
+    b_keys: Vec<(String, String)>,
 
     /// How many games to play at once [default: as many as there are cores for]
     #[arg(long, value_name = "N", help_heading = "Speed")]
@@ -95,9 +103,8 @@ pub(crate) struct Match {
 
 impl Match {
     pub(super) fn run(self) -> Result<()> {
-        let host =
-            terminal::host(if self.verbose { Conversation::Aside } else { Conversation::Hidden })?;
-        let plan = self.plan()?;
+        let host = self.limits.host(Conversation::aside_if(self.verbose))?;
+        let plan = self.plan(&host)?;
         let rules = plan.rules.clone();
         let destination =
             self.out.clone().map_or(Destination::Under("arbiter-runs".into()), Destination::Folder);
@@ -117,9 +124,11 @@ impl Match {
         Ok(report.end(played)?)
     }
 
-    fn plan(&self) -> Result<Plan> {
+    fn plan(&self, host: &Host) -> Result<Plan> {
         let Setup { rules, options, start, recorded } = self.game.setup()?;
-        let mut plan = Plan::new(rules, self.limits.entrants(&self.a, &self.b)?);
+        let a = self.limits.entrant(&self.a, "--a", &self.a_keys, host)?;
+        let b = self.limits.entrant(&self.b, "--b", &self.b_keys, host)?;
+        let mut plan = Plan::new(rules, vec![a, b]);
         plan.seed = self.seed;
         plan.openings = match (recorded, &self.openings) {
             (None, None) => Openings::default(),
@@ -144,8 +153,8 @@ impl Match {
     fn observers(&self, host: &Host) -> Result<Observers> {
         let mut observers = Observers::new(host);
         for command in &self.observers {
-            let source =
-                Source::find(command, Path::new("."), &()).map_err(|e| e.about("--observer"))?;
+            let source = Source::find(command, Path::new("."), &(), host)
+                .map_err(|e| e.about("--observer"))?;
             observers.add_program(command, source.program())?;
         }
         Ok(observers)

@@ -1,5 +1,6 @@
 //! The subcommands, one to a module.
 
+mod check;
 mod games;
 mod limits;
 mod r#match;
@@ -23,6 +24,7 @@ use clap::Subcommand;
 pub(crate) enum Command {
     Match(Box<r#match::Match>),
     New(new::New),
+    Check(Box<check::Check>),
     Games(games::Games),
     Legal(position::Legal),
     Apply(position::Apply),
@@ -40,6 +42,7 @@ impl Command {
         match self {
             Self::Match(command) => command.run()?,
             Self::New(command) => command.run()?,
+            Self::Check(command) => return command.run(),
             Self::Games(command) => command.run()?,
             Self::Legal(command) => command.run()?,
             Self::Apply(command) => command.run()?,

@@ -87,7 +87,7 @@ impl Replay {
             replay = replay.untimed();
         }
         let host = terminal::host(Conversation::Shown)?;
-        let entrant = bundled::entrant(engine, Limits::default())?;
+        let entrant = bundled::entrant(engine, Limits::default(), &host)?;
         let Entry { name, run, .. } = entrant.entry();
         let seat = rules.seats()[seat];
         note(format_args!("Putting {seat}'s requests in game {} to {}", self.game, Inert(run)));

@@ -33,7 +33,8 @@ impl Xobserve {
     pub(super) fn run(self) -> Result<()> {
         let host = terminal::host(Conversation::Hidden)?;
         let limits = Limits::default();
-        let entrants = [bundled::entrant(&self.a, limits)?, bundled::entrant(&self.b, limits)?];
+        let entrants =
+            [bundled::entrant(&self.a, limits, &host)?, bundled::entrant(&self.b, limits, &host)?];
         let names = course_names(entrants.each_ref().map(|entrant| entrant.entry().name.as_str()));
         let rules = bot_arbiter_games::find("santorini")?;
         let mut table =

@@ -1,5 +1,7 @@
 //! End-to-end tests, through the real binary and real child processes: one module a topic.
 
+mod builds;
+mod check;
 mod clocks;
 mod diagnoses;
 mod faults;

@@ -54,7 +54,8 @@ impl Check {
         on_item: &mut dyn FnMut(&CheckItem),
     ) -> Result<CheckReport, Error> {
         self.rules.start(&self.options, SEED)?;
-        let warnings = Arc::new(Warnings { kept: Mutex::default(), rest: Arc::clone(&host.monitor) });
+        let warnings =
+            Arc::new(Warnings { kept: Mutex::default(), rest: Arc::clone(&host.monitor) });
         let host = Host { monitor: warnings.clone(), ..host.clone() };
         let mut report = CheckReport::new(self.rules.seats());
         match find() {
@@ -128,8 +129,8 @@ impl Checker<'_> {
     }
 
     fn handshakes(&mut self) -> Result<bool, Error> {
-        let table = self.table(self.time())?.with_move_limit(0);
-        let trial = self.trial(&mut self.player(), table, Seat::First)?;
+        let table = self.table(self.time())?.with_move_limit(1);
+        let trial = self.trial(&mut self.player(), table, Seat::Second)?;
         let startup = Duration::from_micros(self.report.startup_us.unwrap_or_default());
         Ok(self.judge(trial, &format!("ready after {}", show_duration(startup)), ""))
     }
@@ -146,7 +147,8 @@ impl Checker<'_> {
             let mut table = self.table(self.time())?;
             oddity.moves.iter().try_for_each(|text| table.force(text))?;
             let limit = table.ply() + 4;
-            let trial = self.trial(&mut self.player(), table.with_move_limit(limit), oddity.seat)?;
+            let trial =
+                self.trial(&mut self.player(), table.with_move_limit(limit), oddity.seat)?;
             if trial.failure.is_some() {
                 let joined = match oddity.moves.is_empty() {
                     true => String::new(),
@@ -173,7 +175,8 @@ impl Checker<'_> {
         let mut trial = Trial::default();
         // A busy machine can spoil one attempt.
         for _ in 0..2 {
-            trial = self.trial(&mut self.player(), self.table(time)?.with_move_limit(8), Seat::First)?;
+            trial =
+                self.trial(&mut self.player(), self.table(time)?.with_move_limit(8), Seat::First)?;
             if trial.failure.is_none() {
                 break;
             }
@@ -184,7 +187,8 @@ impl Checker<'_> {
 
     fn exits(&mut self) -> Result<bool, Error> {
         let mut player = self.player();
-        let trial = self.trial(&mut player, self.table(self.time())?.with_move_limit(2), Seat::First)?;
+        let trial =
+            self.trial(&mut player, self.table(self.time())?.with_move_limit(2), Seat::First)?;
         if trial.failure.is_some() {
             return Ok(self.judge(trial, "", ""));
         }
@@ -199,7 +203,10 @@ impl Checker<'_> {
             }
             None => {
                 let waited = show_duration(EXIT_PATIENCE);
-                self.fail(&format!("it was still running {waited} after its input ended\n{fix}"), None)
+                self.fail(
+                    &format!("it was still running {waited} after its input ended\n{fix}"),
+                    None,
+                )
             }
         })
     }
@@ -219,7 +226,12 @@ impl Checker<'_> {
         player
     }
 
-    fn trial(&mut self, player: &mut EnginePlayer, table: Table, seat: Seat) -> Result<Trial, Error> {
+    fn trial(
+        &mut self,
+        player: &mut EnginePlayer,
+        table: Table,
+        seat: Seat,
+    ) -> Result<Trial, Error> {
         let trial = Trial::play(player, table, seat)?;
         let (report, usage) = (&mut *self.report, player.usage());
         report.startup_us = report.startup_us.max(usage.startup_us);

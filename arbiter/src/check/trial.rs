@@ -27,7 +27,11 @@ pub(super) struct Trial {
 }
 
 impl Trial {
-    pub(super) fn play(engine: &mut EnginePlayer, mut table: Table, seat: Seat) -> Result<Self, Error> {
+    pub(super) fn play(
+        engine: &mut EnginePlayer,
+        mut table: Table,
+        seat: Seat,
+    ) -> Result<Self, Error> {
         let mut partner = Partner { random: Pcg64::seed_from_u64(seat as u64), moves: 0 };
         let mut players: [&mut dyn Player; 2] = [engine, &mut partner];
         players.rotate_left(seat as usize);

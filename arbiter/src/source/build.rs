@@ -81,7 +81,8 @@ impl Workshop {
         version: &str,
         host: &Host,
     ) -> Result<(), Error> {
-        let sources: HashSet<&PathBuf> = tree.files.iter().filter(|f| !self.made(tree, f)).collect();
+        let sources: HashSet<&PathBuf> =
+            tree.files.iter().filter(|f| !self.made(tree, f)).collect();
         self.stamp.version = None;
         self.save()?;
         let deadline = Instant::now() + host.build_limit;

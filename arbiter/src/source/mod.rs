@@ -89,7 +89,8 @@ impl Source {
     fn from_command(command: Command, arguments: &[String], dir: &Path) -> Result<Self, Error> {
         let Command { program, language, own_file, main_file } = command;
         let arguments = arguments.iter().map(|word| (word.as_str(), dir.join(word)));
-        let version = fingerprint::of_words(own_file.map(|f| ("", f)).into_iter().chain(arguments))?;
+        let version =
+            fingerprint::of_words(own_file.map(|f| ("", f)).into_iter().chain(arguments))?;
         let name = tree::stem(&main_file);
         let folder = main_file.parent().filter(|parent| *parent != dir).and_then(Path::file_name);
         let long_name = folder.map(|folder| format!("{}/{name}", folder.display()));

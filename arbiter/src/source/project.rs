@@ -11,7 +11,11 @@ use crate::host::Host;
 use crate::language::{self, Language};
 
 /// The engine in the folder at `path`, built if need be. It runs there.
-pub(super) fn from_folder(path: &Path, bundled: &dyn Bundled, host: &Host) -> Result<Source, Error> {
+pub(super) fn from_folder(
+    path: &Path,
+    bundled: &dyn Bundled,
+    host: &Host,
+) -> Result<Source, Error> {
     let root = path.canonicalize().map_err(|e| Error::User(format!("cannot open it: {e}")))?;
     let tree = Tree::read(&root)?;
     let mut recipe =

@@ -68,7 +68,8 @@ pub(super) fn is_test(file: &Path) -> bool {
 /// Compiles `entry` with its `parts` into the folder `out`.
 pub(super) fn compile(tree: &Tree, entry: &Path, parts: &[PathBuf], out: &Path) -> Recipe {
     let language = compiled_language(entry);
-    let (headers, sources): (Vec<_>, Vec<_>) = parts.iter().partition(|p| has_extension(p, &HEADERS));
+    let (headers, sources): (Vec<_>, Vec<_>) =
+        parts.iter().partition(|p| has_extension(p, &HEADERS));
     let sources = [entry].into_iter().chain(sources.into_iter().map(PathBuf::as_path));
     let program = argument(&out.join("engine"));
     let mut run = vec![program.clone()];
@@ -82,7 +83,8 @@ pub(super) fn compile(tree: &Tree, entry: &Path, parts: &[PathBuf], out: &Path) 
         build.extend(sources.map(argument));
         run = words(["java", "-cp", &path, &main_class(&tree.text(entry), entry)]);
     } else if language == Some(&RUST) {
-        build = words(["rustc", "-O", "--edition", "2021", "--crate-name", "engine", "-o", &program]);
+        build =
+            words(["rustc", "-O", "--edition", "2021", "--crate-name", "engine", "-o", &program]);
         build.push(argument(entry));
     } else if language == Some(&GO) {
         build = words(["go", "build", "-o", &program]);
@@ -117,7 +119,8 @@ mod tests {
 
     #[test]
     fn a_main_function_is_found_in_each_language_but_not_in_a_comment() {
-        for text in ["int\nmain(void)", "static void main(String[] a)", "fn main()", "func main()"] {
+        for text in ["int\nmain(void)", "static void main(String[] a)", "fn main()", "func main()"]
+        {
             assert!(has_main(text), "{text}");
         }
         for text in ["// int main()", "int main_line;", "package main", " * int main()"] {

@@ -1,0 +1,100 @@
+//! `arbiter check`: one engine against a checklist.
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::Result;
+use bot_arbiter_core::{CheckItem, CheckReport, Finding, Inert, show_duration};
+use bot_arbiter_protocol::Part;
+use clap::Args;
+
+use super::limits::LimitArguments;
+use crate::arguments::GameChoice;
+use crate::terminal::{BOLD, Conversation, DIM, GREEN, RED, YELLOW, print};
+
+/// Try an engine on a checklist, and explain whatever fails
+#[derive(Args)]
+#[command(after_help = "Example:\n  arbiter check hex ./mybot")]
+pub(crate) struct Check {
+    #[command(flatten)]
+    game: GameChoice,
+
+    /// The engine: a file, a folder, or a command line in quotes
+    engine: String,
+
+    /// Do not send it the legal moves
+    #[arg(long, value_name = "WHAT", value_parser = ["legal"])]
+    withhold: Option<String>,
+
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+
+    /// Show every line to and from the engine, as it passes
+    #[arg(long)]
+    verbose: bool,
+
+    #[command(flatten)]
+    limits: LimitArguments,
+}
+
+impl Check {
+    pub(super) fn run(self) -> Result<ExitCode> {
+        let host = self.limits.host(Conversation::aside_if(self.verbose))?;
+        let mut check = bot_arbiter_core::Check::new(self.game.rules()?);
+        check.options = self.game.options();
+        check.withhold = self.withhold.iter().map(|_| Part::Legal).collect();
+        // A mistyped flag is the user's error, and no failure of the engine's.
+        self.limits.of_engine("", &[])?;
+        let mut explained = None;
+        let report = check.run(
+            &host,
+            || self.limits.entrant(&self.engine, "", &[], &host),
+            &mut |item| {
+                if !self.json {
+                    // The summary that follows will report a stdout that has gone.
+                    let _ = print(describe(item, &mut explained));
+                }
+            },
+        )?;
+        print(if self.json { serde_json::to_string(&report)? } else { summary(&report) })?;
+        Ok(if report.passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+/// One line for an item, and below a failure its explanation, unless that was the last `explained`.
+fn describe(item: &CheckItem, explained: &mut Option<Vec<String>>) -> String {
+    let CheckItem { title, detail, .. } = item;
+    match item.status {
+        Finding::Passed if detail.is_empty() => format!("{GREEN}ok  {GREEN:#}  {title}"),
+        Finding::Passed => format!("{GREEN}ok  {GREEN:#}  {title} {DIM}({}){DIM:#}", Inert(detail)),
+        Finding::Failed => {
+            let mut lines: Vec<String> = detail.lines().map(|l| Inert(l).to_string()).collect();
+            if let Some(fault) = &item.fault
+                && explained.replace(fault.advice.clone()).is_none_or(|last| last != fault.advice)
+            {
+                lines.extend(fault.explanation().lines().map(Into::into));
+            }
+            format!("{RED}FAIL{RED:#}  {title}\n      {}", lines.join("\n      "))
+        }
+        _ => format!("{DIM}skip  {title}{DIM:#}"),
+    }
+}
+
+fn summary(report: &CheckReport) -> String {
+    let time = |micros| show_duration(Duration::from_micros(micros));
+    let figures = [
+        report.startup_us.map(|micros| format!("Start-up time {}.", time(micros))),
+        report.slowest_move_us.map(|micros| format!("Slowest move {}.", time(micros))),
+        report.peak_memory_kb.map(|kb| format!("Peak memory {:.1} MB.", kb as f64 / 1024.0)),
+    ];
+    let figures = figures.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    let failed = report.checks.iter().filter(|item| item.status == Finding::Failed).count();
+    let verdict = match failed {
+        0 => format!("{BOLD}All {} checks passed.{BOLD:#}", report.checks.len()),
+        _ => format!("{RED}{failed} of {} checks failed.{RED:#}", report.checks.len()),
+    };
+    let warnings = report.warnings.iter().map(|text| format!("{YELLOW}warning:{YELLOW:#} {text}"));
+    let lines = warnings.chain([figures, verdict]).filter(|line| !line.is_empty());
+    lines.flat_map(|line| ["\n".into(), line]).collect()
+}
