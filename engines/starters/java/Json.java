@@ -106,8 +106,11 @@ public final class Json {
             if (take("{")) return new Json(restOfObject(depth));
             int begin = at;
             skip("+-.0123456789Ee");
-            if (at == begin) throw expected("a value");
-            return new Json(Double.valueOf(text.substring(begin, at)));
+            try {
+                return new Json(Double.valueOf(text.substring(begin, at)));
+            } catch (NumberFormatException e) {
+                throw expected("a value");
+            }
         }
 
         List<Json> restOfArray(int depth) {
