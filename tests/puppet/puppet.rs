@@ -16,6 +16,8 @@
 //! | `reply`, `mute` | Gives the usual reply now, or never. Without either, it follows the steps |
 //! | `say=TEXT`, `log=TEXT` | Writes a line to stdout, or to stderr |
 //! | `out=TEXT`, `err=TEXT` | The same without the newline |
+//! | `buffer` | From now on, holds back its stdout until its input ends |
+//! | `panic=TEXT` | Panics |
 //! | `times=N` | Repeats the next write N times |
 //! | `sleep=MS`, `hang`, `spin` | Waits for a while; for good; for good and busily |
 //! | `exit=CODE`, `signal=N`, `ignore=N` | Exits; sends itself a signal; ignores one |
@@ -49,6 +51,7 @@ struct Puppet {
     counts: HashMap<String, u64>,
     replied: bool,
     times: Option<usize>,
+    held: Option<Vec<u8>>,
 }
 
 fn main() -> io::Result<()> {
@@ -59,6 +62,7 @@ fn main() -> io::Result<()> {
     for line in io::stdin().lock().lines() {
         puppet.hear(line?, &steps)?;
     }
+    io::stdout().write_all(&puppet.held.take().unwrap_or_default())?;
     puppet.perform(&steps, &["eof"])
 }
 
@@ -93,6 +97,8 @@ impl Puppet {
             Action::Reply => self.reply()?,
             Action::Mute => self.replied = true,
             Action::Write(stream, text) => self.write(*stream, text)?,
+            Action::Buffer => _ = self.held.get_or_insert_default(),
+            Action::Panic(text) => panic!("{text}"),
             Action::Times(times) => self.times = Some(*times),
             Action::Sleep(time) => thread::sleep(*time),
             Action::Hang => {
@@ -137,7 +143,15 @@ impl Puppet {
             "turn" => json!({"type": "move", "id": self.message["id"], "move": self.first_move()}),
             _ => return Ok(()),
         };
-        io::stdout().write_all(format!("{reply}\n").as_bytes())
+        self.stream(Stream::Stdout).write_all(format!("{reply}\n").as_bytes())
+    }
+
+    fn stream(&mut self, stream: Stream) -> Box<dyn Write + '_> {
+        match (stream, &mut self.held) {
+            (Stream::Stdout, Some(held)) => Box::new(held),
+            (Stream::Stdout, None) => Box::new(io::stdout()),
+            (Stream::Stderr, _) => Box::new(io::stderr()),
+        }
     }
 
     fn first_move(&self) -> &str {
@@ -147,12 +161,9 @@ impl Puppet {
     fn write(&mut self, stream: Stream, text: &str) -> io::Result<()> {
         let id = self.message["id"].to_string();
         let bytes = script::unescape(&text.replace("$id", &id).replace("$move", self.first_move()));
-        let mut to: Box<dyn Write> = match stream {
-            Stream::Stdout => Box::new(io::stdout()),
-            Stream::Stderr => Box::new(io::stderr()),
-        };
         // A flood goes in blocks, so that the reader is the slower of the two.
         let mut left = self.times.take().unwrap_or(1);
+        let mut to = self.stream(stream);
         let block = bytes.repeat(left.min(4096));
         while left > 0 {
             let copies = left.min(4096);

@@ -111,7 +111,7 @@ impl Adviser {
             ]),
             Cause::Computing => lines(&["It was still computing, or is stuck in a loop.", hurry]),
             Cause::Chattering => lines(&[
-                "It kept printing, but no line was a reply, and printing earns no time.",
+                "It was still computing. No line that it printed was a reply, and printing earns no time.",
                 hurry,
             ]),
             Cause::Idle(Held::Late) => lines(&["Its reply came, but too late.", hurry]),
