@@ -5,12 +5,19 @@ TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/bot-arbiter-ci"
 export PATH="$PATH:$TOOLS/bin"
 
 # Each is COMMAND:PACKAGE.
-DEBIAN_TOOLS=(python3:python3 shellcheck:shellcheck)
+DEBIAN_TOOLS=(
+    shellcheck:shellcheck
+    # The starters' toolchains.
+    python3:python3 gcc:build-essential javac:default-jdk-headless node:nodejs npm:npm
+    racket:racket go:golang-go
+)
 PYTHON_TOOLS=(ruff==0.14.4 mypy==1.18.2)
+NODE_TOOLS=(eslint@9.39.1 @eslint/js@9.39.1 typescript@5.9.3 @types/node@18.19.130)
 
 install_tools() {
     install_from_debian
     install_from_pypi
+    install_from_npm
 }
 
 install_from_debian() {
@@ -34,4 +41,10 @@ install_from_pypi() {
     for tool in "${PYTHON_TOOLS[@]%%==*}"; do
         ln -sf "$TOOLS/python/bin/$tool" "$TOOLS/bin/"
     done
+}
+
+install_from_npm() {
+    mkdir -p "$TOOLS/node"
+    npm install --prefix "$TOOLS/node" --loglevel error --prefer-offline \
+        --no-package-lock --no-audit --no-fund --ignore-scripts "${NODE_TOOLS[@]}"
 }
