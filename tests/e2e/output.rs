@@ -163,7 +163,8 @@ fn a_stdout_that_is_closed_in_mid_run_ends_it_with_the_finished_games_intact() {
 #[test]
 fn a_full_stdout_is_an_error_in_every_command() {
     let lab = Lab::new();
-    for arguments in ["games", "perft hex 1", "xobserve", &format!("match {SMALL_GAMES}")] {
+    let a_match = format!("match {SMALL_GAMES}");
+    for arguments in ["games", "legal hex", "apply hex a1", "perft hex 1", "xobserve", &a_match] {
         let full = File::options().write(true).open("/dev/full").unwrap();
         let output = lab.start(lab.command(arguments).stdout(full)).finish().exits(1);
         assert_has(&output.stderr, "cannot write to stdout");
