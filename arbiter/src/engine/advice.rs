@@ -122,7 +122,7 @@ impl Adviser {
             ]),
             Cause::Idle(Held::Unended) => {
                 let mut advice = self.mistake(Mistake::NoNewline);
-                if self.fixes().is_none_or(|fixes| fixes.buffers) {
+                if self.fixes().is_some_and(|fixes| fixes.buffers) {
                     advice.push(format!("It must also flush stdout. {}", self.flush()));
                 }
                 advice
