@@ -111,7 +111,7 @@ impl Adviser {
             ]),
             Cause::Computing => lines(&["It was still computing, or is stuck in a loop.", hurry]),
             Cause::Chattering => lines(&[
-                "It kept printing, but no line was a reply, and printing earns no time.",
+                "It was still computing. No line that it printed was a reply, and printing earns no time.",
                 hurry,
             ]),
             Cause::Idle(Held::Late) => lines(&["Its reply came, but too late.", hurry]),
@@ -122,7 +122,7 @@ impl Adviser {
             ]),
             Cause::Idle(Held::Unended) => {
                 let mut advice = self.mistake(Mistake::NoNewline);
-                if self.fixes().is_none_or(|fixes| fixes.buffers) {
+                if self.fixes().is_some_and(|fixes| fixes.buffers) {
                     advice.push(format!("It must also flush stdout. {}", self.flush()));
                 }
                 advice
