@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::harness::{Lab, assert_has, repository};
+use crate::harness::{Lab, repository};
 
 const MATCH: &str = "builtin:random --set size=3 --games 1";
 
