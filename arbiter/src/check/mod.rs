@@ -192,7 +192,11 @@ impl Checker<'_> {
         if trial.failure.is_some() {
             return Ok(self.judge(trial, "", ""));
         }
-        let fix = "Leave the loop when reading gives no more lines.";
+        let known = self.entrant.source.language.and_then(|l| Some((l.name, l.fixes.as_ref()?)));
+        let fix = match known {
+            Some((language, fixes)) => format!("In {language}, {}.", fixes.end_of_input),
+            None => "Leave the loop when reading gives no more lines.".into(),
+        };
         Ok(match player.await_exit(EXIT_PATIENCE)? {
             Some(Exit::Code(0)) => self.pass(""),
             Some(exit) => {

@@ -214,7 +214,7 @@ impl Conversation {
         let at_work = self.child.is_runnable();
         if !self.blame_attempt(&mut fault, at_work) {
             let Listener { adviser, findings, chattered, .. } = &self.listener;
-            let cause = silence::examine(&mut self.child, *chattered, &findings.held);
+            let cause = silence::examine(&mut self.child, *chattered, starting, &findings.held);
             fault.advice = adviser.silence(cause, starting);
         }
         fault

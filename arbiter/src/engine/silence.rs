@@ -10,7 +10,9 @@ use crate::process::{Child, Silence};
 /// How long an engine is watched to tell sleeping on a timer from waiting for input.
 const WATCH: Duration = Duration::from_millis(30);
 /// How long it then has to let go of a reply, once its input is closed.
-const RELEASE: Duration = Duration::from_millis(600);
+const RELEASE: Duration = Duration::from_millis(150);
+/// The same at start-up, when a virtual machine has compiled nothing yet.
+const COLD_RELEASE: Duration = Duration::from_millis(600);
 /// How often it is looked at meanwhile, and how many looks in a row must find it asleep.
 const GLANCE: Duration = Duration::from_millis(1);
 const GLANCES_ASLEEP: u32 = 4;
@@ -41,7 +43,12 @@ pub(super) enum Held {
 }
 
 /// Examines `child`. Only an idle one takes time, and only if nothing is `known` of it yet.
-pub(super) fn examine(child: &mut Child, chattered: bool, known: &OnceLock<Held>) -> Cause {
+pub(super) fn examine(
+    child: &mut Child,
+    chattered: bool,
+    starting: bool,
+    known: &OnceLock<Held>,
+) -> Cause {
     match child.has_unread_input() {
         None => Cause::ClosedInput,
         Some(true) => Cause::NotReading,
@@ -51,12 +58,12 @@ pub(super) fn examine(child: &mut Child, chattered: bool, known: &OnceLock<Held>
             // Being late once says nothing about the next time.
             Some(Held::Late) => Cause::Idle(Held::Unknown),
             Some(held) => Cause::Idle(*held),
-            None => probe(child, known),
+            None => probe(child, if starting { COLD_RELEASE } else { RELEASE }, known),
         },
     }
 }
 
-fn probe(child: &mut Child, known: &OnceLock<Held>) -> Cause {
+fn probe(child: &mut Child, patience: Duration, known: &OnceLock<Held>) -> Cause {
     let cpu_before = child.cpu_time().unwrap_or_default();
     let late = child.receive(Some(Instant::now() + WATCH), is_reply).is_ok();
     // Its main thread may only be waiting for its others.
@@ -66,7 +73,7 @@ fn probe(child: &mut Child, known: &OnceLock<Held>) -> Cause {
     } else if busy {
         Held::Unknown
     } else {
-        release(child)
+        release(child, patience)
     };
     let _ = known.set(held);
     if busy && !late { Cause::Computing } else { Cause::Idle(held) }
@@ -74,10 +81,10 @@ fn probe(child: &mut Child, known: &OnceLock<Held>) -> Cause {
 
 /// Closes the engine's input. One that was waiting for input works on until it has answered or
 /// exited. One that sleeps on was waiting for something else, so a reply would prove nothing.
-fn release(child: &mut Child) -> Held {
+fn release(child: &mut Child, patience: Duration) -> Held {
     let cpu_before = child.cpu_time();
     child.close_input();
-    let deadline = Instant::now() + RELEASE;
+    let deadline = Instant::now() + patience;
     let (mut asleep, mut slept) = (0, false);
     while Instant::now() < deadline {
         asleep = if child.is_runnable() { 0 } else { asleep + 1 };
