@@ -195,6 +195,10 @@ impl Game for Antichess {
 
     const ABOUT: &'static About = &ABOUT;
 
+    // White must take the knight, which leaves Black with no move.
+    const RARE_TURNS: &'static [(&'static str, &'static str)] =
+        &[("a skipped turn", r#"{"fen":"7k/7p/7P/8/2B5/8/8/Rn2K3 w - - 0 40"}"#)];
+
     fn new(options: &Options, _seed: u64) -> Result<Self, RulesError> {
         Ok(Self::at(fen::read(fen::START, options.rules.special_moves())?, options))
     }

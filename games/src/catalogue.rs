@@ -95,4 +95,9 @@ impl<G: Game> Rules for BuiltIn<G> {
     fn state_from_notation(&self, text: &str) -> Option<Value> {
         G::state_from_notation(text).map(|state| json!(state))
     }
+
+    fn rare_turns(&self) -> Vec<(String, Value)> {
+        let parse = |state| serde_json::from_str(state).expect("a game's own JSON is valid");
+        G::RARE_TURNS.iter().map(|&(name, state)| (name.into(), parse(state))).collect()
+    }
 }

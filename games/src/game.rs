@@ -20,6 +20,10 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     /// The game's name, seats, options and rules in words.
     const ABOUT: &'static About;
 
+    /// Turns that trip engines up and that random play seldom reaches: what each is, and its state
+    /// as JSON. A check of an engine plays on from them.
+    const RARE_TURNS: &'static [(&'static str, &'static str)] = &[];
+
     /// The usual start. A random one comes from `seed`.
     fn new(options: &Self::Options, seed: u64) -> Result<Self, RulesError>;
 

@@ -23,6 +23,11 @@ pub trait Rules: Send + Sync {
     fn state_from_notation(&self, _text: &str) -> Option<Value> {
         None
     }
+
+    /// Turns that trip engines up and that random play seldom reaches: what each is, and its state.
+    fn rare_turns(&self) -> Vec<(String, Value)> {
+        Vec::new()
+    }
 }
 
 /// A game in progress. It remembers as much of its past as its rules need.

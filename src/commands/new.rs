@@ -10,7 +10,7 @@ use bot_arbiter_core::{Error, Inert};
 use bot_arbiter_engines::Starter;
 use clap::Args;
 
-use crate::terminal::{note, print};
+use crate::terminal::{YELLOW, note, print};
 
 /// Write a working engine to make your own, in one of seven languages
 #[derive(Args)]
@@ -33,7 +33,9 @@ impl New {
             })?;
         }
         for tool in starter.tools.iter().filter(|tool| !is_on_path(tool)) {
-            note(format_args!("warning: {tool} is not on your PATH. Install it first."));
+            note(format_args!(
+                "{YELLOW}warning:{YELLOW:#} {tool} is not on your PATH. Install it first."
+            ));
         }
         let engine = engine_argument(&folder);
         print(format_args!(

@@ -61,6 +61,16 @@ fn each_seat_is_checked() {
 }
 
 #[test]
+fn an_engine_is_asked_twice_running_in_antichess() {
+    let lab = Lab::new();
+    let engine = puppet(&["turn:record=heard"]);
+    let stdout = lab.run(&format!("check antichess {engine} --move-time 30s")).exits(0).stdout;
+    assert_has(&stdout, "a skipped turn");
+    let after_its_own = |turn: &Value| turn["ply"] == 1 && turn["played"] == json!(["a1b1"]);
+    assert!(lab.heard("heard", "turn").iter().any(after_its_own));
+}
+
+#[test]
 fn an_engine_that_trips_on_a_new_message_fails_that_item() {
     let lab = Lab::new();
     lab.run(&format!("check hex {} --move-time 30s", puppet(&["line:record=heard"]))).exits(0);

@@ -142,19 +142,20 @@ impl Checker<'_> {
     }
 
     fn copes_with_odd_turns(&mut self) -> Result<bool, Error> {
-        let oddities = oddities::find(self.table(self.time())?.position())?;
+        let oddities = oddities::find(&*self.check.rules, self.table(self.time())?.position())?;
         for oddity in &oddities {
-            let mut table = self.table(self.time())?;
+            let rules = Arc::clone(&self.check.rules);
+            let mut table = Table::new(rules, oddity.start.fork(), [self.time(); 2]);
             oddity.moves.iter().try_for_each(|text| table.force(text))?;
             let limit = table.ply() + 4;
             let trial =
                 self.trial(&mut self.player(), table.with_move_limit(limit), oddity.seat)?;
             if trial.failure.is_some() {
-                let joined = match oddity.moves.is_empty() {
-                    true => String::new(),
-                    false => format!(", after the forced opening {}", oddity.moves.join(" ")),
+                let place = match oddity.moves.is_empty() {
+                    true => format!("from the state {}", oddity.start.state()),
+                    false => format!("after the forced opening {}", oddity.moves.join(" ")),
                 };
-                return Ok(self.judge(trial, "", &format!("The case: {}{joined}.", oddity.name)));
+                return Ok(self.judge(trial, "", &format!("The case: {}, {place}.", oddity.name)));
             }
         }
         let names: Vec<&str> = oddities.iter().map(|oddity| oddity.name.as_str()).collect();

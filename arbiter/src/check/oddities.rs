@@ -2,26 +2,38 @@
 
 use std::collections::HashSet;
 
-use bot_arbiter_games::{Position, Seat, Status};
+use bot_arbiter_games::{Position, Rules, Seat, Status};
 use rand::{RngCore, SeedableRng};
 use rand_pcg::Pcg64;
 
 use crate::error::Error;
 
-/// How many random moves are searched. A skipped turn in Antichess comes once in thousands.
-const SEARCHED_PLIES: usize = 30_000;
+const SEARCHED_PLIES: usize = 10_000;
 const LONGEST_OPENING: usize = 300;
 const MAX_ODDITIES: usize = 8;
 
-/// An unusual turn for `seat`, and the moves that lead to it.
+/// An unusual turn for `seat`, and the start and the moves that lead to it.
 pub(super) struct Oddity {
     pub(super) name: String,
+    pub(super) start: Box<dyn Position>,
     pub(super) moves: Vec<String>,
     pub(super) seat: Seat,
 }
 
-/// The first example of each kind that random play from `start` meets.
-pub(super) fn find(start: &dyn Position) -> Result<Vec<Oddity>, Error> {
+/// The game's own rare turns, and those that random play from `start` meets.
+pub(super) fn find(rules: &dyn Rules, start: &dyn Position) -> Result<Vec<Oddity>, Error> {
+    let mut found = search(start)?;
+    for (name, state) in rules.rare_turns() {
+        let start = rules.load(&start.options(), &state)?;
+        if let Status::ToMove(seat) = start.status() {
+            found.push(Oddity { name, start, moves: Vec::new(), seat });
+        }
+    }
+    Ok(found)
+}
+
+/// The first example of each kind.
+fn search(start: &dyn Position) -> Result<Vec<Oddity>, Error> {
     let mut random = Pcg64::seed_from_u64(0);
     let (mut found, mut kinds) = (Vec::new(), HashSet::new());
     let (mut position, mut moves) = (start.fork(), Vec::<String>::new());
@@ -40,7 +52,12 @@ pub(super) fn find(start: &dyn Position) -> Result<Vec<Oddity>, Error> {
         let mut note = |kind: &str, name: &dyn Fn() -> String| {
             if found.len() < MAX_ODDITIES && !kinds.contains(kind) {
                 kinds.insert(kind.to_owned());
-                found.push(Oddity { name: name(), moves: moves.clone(), seat });
+                found.push(Oddity {
+                    name: name(),
+                    start: start.fork(),
+                    moves: moves.clone(),
+                    seat,
+                });
             }
         };
         if moves.len() == 3 {
@@ -85,12 +102,15 @@ mod tests {
     fn names(game: &str, options: serde_json::Value) -> Vec<String> {
         let rules = bot_arbiter_games::find(game).unwrap();
         let start = rules.start(options.as_object().unwrap(), 0).unwrap();
-        find(&*start).unwrap().into_iter().map(|oddity| oddity.name).collect()
+        find(&*rules, &*start).unwrap().into_iter().map(|oddity| oddity.name).collect()
     }
 
     #[test]
-    fn the_skip_of_antichess_is_found() {
-        assert!(names("antichess", json!({})).contains(&"two turns running".into()));
+    fn antichess_has_a_turn_that_is_sure_to_be_followed_by_a_skip() {
+        let rules = bot_arbiter_games::find("antichess").unwrap();
+        let start = rules.start(&Default::default(), 0).unwrap();
+        let Oddity { start, seat, .. } = find(&*rules, &*start).unwrap().pop().unwrap();
+        assert!(always_moves_again(&*start, &start.legal(), seat));
     }
 
     #[test]

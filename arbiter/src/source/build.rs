@@ -109,8 +109,9 @@ fn modified(path: &Path) -> Option<SystemTime> {
 }
 
 fn run(words: &[String], dir: &Path, deadline: Instant, host: &Host) -> Result<(), Error> {
-    let line = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
-    let shown = excerpt(&line, 300);
+    let quoted =
+        |word: &String| if word.contains(' ') { format!("{word:?}") } else { word.clone() };
+    let shown = excerpt(words.iter().map(quoted).collect::<Vec<_>>().join(" "), 300);
     let program = command_line::resolve(words, dir).map_err(|e| e.about("cannot build"))?.program;
     let name = dir.file_name().unwrap_or_default().to_string_lossy();
     host.monitor.progress(&format!("Building in {}: {}", Inert(&name), Inert(&shown)));
