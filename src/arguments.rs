@@ -80,7 +80,9 @@ impl GameArguments {
             None => rules.start(&options, seed)?,
         };
         let mut table = Table::new(rules, start, Default::default()).with_move_limit(u32::MAX);
-        for (number, text) in (1..).zip(recorded.iter().flatten().chain(moves)) {
+        let typed = moves.iter().flat_map(|pasted| pasted.split_whitespace());
+        for (number, text) in (1..).zip(recorded.iter().flatten().map(String::as_str).chain(typed))
+        {
             let place = || format!("move {number} ({}) is illegal", excerpt(text, 40));
             table.force(text).map_err(|error| Error::from(error).about(place()))?;
         }

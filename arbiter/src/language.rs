@@ -192,7 +192,7 @@ pub(crate) static SHELL: Language = Language {
     ..PLAIN
 };
 
-pub(crate) static ALL: [&Language; 12] = [
+pub(crate) static ALL: [&Language; 13] = [
     &PYTHON,
     &C,
     &CPP,
@@ -204,6 +204,7 @@ pub(crate) static ALL: [&Language; 12] = [
     &SHELL,
     &Language { name: "Ruby", extensions: &["rb"], interpreter: &["ruby"], ..PLAIN },
     &Language { name: "Perl", extensions: &["pl"], interpreter: &["perl"], ..PLAIN },
+    &Language { name: "Tcl", extensions: &["tcl"], interpreter: &["tclsh"], ..PLAIN },
     &Language { name: "Lua", extensions: &["lua"], interpreter: &["lua"], ..PLAIN },
 ];
 

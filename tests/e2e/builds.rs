@@ -98,13 +98,19 @@ fn an_unclear_entry_point_says_what_was_looked_for_and_found() {
     };
     refuses(&[("a.py", ""), ("b.js", "")], "could be the program: a.py, b.js");
     refuses(&[("main.py", ""), ("bot.py", "")], "bot.py, main.py");
-    refuses(&[("notes.txt", ""), ("board.c", "int f();")], "no program among board.c, notes.txt");
+    refuses(&[("notes.txt", ""), ("board.c", "int f();")], "or binary in board.c, notes.txt");
 }
 
 #[test]
 fn a_conventional_name_settles_the_entry_point() {
     let others = [("board.sh", "exit 1"), ("tests/main.sh", "exit 1")];
     assert!(!plays(&folder(&[others[0], others[1], ("main.sh", "exec ../puppet")]), "bot"));
+}
+
+#[test]
+fn a_fault_at_start_up_names_the_entry_point_that_was_chosen() {
+    let lab = folder(&[("main.sh", "echo hi"), ("real.sh", "exec ../puppet")]);
+    assert!(lab.play(&format!("hex bot {MATCH}")).stdout.contains("It was run as: ./main.sh"));
 }
 
 #[test]
@@ -124,8 +130,10 @@ fn c_is_built_alone_as_a_folder_or_by_its_makefile() {
     lab.write("bot/json.h", lab.read("bot/json.h") + "\n");
     assert!(plays(&lab, "bot/bot.c"), "a header is a source");
     assert!(plays(&lab, "bot"));
-    lab.write("bot/Makefile", "bin/x: bot.c json.c\n\tmkdir -p bin && cc -o $@ $^\n");
+    lab.write("bot/Makefile", "bin/x:\n\tmkdir -p bin && cc -o $@ bot.c json.c\n");
     assert!(plays(&lab, "bot") && lab.path("bot/bin/x").exists() && !plays(&lab, "bot"));
+    lab.write("bot/json.c", "no longer C");
+    assert!(lab.try_match(&format!("hex bot {MATCH}")).exits(2).stderr.contains("build failed"));
 }
 
 #[test]

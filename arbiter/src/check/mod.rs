@@ -122,7 +122,7 @@ impl Checker<'_> {
 
     fn starts(&mut self) -> Result<bool, Error> {
         match self.player().launch() {
-            Ok(()) => Ok(self.pass("")),
+            Ok(()) => Ok(self.pass(&self.entrant.source.derived.clone().unwrap_or_default())),
             Err(Error::User(why)) => Ok(self.fail(&why, None)),
             Err(other) => Err(other),
         }

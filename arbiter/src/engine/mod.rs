@@ -193,6 +193,11 @@ impl Player for EnginePlayer {
         self.measure();
         let Some(conversation) = &mut self.conversation else { return };
         conversation.add_evidence(table, fault);
+        let derived = self.entrant.source.derived.as_ref().filter(|_| fault.ply.is_none());
+        fault.advice.extend(derived.map(|command| format!("It was run as: {command}")));
+        if self.withheld.contains(&Part::Legal) && fault.ply.is_some() {
+            fault.advice.push("Its turns had no \"legal\", because of --withhold legal.".into());
+        }
         // An engine that is still talking hears the result like any other.
         if !matches!(fault.reason, FaultKind::IllegalMove | FaultKind::BadMessage) {
             conversation.child_mut().end();

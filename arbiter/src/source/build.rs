@@ -113,7 +113,9 @@ fn run(words: &[String], dir: &Path, deadline: Instant, host: &Host) -> Result<(
         |word: &String| if word.contains(' ') { format!("{word:?}") } else { word.clone() };
     let shown = excerpt(words.iter().map(quoted).collect::<Vec<_>>().join(" "), 300);
     let program = command_line::resolve(words, dir).map_err(|e| e.about("cannot build"))?.program;
-    let name = dir.file_name().unwrap_or_default().to_string_lossy();
+    let here = std::env::current_dir().unwrap_or_default();
+    let name = dir.strip_prefix(here).ok().filter(|near| *near != Path::new("")).unwrap_or(dir);
+    let name = name.to_string_lossy();
     host.monitor.progress(&format!("Building in {}: {}", Inert(&name), Inert(&shown)));
     let mut child = Child::spawn(&program, &host.interrupt, Log::default())?;
     child.close_input();

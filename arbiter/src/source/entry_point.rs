@@ -35,7 +35,8 @@ pub(super) fn guess(tree: &Tree) -> Result<Recipe, Error> {
         let build = ["go", "build", "-buildvcs=false", "-o", &program, &package];
         Ok(recipe(&build, Launch::Words(vec![program.clone()]), &GO))
     } else if let Some(language) = made.filter(|_| MAKEFILES.iter().any(|name| tree.has(name))) {
-        Ok(recipe(&["make"], Launch::Product(PathBuf::new()), language))
+        // The sources have changed, whatever the Makefile knows of its prerequisites.
+        Ok(recipe(&["make", "-B"], Launch::Product(PathBuf::new()), language))
     } else if tree.has("package.json") {
         from_package(tree)
     } else {
@@ -103,10 +104,13 @@ pub(super) fn choose<'a>(tree: &Tree, candidates: Vec<&'a PathBuf>) -> Result<&'
     let mut usual: Vec<_> = candidates.iter().copied().filter(is_usual).collect();
     let highest = usual.iter().map(|file| file.iter().count()).min();
     usual.retain(|file| Some(file.iter().count()) == highest);
+    let example = candidates.first().map_or("./PROGRAM".into(), |file| argument(file));
     let found = match (&candidates[..], &usual[..]) {
         ([only], _) | (_, [only]) => return Ok(only),
         ([], _) if tree.files.is_empty() => "no files".into(),
-        ([], _) => format!("no program among {}", list(tree.files.iter())),
+        ([], _) => {
+            format!("no main function, known extension or binary in {}", list(tree.files.iter()))
+        }
         _ => format!("several that could be the program: {}", list(candidates.into_iter())),
     };
     refuse!(
@@ -114,7 +118,7 @@ pub(super) fn choose<'a>(tree: &Tree, candidates: Vec<&'a PathBuf>) -> Result<&'
          Looked for: {ENGINE_TOML}, Cargo.toml, go.mod, a Makefile for C or C++, package.json, and \
          a source file that is alone or is named after the folder or one of {}.\n\
          Found: {found}.\n\
-         Add an {ENGINE_TOML} with a line such as: run = \"python3 bot.py\"",
+         Name the file itself, or add an {ENGINE_TOML} with a line such as: run = [{example:?}]",
         USUAL_NAMES.join(", ")
     )
 }

@@ -121,6 +121,7 @@ fn interpreter_line(head: &[u8]) -> Vec<String> {
 
 fn no_interpreter(shown: &str, wanted: Option<&String>) -> Error {
     Error::User(match wanted {
+        None if shown.ends_with(".zip") => format!("{shown} is an archive. Unpack it first."),
         Some(wanted) => format!(
             "{shown} needs the interpreter {wanted}, which is not installed here.\n\
              Install it, or name one that is: \"INTERPRETER {shown}\"."
@@ -128,7 +129,7 @@ fn no_interpreter(shown: &str, wanted: Option<&String>) -> Error {
         None => format!(
             "{shown} is not a program: it is no binary, and has no #! line to name its interpreter.\n\
              Begin it with a line such as #!/usr/bin/env python3, or name the interpreter: \
-             \"python3 {shown}\"."
+             \"INTERPRETER {shown}\"."
         ),
     })
 }

@@ -45,6 +45,8 @@ pub struct Source {
     /// As in [`Entry::version`](crate::Entry::version).
     pub(crate) version: String,
     pub(crate) language: Option<&'static Language>,
+    /// The command that a folder came down to, which its user did not type.
+    pub(crate) derived: Option<String>,
 }
 
 impl Source {
@@ -57,6 +59,7 @@ impl Source {
             long_name: None,
             version: version.into(),
             language: None,
+            derived: None,
         }
     }
 
@@ -94,6 +97,6 @@ impl Source {
         let name = tree::stem(&main_file);
         let folder = main_file.parent().filter(|parent| *parent != dir).and_then(Path::file_name);
         let long_name = folder.map(|folder| format!("{}/{name}", folder.display()));
-        Ok(Self { program, name, long_name, version, language })
+        Ok(Self { program, name, long_name, version, language, derived: None })
     }
 }

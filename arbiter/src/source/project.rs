@@ -34,13 +34,20 @@ pub(super) fn from_file(path: &Path, host: &Host) -> Result<Source, Error> {
     let tree = Tree::read_flat(path.parent().unwrap_or(path))?;
     let entry = Path::new(path.file_name().unwrap_or_default());
     let mut files = toolchain::mentioned_parts(&tree, entry);
+    let left_out = toolchain::possible_parts(&tree, entry).len() > files.len();
     let out = Path::new(OUTPUT).join(entry);
     let recipe = toolchain::compile(&tree, entry, &files, &out);
     files.insert(0, entry.into());
     let name = stem(path);
     let long_name = tree.root.file_name().map(|folder| format!("{}/{name}", folder.display()));
     let project = Project { tree, files: Some(files), out, recipe };
-    Ok(Source { name, long_name, ..project.make(&(), host)? })
+    let source = project.make(&(), host).map_err(|error| match error {
+        Error::User(why) if left_out => Error::User(format!(
+            "{why}\nIf it needs other files that are beside it, name their folder."
+        )),
+        other => other,
+    })?;
+    Ok(Source { name, long_name, derived: None, ..source })
 }
 
 struct Project {
@@ -86,7 +93,8 @@ impl Project {
         // A wrapper script is not what its author needs advice in.
         let language = command.language.filter(|&l| *l != language::SHELL);
         let language: Option<&Language> = language.or(self.recipe.language);
-        Ok(Source { language, ..Source::versioned(command.program, "", &version) })
+        let derived = Some(words.join(" "));
+        Ok(Source { language, derived, ..Source::versioned(command.program, "", &version) })
     }
 }
 
