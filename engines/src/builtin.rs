@@ -5,7 +5,11 @@ use std::io::{self, BufRead, Write};
 use bot_arbiter_protocol::serve;
 use clap::{Parser, Subcommand};
 
+use crate::alphabeta::AlphaBeta;
+use crate::greedy::Greedy;
+use crate::mcts::Mcts;
 use crate::random::Random;
+use crate::thinker::{Method, Thinker};
 
 /// A bundled engine and its arguments.
 #[derive(Clone, Debug, PartialEq, Eq, Subcommand)]
@@ -13,6 +17,13 @@ use crate::random::Random;
 pub enum Builtin {
     /// Plays a legal move chosen by the seed, in any game
     Random,
+    /// Plays the move after which the position looks best
+    Greedy(Greedy),
+    /// Searches ever deeper with alpha-beta pruning
+    #[command(name = "alphabeta")]
+    AlphaBeta(AlphaBeta),
+    /// Searches by Monte Carlo playouts
+    Mcts(Mcts),
 }
 
 #[derive(Parser)]
@@ -45,6 +56,9 @@ impl Builtin {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Random => "random",
+            Self::Greedy(_) => Greedy::NAME,
+            Self::AlphaBeta(_) => AlphaBeta::NAME,
+            Self::Mcts(_) => Mcts::NAME,
         }
     }
 
@@ -52,6 +66,9 @@ impl Builtin {
     pub fn version(&self) -> &'static str {
         match self {
             Self::Random => "1",
+            Self::Greedy(_) => Greedy::VERSION,
+            Self::AlphaBeta(_) => AlphaBeta::VERSION,
+            Self::Mcts(_) => Mcts::VERSION,
         }
     }
 
@@ -59,6 +76,9 @@ impl Builtin {
     pub fn serve(&self, input: impl BufRead, output: impl Write) -> io::Result<()> {
         match self {
             Self::Random => serve(&mut Random::default(), input, output),
+            Self::Greedy(method) => serve(&mut Thinker::new(method.clone()), input, output),
+            Self::AlphaBeta(method) => serve(&mut Thinker::new(method.clone()), input, output),
+            Self::Mcts(method) => serve(&mut Thinker::new(method.clone()), input, output),
         }
     }
 }

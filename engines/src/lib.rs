@@ -15,10 +15,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod alphabeta;
+mod budget;
 mod builtin;
+mod evaluation;
 mod follower;
+mod greedy;
+mod mcts;
 mod random;
 mod starters;
+mod thinker;
 
 pub use builtin::Builtin;
 pub use starters::Starter;

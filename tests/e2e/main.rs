@@ -1,9 +1,11 @@
 //! End-to-end tests, through the real binary and real child processes: one module a topic.
 
+mod bridges;
 mod builds;
 mod check;
 mod clocks;
 mod diagnoses;
+mod engines;
 mod faults;
 mod games;
 mod harness;

@@ -35,7 +35,7 @@ impl Adviser {
     }
 
     fn flush(&self) -> String {
-        self.fix(|f| f.flush, "After each line, flush stdout; in C, call fflush(stdout).")
+        self.fix(|f| f.flush, "After each line, flush stdout, as fflush(stdout) does in C and $| = 1 in Perl.")
     }
 
     pub(super) fn debug_print(&self) -> Vec<String> {

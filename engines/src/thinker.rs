@@ -1,0 +1,104 @@
+//! The part that every thinking engine shares: following a built-in game, whichever it is.
+
+use bot_arbiter_games::antichess::Antichess;
+use bot_arbiter_games::chat_noir::ChatNoir;
+use bot_arbiter_games::chess::Chess;
+use bot_arbiter_games::hex::Hex;
+use bot_arbiter_games::santorini::Santorini;
+use bot_arbiter_games::{Game, History, Status};
+use bot_arbiter_protocol::{Choice, Engine, Ready, Reporter, Start, Turn};
+
+use crate::budget::Budget;
+use crate::evaluation::Evaluate;
+use crate::follower::{begin, recognise};
+use crate::mcts::Playout;
+
+/// A way to choose moves, in any game that can be evaluated and played out.
+pub(crate) trait Method {
+    const NAME: &'static str;
+
+    /// Whether its work on a move has a limit other than time.
+    fn is_bounded(&self) -> bool;
+
+    /// A searcher for the game that `start` begins. This is off the clock.
+    fn searcher<G: Evaluate + Playout>(&self, start: &Start) -> Box<dyn Searcher<G>>;
+}
+
+/// One engine's thinking during one game.
+pub(crate) trait Searcher<G: Game> {
+    /// Hears each move of the game, its own included.
+    fn advance(&mut self, _played: G::Move) {}
+
+    /// Chooses a move in a game that is not over.
+    fn choose(&mut self, history: &History<G>, budget: Budget, to: &mut Reporter<'_>) -> G::Move;
+}
+
+/// The engine that thinks by a [`Method`].
+pub(crate) struct Thinker<M> {
+    method: M,
+    game: Option<Box<dyn Following>>,
+}
+
+impl<M: Method> Thinker<M> {
+    pub(crate) fn new(method: M) -> Self {
+        Self { method, game: None }
+    }
+
+    fn follow<G: Evaluate + Playout>(&self, start: &Start) -> Result<Box<dyn Following>, String> {
+        Ok(Box::new((begin::<G>(start)?, self.method.searcher::<G>(start))))
+    }
+}
+
+impl<M: Method> Engine for Thinker<M> {
+    fn start(&mut self, start: &Start) -> Result<Ready, String> {
+        // The last game's memory goes before this one's is taken.
+        self.game = None;
+        self.game = Some(match start.game.as_str() {
+            "chat-noir" => self.follow::<ChatNoir>(start),
+            "hex" => self.follow::<Hex>(start),
+            "santorini" => self.follow::<Santorini>(start),
+            "chess" => self.follow::<Chess>(start),
+            "antichess" => self.follow::<Antichess>(start),
+            other => {
+                Err(format!("I need built-in rules, and {other} has none. Use builtin:random."))
+            }
+        }?);
+        Ok(Ready::named(M::NAME).following_played())
+    }
+
+    fn turn(&mut self, turn: &Turn, reporter: &mut Reporter<'_>) -> Result<Choice, String> {
+        let budget = Budget::of(turn, self.method.is_bounded());
+        let game = self.game.as_mut().ok_or("a turn came before any start")?;
+        game.answer(turn, budget, reporter).map(Choice::Move)
+    }
+}
+
+/// A game and its searcher, with the game's type hidden.
+trait Following {
+    fn answer(
+        &mut self,
+        turn: &Turn,
+        budget: Budget,
+        to: &mut Reporter<'_>,
+    ) -> Result<String, String>;
+}
+
+impl<G: Game> Following for (History<G>, Box<dyn Searcher<G>>) {
+    fn answer(
+        &mut self,
+        turn: &Turn,
+        budget: Budget,
+        to: &mut Reporter<'_>,
+    ) -> Result<String, String> {
+        let (history, searcher) = self;
+        for text in &turn.played {
+            let played = recognise(history.game(), text)?;
+            history.play(played);
+            searcher.advance(played);
+        }
+        match history.status() {
+            Status::ToMove(_) => Ok(G::spell(searcher.choose(history, budget, to))),
+            Status::Over(outcome) => Err(format!("the game is over ({})", outcome.reason)),
+        }
+    }
+}
