@@ -1,12 +1,111 @@
-//! What a position in ChatNoir is worth.
+//! What a position in Chat Noir is worth: the cat's escape routes.
+//!
+//! The keeper can block one way on from each cell, so a cell is only a step further from the edge
+//! than its *second* nearest neighbour: its two-distance. A cat on a cell that has no two-distance
+//! is lost, since the keeper need only ever block its one good step.
 
-use bot_arbiter_games::Seat;
-use bot_arbiter_games::chat_noir::ChatNoir;
+use bot_arbiter_games::chat_noir::{CAT, ChatNoir};
+use bot_arbiter_games::{Cell, Seat};
 
 use super::Evaluate;
 
+/// A set of cells: bit x of element y. There is room for the largest board.
+type Rows = [u32; 25];
+
+fn holds(rows: &Rows, cell: Cell) -> bool {
+    rows[usize::from(cell.y)] >> cell.x & 1 == 1
+}
+
+/// The six cells around one that is not on the edge.
+fn ring(Cell { x, y, .. }: Cell) -> [Cell; 6] {
+    let left = x + y % 2 - 1;
+    let [up, down] = [y - 1, y + 1];
+    [(x - 1, y), (x + 1, y), (left, up), (left + 1, up), (left, down), (left + 1, down)]
+        .map(|(x, y)| Cell::new(x, y))
+}
+
+/// The open cells on the edge.
+fn exits(game: &ChatNoir) -> Rows {
+    let (mut exits, last) = ([0; 25], game.open().len() - 1);
+    for (y, open) in game.open().iter().enumerate() {
+        exits[y] = if y == 0 || y == last { *open } else { open & (1 | 1 << last) };
+    }
+    exits
+}
+
+/// `set` and the open cells with a neighbour in it, or with two if `twice`. It is `None` if
+/// that adds nothing.
+#[inline]
+fn grow(game: &ChatNoir, set: &Rows, twice: bool) -> Option<Rows> {
+    let (mut grown, mut added) = (*set, 0);
+    for (y, open) in game.open().iter().enumerate() {
+        let aside = |row: u32| if y % 2 == 0 { row << 1 } else { row >> 1 };
+        let [up, level, down] = [y.wrapping_sub(1), y, y + 1].map(|y| *set.get(y).unwrap_or(&0));
+        let (mut one, mut two) = (0, 0);
+        for neighbours in [level << 1, level >> 1, up, aside(up), down, aside(down)] {
+            two |= one & neighbours;
+            one |= neighbours;
+        }
+        grown[y] |= open & if twice { two } else { one };
+        added |= grown[y] ^ level;
+    }
+    (added != 0).then_some(grown)
+}
+
+fn count(rows: &Rows) -> i32 {
+    rows.iter().map(|row| row.count_ones() as i32).sum()
+}
+
+/// How many of the cat's steps lead into `set`.
+fn steps_into(game: &ChatNoir, set: &Rows) -> i32 {
+    ring(game.cat()).into_iter().map(|cell| i32::from(holds(set, cell))).sum()
+}
+
+/// Grows a set from the exits until `needed` of the cat's steps lead into it. The answer is how
+/// many times it grew and what it became, if that ever happens.
+fn approach(game: &ChatNoir, twice: bool, needed: i32) -> Option<(i32, Rows)> {
+    let (mut distance, mut set) = (0, exits(game));
+    while steps_into(game, &set) < needed {
+        set = grow(game, &set, twice)?;
+        distance += 1;
+    }
+    Some((distance, set))
+}
+
+/// The cells within `steps` steps of the cat.
+fn range(game: &ChatNoir, steps: i32) -> Rows {
+    let mut set = [0; 25];
+    set[usize::from(game.cat().y)] = 1 << game.cat().x;
+    for _ in 0..steps {
+        let Some(grown) = grow(game, &set, false) else { break };
+        set = grown;
+    }
+    set
+}
+
+fn for_cat(game: &ChatNoir, mover: Seat) -> i32 {
+    // A keeper who is to move will take away one step.
+    match approach(game, true, if mover == CAT { 1 } else { 2 }) {
+        Some((0, _)) => 10_000,
+        // The cat steps to a cell with two exits.
+        Some((1, _)) if mover == CAT => 9_000,
+        Some((distance, mut routes)) => {
+            // The fewer cells the cat's routes have, the sooner the keeper has cut them.
+            for (row, near) in routes.iter_mut().zip(range(game, distance)) {
+                *row &= near;
+            }
+            2_400 / distance - 400 + 40 * steps_into(game, &routes) + 20 * count(&routes) / distance
+        }
+        // A keeper who makes no mistake has won, and has only to close in.
+        None => {
+            let room = 4 * count(&range(game, 4)) + 30 * count(&range(game, 1));
+            room + approach(game, false, 1).map_or(-9_000, |(distance, _)| -3_000 - 10 * distance)
+        }
+    }
+}
+
 impl Evaluate for ChatNoir {
-    fn evaluate(&self, _: Seat) -> i32 {
-        0
+    fn evaluate(&self, mover: Seat) -> i32 {
+        if mover == CAT { for_cat(self, mover) } else { -for_cat(self, mover) }
     }
 }

@@ -1,12 +1,76 @@
-//! What a position in Santorini is worth.
+//! What a position in Santorini is worth: height, mobility and threats.
 
-use bot_arbiter_games::Seat;
-use bot_arbiter_games::santorini::Santorini;
+use bot_arbiter_games::santorini::{Board, Santorini};
+use bot_arbiter_games::{Cell, Seat};
 
 use super::Evaluate;
 
+/// For a worker, by the level that it stands on.
+const HEIGHT: [i32; 3] = [0, 130, 380];
+/// For each of a worker's first two steps up, by the level that it stands on.
+const STEP_UP: [i32; 3] = [25, 70, 120];
+/// For each step that a worker has, and again if the step loses no height above the ground.
+const STEP: i32 = 5;
+/// For each step of a worker's distance from the nearer opponent, by the level that it stands on.
+/// Nobody can stop a worker that is high and alone.
+const ALONE: [i32; 3] = [0, 20, 60];
+/// Against a worker, for each half cell from the middle.
+const OFF_CENTRE: i32 = 4;
+/// For the player who is to move.
+const TEMPO: i32 = 40;
+
+/// A cell as a set, laid out as in [`Board::storeys`].
+fn bit(cell: Cell) -> u64 {
+    1 << (8 * cell.y + cell.x)
+}
+
+/// The cell and those around it, with some that are off the board. No board is wide enough for a
+/// row to spill into the next.
+fn around(cell: Cell) -> u64 {
+    let row = bit(cell) | bit(cell) << 1 | bit(cell) >> 1;
+    row | row << 8 | row >> 8
+}
+
+/// The cells with no worker and no dome.
+fn free(board: &Board) -> u64 {
+    let rows = 0x0101_0101_0101_0101_u64 >> (8 * (8 - board.size()));
+    let workers = Seat::BOTH.iter().flat_map(|&seat| board.cells_of(seat));
+    let taken = workers.fold(board.storeys()[3], |taken, &cell| taken | bit(cell));
+    (rows * ((1 << board.size()) - 1)) & !taken
+}
+
+/// What the workers of `seat` are worth, and the cells of level 3 that they can step on.
+fn workers(board: &Board, free: u64, seat: Seat) -> (i32, u64) {
+    let above = board.storeys();
+    let (mut worth, mut summits) = (0, 0);
+    for &cell in board.cells_of(seat) {
+        let level = above[..2].iter().filter(|&storey| storey & bit(cell) != 0).count();
+        let steps = around(cell) & free & !above[level + 1];
+        let (up, high) = (steps & above[level], steps & above[level.saturating_sub(1)]);
+        let distance = |other: &Cell| cell.x.abs_diff(other.x).max(cell.y.abs_diff(other.y));
+        let alone = board.cells_of(seat.other()).iter().map(distance).min().unwrap_or(0).min(4);
+        let off_centre = [cell.x, cell.y].map(|along| (2 * along).abs_diff(board.size() - 1));
+
+        worth += HEIGHT[level]
+            + STEP_UP[level] * up.count_ones().min(2) as i32
+            + STEP * (steps.count_ones() + high.count_ones()) as i32
+            + ALONE[level] * i32::from(alone)
+            - OFF_CENTRE * i32::from(off_centre[0] + off_centre[1]);
+        summits |= steps & above[2];
+    }
+    (worth, summits)
+}
+
 impl Evaluate for Santorini {
-    fn evaluate(&self, _: Seat) -> i32 {
-        0
+    fn evaluate(&self, mover: Seat) -> i32 {
+        let (board, free) = (self.board(), free(self.board()));
+        let (mine, my_summits) = workers(board, free, mover);
+        if my_summits != 0 {
+            return 15_000;
+        }
+        let (theirs, their_summits) = workers(board, free, mover.other());
+        // One dome stops only one threat.
+        let doomed = if their_summits.count_ones() > 1 { 8_000 } else { 0 };
+        TEMPO + mine - theirs - doomed
     }
 }

@@ -183,6 +183,12 @@ impl Board {
         if self.contains(cell) { Ok(self.level(cell)) } else { Err(BoardError::OffBoard(cell)) }
     }
 
+    /// The buildings as sets of cells, for a search: element n has the cells that are higher than
+    /// level n, and the cell (x, y) is bit 8y + x.
+    pub fn storeys(&self) -> [u64; 4] {
+        self.above
+    }
+
     /// The level that `worker` stands on.
     pub fn height_under(&self, worker: Worker) -> Result<u8, BoardError> {
         Ok(self.level(self.cell_of(worker)?))
