@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use bot_arbiter_core::{Bundled, Entrant, Error, Host, Limits, Program, Source};
-use bot_arbiter_engines::Builtin;
+use bot_arbiter_core::{Bundle, Bundled, Entrant, Error, Host, Limits, Program, Source};
+use bot_arbiter_engines::{BridgeWords, Builtin};
 
 /// Unlike the path that this process was started from, it survives a rebuild in mid-run.
 const THIS_EXECUTABLE: &str = "/proc/self/exe";
@@ -11,17 +11,29 @@ const THIS_EXECUTABLE: &str = "/proc/self/exe";
 struct Engines;
 
 impl Bundled for Engines {
-    fn find(&self, words: &[String]) -> Option<Result<Source, Error>> {
-        let (first, arguments) = words.split_first()?;
-        let name = first.strip_prefix("builtin:")?;
-        let words: Vec<&str> =
-            [name].into_iter().chain(arguments.iter().map(String::as_str)).collect();
-        Some(Builtin::from_words(&words).map_err(Error::User).map(|engine| {
-            let program = Program::new(THIS_EXECUTABLE, ["engine"].iter().chain(&words));
-            let version = [&[engine.version()], &words[1..]].concat().join(" ");
-            Source::versioned(program, engine.name(), &version)
-        }))
+    fn find(&self, words: &[String]) -> Option<Result<Bundle, Error>> {
+        Some(builtin(words).or_else(|| bridge(words))?.map_err(Error::User))
     }
+}
+
+fn builtin(words: &[String]) -> Option<Result<Bundle, String>> {
+    let (first, arguments) = words.split_first()?;
+    let name = first.strip_prefix("builtin:")?;
+    let words: Vec<&str> = [name].into_iter().chain(arguments.iter().map(String::as_str)).collect();
+    Some(Builtin::from_words(&words).map(|engine| {
+        let version = [&[engine.version()], &words[1..]].concat().join(" ");
+        Bundle::engine(Source::versioned(program(&words), engine.name(), &version))
+    }))
+}
+
+fn bridge(words: &[String]) -> Option<Result<Bundle, String>> {
+    Some(BridgeWords::sort(words)?.map(|BridgeWords { bridge, version, command, .. }| {
+        Bundle::bridge(Source::versioned(program(&bridge), &bridge[0], &version), command)
+    }))
+}
+
+fn program(words: &[impl AsRef<str>]) -> Program {
+    Program::new(THIS_EXECUTABLE, ["engine"].into_iter().chain(words.iter().map(AsRef::as_ref)))
 }
 
 /// The engine that `text` names on the command line.

@@ -97,7 +97,7 @@ pub use replay::{Replay, Replayed};
 pub use run::{Execution, OnScored, Plan, Run};
 pub use seeds::random_seed;
 pub use settings::Settings;
-pub use source::{Bundled, Source};
+pub use source::{Bundle, Bundled, Source};
 pub use standings::{Standing, Standings, Tally};
 pub use table::{DEFAULT_MOVE_LIMIT, Table};
 pub use verify::{Verification, verify};

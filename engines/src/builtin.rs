@@ -6,6 +6,7 @@ use bot_arbiter_protocol::serve;
 use clap::{Parser, Subcommand};
 
 use crate::alphabeta::AlphaBeta;
+use crate::bridge::{self, Bridge, Uci};
 use crate::greedy::Greedy;
 use crate::mcts::Mcts;
 use crate::random::Random;
@@ -24,6 +25,8 @@ pub enum Builtin {
     AlphaBeta(AlphaBeta),
     /// Searches by Monte Carlo playouts
     Mcts(Mcts),
+    /// Lets a UCI program play chess or Antichess
+    Uci(Bridge),
 }
 
 #[derive(Parser)]
@@ -37,10 +40,14 @@ impl Builtin {
     /// Reads an engine's name and arguments. The error says what the choices are.
     pub fn from_words(words: &[impl AsRef<str>]) -> Result<Self, String> {
         let name = words.first().map_or("", AsRef::as_ref);
+        if bridge::NAMES.contains(&name) {
+            return Err(format!("builtin:{name} is a bridge. Write {name}:COMMAND"));
+        }
         if !Self::has_subcommand(name) {
             let command = Self::augment_subcommands(clap::Command::new(""));
-            let all =
-                command.get_subcommands().map(|engine| format!("builtin:{}", engine.get_name()));
+            let all = command.get_subcommands().map(clap::Command::get_name);
+            let all = all.filter(|name| !bridge::NAMES.contains(name));
+            let all = all.map(|name| format!("builtin:{name}"));
             let all = all.collect::<Vec<_>>().join(", ");
             return Err(format!("there is no builtin:{name}. The bundled engines are: {all}"));
         }
@@ -59,6 +66,7 @@ impl Builtin {
             Self::Greedy(_) => Greedy::NAME,
             Self::AlphaBeta(_) => AlphaBeta::NAME,
             Self::Mcts(_) => Mcts::NAME,
+            Self::Uci(_) => "uci",
         }
     }
 
@@ -69,6 +77,7 @@ impl Builtin {
             Self::Greedy(_) => Greedy::VERSION,
             Self::AlphaBeta(_) => AlphaBeta::VERSION,
             Self::Mcts(_) => Mcts::VERSION,
+            Self::Uci(_) => bridge::VERSION,
         }
     }
 
@@ -79,6 +88,7 @@ impl Builtin {
             Self::Greedy(method) => serve(&mut Thinker::new(method.clone()), input, output),
             Self::AlphaBeta(method) => serve(&mut Thinker::new(method.clone()), input, output),
             Self::Mcts(method) => serve(&mut Thinker::new(method.clone()), input, output),
+            Self::Uci(bridge) => serve(&mut Uci::new(bridge), input, output),
         }
     }
 }

@@ -16,6 +16,7 @@
 //! ```
 
 mod alphabeta;
+mod bridge;
 mod budget;
 mod builtin;
 mod evaluation;
@@ -26,5 +27,6 @@ mod random;
 mod starters;
 mod thinker;
 
+pub use bridge::{Bridge, BridgeWords};
 pub use builtin::Builtin;
 pub use starters::Starter;

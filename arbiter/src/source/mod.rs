@@ -24,12 +24,54 @@ use crate::program::Program;
 pub trait Bundled {
     /// The engine that `words` name, such as `["builtin:random"]`, or `None` if they are not
     /// about a bundled engine at all.
-    fn find(&self, words: &[String]) -> Option<Result<Source, Error>>;
+    fn find(&self, words: &[String]) -> Option<Result<Bundle, Error>>;
+}
+
+/// A bundled engine.
+#[derive(Clone, Debug)]
+pub struct Bundle {
+    source: Source,
+    /// The words of the command behind it. Only a bridge has any.
+    behind: Vec<String>,
+}
+
+impl Bundle {
+    /// An engine that is complete in itself.
+    pub fn engine(source: Source) -> Self {
+        Self::bridge(source, Vec::new())
+    }
+
+    /// An engine that starts `command`, and no other process. The command is found like any
+    /// other, and appended to the bridge's arguments.
+    pub fn bridge(source: Source, command: Vec<String>) -> Self {
+        Self { source, behind: command }
+    }
+
+    /// The engine, with what `find` makes of the command behind it.
+    fn complete(
+        self,
+        find: impl FnOnce(&[String]) -> Result<Source, Error>,
+    ) -> Result<Source, Error> {
+        if self.behind.is_empty() {
+            return Ok(self.source);
+        }
+        let behind = find(&self.behind)?;
+        let mut program = self.source.program;
+        program.args.push(behind.program.path.clone().into());
+        program.args.extend_from_slice(&behind.program.args);
+        program.dir.clone_from(&behind.program.dir);
+        let version = format!("{} {}", behind.version, self.source.version);
+        Ok(Source {
+            long_name: behind.long_name.clone(),
+            behind: Some(Box::new(behind.clone())),
+            ..Source::versioned(program, &behind.name, &version)
+        })
+    }
 }
 
 /// No bundled engines.
 impl Bundled for () {
-    fn find(&self, _: &[String]) -> Option<Result<Source, Error>> {
+    fn find(&self, _: &[String]) -> Option<Result<Bundle, Error>> {
         None
     }
 }
@@ -47,6 +89,8 @@ pub struct Source {
     pub(crate) language: Option<&'static Language>,
     /// The command that a folder came down to, which its user did not type.
     pub(crate) derived: Option<String>,
+    /// For a bridge, the one process that it starts.
+    pub(crate) behind: Option<Box<Source>>,
 }
 
 impl Source {
@@ -60,6 +104,7 @@ impl Source {
             version: version.into(),
             language: None,
             derived: None,
+            behind: None,
         }
     }
 
@@ -70,7 +115,10 @@ impl Source {
         let path = dir.join(text);
         if text.is_empty() || !path.exists() {
             let words = command_line::split(text)?;
-            bundled.find(&words).unwrap_or_else(|| Self::from_words(&words, &dir))
+            match bundled.find(&words) {
+                Some(bundle) => bundle?.complete(|words| Self::from_split(words, &dir, host)),
+                None => Self::from_words(&words, &dir),
+            }
         } else if path.is_dir() {
             project::from_folder(&path, bundled, host).map_err(|error| error.about(text))
         } else if toolchain::compiled_language(&path).is_some() {
@@ -85,6 +133,20 @@ impl Source {
         &self.program
     }
 
+    /// The program behind it, if it is a bridge.
+    pub fn behind(&self) -> Option<&Self> {
+        self.behind.as_deref()
+    }
+
+    /// As [`find`](Self::find), for a text that has been split already, perhaps within a path.
+    fn from_split(words: &[String], dir: &Path, host: &Host) -> Result<Self, Error> {
+        let text = words.join(" ");
+        match dir.join(&text).exists() {
+            true => Self::find(&text, dir, &(), host),
+            false => Self::from_words(words, dir),
+        }
+    }
+
     fn from_words(words: &[String], dir: &Path) -> Result<Self, Error> {
         Self::from_command(command_line::resolve(words, dir)?, &words[1..], dir)
     }
@@ -97,6 +159,6 @@ impl Source {
         let name = tree::stem(&main_file);
         let folder = main_file.parent().filter(|parent| *parent != dir).and_then(Path::file_name);
         let long_name = folder.map(|folder| format!("{}/{name}", folder.display()));
-        Ok(Self { program, name, long_name, version, language, derived: None })
+        Ok(Self { program, name, long_name, version, language, derived: None, behind: None })
     }
 }

@@ -85,7 +85,7 @@ impl Project {
             Launch::Product(folder) => vec![argument(&folder.join(executable(root, folder)?))],
         };
         if let Some(found) = bundled.find(&words) {
-            let mut source = found?;
+            let mut source = found?.complete(|words| Source::from_words(words, root))?;
             source.program.dir.clone_from(root);
             return Ok(Source { version: format!("{version} {}", source.version), ..source });
         }

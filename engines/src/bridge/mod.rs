@@ -1,0 +1,93 @@
+//! Bridges: engines that pass each turn on to a program which speaks another protocol.
+//!
+//! A bridge starts one process, at the first game, and keeps it for every later one.
+
+mod allowance;
+mod program;
+mod uci;
+
+use std::ffi::OsString;
+use std::str::FromStr;
+
+use clap::Args;
+
+pub(crate) use self::uci::Uci;
+
+pub(crate) const NAMES: [&str; 1] = ["uci"];
+/// Changes whenever a program would be told something else about the same game.
+pub(crate) const VERSION: &str = "1";
+
+/// A program to put behind a bridge, and how to set it up.
+#[derive(Args, Clone, Debug, PartialEq, Eq)]
+pub struct Bridge {
+    /// Set one of the program's options
+    #[arg(long = "option", value_name = "NAME=VALUE")]
+    settings: Vec<Setting>,
+    /// The program and its arguments
+    #[arg(required = true, trailing_var_arg = true)]
+    command: Vec<OsString>,
+}
+
+/// What a user wrote as `uci:COMMAND` or `gtp:COMMAND`, sorted by whom each word is for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BridgeWords {
+    /// The words of the bundled engine, to be followed by the command once that has been found.
+    pub bridge: Vec<String>,
+    /// The bridge's version, which covers its options.
+    pub version: String,
+    /// The command: at least one word.
+    pub command: Vec<String>,
+}
+
+impl BridgeWords {
+    /// Sorts `words`, or gives `None` if they do not name a bridge.
+    pub fn sort(words: &[String]) -> Option<Result<Self, String>> {
+        let (first, rest) = words.split_first()?;
+        let (name, first) = first.split_once(':').filter(|(name, _)| NAMES.contains(name))?;
+        let first = Some(first).filter(|word| !word.is_empty());
+        Some(Self::of(name, first.into_iter().chain(rest.iter().map(String::as_str))))
+    }
+
+    fn of<'a>(name: &str, words: impl Iterator<Item = &'a str>) -> Result<Self, String> {
+        let (mut bridge, mut command) = (vec![name.to_owned()], Vec::new());
+        for word in words {
+            if let Some(setting) = word.strip_prefix("option.") {
+                setting.parse::<Setting>().map_err(|why| format!("{word:?}: {why}"))?;
+                bridge.push(format!("--option={setting}"));
+            } else {
+                command.push(word.to_owned());
+            }
+        }
+        if command.first().is_none_or(String::is_empty) {
+            return Err(format!("{name}: needs a program to run. Write {name}:COMMAND"));
+        }
+        let version = format!("{VERSION} {}", bridge.join(" "));
+        bridge.push("--".into());
+        Ok(Self { bridge, version, command })
+    }
+}
+
+/// One `option.NAME=VALUE`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Setting {
+    name: String,
+    value: String,
+}
+
+impl FromStr for Setting {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        // A line break would end the command that carries it, and begin another.
+        if text.contains(char::is_control) {
+            return Err("an option cannot hold a line break or another control character");
+        }
+        match text.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
+            None | Some(("", _)) => {
+                Err("an option is written option.NAME=VALUE, in quotes if it has spaces")
+            }
+            Some((name, value)) => Ok(Self { name: name.into(), value: value.into() }),
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! The process behind a bridge: lines to it and from it, and the words for its failures.
+
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::os::fd::AsFd;
+use std::process::{Child, ChildStderr, ChildStdout, Command, ExitStatus, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use bot_arbiter_protocol::LineBuffer;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+/// How often a silent program is checked for having died while another process holds its pipes.
+const PULSE: Duration = Duration::from_millis(50);
+/// How long a program has to exit, once it has been told to or has closed a pipe.
+const GRACE: Duration = Duration::from_millis(200);
+/// A bridge is not told the limit on starting, so it says this early what it is waiting for.
+const SLOW_START: Duration = Duration::from_millis(500);
+/// How much of the program's stderr is remembered, and how much of that an error quotes.
+const LOG_BYTES: usize = 1 << 14;
+const QUOTE_CHARS: usize = 400;
+
+pub(super) struct Program {
+    child: Child,
+    stdout: ChildStdout,
+    /// Until it ends.
+    stderr: Option<ChildStderr>,
+    lines: LineBuffer,
+    /// The end of what it has written to stderr since the last question.
+    log: Vec<u8>,
+    /// The command that it is answering, and when that was sent.
+    question: (String, Instant),
+    /// Whether the bridge's stderr says that this answer is missing.
+    complained: bool,
+}
+
+impl Program {
+    /// Starts `command` directly, in the bridge's own process group.
+    pub(super) fn start(command: &[OsString]) -> Result<Self, String> {
+        let (path, arguments) = command.split_first().ok_or("there is no program to run")?;
+        let mut child = Command::new(path)
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .map_err(|error| format!("cannot start {}: {error}", path.display()))?;
+        Ok(Self {
+            stdout: child.stdout.take().expect("it was piped"),
+            stderr: child.stderr.take(),
+            child,
+            lines: LineBuffer::default(),
+            log: Vec::new(),
+            question: (String::new(), Instant::now()),
+            complained: false,
+        })
+    }
+
+    /// Sends a command that has no answer of its own.
+    pub(super) fn tell(&mut self, command: &str) {
+        if let Some(stdin) = &mut self.child.stdin {
+            // If the program has gone, the wait for its next answer will say how.
+            let _ = stdin.write_all(format!("{command}\n").as_bytes());
+        }
+    }
+
+    /// Sends a command whose answer will be waited for.
+    pub(super) fn ask(&mut self, command: &str) {
+        self.question = (command.into(), Instant::now());
+        self.tell(command);
+    }
+
+    /// Marks the end of an answer.
+    pub(super) fn answered(&mut self) {
+        if std::mem::take(&mut self.complained) {
+            note(&format!("it answered after {} ms", self.question.1.elapsed().as_millis()));
+        }
+    }
+
+    /// The next line, trimmed. If the answer is still missing at `overdue`, stderr says so, for
+    /// the arbiter to show if time then runs out, and the program is sent `prod`.
+    pub(super) fn line(
+        &mut self,
+        overdue: Option<Instant>,
+        prod: Option<&str>,
+    ) -> Result<String, String> {
+        loop {
+            match self.lines.next_line() {
+                Ok(Some(line)) => {
+                    let line = String::from_utf8_lossy(line);
+                    return Ok(line.trim_start_matches('\u{feff}').trim().into());
+                }
+                Ok(None) => {}
+                Err(too_long) => return Err(self.failure(&format!("wrote too much ({too_long})"))),
+            }
+            let left = overdue.filter(|_| !self.complained).map(|at| at - Instant::now());
+            if left.is_some_and(|left| left.is_zero()) {
+                self.complain(prod);
+            }
+            self.receive(left.unwrap_or(PULSE).min(PULSE))?;
+        }
+    }
+
+    /// When an answer that is wanted before a game becomes overdue.
+    pub(super) fn slow_start() -> Option<Instant> {
+        Some(Instant::now() + SLOW_START)
+    }
+
+    /// An error that says what the program did, and at which command.
+    pub(super) fn failure(&self, what: &str) -> String {
+        format!("the program behind the bridge {what} when asked `{}`", self.question.0)
+    }
+
+    /// The error `why`, with the end of the program's stderr. A declined game shows nothing else.
+    pub(super) fn with_log(&self, why: String) -> String {
+        let log = String::from_utf8_lossy(&self.log);
+        let log = log.split_whitespace().collect::<Vec<_>>().join(" ");
+        let start = log.char_indices().rev().nth(QUOTE_CHARS).map_or(0, |(at, _)| at);
+        if log.is_empty() { why } else { format!("{why}. Its stderr ends: {}", &log[start..]) }
+    }
+
+    fn complain(&mut self, prod: Option<&str>) {
+        let (question, waited) = (&self.question.0, self.question.1.elapsed().as_millis());
+        note(&format!("the program has not answered `{question}` after {waited} ms"));
+        self.complained = true;
+        if let Some(prod) = prod {
+            self.tell(prod);
+        }
+    }
+
+    /// Waits up to `patience` for output, and reads some.
+    fn receive(&mut self, patience: Duration) -> Result<(), String> {
+        let [has_stdout, has_stderr] = self.readable(patience);
+        if has_stderr {
+            self.pass_on_stderr();
+        }
+        let gone = match has_stdout {
+            true => matches!(self.lines.fill(&mut self.stdout), Ok(0) | Err(_)),
+            // It may have written its answer just before it exited.
+            false => self.exit(Duration::ZERO).is_some() && !self.readable(Duration::ZERO)[0],
+        };
+        if !gone {
+            return Ok(());
+        }
+        Err(match self.exit(GRACE) {
+            Some(status) => self.failure(&format!("ended ({status})")),
+            None => self.failure("closed its output"),
+        })
+    }
+
+    /// Whether stdout and stderr can be read without blocking.
+    fn readable(&self, patience: Duration) -> [bool; 2] {
+        let stderr = self.stderr.as_ref().map(AsFd::as_fd);
+        let mut pipes = [self.stdout.as_fd(), stderr.unwrap_or(self.stdout.as_fd())]
+            .map(|pipe| PollFd::from_borrowed_fd(pipe, PollFlags::IN));
+        // An interrupted wait finds nothing, and is repeated by the caller.
+        let _ = poll(&mut pipes, Some(&Timespec::try_from(patience).unwrap_or_default()));
+        let [out, err] = pipes.map(|pipe| !pipe.revents().is_empty());
+        [out, err && stderr.is_some()]
+    }
+
+    fn pass_on_stderr(&mut self) {
+        // As much as a pipe holds, so that one read empties it.
+        let mut bytes = [0; 1 << 16];
+        match self.stderr.as_mut().map(|stderr| stderr.read(&mut bytes)) {
+            Some(Ok(count @ 1..)) => {
+                let _ = io::stderr().write_all(&bytes[..count]);
+                self.log.extend_from_slice(&bytes[..count]);
+                self.log.drain(..self.log.len().saturating_sub(LOG_BYTES));
+            }
+            _ => self.stderr = None,
+        }
+    }
+
+    /// How the program ended, if it does so within `patience`.
+    fn exit(&mut self, patience: Duration) -> Option<ExitStatus> {
+        let deadline = Instant::now() + patience;
+        loop {
+            let status = self.child.try_wait().ok().flatten();
+            if self.readable(Duration::ZERO)[1] {
+                self.pass_on_stderr();
+            }
+            if status.is_some() || Instant::now() >= deadline {
+                return status;
+            }
+            thread::sleep(Duration::from_millis(1));
+        }
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        // The word is the same in both protocols.
+        self.tell("quit");
+        self.child.stdin = None;
+        if self.exit(GRACE).is_none() {
+            let _ = self.child.kill();
+            let _ = self.child.wait();
+        }
+    }
+}
+
+/// Writes a line of the bridge's own among the program's stderr.
+pub(super) fn note(text: &str) {
+    let _ = io::stderr().write_all(format!("bridge: {text}\n").as_bytes());
+}
