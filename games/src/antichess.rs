@@ -175,7 +175,8 @@ impl Antichess {
         }
     }
 
-    fn can_capture(&self) -> bool {
+    /// Whether the mover can capture, and therefore must.
+    pub fn can_capture(&self) -> bool {
         self.safe_moves(|of_piece| !of_piece.to.is_disjoint(self.prey(of_piece.piece)))
     }
 

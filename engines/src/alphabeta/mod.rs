@@ -1,14 +1,55 @@
-//! `builtin:alphabeta`.
+//! `builtin:alphabeta`: its arguments, and the team of threads that searches for it.
+//!
+//! Every thread searches the same position by itself. They help each other only through the
+//! transposition table, in which each finds what the others have finished (lazy SMP).
 
-use bot_arbiter_protocol::Start;
+mod deepening;
+mod order;
+mod score;
+mod search;
+mod table;
 
-use crate::evaluation::Evaluate;
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{panic, thread};
+
+use bot_arbiter_games::{History, Status};
+use bot_arbiter_protocol::{Info, Reporter, Start};
+use clap::value_parser;
+use rand::{RngCore, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use self::deepening::{Finding, Root};
+use self::order::Order;
+use self::search::{Search, Shared};
+use self::table::Table;
+use crate::budget::Budget;
+use crate::evaluation::{Evaluate, Guesses};
 use crate::mcts::Playout;
 use crate::thinker::{Method, Searcher};
 
+const MAX_DEPTH: u8 = 100;
+/// No line is followed further, however it is extended.
+const MAX_PLY: usize = 128;
+
 /// The arguments of `builtin:alphabeta`.
 #[derive(Clone, Debug, PartialEq, Eq, clap::Args)]
-pub struct AlphaBeta {}
+pub struct AlphaBeta {
+    /// Search no deeper than this many plies, from 1 to 100
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_DEPTH.into()))]
+    depth: Option<u8>,
+    /// Search no more than this many positions for a move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Search with this many threads, up to 256; with more than one, a seed no longer fixes the play
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = value_parser!(u16).range(1..=256))]
+    threads: u16,
+    /// The megabytes for remembering positions, up to 4096
+    #[arg(long, value_name = "MB", default_value_t = 16)]
+    #[arg(value_parser = value_parser!(u16).range(1..=4096))]
+    hash: u16,
+}
 
 impl AlphaBeta {
     pub(crate) const VERSION: &str = "1";
@@ -18,10 +59,97 @@ impl Method for AlphaBeta {
     const NAME: &'static str = "alphabeta";
 
     fn is_bounded(&self) -> bool {
-        false
+        self.depth.is_some() || self.nodes.is_some()
     }
 
-    fn searcher<G: Evaluate + Playout>(&self, _: &Start) -> Box<dyn Searcher<G>> {
-        todo!()
+    fn searcher<G: Evaluate + Playout>(&self, start: &Start) -> Box<dyn Searcher<G>> {
+        Box::new(Team::new(self, G::GUESSES, start.seed))
+    }
+}
+
+/// What the threads keep from one move of a game to the next.
+struct Team {
+    arguments: AlphaBeta,
+    guesses: Guesses,
+    table: Table,
+    leader: Order,
+    helpers: Vec<Order>,
+    dice: Pcg64Mcg,
+}
+
+impl Team {
+    fn new(arguments: &AlphaBeta, guesses: Guesses, seed: u64) -> Self {
+        Self {
+            arguments: arguments.clone(),
+            guesses,
+            table: Table::new(arguments.hash),
+            leader: Order::new(),
+            helpers: (1..arguments.threads).map(|_| Order::new()).collect(),
+            dice: Pcg64Mcg::seed_from_u64(seed),
+        }
+    }
+
+    /// The deepest finding of any thread, and the nodes of all.
+    fn think<G: Evaluate>(&mut self, game: &History<G>, budget: Budget) -> (Finding<G::Move>, u64) {
+        let root = self.root(game);
+        let AlphaBeta { depth, nodes, threads, .. } = self.arguments;
+        self.table.begin_search();
+        let shared = Shared {
+            table: &self.table,
+            guesses: self.guesses,
+            budget,
+            nodes_each: nodes.map_or(u64::MAX, |nodes| nodes / u64::from(threads)),
+            is_over: AtomicBool::new(false),
+        };
+        let work = |order: &mut Order, first: u8, step: usize| {
+            let mut search = Search::new(&shared, order, game.keys());
+            let depths = (first..=depth.unwrap_or(MAX_DEPTH)).step_by(step);
+            (root.clone().deepen(&mut search, depths), search.nodes)
+        };
+        thread::scope(|scope| {
+            // Helpers take even or odd depths alone, which keeps them ahead of the leader. One that
+            // the system refuses is done without.
+            let helpers = self.helpers.iter_mut().zip([2, 1].into_iter().cycle());
+            let start = |(order, first)| {
+                thread::Builder::new().spawn_scoped(scope, move || work(order, first, 2)).ok()
+            };
+            let helpers: Vec<_> = helpers.filter_map(start).collect();
+            let (mut best, mut nodes) = work(&mut self.leader, 1, 1);
+            shared.is_over.store(true, Ordering::Relaxed);
+            for helper in helpers {
+                let (found, more) = helper.join().unwrap_or_else(|why| panic::resume_unwind(why));
+                nodes += more;
+                if found.depth > best.depth && !score::is_decisive(best.score) {
+                    best = found;
+                }
+            }
+            (best, nodes)
+        })
+    }
+
+    /// Urgent moves come first, and the seed decides among the rest, so that games vary.
+    fn root<'a, G: Evaluate>(&mut self, history: &'a History<G>) -> Root<'a, G> {
+        let Status::ToMove(mover) = history.status() else {
+            unreachable!("a searcher is not asked once the game is over")
+        };
+        let (game, mut moves) = (history.game(), Vec::new());
+        game.moves(&mut moves);
+        let place = |legal| (Reverse(game.urgency(legal)), self.dice.next_u64(), legal);
+        let mut placed: Vec<_> = moves.into_iter().map(place).collect();
+        placed.sort_by_key(|&(urgency, lot, _)| (urgency, lot));
+        Root { game, mover, moves: placed.into_iter().map(|(.., legal)| legal).collect() }
+    }
+}
+
+impl<G: Evaluate> Searcher<G> for Team {
+    fn choose(&mut self, history: &History<G>, budget: Budget, to: &mut Reporter<'_>) -> G::Move {
+        let (Finding { depth, score, line }, nodes) = self.think(history, budget);
+        let mut info = Info::default();
+        info.depth = Some(depth.into());
+        info.score = (depth > 0).then(|| score.into());
+        info.nodes = Some(nodes);
+        info.pv = line.iter().copied().map(G::spell).collect();
+        to.report(info);
+        line[0]
     }
 }

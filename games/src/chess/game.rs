@@ -70,6 +70,12 @@ impl Chess {
         &self.setup.board
     }
 
+    /// The same pieces with the other side to move, unless the mover is in check. The rules allow
+    /// no such move, but a search learns from it. No earlier position counts as repeated after it.
+    pub fn null_move(&self) -> Option<Self> {
+        Some(Self { setup: Setup::new(self.board().null_move()?, 0, self.setup.move_number) })
+    }
+
     #[inline]
     fn has_insufficient_material(&self) -> bool {
         let board = self.board();

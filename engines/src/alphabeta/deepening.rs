@@ -1,0 +1,71 @@
+//! Iterative deepening: the root's moves are searched one ply deeper each time, the best first.
+
+use bot_arbiter_games::Seat;
+
+use super::score::{INFINITY, WIN};
+use super::search::{Node, Search, Stopped, Window};
+use crate::evaluation::Evaluate;
+
+/// The best that a search has found.
+#[derive(Clone, Debug)]
+pub(super) struct Finding<M> {
+    /// Zero if the search stopped before it had a score for any move.
+    pub(super) depth: u8,
+    pub(super) score: i32,
+    /// The principal variation. It is never empty.
+    pub(super) line: Vec<M>,
+}
+
+/// The position to be searched.
+#[derive(Clone)]
+pub(super) struct Root<'a, G: Evaluate> {
+    pub(super) game: &'a G,
+    pub(super) mover: Seat,
+    /// Its moves, of which there is at least one. Of equal ones the earlier is chosen.
+    pub(super) moves: Vec<G::Move>,
+}
+
+impl<G: Evaluate> Root<'_, G> {
+    /// Searches to each of `depths` in turn, until it is stopped or there is no more to learn.
+    pub(super) fn deepen(
+        mut self,
+        search: &mut Search<'_, G>,
+        depths: impl Iterator<Item = u8>,
+    ) -> Finding<G::Move> {
+        let mut best = Finding { depth: 0, score: 0, line: vec![self.moves[0]] };
+        for depth in depths {
+            let is_stopped = self.iterate(search, depth, &mut best).is_err();
+            let sees_the_end = WIN - best.score.abs() <= depth.into();
+            if is_stopped || sees_the_end || self.moves.len() == 1 {
+                break;
+            }
+        }
+        best
+    }
+
+    /// The last depth's choice goes first, so even an unfinished iteration can only improve `best`.
+    fn iterate(
+        &mut self,
+        search: &mut Search<'_, G>,
+        depth: u8,
+        best: &mut Finding<G::Move>,
+    ) -> Result<(), Stopped> {
+        let node = Node { seat: self.mover, ply: 0, depth: depth.into() };
+        let mut window = Window { alpha: -INFINITY, beta: INFINITY };
+        for tried in 0..self.moves.len() {
+            let legal = self.moves[tried];
+            let mut next = self.game.clone();
+            next.play(legal);
+            let score = match tried {
+                0 => search.descend(&next, node, window)?,
+                _ => search.scout(&next, node, window, 0)?,
+            };
+            if score > window.alpha {
+                window.alpha = score;
+                *best = Finding { depth, score, line: [&[legal], search.continuation()].concat() };
+                self.moves[..=tried].rotate_right(1);
+            }
+        }
+        Ok(())
+    }
+}
