@@ -4,6 +4,8 @@
 //! than its *second* nearest neighbour: its two-distance. A cat on a cell that has no two-distance
 //! is lost, since the keeper need only ever block its one good step.
 
+mod playout;
+
 use bot_arbiter_games::chat_noir::{CAT, ChatNoir};
 use bot_arbiter_games::{Cell, Seat};
 

@@ -5,6 +5,8 @@
 //! touch one cluster of the player's stones count as neighbours, which is why it pays to grow
 //! and join clusters.
 
+mod playout;
+
 use bot_arbiter_games::hex::Hex;
 use bot_arbiter_games::{Cell, Seat};
 

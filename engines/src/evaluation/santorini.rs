@@ -1,9 +1,9 @@
 //! What a position in Santorini is worth: height, mobility and threats.
 
-use bot_arbiter_games::santorini::{Board, Santorini};
-use bot_arbiter_games::{Cell, Seat};
+use bot_arbiter_games::santorini::{Board, Move, Santorini};
+use bot_arbiter_games::{Cell, Game, Seat, Status};
 
-use super::Evaluate;
+use super::{Evaluate, Guesses};
 
 /// For a worker, by the level that it stands on.
 const HEIGHT: [i32; 3] = [0, 130, 380];
@@ -62,6 +62,8 @@ fn workers(board: &Board, free: u64, seat: Seat) -> (i32, u64) {
 }
 
 impl Evaluate for Santorini {
+    const GUESSES: Guesses = Guesses { reduce_late_moves: true, ..Guesses::NONE };
+
     fn evaluate(&self, mover: Seat) -> i32 {
         let (board, free) = (self.board(), free(self.board()));
         let (mine, my_summits) = workers(board, free, mover);
@@ -72,5 +74,23 @@ impl Evaluate for Santorini {
         // One dome stops only one threat.
         let doomed = if their_summits.count_ones() > 1 { 8_000 } else { 0 };
         TEMPO + mine - theirs - doomed
+    }
+
+    /// The opponent threatens to climb.
+    fn is_forced(&self) -> bool {
+        let (board, above) = (self.board(), self.board().storeys());
+        let Status::ToMove(mover) = self.status() else { return false };
+        let threatens =
+            |&cell: &Cell| above[1] & bit(cell) != 0 && around(cell) & above[2] & !above[3] != 0;
+        board.cells_of(mover.other()).iter().any(threatens)
+    }
+
+    fn urgency(&self, legal: Move) -> i32 {
+        let level = |cell| i32::from(self.board().height(cell).unwrap_or(0));
+        match legal {
+            Move::Climb { .. } => 1_000,
+            Move::Turn { from, to, .. } if level(to) > level(from) => 100 * level(to),
+            _ => 0,
+        }
     }
 }

@@ -1,0 +1,155 @@
+//! Playouts in Hex: fill the board, answering intrusions into bridges, and see once who has won.
+//!
+//! A full board has exactly one winner, and stones that are added after a win cannot undo it.
+
+use bot_arbiter_games::hex::{Hex, Move};
+use bot_arbiter_games::{Cell, Game, Seat};
+
+use super::{Grid, PLACES, STRIDE, WINNING, place, potentials, ring, sides};
+use crate::mcts::{Candidate, Playout, Trace};
+use crate::random::Dice;
+
+/// A stone of each seat. They lie in different bytes, so that shifts gather a ring of both at once.
+const STONE: [u16; 2] = [1, 1 << 8];
+const EMPTY: u16 = 0;
+
+/// A board whose border is made of stones, each side its owner's. Bridges to a side are then
+/// bridges like any other.
+struct Board {
+    cells: Grid<u16>,
+    /// Every empty cell, and some that have been filled since they were listed.
+    vacant: Vec<u16>,
+    size: u8,
+}
+
+impl Board {
+    fn of(hex: &Hex) -> Self {
+        let size = hex.size();
+        let mut board = Self { cells: [EMPTY; PLACES], vacant: Vec::with_capacity(PLACES), size };
+        for seat in Seat::BOTH {
+            let outwards = [STRIDE, 1][seat];
+            for [near, far] in sides(size, seat) {
+                board.cells[near - outwards] = STONE[seat];
+                board.cells[far + outwards] = STONE[seat];
+            }
+        }
+        // Two corners of the border touch the board. Either owner will do: they must not be empty.
+        for corner in [usize::from(size) + 1, (usize::from(size) + 1) * STRIDE] {
+            board.cells[corner] = STONE[Seat::Second];
+        }
+        let rows = hex.stones(Seat::First).iter().zip(hex.stones(Seat::Second));
+        for ((first, second), y) in rows.zip(0..) {
+            for x in 0..size {
+                let at = place(Cell::new(x, y));
+                board.cells[at] = (first >> x & 1 | (second >> x & 1) << 8) as u16;
+                if board.cells[at] == EMPTY {
+                    board.vacant.push(at as u16);
+                }
+            }
+        }
+        board
+    }
+
+    /// The cell that saves a bridge of `seat` into which the stone on `at` has intruded: an empty
+    /// neighbour of it, between two of the seat's stones.
+    fn answer(&self, at: usize, seat: Seat, dice: &mut Dice) -> Option<usize> {
+        let ring = ring(at);
+        let stones = (0..6).fold(0, |stones, index| stones | self.cells[ring[index]] << index);
+        let mine = stones >> (8 * seat as u16) & 63;
+        let answers =
+            !(stones | stones >> 8) & (mine << 1 | mine >> 5) & (mine >> 1 | mine << 5) & 63;
+        if answers == 0 {
+            return None;
+        }
+        let first = dice.roll(6);
+        let onwards = ((answers | answers << 6) >> first).trailing_zeros() as usize;
+        Some(ring[(first + onwards) % 6])
+    }
+
+    fn any_empty(&mut self, dice: &mut Dice) -> Option<usize> {
+        while !self.vacant.is_empty() {
+            let at = usize::from(self.vacant.swap_remove(dice.roll(self.vacant.len())));
+            if self.cells[at] == EMPTY {
+                return Some(at);
+            }
+        }
+        None
+    }
+
+    fn fill(&mut self, mut mover: Seat, dice: &mut Dice, trace: &mut Trace) {
+        let mut answer = None;
+        while let Some(at) = answer.or_else(|| self.any_empty(dice)) {
+            self.cells[at] = STONE[mover];
+            trace.mark(mover, at);
+            mover = mover.other();
+            answer = self.answer(at, mover, dice);
+        }
+    }
+
+    /// Who has won a full board. It follows the line between the two colours from the corner by a1,
+    /// with x on one hand and o on the other, and sees at which side it comes out.
+    fn winner(&self) -> Seat {
+        let beyond = usize::from(self.size) + 1;
+        // The stones on either hand, and the place behind them. Two places touch both stones.
+        let (mut x, mut o, mut behind) = (1, STRIDE, 0);
+        loop {
+            let ahead = x + o - behind;
+            if ahead / STRIDE == beyond {
+                return Seat::First;
+            } else if ahead % STRIDE == beyond {
+                return Seat::Second;
+            }
+            let hand = if self.cells[ahead] == STONE[Seat::First] { &mut x } else { &mut o };
+            behind = std::mem::replace(hand, ahead);
+        }
+    }
+}
+
+impl Playout for Hex {
+    const PLAYOUTS: usize = 2;
+    const EXPAND_AFTER: u32 = 12;
+    const PRIOR_WEIGHT: u32 = 40;
+    const EXPLORATION: f32 = 0.01;
+
+    fn slot(_: Seat, legal: Move) -> Option<usize> {
+        match legal {
+            Move::Place(cell) => Some(place(cell)),
+            Move::Swap => None,
+        }
+    }
+
+    /// The cells that lie on the best ways across of both players come first.
+    fn candidates(&self, mover: Seat) -> Vec<Candidate<Move>> {
+        let mut moves = Vec::with_capacity(PLACES);
+        self.moves(&mut moves);
+        let is_empty = moves.len() == usize::from(self.size()).pow(2) && mover == Seat::First;
+        if is_empty && self.options().swap {
+            return modest_openings(self.size());
+        }
+        let [mine, theirs] = [mover, mover.other()].map(|seat| potentials(self, seat));
+        let [my_best, their_best] = [&mine, &theirs].map(|all| *all.iter().min().unwrap_or(&0));
+        let prior = |legal| match legal {
+            // Nothing but its own playouts speaks for a swap, so it must be sure to get some.
+            Move::Swap => 0.9,
+            Move::Place(cell) if mine[place(cell)] == WINNING => 1.0,
+            Move::Place(cell) => {
+                let detour = (mine[place(cell)] - my_best) + (theirs[place(cell)] - their_best);
+                0.2 + 1.2 / f32::from(2 + detour)
+            }
+        };
+        moves.into_iter().map(|legal| Candidate { legal, prior: prior(legal) }).collect()
+    }
+
+    fn play_out(&self, mover: Seat, dice: &mut Dice, trace: &mut Trace) -> f32 {
+        let mut board = Board::of(self);
+        board.fill(mover, dice, trace);
+        f32::from(board.winner() == mover)
+    }
+}
+
+/// First moves that are hardly worth taking over: those along a side of the opponent's. A search
+/// would choose the middle, because its playouts never swap.
+fn modest_openings(size: u8) -> Vec<Candidate<Move>> {
+    let cells = (1..=size / 2).map(|y| Move::Place(Cell::new(0, y)));
+    cells.map(|legal| Candidate { legal, prior: 0.5 }).collect()
+}

@@ -1,0 +1,107 @@
+//! What the search asks of a game: which moves look promising, and how a position tends to end.
+
+use bot_arbiter_games::antichess::Antichess;
+use bot_arbiter_games::chess::Chess;
+use bot_arbiter_games::santorini::Santorini;
+use bot_arbiter_games::{Seat, Status};
+
+use crate::evaluation::Evaluate;
+use crate::random::Dice;
+
+/// The number of slots in a [`Trace`].
+const SLOTS: usize = 1024;
+/// The evaluation that stands for three chances in four.
+const CLEAR_LEAD: f32 = 300.0;
+
+/// A move that is worth searching.
+pub(crate) struct Candidate<M> {
+    pub(crate) legal: M,
+    /// A first guess at the mover's chance after it, from 0 to 1.
+    pub(crate) prior: f32,
+}
+
+/// A game that can be played out. The defaults suit one that is too long or too sharp for random
+/// moves to tell anything: they cut the playout short after one move, and trust the evaluation.
+pub(crate) trait Playout: Evaluate {
+    /// The playouts from each leaf, 1 to 4. Where they are cheap, several share one walk down the
+    /// tree, and threads get in each other's way less.
+    const PLAYOUTS: usize = 1;
+    /// The playouts that a node has before it is given children.
+    const EXPAND_AFTER: u32 = 1;
+    /// How many playouts a prior is worth.
+    const PRIOR_WEIGHT: u32 = 2;
+    /// How much a move gains from having been tried little.
+    const EXPLORATION: f32 = 0.1;
+
+    /// A number from 1 to 1023 for a move of `mover` that is about as good later as it is now.
+    /// Such a move learns from every playout in which it is played (RAVE).
+    fn slot(_mover: Seat, _legal: Self::Move) -> Option<usize> {
+        None
+    }
+
+    /// The moves to search in a game that is not over. If any move wins, one of these does.
+    fn candidates(&self, mover: Seat) -> Vec<Candidate<Self::Move>> {
+        let mut moves = Vec::with_capacity(128);
+        self.moves(&mut moves);
+        let judge = |legal| Candidate { legal, prior: glance(self, mover, legal) };
+        moves.into_iter().map(judge).collect()
+    }
+
+    /// Plays on from a game that is not over, and gives the result for `mover`, from 0 to 1.
+    fn play_out(&self, mover: Seat, _dice: &mut Dice, _trace: &mut Trace) -> f32 {
+        self.candidates(mover).iter().map(|candidate| candidate.prior).fold(0.0, f32::max)
+    }
+}
+
+impl Playout for Santorini {}
+
+impl Playout for Chess {}
+
+impl Playout for Antichess {}
+
+/// The chance of winning that an evaluation stands for. It takes plain arithmetic alone, which is
+/// the same on every machine.
+fn chance(evaluation: i32) -> f32 {
+    let lead = evaluation as f32;
+    0.5 + 0.5 * lead / (lead.abs() + CLEAR_LEAD)
+}
+
+/// The chance of `mover` after a move, by the evaluation. Only a win is worth 1.
+pub(crate) fn glance<G: Evaluate>(game: &G, mover: Seat, legal: G::Move) -> f32 {
+    let mut next = game.clone();
+    next.play(legal);
+    match next.status() {
+        Status::ToMove(seat) if seat == mover => chance(next.evaluate(seat)),
+        Status::ToMove(seat) => chance(-next.evaluate(seat)),
+        Status::Over(outcome) => outcome.winner.map_or(0.5, |seat| f32::from(seat == mover)),
+    }
+}
+
+/// Who played in which [slots](Playout::slot), in each playout of one simulation.
+pub(crate) struct Trace {
+    /// By seat and slot, a bit for each playout.
+    marks: [[u8; SLOTS]; 2],
+    /// The bits of the playouts that are being recorded.
+    recording: u8,
+}
+
+impl Trace {
+    pub(crate) fn new() -> Self {
+        Self { marks: [[0; SLOTS]; 2], recording: 1 }
+    }
+
+    /// Notes a move.
+    pub(crate) fn mark(&mut self, mover: Seat, slot: usize) {
+        self.marks[mover][slot] |= self.recording;
+    }
+
+    /// From now on, moves count for this set of playouts.
+    pub(super) fn record(&mut self, playouts: u8) {
+        self.recording = playouts;
+    }
+
+    /// The set of playouts in which `mover` played in `slot`.
+    pub(super) fn playouts_with(&self, mover: Seat, slot: usize) -> u8 {
+        self.marks[mover][slot]
+    }
+}
