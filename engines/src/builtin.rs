@@ -6,7 +6,7 @@ use bot_arbiter_protocol::serve;
 use clap::{Parser, Subcommand};
 
 use crate::alphabeta::AlphaBeta;
-use crate::bridge::{self, Bridge, Uci};
+use crate::bridge::{self, Bridge, Gtp, Uci};
 use crate::greedy::Greedy;
 use crate::mcts::Mcts;
 use crate::random::Random;
@@ -27,6 +27,8 @@ pub enum Builtin {
     Mcts(Mcts),
     /// Lets a UCI program play chess or Antichess
     Uci(Bridge),
+    /// Lets a GTP program play Hex
+    Gtp(Bridge),
 }
 
 #[derive(Parser)]
@@ -67,6 +69,7 @@ impl Builtin {
             Self::AlphaBeta(_) => AlphaBeta::NAME,
             Self::Mcts(_) => Mcts::NAME,
             Self::Uci(_) => "uci",
+            Self::Gtp(_) => "gtp",
         }
     }
 
@@ -77,7 +80,7 @@ impl Builtin {
             Self::Greedy(_) => Greedy::VERSION,
             Self::AlphaBeta(_) => AlphaBeta::VERSION,
             Self::Mcts(_) => Mcts::VERSION,
-            Self::Uci(_) => bridge::VERSION,
+            Self::Uci(_) | Self::Gtp(_) => bridge::VERSION,
         }
     }
 
@@ -89,6 +92,7 @@ impl Builtin {
             Self::AlphaBeta(method) => serve(&mut Thinker::new(method.clone()), input, output),
             Self::Mcts(method) => serve(&mut Thinker::new(method.clone()), input, output),
             Self::Uci(bridge) => serve(&mut Uci::new(bridge), input, output),
+            Self::Gtp(bridge) => serve(&mut Gtp::new(bridge), input, output),
         }
     }
 }

@@ -26,7 +26,11 @@
 //! | `spawn=FILE` | Starts a child that hangs, holding its streams, and appends that child's id |
 //!
 //! In `TEXT`, `\xNN` is a byte, `$id` is the turn's id and `$move` is the first legal move.
+//!
+//! With `uci` or `gtp` as its first argument it speaks that protocol instead, and each command's
+//! name is an event: `puppet uci go2:exit=3`.
 
+mod foreign;
 mod script;
 
 use std::collections::HashMap;
@@ -38,6 +42,7 @@ use std::{env, thread};
 
 use serde_json::{Value, json};
 
+use crate::foreign::Foreign;
 use crate::script::{Action, Step, Stream};
 
 /// How long "for good" is, so that a test that fails leaves nothing behind.
@@ -45,6 +50,7 @@ const LIFETIME: Duration = Duration::from_secs(120);
 
 #[derive(Default)]
 struct Puppet {
+    foreign: Option<Foreign>,
     line: String,
     message: Value,
     seat: String,
@@ -55,9 +61,11 @@ struct Puppet {
 }
 
 fn main() -> io::Result<()> {
-    let steps = env::args().skip(1).map(|word| Step::parse(&word));
+    let foreign = env::args().nth(1).and_then(|word| Foreign::named(&word));
+    let steps =
+        env::args().skip(if foreign.is_some() { 2 } else { 1 }).map(|word| Step::parse(&word));
     let steps: Vec<Step> = steps.collect::<Result<_, _>>().map_err(io::Error::other)?;
-    let mut puppet = Puppet::default();
+    let mut puppet = Puppet { foreign, ..Puppet::default() };
     puppet.perform(&steps, &["launch"])?;
     for line in io::stdin().lock().lines() {
         puppet.hear(line?, &steps)?;
@@ -68,7 +76,11 @@ fn main() -> io::Result<()> {
 
 impl Puppet {
     fn hear(&mut self, line: String, steps: &[Step]) -> io::Result<()> {
-        (self.message, self.line, self.replied) = (serde_json::from_str(&line)?, line, false);
+        self.message = match self.foreign {
+            Some(_) => json!({ "type": line.split(' ').next() }),
+            None => serde_json::from_str(&line)?,
+        };
+        (self.line, self.replied) = (line, false);
         let kind = self.message["type"].as_str().unwrap_or_default().to_owned();
         if kind == "start" {
             self.seat = self.message["you"].as_str().unwrap_or_default().into();
@@ -137,6 +149,10 @@ impl Puppet {
 
     fn reply(&mut self) -> io::Result<()> {
         self.replied = true;
+        if let Some(foreign) = &mut self.foreign {
+            let answer = foreign.answer(&self.line);
+            return self.stream(Stream::Stdout).write_all(answer.as_bytes());
+        }
         let Value::String(kind) = &self.message["type"] else { return Ok(()) };
         let reply = match kind.as_str() {
             "start" => json!({"type": "ready"}),

@@ -3,6 +3,7 @@
 //! A bridge starts one process, at the first game, and keeps it for every later one.
 
 mod allowance;
+mod gtp;
 mod program;
 mod uci;
 
@@ -11,9 +12,10 @@ use std::str::FromStr;
 
 use clap::Args;
 
+pub(crate) use self::gtp::Gtp;
 pub(crate) use self::uci::Uci;
 
-pub(crate) const NAMES: [&str; 1] = ["uci"];
+pub(crate) const NAMES: [&str; 2] = ["uci", "gtp"];
 /// Changes whenever a program would be told something else about the same game.
 pub(crate) const VERSION: &str = "1";
 

@@ -1,5 +1,6 @@
 //! The process behind a bridge: lines to it and from it, and the words for its failures.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
@@ -26,7 +27,7 @@ pub(super) struct Program {
     /// Until it ends.
     stderr: Option<ChildStderr>,
     lines: LineBuffer,
-    /// The end of what it has written to stderr since the last question.
+    /// The end of what it has written to stderr.
     log: Vec<u8>,
     /// The command that it is answering, and when that was sent.
     question: (String, Instant),
@@ -111,10 +112,18 @@ impl Program {
         format!("the program behind the bridge {what} when asked `{}`", self.question.0)
     }
 
+    /// The end of what the program has written to stderr.
+    pub(super) fn log(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.log)
+    }
+
+    pub(super) fn forget_log(&mut self) {
+        self.log.clear();
+    }
+
     /// The error `why`, with the end of the program's stderr. A declined game shows nothing else.
     pub(super) fn with_log(&self, why: String) -> String {
-        let log = String::from_utf8_lossy(&self.log);
-        let log = log.split_whitespace().collect::<Vec<_>>().join(" ");
+        let log = self.log().split_whitespace().collect::<Vec<_>>().join(" ");
         let start = log.char_indices().rev().nth(QUOTE_CHARS).map_or(0, |(at, _)| at);
         if log.is_empty() { why } else { format!("{why}. Its stderr ends: {}", &log[start..]) }
     }
