@@ -9,7 +9,7 @@ use bot_arbiter_core::{Error, Host, Inert, Monitor, Stream, excerpt};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use crate::signals;
+use crate::{bundled, signals};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
@@ -130,5 +130,5 @@ impl Monitor for Conversation {
 
 /// The host for a command that starts engines: it speaks to this terminal and stops on a signal.
 pub(crate) fn host(conversation: Conversation) -> anyhow::Result<Host> {
-    Ok(Host::new(Arc::new(conversation), signals::interrupt()?)?)
+    Ok(Host::new(Arc::new(conversation), signals::interrupt()?).with_keeper(bundled::keeper()))
 }

@@ -1,52 +1,16 @@
-//! Who plays in a run, and under which limits.
+//! Who plays in a run.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::clock::TimeControl;
-use crate::duration::{as_optional_micros, parse_limit};
 use crate::error::{Error, refuse};
 use crate::host::Host;
+use crate::limits::Limits;
 use crate::source::{Bundled, Source};
 
 const MAX_NAME_CHARS: usize = 200;
-
-/// The limits on one engine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Limits {
-    /// Its time for moves.
-    #[serde(flatten)]
-    pub time: TimeControl,
-    /// Its time to answer `start`, which is off the game clock.
-    #[serde(rename = "startup_us", with = "as_optional_micros")]
-    pub startup: Option<Duration>,
-    /// The cores that it is given.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cores: Option<u32>,
-}
-
-/// One second a move with a margin of 20 ms, and ten seconds to start.
-impl Default for Limits {
-    fn default() -> Self {
-        let move_time = Some(Duration::from_secs(1));
-        let time =
-            TimeControl { move_time, margin: Duration::from_millis(20), ..Default::default() };
-        Self { time, startup: Some(Duration::from_secs(10)), cores: None }
-    }
-}
-
-impl Limits {
-    /// Sets the time to start from a duration or `none`.
-    pub fn set_startup(&mut self, text: &str) -> Result<(), Error> {
-        self.startup = parse_limit(text)?;
-        Ok(())
-    }
-}
 
 /// An entrant as a run's folder describes it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,7 +46,10 @@ impl Entrant {
         limits: Limits,
         host: &Host,
     ) -> Result<Self, Error> {
-        let source = Source::find(run, dir, bundled, host)?;
+        if limits.sandbox {
+            crate::doctor::require_sandbox(host)?;
+        }
+        let source = Source::find(run, dir, bundled, &limits, host)?;
         let dir = std::path::absolute(dir).unwrap_or_default();
         let entry = Entry {
             name: source.name.clone(),

@@ -1,32 +1,87 @@
 //! What every game on this machine shares.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::error::Error;
+use crate::cores;
+use crate::error::{Error, refuse};
 use crate::interrupt::Interrupt;
+use crate::keeper::Keepers;
 use crate::monitor::Monitor;
-use crate::process;
+use crate::program::Program;
 
-/// The surroundings of a game: who hears how it is going, and what can stop it.
+/// The surroundings of a game: who hears how it is going, what can stop it, and what starts engines.
 #[derive(Clone)]
 pub struct Host {
     pub(crate) monitor: Arc<dyn Monitor>,
     pub(crate) interrupt: Interrupt,
     pub(crate) build_limit: Duration,
+    pub(crate) keepers: Option<Arc<Keepers>>,
+    /// What no sandboxed engine may read unless it is its own: the run's folder, and its rivals.
+    pub(crate) secrets: Arc<[PathBuf]>,
+    /// The cores that this job has been given, if any.
+    own_cores: Arc<[usize]>,
 }
 
 impl Host {
-    /// Prepares this process to be a parent. It changes two things for the whole process: SIGCHLD
-    /// is no longer ignored, and orphaned descendants become its children, so that it can reap them.
-    pub fn new(monitor: Arc<dyn Monitor>, interrupt: Interrupt) -> Result<Self, Error> {
-        process::become_parent().map_err(|e| Error::host("prepare for child processes", &e))?;
-        Ok(Self { monitor, interrupt, build_limit: Duration::from_secs(300) })
+    /// Prepares this process to be a parent: if it was ignoring SIGCHLD, it no longer does.
+    ///
+    /// Without a [keeper](Self::with_keeper), each engine's process group is ended after its game,
+    /// but there is no sandbox and no limit on memory or cores.
+    pub fn new(monitor: Arc<dyn Monitor>, interrupt: Interrupt) -> Self {
+        heed_children();
+        Self {
+            monitor,
+            interrupt,
+            build_limit: Duration::from_secs(300),
+            keepers: None,
+            secrets: Arc::default(),
+            own_cores: Arc::default(),
+        }
+    }
+
+    /// The same host, starting engines through `program`, which calls [`keep`](crate::keep).
+    #[must_use]
+    pub fn with_keeper(self, program: Program) -> Self {
+        Self { keepers: Some(Keepers::new(program)), ..self }
     }
 
     /// The same host, with this long for each engine's build in place of five minutes.
     #[must_use]
     pub fn with_build_limit(self, build_limit: Duration) -> Self {
         Self { build_limit, ..self }
+    }
+
+    /// The host for one job. Its keepers are its own, so that they stay near its `cores`.
+    pub(crate) fn for_job(&self, cores: &[usize]) -> Self {
+        let keepers = self.keepers.as_ref().map(|all| Keepers::new(all.program.clone()));
+        Self { keepers, own_cores: cores.into(), ..self.clone() }
+    }
+
+    /// The cores for an engine that is to have `count`.
+    pub(crate) fn cores(&self, count: usize) -> Vec<usize> {
+        let all =
+            if self.own_cores.is_empty() { cores::allowed() } else { self.own_cores.to_vec() };
+        all.into_iter().take(count).collect()
+    }
+
+    pub(crate) fn require_keepers(&self) -> Result<&Arc<Keepers>, Error> {
+        match &self.keepers {
+            Some(keepers) => Ok(keepers),
+            None => refuse!("the sandbox, and limits on memory and cores, need Host::with_keeper"),
+        }
+    }
+}
+
+fn heed_children() {
+    // SAFETY: both calls get valid pointers or null, and only an ignored SIGCHLD is changed, to
+    // the default. Left ignored, the kernel would reap children and their status would be lost.
+    unsafe {
+        let mut action = std::mem::MaybeUninit::<libc::sigaction>::zeroed();
+        libc::sigaction(libc::SIGCHLD, std::ptr::null(), action.as_mut_ptr());
+        if action.assume_init().sa_sigaction == libc::SIG_IGN {
+            libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+        }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Access, access};
 
 use crate::error::Error;
 
@@ -24,8 +26,23 @@ impl Program {
         }
     }
 
+    /// Has it name the file `new` wherever it names `old`.
+    pub(crate) fn replace(&mut self, old: &Path, new: &Path) {
+        if self.path == old {
+            self.path = new.into();
+        } else if let Some(argument) = self.args.iter_mut().find(|argument| *argument == old) {
+            *argument = new.into();
+        }
+    }
+
+    /// The canonical path of each file that it names.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let named = self.args.iter().map(|word| self.dir.join(word)).chain([self.path.clone()]);
+        named.filter_map(|path| path.canonicalize().ok()).collect()
+    }
+
     /// Whose failure it is that the system would not start this program.
-    pub(crate) fn launch_error(&self, cause: &io::Error) -> Error {
+    pub(crate) fn launch_error(&self, cause: &io::Error, sandboxed: bool) -> Error {
         let path = self.path.display();
         let fix = match cause.raw_os_error() {
             Some(libc::ENOENT) if self.path.exists() => {
@@ -36,6 +53,10 @@ impl Program {
             Some(libc::ENOEXEC | libc::ELIBBAD) => {
                 "It is damaged, or was built for another machine. Build it again on this one."
             }
+            Some(libc::EACCES) if sandboxed && is_executable(&self.path) => {
+                "In the sandbox an engine runs only its own files and known interpreters. Whoever \
+                 runs the match can grant more with read=PATH."
+            }
             Some(libc::EACCES | libc::EPERM) => {
                 "Check its permissions, and that its file system is not mounted noexec."
             }
@@ -45,4 +66,16 @@ impl Program {
         };
         Error::User(format!("cannot start {path}: {cause}\n{fix}"))
     }
+}
+
+/// Where a program without a slash in its name is on the PATH.
+pub(crate) fn on_path(name: &str) -> Option<PathBuf> {
+    let path = std::env::var_os("PATH").filter(|_| !name.contains('/'))?;
+    let found =
+        std::env::split_paths(&path).map(|dir| dir.join(name)).find(|p| is_executable(p))?;
+    std::path::absolute(found).ok()
+}
+
+pub(crate) fn is_executable(path: &Path) -> bool {
+    path.is_file() && access(path, Access::EXEC_OK).is_ok()
 }

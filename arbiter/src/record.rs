@@ -11,9 +11,9 @@ use serde_json::Value;
 
 use crate::clock::TimeControl;
 use crate::duration::micros;
-use crate::entrant::Limits;
 use crate::error::Error;
 use crate::fault::Fault;
+use crate::limits::Limits;
 use crate::points::Points;
 use crate::referee::Verdict;
 use crate::table::{DEFAULT_MOVE_LIMIT, Table};
@@ -107,10 +107,13 @@ pub struct Usage {
     pub startup_us: Option<u64>,
     /// The time from request to reply, over all the turns that it answered.
     pub wall_us: u64,
-    /// The processor time of its process, start-up included.
+    /// The processor time of its processes, start-up included.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cpu_us: Option<u64>,
-    /// The most memory that its process has held, in units of 1,024 bytes.
+    /// As much of that as it certainly used while it was not on move. A frozen engine uses none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub out_of_turn_cpu_us: Option<u64>,
+    /// The most memory that its processes have held, in units of 1,024 bytes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub peak_memory_kb: Option<u64>,
 }

@@ -102,12 +102,12 @@ impl<'a> Replay<'a> {
         let mut record = self.record.clone();
         let mut recorded = record.engines.get_mut(self.rules.seats()[self.seat]);
         let limits = &mut entrant.entry.limits;
-        *limits = recorded.as_ref().map_or(*limits, |engine| engine.limits);
+        *limits = recorded.as_ref().map_or(limits.clone(), |engine| engine.limits.clone());
         if self.untimed {
             (limits.startup, limits.time.margin) = (None, ENDLESS_MARGIN);
         }
         if let Some(engine) = &mut recorded {
-            engine.limits = *limits;
+            engine.limits = limits.clone();
         }
         let mut player = EnginePlayer::new(&entrant, host);
         player.prepare(recorded.map_or(0, |engine| engine.seed), &self.record.withheld);

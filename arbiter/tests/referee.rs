@@ -158,7 +158,7 @@ impl Monitor for Warnings {
 /// The events of a game as one observer gets them, and the warnings, with `other` watching too.
 fn observe(x: &mut Script, o: &mut Script, other: impl Observer) -> (Vec<Value>, Vec<String>) {
     let (warnings, events) = (Arc::new(Warnings::default()), Arc::new(Mutex::new(Vec::new())));
-    let mut observers = Observers::new(&Host::new(warnings.clone(), Interrupt::default()).unwrap());
+    let mut observers = Observers::new(&Host::new(warnings.clone(), Interrupt::default()));
     let seen = events.clone();
     observers.add("other", other).unwrap();
     let keep = move |number, event: &Event| seen.lock().unwrap().push(json!([number, event]));

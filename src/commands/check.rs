@@ -9,7 +9,7 @@ use bot_arbiter_protocol::Part;
 use clap::Args;
 
 use super::limits::LimitArguments;
-use crate::arguments::GameChoice;
+use crate::arguments::{GameChoice, key_and_value};
 use crate::terminal::{BOLD, Conversation, DIM, GREEN, RED, YELLOW, print};
 
 /// Try an engine on a checklist, and explain whatever fails
@@ -36,6 +36,10 @@ pub(crate) struct Check {
 
     #[command(flatten)]
     limits: LimitArguments,
+
+    /// Grant it, in the sandbox, read=PATH, subprocesses=true or build_network=true
+    #[arg(long = "a", value_name = "KEY=VALUE", value_parser = key_and_value)]
+    keys: Vec<(String, String)>,
 }
 
 impl Check {
@@ -45,11 +49,11 @@ impl Check {
         check.options = self.game.options();
         check.withhold = self.withhold.iter().map(|_| Part::Legal).collect();
         // A mistyped flag is the user's error, and no failure of the engine's.
-        self.limits.of_engine("", &[])?;
+        self.limits.of_engine("--a", &self.keys)?;
         let mut explained = None;
         let report = check.run(
             &host,
-            || self.limits.entrant(&self.engine, "", &[], &host),
+            || self.limits.entrant(&self.engine, "--a", &self.keys, &host),
             &mut |item| {
                 if !self.json {
                     // The summary that follows will report a stdout that has gone.

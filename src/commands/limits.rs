@@ -1,13 +1,12 @@
 //! The limits on engines: the flags for all of them, and the keys that one may have of its own.
 
+use std::path::Path;
+
 use bot_arbiter_core::{Entrant, Error, Host, Limits, parse_duration};
 use clap::Args;
 
 use crate::bundled;
 use crate::terminal::{self, Conversation};
-
-const KEYS: [&str; 4] = ["name", "move_time", "clock", "cores"];
-const MAX_CORES: u32 = 1024;
 
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
@@ -28,7 +27,15 @@ pub(super) struct LimitArguments {
     #[arg(long, value_name = "TIME", default_value = "10s")]
     startup: String,
 
-    /// The cores for each game; engines are told, and --pin and --jobs follow it
+    /// Build and run engines where they can reach only their own files, and only on their turn
+    #[arg(long)]
+    sandbox: bool,
+
+    /// The memory that each engine may hold, or none [default: none; 512MB in the sandbox]
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<String>,
+
+    /// The cores that each engine's threads share; --jobs follows it [default: 1 in the sandbox]
     #[arg(long, value_name = "N")]
     cores: Option<String>,
 
@@ -60,35 +67,34 @@ impl LimitArguments {
 
     /// The limits of an engine with the `keys` that `flag` gave it.
     pub(super) fn of_engine(&self, flag: &str, keys: &[(String, String)]) -> Result<Limits, Error> {
-        let keys: Vec<_> = keys.iter().map(|(key, value)| (key.replace('-', "_"), value)).collect();
-        if let Some((key, _)) = keys.iter().find(|(key, _)| !KEYS.contains(&key.as_str())) {
-            return Err(Error::User(format!(
-                "{flag} has no key {key}. Its keys are: {}",
-                KEYS.join(", ")
-            )));
+        let own = keys.iter().map(|(key, value)| (key.replace('-', "_"), value));
+        let own: Vec<_> = own.filter(|(key, _)| key != "name").collect();
+        if let Some((key, _)) = own.iter().find(|(key, _)| !Limits::KEYS.contains(&key.as_str())) {
+            let all = Limits::KEYS.join(", ");
+            return Err(Error::User(format!("{flag} has no key {key}. Its keys are: name, {all}")));
         }
-        // The engine's own value or else the shared one, and the flag that gave it.
-        let given = |key: &str, shared: Option<&String>| {
-            let own = keys.iter().rfind(|(name, _)| name == key);
-            let own = own.map(|(_, value)| ((*value).clone(), format!("{flag} {key}")));
-            own.or(shared.map(|value| (value.clone(), format!("--{}", key.replace('_', "-")))))
+        let shared = |key| match key {
+            "clock" => self.clock.as_ref(),
+            "move_time" => self.move_time.as_ref(),
+            "margin" => Some(&self.margin),
+            "startup" => Some(&self.startup),
+            "memory" => self.memory.as_ref(),
+            "cores" => self.cores.as_ref(),
+            _ => None,
         };
-        let mut limits = Limits::default();
-        limits.time.margin = parse_duration(&self.margin).map_err(|e| e.about("--margin"))?;
-        limits.set_startup(&self.startup).map_err(|e| e.about("--startup"))?;
-        if let Some((text, flag)) = given("clock", self.clock.as_ref()) {
-            limits.time.set_clock(&text).map_err(|e| e.about(flag))?;
-            limits.time.move_time = limits.time.move_time.filter(|_| limits.time.clock.is_none());
-        }
-        if let Some((text, flag)) = given("move_time", self.move_time.as_ref()) {
-            limits.time.set_move_time(&text).map_err(|e| e.about(flag))?;
-        }
-        if let Some((text, flag)) = given("cores", self.cores.as_ref()) {
-            let cores = text.parse().ok().filter(|cores| (1..=MAX_CORES).contains(cores));
-            let refusal = || {
-                Error::User(format!("{flag}: give a number from 1 to {MAX_CORES}, not {text:?}"))
-            };
-            limits.cores = Some(cores.ok_or_else(refusal)?);
+        let mut limits = if self.sandbox { Limits::sandboxed() } else { Limits::default() };
+        for &key in Limits::KEYS {
+            let own = own.iter().filter(|(name, _)| name == key);
+            let mut given: Vec<_> =
+                own.map(|(_, value)| (*value, format!("{flag} {key}"))).collect();
+            if given.is_empty() {
+                given.extend(
+                    shared(key).map(|value| (value, format!("--{}", key.replace('_', "-")))),
+                );
+            }
+            for (value, flag) in given {
+                limits.set(key, value, Path::new(".")).map_err(|error| error.about(flag))?;
+            }
         }
         Ok(limits)
     }

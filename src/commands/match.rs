@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bot_arbiter_core::{
-    DEFAULT_MOVE_LIMIT, Destination, Error, Execution, Host, Observers, Openings, Plan, Run, Source,
+    DEFAULT_MOVE_LIMIT, Destination, Error, Execution, Host, Limits, Observers, Openings, Plan,
+    Run, Source,
 };
 use bot_arbiter_protocol::Part;
 use clap::Args;
@@ -60,7 +61,8 @@ pub(crate) struct Match {
     #[command(flatten)]
     limits: LimitArguments,
 
-    /// Set one of A's own keys: name, move_time, clock or cores
+    /// Set one of A's own keys: name, move_time, clock, memory or cores; or grant it, in the
+    /// sandbox, read=PATH, subprocesses=true or build_network=true
     #[arg(long = "a", value_name = "KEY=VALUE", value_parser = key_and_value)]
     a_keys: Vec<(String, String)>,
 
@@ -153,7 +155,7 @@ impl Match {
     fn observers(&self, host: &Host) -> Result<Observers> {
         let mut observers = Observers::new(host);
         for command in &self.observers {
-            let source = Source::find(command, Path::new("."), &(), host)
+            let source = Source::find(command, Path::new("."), &(), &Limits::default(), host)
                 .map_err(|e| e.about("--observer"))?;
             observers.add_program(command, source.program())?;
         }

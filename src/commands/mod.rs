@@ -35,6 +35,9 @@ pub(crate) enum Command {
     /// Run a bundled engine on stdin and stdout
     #[command(subcommand, after_help = "Example:\n  arbiter engine random < input.jsonl")]
     Engine(Builtin),
+    /// Stand between the arbiter and an engine. The arbiter runs this itself
+    #[command(hide = true)]
+    Keep,
 }
 
 impl Command {
@@ -50,6 +53,7 @@ impl Command {
             Self::Verify(command) => return command.run(),
             Self::Replay(command) => command.run()?,
             Self::Xobserve(command) => command.run()?,
+            Self::Keep => bot_arbiter_core::keep()?,
             Self::Engine(engine) => {
                 // A reply is one write already, so the line buffer of `Stdout` would only copy it.
                 let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);

@@ -87,7 +87,10 @@ impl Replay {
             replay = replay.untimed();
         }
         let host = terminal::host(Conversation::Shown)?;
-        let entrant = bundled::entrant(engine, Limits::default(), &host)?;
+        // An engine that played in the sandbox is built in it too.
+        let played = record.engines.get(rules.seats()[seat]);
+        let limits = played.map_or_else(Limits::default, |engine| engine.limits.clone());
+        let entrant = bundled::entrant(engine, limits, &host)?;
         let Entry { name, run, .. } = entrant.entry();
         let seat = rules.seats()[seat];
         note(format_args!("Putting {seat}'s requests in game {} to {}", self.game, Inert(run)));

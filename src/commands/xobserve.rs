@@ -33,8 +33,10 @@ impl Xobserve {
     pub(super) fn run(self) -> Result<()> {
         let host = terminal::host(Conversation::Hidden)?;
         let limits = Limits::default();
-        let entrants =
-            [bundled::entrant(&self.a, limits, &host)?, bundled::entrant(&self.b, limits, &host)?];
+        let entrants = [
+            bundled::entrant(&self.a, limits.clone(), &host)?,
+            bundled::entrant(&self.b, limits.clone(), &host)?,
+        ];
         let names = course_names(entrants.each_ref().map(|entrant| entrant.entry().name.as_str()));
         let rules = bot_arbiter_games::find("santorini")?;
         let mut table =

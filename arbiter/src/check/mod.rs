@@ -56,7 +56,8 @@ impl Check {
         self.rules.start(&self.options, SEED)?;
         let warnings =
             Arc::new(Warnings { kept: Mutex::default(), rest: Arc::clone(&host.monitor) });
-        let host = Host { monitor: warnings.clone(), ..host.clone() };
+        let mut host = host.clone();
+        host.monitor = warnings.clone();
         let mut report = CheckReport::new(self.rules.seats());
         match find() {
             Ok(entrant) => {

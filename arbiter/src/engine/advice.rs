@@ -35,7 +35,10 @@ impl Adviser {
     }
 
     fn flush(&self) -> String {
-        self.fix(|f| f.flush, "After each line, flush stdout, as fflush(stdout) does in C and $| = 1 in Perl.")
+        self.fix(
+            |f| f.flush,
+            "After each line, flush stdout, as fflush(stdout) does in C and $| = 1 in Perl.",
+        )
     }
 
     pub(super) fn debug_print(&self) -> Vec<String> {

@@ -4,7 +4,7 @@ use bot_arbiter_games::{Outcome, Seat};
 use bot_arbiter_protocol::{End, Part, Start, Turn, VERSION};
 
 use crate::duration::millis;
-use crate::entrant::Limits;
+use crate::limits::Limits;
 use crate::table::Table;
 
 pub(super) fn start(
@@ -25,6 +25,7 @@ pub(super) fn start(
     start.limits.clock_ms = time.clock.map(millis);
     start.limits.increment_ms = time.clock.map(|_| millis(time.increment));
     start.limits.cores = limits.cores;
+    start.limits.memory_mb = limits.memory_mb;
     start.limits.plies = Some(table.move_limit());
     start.withheld = withheld.to_vec();
     start.state = table.start().clone();

@@ -11,15 +11,18 @@ use bot_arbiter_protocol::{
 };
 
 use super::advice::Adviser;
+use super::confined::{self, Machine};
 use super::mistake::Mistake;
 use super::silence::{self, Held};
 use super::trace::Trace;
+use crate::confine;
 use crate::duration::show_duration;
 use crate::entrant::Entrant;
 use crate::error::Error;
 use crate::fault::{Fault, FaultKind};
 use crate::host::Host;
 use crate::inert::{Inert, excerpt};
+use crate::limits::Limits;
 use crate::monitor::Monitor;
 use crate::player::{Action, Answer, Failure};
 use crate::process::{Child, Exit, Log, Silence};
@@ -30,6 +33,9 @@ const QUOTE_BYTES: usize = 1000;
 /// How much of an exception's message a headline keeps.
 const SUMMARY_BYTES: usize = 160;
 
+/// How long after an engine's death by a signal the arbiter's own may still come.
+const SIGNAL_SPREAD: Duration = Duration::from_millis(300);
+
 /// What has been found out and said about an engine, which need not be done again in a run.
 #[derive(Default)]
 pub(crate) struct Findings {
@@ -37,11 +43,14 @@ pub(crate) struct Findings {
     warned_of_mistake: AtomicBool,
     held: OnceLock<Held>,
     has_been_ready: AtomicBool,
+    pub(super) warned_of_pondering: AtomicBool,
 }
 
 pub(super) struct Conversation {
     child: Child,
     listener: Listener,
+    limits: Limits,
+    machine: Machine,
     request: Vec<u8>,
     last_id: u64,
     games: u64,
@@ -70,9 +79,10 @@ impl Conversation {
         findings: &Arc<Findings>,
     ) -> Result<Self, Error> {
         let name = &entrant.entry.name;
-        let child =
-            Child::spawn(&entrant.source.program, &host.interrupt, Log::new(&host.monitor, name))
-                .map_err(|e| e.about(Inert(name)))?;
+        let (source, limits) = (&entrant.source, entrant.entry.limits.clone());
+        let (program, terms) = confine::engine(&source.program, &source.own, &limits, host);
+        let child = Child::spawn(&program, &terms, host, Log::new(&host.monitor, name))
+            .map_err(|e| e.about(Inert(name)))?;
         let listener = Listener {
             name: name.clone(),
             adviser: Adviser::new(entrant.source.language),
@@ -82,7 +92,16 @@ impl Conversation {
             attempt: None,
             chattered: false,
         };
-        Ok(Self { child, listener, request: Vec::new(), last_id: 0, games: 0, novelties: false })
+        Ok(Self {
+            child,
+            listener,
+            limits,
+            machine: Machine::now(),
+            request: Vec::new(),
+            last_id: 0,
+            games: 0,
+            novelties: false,
+        })
     }
 
     pub(super) fn child(&self) -> &Child {
@@ -176,17 +195,17 @@ impl Conversation {
         let legal =
             LazyCell::new(|| table.map(|table| table.position().legal()).unwrap_or_default());
         (self.listener.attempt, self.listener.chattered) = (None, false);
-        let sent = self.child.send(&self.request)?;
-        let deadline = allowance.and_then(|allowance| sent.checked_add(allowance));
-        let received = self.child.receive(deadline, |line| match Heard::from_line(line) {
-            // Before a reused process is ready, what it says is about the last game.
-            heard @ Heard::Reply(Reply::Ready(_) | Reply::Error { .. }) if reused => Some(heard),
-            _ if reused => None,
-            heard => self.listener.hear(heard, line, &|text| legal.iter().any(|m| m == text)),
-        });
+        let received =
+            self.child.exchange(&self.request, allowance, |line| match Heard::from_line(line) {
+                // Before a reused process is ready, what it says is about the last game.
+                heard @ Heard::Reply(Reply::Ready(_) | Reply::Error { .. }) if reused => {
+                    Some(heard)
+                }
+                _ if reused => None,
+                heard => self.listener.hear(heard, line, &|text| legal.iter().any(|m| m == text)),
+            });
         match received {
-            // A reply that was found at the deadline is in time.
-            Ok((Heard::Reply(reply), at)) => Ok((reply, deadline.unwrap_or(at).min(at) - sent)),
+            Ok((Heard::Reply(reply), time)) => Ok((reply, time)),
             Ok((Heard::Flawed(flaw), _)) => {
                 let (detail, advice) = Adviser::flaw(flaw, &self.listener.reply);
                 Err(self.bad_message(&detail, advice))
@@ -194,7 +213,7 @@ impl Conversation {
             Ok(_) => unreachable!("only replies are accepted"),
             Err(Silence::Deadline) if reused => Err(Fault::new(FaultKind::Timeout, "").into()),
             Err(Silence::Deadline) => Err(self.timeout(limit.unwrap_or_default(), starting).into()),
-            Err(Silence::Gone(exit)) => Err(self.crash(exit).into()),
+            Err(Silence::Gone(exit)) => Err(self.crash(exit)?.into()),
             Err(Silence::LineTooLong) => Err(self.overflow().into()),
             Err(Silence::Abort(error)) => Err(error.into()),
         }
@@ -220,7 +239,14 @@ impl Conversation {
         fault
     }
 
-    fn crash(&mut self, exit: Option<Exit>) -> Fault {
+    /// The fault of an engine that has gone, unless that was none of its doing.
+    fn crash(&mut self, exit: Option<Exit>) -> Result<Fault, Error> {
+        if let Some(excess) = self.child.excess() {
+            return Ok(confined::exceeded(excess));
+        } else if let Some(Exit::Signal(libc::SIGTERM | libc::SIGINT | libc::SIGHUP)) = exit {
+            // A batch system signals every process of a job, in no particular order.
+            self.child.await_interrupt(SIGNAL_SPREAD)?;
+        }
         let detail = exit.map_or_else(|| "it closed its output".into(), |exit| exit.to_string());
         let mut fault = Fault::new(FaultKind::Crash, detail);
         fault.exit_code = exit.and_then(Exit::code);
@@ -240,7 +266,9 @@ impl Conversation {
             }
             None => fault.advice.extend(Adviser::crash(exit)),
         }
-        fault
+        confined::explain(&mut fault, &stderr, &self.limits);
+        self.child.end();
+        self.machine.check(exit).map(|()| fault)
     }
 
     fn overflow(&self) -> Fault {

@@ -2,12 +2,14 @@
 
 mod advice;
 mod briefing;
+mod confined;
 mod conversation;
 mod mistake;
 mod silence;
 mod trace;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use bot_arbiter_games::{Outcome, Seat};
@@ -16,11 +18,12 @@ use bot_arbiter_protocol::{Part, Turn};
 use self::briefing::Briefing;
 use self::conversation::Conversation;
 pub(crate) use self::conversation::Findings;
-use crate::duration::micros;
+use crate::duration::{micros, show_duration};
 use crate::entrant::Entrant;
 use crate::error::Error;
 use crate::fault::{Fault, FaultKind};
 use crate::host::Host;
+use crate::inert::{Inert, excerpt};
 use crate::player::{Answer, Failure, Player};
 use crate::process::{Exit, Log};
 use crate::record::Usage;
@@ -28,6 +31,10 @@ use crate::table::Table;
 
 /// How long an engine has to exit once its input has ended.
 pub(crate) const GRACE: Duration = Duration::from_millis(500);
+
+/// An engine is warned of once it computes this long out of turn in a game, and a fifth as long
+/// as on move. A runtime's own threads do less.
+const PONDERING: Duration = Duration::from_millis(50);
 
 /// An engine at the table. Its process starts with its first game and ends when it is dropped.
 pub struct EnginePlayer {
@@ -44,6 +51,8 @@ pub struct EnginePlayer {
     usage: Usage,
     /// The processor time that the process had used before this game.
     cpu_before: Duration,
+    /// The same once it was ready for this game, until the game has been measured.
+    cpu_when_ready: Option<Duration>,
 }
 
 impl EnginePlayer {
@@ -61,6 +70,7 @@ impl EnginePlayer {
             faulted: false,
             usage: Usage::default(),
             cpu_before: Duration::ZERO,
+            cpu_when_ready: None,
         }
     }
 
@@ -105,9 +115,7 @@ impl EnginePlayer {
         };
         self.briefing.draft_turn(table, seat, conversation.next_id());
         amend(&mut self.briefing.turn);
-        let answer = conversation.ask(&self.briefing.turn, table, seat)?;
-        self.usage.wall_us += micros(answer.time);
-        Ok(answer)
+        conversation.ask(&self.briefing.turn, table, seat)
     }
 
     fn greet(&mut self, table: &Table, seat: Seat) -> Result<(), Failure> {
@@ -120,18 +128,37 @@ impl EnginePlayer {
         let limits = &self.entrant.entry.limits;
         let start = briefing::start(table, seat, self.seed, limits, &self.withheld);
         let ready = conversation.greet(start, limits.startup)?;
+        conversation.child_mut().take_times();
+        self.cpu_when_ready = conversation.child().cpu_time();
         self.briefing = Briefing::new(&ready.omit, &self.withheld);
-        self.usage.called = ready.name.map(|name| crate::inert::excerpt(name, 100));
+        self.usage.called = ready.name.map(|name| excerpt(name, 100));
         self.usage.startup_us = Some(micros(began.elapsed()));
         Ok(())
     }
 
     fn measure(&mut self) {
-        let Some(child) = self.conversation.as_ref().map(Conversation::child) else { return };
-        if let Some(cpu) = child.cpu_time() {
-            self.usage.cpu_us = Some(micros(cpu.saturating_sub(self.cpu_before)));
-        }
+        let Some(child) = self.conversation.as_mut().map(Conversation::child_mut) else { return };
+        let (cpu, on_move) = (child.cpu_time(), child.take_times());
+        self.usage.wall_us += micros(on_move.wall);
+        self.usage.cpu_us =
+            cpu.map(|cpu| micros(cpu.saturating_sub(self.cpu_before))).or(self.usage.cpu_us);
         self.usage.peak_memory_kb = child.peak_memory_kb().or(self.usage.peak_memory_kb);
+        // The turn that an engine forfeits in is not counted as on move.
+        let watched = !self.faulted && !self.entrant.entry.limits.sandbox;
+        if let Some((cpu, ready)) = cpu.zip(self.cpu_when_ready.take()).filter(|_| watched) {
+            let idle = cpu.saturating_sub(ready + on_move.cpu);
+            self.usage.out_of_turn_cpu_us = Some(micros(idle));
+            if idle > PONDERING.max(on_move.cpu / 5)
+                && !self.findings.warned_of_pondering.swap(true, Ordering::Relaxed)
+            {
+                self.host.monitor.warning(&format!(
+                    "{} used {} of CPU out of turn in one game, which can slow its opponent.\n  \
+                     --sandbox freezes an engine while it is not on move.",
+                    Inert(self.name()),
+                    show_duration(idle)
+                ));
+            }
+        }
     }
 
     /// What the engine used in its last game.
@@ -149,8 +176,8 @@ impl EnginePlayer {
         !self.faulted && self.conversation.is_some()
     }
 
-    /// Ends the input of each of `players`, gives them a short grace to exit, and ends their
-    /// process groups. They share the grace, so that two slow ones take no longer than one.
+    /// Ends the input of each of `players`, gives them a short grace to exit, and ends all their
+    /// processes. They share the grace, so that two slow ones take no longer than one.
     pub fn dismiss<'a>(players: impl IntoIterator<Item = &'a mut Self>) {
         let open = players.into_iter().filter_map(|player| player.conversation.as_mut());
         let mut children: Vec<_> = open.map(Conversation::child_mut).collect();

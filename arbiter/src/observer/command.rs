@@ -25,7 +25,7 @@ struct Numbered {
 
 impl Command {
     pub(super) fn start(program: &Program, host: &Host) -> Result<Self, Error> {
-        Ok(Self { child: Child::listener(program, &host.interrupt)? })
+        Ok(Self { child: Child::listener(program, host)? })
     }
 }
 

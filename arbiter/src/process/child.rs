@@ -5,11 +5,15 @@ use std::time::{Duration, Instant};
 
 use bot_arbiter_protocol::LineBuffer;
 
-use super::exit::Exit;
 use super::log::Log;
+use super::stopwatch::{Lateness, QUICK};
+use super::timed::Meter;
 use super::unix::{Output, Pipes, Process};
 use crate::error::Error;
+use crate::exit::Exit;
+use crate::host::Host;
 use crate::interrupt::Interrupt;
+use crate::keeper::{Confinement, Excess};
 use crate::monitor::Stream;
 use crate::program::Program;
 
@@ -36,9 +40,11 @@ impl From<Error> for Silence {
     }
 }
 
-/// A running child. Dropping it ends its whole process group.
+/// A running child. Dropping it ends all its processes.
 pub(crate) struct Child {
-    process: Process,
+    pub(super) process: Process,
+    pub(super) meter: Meter,
+    pub(super) lateness: Lateness,
     interrupt: Interrupt,
     /// What did not fit in its stdin.
     unsent: Vec<u8>,
@@ -48,39 +54,44 @@ pub(crate) struct Child {
 
 impl Child {
     /// Starts a child to talk with.
-    pub(crate) fn spawn(program: &Program, interrupt: &Interrupt, log: Log) -> Result<Self, Error> {
-        Self::start(program, Output::Piped, interrupt, log)
+    pub(crate) fn spawn(
+        program: &Program,
+        terms: &Confinement,
+        host: &Host,
+        log: Log,
+    ) -> Result<Self, Error> {
+        let process = Process::spawn(program, terms, Output::Piped, host)?;
+        Ok(Self { meter: Meter::new(terms.cores.len()), ..Self::new(process, host, log) })
     }
 
     /// Starts a child that only listens, through [`hand_over`](Self::hand_over).
-    pub(crate) fn listener(program: &Program, interrupt: &Interrupt) -> Result<Self, Error> {
-        let child = Self::start(program, Output::Shown, interrupt, Log::default())?;
-        child.process.narrow_stdin().map_err(pipe_error)?;
-        Ok(child)
+    pub(crate) fn listener(program: &Program, host: &Host) -> Result<Self, Error> {
+        let process = Process::spawn(program, &Confinement::default(), Output::Shown, host)?;
+        process.narrow_stdin().map_err(pipe_error)?;
+        Ok(Self::new(process, host, Log::default()))
     }
 
-    fn start(
-        program: &Program,
-        output: Output,
-        interrupt: &Interrupt,
-        log: Log,
-    ) -> Result<Self, Error> {
-        let process = Process::spawn(program, output).map_err(|e| program.launch_error(&e))?;
-        let interrupt = interrupt.clone();
-        Ok(Self { process, interrupt, unsent: Vec::new(), lines: LineBuffer::default(), log })
+    fn new(process: Process, host: &Host, log: Log) -> Self {
+        Self {
+            process,
+            meter: Meter::default(),
+            lateness: Lateness::default(),
+            interrupt: host.interrupt.clone(),
+            unsent: Vec::new(),
+            lines: LineBuffer::default(),
+            log,
+        }
     }
 
-    /// Writes a line without waiting, and returns when the write began. Whatever does not fit is
-    /// written during later waits.
-    pub(crate) fn send(&mut self, line: &[u8]) -> Result<Instant, Error> {
-        self.log.sent(line);
-        let began = Instant::now();
+    /// Writes a line without waiting. Whatever does not fit is written during later waits.
+    pub(crate) fn send(&mut self, line: &[u8]) -> Result<(), Error> {
         let written = match self.unsent.is_empty() {
             true => self.process.write(line).map_err(pipe_error)?,
             false => 0,
         };
         self.unsent.extend_from_slice(&line[written..]);
-        Ok(began)
+        self.log.sent(line);
+        Ok(())
     }
 
     /// Shows `judge` each line of stdout until it accepts one, and returns that and when it was
@@ -89,9 +100,17 @@ impl Child {
     pub(crate) fn receive<T>(
         &mut self,
         deadline: Option<Instant>,
+        judge: impl FnMut(&[u8]) -> Option<T>,
+    ) -> Result<(T, Instant), Silence> {
+        self.receive_from(Instant::now(), deadline, judge)
+    }
+
+    pub(super) fn receive_from<T>(
+        &mut self,
+        mut now: Instant,
+        deadline: Option<Instant>,
         mut judge: impl FnMut(&[u8]) -> Option<T>,
     ) -> Result<(T, Instant), Silence> {
-        let mut now = Instant::now();
         let mut next_tick = now + TICK;
         let mut answer = None;
         // Once the wait is over, only what was already in the pipe is still read.
@@ -122,11 +141,14 @@ impl Child {
                 over = gone.or(late.then_some(Silence::Deadline)).map(|why| (why, PIPE_BYTES));
             }
             let until = if over.is_some() { now } else { deadline.unwrap_or(next_tick) };
-            let read = self.pump(answer.is_none(), until.min(next_tick) - now)?;
+            let timeout = until.min(next_tick) - now;
+            let read = self.pump(answer.is_none(), timeout)?;
             if let Some((_, left)) = &mut over {
                 *left = if read == 0 { 0 } else { left.saturating_sub(read) };
             }
-            now = Instant::now();
+            let before = std::mem::replace(&mut now, Instant::now());
+            self.lateness.gap = now - before;
+            self.lateness.overrun += self.lateness.gap.saturating_sub(timeout + QUICK);
         }
     }
 
@@ -181,6 +203,7 @@ impl Child {
     /// Gives the child the end of its input.
     pub(crate) fn close_input(&mut self) {
         self.process.stdin = None;
+        self.process.thaw();
     }
 
     /// Logs whatever the child writes until it exits or the deadline passes.
@@ -215,7 +238,7 @@ impl Child {
         }
     }
 
-    /// Kills the child and its group now. Its log stays.
+    /// Kills the child and its family now. Its log stays.
     pub(crate) fn end(&mut self) {
         self.process.end();
         self.catch_up();
@@ -258,16 +281,21 @@ impl Child {
         self.process.stdin.as_ref().map(|_| self.is_writing() || self.process.unread_bytes() > 0)
     }
 
-    pub(crate) fn is_runnable(&self) -> bool {
-        self.process.is_runnable()
+    /// What its keeper killed it for, if that is how it has gone.
+    pub(crate) fn excess(&self) -> Option<Excess> {
+        self.process.excess()
     }
 
-    pub(crate) fn cpu_time(&self) -> Option<Duration> {
-        self.process.cpu_time()
-    }
-
-    pub(crate) fn peak_memory_kb(&self) -> Option<u64> {
-        self.process.peak_memory_kb()
+    /// Waits a moment, in case the run is about to be interrupted.
+    pub(crate) fn await_interrupt(&self, patience: Duration) -> Result<(), Error> {
+        let deadline = Instant::now() + patience;
+        while !self.interrupt.is_raised() {
+            if Instant::now() > deadline {
+                return Ok(());
+            }
+            std::thread::sleep(TICK);
+        }
+        Err(Error::Interrupted)
     }
 }
 

@@ -29,7 +29,7 @@ impl Log {
         Self { listener, ..Self::default() }
     }
 
-    /// Notes a line that is about to be written, newline included.
+    /// Notes a line that has been written, newline included.
     pub(super) fn sent(&mut self, line: &[u8]) {
         self.input.extend_from_slice(line);
         self.line(Stream::Stdin, line.strip_suffix(b"\n").unwrap_or(line));

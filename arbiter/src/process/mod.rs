@@ -1,18 +1,20 @@
 //! The one guarded path to a child process.
 //!
 //! Nothing here trusts the child. Its pipes never block; every wait has an absolute deadline that
-//! no amount of output moves; lines and logs are bounded; and dropping a [`Child`] ends its whole
-//! process group. A wait is cut into short ticks, at each of which it looks for an interrupt and
+//! no amount of output moves; lines and logs are bounded; and dropping a [`Child`] ends all its
+//! processes. A wait is cut into short ticks, at each of which it looks for an interrupt and
 //! for the child's exit, so that the end of a pipe need not be the sign of either.
 
 mod child;
-mod exit;
 mod head_tail;
 mod log;
-mod procfs;
+mod parent;
+mod reading;
+mod stopwatch;
+mod timed;
 mod unix;
 
 pub(crate) use child::{Child, Silence};
-pub(crate) use exit::Exit;
 pub(crate) use log::Log;
-pub(crate) use unix::become_parent;
+
+pub(crate) use crate::exit::Exit;

@@ -1,37 +1,19 @@
-//! The system calls behind a child: starting it, waiting on its pipes, and ending its group.
+//! The system calls behind a child: its pipes, waiting on them, and freezing its group.
 
-use std::io;
-use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::process::CommandExt;
-use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
-use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
-use wait_timeout::ChildExt;
+use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::exit::Exit;
-use super::procfs;
+use super::parent::Parent;
+use crate::error::Error;
+use crate::exit::Exit;
+use crate::host::Host;
+use crate::keeper::{Confinement, Excess};
 use crate::program::Program;
-
-/// How long a killed process may take to go. One stuck in the kernel is then left behind.
-const REAP_LIMIT: Duration = Duration::from_secs(5);
-
-/// Lets this process wait for its children, and inherit the ones that they orphan.
-pub(crate) fn become_parent() -> io::Result<()> {
-    // SAFETY: both calls get valid pointers or null, and only an ignored SIGCHLD is changed, to
-    // the default. Left ignored, the kernel would reap children and their status would be lost.
-    unsafe {
-        let mut action = MaybeUninit::<libc::sigaction>::zeroed();
-        libc::sigaction(libc::SIGCHLD, std::ptr::null(), action.as_mut_ptr());
-        if action.assume_init().sa_sigaction == libc::SIG_IGN {
-            libc::signal(libc::SIGCHLD, libc::SIG_DFL);
-        }
-    }
-    Ok(process::set_child_subreaper(Some(process::getpid()))?)
-}
 
 /// Where a process's stdout and stderr go.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +21,18 @@ pub(super) enum Output {
     Piped,
     /// To the arbiter's stderr, which keeps its stdout for results.
     Shown,
+}
+
+impl Output {
+    /// The arbiter's end, if it has one, and the process's.
+    fn open(self) -> io::Result<(Option<PipeReader>, OwnedFd)> {
+        if self == Self::Shown {
+            return Ok((None, io::stderr().as_fd().try_clone_to_owned()?));
+        }
+        let (ours, theirs) = io::pipe()?;
+        ioctl_fionbio(&ours, true)?;
+        Ok((Some(ours), theirs.into()))
+    }
 }
 
 /// A choice among a process's three pipes.
@@ -51,38 +45,32 @@ pub(super) struct Pipes {
 
 /// A process that leads its own group. A pipe is `None` once it is closed.
 pub(super) struct Process {
-    child: std::process::Child,
-    pid: Pid,
-    /// Once it is reaped, its id may be somebody else's.
-    reaped: bool,
-    pub(super) stdin: Option<ChildStdin>,
-    pub(super) stdout: Option<ChildStdout>,
-    pub(super) stderr: Option<ChildStderr>,
+    parent: Parent,
+    /// Gone once it has been ended, when the id may be somebody else's.
+    pid: Option<Pid>,
+    /// Whether it is frozen, if it ever is.
+    frozen: Option<bool>,
+    pub(super) stdin: Option<PipeWriter>,
+    pub(super) stdout: Option<PipeReader>,
+    pub(super) stderr: Option<PipeReader>,
 }
 
 impl Process {
-    pub(super) fn spawn(program: &Program, output: Output) -> io::Result<Self> {
-        let stream = || match output {
-            Output::Piped => Stdio::piped(),
-            Output::Shown => io::stderr().into(),
-        };
-        let mut child = Command::new(&program.path)
-            .args(&program.args)
-            .current_dir(&program.dir)
-            .env("PYTHONUNBUFFERED", "1")
-            .stdin(Stdio::piped())
-            .stdout(stream())
-            .stderr(stream())
-            .process_group(0)
-            .spawn()?;
-        let (stdin, stdout, stderr) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let pid = Pid::from_child(&child);
-        let process = Self { child, pid, reaped: false, stdin, stdout, stderr };
-        for pipe in process.pipes().into_iter().flatten() {
-            ioctl_fionbio(pipe, true)?;
-        }
-        Ok(process)
+    pub(super) fn spawn(
+        program: &Program,
+        terms: &Confinement,
+        output: Output,
+        host: &Host,
+    ) -> Result<Self, Error> {
+        let failed = |error| Error::host("make a pipe", &error);
+        let (theirs, stdin) = io::pipe().map_err(failed)?;
+        ioctl_fionbio(&stdin, true).map_err(|error| failed(error.into()))?;
+        let (stdout, their_stdout) = output.open().map_err(failed)?;
+        let (stderr, their_stderr) = output.open().map_err(failed)?;
+        let streams = [theirs.into(), their_stdout, their_stderr];
+        let (parent, pid) = Parent::start(program, terms, streams, host)?;
+        let frozen = terms.sandbox.is_some().then_some(false);
+        Ok(Self { parent, pid: Some(pid), frozen, stdin: Some(stdin), stdout, stderr })
     }
 
     fn pipes(&self) -> [Option<BorrowedFd<'_>>; 3] {
@@ -137,20 +125,19 @@ impl Process {
         Ok(Pipes { stdin, stdout, stderr })
     }
 
-    /// How the process ended, if it has. It stays unreaped, which keeps its group's id its own.
-    pub(super) fn exit(&self) -> Option<Exit> {
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        let status = process::waitid(WaitId::Pid(self.live_pid()?), options).ok()??;
-        status.exit_status().map(Exit::Code).or(status.terminating_signal().map(Exit::Signal))
+    /// How the process ended, if it has.
+    pub(super) fn exit(&mut self) -> Option<Exit> {
+        self.pid.and_then(|_| self.parent.exit())
+    }
+
+    /// What it was killed for, as of the last look at its [`exit`](Self::exit).
+    pub(super) fn excess(&self) -> Option<Excess> {
+        self.parent.excess()
     }
 
     /// Whether [`end`](Self::end) has been called.
     pub(super) fn is_ended(&self) -> bool {
-        self.reaped
-    }
-
-    fn live_pid(&self) -> Option<Pid> {
-        (!self.reaped).then_some(self.pid)
+        self.pid.is_none()
     }
 
     /// How much of what was written the process has yet to read.
@@ -158,46 +145,33 @@ impl Process {
         self.stdin.as_ref().and_then(|stdin| ioctl_fionread(stdin).ok()).unwrap_or(0)
     }
 
-    /// The processor time of all its threads.
-    pub(super) fn cpu_time(&self) -> Option<Duration> {
-        let pid = self.live_pid()?.as_raw_nonzero().get();
-        let mut clock = 0;
-        let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-        // SAFETY: each call only writes through its pointer, which is to a live local.
-        let read = unsafe {
-            libc::clock_getcpuclockid(pid, &mut clock) == 0
-                && libc::clock_gettime(clock, &mut time) == 0
-        };
-        read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    /// It, and every process that has come of it.
+    pub(super) fn family(&self) -> Vec<Pid> {
+        self.pid.map(|pid| self.parent.family(pid)).unwrap_or_default()
     }
 
-    pub(super) fn peak_memory_kb(&self) -> Option<u64> {
-        procfs::peak_memory_kb(self.live_pid()?)
+    /// Stops its whole group, if it is in the sandbox.
+    pub(super) fn freeze(&mut self) {
+        self.set_frozen(true, Signal::STOP);
     }
 
-    pub(super) fn is_runnable(&self) -> bool {
-        self.live_pid().is_some_and(procfs::is_runnable)
+    pub(super) fn thaw(&mut self) {
+        self.set_frozen(false, Signal::CONT);
     }
 
-    /// Kills the process and its group, and reaps them.
-    pub(super) fn end(&mut self) {
-        let Some(pid) = self.live_pid() else { return };
-        self.reaped = true;
-        self.stdin = None;
-        // Either may have nothing left to kill; the second is for a leader that left its group.
-        let _ = process::kill_process_group(pid, Signal::KILL);
-        let _ = process::kill_process(pid, Signal::KILL);
-        let deadline = Instant::now() + REAP_LIMIT;
-        if !matches!(self.child.try_wait(), Ok(Some(_))) {
-            let _ = self.child.wait_timeout(REAP_LIMIT);
+    fn set_frozen(&mut self, frozen: bool, signal: Signal) {
+        if let Some(pid) = self.pid.filter(|_| self.frozen == Some(!frozen)) {
+            self.frozen = Some(frozen);
+            // A group that has gone shows as the end of its pipes.
+            let _ = kill_process_group(pid, signal);
         }
-        while let Ok(reaped) = process::waitpgid(pid, WaitOptions::NOHANG) {
-            if reaped.is_none() {
-                if Instant::now() > deadline {
-                    return;
-                }
-                std::thread::sleep(Duration::from_micros(100));
-            }
+    }
+
+    /// Kills the process and its family, and waits until they have gone.
+    pub(super) fn end(&mut self) {
+        if let Some(pid) = self.pid.take() {
+            self.parent.end(pid);
+            self.stdin = None;
         }
     }
 }

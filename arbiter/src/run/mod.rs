@@ -1,7 +1,7 @@
 //! A run: its games go from the schedule through the referee to the journal, several at a time.
 
+mod jobs;
 mod ledger;
-mod pin;
 mod worker;
 
 use std::collections::HashMap;
@@ -14,7 +14,6 @@ use bot_arbiter_games::Rules;
 
 use self::ledger::Ledger;
 pub use self::ledger::OnScored;
-use self::pin::Cores;
 use self::worker::{Shared, Worker};
 use crate::entrant::{Entrant, make_names_distinct};
 use crate::error::Error;
@@ -142,13 +141,23 @@ impl Run {
         execution: Execution<'_>,
         on_scored: &mut OnScored<'_>,
     ) -> Result<Standings, Error> {
-        let jobs = self.jobs(host, execution.jobs)?;
+        let jobs = jobs::allot(
+            &self.manifest,
+            execution.jobs,
+            self.scheduled() - self.standings.games(),
+            &*host.monitor,
+        )?;
+        let mut host = host.clone();
+        host.interrupt = host.interrupt.child();
+        let files = self.plan.entrants.iter().flat_map(|entrant| &entrant.source.own.paths);
+        let secrets = files.map(AsRef::as_ref).chain([self.path()]);
+        host.secrets = secrets.filter_map(|path| path.canonicalize().ok()).collect();
         let schedule = fixtures(&self.manifest.entrants, self.manifest.settings.games);
         let shared = Shared {
             starts: self.plan.starts(self.manifest.seed),
             entrants: &self.plan.entrants,
             findings: self.plan.entrants.iter().map(|_| Arc::default()).collect(),
-            host: Host { interrupt: host.interrupt.child(), ..host.clone() },
+            host,
             keep_logs: execution.keep_logs,
             observers: execution.observers,
             ledger: Mutex::new(Ledger {
@@ -162,8 +171,8 @@ impl Run {
             }),
         };
         thread::scope(|scope| {
-            for cores in &jobs {
-                let work = || Worker::new(&shared).work(cores.as_ref());
+            for job in &jobs {
+                let work = || Worker::new(&shared, job).work();
                 if let Err(error) =
                     thread::Builder::new().name("game".into()).spawn_scoped(scope, work)
                 {
@@ -173,37 +182,5 @@ impl Run {
         });
         let failure = shared.into_failure();
         failure.map_or(Ok(self.standings), Err)
-    }
-
-    /// One entry for each game to play at once: the cores to pin it to, if any.
-    fn jobs(
-        &self,
-        host: &Host,
-        asked: Option<NonZero<usize>>,
-    ) -> Result<Vec<Option<Cores>>, Error> {
-        let each =
-            self.manifest.entrants.iter().filter_map(|e| e.limits.cores).max().unwrap_or(1).max(1)
-                as usize;
-        let fitting = (thread::available_parallelism().map_or(1, NonZero::get) / each).max(1);
-        let missing =
-            usize::try_from(self.scheduled() - self.standings.games()).unwrap_or(usize::MAX);
-        let jobs = asked.map_or(fitting, NonZero::get).min(missing);
-        if self.manifest.settings.pin && jobs > 0 {
-            let claimed = Cores::claim(jobs, each)?;
-            match claimed.len() {
-                0 => host
-                    .monitor
-                    .warning("too few cores are free to pin a game to, so games are not pinned"),
-                free => {
-                    if free < jobs && asked.is_some() {
-                        host.monitor.warning(&format!(
-                            "--pin found free cores for only {free} of the {jobs} jobs, so {free} will run"
-                        ));
-                    }
-                    return Ok(claimed.into_iter().map(Some).collect());
-                }
-            }
-        }
-        Ok((0..jobs).map(|_| None).collect())
     }
 }

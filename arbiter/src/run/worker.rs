@@ -7,15 +7,17 @@ use std::time::Duration;
 use bot_arbiter_games::Seat;
 use serde_json::json;
 
+use super::jobs::Job;
 use super::ledger::Ledger;
-use super::pin::Cores;
 use crate::engine::{EnginePlayer, Findings};
 use crate::entrant::Entrant;
 use crate::error::Error;
 use crate::host::Host;
 use crate::inert::Inert;
+use crate::limits::Limits;
 use crate::observer::{Audience, Observers};
 use crate::player::Player;
+use crate::procfs;
 use crate::record::{Participant, Record};
 use crate::referee::referee;
 use crate::schedule::Fixture;
@@ -56,26 +58,26 @@ pub(super) struct Worker<'a, 'run> {
     shared: &'a Shared<'run>,
     /// The players of the last game that can play another, and the entrants that they are.
     idle: Vec<(usize, EnginePlayer)>,
-    protections: Vec<String>,
+    job: &'a Job,
+    host: Host,
 }
 
 impl<'a, 'run> Worker<'a, 'run> {
-    pub(super) fn new(shared: &'a Shared<'run>) -> Self {
-        Self { shared, idle: Vec::new(), protections: vec!["process_group".into()] }
+    pub(super) fn new(shared: &'a Shared<'run>, job: &'a Job) -> Self {
+        Self { shared, idle: Vec::new(), job, host: shared.host.for_job(&job.cores.numbers) }
     }
 
     /// Plays games until none is left or the run stops.
-    pub(super) fn work(mut self, cores: Option<&Cores>) {
-        if let Err(error) = self.play_all(cores) {
+    pub(super) fn work(mut self) {
+        if let Err(error) = self.play_all() {
             self.shared.fail(error);
         }
         self.dismiss_idle();
     }
 
-    fn play_all(&mut self, cores: Option<&Cores>) -> Result<(), Error> {
-        if let Some(cores) = cores {
-            cores.pin_this_thread()?;
-            self.protections.push("pinned".into());
+    fn play_all(&mut self) -> Result<(), Error> {
+        if self.job.pinned {
+            self.job.cores.pin_this_thread()?;
         }
         loop {
             let Some(fixture) = self.shared.ledger().missing.next() else { return Ok(()) };
@@ -137,18 +139,36 @@ impl<'a, 'run> Worker<'a, 'run> {
             engines: table.by_seat(|seat| Participant {
                 entrant: Key::of_entrant(entries[seat]).to_string(),
                 seed: seeds[seat],
-                limits: entries[seat].limits,
+                limits: entries[seat].limits.clone(),
                 usage: players[seat].usage().clone(),
                 logs: None,
             }),
-            protections: self.protections.clone(),
+            protections: self.protections(entries.map(|entry| &entry.limits)),
             ..Record::new(&table, entries.map(|entry| entry.name.as_str()), verdict)
         };
         Ok((record, players))
     }
 
+    /// The names of the protections that are on for both of two engines.
+    fn protections(&self, limits: [&Limits; 2]) -> Vec<String> {
+        let both = |has: fn(&Limits) -> bool| limits.into_iter().all(has);
+        let sandbox = both(|limits| limits.sandbox);
+        let all = [
+            ("process_group", true),
+            ("keeper", self.host.keepers.is_some()),
+            ("fair_clock", procfs::tells_waits()),
+            ("pinned", self.job.pinned),
+            ("memory", both(|limits| limits.memory_mb.is_some())),
+            ("cores", both(|limits| limits.cores.is_some())),
+            ("landlock", sandbox),
+            ("seccomp", sandbox),
+            ("freeze", sandbox),
+        ];
+        all.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.into()).collect()
+    }
+
     fn player(&mut self, entrant: usize) -> EnginePlayer {
-        let Shared { entrants, findings, host, .. } = self.shared;
+        let (Shared { entrants, findings, .. }, host) = (self.shared, &self.host);
         match self.idle.iter().position(|(idle, _)| *idle == entrant) {
             Some(place) => self.idle.swap_remove(place).1,
             None => EnginePlayer::new(&entrants[entrant], host).sharing(&findings[entrant]),

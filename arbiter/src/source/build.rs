@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Instant, SystemTime};
 
@@ -9,18 +10,24 @@ use serde::{Deserialize, Serialize};
 
 use super::command_line;
 use super::tree::Tree;
+use crate::confine;
 use crate::duration::show_duration;
 use crate::error::{Error, refuse};
 use crate::host::Host;
 use crate::inert::{Inert, excerpt};
+use crate::limits::Limits;
 use crate::process::{Child, Exit, Log};
 
 /// Where the arbiter keeps what it builds and knows of a build, beside the sources.
 pub(super) const OUTPUT: &str = ".arbiter-build";
 
+const STAMP: &str = "stamp.json";
+
 /// A compiler's first errors are the causes, and its last lines the summary.
 const FIRST_LINES: usize = 40;
 const LAST_LINES: usize = 10;
+const SIGNS_OF_SANDBOX: [&str; 6] =
+    ["ermission denied", "not permitted", "EACCES", "EAI_AGAIN", "resolve host", "dial tcp"];
 
 /// What the last build was of, and what it made.
 #[derive(Default, Serialize, Deserialize)]
@@ -32,9 +39,19 @@ struct Stamp {
     products: BTreeMap<PathBuf, Option<SystemTime>>,
 }
 
+/// What is built, and on what terms.
+pub(super) struct Site<'a> {
+    pub(super) tree: &'a Tree,
+    /// The engine's files, unless the whole tree is its own.
+    pub(super) files: Option<&'a [PathBuf]>,
+    pub(super) limits: &'a Limits,
+    pub(super) host: &'a Host,
+}
+
 /// The sole right to build in one place, until this is dropped.
 pub(super) struct Workshop {
-    stamp_path: PathBuf,
+    /// Where the stamp is.
+    folder: PathBuf,
     stamp: Stamp,
     _lock: File,
 }
@@ -42,10 +59,11 @@ pub(super) struct Workshop {
 impl Workshop {
     /// Opens the folder `out`, in `root`, waiting for any other build there.
     pub(super) fn open(root: &Path, out: &Path) -> Result<Self, Error> {
+        let folder = root.canonicalize().unwrap_or_else(|_| root.into()).join(out);
         let open = || {
-            fs::create_dir_all(root.join(out))?;
-            fs::write(root.join(OUTPUT).join(".gitignore"), "*\n")?;
-            File::create(root.join(out).join("lock"))
+            fs::create_dir_all(&folder)?;
+            replace(&folder, ".gitignore", b"*\n")?;
+            File::open(&folder)
         };
         let lock = match open() {
             Ok(lock) => lock,
@@ -56,9 +74,9 @@ impl Workshop {
         };
         // Where the file system has no locks, the build goes on without one.
         let _ = lock.lock();
-        let stamp_path = root.join(out).join("stamp.json");
-        let stamp = fs::read(&stamp_path).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        Ok(Self { stamp_path, stamp: stamp.unwrap_or_default(), _lock: lock })
+        let stamp = Some(folder.join(STAMP)).filter(|path| path.is_file());
+        let stamp = stamp.and_then(|path| serde_json::from_slice(&fs::read(path).ok()?).ok());
+        Ok(Self { folder, stamp: stamp.unwrap_or_default(), _lock: lock })
     }
 
     /// Whether a build made `file`. One that has been edited since is a source.
@@ -71,24 +89,24 @@ impl Workshop {
             && self.stamp.products.keys().all(|file| tree.root.join(file).exists())
     }
 
-    /// Runs `steps` in the root of `tree`, whose sources have the hash `version`. With `whole`,
-    /// the folder is the engine's own, and whatever appears in it is the build's product.
+    /// Runs `steps` on sources that have the hash `version`.
     pub(super) fn build(
         &mut self,
-        tree: &Tree,
-        whole: bool,
+        site: &Site<'_>,
         steps: &[Vec<String>],
         version: &str,
-        host: &Host,
     ) -> Result<(), Error> {
+        let Site { tree, files, host, .. } = *site;
         let sources: HashSet<&PathBuf> =
             tree.files.iter().filter(|f| !self.made(tree, f)).collect();
         self.stamp.version = None;
         self.save()?;
         let deadline = Instant::now() + host.build_limit;
-        let built = steps.iter().try_for_each(|words| run(words, &tree.root, deadline, host));
-        if whole {
+        let built = steps.iter().try_for_each(|words| run(words, site, &self.folder, deadline));
+        // In a folder of its own, whatever has appeared is the build's product.
+        if files.is_none() {
             let new = Tree::read(&tree.root)?.files.into_iter().filter(|f| !sources.contains(f));
+            let new = new.inspect(|file| tree.restore_execute_permission(file));
             let dated = |file: PathBuf| (file.clone(), modified(&tree.root.join(file)));
             self.stamp.products = new.filter(|file| file.to_str().is_some()).map(dated).collect();
         }
@@ -99,29 +117,53 @@ impl Workshop {
 
     fn save(&self) -> Result<(), Error> {
         let json = serde_json::to_vec(&self.stamp).unwrap_or_default();
-        let failed = |error| Error::host(format!("write {}", self.stamp_path.display()), &error);
-        fs::write(&self.stamp_path, json).map_err(failed)
+        let failed =
+            |error| Error::host(format!("write {}", self.folder.join(STAMP).display()), &error);
+        replace(&self.folder, STAMP, &json).map_err(failed)
     }
+}
+
+/// Writes a file in `folder`, a canonical path. A stranger's files or build may have put links
+/// there, which must not lead the arbiter to write anywhere else.
+fn replace(folder: &Path, name: &str, contents: &[u8]) -> io::Result<()> {
+    if folder.canonicalize()? != folder {
+        return Err(io::Error::other(format!("{OUTPUT} is a link")));
+    }
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    draft.write_all(contents)?;
+    Ok(draft.persist(folder.join(name)).map(drop)?)
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().and_then(|file| file.modified()).ok()
 }
 
-fn run(words: &[String], dir: &Path, deadline: Instant, host: &Host) -> Result<(), Error> {
+fn run(words: &[String], site: &Site<'_>, out: &Path, deadline: Instant) -> Result<(), Error> {
+    let Site { tree: Tree { root: dir, .. }, files, limits, host } = *site;
     let quoted =
         |word: &String| if word.contains(' ') { format!("{word:?}") } else { word.clone() };
     let shown = excerpt(words.iter().map(quoted).collect::<Vec<_>>().join(" "), 300);
-    let program = command_line::resolve(words, dir).map_err(|e| e.about("cannot build"))?.program;
+    let mut program =
+        command_line::resolve(words, dir).map_err(|e| e.about("cannot build"))?.program;
     let here = std::env::current_dir().unwrap_or_default();
     let name = dir.strip_prefix(here).ok().filter(|near| *near != Path::new("")).unwrap_or(dir);
     let name = name.to_string_lossy();
     host.monitor.progress(&format!("Building in {}: {}", Inert(&name), Inert(&shown)));
-    let mut child = Child::spawn(&program, &host.interrupt, Log::default())?;
+    let sources: Vec<PathBuf> = files.into_iter().flatten().map(|file| dir.join(file)).collect();
+    let terms =
+        confine::build(&mut program, &sources, if files.is_some() { out } else { dir }, limits);
+    let mut child = Child::spawn(&program, &terms, host, Log::default())?;
     child.close_input();
     let exit = child.await_exit(deadline)?;
     child.end();
-    let output = abridge(&child.log().output());
+    let mut output = abridge(&child.log().output());
+    if let Some(excess) = child.excess() {
+        refuse!("the build passed a limit ({excess}): {shown}{output}");
+    } else if limits.sandbox && SIGNS_OF_SANDBOX.iter().any(|sign| output.contains(sign)) {
+        output += "\nThe sandbox may have caused this. A build writes only in its own folder, cannot \
+                   change permissions, and has no network. Whoever runs the match can grant \
+                   read=PATH and build_network=true.";
+    }
     match exit {
         Some(Exit::Code(0)) => Ok(()),
         Some(exit) => refuse!("the build failed ({exit}): {shown}{output}"),

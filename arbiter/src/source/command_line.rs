@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::file::{self, on_path};
+use super::file;
 use crate::error::{Error, refuse};
 use crate::language::Language;
-use crate::program::Program;
+use crate::program::{Program, is_executable, on_path};
 
 const SHELL_OPERATORS: [&str; 9] = ["|", "||", "&&", "&", "<", ">", ">>", "2>", "2>&1"];
 
@@ -56,7 +56,13 @@ fn resolve_at(path: &Path, words: &[String], dir: &Path) -> Result<Command, Erro
     let path: PathBuf = path.components().collect();
     let interpreter = Language::of_interpreter(&path);
     let script = interpreter.map(|language| find_script(language, words, dir)).transpose()?;
-    let (mut program, language) = file::program(&path, &words[0], dir)?;
+    let (mut program, language) = match interpreter {
+        // It may be a version manager's script, which must stay recognisable as an interpreter.
+        Some(_) if is_executable(&path) => {
+            (Program { dir: dir.into(), ..Program::new(&path, [""; 0]) }, None)
+        }
+        _ => file::program(&path, &words[0], dir)?,
+    };
     program.args.extend(words[1..].iter().map(Into::into));
     Ok(Command {
         program,

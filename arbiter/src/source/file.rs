@@ -3,13 +3,11 @@
 use std::env::{self, consts::ARCH};
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
-
-use rustix::fs::{Access, access};
+use std::path::Path;
 
 use crate::error::{Error, refuse};
 use crate::language::{self, Language};
-use crate::program::Program;
+use crate::program::{Program, is_executable, on_path};
 
 /// The command that runs the file at `path`, which the user called `shown`, and its language.
 pub(super) fn program(
@@ -47,13 +45,6 @@ pub(super) fn program(
     Ok((in_dir(program), language))
 }
 
-/// Where a program without a slash in its name is on the PATH.
-pub(super) fn on_path(name: &str) -> Option<PathBuf> {
-    let path = env::var_os("PATH").filter(|_| !name.contains('/'))?;
-    let found = env::split_paths(&path).map(|dir| dir.join(name)).find(|p| is_executable(p))?;
-    std::path::absolute(found).ok()
-}
-
 /// Refuses a shell script with Windows line ends. Other interpreters cope with them.
 pub(super) fn check_line_ends(path: &Path, shown: &str, language: &Language) -> Result<(), Error> {
     if *language == language::SHELL && head(path, shown)?.windows(2).any(|pair| pair == b"\r\n") {
@@ -64,10 +55,6 @@ pub(super) fn check_line_ends(path: &Path, shown: &str, language: &Language) -> 
         );
     }
     Ok(())
-}
-
-fn is_executable(path: &Path) -> bool {
-    path.is_file() && access(path, Access::EXEC_OK).is_ok()
 }
 
 fn head(path: &Path, shown: &str) -> Result<Vec<u8>, Error> {

@@ -15,9 +15,11 @@ mod tree;
 use std::path::Path;
 
 use self::command_line::Command;
+use crate::confine::Belongings;
 use crate::error::Error;
 use crate::host::Host;
 use crate::language::Language;
+use crate::limits::Limits;
 use crate::program::Program;
 
 /// The engines that ship with the command. This library knows none of them.
@@ -60,10 +62,15 @@ impl Bundle {
         program.args.push(behind.program.path.clone().into());
         program.args.extend_from_slice(&behind.program.args);
         program.dir.clone_from(&behind.program.dir);
+        let own = Belongings {
+            paths: [self.source.own.paths, behind.own.paths].concat(),
+            behind: Some(behind.program.path),
+            ..behind.own
+        };
         let version = format!("{} {}", behind.version, self.source.version);
         Ok(Source {
             long_name: behind.long_name.clone(),
-            behind: Some(Box::new(behind.clone())),
+            own,
             ..Source::versioned(program, &behind.name, &version)
         })
     }
@@ -89,8 +96,7 @@ pub struct Source {
     pub(crate) language: Option<&'static Language>,
     /// The command that a folder came down to, which its user did not type.
     pub(crate) derived: Option<String>,
-    /// For a bridge, the one process that it starts.
-    pub(crate) behind: Option<Box<Source>>,
+    pub(crate) own: Belongings,
 }
 
 impl Source {
@@ -98,31 +104,39 @@ impl Source {
     /// covers its arguments.
     pub fn versioned(program: Program, name: &str, version: &str) -> Self {
         Self {
+            own: Belongings { paths: vec![program.path.clone()], ..Belongings::default() },
             program,
             name: name.into(),
             long_name: None,
             version: version.into(),
             language: None,
             derived: None,
-            behind: None,
         }
     }
 
     /// Finds what `text` names: an existing file or folder, a bundled engine, or else a command
-    /// line. Paths are relative to `dir`. Whatever needs building is built.
-    pub fn find(text: &str, dir: &Path, bundled: &dyn Bundled, host: &Host) -> Result<Self, Error> {
+    /// line. Paths are relative to `dir`. Whatever needs building is built, under `limits`.
+    pub fn find(
+        text: &str,
+        dir: &Path,
+        bundled: &dyn Bundled,
+        limits: &Limits,
+        host: &Host,
+    ) -> Result<Self, Error> {
         let dir = std::path::absolute(dir).map_err(|e| Error::host("find the folder", &e))?;
         let path = dir.join(text);
         if text.is_empty() || !path.exists() {
             let words = command_line::split(text)?;
             match bundled.find(&words) {
-                Some(bundle) => bundle?.complete(|words| Self::from_split(words, &dir, host)),
+                Some(bundle) => {
+                    bundle?.complete(|words| Self::from_split(words, &dir, limits, host))
+                }
                 None => Self::from_words(&words, &dir),
             }
         } else if path.is_dir() {
-            project::from_folder(&path, bundled, host).map_err(|error| error.about(text))
+            project::from_folder(&path, bundled, limits, host).map_err(|error| error.about(text))
         } else if toolchain::compiled_language(&path).is_some() {
-            project::from_file(&path, host).map_err(|error| error.about(text))
+            project::from_file(&path, limits, host).map_err(|error| error.about(text))
         } else {
             Self::from_command(command_line::resolve_file(text, &dir)?, &[], &dir)
         }
@@ -133,16 +147,16 @@ impl Source {
         &self.program
     }
 
-    /// The program behind it, if it is a bridge.
-    pub fn behind(&self) -> Option<&Self> {
-        self.behind.as_deref()
-    }
-
     /// As [`find`](Self::find), for a text that has been split already, perhaps within a path.
-    fn from_split(words: &[String], dir: &Path, host: &Host) -> Result<Self, Error> {
+    fn from_split(
+        words: &[String],
+        dir: &Path,
+        limits: &Limits,
+        host: &Host,
+    ) -> Result<Self, Error> {
         let text = words.join(" ");
         match dir.join(&text).exists() {
-            true => Self::find(&text, dir, &(), host),
+            true => Self::find(&text, dir, &(), limits, host),
             false => Self::from_words(words, dir),
         }
     }
@@ -154,11 +168,14 @@ impl Source {
     fn from_command(command: Command, arguments: &[String], dir: &Path) -> Result<Self, Error> {
         let Command { program, language, own_file, main_file } = command;
         let arguments = arguments.iter().map(|word| (word.as_str(), dir.join(word)));
-        let version =
-            fingerprint::of_words(own_file.map(|f| ("", f)).into_iter().chain(arguments))?;
+        let vouched = own_file.is_none();
+        let words = own_file.map(|file| ("", file)).into_iter().chain(arguments);
+        let version = fingerprint::of_words(words.clone())?;
+        let paths = words.map(|(_, path)| path).filter(|path| path.is_file()).collect();
+        let own = Belongings { paths, vouched, behind: None };
         let name = tree::stem(&main_file);
         let folder = main_file.parent().filter(|parent| *parent != dir).and_then(Path::file_name);
         let long_name = folder.map(|folder| format!("{}/{name}", folder.display()));
-        Ok(Self { program, name, long_name, version, language, derived: None, behind: None })
+        Ok(Self { program, name, long_name, version, language, derived: None, own })
     }
 }

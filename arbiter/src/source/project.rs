@@ -2,18 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use super::build::{OUTPUT, Workshop};
+use super::build::{OUTPUT, Site, Workshop};
 use super::recipe::{ENGINE_TOML, Launch, Recipe, argument};
 use super::tree::{Tree, stem};
 use super::{Bundled, Source, command_line, entry_point, fingerprint, toolchain};
-use crate::error::Error;
+use crate::confine::Belongings;
+use crate::error::{Error, refuse};
 use crate::host::Host;
 use crate::language::{self, Language};
+use crate::limits::Limits;
 
 /// The engine in the folder at `path`, built if need be. It runs there.
 pub(super) fn from_folder(
     path: &Path,
     bundled: &dyn Bundled,
+    limits: &Limits,
     host: &Host,
 ) -> Result<Source, Error> {
     let root = path.canonicalize().map_err(|e| Error::User(format!("cannot open it: {e}")))?;
@@ -25,22 +28,24 @@ pub(super) fn from_folder(
     let name = root.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let parent = root.parent().and_then(Path::file_name);
     let long_name = parent.map(|parent| format!("{}/{name}", parent.display()));
-    let project = Project { tree, files: None, out: OUTPUT.into(), recipe };
+    let project = Project { tree, files: None, out: OUTPUT.into(), recipe, limits };
     Ok(Source { name, long_name, ..project.make(bundled, host)? })
 }
 
 /// The engine that begins in the source file at `path`, with the files beside it that it names.
-pub(super) fn from_file(path: &Path, host: &Host) -> Result<Source, Error> {
+pub(super) fn from_file(path: &Path, limits: &Limits, host: &Host) -> Result<Source, Error> {
     let tree = Tree::read_flat(path.parent().unwrap_or(path))?;
     let entry = Path::new(path.file_name().unwrap_or_default());
-    let mut files = toolchain::mentioned_parts(&tree, entry);
+    // In the sandbox, the files beside it may be its rivals'.
+    let mut files =
+        if limits.sandbox { Vec::new() } else { toolchain::mentioned_parts(&tree, entry) };
     let left_out = toolchain::possible_parts(&tree, entry).len() > files.len();
     let out = Path::new(OUTPUT).join(entry);
     let recipe = toolchain::compile(&tree, entry, &files, &out);
     files.insert(0, entry.into());
     let name = stem(path);
     let long_name = tree.root.file_name().map(|folder| format!("{}/{name}", folder.display()));
-    let project = Project { tree, files: Some(files), out, recipe };
+    let project = Project { tree, files: Some(files), out, recipe, limits };
     let source = project.make(&(), host).map_err(|error| match error {
         Error::User(why) if left_out => Error::User(format!(
             "{why}\nIf it needs other files that are beside it, name their folder."
@@ -50,17 +55,18 @@ pub(super) fn from_file(path: &Path, host: &Host) -> Result<Source, Error> {
     Ok(Source { name, long_name, derived: None, ..source })
 }
 
-struct Project {
+struct Project<'a> {
     tree: Tree,
     /// The engine's files, unless the whole tree is its own.
     files: Option<Vec<PathBuf>>,
     out: PathBuf,
     recipe: Recipe,
+    limits: &'a Limits,
 }
 
-impl Project {
+impl Project<'_> {
     fn make(&self, bundled: &dyn Bundled, host: &Host) -> Result<Source, Error> {
-        let Self { tree, files, out, recipe } = self;
+        let Self { tree, files, out, recipe, limits } = self;
         let all = files.as_ref().unwrap_or(&tree.files).iter();
         if recipe.build.is_empty() {
             let own = all.filter(|file| !super::tree::has_extension(file, &["log", "pyc"]));
@@ -74,7 +80,11 @@ impl Project {
         {
             return Ok(source);
         }
-        workshop.build(tree, files.is_none(), &recipe.build, &version, host)?;
+        let site = Site { tree, files: files.as_deref(), limits, host };
+        workshop.build(&site, &recipe.build, &version)?;
+        if let (true, Launch::Words(words)) = (limits.sandbox, &recipe.run) {
+            tree.restore_execute_permission(Path::new(&words[0]));
+        }
         self.source(version, bundled)
     }
 
@@ -85,6 +95,9 @@ impl Project {
             Launch::Product(folder) => vec![argument(&folder.join(executable(root, folder)?))],
         };
         if let Some(found) = bundled.find(&words) {
+            if self.limits.sandbox {
+                refuse!("in the sandbox, {ENGINE_TOML} can name only a command, not {}", words[0]);
+            }
             let mut source = found?.complete(|words| Source::from_words(words, root))?;
             source.program.dir.clone_from(root);
             return Ok(Source { version: format!("{version} {}", source.version), ..source });
@@ -94,7 +107,12 @@ impl Project {
         let language = command.language.filter(|&l| *l != language::SHELL);
         let language: Option<&Language> = language.or(self.recipe.language);
         let derived = Some(words.join(" "));
-        Ok(Source { language, derived, ..Source::versioned(command.program, "", &version) })
+        let paths = match &self.files {
+            Some(files) => files.iter().chain([&self.out]).map(|file| root.join(file)).collect(),
+            None => vec![root.clone()],
+        };
+        let own = Belongings { paths, ..Belongings::default() };
+        Ok(Source { language, derived, own, ..Source::versioned(command.program, "", &version) })
     }
 }
 

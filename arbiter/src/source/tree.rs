@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, refuse};
@@ -90,6 +91,21 @@ impl Tree {
     /// Whether a compiler or a run, rather than a person, will have written `file`.
     pub(super) fn is_generated(&self, file: &Path) -> bool {
         has_extension(file, &COMPILED) || self.is_binary(file)
+    }
+
+    /// Makes `file` executable if it is a binary in the tree, which a sandboxed linker cannot do.
+    pub(super) fn restore_execute_permission(&self, file: &Path) {
+        if let (Ok(path), Ok(root)) =
+            (self.root.join(file).canonicalize(), self.root.canonicalize())
+            && path.starts_with(root)
+            && path.is_file()
+            && self.is_binary(file)
+            && let Ok(mode) = path.metadata().map(|file| file.permissions().mode())
+        {
+            // If this fails, starting it will say why.
+            let _ =
+                fs::set_permissions(path, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2));
+        }
     }
 
     fn head(&self, file: &Path, bytes: u64) -> Vec<u8> {

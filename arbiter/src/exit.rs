@@ -2,13 +2,23 @@
 
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Exit {
     Code(i32),
     Signal(i32),
 }
 
 impl Exit {
+    /// How a child of this process ended, if it has. It stays unreaped.
+    pub(crate) fn peek(child: Pid) -> Option<Self> {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let status = waitid(WaitId::Pid(child), options).ok()??;
+        status.exit_status().map(Self::Code).or(status.terminating_signal().map(Self::Signal))
+    }
+
     pub(crate) fn code(self) -> Option<i32> {
         match self {
             Self::Code(code) => Some(code),

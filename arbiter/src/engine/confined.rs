@@ -1,0 +1,107 @@
+//! Telling when it was a limit, the sandbox or the machine that made an engine crash.
+
+use crate::capacity;
+use crate::error::Error;
+use crate::exit::Exit;
+use crate::fault::{Fault, FaultKind};
+use crate::keeper::Excess;
+use crate::limits::Limits;
+use crate::procfs;
+
+/// How a runtime says that its heap, which was sized to the limit, is full.
+const OUT_OF_MEMORY: [&str; 2] = ["OutOfMemoryError: Java heap", "JavaScript heap out of memory"];
+const REFUSED: [&str; 8] = [
+    "permission denied",
+    "not permitted",
+    "eacces",
+    "eperm",
+    "accessdenied",
+    "cannot fork",
+    "file too large",
+    "efbig",
+];
+const MISSING: [&str; 5] = [
+    "no module named",
+    "cannot find module",
+    "could not find or load",
+    "noclassdeffound",
+    "loading shared libraries",
+];
+const OF_PROCESSES: [&str; 6] =
+    ["fork", "spawn", "subprocess", "multiprocessing", "cannot run program", "child_process"];
+const OF_NETWORK: [&str; 3] = ["socket", "connect", "urlopen"];
+
+const GRANT: &str = "whoever runs the match can grant";
+const LESS_MEMORY: &str =
+    "Keep less, as with a smaller search tree or table. --memory sets the limit.";
+
+/// The fault of an engine that its keeper stopped.
+pub(super) fn exceeded(excess: Excess) -> Fault {
+    let (kind, advice) = match excess {
+        Excess::Memory { .. } => (FaultKind::MemoryLimit, LESS_MEMORY.to_owned()),
+        Excess::Threads { .. } => (FaultKind::Crash, "Use a few threads again and again.".into()),
+        Excess::Processes { .. } => {
+            (FaultKind::Crash, "Start fewer, and wait for each to end.".into())
+        }
+        Excess::Scratch { .. } => (FaultKind::Crash, "Write less there; log to stderr.".into()),
+    };
+    Fault { advice: vec![advice], ..Fault::new(kind, excess.to_string()) }
+}
+
+/// Amends a crash whose `stderr` shows that the engine ran into one of its `limits`.
+pub(super) fn explain(fault: &mut Fault, stderr: &str, limits: &Limits) {
+    if let Some(limit) = limits.memory_mb
+        && OUT_OF_MEMORY.iter().any(|sign| stderr.contains(sign))
+    {
+        (fault.reason, fault.detail) =
+            (FaultKind::MemoryLimit, format!("its heap was full, limit {limit} MB"));
+        fault.advice = vec![LESS_MEMORY.into()];
+        return;
+    }
+    let stderr = stderr.to_lowercase();
+    let shows = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
+    let rule = match () {
+        () if !limits.sandbox => return,
+        () if shows(&REFUSED) && shows(&OF_PROCESSES) && !limits.subprocesses => {
+            format!("It may start threads, but no process; {GRANT} that with subprocesses=true.")
+        }
+        () if shows(&REFUSED) && shows(&OF_NETWORK) => {
+            "It has no network, and none can be granted.".into()
+        }
+        () if shows(&REFUSED) || shows(&MISSING) || fault.signal.as_deref() == Some("SIGXFSZ") => {
+            format!(
+                "It may write only in $TMPDIR, and read only its language's runtime and its own folder \
+             (a loose file gets only itself); {GRANT} more with read=PATH."
+            )
+        }
+        () => return,
+    };
+    fault.advice.push(format!("The sandbox may have caused this. {rule}"));
+}
+
+/// What is known of the machine as an engine starts.
+pub(super) struct Machine {
+    memory_kills: Option<u64>,
+}
+
+impl Machine {
+    pub(super) fn now() -> Self {
+        Self { memory_kills: procfs::memory_kills() }
+    }
+
+    /// The host's failure, if a shortage on it explains why an engine, which has since been ended
+    /// so that it holds nothing, made this `exit`.
+    pub(super) fn check(&self, exit: Option<Exit>) -> Result<(), Error> {
+        if exit == Some(Exit::Signal(libc::SIGKILL)) && procfs::memory_kills() > self.memory_kills {
+            let fix = "Use fewer --jobs, or hold the engines to a --memory that fits.";
+            Err(Error::Host(format!("the machine ran out of memory, and killed an engine. {fix}")))
+        } else if !capacity::has_threads_to_spare() {
+            let fix = "Use fewer --jobs, or raise the limit on processes.";
+            Err(Error::Host(format!(
+                "an engine died while the machine could start no threads. {fix}"
+            )))
+        } else {
+            Ok(())
+        }
+    }
+}

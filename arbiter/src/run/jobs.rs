@@ -1,0 +1,67 @@
+//! How many games to play at once, and on which cores.
+
+use std::num::NonZero;
+use std::thread;
+
+use crate::capacity;
+use crate::cores::Cores;
+use crate::error::Error;
+use crate::folder::Manifest;
+use crate::monitor::Monitor;
+
+/// One game at a time.
+pub(super) struct Job {
+    /// The cores for its engines. There are none unless those are pinned or limited.
+    pub(super) cores: Cores,
+    /// Whether its own thread stays on them too.
+    pub(super) pinned: bool,
+}
+
+/// The jobs for the `games` of `run` that are still to be played.
+pub(super) fn allot(
+    run: &Manifest,
+    asked: Option<NonZero<usize>>,
+    games: u64,
+    monitor: &dyn Monitor,
+) -> Result<Vec<Job>, Error> {
+    let limits = || run.entrants.iter().map(|entry| &entry.limits);
+    let cores = limits().filter_map(|limits| limits.cores).max();
+    let each = cores.unwrap_or(1).max(1) as usize;
+    // This count takes in a container's quota.
+    let fitting = (thread::available_parallelism().map_or(1, NonZero::get) / each).max(1);
+    let mut count = asked.map_or(fitting, NonZero::get).min(games.try_into().unwrap_or(usize::MAX));
+
+    let memory_mb = 2 * limits().filter_map(|limits| limits.memory_mb).max().unwrap_or(0);
+    match capacity::room(memory_mb).filter(|(room, _)| *room < count as u64) {
+        Some((0, scarce)) => {
+            return Err(Error::Host(format!(
+                "there is no room for even one game, for want of {scarce}.\n\
+                 Raise that limit, or lower the engines'."
+            )));
+        }
+        Some((room, scarce)) => {
+            monitor.warning(&format!("running {room} of {count} jobs, for want of {scarce}"));
+            count = room as usize;
+        }
+        None => {}
+    }
+
+    if run.settings.pin && count > 0 {
+        let claimed = Cores::claim(count, each);
+        match claimed.len() {
+            0 => {
+                monitor.warning("too few cores are free to pin a game to, so games are not pinned")
+            }
+            free => {
+                if free < count && asked.is_some() {
+                    monitor.warning(&format!(
+                        "--pin found free cores for only {free} of the {count} jobs, so {free} will run"
+                    ));
+                }
+                return Ok(claimed.into_iter().map(|cores| Job { cores, pinned: true }).collect());
+            }
+        }
+    }
+    let shares = Cores::spread(count, if cores.is_some() { each } else { 0 });
+    Ok(shares.into_iter().map(|cores| Job { cores, pinned: false }).collect())
+}
