@@ -9,10 +9,22 @@ mod playout;
 use bot_arbiter_games::chat_noir::{CAT, ChatNoir};
 use bot_arbiter_games::{Cell, Seat};
 
-use super::Evaluate;
+use super::{Evaluate, Guesses};
 
-/// A set of cells: bit x of element y. There is room for the largest board.
-type Rows = [u32; 25];
+/// The rows of the largest board.
+const ROWS: usize = 25;
+/// Every bit of the rows whose y is even. Their neighbours above and below lie to the left.
+const EVEN: Rows = {
+    let (mut rows, mut y) = ([0; ROWS], 0);
+    while y < ROWS {
+        rows[y] = u32::MAX;
+        y += 2;
+    }
+    rows
+};
+
+/// A set of cells: bit x of element y.
+type Rows = [u32; ROWS];
 
 fn holds(rows: &Rows, cell: Cell) -> bool {
     rows[usize::from(cell.y)] >> cell.x & 1 == 1
@@ -28,7 +40,7 @@ fn ring(Cell { x, y, .. }: Cell) -> [Cell; 6] {
 
 /// The open cells on the edge.
 fn exits(game: &ChatNoir) -> Rows {
-    let (mut exits, last) = ([0; 25], game.open().len() - 1);
+    let (mut exits, last) = ([0; ROWS], game.open().len() - 1);
     for (y, open) in game.open().iter().enumerate() {
         exits[y] = if y == 0 || y == last { *open } else { open & (1 | 1 << last) };
     }
@@ -39,10 +51,13 @@ fn exits(game: &ChatNoir) -> Rows {
 /// that adds nothing.
 #[inline]
 fn grow(game: &ChatNoir, set: &Rows, twice: bool) -> Option<Rows> {
+    // With an empty row at each end, and no branch, the compiler handles several rows at once.
+    let mut padded = [0; ROWS + 2];
+    padded[1..=ROWS].copy_from_slice(set);
     let (mut grown, mut added) = (*set, 0);
-    for (y, open) in game.open().iter().enumerate() {
-        let aside = |row: u32| if y % 2 == 0 { row << 1 } else { row >> 1 };
-        let [up, level, down] = [y.wrapping_sub(1), y, y + 1].map(|y| *set.get(y).unwrap_or(&0));
+    for (y, open) in game.open().iter().enumerate().take(ROWS) {
+        let aside = |row: u32| (row << 1 & EVEN[y]) | (row >> 1 & !EVEN[y]);
+        let [up, level, down] = [padded[y], padded[y + 1], padded[y + 2]];
         let (mut one, mut two) = (0, 0);
         for neighbours in [level << 1, level >> 1, up, aside(up), down, aside(down)] {
             two |= one & neighbours;
@@ -76,7 +91,7 @@ fn approach(game: &ChatNoir, twice: bool, needed: i32) -> Option<(i32, Rows)> {
 
 /// The cells within `steps` steps of the cat.
 fn range(game: &ChatNoir, steps: i32) -> Rows {
-    let mut set = [0; 25];
+    let mut set = [0; ROWS];
     set[usize::from(game.cat().y)] = 1 << game.cat().x;
     for _ in 0..steps {
         let Some(grown) = grow(game, &set, false) else { break };
@@ -91,13 +106,8 @@ fn for_cat(game: &ChatNoir, mover: Seat) -> i32 {
         Some((0, _)) => 10_000,
         // The cat steps to a cell with two exits.
         Some((1, _)) if mover == CAT => 9_000,
-        Some((distance, mut routes)) => {
-            // The fewer cells the cat's routes have, the sooner the keeper has cut them.
-            for (row, near) in routes.iter_mut().zip(range(game, distance)) {
-                *row &= near;
-            }
-            2_400 / distance - 400 + 40 * steps_into(game, &routes) + 20 * count(&routes) / distance
-        }
+        // The fewer cells the cat's routes can use, the sooner the keeper has cut them.
+        Some((distance, routes)) => (2_400 + 8 * count(&routes)) / distance - 400,
         // A keeper who makes no mistake has won, and has only to close in.
         None => {
             let room = 4 * count(&range(game, 4)) + 30 * count(&range(game, 1));
@@ -107,6 +117,8 @@ fn for_cat(game: &ChatNoir, mover: Seat) -> i32 {
 }
 
 impl Evaluate for ChatNoir {
+    const GUESSES: Guesses = Guesses { reduce_late_moves: true, ..Guesses::NONE };
+
     fn evaluate(&self, mover: Seat) -> i32 {
         if mover == CAT { for_cat(self, mover) } else { -for_cat(self, mover) }
     }

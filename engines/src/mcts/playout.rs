@@ -39,7 +39,7 @@ pub(crate) trait Playout: Evaluate {
         None
     }
 
-    /// The moves to search in a game that is not over. If any move wins, one of these does.
+    /// The moves to search in a game that is not over. If a move wins at once, one of these does.
     fn candidates(&self, mover: Seat) -> Vec<Candidate<Self::Move>> {
         let mut moves = Vec::with_capacity(128);
         self.moves(&mut moves);
