@@ -7,6 +7,8 @@ export PATH="$PATH:$TOOLS/bin"
 # Each is COMMAND:PACKAGE.
 DEBIAN_TOOLS=(
     shellcheck:shellcheck
+    # The UCI bridge's opponent. Debian keeps it off root's PATH.
+    /usr/games/stockfish:stockfish
     # The starters' toolchains.
     python3:python3 gcc:build-essential javac:default-jdk-headless node:nodejs npm:npm
     racket:racket go:golang-go
