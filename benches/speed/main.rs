@@ -7,13 +7,15 @@ mod clocks;
 mod memory;
 mod rig;
 mod roles;
+mod threads;
 mod throughput;
 
-const PARTS: [(&str, fn()); 4] = [
+const PARTS: [(&str, fn()); 5] = [
     ("moves", throughput::moves),
     ("clock", clocks::error),
     ("hang", clocks::hang),
     ("flood", memory::flood),
+    ("threads", threads::scaling),
 ];
 
 fn main() {
