@@ -96,3 +96,73 @@ fn score<G: Evaluate>(history: &History<G>, me: Seat) -> i32 {
         Status::Over(outcome) => outcome.winner.map_or(0, |winner| for_me(winner, WIN)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::time::{Duration, Instant};
+
+    use bot_arbiter_games::Game;
+    use bot_arbiter_games::chess::Chess;
+    use bot_arbiter_games::hex::Hex;
+    use bot_arbiter_games::santorini::Santorini;
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn played<G: Evaluate>(history: History<G>, moves: &str) -> History<G> {
+        let play = |history: History<G>, text| after(&history, history.parse_move(text).unwrap());
+        moves.split_whitespace().fold(history, play)
+    }
+
+    fn start<G: Evaluate>(options: Value, moves: &str) -> History<G> {
+        played(History::start(options.as_object().unwrap(), 1).unwrap(), moves)
+    }
+
+    /// The move, and how many positions were judged.
+    fn choose<G: Evaluate>(game: &History<G>, seed: u64, time: Option<Duration>) -> (String, u64) {
+        let budget = Budget { began: Instant::now(), time };
+        let (best, _, judged) = Glance { dice: Dice::new(seed) }.best(game, budget);
+        (best.to_string(), judged)
+    }
+
+    #[test]
+    fn it_takes_a_win_even_with_no_time() {
+        let history = start::<Hex>(json!({"size": 4}), "a1 d1 a2 d2 a3 d3");
+        assert_eq!(choose(&history, 1, Some(Duration::ZERO)).0, "a4");
+    }
+
+    #[test]
+    fn it_stops_a_win() {
+        let history = start::<Hex>(json!({"size": 4}), "a1 d1 a2 d2 a3");
+        assert_eq!(choose(&history, 1, None).0, "a4");
+    }
+
+    #[test]
+    fn it_stops_judging_when_its_time_is_spent() {
+        let history = start::<Hex>(json!({"size": 26}), "");
+        assert_eq!([Some(Duration::ZERO), None].map(|time| choose(&history, 1, time).1), [1, 676]);
+    }
+
+    #[test]
+    fn the_seed_chooses_among_the_best_moves() {
+        let history = start::<Santorini>(json!({}), "");
+        let moves: BTreeSet<_> = (0..40).map(|seed| choose(&history, seed, None).0).collect();
+        assert_eq!(Vec::from_iter(moves), ["c3", "c4", "d3", "d4"]);
+        assert_eq!(choose(&history, 7, None), choose(&history, 7, None));
+    }
+
+    #[test]
+    fn it_judges_for_itself_when_it_is_to_move_again() {
+        assert_eq!(choose(&start::<Santorini>(json!({"rules": "published"}), ""), 1, None).0, "c3");
+    }
+
+    #[test]
+    fn it_repeats_a_position_to_save_a_lost_game() {
+        let state = Chess::state_from_notation("k7/qr6/8/8/8/8/7P/7K b - - 0 1").unwrap();
+        let history = History::new(Chess::from_state(&Default::default(), &state).unwrap());
+        let history = played(history, "a8b8 h1g2 b8a8 g2h1 a8b8 h1g2 b8a8");
+        assert_eq!(score(&played(history.clone(), "g2h1"), Seat::First), 0);
+        assert_eq!(choose(&history, 1, None).0, "g2h1");
+    }
+}

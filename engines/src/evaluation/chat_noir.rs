@@ -123,3 +123,44 @@ impl Evaluate for ChatNoir {
         if mover == CAT { for_cat(self, mover) } else { -for_cat(self, mover) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bot_arbiter_games::History;
+    use bot_arbiter_games::chat_noir::KEEPER;
+    use serde_json::json;
+
+    use super::*;
+
+    fn game(cat: &str, board: [&str; 5]) -> ChatNoir {
+        let state = json!({"to_move": "keeper", "cat": cat, "board": board});
+        History::<ChatNoir>::load(&Default::default(), &state).unwrap().game().clone()
+    }
+
+    #[test]
+    fn the_cat_does_worse_as_its_ways_out_are_closed() {
+        let two_exits = game("c2", ["-....", ".....", ".....", ".....", "-...."]);
+        let open = game("c3", ["-....", ".....", ".....", ".....", "-...."]);
+        let one_way = game("c3", ["-....", ".##..", ".#...", ".##..", "-...."]);
+        let walled_in = game("c3", ["-....", ".###.", ".#..#", ".###.", "-...."]);
+        let scores = [two_exits, open, one_way, walled_in].map(|game| -game.evaluate(KEEPER));
+        assert!(scores.is_sorted_by(|a, b| a > b), "{scores:?}");
+        assert!(scores[1] > 0 && scores[2] < 0, "{scores:?}");
+    }
+
+    #[test]
+    fn a_single_exit_goes_to_whoever_moves() {
+        let game = game("c2", ["-.#..", ".#.#.", "..##.", ".....", "-...."]);
+        assert!(game.evaluate(CAT) > 0 && game.evaluate(KEEPER) > 0);
+    }
+
+    #[test]
+    fn turning_the_board_upside_down_changes_nothing() {
+        let mut rows = ["-.#..", "#....", "...#.", ".#...", "-...#"];
+        let upright = game("c3", rows);
+        rows.reverse();
+        for seat in Seat::BOTH {
+            assert_eq!(upright.evaluate(seat), game("c3", rows).evaluate(seat));
+        }
+    }
+}

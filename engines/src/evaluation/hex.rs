@@ -144,3 +144,43 @@ impl Evaluate for Hex {
         100 * (i32::from(theirs) - i32::from(mine)) + 4 * (my_ways.min(24) - their_ways.min(24))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bot_arbiter_games::History;
+    use serde_json::json;
+
+    use super::*;
+
+    /// The bottom row comes first.
+    pub(super) fn hex(rows: &[impl AsRef<str>]) -> Hex {
+        let board: Vec<&str> = rows.iter().map(AsRef::as_ref).collect();
+        let state = json!({"to_move": "x", "board": board});
+        History::<Hex>::load(&Default::default(), &state).unwrap().game().clone()
+    }
+
+    #[test]
+    fn a_stone_is_worth_more_in_the_middle_than_in_a_sharp_corner() {
+        let middle = hex(&[".....", ".....", "..x..", ".....", "....."]);
+        let corner = hex(&["x....", ".....", ".....", ".....", "....."]);
+        assert_eq!(hex(&["....."; 5]).evaluate(Seat::First), 0);
+        assert!(middle.evaluate(Seat::First) > corner.evaluate(Seat::First).max(0));
+        assert!(middle.evaluate(Seat::Second) < 0);
+    }
+
+    #[test]
+    fn a_cell_that_joins_both_sides_has_the_winning_potential() {
+        let game = hex(&[".x..", ".x..", "o.o.", ".xo."]);
+        assert_eq!(best_ways(&game, Seat::First), (WINNING, 1));
+        assert_eq!(potentials(&game, Seat::First)[place(Cell::new(1, 2))], WINNING);
+    }
+
+    #[test]
+    fn mirroring_the_board_and_the_colours_changes_nothing() {
+        let game = hex(&["..x..", ".o...", ".xx.o", "...o.", "x...."]);
+        let mirrored = hex(&["....o", ".xo..", "o.o..", "...x.", "..x.."]);
+        for seat in Seat::BOTH {
+            assert_eq!(game.evaluate(seat), mirrored.evaluate(seat.other()));
+        }
+    }
+}

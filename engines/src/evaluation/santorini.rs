@@ -94,3 +94,44 @@ impl Evaluate for Santorini {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bot_arbiter_games::History;
+    use serde_json::json;
+
+    use super::*;
+
+    /// A board with these levels in its top two rows.
+    fn game(top: [[u8; 6]; 2], first: [&str; 2], second: [&str; 2]) -> Santorini {
+        let heights = [top[0], top[1], [0; 6], [0; 6], [0; 6], [0; 6]];
+        let workers = json!({"first": first, "second": second});
+        let state = json!({"to_move": "first", "heights": heights, "workers": workers});
+        History::<Santorini>::load(&Default::default(), &state).unwrap().game().clone()
+    }
+
+    #[test]
+    fn a_position_and_its_mirror_image_are_worth_the_same() {
+        let game = game([[1, 2, 0, 0, 2, 1], [0, 4, 1, 1, 4, 0]], ["a1", "c4"], ["f1", "d4"]);
+        assert_eq!(Seat::BOTH.map(|seat| game.evaluate(seat)), [TEMPO; 2]);
+    }
+
+    #[test]
+    fn higher_is_better() {
+        let on = |level| game([[level, 0, 0, 0, 0, 0], [0; 6]], ["a1", "c4"], ["f1", "d4"]);
+        assert!([0, 1, 2].map(|level| on(level).evaluate(Seat::First)).is_sorted_by(|a, b| a < b));
+        assert!(on(2).evaluate(Seat::Second) < 0);
+    }
+
+    #[test]
+    fn one_threat_must_be_answered_and_two_cannot_be() {
+        let threats = |a, b| game([[a, 2, b, 0, 0, 0], [0; 6]], ["d2", "c4"], ["b1", "d4"]);
+        let games = [threats(0, 4), threats(0, 3), threats(3, 3)];
+        assert_eq!(games.each_ref().map(|game| game.is_forced()), [false, true, true]);
+        assert_eq!(
+            games.each_ref().map(|game| game.evaluate(Seat::First) < -5_000),
+            [false, false, true]
+        );
+        assert_eq!(games.map(|game| game.evaluate(Seat::Second) > 5_000), [false, true, true]);
+    }
+}

@@ -1,7 +1,7 @@
 //! `builtin:mcts`: Monte Carlo tree search.
 //!
-//! Each [simulation](simulation) walks down a [tree](tree) by the most promising [nodes](node),
-//! judges where it ends by [playouts](playout), and credits the moves that led there. Threads
+//! Each [`simulation`] walks down a [`tree`] by the most promising [`node`] at each level,
+//! judges where it ends by a [`playout`], and credits the moves that led there. Threads
 //! share the tree, and what lies below the moves that are played is kept for the next turn.
 
 mod node;

@@ -206,3 +206,31 @@ fn tabulate<G: Playout>(seat: Seat, mut result_of: impl FnMut(u8) -> f32) -> Res
     }
     results
 }
+
+#[cfg(test)]
+mod tests {
+    use bot_arbiter_games::hex::Hex;
+
+    use super::*;
+
+    #[test]
+    fn a_proof_changes_sides_only_where_the_turn_does() {
+        let history = History::<Hex>::start(&Default::default(), 1).unwrap();
+        for (second_mover, expected) in [(Seat::First, Proof::Win), (Seat::Second, Proof::Loss)] {
+            let tree = Tree::new(0);
+            let mut simulator = Simulator::new(&tree, &history, Dice::new(1));
+            let mut parent = &tree.root;
+            for mover in [Seat::First, second_mover] {
+                simulator.expand(parent, history.game(), mover);
+                let child = &parent.children.get().unwrap()[0].1;
+                simulator.path.push(Step { parent, mover, child });
+                parent = child;
+            }
+            parent.prove(Proof::Win);
+            simulator.pass_proof_up();
+            assert_eq!(simulator.path[0].child.proof(), Some(expected));
+            // One lost move among many decides nothing.
+            assert_eq!(tree.root.proof().is_some(), expected == Proof::Win);
+        }
+    }
+}

@@ -153,3 +153,37 @@ fn modest_openings(size: u8) -> Vec<Candidate<Move>> {
     let cells = (1..=size / 2).map(|y| Move::Place(Cell::new(0, y)));
     cells.map(|legal| Candidate { legal, prior: 0.5 }).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use bot_arbiter_games::Status;
+
+    use super::super::tests::hex;
+    use super::*;
+
+    #[test]
+    fn the_winner_of_a_full_board_is_the_one_that_the_rules_name() {
+        let mut dice = Dice::new(1);
+        for size in (2..=26).cycle().take(500) {
+            let mut board = Board::of(&hex(&vec![".".repeat(size.into()); size.into()]));
+            board.fill(Seat::First, &mut dice, &mut Trace::new());
+            let symbol = |x, y| match board.cells[place(Cell::new(x, y))] {
+                EMPTY => panic!("the board is not full"),
+                stone => ['o', 'x'][usize::from(stone == STONE[Seat::First])],
+            };
+            let rows: Vec<String> =
+                (0..size).map(|y| (0..size).map(|x| symbol(x, y)).collect()).collect();
+            let Status::Over(outcome) = hex(&rows).status() else { panic!("nobody has won") };
+            assert_eq!(Some(board.winner()), outcome.winner, "{rows:?}");
+        }
+    }
+
+    #[test]
+    fn an_intrusion_into_a_bridge_is_answered_and_nothing_else_is() {
+        let board = Board::of(&hex(&["o....", "xo...", ".xo..", "..x..", "....o"]));
+        let answer = |x, y| board.answer(place(Cell::new(x, y)), Seat::First, &mut Dice::new(1));
+        assert_eq!(answer(2, 2), Some(place(Cell::new(1, 3))));
+        assert_eq!(answer(0, 0), Some(place(Cell::new(1, 0))), "a bridge to the side");
+        assert_eq!(answer(4, 4), None);
+    }
+}
