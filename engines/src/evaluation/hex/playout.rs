@@ -108,8 +108,8 @@ impl Board {
 impl Playout for Hex {
     const PLAYOUTS: usize = 2;
     const EXPAND_AFTER: u32 = 12;
-    const PRIOR_WEIGHT: u32 = 40;
-    const EXPLORATION: f32 = 0.01;
+    const PRIOR_WEIGHT: u32 = 100;
+    const EXPLORATION: f32 = 0.003;
 
     fn slot(_: Seat, legal: Move) -> Option<usize> {
         match legal {
