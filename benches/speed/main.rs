@@ -4,17 +4,21 @@
 //! The engines that it needs are this same executable, run again with `role`.
 
 mod clocks;
+mod containment;
 mod memory;
 mod rig;
 mod roles;
 mod threads;
 mod throughput;
 
-const PARTS: [(&str, fn()); 5] = [
+const PARTS: [(&str, fn()); 8] = [
     ("moves", throughput::moves),
     ("clock", clocks::error),
     ("hang", clocks::hang),
     ("flood", memory::flood),
+    ("crowded", containment::crowded),
+    ("burner", containment::burner),
+    ("sandbox", containment::sandbox_cost),
     ("threads", threads::scaling),
 ];
 

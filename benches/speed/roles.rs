@@ -1,10 +1,12 @@
 //! The children that the measurements need.
 
 use std::fs::File;
+use std::hint::black_box;
 use std::io::{self, Read, Write};
 use std::time::{Duration, Instant, SystemTime};
 
 use bot_arbiter_protocol::{Choice, Engine, Ready, Reporter, Start, Turn, serve};
+use rustix::time::{ClockId, clock_gettime};
 
 const FLOOD_BYTES: usize = 256 << 20;
 
@@ -14,6 +16,10 @@ pub(crate) fn play(words: &[String]) {
     match words[..] {
         ["echo"] => echo(),
         ["think", time, notes] => think(micros(time), notes),
+        ["compute", time] => on_each_turn(|| compute(micros(time))),
+        ["sleep", time] => on_each_turn(|| std::thread::sleep(micros(time))),
+        ["work", steps] => on_each_turn(|| work(steps.parse().expect("a number"))),
+        ["burn", threads] => burn(threads.parse().expect("a number")),
         ["hang", notes] => on_each_turn(|| hang(notes)),
         ["flood", "stdout"] => on_each_turn(|| flood(io::stdout(), b'\n')),
         ["flood", "stderr"] => on_each_turn(|| flood(io::stderr(), b'\n')),
@@ -41,6 +47,27 @@ fn think(time: Duration, notes: &str) {
     let lines: String =
         taken.iter().map(|time| format!("{}\n", time.as_secs_f64() * 1e6)).collect();
     std::fs::write(notes, lines).expect("a place for notes");
+}
+
+/// Uses this much processor time, however long that takes.
+fn compute(time: Duration) {
+    let used = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).expect("a time");
+    let until = used() + time;
+    while used() < until {
+        work(10_000);
+    }
+}
+
+fn work(steps: u64) {
+    (0..steps).fold(1_u64, |value, step| black_box(value.wrapping_mul(31) ^ step));
+}
+
+/// Answers at once, while this many threads compute for a minute.
+fn burn(threads: usize) {
+    for _ in 0..threads {
+        std::thread::spawn(|| compute(Duration::from_secs(60)));
+    }
+    on_each_turn(|| {});
 }
 
 /// Notes its process id and the time, then sleeps far past its limit.

@@ -28,7 +28,8 @@ pub(crate) struct Match {
     #[command(flatten)]
     game: GameArguments,
 
-    /// An engine: a file, a folder, a command line in quotes, or builtin:random. It moves first in game 1
+    /// An engine: a file, a folder, a command line in quotes, builtin:NAME, uci:COMMAND or
+    /// gtp:COMMAND. It moves first in game 1
     a: String,
 
     /// Its opponent

@@ -1,6 +1,7 @@
 //! The subcommands, one to a module.
 
 mod check;
+mod doctor;
 mod games;
 mod limits;
 mod r#match;
@@ -32,12 +33,15 @@ pub(crate) enum Command {
     Verify(verify::Verify),
     Replay(replay::Replay),
     Xobserve(xobserve::Xobserve),
+    Doctor(doctor::Doctor),
     /// Run a bundled engine on stdin and stdout
     #[command(subcommand, after_help = "Example:\n  arbiter engine random < input.jsonl")]
     Engine(Builtin),
     /// Stand between the arbiter and an engine. The arbiter runs this itself
     #[command(hide = true)]
-    Keep,
+    Keep {
+        arguments: Vec<String>,
+    },
 }
 
 impl Command {
@@ -53,7 +57,8 @@ impl Command {
             Self::Verify(command) => return command.run(),
             Self::Replay(command) => command.run()?,
             Self::Xobserve(command) => command.run()?,
-            Self::Keep => bot_arbiter_core::keep()?,
+            Self::Doctor(command) => return command.run(),
+            Self::Keep { arguments } => bot_arbiter_core::keep(&arguments)?,
             Self::Engine(engine) => {
                 // A reply is one write already, so the line buffer of `Stdout` would only copy it.
                 let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);

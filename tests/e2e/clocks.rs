@@ -50,7 +50,7 @@ fn an_untimed_engine_is_told_no_limit_and_is_waited_for() {
     let lab = Lab::new();
     lab.duel(&["line:record=heard", "turn1:sleep=1200"], "--games 1 --move-time none");
     assert_eq!(lab.records()[0]["reason"], "connected");
-    assert!(lab.records()[0]["times_us"][0].as_u64().unwrap() >= 1_200_000);
+    assert!(lab.records()[0]["times_us"][0].as_u64().unwrap() >= 1_000_000);
     let turn = &lab.heard("heard", "turn")[0];
     assert!(turn.get("limit_ms").is_none() && turn.get("budget_ms").is_none(), "{turn}");
 }

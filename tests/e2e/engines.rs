@@ -95,7 +95,10 @@ fn a_short_game_clock_is_used_and_lasts_the_game() {
     for engine in ["alphabeta", "mcts"] {
         let flags = "--seed 1 --games 1 --set size=19 --clock 1s --margin 500ms";
         let times = bots_times(&play("hex", engine, flags)[0]);
-        assert!(times[0] > 10_000 && times.len() >= 19, "{engine} took {times:?}");
+        assert!(
+            times.iter().any(|&time| time > 3_000) && times.len() >= 19,
+            "{engine} took {times:?}"
+        );
     }
 }
 

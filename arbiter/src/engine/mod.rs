@@ -220,6 +220,10 @@ impl Player for EnginePlayer {
         self.measure();
         let Some(conversation) = &mut self.conversation else { return };
         conversation.add_evidence(table, fault);
+        if self.entrant.source.own.behind.is_some() && fault.reason == FaultKind::Timeout {
+            let advice = "The program behind the bridge did not answer in time. Allow it longer.";
+            fault.advice = vec![advice.into()];
+        }
         let derived = self.entrant.source.derived.as_ref().filter(|_| fault.ply.is_none());
         fault.advice.extend(derived.map(|command| format!("It was run as: {command}")));
         if self.withheld.contains(&Part::Legal) && fault.ply.is_some() {

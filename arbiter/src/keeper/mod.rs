@@ -20,4 +20,4 @@ mod service;
 pub(crate) use self::handle::{Keeper, Keepers};
 pub(crate) use self::order::Confinement;
 pub(crate) use self::quota::{Excess, Quota};
-pub use self::service::keep;
+pub(crate) use self::service::keep;

@@ -24,9 +24,8 @@ use crate::procfs;
 /// How long killed processes may take to go. One that is stuck in the kernel is then left behind.
 const REAP_LIMIT: Duration = Duration::from_secs(10);
 
-/// Serves as a keeper on stdin, until the arbiter has gone. The program that is given to
-/// [`Host::with_keeper`](crate::Host::with_keeper) must do nothing but call this.
-pub fn keep() -> io::Result<()> {
+/// Serves as a keeper on stdin, until the arbiter has gone.
+pub(crate) fn keep() -> io::Result<()> {
     // SAFETY: nothing in this process owns a descriptor above 2 yet. Those that the arbiter's own
     // parent left open must not reach an engine.
     unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) };

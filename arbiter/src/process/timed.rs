@@ -110,7 +110,7 @@ impl Child {
     }
 
     fn take_reading(&mut self) -> Reading {
-        self.meter.family = self.process.family();
+        self.meter.family = self.family();
         Reading::take(&self.meter.family, self.meter.cores)
     }
 
@@ -119,9 +119,14 @@ impl Child {
         std::mem::take(&mut self.meter.on_request)
     }
 
+    /// It, and every process that has come of it.
+    pub(crate) fn family(&self) -> Vec<Pid> {
+        self.process.family()
+    }
+
     /// Whether any of its threads is running or waiting for a core.
     pub(crate) fn is_runnable(&self) -> bool {
-        Reading::take(&self.process.family(), 1).is_runnable()
+        Reading::take(&self.family(), 1).is_runnable()
     }
 
     /// The processor time of its processes, as far as they are known.
