@@ -2,13 +2,15 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, refuse};
+use crate::findings::Findings;
 use crate::host::Host;
 use crate::limits::Limits;
-use crate::source::{Bundled, Source};
+use crate::source::{Bundled, Source, Watch};
 
 const MAX_NAME_CHARS: usize = 200;
 
@@ -28,6 +30,9 @@ pub struct Entry {
     pub version: String,
     /// Its limits.
     pub limits: Limits,
+    /// Whether it is one of the staff, whom the rest play in a gauntlet.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub staff: bool,
 }
 
 /// An engine that is ready to play.
@@ -35,6 +40,9 @@ pub struct Entry {
 pub struct Entrant {
     pub(crate) entry: Entry,
     pub(crate) source: Source,
+    watch: Watch,
+    /// Shared by its clones, and so by all its players.
+    pub(crate) findings: Arc<Findings>,
 }
 
 impl Entrant {
@@ -57,15 +65,14 @@ impl Entrant {
             dir: dir.to_string_lossy().into_owned().into(),
             version: source.version.clone(),
             limits,
+            staff: false,
         };
-        Ok(Self { entry, source })
+        Ok(Self { entry, watch: source.watch(), source, findings: Arc::default() })
     }
 
     /// Gives it the organiser's name.
     pub fn rename(&mut self, name: &str) -> Result<(), Error> {
-        if name.trim().is_empty() || name.chars().count() > MAX_NAME_CHARS {
-            refuse!("a name has from 1 to {MAX_NAME_CHARS} characters");
-        }
+        check_name(name)?;
         self.entry.name = name.into();
         self.source.long_name = None;
         Ok(())
@@ -75,10 +82,30 @@ impl Entrant {
     pub fn entry(&self) -> &Entry {
         &self.entry
     }
+
+    /// Refuses to go on if its code is no longer what its version stands for.
+    pub(crate) fn require_unchanged(&self) -> Result<(), Error> {
+        let Some(file) = self.watch.changed() else { return Ok(()) };
+        refuse!(
+            "{} has changed in mid-run ({}), so the run stops rather than mix two versions.\n\
+             Run again, and the new version plays its own games. To go on working on an engine \
+             during a run, play a copy.",
+            self.entry.name,
+            file.display()
+        )
+    }
+}
+
+pub(crate) fn check_name(name: &str) -> Result<(), Error> {
+    if name.trim().is_empty() || name.chars().count() > MAX_NAME_CHARS {
+        refuse!("a name has from 1 to {MAX_NAME_CHARS} characters");
+    }
+    Ok(())
 }
 
 /// Renames entrants that share a name: after their folders if those differ, else by number.
-pub(crate) fn make_names_distinct(entrants: &mut [Entrant]) {
+/// Returns each change.
+pub(crate) fn make_names_distinct(entrants: &mut [Entrant]) -> Vec<[String; 2]> {
     let names: Vec<_> =
         entrants.iter().map(|e| (e.entry.name.clone(), e.source.long_name.clone())).collect();
     let given: HashSet<&String> = names.iter().map(|(name, _)| name).collect();
@@ -90,4 +117,6 @@ pub(crate) fn make_names_distinct(entrants: &mut [Entrant]) {
         let free = std::iter::once(base.clone()).chain(numbered).find(|n| taken.insert(n.clone()));
         entrant.entry.name = free.unwrap_or_default();
     }
+    let changes = names.into_iter().zip(entrants).map(|((old, _), new)| [old, new.entry.name.clone()]);
+    changes.filter(|[old, new]| old != new).collect()
 }

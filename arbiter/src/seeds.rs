@@ -42,7 +42,7 @@ impl Key {
         Self::of("game", &[&entrants[0].bytes(), &entrants[1].bytes(), &pair.to_le_bytes()])
     }
 
-    fn bytes(self) -> [u8; 8] {
+    pub(crate) fn bytes(self) -> [u8; 8] {
         self.0.to_le_bytes()
     }
 }

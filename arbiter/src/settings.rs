@@ -10,8 +10,38 @@ use crate::table::DEFAULT_MOVE_LIMIT;
 
 const MAX_GAMES: u64 = 1_000_000_000;
 const MAX_MOVE_LIMIT: u32 = 100_000;
+const MAX_ENTRANTS: usize = 2000;
+const MAX_TESTED_ELO: f64 = 1000.0;
+/// What a sequential test begins each pair with, if nothing else varies its starts.
+const TEST_OPENING_MOVES: u32 = 4;
 
-/// The terms of a run. Once it has games, only their number may change.
+/// Who plays whom.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Format {
+    /// Everybody plays everybody. A match is a round robin of two.
+    #[default]
+    RoundRobin,
+    /// Everybody else plays each of the staff.
+    Gauntlet,
+    /// In each round, entrants with like scores play each other.
+    Swiss,
+}
+
+/// What a fault costs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum OnFault {
+    /// That game.
+    #[default]
+    LoseGame,
+    /// The entrant's place, and every series that it has played.
+    Eject,
+}
+
+/// The terms of a run. Once it has games, only the number of games and rounds may grow.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -22,6 +52,16 @@ pub struct Settings {
     pub options: Options,
     /// The games of each pairing.
     pub games: u64,
+    /// Whether a pairing stops as soon as its winner is certain.
+    pub best_of: bool,
+    /// Who plays whom.
+    pub format: Format,
+    /// The rounds of a Swiss.
+    pub rounds: Option<u32>,
+    /// What a fault costs.
+    pub on_fault: OnFault,
+    /// The two leads, in Elo, that a sequential test of the first entrant decides between.
+    pub sprt: Option<[f64; 2]>,
     /// The state that games begin from, in place of the usual start.
     pub start: Option<Value>,
     /// A hash of the openings, if there are any. A run fills it in.
@@ -45,6 +85,11 @@ impl Default for Settings {
             game: String::new(),
             options: Options::new(),
             games: 2,
+            best_of: false,
+            format: Format::default(),
+            rounds: None,
+            on_fault: OnFault::default(),
+            sprt: None,
             start: None,
             openings: None,
             opening_moves: 0,
@@ -66,8 +111,56 @@ impl Settings {
         Self { options: start.map_or(self.options.clone(), |s| s.options()), ..self.clone() }
     }
 
+    /// Makes the run a sequential test between `bounds`, as in `0,5`. It gets no cap on its games,
+    /// and random opening moves unless it `has_openings` from a file; both can be set afterwards.
+    pub fn test(&mut self, bounds: &str, has_openings: bool) -> Result<(), Error> {
+        let elo = |text: &str| text.trim().parse().ok().filter(|elo: &f64| elo.abs() <= MAX_TESTED_ELO);
+        let parsed = bounds.split_once(',').and_then(|(low, high)| Some([elo(low)?, elo(high)?]));
+        self.sprt = parsed.filter(|[low, high]| low < high);
+        if self.sprt.is_none() {
+            refuse!("give two leads in Elo, the smaller first, as in 0,5; each within {MAX_TESTED_ELO} of 0");
+        }
+        self.games = MAX_GAMES;
+        self.opening_moves = if has_openings { 0 } else { TEST_OPENING_MOVES };
+        Ok(())
+    }
+
+    /// The most games that `entrants` can play, of whom `staff` are that.
+    pub(crate) fn most_games(&self, entrants: usize, staff: usize) -> u64 {
+        let series = match self.format {
+            Format::RoundRobin => entrants * entrants.saturating_sub(1) / 2,
+            Format::Gauntlet => (entrants - staff) * staff,
+            Format::Swiss => entrants / 2 * self.rounds.unwrap_or(0) as usize,
+        };
+        series as u64 * self.games
+    }
+
+    /// Whether it is a sequential test that plays on until it has a verdict.
+    pub fn is_open_ended(&self) -> bool {
+        self.sprt.is_some() && self.games == MAX_GAMES
+    }
+
+    /// Checks that the format suits this many `entrants`, of whom `staff` are that.
+    pub(crate) fn check_field(&self, entrants: usize, staff: usize) -> Result<(), Error> {
+        let most_rounds = (entrants + entrants % 2).saturating_sub(1);
+        if !(2..=MAX_ENTRANTS).contains(&entrants) {
+            refuse!("a run has from 2 to {MAX_ENTRANTS} entrants that can play, and this has {entrants}");
+        } else if self.format == Format::Gauntlet && !(1..entrants).contains(&staff) {
+            refuse!("a gauntlet needs an engine with staff = true, and one without");
+        } else if self.rounds.is_some_and(|rounds| rounds as usize > most_rounds) {
+            refuse!("{entrants} entrants can play at most {most_rounds} rounds without a rematch");
+        } else if self.sprt.is_some() && entrants != 2 {
+            refuse!("sprt compares two entrants, and this run has {entrants}");
+        }
+        Ok(())
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
-        if !(1..=MAX_GAMES).contains(&self.games) {
+        if (self.format == Format::Swiss) != self.rounds.is_some() || self.rounds == Some(0) {
+            refuse!("format = \"swiss\" needs rounds = N, from 1 up, and no other format takes rounds");
+        } else if self.sprt.is_some() && (self.best_of || self.format != Format::RoundRobin || self.on_fault != OnFault::LoseGame) {
+            refuse!("sprt cannot be combined with best_of, format or on_fault");
+        } else if !(1..=MAX_GAMES).contains(&self.games) {
             refuse!("the number of games is from 1 to {MAX_GAMES}, not {}", self.games);
         } else if !(1..=MAX_MOVE_LIMIT).contains(&self.move_limit) {
             refuse!("the move limit is from 1 to {MAX_MOVE_LIMIT}, not {}", self.move_limit);

@@ -27,9 +27,23 @@ impl TomlFile {
             let problem = Error::User(reword(error.message()));
             match error.span().filter(|span| *span != (0..0)) {
                 Some(span) => self.at(span.start, problem),
-                None => problem.about(&self.name),
+                None => self.about(problem),
             }
         })
+    }
+
+    /// What `read` makes of a value. An error is given the value's line.
+    pub(crate) fn check<T, U>(
+        &self,
+        value: &toml::Spanned<T>,
+        read: impl FnOnce(&T) -> Result<U, Error>,
+    ) -> Result<U, Error> {
+        read(value.get_ref()).map_err(|error| self.at(value.span().start, error))
+    }
+
+    /// `error`, about the file as a whole.
+    pub(crate) fn about(&self, error: Error) -> Error {
+        error.about(&self.name)
     }
 
     /// `error`, about the line that holds the byte at `offset`.

@@ -1,13 +1,14 @@
 //! Replaying every line of a run's journal, to find the first thing that is wrong.
 
 use std::collections::HashSet;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use bot_arbiter_games::{Outcome, Rules, Seat, Status};
 
 use crate::duration::show_duration;
 use crate::error::Error;
-use crate::folder::{Folder, Manifest};
+use crate::folder::{Folder, Line, Manifest};
 use crate::openings::Openings;
 use crate::points::Points;
 use crate::reason;
@@ -40,27 +41,31 @@ macro_rules! ensure {
 pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, Error> {
     let mut found = Verification { games: 0, moves: 0, problem: None };
     let mut seen = HashSet::new();
-    for line in folder.lines()? {
-        let line = line?;
-        let problem = match &line.record {
-            Ok(record) => match check(record, folder.manifest(), rules) {
-                Ok(()) => {
-                    // A game that was played twice is checked twice, and counts once.
-                    if seen.insert(Key::parse(&record.id)) {
-                        found.games += 1;
-                        found.moves += record.moves.len() as u64;
+    for path in folder.journals() {
+        let problem = Line::each(path, |line| {
+            let problem = match line.record() {
+                Ok(record) => match check(&record, folder.manifest(), rules) {
+                    Ok(()) => {
+                        // A game that was played twice is checked twice, and counts once.
+                        if seen.insert(Key::parse(&record.id)) {
+                            found.games += 1;
+                            found.moves += record.moves.len() as u64;
+                        }
+                        return ControlFlow::Continue(());
                     }
-                    continue;
+                    Err(problem) => format!("game {}: {problem}", record.number),
+                },
+                Err(_) if line.unfinished => {
+                    "it was cut short. Run the same command again to have its game played".into()
                 }
-                Err(problem) => format!("game {}: {problem}", record.number),
-            },
-            Err(_) if line.unfinished => {
-                "it was cut short. Run the same command again to have its game played".into()
-            }
-            Err(problem) => problem.clone(),
-        };
-        found.problem = Some(format!("games.jsonl, line {}: {problem}", line.number));
-        break;
+                Err(problem) => problem,
+            };
+            let journal = path.file_name().unwrap_or_default().display();
+            ControlFlow::Break(format!("{journal}, line {}: {problem}", line.number))
+        })?;
+        if problem.is_some() {
+            return Ok(Verification { problem, ..found });
+        }
     }
     Ok(found)
 }

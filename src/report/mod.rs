@@ -1,4 +1,4 @@
-//! What a person sees of a run: a heading, games or progress as it goes, and the score.
+//! What a person sees of a run: a heading, games or progress as it goes, and the standings.
 
 mod game;
 mod score;
@@ -7,80 +7,122 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use bot_arbiter_core::{Error, FaultKind, Inert, Manifest, Record, Run, Standings};
+use bot_arbiter_core::{Error, FaultKind, Format, Inert, Manifest, Progress, Record, Run, Standings};
 use bot_arbiter_games::Rules;
 use serde_json::json;
 
-pub(crate) use self::game::explain;
-use crate::terminal::{self, BOLD, Progress};
+pub(crate) use self::game::{explain, recorded};
+use crate::terminal::{self, BOLD, Bar};
 
-/// A run of up to this many games shows each one.
+/// A match of up to this many games shows each one.
 const SHORT_RUN: u64 = 10;
+const REPEATS: &str = "most pairs of games repeat an earlier pair move for move, so there is no \
+    interval and no verdict.\n  Vary the starts with --opening-moves 4 or --openings FILE \
+    (opening_moves or openings in a tournament file).";
 
+/// The run that is reported on, and how.
+pub(crate) struct Subject {
+    pub(crate) manifest: Manifest,
+    pub(crate) rules: Arc<dyn Rules>,
+    pub(crate) folder: PathBuf,
+    pub(crate) json: bool,
+}
+
+impl Subject {
+    /// Shows the standings, of which this invocation has `played` some games.
+    pub(crate) fn conclude(&self, standings: &Standings, played: u64) -> Result<(), Error> {
+        if standings.repetitive {
+            terminal::warn(REPEATS);
+        }
+        if !self.json {
+            return terminal::print(score::describe(standings, &self.manifest, self.rules.seats()));
+        }
+        let mut all = json!(standings);
+        all["played"] = json!(played);
+        all["set_aside"] = json!(self.manifest.set_aside);
+        all["seed"] = json!(self.manifest.seed);
+        all["out"] = json!(self.folder.to_string_lossy());
+        terminal::print(all)
+    }
+
+    /// Words for a person go to stdout, unless that is taken by JSON.
+    fn say(&self, text: impl std::fmt::Display) -> Result<(), Error> {
+        if self.json {
+            terminal::note(text);
+            return Ok(());
+        }
+        terminal::print(text)
+    }
+
+    fn heading(&self, scheduled: Option<u64>) -> String {
+        let Manifest { settings, entrants, seed, .. } = &self.manifest;
+        let who = match (&entrants[..], settings.format) {
+            ([a, b], _) => format!("{} vs {}", Inert(&a.name), Inert(&b.name)),
+            (all, Format::Gauntlet) => format!("a gauntlet of {}", all.len()),
+            (all, Format::Swiss) => format!("a Swiss of {}", all.len()),
+            (all, _) => format!("a round robin of {}", all.len()),
+        };
+        let length = match scheduled {
+            None => "until the test has a verdict".into(),
+            Some(count) if settings.best_of => format!("up to {}", games(count)),
+            Some(count) => games(count),
+        };
+        format!("{BOLD}{}: {who}{BOLD:#}, {length}, seed {seed}", game::title(&settings.game))
+    }
+}
+
+/// A run that is being played.
 pub(crate) struct Report {
-    rules: Arc<dyn Rules>,
-    manifest: Manifest,
-    folder: PathBuf,
-    json: bool,
+    subject: Subject,
     style: Style,
     /// The faults that have been explained, which once for each engine and kind is enough.
     explained: HashSet<(String, FaultKind)>,
     recalled: u64,
     played: u64,
-    scheduled: u64,
+    scheduled: Option<u64>,
 }
 
 enum Style {
     /// Games are shown in schedule order. Those that end early wait here for the rest.
-    EachGame(BTreeMap<u64, Option<Record>>),
-    Progress(Option<Progress>),
+    EachGame { next: u64, waiting: BTreeMap<u64, Record> },
+    Progress(Option<Bar>),
 }
 
 impl Report {
     pub(crate) fn begin(run: &Run, rules: Arc<dyn Rules>, json: bool) -> Result<Self, Error> {
-        let (manifest, recalled, scheduled) =
-            (run.manifest(), run.standings().games(), run.scheduled());
-        let names: Vec<_> = manifest.entrants.iter().map(|e| Inert(&e.name).to_string()).collect();
-        let mut heading = format!(
-            "{BOLD}{}: {}{BOLD:#}, {}, seed {}",
-            game::title(&manifest.settings.game),
-            names.join(" vs "),
-            games(scheduled),
-            manifest.seed
-        );
-        if recalled > 0 {
-            heading += &format!(" ({recalled} already played)");
+        let subject = Subject { manifest: run.manifest().clone(), rules, folder: run.path().into(), json };
+        let (manifest, recalled) = (run.manifest(), run.progress().games);
+        let is_match = manifest.entrants.len() == 2;
+        for aside in &manifest.set_aside {
+            terminal::warn(&terminal::indented(&format!("{} is set aside: {}", aside.name, aside.why)));
         }
-        say(json, heading)?;
+        for [old, new] in run.renamed() {
+            terminal::note(format_args!("Several entrants are called {}; one plays as {}.", Inert(old), Inert(new)));
+        }
+        let scheduled = (!manifest.settings.is_open_ended()).then(|| run.scheduled());
+        let kept = if recalled > 0 { format!(" ({recalled} already played)") } else { String::new() };
+        subject.say(subject.heading(scheduled) + &kept)?;
         let style = match scheduled {
-            ..=SHORT_RUN if !json => Style::EachGame(run.missing().map(|n| (n, None)).collect()),
-            _ => Style::Progress(Some(Progress::show(recalled, scheduled))),
+            Some(..=SHORT_RUN) if is_match && !json => Style::EachGame { next: recalled + 1, waiting: BTreeMap::new() },
+            _ => Style::Progress(Some(Bar::show(recalled, scheduled))),
         };
-        let (manifest, folder) = (manifest.clone(), run.path().into());
-        Ok(Self {
-            rules,
-            manifest,
-            folder,
-            json,
-            style,
-            explained: HashSet::new(),
-            recalled,
-            played: 0,
-            scheduled,
-        })
+        Ok(Self { subject, style, explained: HashSet::new(), recalled, played: 0, scheduled })
     }
 
-    pub(crate) fn game(&mut self, record: &Record, standings: &Standings) -> Result<(), Error> {
+    pub(crate) fn game(&mut self, record: &Record, progress: &Progress) -> Result<(), Error> {
         self.played += 1;
         match &mut self.style {
-            Style::EachGame(waiting) => {
-                waiting.insert(record.number, Some(record.clone()));
-                let next = || waiting.first_entry().filter(|first| first.get().is_some())?.remove();
-                let due: Vec<Record> = std::iter::from_fn(next).collect();
+            Style::EachGame { next, waiting } => {
+                waiting.insert(record.number, record.clone());
+                let mut due = Vec::new();
+                while let Some(first) = waiting.first_entry().filter(|first| first.key() <= next) {
+                    *next = (*next).max(first.key() + 1);
+                    due.push(first.remove());
+                }
                 due.iter().try_for_each(|record| self.show(record))?;
             }
-            Style::Progress(progress) => {
-                progress.iter().for_each(|bar| bar.advance(|| score::running(standings)));
+            Style::Progress(bar) => {
+                bar.iter().for_each(|bar| bar.advance(|| score::running(&self.subject.manifest, progress)));
                 self.explain_new_faults(record)?;
             }
         }
@@ -88,7 +130,7 @@ impl Report {
     }
 
     fn show(&mut self, record: &Record) -> Result<(), Error> {
-        terminal::print(game::describe(record, &self.rules))?;
+        terminal::print(game::describe(record, &self.subject.rules))?;
         for fault in &record.faults {
             let name = record.player(&fault.seat);
             if self.explained.contains(&(name.into(), fault.reason)) {
@@ -99,58 +141,41 @@ impl Report {
     }
 
     fn explain_new_faults(&mut self, record: &Record) -> Result<(), Error> {
+        let Subject { manifest, folder, .. } = &self.subject;
         for fault in &record.faults {
             let name = record.player(&fault.seat);
             if self.explained.insert((name.into(), fault.reason)) {
-                let command = game::replay_command(record, fault, &self.manifest, &self.folder);
-                say(
-                    self.json,
-                    format!("\n{}  Reproduce: {}", explain(fault, name), Inert(&command)),
-                )?;
+                let command = game::replay_command(record, fault, manifest, folder);
+                self.subject.say(format!("\n{}  Reproduce: {}", explain(fault, name), Inert(&command)))?;
             }
         }
         Ok(())
     }
 
-    /// Shows the score, or if the run stopped short, what was kept.
+    /// Shows the standings, or if the run stopped short, what was kept.
     pub(crate) fn end(mut self, outcome: Result<Standings, Error>) -> Result<(), Error> {
-        if let Style::Progress(progress) = &mut self.style {
-            *progress = None;
+        let style = std::mem::replace(&mut self.style, Style::Progress(None));
+        if let (Style::EachGame { waiting, .. }, Ok(_)) = (style, &outcome) {
+            waiting.values().try_for_each(|record| self.show(record))?;
         }
-        let folder = self.folder.display().to_string();
-        let standings = outcome.inspect_err(|_| match self.recalled + self.played {
-            0 => terminal::note("Stopped with no game scored."),
-            kept if kept == self.scheduled => {
-                terminal::note(format_args!("Saved in {}", Inert(&folder)))
-            }
-            kept => terminal::note(format_args!(
-                "Stopped with {kept} of {} kept. To continue, run the same command with --out {}",
-                games(self.scheduled),
+        let folder = self.subject.folder.display().to_string();
+        let saved = format!("Saved in {}", Inert(&folder));
+        let standings = outcome.inspect_err(|_| match (self.recalled + self.played, self.scheduled) {
+            (0, _) => terminal::note("Stopped with no game scored."),
+            (kept, Some(all)) if kept == all => terminal::note(&saved),
+            (kept, all) => terminal::note(format_args!(
+                "Stopped with {} kept. To continue, run the same command with --out {}",
+                all.map_or(games(kept), |all| format!("{kept} of {}", games(all))),
                 Inert(&game::quote(&folder))
             )),
         })?;
-        if !self.json {
-            terminal::print(format_args!("\n{}\n", score::tables(&standings)))?;
-            return terminal::print(format_args!("Saved in {}", Inert(&folder)));
+        let gap = if self.subject.json { "" } else { "\n" };
+        if !self.subject.json {
+            terminal::print("")?;
         }
-        terminal::note(format_args!("Saved in {}", Inert(&folder)));
-        terminal::print(json!({
-            "games": standings.games(),
-            "played": self.played,
-            "standings": standings.ranking(),
-            "seed": self.manifest.seed,
-            "out": folder,
-        }))
+        self.subject.conclude(&standings, self.played)?;
+        self.subject.say(format_args!("{gap}{saved}"))
     }
-}
-
-/// Words for a person go to stdout, unless that is taken by JSON.
-fn say(json: bool, text: String) -> Result<(), Error> {
-    if json {
-        terminal::note(text);
-        return Ok(());
-    }
-    terminal::print(text)
 }
 
 /// "1 game", "2 games".

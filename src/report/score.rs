@@ -1,25 +1,106 @@
-//! The score as tables: by engine, and by seat.
+//! The standings in words and tables: by engine, by seat, and each against each.
 
-use bot_arbiter_core::{Inert, Standings, Tally};
-use bot_arbiter_games::Seat;
+use bot_arbiter_core::{Format, Inert, Manifest, Progress, Standing, Standings, Tally};
 use comfy_table::{CellAlignment, Table, presets};
 
-/// The score in one line, for a progress bar.
-pub(super) fn running(standings: &Standings) -> String {
-    let scores =
-        standings.tallies().map(|(name, tally)| format!("{} {}", Inert(name), tally.points));
-    scores.collect::<Vec<_>>().join(", ")
+use super::games;
+use crate::terminal::BOLD;
+
+/// A wider cross-table would not fit a terminal.
+const MOST_COLUMNS: usize = 16;
+
+/// The score in one line, for a progress bar: the two leaders', and how a test stands.
+pub(super) fn running(run: &Manifest, progress: &Progress) -> String {
+    let mut scores: Vec<_> = run.entrants.iter().zip(&progress.tallies).collect();
+    if scores.len() > 2 {
+        scores.select_nth_unstable_by_key(1, |(_, tally)| std::cmp::Reverse(tally.points));
+    }
+    let leaders = scores.iter().take(2).map(|(entry, tally)| format!("{} {}", Inert(&entry.name), tally.points));
+    leaders.chain(progress.llr.map(|llr| format!("LLR {llr:.2}"))).collect::<Vec<_>>().join(", ")
 }
 
-pub(super) fn tables(standings: &Standings) -> String {
-    let seats = standings.seats();
-    let engines = standings.ranking().into_iter().map(|standing| {
-        let by_seat = standing.by_seat.map(|tally| format!("{}/{}", tally.points, tally.games()));
-        row(&standing.name, standing.tally).into_iter().chain(by_seat).collect()
-    });
-    let by_seat = Seat::BOTH.map(|seat| row(seats[seat], standings.of_seat(seat)));
-    let engine_header = header("Engine").into_iter().chain(seats.map(|seat| format!("As {seat}")));
-    format!("{}\n\n{}", table(engine_header.collect(), engines), table(header("Seat"), by_seat))
+/// Everything about the standings, in paragraphs.
+pub(crate) fn describe(standings: &Standings, run: &Manifest, seats: [&str; 2]) -> String {
+    let by_seat = seats.into_iter().zip(standings.seats).map(|(seat, tally)| row(seat, tally));
+    let mut parts = vec![ranking(standings, seats)];
+    parts.extend(cross_table(standings, run.settings.format));
+    parts.push(table(header("Seat"), by_seat, 1));
+    parts.extend(standings.sprt.as_ref().map(|test| {
+        let pairs = test.pairs.map(|count| count.to_string()).join(", ");
+        format!(
+            "SPRT of {} against {}, in {} Elo: LLR {:.2}, bounds ±{:.2}\nPairs that scored 0, ½, 1, 1½ and 2: {pairs}",
+            test.elo0, test.elo1, test.model, test.llr, test.bound
+        )
+    }));
+    parts.extend(standings.verdict.as_ref().map(|words| format!("{BOLD}{}{BOLD:#}", Inert(words))));
+    let first_line = |why: &str| Inert(why.lines().next().unwrap_or_default()).to_string();
+    let aside = run.set_aside.iter().map(|aside| format!("\n  {}: {}", Inert(&aside.name), first_line(&aside.why)));
+    parts.extend((!run.set_aside.is_empty()).then(|| format!("Set aside:{}", aside.collect::<String>())));
+    match standings.missing {
+        _ if standings.complete => {}
+        0 => parts.push("The run is not finished.".into()),
+        missing => parts.push(format!("The run is not finished: {} missing.", games(missing))),
+    }
+    parts.join("\n\n")
+}
+
+fn ranking(standings: &Standings, seats: [&str; 2]) -> String {
+    let lines = &standings.ranking;
+    let is_match = lines.len() == 2;
+    let by_series = lines.iter().any(|line| line.series.is_some());
+    let describe = |(place, line): (usize, &Standing)| {
+        let notes = [(line.staff, " (staff)"), (line.ejected, " (ejected)"), (line.bye, " (bye)")];
+        let notes: String = notes.into_iter().filter_map(|(is, note)| is.then_some(note)).collect();
+        let mut cells = row(&format!("{}{notes}", line.name), line.tally);
+        cells.splice(1..1, line.series.map(|series| series.points.to_string()));
+        cells.extend(line.seats.map(|tally| format!("{}/{}", tally.points, tally.games())));
+        if !is_match {
+            cells.insert(0, place.to_string());
+            cells.extend(rating(line));
+        }
+        cells
+    };
+    let mut header = header("Engine");
+    header.splice(1..1, by_series.then(|| "Series".into()));
+    header.extend(seats.map(|seat| format!("As {}", Inert(seat))));
+    if !is_match {
+        header.insert(0, "#".into());
+        header.extend(["Elo".into(), "95% interval".into()]);
+    }
+    table(header, (1..).zip(lines).map(describe), if is_match { 1 } else { 2 })
+}
+
+fn rating(line: &Standing) -> [String; 2] {
+    let interval = match (line.elo_low, line.elo_high) {
+        (Some(low), Some(high)) => format!("{low:+.0} to {high:+.0}"),
+        (Some(low), None) => format!("over {low:+.0}"),
+        (None, Some(high)) => format!("under {high:+.0}"),
+        (None, None) => "-".into(),
+    };
+    [line.elo.map_or("-".into(), |elo| format!("{elo:+.0}")), interval]
+}
+
+/// Each row's points against each column. In a gauntlet, the columns are the staff.
+fn cross_table(standings: &Standings, format: Format) -> Option<String> {
+    let (lines, is_gauntlet) = (&standings.ranking, format == Format::Gauntlet);
+    let columns: Vec<usize> = (0..lines.len()).filter(|&place| !is_gauntlet || lines[place].staff).collect();
+    if lines.len() <= 2 {
+        return None;
+    } else if columns.len() > MOST_COLUMNS {
+        return Some("The cross-table is too wide to show; `arbiter export --format csv` has it.".into());
+    }
+    let title = |&place: &usize| match is_gauntlet {
+        true => Inert(&lines[place].name).to_string(),
+        false => (place + 1).to_string(),
+    };
+    let describe = |(place, line): (usize, &Standing)| {
+        let against = |column: &usize| line.against.iter().find(|(other, _)| other == column);
+        let cells = columns.iter().map(|c| against(c).map_or(".".into(), |(_, t)| t.points.to_string()));
+        [place.to_string(), Inert(&line.name).to_string()].into_iter().chain(cells).collect()
+    };
+    let header = ["#".into(), "Points against".into()].into_iter().chain(columns.iter().map(title));
+    let rows = (1..).zip(lines).filter(|(_, line)| !(is_gauntlet && line.staff));
+    Some(table(header.collect(), rows.map(describe), 2))
 }
 
 fn header(subject: &str) -> Vec<String> {
@@ -27,23 +108,18 @@ fn header(subject: &str) -> Vec<String> {
 }
 
 fn row(name: &str, tally: Tally) -> Vec<String> {
-    let score = 100.0 * tally.points.as_f64() / tally.games().max(1) as f64;
+    let score = tally.share().map_or("-".into(), |share| format!("{:.1}%", 100.0 * share));
     let counts = [tally.wins, tally.draws, tally.losses, tally.faults].map(|n| n.to_string());
-    let lead = [Inert(name).to_string(), tally.points.to_string(), format!("{score:.1}%")];
-    lead.into_iter().chain(counts).collect()
+    [Inert(name).to_string(), tally.points.to_string(), score].into_iter().chain(counts).collect()
 }
 
-/// Names to the left, numbers to the right, and no borders.
-fn table(header: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>) -> String {
+/// The first `words` columns to the left, the numbers to the right, and no borders.
+pub(super) fn table(header: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>, words: usize) -> String {
     let mut table = Table::new();
     table.load_preset(presets::NOTHING).set_header(header).add_rows(rows);
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((if index == 0 { 0 } else { 2 }, 0));
-        column.set_cell_alignment(if index == 0 {
-            CellAlignment::Left
-        } else {
-            CellAlignment::Right
-        });
+        column.set_cell_alignment(if index < words { CellAlignment::Left } else { CellAlignment::Right });
     }
     table.trim_fmt()
 }

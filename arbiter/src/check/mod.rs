@@ -14,7 +14,7 @@ pub use self::report::{CheckItem, CheckReport, Finding};
 use self::trial::Trial;
 use crate::clock::TimeControl;
 use crate::duration::{micros, show_duration};
-use crate::engine::{EnginePlayer, Findings};
+use crate::engine::EnginePlayer;
 use crate::entrant::Entrant;
 use crate::error::Error;
 use crate::fault::Fault;
@@ -62,9 +62,8 @@ impl Check {
         match find() {
             Ok(entrant) => {
                 on_item(report.record(Finding::Passed, ""));
-                let findings = Arc::default();
                 let report = &mut report;
-                Checker { check: self, entrant, host, findings, report, on_item }.items()?;
+                Checker { check: self, entrant, host, report, on_item }.items()?;
             }
             Err(Error::User(why)) => on_item(report.record(Finding::Failed, &why)),
             Err(other) => return Err(other),
@@ -100,7 +99,6 @@ struct Checker<'a> {
     check: &'a Check,
     entrant: Entrant,
     host: Host,
-    findings: Arc<Findings>,
     report: &'a mut CheckReport,
     on_item: &'a mut dyn FnMut(&CheckItem),
 }
@@ -227,7 +225,7 @@ impl Checker<'_> {
     }
 
     fn player(&self) -> EnginePlayer {
-        let mut player = EnginePlayer::new(&self.entrant, &self.host).sharing(&self.findings);
+        let mut player = EnginePlayer::new(&self.entrant, &self.host);
         player.prepare(SEED, &self.check.withhold);
         player
     }

@@ -3,8 +3,9 @@
 use bot_arbiter_protocol::Flaw;
 
 use super::mistake::Mistake;
-use super::silence::{Cause, Held};
+use super::silence::Cause;
 use super::trace::{Death, Trace};
+use crate::findings::Held;
 use crate::language::{self, Fixes, Language};
 use crate::process::Exit;
 

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use bot_arbiter_games::Seat;
@@ -13,13 +13,14 @@ use bot_arbiter_protocol::{
 use super::advice::Adviser;
 use super::confined::{self, Machine};
 use super::mistake::Mistake;
-use super::silence::{self, Held};
+use super::silence;
 use super::trace::Trace;
 use crate::confine;
 use crate::duration::show_duration;
 use crate::entrant::Entrant;
 use crate::error::Error;
 use crate::fault::{Fault, FaultKind};
+use crate::findings::Findings;
 use crate::host::Host;
 use crate::inert::{Inert, excerpt};
 use crate::limits::Limits;
@@ -35,16 +36,6 @@ const SUMMARY_BYTES: usize = 160;
 
 /// How long after an engine's death by a signal the arbiter's own may still come.
 const SIGNAL_SPREAD: Duration = Duration::from_millis(300);
-
-/// What has been found out and said about an engine, which need not be done again in a run.
-#[derive(Default)]
-pub(crate) struct Findings {
-    warned_of_print: AtomicBool,
-    warned_of_mistake: AtomicBool,
-    held: OnceLock<Held>,
-    has_been_ready: AtomicBool,
-    pub(super) warned_of_pondering: AtomicBool,
-}
 
 pub(super) struct Conversation {
     child: Child,
@@ -76,7 +67,6 @@ impl Conversation {
     pub(super) fn open(
         entrant: &Entrant,
         host: &Host,
-        findings: &Arc<Findings>,
     ) -> Result<Self, Error> {
         let name = &entrant.entry.name;
         let (source, limits) = (&entrant.source, entrant.entry.limits.clone());
@@ -87,7 +77,7 @@ impl Conversation {
             name: name.clone(),
             adviser: Adviser::new(entrant.source.language),
             monitor: Arc::clone(&host.monitor),
-            findings: Arc::clone(findings),
+            findings: Arc::clone(&entrant.findings),
             reply: Vec::new(),
             attempt: None,
             chattered: false,

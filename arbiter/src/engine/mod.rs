@@ -8,7 +8,6 @@ mod mistake;
 mod silence;
 mod trace;
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
@@ -17,7 +16,6 @@ use bot_arbiter_protocol::{Part, Turn};
 
 use self::briefing::Briefing;
 use self::conversation::Conversation;
-pub(crate) use self::conversation::Findings;
 use crate::duration::{micros, show_duration};
 use crate::entrant::Entrant;
 use crate::error::Error;
@@ -40,7 +38,6 @@ const PONDERING: Duration = Duration::from_millis(50);
 pub struct EnginePlayer {
     entrant: Entrant,
     host: Host,
-    findings: Arc<Findings>,
     seed: u64,
     withheld: Vec<Part>,
     novelties: bool,
@@ -61,7 +58,6 @@ impl EnginePlayer {
         Self {
             entrant: entrant.clone(),
             host: host.clone(),
-            findings: Arc::default(),
             seed: 0,
             withheld: Vec::new(),
             novelties: false,
@@ -74,11 +70,6 @@ impl EnginePlayer {
         }
     }
 
-    /// Shares what has been found out and said about this engine with its other players.
-    pub(crate) fn sharing(self, findings: &Arc<Findings>) -> Self {
-        Self { findings: Arc::clone(findings), ..self }
-    }
-
     /// Has its requests carry a field, and follow a message, that it cannot know.
     pub(crate) fn with_novelties(self) -> Self {
         Self { novelties: true, ..self }
@@ -86,7 +77,7 @@ impl EnginePlayer {
 
     /// Starts its process now, ahead of its first game.
     pub(crate) fn launch(&mut self) -> Result<(), Error> {
-        self.conversation = Some(Conversation::open(&self.entrant, &self.host, &self.findings)?);
+        self.conversation = Some(Conversation::open(&self.entrant, &self.host)?);
         Ok(())
     }
 
@@ -122,7 +113,7 @@ impl EnginePlayer {
         let began = Instant::now();
         let conversation = match &mut self.conversation {
             Some(reused) => reused,
-            fresh => fresh.insert(Conversation::open(&self.entrant, &self.host, &self.findings)?),
+            fresh => fresh.insert(Conversation::open(&self.entrant, &self.host)?),
         };
         conversation.novelties = self.novelties;
         let limits = &self.entrant.entry.limits;
@@ -149,7 +140,7 @@ impl EnginePlayer {
             let idle = cpu.saturating_sub(ready + on_move.cpu);
             self.usage.out_of_turn_cpu_us = Some(micros(idle));
             if idle > PONDERING.max(on_move.cpu / 5)
-                && !self.findings.warned_of_pondering.swap(true, Ordering::Relaxed)
+                && !self.entrant.findings.warned_of_pondering.swap(true, Ordering::Relaxed)
             {
                 self.host.monitor.warning(&format!(
                     "{} used {} of CPU out of turn in one game, which can slow its opponent.\n  \

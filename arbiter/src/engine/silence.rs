@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use bot_arbiter_protocol::Heard;
 
+use crate::findings::Held;
 use crate::process::{Child, Silence};
 
 /// How long an engine is watched to tell sleeping on a timer from waiting for input.
@@ -25,21 +26,6 @@ pub(super) enum Cause {
     Computing,
     Chattering,
     Idle(Held),
-}
-
-/// What became of an idle engine's reply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Held {
-    /// It came as soon as the engine's input was closed.
-    UntilEndOfInput,
-    /// It came then, but with no newline.
-    Unended,
-    /// It came shortly after the deadline.
-    Late,
-    /// The engine exited at the end of its input without it, so it was waiting for input.
-    Lost,
-    /// Nothing came.
-    Unknown,
 }
 
 /// Examines `child`. Only an idle one takes time, and only if nothing is `known` of it yet.

@@ -1,63 +1,108 @@
-//! `games.jsonl`: one line for each game, appended as it ends.
+//! `games.jsonl`, and any shard's journal beside it: one line for each game, appended as it ends.
 
-use std::fs::{File, TryLockError};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use bot_arbiter_protocol::write_line;
 use serde::Serialize;
 
+use super::JOURNAL;
 use super::manifest::parse;
 use crate::error::{Error, refuse};
-use crate::record::Record;
+use crate::record::{FORMAT, Record};
+use crate::score::{Score, Scores};
 
 /// Many times the longest game that the move limit allows.
 const MAX_LINE_BYTES: u64 = 64 << 20;
 
 /// One line of a journal.
-pub(crate) struct Line {
+pub(crate) struct Line<'a> {
     /// Its number in the file, from 1.
     pub(crate) number: u64,
     /// The offset of its first byte.
     pub(crate) offset: u64,
     /// Whether it lacks its newline, as when a run was killed while writing it.
     pub(crate) unfinished: bool,
-    /// The record, or why the line is none.
-    pub(crate) record: Result<Record, String>,
+    pub(super) bytes: &'a [u8],
 }
 
-/// The lines of the journal at `path` that are not blank. A missing journal has none.
-pub(super) fn lines(
-    path: &Path,
-) -> Result<impl Iterator<Item = Result<Line, Error>> + use<>, Error> {
-    let shown = path.display().to_string();
-    let unreadable = move |error| Error::host(format!("read {shown}"), &error);
-    let mut reader = match File::open(path) {
-        Ok(file) => Some(BufReader::with_capacity(1 << 16, file)),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        Err(error) => return Err(unreadable(error)),
-    };
-    let (mut bytes, mut number, mut end) = (Vec::new(), 0, 0);
-    Ok(std::iter::from_fn(move || {
-        loop {
+impl Line<'_> {
+    /// The record, or why the line is none.
+    pub(crate) fn record(&self) -> Result<Record, String> {
+        parse(self.bytes)
+    }
+
+    /// Shows `visit` each line of the journal at `path` that is not blank, until it breaks off.
+    pub(crate) fn each<T>(
+        path: &Path,
+        mut visit: impl FnMut(Line<'_>) -> ControlFlow<T>,
+    ) -> Result<Option<T>, Error> {
+        let unreadable = |error| Error::host(format!("read {}", path.display()), &error);
+        let mut reader = match File::open(path) {
+            Ok(file) => BufReader::with_capacity(1 << 16, file),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            Err(error) => return Err(unreadable(error)),
+        };
+        let (mut bytes, mut offset) = (Vec::new(), 0);
+        for number in 1.. {
             bytes.clear();
-            let length = match reader.as_mut()?.take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes) {
-                Ok(0) => return None,
-                Ok(length) => length as u64,
-                Err(error) => return Some(Err(unreadable(error))),
-            };
-            (number, end) = (number + 1, end + length);
-            if !bytes.trim_ascii().is_empty() {
-                let unfinished = !bytes.ends_with(b"\n") && length < MAX_LINE_BYTES;
-                return Some(Ok(Line {
-                    number,
-                    offset: end - length,
-                    unfinished,
-                    record: parse(&bytes),
-                }));
+            let mut bounded = (&mut reader).take(MAX_LINE_BYTES);
+            let length = bounded.read_until(b'\n', &mut bytes).map_err(unreadable)? as u64;
+            let unfinished = !bytes.ends_with(b"\n") && length < MAX_LINE_BYTES;
+            let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).trim_ascii();
+            if !bytes.is_empty()
+                && let ControlFlow::Break(found) = visit(Line { number, offset, unfinished, bytes })
+            {
+                return Ok(Some(found));
+            } else if unfinished {
+                break;
             }
+            offset += length;
         }
-    }))
+        Ok(None)
+    }
+}
+
+/// The journals of the run in `folder`: the main one, then the shards' by name.
+pub(super) fn all_in(folder: &Path) -> Vec<PathBuf> {
+    let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let is_shards = |name: &str| name.starts_with("games-") && name.ends_with(".jsonl");
+    let mut shards: Vec<_> = names.filter(|name| name.to_str().is_some_and(is_shards)).collect();
+    shards.sort();
+    [JOURNAL.into()].iter().chain(&shards).map(|name| folder.join(name)).collect()
+}
+
+/// The score of every game in `journals`. Of a game that was played twice, the first line counts.
+pub(super) fn scores(journals: &[PathBuf]) -> Result<Scores, Error> {
+    let mut scores = Scores::new();
+    for (journal, path) in (0..).zip(journals) {
+        let damaged = Line::each(path, |line| {
+            match Score::of_line(line.bytes, FORMAT) {
+                Some((id, score)) => drop(scores.entry(id).or_insert(Score { journal, offset: line.offset, ..score })),
+                None if line.unfinished => {}
+                None => return ControlFlow::Break((line.number, line.record().err())),
+            }
+            ControlFlow::Continue(())
+        })?;
+        if let Some((number, why)) = damaged {
+            let why = why.unwrap_or_else(|| "its id or its winner is not valid".into());
+            refuse!("{}, line {number}: {why}\nDelete that line to have its game played again.", path.display());
+        }
+    }
+    Ok(scores)
+}
+
+/// The record that begins at `offset`.
+pub(super) fn record_at(path: &Path, offset: u64) -> Result<Record, Error> {
+    let mut line = Vec::new();
+    let read = File::open(path).and_then(|mut file| {
+        file.seek(SeekFrom::Start(offset))?;
+        BufReader::new(file.take(MAX_LINE_BYTES)).read_until(b'\n', &mut line)
+    });
+    read.map_err(|error| Error::host(format!("read {}", path.display()), &error))?;
+    parse(&line).map_err(|why| Error::User(why).about(path.display()))
 }
 
 /// A file of JSON lines that only this process appends to.
@@ -87,8 +132,8 @@ impl Journal {
         self.length == 0
     }
 
-    /// Appends one line, whole or not at all.
-    pub(super) fn append(&mut self, entry: &impl Serialize) -> Result<(), Error> {
+    /// Appends one line, whole or not at all, and returns it.
+    pub(super) fn append(&mut self, entry: &impl Serialize) -> Result<Vec<u8>, Error> {
         let mut line = Vec::with_capacity(8192);
         write_line(&mut line, entry);
         if let Err(error) = self.file.write_all(&line) {
@@ -97,13 +142,22 @@ impl Journal {
             return Err(self.write_error(&error));
         }
         self.length += line.len() as u64;
-        Ok(())
+        Ok(line)
     }
 
-    /// Drops everything from `offset` on.
-    pub(super) fn cut(&mut self, offset: u64) -> Result<(), Error> {
-        self.length = offset;
-        self.file.set_len(offset).map_err(|error| self.write_error(&error))
+    /// Ends a last line that lacks only its newline, and drops one that was cut shorter.
+    pub(super) fn mend(&mut self) -> Result<(), Error> {
+        let torn = Line::each(&self.path, |line| match line.unfinished {
+            true => ControlFlow::Break((line.offset, line.record().is_ok())),
+            false => ControlFlow::Continue(()),
+        })?;
+        let (length, mended) = match torn {
+            None => return Ok(()),
+            Some((_, true)) => (self.length + 1, self.file.write_all(b"\n")),
+            Some((offset, false)) => (offset, self.file.set_len(offset)),
+        };
+        self.length = length;
+        mended.map_err(|error| self.write_error(&error))
     }
 
     fn write_error(&self, cause: &io::Error) -> Error {

@@ -14,6 +14,7 @@ use crate::duration::show_duration;
 use crate::entrant::Entry;
 use crate::error::{Error, refuse};
 use crate::record::FORMAT;
+use crate::schedule::Reckoning;
 use crate::settings::Settings;
 
 /// What a run is.
@@ -31,17 +32,36 @@ pub struct Manifest {
     pub settings: Settings,
     /// Who plays.
     pub entrants: Vec<Entry>,
+    /// Who was to play, and cannot.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub set_aside: Vec<SetAside>,
+}
+
+/// An engine that does not build or launch. Show its text through [`Inert`](crate::Inert).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SetAside {
+    /// Its name.
+    pub name: String,
+    /// What is wrong with it, in one line or several.
+    pub why: String,
 }
 
 impl Manifest {
     pub(crate) fn new(seed: u64, settings: Settings, entrants: Vec<Entry>) -> Self {
-        Self { format: FORMAT, arbiter: env!("CARGO_PKG_VERSION").into(), seed, settings, entrants }
+        Self { format: FORMAT, arbiter: env!("CARGO_PKG_VERSION").into(), seed, settings, entrants, set_aside: Vec::new() }
+    }
+
+    /// A reckoning that has counted no game yet.
+    pub(crate) fn reckoning(&self) -> Reckoning {
+        Reckoning::new(&self.settings, &self.entrants, self.seed)
     }
 
     pub(super) fn read(path: &Path) -> Result<Option<Self>, Error> {
         match fs::read(path) {
             Ok(bytes) => {
-                parse(&bytes).map(Some).map_err(|why| Error::User(why).about(path.display()))
+                let run = parse(&bytes).map_err(Error::User).and_then(Self::checked);
+                run.map(Some).map_err(|error| error.about(path.display()))
             }
             Err(e)
                 if matches!(e.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
@@ -50,6 +70,12 @@ impl Manifest {
             }
             Err(error) => refuse!("cannot read {}: {error}", path.display()),
         }
+    }
+
+    fn checked(self) -> Result<Self, Error> {
+        let staff = self.entrants.iter().filter(|entry| entry.staff).count();
+        self.settings.check()?;
+        self.settings.check_field(self.entrants.len(), staff).map(|()| self)
     }
 
     /// Replaces the file at `path` in one step.
@@ -71,7 +97,9 @@ impl Manifest {
         let mut found = Vec::new();
         compare("seed", &self.seed.into(), &new.seed.into(), &mut found);
         let [mut was, is] = [self, new].map(|run| run.settings.with_options_in_force(rules));
-        was.games = was.games.max(is.games);
+        // A test's cap may come and go. A best-of series that was lengthened would be another.
+        was.games = if was.sprt.is_some() { is.games } else if was.best_of { was.games } else { was.games.max(is.games) };
+        was.rounds = was.rounds.max(is.rounds);
         compare("", &as_value(&was), &as_value(&is), &mut found);
         for entry in &new.entrants {
             // A newcomer is held to the terms of those who have played.

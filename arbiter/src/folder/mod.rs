@@ -6,24 +6,28 @@ mod writer;
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
 
 pub(crate) use self::journal::Line;
-pub use self::manifest::Manifest;
+pub use self::manifest::{Manifest, SetAside};
 pub use self::writer::Destination;
 pub(crate) use self::writer::Writer;
 use crate::error::{Error, refuse};
 use crate::record::Record;
-use crate::schedule::fixtures;
-use crate::seeds::Key;
+use crate::schedule::{Fixture, Reckoning};
+use crate::score::Scores;
+use crate::standings::Standings;
 
 const MANIFEST: &str = "run.json";
 const JOURNAL: &str = "games.jsonl";
 
-/// A run's folder, opened for reading. It may still be being played.
-#[derive(Debug)]
+/// A run's folder, opened for reading. It may still be being played: its games are those that it
+/// held when they were first asked about.
 pub struct Folder {
     path: PathBuf,
     manifest: Manifest,
+    journals: Vec<PathBuf>,
+    counted: OnceLock<Result<(Scores, Reckoning), Error>>,
 }
 
 impl Folder {
@@ -35,7 +39,7 @@ impl Folder {
                 path.display()
             );
         };
-        Ok(Self { path: path.into(), manifest })
+        Ok(Self { path: path.into(), manifest, journals: journal::all_in(path), counted: OnceLock::new() })
     }
 
     /// What `run.json` says.
@@ -43,25 +47,51 @@ impl Folder {
         &self.manifest
     }
 
-    /// Every line of the journal, whether or not it is a record.
-    pub(crate) fn lines(&self) -> Result<impl Iterator<Item = Result<Line, Error>> + use<>, Error> {
-        journal::lines(&self.path.join(JOURNAL))
+    /// The standings, as if the entrants with the names in `left_out` had not been there.
+    pub fn standings(&self, left_out: &[String]) -> Result<Standings, Error> {
+        let Manifest { settings, entrants, .. } = &self.manifest;
+        if let Some(name) = left_out.iter().find(|name| entrants.iter().all(|e| e.name != **name)) {
+            let names: Vec<&str> = entrants.iter().map(|entry| entry.name.as_str()).collect();
+            refuse!("there is no entrant {name}. The entrants are: {}", names.join(", "));
+        }
+        let left_out: Vec<usize> = (0..entrants.len()).filter(|&e| left_out.contains(&entrants[e].name)).collect();
+        Ok(Standings::new(settings, entrants, &self.counted()?.1, &left_out))
     }
 
     /// The game with this number in the schedule as it now is.
     pub fn game(&self, number: u64) -> Result<Record, Error> {
-        let schedule = || fixtures(&self.manifest.entrants, self.manifest.settings.games);
-        let Some(fixture) = schedule().find(|fixture| fixture.number == number) else {
-            refuse!("there is no game {number}: this run has games 1 to {}", schedule().count());
+        let schedule = &self.counted()?.1.schedule;
+        let Some(fixture) = schedule.numbered(number) else {
+            refuse!("there is no game {number}: this run has games 1 to {}", schedule.last_number());
         };
-        for line in self.lines()? {
-            if let Ok(record) = line?.record
-                && Key::parse(&record.id) == Some(fixture.id)
-            {
-                return Ok(record);
-            }
-        }
-        refuse!("game {number} has not been played")
+        self.record(fixture).unwrap_or_else(|| refuse!("game {number} has not been played"))
+    }
+
+    /// The games that count, in schedule order.
+    pub fn games(&self) -> Result<impl Iterator<Item = Result<Record, Error>>, Error> {
+        Ok(self.counted()?.1.fixtures().filter_map(|fixture| self.record(fixture)))
+    }
+
+    fn record(&self, fixture: Fixture) -> Option<Result<Record, Error>> {
+        let score = self.counted().ok()?.0.get(&fixture.id)?;
+        let record = journal::record_at(&self.journals[score.journal as usize], score.offset);
+        // Entrants that have come or gone since it was played may have moved it.
+        Some(record.map(|record| Record { number: fixture.number, ..record }))
+    }
+
+    fn counted(&self) -> Result<&(Scores, Reckoning), Error> {
+        let count = || {
+            let scores = journal::scores(&self.journals)?;
+            let mut reckoning = self.manifest.reckoning();
+            reckoning.conclude(&scores);
+            Ok((scores, reckoning))
+        };
+        self.counted.get_or_init(count).as_ref().map_err(Error::clone)
+    }
+
+    /// The journals, in the order that they are read.
+    pub(crate) fn journals(&self) -> &[PathBuf] {
+        &self.journals
     }
 
     /// The contents of a file that a record names, if it is there and inside the folder.

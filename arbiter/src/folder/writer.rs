@@ -12,7 +12,8 @@ use super::{JOURNAL, MANIFEST, Manifest};
 use crate::entrant::Entry;
 use crate::error::{Error, refuse};
 use crate::process::Log;
-use crate::record::Record;
+use crate::record::{FORMAT, Record};
+use crate::score::{Score, Scores};
 use crate::seeds::random_seed;
 use crate::settings::Settings;
 
@@ -63,7 +64,7 @@ impl Writer {
         let new = Manifest::new(seed, settings, entrants);
         let path = self.path.display();
         match old.map(|old| old.conflicts(&new, rules)) {
-            _ if self.journal.is_empty() => Ok(new),
+            _ if !self.has_games() => Ok(new),
             None => refuse!("{path} has a {JOURNAL} but no {MANIFEST}. Give another --out."),
             Some(conflicts) if conflicts.is_empty() => Ok(new),
             Some(conflicts) => refuse!(
@@ -78,29 +79,14 @@ impl Writer {
         manifest.write(&self.path.join(MANIFEST))
     }
 
-    /// Shows `visit` every game that the journal holds, and drops a last line that was cut short.
-    pub(crate) fn recall(&mut self, mut visit: impl FnMut(Record)) -> Result<(), Error> {
-        let path = self.path.join(JOURNAL);
-        for line in journal::lines(&path)? {
-            let line = line?;
-            if line.unfinished {
-                self.journal.cut(line.offset)?;
-            }
-            match line.record {
-                // It lacked only its newline.
-                Ok(record) if line.unfinished => {
-                    self.journal.append(&record).map(|()| visit(record))?
-                }
-                Ok(record) => visit(record),
-                Err(_) if line.unfinished => {}
-                Err(why) => refuse!(
-                    "{}, line {}: {why}\nDelete that line to have its game played again.",
-                    path.display(),
-                    line.number
-                ),
-            }
-        }
-        Ok(())
+    /// The scores of the games that the folder holds.
+    pub(crate) fn recall(&mut self) -> Result<Scores, Error> {
+        self.journal.mend()?;
+        journal::scores(&journal::all_in(&self.path))
+    }
+
+    fn has_games(&self) -> bool {
+        !self.journal.is_empty() || journal::all_in(&self.path).len() > 1
     }
 
     /// Adds a game, after the `logs` to keep of it, each under its seat's name.
@@ -108,7 +94,7 @@ impl Writer {
         &mut self,
         record: &mut Record,
         logs: &[(&str, &Log)],
-    ) -> Result<(), Error> {
+    ) -> Result<Score, Error> {
         for &(seat, log) in logs {
             let place = record.players.get_index_of(seat).unwrap_or_default() + 1;
             let stem = format!("logs/{}-{}/seat{place}", record.number, record.id);
@@ -118,7 +104,10 @@ impl Writer {
             }
             record.engines[seat].logs = Some(stem);
         }
-        self.journal.append(record)
+        // Read back as any reader would, so that a run that is continued goes as an unbroken one.
+        let line = self.journal.append(record)?;
+        let scored = Score::of_line(&line, FORMAT).map(|(_, score)| score);
+        scored.ok_or_else(|| Error::Host(format!("game {} cannot be read back", record.number)))
     }
 
     fn keep(&self, stem: &str, log: &Log) -> Result<(), Error> {

@@ -1,36 +1,58 @@
 //! What the jobs of a run share under one lock: the games to hand out, and the results so far.
 
+use bot_arbiter_games::Seat;
+
 use crate::error::Error;
 use crate::folder::Writer;
 use crate::process::Log;
 use crate::record::Record;
-use crate::schedule::Fixture;
-use crate::standings::{Score, Standings};
+use crate::schedule::{Dispatch, Fixture, Next, Place, Reckoning};
+use crate::score::{Scores, Tally};
 
-/// Hears of each game once it is in the journal, with the standings that include it. An error
-/// stops the run.
-pub type OnScored<'a> = dyn FnMut(&Record, &Standings) -> Result<(), Error> + Send + 'a;
+/// Hears of each game once it is in the journal. An error stops the run.
+pub type OnScored<'a> = dyn FnMut(&Record, &Progress) -> Result<(), Error> + Send + 'a;
+
+/// How far a run has got.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The games that have been played, by this invocation or an earlier one.
+    pub games: u64,
+    /// Each entrant's results in them, in the order of entry.
+    pub tallies: Vec<Tally>,
+    /// The sequential test's log-likelihood ratio, if there is one.
+    pub llr: Option<f64>,
+}
 
 pub(super) struct Ledger<'a> {
-    pub(super) missing: Box<dyn Iterator<Item = Fixture> + Send + 'a>,
     pub(super) writer: &'a mut Writer,
-    pub(super) standings: &'a mut Standings,
+    pub(super) scores: &'a mut Scores,
+    pub(super) reckoning: Reckoning,
+    pub(super) dispatch: Dispatch,
+    pub(super) progress: Progress,
     pub(super) on_scored: &'a mut OnScored<'a>,
     /// What stopped the run first.
     pub(super) failure: Option<Error>,
 }
 
 impl Ledger<'_> {
+    pub(super) fn next(&mut self, last: Option<Place>) -> Next {
+        match self.failure {
+            Some(_) => Next::Done,
+            None => self.dispatch.next(last, &self.reckoning, self.scores),
+        }
+    }
+
     /// The journal comes first: a game counts, and is reported, only once it is stored.
-    pub(super) fn score(
-        &mut self,
-        fixture: Fixture,
-        mut record: Record,
-        logs: &[(&str, &Log)],
-    ) -> Result<(), Error> {
-        self.writer.append(&mut record, logs)?;
-        let score = Score::of(&record, self.standings.seats());
-        self.standings.add(fixture.seats, score);
-        (self.on_scored)(&record, self.standings)
+    pub(super) fn score(&mut self, fixture: Fixture, mut record: Record, logs: &[(&str, &Log)]) -> Result<(), Error> {
+        let score = self.writer.append(&mut record, logs)?;
+        self.scores.insert(fixture.id, score);
+        self.reckoning.settle(self.scores);
+        self.progress.games += 1;
+        for seat in Seat::BOTH {
+            self.progress.tallies[fixture.seats[seat]] += score.tally(seat);
+        }
+        self.progress.llr = self.reckoning.sprt.as_ref().map(|sprt| sprt.llr());
+        (self.on_scored)(&record, &self.progress)
     }
 }

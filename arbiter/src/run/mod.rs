@@ -4,27 +4,26 @@ mod jobs;
 mod ledger;
 mod worker;
 
-use std::collections::HashMap;
 use std::num::NonZero;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Condvar, Mutex};
 use std::thread;
 
 use bot_arbiter_games::Rules;
 
 use self::ledger::Ledger;
-pub use self::ledger::OnScored;
+pub use self::ledger::{OnScored, Progress};
 use self::worker::{Shared, Worker};
 use crate::entrant::{Entrant, make_names_distinct};
 use crate::error::Error;
-use crate::folder::{Destination, Manifest, Writer};
+use crate::folder::{Destination, Manifest, SetAside, Writer};
 use crate::host::Host;
 use crate::observer::Observers;
 use crate::openings::Openings;
-use crate::schedule::fixtures;
-use crate::seeds::Key;
+use crate::schedule::{Dispatch, Reckoning};
+use crate::score::{Scores, Tally};
 use crate::settings::Settings;
-use crate::standings::{Score, Standings};
+use crate::standings::Standings;
 use crate::starts::Starts;
 
 /// What a user asks to have played.
@@ -40,16 +39,18 @@ pub struct Plan {
     pub entrants: Vec<Entrant>,
     /// The seed. Without one, a folder keeps its own or gets a random one.
     pub seed: Option<u64>,
+    /// Who was to play, and cannot.
+    pub set_aside: Vec<SetAside>,
 }
 
 impl Plan {
     /// Two games for each pairing of `entrants`, on the default terms.
     pub fn new(rules: Arc<dyn Rules>, entrants: Vec<Entrant>) -> Self {
         let settings = Settings { game: rules.name().into(), ..Settings::default() };
-        Self { rules, settings, openings: Openings::default(), entrants, seed: None }
+        Self { rules, settings, openings: Openings::default(), entrants, seed: None, set_aside: Vec::new() }
     }
 
-    fn starts(&self, seed: u64) -> Starts<'_> {
+    pub(crate) fn starts(&self, seed: u64) -> Starts<'_> {
         Starts { rules: &self.rules, settings: &self.settings, openings: &self.openings, seed }
     }
 }
@@ -71,40 +72,35 @@ pub struct Run {
     plan: Plan,
     manifest: Manifest,
     writer: Writer,
-    /// The scheduled games that the journal already held.
-    recalled: HashMap<Key, Score>,
-    standings: Standings,
+    scores: Scores,
+    /// How far it had got when it was opened.
+    opened_at: Progress,
+    renamed: Vec<[String; 2]>,
 }
 
 impl Run {
     /// Checks the plan, opens the folder, and counts the games that it already holds.
     pub fn open(mut plan: Plan, destination: &Destination) -> Result<Self, Error> {
+        let staff = plan.entrants.iter().filter(|entrant| entrant.entry.staff).count();
         plan.settings.check()?;
+        plan.settings.check_field(plan.entrants.len(), staff)?;
         plan.settings.openings = plan.openings.fingerprint();
-        make_names_distinct(&mut plan.entrants);
+        let renamed = make_names_distinct(&mut plan.entrants);
         plan.starts(plan.seed.unwrap_or_default()).check()?;
 
         let mut writer = Writer::open(destination, plan.rules.name())?;
         let entries = plan.entrants.iter().map(|entrant| entrant.entry.clone()).collect();
-        let manifest = writer.propose(plan.seed, plan.settings.clone(), entries, &*plan.rules)?;
-        let seats = plan.rules.seats();
-        let mut recalled = HashMap::new();
-        writer.recall(|record| {
-            if let Some(id) = Key::parse(&record.id) {
-                recalled.entry(id).or_insert(Score::of(&record, seats));
-            }
-        })?;
+        let mut manifest = writer.propose(plan.seed, plan.settings.clone(), entries, &*plan.rules)?;
+        manifest.set_aside.clone_from(&plan.set_aside);
+        let scores = writer.recall()?;
         writer.declare(&manifest)?;
 
-        let mut standings = Standings::new(&manifest.entrants, seats);
-        if !recalled.is_empty() {
-            for fixture in fixtures(&manifest.entrants, manifest.settings.games) {
-                if let Some(score) = recalled.get(&fixture.id) {
-                    standings.add(fixture.seats, *score);
-                }
-            }
+        let mut tallies = vec![Tally::default(); plan.entrants.len()];
+        for series in concluded(&manifest, &scores).series {
+            (0..2).for_each(|side| tallies[series.entrants[side]] += series.tally(side));
         }
-        Ok(Self { plan, manifest, writer, recalled, standings })
+        let games = tallies.iter().map(Tally::games).sum::<u64>() / 2;
+        Ok(Self { plan, manifest, writer, scores, opened_at: Progress { games, tallies, llr: None }, renamed })
     }
 
     /// The run's folder.
@@ -117,21 +113,20 @@ impl Run {
         &self.manifest
     }
 
-    /// The standings over every scheduled game that has been played.
-    pub fn standings(&self) -> &Standings {
-        &self.standings
+    /// How far it had got when it was opened.
+    pub fn progress(&self) -> &Progress {
+        &self.opened_at
     }
 
-    /// The number of games in the schedule.
+    /// The old and the new name of each entrant whose name was taken.
+    pub fn renamed(&self) -> &[[String; 2]] {
+        &self.renamed
+    }
+
+    /// The number of games in the schedule, if no series ends early.
     pub fn scheduled(&self) -> u64 {
-        let entrants = self.manifest.entrants.len() as u64;
-        entrants * entrants.saturating_sub(1) / 2 * self.manifest.settings.games
-    }
-
-    /// The numbers of the games that have yet to be played, in order.
-    pub fn missing(&self) -> impl Iterator<Item = u64> {
-        let schedule = fixtures(&self.manifest.entrants, self.manifest.settings.games);
-        schedule.filter(|game| !self.recalled.contains_key(&game.id)).map(|game| game.number)
+        let entrants = &self.manifest.entrants;
+        self.manifest.settings.most_games(entrants.len(), entrants.iter().filter(|e| e.staff).count())
     }
 
     /// Plays the games that are missing. Whatever stops it, those that have ended are in the journal.
@@ -141,31 +136,28 @@ impl Run {
         execution: Execution<'_>,
         on_scored: &mut OnScored<'_>,
     ) -> Result<Standings, Error> {
-        let jobs = jobs::allot(
-            &self.manifest,
-            execution.jobs,
-            self.scheduled() - self.standings.games(),
-            &*host.monitor,
-        )?;
+        let mut reckoning = self.manifest.reckoning();
+        reckoning.settle(&self.scores);
+        let to_play = if reckoning.is_complete() { 0 } else { self.scheduled() - self.opened_at.games };
+        let jobs = jobs::allot(&self.manifest, execution.jobs, to_play, &*host.monitor)?;
         let mut host = host.clone();
         host.interrupt = host.interrupt.child();
         let files = self.plan.entrants.iter().flat_map(|entrant| &entrant.source.own.paths);
         let secrets = files.map(AsRef::as_ref).chain([self.path()]);
         host.secrets = secrets.filter_map(|path| path.canonicalize().ok()).collect();
-        let schedule = fixtures(&self.manifest.entrants, self.manifest.settings.games);
         let shared = Shared {
             starts: self.plan.starts(self.manifest.seed),
             entrants: &self.plan.entrants,
-            findings: self.plan.entrants.iter().map(|_| Arc::default()).collect(),
             host,
             keep_logs: execution.keep_logs,
             observers: execution.observers,
+            news: Condvar::new(),
             ledger: Mutex::new(Ledger {
-                missing: Box::new(
-                    schedule.filter(|fixture| !self.recalled.contains_key(&fixture.id)),
-                ),
                 writer: &mut self.writer,
-                standings: &mut self.standings,
+                scores: &mut self.scores,
+                reckoning,
+                dispatch: Dispatch::new(&self.manifest.settings),
+                progress: self.opened_at,
                 on_scored,
                 failure: None,
             }),
@@ -180,7 +172,14 @@ impl Run {
                 }
             }
         });
-        let failure = shared.into_failure();
-        failure.map_or(Ok(self.standings), Err)
+        shared.into_failure().map_or(Ok(()), Err)?;
+        let Manifest { settings, entrants, .. } = &self.manifest;
+        Ok(Standings::new(settings, entrants, &concluded(&self.manifest, &self.scores), &[]))
     }
+}
+
+fn concluded(manifest: &Manifest, scores: &Scores) -> Reckoning {
+    let mut reckoning = manifest.reckoning();
+    reckoning.conclude(scores);
+    reckoning
 }

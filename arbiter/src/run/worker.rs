@@ -1,6 +1,6 @@
 //! One job of a run: a thread that takes the next game, referees it and has it recorded.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::jobs::Job;
 use super::ledger::Ledger;
-use crate::engine::{EnginePlayer, Findings};
+use crate::engine::EnginePlayer;
 use crate::entrant::Entrant;
 use crate::error::Error;
 use crate::host::Host;
@@ -20,7 +20,7 @@ use crate::player::Player;
 use crate::procfs;
 use crate::record::{Participant, Record};
 use crate::referee::referee;
-use crate::schedule::Fixture;
+use crate::schedule::{Fixture, Next};
 use crate::seeds::{Key, engine_seed};
 use crate::starts::Starts;
 
@@ -31,11 +31,12 @@ const PAUSE_AFTER_VOID: Duration = Duration::from_millis(100);
 pub(super) struct Shared<'a> {
     pub(super) starts: Starts<'a>,
     pub(super) entrants: &'a [Entrant],
-    pub(super) findings: Vec<Arc<Findings>>,
     pub(super) host: Host,
     pub(super) keep_logs: bool,
     pub(super) observers: Option<&'a Observers>,
     pub(super) ledger: Mutex<Ledger<'a>>,
+    /// Wakes the jobs that wait for a round to end.
+    pub(super) news: Condvar,
 }
 
 impl<'a> Shared<'a> {
@@ -47,6 +48,19 @@ impl<'a> Shared<'a> {
     pub(super) fn fail(&self, error: Error) {
         self.ledger().failure.get_or_insert(error);
         self.host.interrupt.raise();
+        self.news.notify_all();
+    }
+
+    /// The next game for a job that has just played `last`, once that is known.
+    fn next(&self, last: Option<Fixture>) -> Option<Fixture> {
+        let mut ledger = self.ledger();
+        loop {
+            match ledger.next(last.map(|fixture| fixture.place)) {
+                Next::Play(fixture) => return Some(fixture),
+                Next::Wait => ledger = self.news.wait(ledger).unwrap_or_else(PoisonError::into_inner),
+                Next::Done => return None,
+            }
+        }
     }
 
     pub(super) fn into_failure(self) -> Option<Error> {
@@ -79,16 +93,22 @@ impl<'a, 'run> Worker<'a, 'run> {
         if self.job.pinned {
             self.job.cores.pin_this_thread()?;
         }
-        loop {
-            let Some(fixture) = self.shared.ledger().missing.next() else { return Ok(()) };
-            let (record, mut players) = self.play_until_valid(fixture)?;
+        let mut last = None;
+        while let Some(fixture) = self.shared.next(last) {
+            last = Some(fixture);
+            let played = self.play_until_valid(fixture);
+            // Afterwards, since code can be loaded at any time. A change may be why it failed.
+            fixture.seats.iter().try_for_each(|&e| self.shared.entrants[e].require_unchanged())?;
+            let (record, mut players) = played?;
             self.score(fixture, record, &mut players)?;
+            self.shared.news.notify_all();
             let reuse = self.shared.starts.settings.reuse;
             EnginePlayer::dismiss(players.iter_mut().filter(|p| !(reuse && p.is_reusable())));
             self.idle.extend(
                 fixture.seats.into_iter().zip(players).filter(|(_, p)| reuse && p.is_reusable()),
             );
         }
+        Ok(())
     }
 
     fn play_until_valid(&mut self, fixture: Fixture) -> Result<(Record, [EnginePlayer; 2]), Error> {
@@ -168,10 +188,9 @@ impl<'a, 'run> Worker<'a, 'run> {
     }
 
     fn player(&mut self, entrant: usize) -> EnginePlayer {
-        let (Shared { entrants, findings, .. }, host) = (self.shared, &self.host);
         match self.idle.iter().position(|(idle, _)| *idle == entrant) {
             Some(place) => self.idle.swap_remove(place).1,
-            None => EnginePlayer::new(&entrants[entrant], host).sharing(&findings[entrant]),
+            None => EnginePlayer::new(&self.shared.entrants[entrant], &self.host),
         }
     }
 

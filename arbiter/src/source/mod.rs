@@ -11,10 +11,12 @@ mod project;
 mod recipe;
 mod toolchain;
 mod tree;
+mod watch;
 
 use std::path::Path;
 
 use self::command_line::Command;
+pub(crate) use self::watch::Watch;
 use crate::confine::Belongings;
 use crate::error::Error;
 use crate::host::Host;
@@ -145,6 +147,11 @@ impl Source {
     /// The program, ready to start.
     pub fn program(&self) -> &Program {
         &self.program
+    }
+
+    /// Starts watching its code for changes.
+    pub(crate) fn watch(&self) -> Watch {
+        Watch::new([&self.program.path].into_iter().chain(&self.own.behind), &self.own.paths)
     }
 
     /// As [`find`](Self::find), for a text that has been split already, perhaps within a path.

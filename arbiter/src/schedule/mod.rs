@@ -1,0 +1,93 @@
+//! Which games a run plays, in what order, and which of them count.
+//!
+//! A schedule is a list of *series*, each the games between two entrants. What comes later can
+//! depend on what came before: a best-of series ends early, an entrant is ejected, a Swiss round is
+//! paired, a sequential test stops. A [`Reckoning`] settles all that by going through the results
+//! in schedule order, so it comes out the same whatever order they were played in. The runner and
+//! every reader of a folder use the same one.
+
+mod dispatch;
+mod reckoning;
+mod series;
+mod swiss;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use self::dispatch::{Dispatch, Next};
+pub(crate) use self::reckoning::Reckoning;
+pub(crate) use self::series::Series;
+use crate::entrant::Entry;
+use crate::seeds::Key;
+use crate::settings::{Format, Settings};
+
+/// One game that is to be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Fixture {
+    pub(crate) place: Place,
+    /// Its number in the schedule, from 1.
+    pub(crate) number: u64,
+    pub(crate) pair: u64,
+    /// The index of the entrant in each seat.
+    pub(crate) seats: [usize; 2],
+    pub(crate) id: Key,
+}
+
+/// A series, and a game in it. Both count from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub(crate) series: usize,
+    pub(crate) game: u64,
+}
+
+impl Place {
+    fn next_game(self) -> Self {
+        Self { game: self.game + 1, ..self }
+    }
+
+    fn next_series(self) -> Self {
+        Self { series: self.series + 1, game: 0 }
+    }
+}
+
+/// The series that are known so far.
+#[derive(Clone, Debug)]
+pub(crate) struct Schedule {
+    keys: Vec<Key>,
+    /// The most games in a series.
+    games: u64,
+    pub(crate) pairings: Vec<[usize; 2]>,
+}
+
+impl Schedule {
+    /// Every series of a round robin or a gauntlet, and as yet none of a Swiss. An entrant who is
+    /// added at the end moves no other's games.
+    fn new(settings: &Settings, entries: &[Entry]) -> Self {
+        let of_kind = |staff| (0..entries.len()).filter(move |&e| entries[e].staff == staff);
+        let pairings = match settings.format {
+            Format::RoundRobin => (0..entries.len()).flat_map(|b| (0..b).map(move |a| [a, b])).collect(),
+            Format::Gauntlet => of_kind(false).flat_map(|a| of_kind(true).map(move |b| [a, b])).collect(),
+            Format::Swiss => Vec::new(),
+        };
+        Self { keys: entries.iter().map(Key::of_entrant).collect(), games: settings.games, pairings }
+    }
+
+    /// Games come in pairs, with one start and the seats swapped.
+    pub(crate) fn fixture(&self, place: Place) -> Fixture {
+        let [a, b] = self.pairings[place.series];
+        let (pair, seats) = (place.game / 2 + 1, if place.game.is_multiple_of(2) { [a, b] } else { [b, a] });
+        let number = place.series as u64 * self.games + place.game + 1;
+        let id = Key::of_game(seats.map(|entrant| self.keys[entrant]), pair);
+        Fixture { place, number, pair, seats, id }
+    }
+
+    /// The game with this number.
+    pub(crate) fn numbered(&self, number: u64) -> Option<Fixture> {
+        let index = number.checked_sub(1)?;
+        let series = usize::try_from(index.checked_div(self.games)?).ok()?;
+        (series < self.pairings.len()).then(|| self.fixture(Place { series, game: index % self.games }))
+    }
+
+    pub(crate) fn last_number(&self) -> u64 {
+        self.pairings.len() as u64 * self.games
+    }
+}

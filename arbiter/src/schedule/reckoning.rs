@@ -1,0 +1,172 @@
+//! Going through a run's results in schedule order, to settle what counts and what comes next.
+
+use std::collections::HashSet;
+
+use bot_arbiter_games::Seat;
+
+use super::series::Series;
+use super::swiss::Swiss;
+use super::{Fixture, Place, Schedule};
+use crate::entrant::Entry;
+use crate::score::{Score, Scores};
+use crate::settings::{Format, OnFault, Settings};
+use crate::statistics::{Decision, Sprt};
+
+/// A sequential test gives up on engines that keep repeating themselves after this many pairs.
+const PAIRS_TO_SEE_REPEATS: u64 = 20;
+
+pub(crate) struct Reckoning {
+    settings: Settings,
+    pub(crate) schedule: Schedule,
+    swiss: Option<Swiss>,
+    /// The first game that has not been reckoned with.
+    at: Place,
+    /// Every series that has been begun and not dropped. The last may still be going on.
+    pub(crate) series: Vec<Series>,
+    /// The first game of the present pair, and how each earlier pair of the series went.
+    first_of_pair: Option<Score>,
+    courses: HashSet<[u64; 2]>,
+    pub(crate) ejected: Vec<bool>,
+    pub(crate) sprt: Option<Sprt>,
+    /// Whether the test has stopped the run.
+    pub(crate) stopped: bool,
+    /// The games that were passed over because they have not been played.
+    pub(crate) missing: u64,
+}
+
+impl Reckoning {
+    pub(crate) fn new(settings: &Settings, entries: &[Entry], seed: u64) -> Self {
+        let schedule = Schedule::new(settings, entries);
+        let is_swiss = settings.format == Format::Swiss;
+        Self {
+            settings: settings.clone(),
+            swiss: is_swiss.then(|| Swiss::new(&schedule.keys, settings.rounds.unwrap_or(1), seed)),
+            schedule,
+            at: Place::default(),
+            series: Vec::new(),
+            first_of_pair: None,
+            courses: HashSet::new(),
+            ejected: vec![false; entries.len()],
+            sprt: settings.sprt.map(|[elo0, elo1]| Sprt::new(elo0, elo1)),
+            stopped: false,
+            missing: 0,
+        }
+    }
+
+    /// Goes on as far as the first game that has not been played.
+    pub(crate) fn settle(&mut self, scores: &Scores) {
+        while let Some(fixture) = self.due()
+            && let Some(&score) = scores.get(&fixture.id)
+        {
+            self.count(Some(score));
+        }
+    }
+
+    /// Goes on to the end, passing over the games that have not been played. A sequential test
+    /// cannot pass one over, and a Swiss cannot go beyond that round.
+    pub(crate) fn conclude(&mut self, scores: &Scores) {
+        self.settle(scores);
+        while self.sprt.is_none()
+            && let Some(fixture) = self.due()
+        {
+            self.count(scores.get(&fixture.id).copied());
+        }
+    }
+
+    /// Whether nothing is left to play.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.stopped || self.missing == 0 && self.at.series == self.schedule.pairings.len() && !self.awaits_round()
+    }
+
+    /// Whether there is a round of a Swiss still to be paired.
+    pub(super) fn awaits_round(&self) -> bool {
+        self.swiss.as_ref().is_some_and(Swiss::has_rounds_left)
+    }
+
+    /// Whether the series with this index is not to be played.
+    pub(super) fn is_dropped(&self, series: usize) -> bool {
+        self.schedule.pairings[series].iter().any(|&entrant| self.ejected[entrant])
+    }
+
+    /// The entrants that have sat out a round of a Swiss.
+    pub(crate) fn byes(&self) -> &[usize] {
+        self.swiss.as_ref().map_or(&[], Swiss::byes)
+    }
+
+    /// The games that have been reckoned with, in order.
+    pub(crate) fn fixtures(&self) -> impl Iterator<Item = Fixture> {
+        let places = |series: &Series| {
+            let index = series.index;
+            (0..series.length).map(move |game| Place { series: index, game })
+        };
+        self.series.iter().flat_map(places).map(|place| self.schedule.fixture(place))
+    }
+
+    /// The next game to reckon with.
+    fn due(&mut self) -> Option<Fixture> {
+        while !self.stopped {
+            if self.at.series == self.schedule.pairings.len() {
+                let swiss = self.swiss.as_mut().filter(|s| s.has_rounds_left() && self.missing == 0)?;
+                let round = swiss.pair(&self.series, &self.ejected, &self.settings);
+                self.schedule.pairings.extend(round);
+            } else if self.is_dropped(self.at.series) {
+                self.at = self.at.next_series();
+            } else {
+                return Some(self.schedule.fixture(self.at));
+            }
+        }
+        None
+    }
+
+    /// Reckons with the game that is due.
+    fn count(&mut self, score: Option<Score>) {
+        let Place { series: index, game } = self.at;
+        if game == 0 {
+            let entrants = self.schedule.pairings[index];
+            self.series.push(Series { index, entrants, ..Series::default() });
+            self.courses.clear();
+        }
+        let Some(series) = self.series.last_mut() else { return };
+        series.length += 1;
+        match score {
+            Some(score) => series.add(game, score),
+            None => self.missing += 1,
+        }
+        let is_over = series.is_over(game + 1, &self.settings);
+        if is_over && self.settings.on_fault == OnFault::Eject {
+            (0..2).for_each(|side| self.ejected[series.entrants[side]] |= series.tally(side).faults > 0);
+        }
+        self.rate(game, score.filter(|score| !score.double_forfeit));
+        self.at = if is_over { self.at.next_series() } else { self.at.next_game() };
+    }
+
+    /// Adds a game to its series' sample: alone, until its partner makes the two a pair.
+    fn rate(&mut self, game: u64, score: Option<Score>) {
+        let Some(series) = self.series.last_mut() else { return };
+        let half_points = |score: Score, seat| score.tally(seat).half_points() as usize;
+        let seat = Seat::BOTH[game as usize % 2];
+        let first = std::mem::replace(&mut self.first_of_pair, score).filter(|_| seat == Seat::Second);
+        match (first, score) {
+            (_, None) => {}
+            (None, Some(score)) => series.sample.singles[half_points(score, seat)] += 1,
+            (Some(first), Some(second)) => {
+                let [a, b] = [half_points(first, Seat::First), half_points(second, Seat::Second)];
+                series.sample.singles[a] -= 1;
+                series.sample.pairs[a + b] += 1;
+                series.repeats += u64::from(!self.courses.insert([first.course, second.course]));
+                self.sprt.iter_mut().for_each(|sprt| sprt.add(a + b));
+            }
+        }
+        if let Some(sprt) = self.sprt.as_ref().filter(|_| seat == Seat::Second) {
+            // Pairs that could not be rated tell as little as repeated ones.
+            let (pairs, telling) = (game / 2 + 1, sprt.pairs() - series.repeats);
+            let is_futile = pairs >= PAIRS_TO_SEE_REPEATS && 2 * telling < pairs;
+            self.stopped = is_futile || sprt.decision().is_some();
+        }
+    }
+
+    /// What the sequential test has decided.
+    pub(crate) fn decision(&self) -> Option<Decision> {
+        self.sprt.as_ref()?.decision()
+    }
+}

@@ -1,0 +1,48 @@
+//! The results between two entrants.
+
+use bot_arbiter_games::Seat;
+
+use crate::score::{Score, Tally};
+use crate::settings::{OnFault, Settings};
+use crate::statistics::Sample;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Series {
+    /// Its place in the schedule.
+    pub(crate) index: usize,
+    pub(crate) entrants: [usize; 2],
+    /// The results of each of them, in each seat.
+    pub(crate) by_seat: [[Tally; 2]; 2],
+    /// The rated games, from the first entrant's side.
+    pub(crate) sample: Sample,
+    /// How many of its pairs went move for move like an earlier one.
+    pub(crate) repeats: u64,
+    /// How many of its games have been looked at, whether or not they had been played.
+    pub(crate) length: u64,
+}
+
+impl Series {
+    /// Counts the game with this index in the series.
+    pub(super) fn add(&mut self, game: u64, score: Score) {
+        for side in 0..2 {
+            let seat = Seat::BOTH[(side + game as usize) % 2];
+            self.by_seat[side][seat] += score.tally(seat);
+        }
+    }
+
+    /// The results of the first entrant, or of the second.
+    pub(crate) fn tally(&self, side: usize) -> Tally {
+        let [mut tally, more] = self.by_seat[side];
+        tally += more;
+        tally
+    }
+
+    /// Whether it is over once `played` of its games have been.
+    pub(super) fn is_over(&self, played: u64, settings: &Settings) -> bool {
+        let [a, b] = [0, 1].map(|side| self.tally(side));
+        let to_play = settings.games.saturating_sub(self.tally(0).games());
+        played >= settings.games
+            || settings.best_of && a.half_points().abs_diff(b.half_points()) > 2 * to_play
+            || settings.on_fault == OnFault::Eject && a.faults + b.faults > 0
+    }
+}

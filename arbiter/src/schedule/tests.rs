@@ -1,0 +1,133 @@
+//! Whole runs in memory, with results made up and games finishing out of order.
+
+use std::collections::HashSet;
+
+use bot_arbiter_games::Seat;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+
+use super::*;
+use crate::score::{Score, Scores};
+use crate::settings::OnFault;
+use crate::standings::Standings;
+
+fn entries(count: usize) -> Vec<Entry> {
+    let entry = |index| serde_json::json!({"name": format!("e{index}"), "run": "", "version": "1", "limits": {}});
+    (0..count).map(|index| serde_json::from_value(entry(index)).unwrap()).collect()
+}
+
+/// The entrant with the lower index wins, unless one of `faults` (who, against whom) applies.
+fn by_index(faults: &[[usize; 2]]) -> impl Fn(Fixture) -> Score {
+    move |Fixture { seats: [a, b], number, .. }| {
+        let faulted = [faults.contains(&[a, b]), faults.contains(&[b, a])];
+        let first_wins = faulted[1] || !faulted[0] && a < b;
+        let winner = Some(if first_wins { Seat::First } else { Seat::Second });
+        Score { winner, faulted, course: number, ..Score::default() }
+    }
+}
+
+/// Plays a run on `jobs` jobs that finish in a random order.
+fn play(settings: &Settings, entries: &[Entry], jobs: usize, result: impl Fn(Fixture) -> Score) -> (Reckoning, Scores) {
+    let (mut reckoning, mut scores) = (Reckoning::new(settings, entries, 1), Scores::new());
+    let (mut dispatch, mut random) = (Dispatch::new(settings), Pcg64::seed_from_u64(jobs as u64));
+    let mut playing: Vec<Option<Fixture>> = vec![None; jobs];
+    reckoning.settle(&scores);
+    while !playing.is_empty() {
+        let job = random.random_range(0..playing.len());
+        let last = playing[job].take();
+        if let Some(fixture) = last {
+            assert!(scores.insert(fixture.id, result(fixture)).is_none(), "{fixture:?} is played twice");
+            reckoning.settle(&scores);
+        }
+        match dispatch.next(last.map(|fixture| fixture.place), &reckoning, &scores) {
+            Next::Play(fixture) => playing[job] = Some(fixture),
+            Next::Wait => assert!(playing.iter().any(Option::is_some), "everybody waits"),
+            Next::Done => drop(playing.swap_remove(job)),
+        }
+    }
+    assert!(reckoning.is_complete());
+    (reckoning, scores)
+}
+
+fn points(settings: &Settings, entries: &[Entry], reckoning: &Reckoning) -> Vec<(String, f64)> {
+    let standings = Standings::new(settings, entries, reckoning, &[]);
+    standings.ranking.into_iter().map(|line| (line.name, line.tally.points.as_f64())).collect()
+}
+
+fn named(points: &[(usize, f64)]) -> Vec<(String, f64)> {
+    points.iter().map(|(index, points)| (format!("e{index}"), *points)).collect()
+}
+
+#[test]
+fn a_best_of_series_stops_once_it_is_decided() {
+    let settings = Settings { games: 5, best_of: true, ..Settings::default() };
+    assert_eq!(play(&settings, &entries(4), 3, by_index(&[])).1.len(), 6 * 3);
+    let first_seat_wins = |_| Score { winner: Some(Seat::First), ..Score::default() };
+    assert_eq!(play(&settings, &entries(4), 3, first_seat_wins).1.len(), 6 * 5);
+}
+
+#[test]
+fn ejection_counts_in_schedule_order_whatever_finishes_first() {
+    let (settings, entries) = (Settings { on_fault: OnFault::Eject, ..Settings::default() }, entries(5));
+    // e0 beats e1, then faults against e2. So its series with e3 is dropped, with e3's fault in it.
+    let result = by_index(&[[0, 2], [3, 0]]);
+    for jobs in 1..=10 {
+        let (reckoning, _) = play(&settings, &entries, jobs, &result);
+        assert_eq!(points(&settings, &entries, &reckoning), named(&[(1, 8.0), (2, 6.0), (3, 2.0), (4, 0.0), (0, 0.0)]));
+    }
+}
+
+#[test]
+fn a_series_between_two_ejected_entrants_counts_for_neither() {
+    let (settings, entries) = (Settings { on_fault: OnFault::Eject, ..Settings::default() }, entries(3));
+    let (reckoning, _) = play(&settings, &entries, 1, by_index(&[[0, 2], [1, 2]]));
+    assert_eq!(points(&settings, &entries, &reckoning), named(&[(2, 4.0), (0, 0.0), (1, 0.0)]));
+}
+
+#[test]
+fn a_swiss_of_any_length_has_no_rematch_and_no_second_bye() {
+    for count in 2..=13_usize {
+        for rounds in 1..count + count % 2 {
+            let settings = Settings { format: Format::Swiss, rounds: Some(rounds as u32), ..Settings::default() };
+            let coin = |fixture: Fixture| Score { winner: Some(Seat::BOTH[usize::from(fixture.id.bytes()[0] & 1)]), ..Score::default() };
+            let (reckoning, scores) = play(&settings, &entries(count), 3, coin);
+            let pairings = &reckoning.schedule.pairings;
+            let met: HashSet<_> = pairings.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
+            let byes: HashSet<_> = reckoning.byes().iter().collect();
+            assert_eq!((met.len(), byes.len()), (rounds * (count / 2), rounds * (count % 2)));
+            assert_eq!(scores.len(), 2 * met.len());
+            assert_eq!(*pairings, play(&settings, &entries(count), 1, coin).0.schedule.pairings);
+        }
+    }
+}
+
+#[test]
+fn a_swiss_brings_the_winners_together() {
+    let settings = Settings { format: Format::Swiss, rounds: Some(4), ..Settings::default() };
+    let (reckoning, _) = play(&settings, &entries(16), 2, by_index(&[]));
+    let points: Vec<f64> = points(&settings, &entries(16), &reckoning).into_iter().map(|p| p.1 / 2.0).collect();
+    assert_eq!(points, [4., 3., 3., 3., 3., 2., 2., 2., 2., 2., 2., 1., 1., 1., 1., 0.]);
+}
+
+#[test]
+fn a_sequential_test_stops_at_the_same_pair_on_any_number_of_jobs() {
+    let settings = Settings { games: 100_000, sprt: Some([0.0, 50.0]), ..Settings::default() };
+    let stronger = |fixture: Fixture| {
+        let wins = fixture.id.bytes()[0] < 160;
+        let winner = Seat::BOTH[usize::from(wins == (fixture.seats[0] == 1))];
+        Score { winner: Some(winner), course: fixture.number, ..Score::default() }
+    };
+    let stop = |jobs| {
+        let sprt = play(&settings, &entries(2), jobs, stronger).0.sprt.unwrap();
+        (sprt.pairs(), sprt.llr(), sprt.decision())
+    };
+    assert_eq!(stop(1).2, Some(crate::statistics::Decision::H1));
+    assert_eq!(stop(8), stop(1));
+}
+
+#[test]
+fn a_sequential_test_of_engines_that_never_play_gives_up() {
+    let settings = Settings { games: 100_000, sprt: Some([0.0, 5.0]), ..Settings::default() };
+    let forfeit = |_| Score { faulted: [true; 2], double_forfeit: true, ..Score::default() };
+    assert_eq!(play(&settings, &entries(2), 1, forfeit).1.len(), 40);
+}

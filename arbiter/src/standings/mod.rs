@@ -1,0 +1,154 @@
+//! What a run's games add up to.
+
+mod order;
+mod verdict;
+
+use bot_arbiter_games::Seat;
+use serde::Serialize;
+
+pub use self::verdict::{Hypothesis, SequentialTest};
+use crate::entrant::Entry;
+use crate::schedule::{Reckoning, Series};
+use crate::score::Tally;
+use crate::settings::{OnFault, Settings};
+use crate::statistics::{self, Rating};
+
+/// The results of a run so far. As JSON, it is what `--json` prints.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Standings {
+    /// The games that count.
+    pub games: u64,
+    /// The games that are known to be due and have not been played.
+    pub missing: u64,
+    /// Whether nothing is left to play.
+    pub complete: bool,
+    /// The entrants, best first.
+    #[serde(rename = "standings")]
+    pub ranking: Vec<Standing>,
+    /// The results of whoever sat in the first seat, and in the second.
+    pub seats: [Tally; 2],
+    /// For two entrants, what the games show, in plain words. Show it through [`Inert`](crate::Inert).
+    pub verdict: Option<String>,
+    /// The sequential test, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<SequentialTest>,
+    /// Whether most pairs of games repeated an earlier pair, so that there are no intervals.
+    pub repetitive: bool,
+}
+
+/// One entrant's line of the standings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The entrant's name.
+    pub name: String,
+    /// Its results, with the games that a bye or an ejection awards.
+    #[serde(flatten)]
+    pub tally: Tally,
+    /// Its Elo rating, where the entrants' average is 0.
+    pub elo: Option<f64>,
+    /// The lower end of a 95% interval for that.
+    pub elo_low: Option<f64>,
+    /// The upper end.
+    pub elo_high: Option<f64>,
+    /// Its results by whole series, where those decide the order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub series: Option<Tally>,
+    /// The games that it really played in the first seat, and in the second.
+    pub seats: [Tally; 2],
+    /// Whether it is one of the staff.
+    pub staff: bool,
+    /// Whether a fault removed it.
+    pub ejected: bool,
+    /// Whether it sat out a round of a Swiss.
+    pub bye: bool,
+    /// Its results against each opponent, by that one's place in the ranking, from 0.
+    #[serde(skip)]
+    pub against: Vec<(usize, Tally)>,
+}
+
+impl Standings {
+    /// The standings of a concluded `reckoning`, without the series of the entrants in `left_out`.
+    pub(crate) fn new(settings: &Settings, entries: &[Entry], reckoning: &Reckoning, left_out: &[usize]) -> Self {
+        let by_series = settings.best_of || settings.on_fault == OnFault::Eject;
+        let line = |(entry, &ejected): (&Entry, _)| Standing {
+            name: entry.name.clone(),
+            series: by_series.then(Tally::default),
+            staff: entry.staff,
+            ejected,
+            ..Standing::default()
+        };
+        let mut lines: Vec<Standing> = entries.iter().zip(&reckoning.ejected).map(line).collect();
+        let counts = |series: &&Series| !series.entrants.iter().any(|e| left_out.contains(e));
+        let all: Vec<&Series> = reckoning.series.iter().filter(counts).collect();
+        let sweep = if settings.best_of { settings.games / 2 + 1 } else { settings.games };
+        let mut seats = [Tally::default(); 2];
+        for (series, side) in all.iter().flat_map(|series| [(series, 0), (series, 1)]) {
+            let [own, other] = [side, 1 - side].map(|side| series.entrants[side]);
+            let ejected = [own, other].map(|entrant| reckoning.ejected[entrant]);
+            lines[own].add(series, side, ejected, sweep);
+            Seat::BOTH.into_iter().for_each(|seat| seats[seat] += series.by_seat[side][seat]);
+        }
+        for &entrant in reckoning.byes() {
+            lines[entrant].bye = true;
+            if !lines[entrant].ejected {
+                lines[entrant].tally += Tally::of(sweep, 0, 0);
+                lines[entrant].series.iter_mut().for_each(|won| *won += Tally::of(1, 0, 0));
+            }
+        }
+
+        let rated = all.iter().filter(|series| !series.entrants.iter().any(|&e| reckoning.ejected[e]));
+        let pairs: u64 = rated.clone().flat_map(|series| series.sample.pairs).sum();
+        let repetitive = 2 * rated.clone().map(|series| series.repeats).sum::<u64>() > pairs;
+        let samples: Vec<_> = rated.map(|series| (series.entrants, series.sample)).collect();
+        for (line, Rating { elo, low, high }) in lines.iter_mut().zip(statistics::ratings(entries.len(), &samples)) {
+            // A tenth is finer than any interval, and the same on every machine.
+            let round = |elo: f64| (elo * 10.0).round() / 10.0 + 0.0;
+            line.elo = elo.map(round);
+            [line.elo_low, line.elo_high] = [low, high].map(|end| end.filter(|_| !repetitive).map(round));
+        }
+
+        let sprt = SequentialTest::of(settings, reckoning, repetitive);
+        let verdict = match (&samples[..], entries.len() - left_out.len()) {
+            ([(sides, sample)], 2) => {
+                let names = sides.map(|entrant| entries[entrant].name.as_str());
+                Some(verdict::in_words(names, sample, sprt.as_ref(), reckoning, repetitive))
+            }
+            _ => None,
+        };
+        Self {
+            games: seats[Seat::First].games(),
+            missing: reckoning.missing,
+            complete: reckoning.is_complete(),
+            ranking: order::rank(lines, settings.format, left_out),
+            seats,
+            verdict,
+            sprt,
+            repetitive,
+        }
+    }
+}
+
+impl Standing {
+    /// Counts its `side` of a series. A series that is awarded is worth `sweep` games.
+    fn add(&mut self, series: &Series, side: usize, ejected: [bool; 2], sweep: u64) {
+        let [own, other] = [side, 1 - side].map(|side| series.tally(side));
+        if own.games() == 0 {
+            return;
+        }
+        let (games, whole) = match ejected {
+            [true, true] => (Tally::default(), Tally::default()),
+            [true, false] => (Tally::of(0, 0, sweep), Tally::of(0, 0, 1)),
+            [false, true] => (Tally::of(sweep, 0, 0), Tally::of(1, 0, 0)),
+            _ if own.points > other.points => (own, Tally::of(1, 0, 0)),
+            _ if own.points == other.points && own.half_points() > 0 => (own, Tally::of(0, 1, 0)),
+            _ => (own, Tally::of(0, 0, 1)),
+        };
+        let games = Tally { faults: own.faults, ..games };
+        self.tally += games;
+        self.series.iter_mut().for_each(|series| *series += whole);
+        Seat::BOTH.into_iter().for_each(|seat| self.seats[seat] += series.by_seat[side][seat]);
+        self.against.push((series.entrants[1 - side], games));
+    }
+}

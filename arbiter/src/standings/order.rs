@@ -1,0 +1,76 @@
+//! Putting entrants in order, and breaking ties.
+
+use std::cmp::Reverse;
+
+use super::Standing;
+use crate::score::Tally;
+use crate::settings::Format;
+
+/// `lines`, which are in the order of entry, best first and without those that are `left_out`.
+pub(super) fn rank(mut lines: Vec<Standing>, format: Format, left_out: &[usize]) -> Vec<Standing> {
+    // In a gauntlet the staff play more games than the rest, so it goes by the share of points.
+    let worth = |tally: &Tally| match format {
+        Format::Gauntlet => (u128::from(tally.half_points()) << 64) / u128::from(tally.games().max(1)),
+        _ => tally.half_points().into(),
+    };
+    let merit = |line: &Standing| (!line.ejected, line.series.as_ref().map(worth), worth(&line.tally));
+    let merits: Vec<_> = lines.iter().map(merit).collect();
+    let tie_breaks = |entrant: usize| {
+        let line = &lines[entrant];
+        let sum = |term: &dyn Fn(usize, u128) -> u128| -> u128 {
+            line.against.iter().map(|(other, tally)| term(*other, tally.half_points().into())).sum()
+        };
+        let strength = |other: usize| u128::from(lines[other].tally.half_points());
+        let buchholz = sum(&|other, _| if format == Format::Swiss { strength(other) } else { 0 });
+        let head_to_head = sum(&|other, scored| if merits[other] == merits[entrant] { scored } else { 0 });
+        let sonneborn_berger = sum(&|other, scored| scored * strength(other));
+        (buchholz, head_to_head, sonneborn_berger, line.tally.wins, Reverse(line.tally.faults))
+    };
+    let mut order: Vec<usize> = (0..lines.len()).filter(|e| !left_out.contains(e)).collect();
+    order.sort_by_cached_key(|&e| (Reverse((merits[e], tie_breaks(e))), lines[e].name.clone()));
+
+    let mut places = vec![0; lines.len()];
+    order.iter().enumerate().for_each(|(place, &entrant)| places[entrant] = place);
+    let placed = |entrant: usize| {
+        let mut line = std::mem::take(&mut lines[entrant]);
+        line.against.iter_mut().for_each(|(other, _)| *other = places[*other]);
+        line.against.sort_by_key(|(other, _)| *other);
+        line
+    };
+    order.into_iter().map(placed).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The order of entrants a, b, c, ... after these series: two entrants, and the wins of each.
+    fn order(format: Format, series: &[([usize; 2], [u64; 2])]) -> String {
+        let count = series.iter().flat_map(|series| series.0).max().unwrap() + 1;
+        let named = |name: char| Standing { name: name.into(), ..Standing::default() };
+        let mut lines: Vec<_> = ('a'..).take(count).map(named).collect();
+        for (&(sides, wins), side) in series.iter().flat_map(|series| [(series, 0), (series, 1)]) {
+            let tally = Tally::of(wins[side], 0, wins[1 - side]);
+            lines[sides[side]].tally += tally;
+            lines[sides[side]].against.push((sides[1 - side], tally));
+        }
+        rank(lines, format, &[]).into_iter().map(|line| line.name).collect()
+    }
+
+    #[test]
+    fn a_tie_goes_to_the_games_between_those_tied() {
+        let series = [([1, 0], [1, 0]), ([0, 2], [1, 0]), ([0, 3], [1, 0]), ([2, 1], [1, 0]), ([1, 3], [1, 0]), ([3, 2], [1, 0])];
+        assert_eq!(order(Format::RoundRobin, &series), "badc");
+    }
+
+    #[test]
+    fn then_to_points_taken_from_the_strong() {
+        let series = [([0, 1], [1, 1]), ([0, 2], [0, 2]), ([0, 3], [2, 0]), ([1, 2], [1, 1]), ([1, 3], [1, 1]), ([2, 3], [2, 0])];
+        assert_eq!(order(Format::RoundRobin, &series), "cbad");
+    }
+
+    #[test]
+    fn a_gauntlet_goes_by_the_share_of_points() {
+        assert_eq!(order(Format::Gauntlet, &[([0, 3], [2, 0]), ([1, 3], [0, 2]), ([2, 3], [1, 1])]), "acdb");
+    }
+}

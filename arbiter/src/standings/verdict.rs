@@ -1,0 +1,96 @@
+//! What a match between two entrants shows, and saying it plainly.
+
+use serde::Serialize;
+
+use crate::schedule::Reckoning;
+use crate::settings::Settings;
+use crate::statistics::{self, Decision, Rating, Sample, Sprt};
+
+/// What a sequential test accepts about the first entrant's lead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Hypothesis {
+    /// It is `elo0` or less, rather than `elo1`.
+    H0,
+    /// It is `elo1` or more, rather than `elo0`.
+    H1,
+}
+
+/// The state of a sequential probability ratio test, about the first entrant.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SequentialTest {
+    /// The log-likelihood ratio.
+    pub llr: f64,
+    /// What it has accepted, if anything.
+    pub verdict: Option<Hypothesis>,
+    /// The ratio at which it stops, above zero or below.
+    pub bound: f64,
+    /// The lead under each hypothesis.
+    pub elo0: f64,
+    /// See `elo0`.
+    pub elo1: f64,
+    /// The model that those are in: `logistic`.
+    pub model: &'static str,
+    /// How many pairs scored 0, ½, 1, 1½ and 2 points.
+    pub pairs: [u64; 5],
+}
+
+impl SequentialTest {
+    pub(super) fn of(settings: &Settings, reckoning: &Reckoning, repetitive: bool) -> Option<Self> {
+        let [elo0, elo1] = settings.sprt?;
+        let verdict = match reckoning.decision().filter(|_| !repetitive) {
+            Some(Decision::H0) => Some(Hypothesis::H0),
+            Some(Decision::H1) => Some(Hypothesis::H1),
+            Some(Decision::EveryPairSplit) | None => None,
+        };
+        let pairs = reckoning.series.first().map(|series| series.sample.pairs).unwrap_or_default();
+        let llr = reckoning.sprt.as_ref()?.llr();
+        Some(Self { llr, verdict, bound: Sprt::BOUND, elo0, elo1, model: "logistic", pairs })
+    }
+}
+
+pub(super) fn in_words(
+    names: [&str; 2],
+    sample: &Sample,
+    sprt: Option<&SequentialTest>,
+    reckoning: &Reckoning,
+    repetitive: bool,
+) -> String {
+    let (a, b, gap) = (names[0], names[1], statistics::gap(sample));
+    let Some(SequentialTest { verdict, elo0, elo1, .. }) = sprt.filter(|_| !repetitive) else {
+        return match gap {
+            _ if repetitive => "No verdict: most pairs of games repeat an earlier pair.".into(),
+            Rating { low: Some(low), .. } if low > 0.0 => format!("{a} is stronger: {}.", lead(a, gap)),
+            Rating { high: Some(high), .. } if high < 0.0 => {
+                let [elo, low, high] = [gap.elo, gap.high, gap.low].map(|elo| elo.map(|elo| -elo));
+                format!("{b} is stronger: {}.", lead(b, Rating { elo, low, high }))
+            }
+            Rating { elo: Some(_), .. } => format!("Too few games to tell which is stronger: {}.", lead(a, gap)),
+            _ => "Too few games to tell which is stronger.".into(),
+        };
+    };
+    let lead = lead(a, gap);
+    match verdict {
+        Some(Hypothesis::H1) => format!("H1: {a} leads by {elo1} Elo or more, rather than {elo0}. In these games {lead}."),
+        Some(Hypothesis::H0) => format!("H0: {a} leads by {elo0} Elo or less, rather than {elo1}. In these games {lead}."),
+        None if reckoning.decision() == Some(Decision::EveryPairSplit) => {
+            "No verdict: every pair was split, so the starts decide the games, or the engines play \
+             alike. Try other openings."
+                .into()
+        }
+        None if reckoning.stopped => "No verdict: most games were double forfeits.".into(),
+        None => format!("Too few games to tell: the test has not reached a bound. So far {lead}."),
+    }
+}
+
+fn lead(name: &str, gap: Rating) -> String {
+    match gap {
+        Rating { elo: Some(elo), low: Some(low), high: Some(high) } => {
+            format!("{name}'s lead is {elo:+.0} Elo (95% interval {low:+.0} to {high:+.0})")
+        }
+        Rating { low: Some(low), .. } => format!("{name}'s lead is at least {low:+.0} Elo, with 95% confidence"),
+        Rating { high: Some(high), .. } => format!("{name}'s lead is at most {high:+.0} Elo, with 95% confidence"),
+        _ => "there is no estimate of the lead".into(),
+    }
+}

@@ -1,0 +1,70 @@
+//! What `match` and `tournament` share: playing a plan into a folder, and reporting on it.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use bot_arbiter_core::{Destination, Execution, Host, Limits, Observers, Plan, Run, Source};
+use clap::Args;
+
+use crate::report::Report;
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub(super) struct RunArguments {
+    /// How many games to play at once [default: as many as there are cores for]
+    #[arg(long, value_name = "N", value_parser = jobs)]
+    pub(super) jobs: Option<NonZero<usize>>,
+
+    /// The run's folder; one that holds a run is continued [default: a new one in arbiter-runs/]
+    #[arg(long, value_name = "DIR")]
+    pub(super) out: Option<PathBuf>,
+
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+
+    /// Show every line to and from the engines, as it passes
+    #[arg(long)]
+    pub(super) verbose: bool,
+
+    /// Keep the engines' logs of every game, not only those of a fault
+    #[arg(long)]
+    pub(super) keep_logs: bool,
+
+    /// Send every event, as a line of JSON, to this command's stdin
+    #[arg(long = "observer", value_name = "COMMAND")]
+    observers: Vec<String>,
+}
+
+fn jobs(text: &str) -> Result<NonZero<usize>, &'static str> {
+    text.parse::<NonZero<u16>>().map(Into::into).map_err(|_| "give a number from 1 to 65535")
+}
+
+impl RunArguments {
+    pub(super) fn destination(&self) -> Destination {
+        self.out.clone().map_or(Destination::Under("arbiter-runs".into()), Destination::Folder)
+    }
+
+    /// Plays `plan`, watched also by the `more` observers, whose commands run in `dir`.
+    pub(super) fn play(&self, plan: Plan, (more, dir): (&[String], &Path), host: &Host) -> Result<()> {
+        let rules = plan.rules.clone();
+        let run = Run::open(plan, &self.destination())?;
+        let mut observers = Observers::new(host);
+        let own = self.observers.iter().map(|command| (command, Path::new(".")));
+        for (command, dir) in own.chain(more.iter().map(|command| (command, dir))) {
+            let source = Source::find(command, dir, &(), &Limits::default(), host);
+            observers.add_program(command, source.map_err(|e| e.about("--observer"))?.program())?;
+        }
+
+        let mut execution = Execution::default();
+        // Two conversations at once could not be followed.
+        execution.jobs = self.jobs.or(self.verbose.then_some(NonZero::<usize>::MIN));
+        execution.keep_logs = self.keep_logs;
+        execution.observers = Some(&observers);
+        let mut report = Report::begin(&run, rules, self.json)?;
+        let played = run.play(host, execution, &mut |record, progress| report.game(record, progress));
+        drop(observers);
+        Ok(report.end(played)?)
+    }
+}
