@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::folder::Folder;
 use crate::host::Host;
 use crate::keeper::{Confinement, Quota};
 use crate::limits::Limits;
@@ -72,9 +73,12 @@ pub(crate) fn engine(
         runtime.add(Runtime::for_subprocesses());
     }
     let mut readable = runtime_files(&runtime, &host.secrets);
-    // A rival may lie inside its folder. What it needs in order to start is its own all the same.
+    // A rival may lie inside its folder. What it needs in order to start is its own all the same,
+    // but its command is a stranger's, and naming a file of the run must not win that.
     let needed = program.files();
-    let is_needed = |secret: &&PathBuf| needed.iter().any(|file| file.starts_with(secret));
+    let is_needed = |secret: &&PathBuf| {
+        needed.iter().any(|file| file.starts_with(secret)) && Folder::open(secret).is_err()
+    };
     let others: Vec<PathBuf> = host.secrets.iter().filter(|s| !is_needed(s)).cloned().collect();
     for (paths, secrets) in [(&own.paths, &others[..]), (&limits.read, &host.secrets)] {
         for path in paths {

@@ -59,8 +59,12 @@ pub(super) struct Workshop {
 impl Workshop {
     /// Opens the folder `out`, in `root`, waiting for any other build there.
     pub(super) fn open(root: &Path, out: &Path) -> Result<Self, Error> {
-        let folder = root.canonicalize().unwrap_or_else(|_| root.into()).join(out);
+        let real_root = root.canonicalize().unwrap_or_else(|_| root.into());
+        let folder = real_root.join(out);
         let open = || {
+            if out.ancestors().any(|part| real_root.join(part).is_symlink()) {
+                return Err(planted_link());
+            }
             fs::create_dir_all(&folder)?;
             replace(&folder, ".gitignore", b"*\n")?;
             File::open(&folder)
@@ -127,11 +131,15 @@ impl Workshop {
 /// there, which must not lead the arbiter to write anywhere else.
 fn replace(folder: &Path, name: &str, contents: &[u8]) -> io::Result<()> {
     if folder.canonicalize()? != folder {
-        return Err(io::Error::other(format!("{OUTPUT} is a link")));
+        return Err(planted_link());
     }
     let mut draft = tempfile::NamedTempFile::new_in(folder)?;
     draft.write_all(contents)?;
     Ok(draft.persist(folder.join(name)).map(drop)?)
+}
+
+fn planted_link() -> io::Error {
+    io::Error::other(format!("{OUTPUT} is a link"))
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {
