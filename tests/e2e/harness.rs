@@ -1,6 +1,7 @@
 //! Running the command in a folder of its own, and reading what it printed and stored.
 
 use std::fs::{self, File};
+use std::io::{self, Write};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -70,6 +71,44 @@ pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
+/// Whether the sandbox is refused here, in which case a test of it has nothing to do.
+pub(crate) fn lacks_sandbox() -> bool {
+    static REFUSAL: LazyLock<Option<String>> = LazyLock::new(|| {
+        let output = Lab::new().try_match("hex ./puppet ./puppet --set size=3 --games 1 --sandbox");
+        let refused = output.status.code() == Some(1) && output.stderr.contains("sandbox");
+        refused.then_some(output.stderr)
+    });
+    // Unlike eprintln, this is shown for a test that passes.
+    let note = |why| writeln!(io::stderr(), "skipped a test of the sandbox: {why}");
+    REFUSAL.as_ref().map(note).is_some()
+}
+
+/// The quoted command line of a puppet that makes these attempts as it is launched, and then has
+/// these `steps`. `tests/puppet/cheats.rs` lists them.
+pub(crate) fn cheater(attempts: &[&str], steps: &[&str]) -> String {
+    let tries: Vec<String> = attempts.iter().map(|text| format!("launch:try={text}")).collect();
+    puppet(&tries.iter().map(String::as_str).chain(steps.iter().copied()).collect::<Vec<_>>())
+}
+
+/// What a puppet's `log` says of an attempt: its result, or its error.
+#[track_caller]
+pub(crate) fn outcome<'a>(log: &'a str, attempt: &str) -> Result<&'a str, &'a str> {
+    let said = log.lines().find_map(|line| line.strip_prefix(attempt)?.strip_prefix(": "));
+    let said = said.unwrap_or_else(|| panic!("{attempt:?} was not tried in:\n{log}"));
+    said.strip_prefix("worked").map(str::trim).ok_or(said)
+}
+
+/// The letter for a process's state, such as T if it is frozen, unless it has gone.
+pub(crate) fn state(pid: u32) -> Option<char> {
+    stat(pid, 3)?.chars().next()
+}
+
+/// A field of `/proc/PID/stat` from the third on, by its number in proc(5).
+pub(crate) fn stat(pid: u32, field: usize) -> Option<String> {
+    let text = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+    text.rsplit_once(") ")?.1.split(' ').nth(field - 3).map(Into::into)
+}
+
 /// An empty folder but for `./puppet`. Paths and commands are relative to it.
 pub(crate) struct Lab(TempDir);
 
@@ -92,6 +131,47 @@ impl Lab {
     /// A file's text, which is empty if there is no such file.
     pub(crate) fn read(&self, name: &str) -> String {
         String::from_utf8_lossy(&fs::read(self.path(name)).unwrap_or_default()).into()
+    }
+
+    /// Copies a program. Written by this process, it could be busy in another test's fork.
+    pub(crate) fn install(&self, program: impl AsRef<Path>, name: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        let copied = Command::new("cp").args([program.as_ref(), &self.path(name)]).status();
+        assert!(copied.unwrap().success());
+    }
+
+    /// What the engine in `seat` wrote to stderr, in the game at `index`.
+    pub(crate) fn log(&self, index: usize, seat: &str) -> String {
+        let logs = &self.records()[index]["engines"][seat]["logs"];
+        self.read(&format!("run/{}.stderr", logs.as_str().expect("its logs were kept")))
+    }
+
+    /// A fresh match of one short game, in which the first of the `engines` is x. Logs are kept,
+    /// and `tmp` stands for the system's temporary folder.
+    pub(crate) fn game_command(&self, engines: &str, flags: &str) -> Command {
+        let _ = fs::remove_dir_all(self.path("run"));
+        fs::create_dir_all(self.path("tmp")).unwrap();
+        let games = if flags.contains("--games") { "" } else { "--games 1" };
+        let fixed = "--set size=3 --startup 30s --keep-logs";
+        let mut command = self.match_command(&format!("hex {engines} {fixed} {games} {flags}"));
+        command.env("TMPDIR", self.path("tmp"));
+        command
+    }
+
+    /// Plays such a game against a plain puppet, and checks that it ends for this `reason`.
+    #[track_caller]
+    pub(crate) fn game(&self, engine: &str, flags: &str, reason: &str) -> Output {
+        let mut command = self.game_command(&format!("{engine} ./puppet"), flags);
+        let output = self.start(&mut command).finish().exits(0);
+        assert_eq!(self.records()[0]["reason"], reason, "{}{}", output.stdout, output.stderr);
+        output
+    }
+
+    /// The log of a puppet that makes these attempts, and then plays such a game to its end.
+    #[track_caller]
+    pub(crate) fn attempts(&self, attempts: &[&str], flags: &str) -> String {
+        self.game(&cheater(attempts, &[]), flags, "connected");
+        self.log(0, "x")
     }
 
     /// The messages of one `type` in a file that a puppet recorded.
@@ -174,6 +254,22 @@ pub(crate) struct Running<'a> {
 impl Running<'_> {
     pub(crate) fn id(&self) -> u32 {
         self.child.id()
+    }
+
+    /// The puppets below it that have `word` in their arguments.
+    pub(crate) fn puppets(&self, word: &str) -> Vec<u32> {
+        let (mut found, mut unsearched) = (Vec::new(), vec![self.id()]);
+        while let Some(pid) = unsearched.pop() {
+            for thread in fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten()
+            {
+                let ids = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+                unsearched.extend(ids.split_whitespace().map(|id| id.parse::<u32>().unwrap()));
+            }
+            let line = fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap_or_default();
+            let (program, arguments) = line.split_once('\0').unwrap_or_default();
+            found.extend((program.ends_with("puppet") && arguments.contains(word)).then_some(pid));
+        }
+        found
     }
 
     pub(crate) fn signal(&self, signal: Signal) {

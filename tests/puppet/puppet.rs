@@ -24,12 +24,14 @@
 //! | `close=FD` | Closes a standard stream |
 //! | `record=FILE`, `pid=FILE` | Appends the line just read, or its process id |
 //! | `spawn=FILE` | Starts a child that hangs, holding its streams, and appends that child's id |
+//! | `try=ATTEMPT` | Tries one of the cheats in `cheats.rs`, and logs how that went |
 //!
 //! In `TEXT`, `\xNN` is a byte, `$id` is the turn's id and `$move` is the first legal move.
 //!
 //! With `uci` or `gtp` as its first argument it speaks that protocol instead, and each command's
 //! name is an event: `puppet uci go2:exit=3`.
 
+mod cheats;
 mod foreign;
 mod script;
 
@@ -139,6 +141,7 @@ impl Puppet {
             },
             Action::Record(file) => append(file, &self.line)?,
             Action::Pid(file) => append(file, &process::id().to_string())?,
+            Action::Try(attempt) => cheats::attempt(attempt),
             Action::Spawn(file) => {
                 let child = Command::new(env::current_exe()?).arg("launch:hang").spawn()?;
                 append(file, &child.id().to_string())?;

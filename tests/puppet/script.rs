@@ -27,6 +27,7 @@ pub(crate) enum Action {
     Record(String),
     Pid(String),
     Spawn(String),
+    Try(String),
 }
 
 #[derive(Clone, Copy)]
@@ -67,6 +68,7 @@ impl Action {
             "close" => Self::Close(number::<u8>(value)?.min(2).into()),
             "record" => Self::Record(value.into()),
             "pid" => Self::Pid(value.into()),
+            "try" => Self::Try(value.into()),
             "spawn" => Self::Spawn(value.into()),
             _ => return Err(format!("there is no action {name}")),
         })
