@@ -96,8 +96,7 @@ pub(crate) fn engine(
     terms.environment.extend(sandbox_environment(&runtime));
     terms.sandbox = Some(Profile {
         readable,
-        // Python's multiprocessing keeps its semaphores there.
-        writable: limits.subprocesses.then(|| "/dev/shm".into()).into_iter().collect(),
+        semaphores: limits.subprocesses,
         forks: processes > 1,
         max_file_mb: ENGINE_QUOTA.scratch_mb.unwrap_or_default(),
         ..Profile::default()
@@ -130,6 +129,7 @@ pub(crate) fn build(
         readable,
         writable: vec![output.into()],
         forks: true,
+        semaphores: false,
         network: limits.build_network,
         builds: true,
         max_file_mb: BUILD_FILE_MB,

@@ -211,6 +211,16 @@ fn threads_are_free_and_processes_and_paths_are_granted_to_one_engine() {
 }
 
 #[test]
+fn an_engine_with_processes_cannot_look_through_the_folder_of_semaphores() {
+    if lacks_sandbox() {
+        return;
+    }
+    let (lab, list) = (Lab::new(), ["list /dev/shm"]);
+    assert_refused(&lab.attempts(&list, "--sandbox --a subprocesses=true"), &list);
+    assert_worked(&lab.attempts(&list, ""), &list);
+}
+
+#[test]
 fn an_engine_toml_can_grant_nothing_and_borrow_no_engine() {
     if lacks_sandbox() {
         return;

@@ -42,6 +42,12 @@ impl Rules {
         for path in writable.chain(DEVICES.map(Path::new)) {
             rules.allow(path, write).map_err(failed)?;
         }
+        if profile.semaphores {
+            // Everybody shares this folder, so it can reach only a file whose name it knows.
+            let plain = AccessFs::from_file(rules.abi) & !AccessFs::Execute;
+            let access = plain | AccessFs::MakeReg | AccessFs::RemoveFile;
+            rules.allow(Path::new("/dev/shm"), access).map_err(failed)?;
+        }
         Ok(rules)
     }
 

@@ -26,6 +26,8 @@ pub(crate) struct Profile {
     pub(crate) readable: Readable,
     pub(crate) writable: Vec<PathBuf>,
     pub(crate) forks: bool,
+    /// Whether it may make named semaphores, as Python's multiprocessing does.
+    pub(crate) semaphores: bool,
     pub(crate) network: bool,
     /// Whether it is a build, whose tools expect more than an engine needs.
     pub(crate) builds: bool,
