@@ -2,9 +2,16 @@
 
 use bot_arbiter_games::Seat;
 
-use super::score::{INFINITY, WIN};
-use super::search::{Node, Search, Stopped, Window};
+use super::node::{Node, Window};
+use super::order::Tag;
+use super::score::WIN;
+use super::search::{Search, Stopped};
 use crate::evaluation::Evaluate;
+
+/// How far a score is expected to move from one depth to the next.
+const ASPIRATION: i32 = 35;
+/// An only move is searched this deep, so that its score means something.
+const ONLY_MOVE_DEPTH: u8 = 4;
 
 /// The best that a search has found.
 #[derive(Clone, Debug)]
@@ -36,7 +43,7 @@ impl<G: Evaluate> Root<'_, G> {
         for depth in depths {
             let is_stopped = self.iterate(search, depth, &mut best).is_err();
             let sees_the_end = WIN - best.score.abs() <= depth.into();
-            if is_stopped || sees_the_end || self.moves.len() == 1 {
+            if is_stopped || sees_the_end || self.moves.len() == 1 && depth >= ONLY_MOVE_DEPTH {
                 break;
             }
         }
@@ -50,13 +57,14 @@ impl<G: Evaluate> Root<'_, G> {
         depth: u8,
         best: &mut Finding<G::Move>,
     ) -> Result<(), Stopped> {
-        let node = Node { seat: self.mover, ply: 0, depth: depth.into() };
-        let mut window = Window { alpha: -INFINITY, beta: INFINITY };
+        let mut window = Window::FULL;
         for tried in 0..self.moves.len() {
             let legal = self.moves[tried];
+            let node = Node { seat: self.mover, ply: 0, depth: depth.into(), last: Tag::of(legal) };
             let mut next = self.game.clone();
             next.play(legal);
             let score = match tried {
+                0 if depth >= 4 => aspire(search, &next, node, best.score)?,
                 0 => search.descend(&next, node, window)?,
                 _ => search.scout(&next, node, window, 0)?,
             };
@@ -68,4 +76,22 @@ impl<G: Evaluate> Root<'_, G> {
         }
         Ok(())
     }
+}
+
+/// The score of the move to `next`. A window around the `expected` score is quicker to search, and
+/// is widened if the score falls outside it.
+fn aspire<G: Evaluate>(
+    search: &mut Search<'_, G>,
+    next: &G,
+    node: Node,
+    expected: i32,
+) -> Result<i32, Stopped> {
+    for reach in [ASPIRATION, 4 * ASPIRATION] {
+        let window = Window { alpha: expected - reach, beta: expected + reach };
+        let score = search.descend(next, node, window)?;
+        if window.alpha < score && score < window.beta {
+            return Ok(score);
+        }
+    }
+    search.descend(next, node, Window::FULL)
 }

@@ -4,10 +4,13 @@
 //! transposition table, in which each finds what the others have finished (lazy SMP).
 
 mod deepening;
+mod node;
 mod order;
 mod score;
 mod search;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,8 +19,6 @@ use std::{panic, thread};
 use bot_arbiter_games::{History, Status};
 use bot_arbiter_protocol::{Info, Reporter, Start};
 use clap::value_parser;
-use rand::{RngCore, SeedableRng};
-use rand_pcg::Pcg64Mcg;
 
 use self::deepening::{Finding, Root};
 use self::order::Order;
@@ -26,6 +27,7 @@ use self::table::Table;
 use crate::budget::Budget;
 use crate::evaluation::{Evaluate, Guesses};
 use crate::mcts::Playout;
+use crate::random::Dice;
 use crate::thinker::{Method, Searcher};
 
 const MAX_DEPTH: u8 = 100;
@@ -45,7 +47,7 @@ pub struct AlphaBeta {
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = value_parser!(u16).range(1..=256))]
     threads: u16,
-    /// The megabytes for remembering positions, up to 4096
+    /// The megabytes for remembering positions, up to 4096; never over a third of the engine's limit
     #[arg(long, value_name = "MB", default_value_t = 16)]
     #[arg(value_parser = value_parser!(u16).range(1..=4096))]
     hash: u16,
@@ -53,6 +55,12 @@ pub struct AlphaBeta {
 
 impl AlphaBeta {
     pub(crate) const VERSION: &str = "1";
+
+    /// The same arguments, for an engine that may hold `limit_mb` in all.
+    fn within(&self, limit_mb: Option<u64>) -> Self {
+        let allowed = limit_mb.and_then(|mb| u16::try_from(mb / 3).ok()).unwrap_or(u16::MAX);
+        Self { hash: self.hash.min(allowed.max(1)), ..*self }
+    }
 }
 
 impl Method for AlphaBeta {
@@ -63,7 +71,7 @@ impl Method for AlphaBeta {
     }
 
     fn searcher<G: Evaluate + Playout>(&self, start: &Start) -> Box<dyn Searcher<G>> {
-        Box::new(Team::new(self, G::GUESSES, start.seed))
+        Box::new(Team::new(self.within(start.limits.memory_mb), G::GUESSES, start.seed))
     }
 }
 
@@ -74,18 +82,18 @@ struct Team {
     table: Table,
     leader: Order,
     helpers: Vec<Order>,
-    dice: Pcg64Mcg,
+    dice: Dice,
 }
 
 impl Team {
-    fn new(arguments: &AlphaBeta, guesses: Guesses, seed: u64) -> Self {
+    fn new(arguments: AlphaBeta, guesses: Guesses, seed: u64) -> Self {
         Self {
-            arguments: arguments.clone(),
             guesses,
             table: Table::new(arguments.hash),
             leader: Order::new(),
             helpers: (1..arguments.threads).map(|_| Order::new()).collect(),
-            dice: Pcg64Mcg::seed_from_u64(seed),
+            dice: Dice::new(seed),
+            arguments,
         }
     }
 
@@ -134,10 +142,9 @@ impl Team {
         };
         let (game, mut moves) = (history.game(), Vec::new());
         game.moves(&mut moves);
-        let place = |legal| (Reverse(game.urgency(legal)), self.dice.next_u64(), legal);
-        let mut placed: Vec<_> = moves.into_iter().map(place).collect();
-        placed.sort_by_key(|&(urgency, lot, _)| (urgency, lot));
-        Root { game, mover, moves: placed.into_iter().map(|(.., legal)| legal).collect() }
+        self.dice.shuffle(&mut moves);
+        moves.sort_by_key(|&legal| Reverse(game.urgency(legal)));
+        Root { game, mover, moves }
     }
 }
 

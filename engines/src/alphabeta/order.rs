@@ -2,17 +2,19 @@
 
 use std::hash::{Hash, Hasher};
 
-use bot_arbiter_games::Seat;
-
 use super::MAX_PLY;
+use super::node::{Node, Window};
 use crate::evaluation::Evaluate;
 
-// The ranks, from the top. Quiet moves lie within `MAX_MERIT` of zero, and losing ones below them.
+// The ranks, from the top. A quiet move has the sum of two merits, and a losing one less.
 const REMEMBERED: i32 = 1 << 20;
 const WINNING: i32 = 1 << 18;
 const KILLER: i32 = 1 << 16;
 const MAX_MERIT: i32 = 1 << 13;
 const LOSING: i32 = -WINNING;
+
+/// How many places there are for the merits of single moves.
+const OWN_MERITS: usize = 1 << 14;
 
 /// A move of any game, in sixteen bits. Two moves may share a tag, which can only spoil the order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,7 +69,17 @@ pub(super) struct Ranked<M> {
 impl<M> Ranked<M> {
     /// Whether nothing in particular speaks for it.
     pub(super) fn is_ordinary(&self) -> bool {
-        self.rank <= MAX_MERIT
+        self.rank < KILLER
+    }
+
+    /// By how many plies to shorten the search of this ordinary move, after `tried` others.
+    pub(super) fn reduction(&self, depth: i32, tried: usize, window: Window) -> i32 {
+        if depth < 3 || tried < 2 {
+            return 0;
+        }
+        let late = (depth.ilog2() * (tried + 1).ilog2()) as i32 / 4;
+        let merit = (2 * self.rank / MAX_MERIT).clamp(-1, 2);
+        (late + i32::from(window.is_narrow()) - merit).clamp(0, depth - 2)
     }
 }
 
@@ -88,22 +100,21 @@ pub(super) fn next<M: Copy>(moves: &mut [Ranked<M>], tried: usize) -> Ranked<M> 
 pub(super) struct Order {
     /// For each ply, the last two that caused a cut-off.
     killers: [[Option<Tag>; 2]; MAX_PLY],
-    /// For each tag and seat, how well it has done anywhere: the history heuristic.
+    /// For each seat, how well moves have done anywhere in the tree: the history heuristic.
     merits: Vec<[i16; 2]>,
 }
 
 impl Order {
     pub(super) fn new() -> Self {
-        Self { killers: [[None; 2]; MAX_PLY], merits: vec![[0; 2]; 1 << 16] }
+        Self { killers: [[None; 2]; MAX_PLY], merits: vec![[0; 2]; OWN_MERITS + (1 << 16)] }
     }
 
-    /// Places a move of `mover`, `ply` plies from the root. The table `remembered` the best one.
+    /// Places a move at `node`. The table `remembered` the best one.
     pub(super) fn rank<G: Evaluate>(
         &self,
         game: &G,
         legal: G::Move,
-        mover: Seat,
-        ply: usize,
+        node: Node,
         remembered: Option<Tag>,
     ) -> Ranked<G::Move> {
         let (tag, urgency) = (Tag::of(legal), game.urgency(legal));
@@ -111,32 +122,39 @@ impl Order {
             _ if remembered == Some(tag) => REMEMBERED,
             1.. => WINNING + urgency,
             ..0 => LOSING + urgency,
-            0 if self.killers[ply][0] == Some(tag) => KILLER + 1,
-            0 if self.killers[ply][1] == Some(tag) => KILLER,
-            0 => self.merits[usize::from(tag.0)][mover].into(),
+            0 if self.killers[node.ply][0] == Some(tag) => KILLER + 1,
+            0 if self.killers[node.ply][1] == Some(tag) => KILLER,
+            0 => places(tag, node).map(|at| i32::from(self.merits[at][node.seat])).iter().sum(),
         };
         Ranked { legal, tag, is_quiet: urgency == 0, rank }
     }
 
     /// Notes that the last of the moves `tried` caused a cut-off, and that the others did not.
-    pub(super) fn learn<M>(&mut self, tried: &[Ranked<M>], mover: Seat, ply: usize, depth: i32) {
+    pub(super) fn learn<M>(&mut self, tried: &[Ranked<M>], node: Node) {
         let Some((best, others)) = tried.split_last().filter(|(best, _)| best.is_quiet) else {
             return;
         };
-        let [latest, _] = self.killers[ply];
+        let [latest, _] = self.killers[node.ply];
         if latest != Some(best.tag) {
-            self.killers[ply] = [Some(best.tag), latest];
+            self.killers[node.ply] = [Some(best.tag), latest];
         }
-        let credit = (16 * depth * depth).min(MAX_MERIT / 6);
-        self.credit(best.tag, mover, credit);
+        let credit = (150 * node.depth - 100).min(MAX_MERIT / 6);
+        self.credit(best.tag, node, credit);
         for other in others.iter().filter(|other| other.is_quiet) {
-            self.credit(other.tag, mover, -credit);
+            self.credit(other.tag, node, -credit);
         }
     }
 
     /// Old merit fades as new comes in, which keeps it within `MAX_MERIT`.
-    fn credit(&mut self, tag: Tag, mover: Seat, amount: i32) {
-        let merit = &mut self.merits[usize::from(tag.0)][mover];
-        *merit += (amount - i32::from(*merit) * amount.abs() / MAX_MERIT) as i16;
+    fn credit(&mut self, tag: Tag, node: Node, amount: i32) {
+        for place in places(tag, node) {
+            let merit = &mut self.merits[place][node.seat];
+            *merit += (amount - i32::from(*merit) * amount.abs() / MAX_MERIT) as i16;
+        }
     }
+}
+
+/// Where a move's two merits are kept: its own, and that as an answer to the move before it.
+fn places(tag: Tag, node: Node) -> [usize; 2] {
+    [usize::from(tag.0 >> 2), OWN_MERITS + usize::from(tag.0 ^ node.last.0.rotate_left(7))]
 }

@@ -6,9 +6,10 @@
 use std::mem;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use bot_arbiter_games::{Seat, Status};
+use bot_arbiter_games::Status;
 
 use super::MAX_PLY;
+use super::node::{Node, Window};
 use super::order::{self, Order, Ranked, Tag};
 use super::score::{self, INFINITY, WIN, is_decisive};
 use super::table::{Bound, Entry, Table};
@@ -22,45 +23,6 @@ pub(super) const MAX_QUIESCENCE: i32 = 10;
 
 /// The search ran out of time or nodes.
 pub(super) struct Stopped;
-
-/// The mover is sure of `alpha`, and the opponent will not allow `beta`.
-#[derive(Clone, Copy)]
-pub(super) struct Window {
-    pub(super) alpha: i32,
-    pub(super) beta: i32,
-}
-
-impl Window {
-    /// The narrowest, which only asks whether a score is above `alpha`.
-    fn above(alpha: i32) -> Self {
-        Self { alpha, beta: alpha + 1 }
-    }
-
-    fn is_narrow(self) -> bool {
-        self.beta - self.alpha == 1
-    }
-
-    fn for_opponent(self) -> Self {
-        Self { alpha: -self.beta, beta: -self.alpha }
-    }
-}
-
-/// A place in the tree.
-#[derive(Clone, Copy)]
-pub(super) struct Node {
-    /// Whom scores are for.
-    pub(super) seat: Seat,
-    /// The plies from the root.
-    pub(super) ply: usize,
-    /// The plies still to search. From zero down, only forced and noisy moves are.
-    pub(super) depth: i32,
-}
-
-impl Node {
-    fn below(self, plies: i32) -> Self {
-        Self { ply: self.ply + 1, depth: (self.depth - plies).max(self.depth.min(1) - 1), ..self }
-    }
-}
 
 /// What the threads that work on one move have in common.
 pub(super) struct Shared<'a> {
@@ -254,8 +216,8 @@ impl<'a, G: Evaluate> Search<'a, G> {
             && estimate >= beta
             && let Some(passed) = game.pass()
         {
-            let plies = 4 + node.depth / 4;
-            let score = self.enter(&passed, node.below(plies), Window::above(beta - 1))?;
+            let below = Node { last: Tag::default(), ..node.below(4 + node.depth / 4) };
+            let score = self.enter(&passed, below, Window::above(beta - 1))?;
             return Ok((score >= beta).then_some(if is_decisive(score) { beta } else { score }));
         }
         Ok(None)
@@ -275,30 +237,30 @@ impl<'a, G: Evaluate> Search<'a, G> {
         let mut best = (-INFINITY, Tag::default());
         for tried in 0..moves.len() {
             let ranked = order::next(moves, tried);
+            let is_ordinary = ranked.is_ordinary() && !is_forced;
+            let hope = hope.filter(|_| is_ordinary && node.depth <= 5 && !is_decisive(best.0));
+            if hope.is_some() && tried as i32 >= 5 + 2 * node.depth * node.depth {
+                break;
+            }
             let mut next = game.clone();
             next.play(ranked.legal);
-
-            let mut reduced = 0;
-            if ranked.is_ordinary() && !is_forced && tried > 0 {
-                let is_late = tried as i32 >= 4 + node.depth * node.depth;
-                let is_futile = |hope| node.depth <= 5 && (is_late || hope <= window.alpha);
-                if hope.is_some_and(is_futile) && !is_decisive(best.0) && !next.is_forced() {
-                    continue;
-                }
-                if self.shared.guesses.reduce_late_moves && !next.is_forced() {
-                    reduced = reduction(node.depth, tried, window);
-                }
+            if hope.is_some_and(|hope| hope <= window.alpha) && !next.is_forced() {
+                continue;
             }
+
+            let reduces = self.shared.guesses.reduce_late_moves && is_ordinary && !next.is_forced();
+            let reduced = if reduces { ranked.reduction(node.depth, tried, window) } else { 0 };
+            let played = Node { last: ranked.tag, ..node };
             let score = match tried {
-                0 => self.descend(&next, node, window)?,
-                _ => self.scout(&next, node, window, reduced)?,
+                0 => self.descend(&next, played, window)?,
+                _ => self.scout(&next, played, window, reduced)?,
             };
 
             if score > best.0 {
                 best = (score, ranked.tag);
             }
             if score >= window.beta {
-                self.order.learn(&moves[..=tried], node.seat, node.ply, node.depth);
+                self.order.learn(&moves[..=tried], node);
                 break;
             }
             if score > window.alpha {
@@ -312,6 +274,7 @@ impl<'a, G: Evaluate> Search<'a, G> {
     /// Plays on until the position is quiet. A mover who is not forced may settle for the estimate.
     fn quiesce(&mut self, game: &G, node: Node, mut window: Window) -> Result<i32, Stopped> {
         let mut best = -INFINITY;
+        let mut hope = None;
         if game.is_forced() {
             game.moves(&mut self.unranked);
         } else {
@@ -320,12 +283,20 @@ impl<'a, G: Evaluate> Search<'a, G> {
                 return Ok(best);
             }
             game.noisy_moves(&mut self.unranked);
+            hope = self.shared.guesses.margin.map(|margin| best + 3 * margin);
         }
         let mut moves = self.rank(game, node, None);
         for tried in 0..moves.len() {
             window.alpha = window.alpha.max(best);
+            let legal = order::next(&mut moves, tried).legal;
+            if let Some(most) = hope.map(|hope| hope + game.urgency(legal))
+                && most <= window.alpha
+            {
+                best = best.max(most);
+                break;
+            }
             let mut next = game.clone();
-            next.play(order::next(&mut moves, tried).legal);
+            next.play(legal);
             best = best.max(self.descend(&next, node, window)?);
             if best >= window.beta {
                 break;
@@ -338,7 +309,7 @@ impl<'a, G: Evaluate> Search<'a, G> {
     /// Ranks the moves just generated, in the list that this ply lends.
     fn rank(&mut self, game: &G, node: Node, remembered: Option<Tag>) -> Vec<Ranked<G::Move>> {
         let mut list = mem::take(&mut self.lists[node.ply]);
-        let rank = |legal| self.order.rank(game, legal, node.seat, node.ply, remembered);
+        let rank = |legal| self.order.rank(game, legal, node, remembered);
         list.clear();
         list.extend(self.unranked.drain(..).map(rank));
         list
@@ -350,13 +321,4 @@ impl<'a, G: Evaluate> Search<'a, G> {
         above[ply].push(best);
         above[ply].extend_from_slice(&below[0]);
     }
-}
-
-/// By how many plies to shorten the search of an ordinary move, after `tried` others.
-fn reduction(depth: i32, tried: usize, window: Window) -> i32 {
-    if depth < 3 || tried < 2 {
-        return 0;
-    }
-    let plies = (depth.ilog2() * (tried + 1).ilog2() + 1) / 3 + u32::from(window.is_narrow());
-    (plies as i32 - i32::from(tried < 4)).clamp(0, depth - 2)
 }

@@ -48,7 +48,7 @@ pub(crate) trait Evaluate: Game {
     fn noisy_moves(&self, _moves: &mut Vec<Self::Move>) {}
 
     /// How early to try a move: above zero if it wins something, below if it loses something, and
-    /// zero if it is quiet. It stays within [`MAX_ESTIMATE`].
+    /// zero if it is quiet. It is about what the move wins, in the units of the evaluation.
     fn urgency(&self, _legal: Self::Move) -> i32 {
         0
     }

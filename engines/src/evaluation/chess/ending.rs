@@ -5,7 +5,7 @@ use bot_arbiter_games::cozy_chess::{BitBoard, Board, Color, Piece, Square};
 use super::geometry::{centrality, distance};
 
 /// The material of `color` without its pawns, counted in pawns.
-fn force(board: &Board, color: Color) -> u32 {
+pub(super) fn force(board: &Board, color: Color) -> u32 {
     let count = |piece| board.colored_pieces(color, piece).len();
     3 * (count(Piece::Knight) + count(Piece::Bishop))
         + 5 * count(Piece::Rook)

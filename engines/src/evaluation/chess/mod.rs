@@ -5,17 +5,13 @@ pub(super) mod exchange;
 pub(super) mod geometry;
 mod pawns;
 mod pieces;
-mod tapered;
+mod tally;
+mod weights;
 
 use bot_arbiter_games::Seat;
 use bot_arbiter_games::chess::{Chess, Move};
-use bot_arbiter_games::cozy_chess::{Board, Color, Piece};
 
-use self::pieces::Army;
 use super::{Evaluate, Guesses, MAX_ESTIMATE};
-
-/// For having the move.
-const TEMPO: i32 = 14;
 
 impl Evaluate for Chess {
     const GUESSES: Guesses =
@@ -24,11 +20,10 @@ impl Evaluate for Chess {
     fn evaluate(&self, _: Seat) -> i32 {
         let board = self.board();
         let us = board.side_to_move();
-        let (ours, theirs) = (Army::of(board, us), Army::of(board, !us));
-        let pieces = ours.against(&theirs) - theirs.against(&ours);
-        let lead = (pieces + pawns::worth(board, us) - pawns::worth(board, !us)).on(board);
+        let [ours, theirs] = pieces::count(board);
+        let lead = ours.lead(&theirs, board);
         let leader = if lead > 0 { us } else { !us };
-        lead.signum() * ending::adjust(board, leader, lead.abs()).min(MAX_ESTIMATE / 2) + TEMPO
+        lead.signum() * ending::adjust(board, leader, lead.abs()).min(MAX_ESTIMATE / 2)
     }
 
     fn is_forced(&self) -> bool {
@@ -44,12 +39,10 @@ impl Evaluate for Chess {
     }
 
     fn pass(&self) -> Option<Self> {
-        // With only pawns, having to move often loses.
-        has_pieces(self.board(), self.board().side_to_move()).then(|| self.null_move())?
+        // With pawns and at most a knight or bishop, having to move often loses.
+        (ending::force(self.board(), self.board().side_to_move()) > 3).then(|| self.null_move())?
     }
 }
 
-/// Whether `color` has more than a king and pawns.
-fn has_pieces(board: &Board, color: Color) -> bool {
-    (board.colors(color) & !board.pieces(Piece::Pawn)).len() > 1
-}
+#[cfg(test)]
+mod tests;

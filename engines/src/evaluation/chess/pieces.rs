@@ -3,120 +3,128 @@
 use bot_arbiter_games::cozy_chess::{BitBoard, Board, Color, Piece, Square, get_king_moves};
 
 use super::exchange::attacks;
-use super::geometry::{advance, ahead, centrality, inwardness};
-use super::pawns::guarded;
-use super::tapered::Tapered;
+use super::geometry::{advance, ahead, beside, forward, inwardness};
+use super::pawns::{self, guarded};
+use super::tally::Tally;
+use super::weights::*;
 
-/// What counts for one kind of piece.
-struct Kind {
-    piece: Piece,
-    material: Tapered,
-    /// For each step from the corner.
-    central: Tapered,
-    /// For each safe square that it attacks, above or below the `usual` number.
-    mobile: Tapered,
-    usual: i32,
-    /// For each square near the enemy king that it attacks.
-    menace: i32,
+const OFFICERS: [Piece; 4] = [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
+
+/// The squares that one side attacks.
+#[derive(Default)]
+struct Reach {
+    by: [BitBoard; Piece::NUM],
+    once: BitBoard,
+    twice: BitBoard,
 }
 
-#[rustfmt::skip]
-const KINDS: [Kind; 4] = [
-    Kind { piece: Piece::Knight, material: Tapered(310, 300), central: Tapered(7, 6), mobile: Tapered(5, 5), usual: 4, menace: 3 },
-    Kind { piece: Piece::Bishop, material: Tapered(335, 325), central: Tapered(3, 3), mobile: Tapered(5, 5), usual: 6, menace: 3 },
-    Kind { piece: Piece::Rook, material: Tapered(465, 565), central: Tapered(1, 0), mobile: Tapered(3, 4), usual: 6, menace: 3 },
-    Kind { piece: Piece::Queen, material: Tapered(990, 1030), central: Tapered(0, 6), mobile: Tapered(1, 4), usual: 12, menace: 4 },
-];
-
-const BISHOP_PAIR: Tapered = Tapered(28, 50);
-const UNDEVELOPED: Tapered = Tapered(-14, -4);
-const OUTPOST: Tapered = Tapered(22, 12);
-const OPEN_FILE: Tapered = Tapered(30, 8);
-const HALF_OPEN_FILE: Tapered = Tapered(13, 8);
-const SEVENTH_RANK: Tapered = Tapered(10, 20);
-/// For each enemy piece that a cheaper one attacks.
-const THREAT: Tapered = Tapered(40, 32);
-/// For each enemy that is attacked and not defended.
-const HANGING: Tapered = Tapered(16, 16);
-/// In the middlegame a king belongs at home, near a corner.
-const KING_FILES: [i32; 4] = [18, 32, 6, -8];
-const KING_RANKS: [i32; 8] = [0, -16, -40, -60, -75, -85, -90, -90];
-const KING_CENTRAL: Tapered = Tapered(0, 11);
-
-/// One side's pieces.
-pub(super) struct Army {
-    worth: Tapered,
-    members: BitBoard,
-    attacked: BitBoard,
+impl Reach {
+    fn add(&mut self, piece: Piece, squares: BitBoard) {
+        self.by[piece as usize] |= squares;
+        self.twice |= self.once & squares;
+        self.once |= squares;
+    }
 }
 
-impl Army {
-    pub(super) fn of(board: &Board, color: Color) -> Self {
-        let (king, enemy_king) = (board.king(color), board.king(!color));
-        let (ours, theirs) = (board.colors(color), board.colors(!color));
-        let pawns = board.pieces(Piece::Pawn);
-        let safe = !(guarded(board, !color) | ours & pawns | king.bitboard());
-        let near_king = get_king_moves(enemy_king) | enemy_king.bitboard();
-        let majors = theirs & (board.pieces(Piece::Rook) | board.pieces(Piece::Queen));
+/// All that counts for the mover, and for the opponent.
+pub(super) fn count(board: &Board) -> [Tally; 2] {
+    let us = board.side_to_move();
+    let [mut ours, mut theirs] = [Tally::default(), Tally::default()];
+    ours.add(TEMPO, 1);
+    let our_reach = count_army(board, us, &mut ours);
+    let their_reach = count_army(board, !us, &mut theirs);
+    for (color, own, enemy, tally) in
+        [(us, &our_reach, &their_reach, &mut ours), (!us, &their_reach, &our_reach, &mut theirs)]
+    {
+        pawns::count(board, color, enemy.once, tally);
+        count_threats(board, color, own, enemy, tally);
+        count_king_attack(board, color, own, enemy, tally);
+    }
+    [ours, theirs]
+}
 
-        let mut attacked = guarded(board, color);
-        let mut threatened = attacked & theirs & !pawns;
-        let (mut attackers, mut menace) = (0, 0);
-        let home = KING_FILES[inwardness(king)] + KING_RANKS[advance(king, color)];
-        let mut worth = Tapered(home, 0) + KING_CENTRAL * centrality(king);
-        for kind in &KINDS {
-            let dearer = match kind.piece {
-                Piece::Queen => BitBoard::EMPTY,
-                Piece::Rook => majors & board.pieces(Piece::Queen),
-                _ => majors,
-            };
-            for square in board.colored_pieces(color, kind.piece) {
-                let reach = attacks(kind.piece, color, square, board.occupied());
-                worth += kind.material + kind.central * centrality(square);
-                worth += kind.mobile * ((reach & safe).len() as i32 - kind.usual);
-                worth += post(board, color, kind.piece, square);
-                if !reach.is_disjoint(near_king) {
-                    attackers += 1;
-                    menace += kind.menace * (reach & near_king).len() as i32;
-                }
-                attacked |= reach;
-                threatened |= reach & dearer;
-            }
+/// Counts each piece of `color` by itself, and returns what they all attack.
+fn count_army(board: &Board, color: Color, tally: &mut Tally) -> Reach {
+    let king = board.king(color);
+    let pawns = board.colored_pieces(color, Piece::Pawn);
+    let stuck = pawns & forward(board.occupied(), !color);
+    let safe = !(guarded(board, !color) | stuck | king.bitboard());
+    let near_king = get_king_moves(board.king(!color));
+    let near_king = near_king | forward(near_king, !color);
+
+    let (mut reach, mut attackers) = (Reach::default(), 0);
+    reach.add(Piece::Pawn, guarded(board, color));
+    reach.add(Piece::King, get_king_moves(king));
+    tally.add(PLACE[Piece::King as usize][advance(king, color)][inwardness(king)], 1);
+    for (index, piece) in OFFICERS.into_iter().enumerate() {
+        for square in board.colored_pieces(color, piece) {
+            let squares = attacks(piece, color, square, board.occupied());
+            let freedom = (squares & safe).len() as i32;
+            reach.add(piece, squares);
+            attackers += usize::from(!squares.is_disjoint(near_king));
+            tally.add(MATERIAL[piece as usize], 1);
+            tally.add(PLACE[piece as usize][advance(square, color)][inwardness(square)], 1);
+            tally.add(MOBILE[index], freedom);
+            tally.add(CRAMPED[index], (4 - freedom).max(0));
+            tally.add_each(NEAR_KING[index], squares & near_king);
+            count_post(board, color, piece, square, tally);
         }
-        // An attack grows faster than its parts, and needs a queen to be feared.
-        let has_queen = !board.colored_pieces(color, Piece::Queen).is_empty();
-        let danger = (menace * (2 * attackers - 1) + menace * menace / 8).min(450);
-        worth += Tapered(danger, danger / 6) * i32::from(has_queen) + Tapered(menace / 2, 0);
-        worth += THREAT * threatened.len() as i32;
-        worth += BISHOP_PAIR * i32::from(board.colored_pieces(color, Piece::Bishop).len() > 1);
-        Self { worth, members: ours ^ king.bitboard(), attacked: attacked | get_king_moves(king) }
     }
-
-    /// What it is worth, facing `enemy`.
-    pub(super) fn against(&self, enemy: &Self) -> Tapered {
-        self.worth + HANGING * (enemy.members & self.attacked & !enemy.attacked).len() as i32
-    }
+    tally.add(ATTACKERS[attackers.min(4)], !board.colored_pieces(color, Piece::Queen).is_empty());
+    tally.add(BISHOP_PAIR, board.colored_pieces(color, Piece::Bishop).len() > 1);
+    tally.add(MAY_CASTLE, board.castle_rights(color).short.is_some());
+    reach
 }
 
-/// What the pawns and the rank make of a piece's square.
+/// Counts what the pawns make of a piece's square.
 #[inline]
-fn post(board: &Board, color: Color, piece: Piece, square: Square) -> Tapered {
+fn count_post(board: &Board, color: Color, piece: Piece, square: Square, tally: &mut Tally) {
     let [ours, theirs] = [color, !color].map(|side| board.colored_pieces(side, Piece::Pawn));
-    let (rank, file) = (advance(square, color), square.file());
-    match (piece, rank) {
-        (Piece::Knight | Piece::Bishop, 0) => UNDEVELOPED,
-        (Piece::Knight, 3..=5) => {
+    let file = square.file();
+    match piece {
+        Piece::Knight => {
             let is_lasting = theirs.is_disjoint(file.adjacent() & ahead(square, color));
-            OUTPOST * i32::from(is_lasting && guarded(board, color).has(square))
+            let is_supported = guarded(board, color).has(square);
+            tally.add(OUTPOST, is_lasting && is_supported && advance(square, color) >= 3);
         }
-        (Piece::Rook, _) => {
-            let lane = match [ours, theirs].map(|pawns| pawns.is_disjoint(file.bitboard())) {
-                [true, true] => OPEN_FILE,
-                [true, false] => HALF_OPEN_FILE,
-                [false, _] => Tapered::default(),
-            };
-            lane + SEVENTH_RANK * i32::from(rank == 6)
+        Piece::Bishop => {
+            let dark = BitBoard::DARK_SQUARES;
+            tally.add_each(BAD_BISHOP, ours & if dark.has(square) { dark } else { !dark });
         }
-        _ => Tapered::default(),
+        Piece::Rook if ours.is_disjoint(file.bitboard()) => {
+            tally.add(ROOK_FILE[usize::from(theirs.is_disjoint(file.bitboard()))], 1);
+        }
+        _ => {}
     }
+}
+
+/// Counts the enemies that `color` attacks, and the ground that it holds.
+fn count_threats(board: &Board, color: Color, own: &Reach, enemy: &Reach, tally: &mut Tally) {
+    let [by_pawn, by_knight, by_bishop, by_rook, ..] = own.by;
+    let prey = board.colors(!color) & !board.pieces(Piece::King);
+    let (pawns, queens) = (board.pieces(Piece::Pawn), board.pieces(Piece::Queen));
+    let (officers, majors) = (prey & !pawns, prey & (board.pieces(Piece::Rook) | queens));
+    let weak = prey & !enemy.by[Piece::Pawn as usize];
+    let steps = forward(pawns & board.colors(color), color) & !board.occupied();
+    let safe_steps = steps & !enemy.by[Piece::Pawn as usize] & (own.once | !enemy.once);
+
+    tally.add_each(PAWN_THREAT, officers & by_pawn);
+    tally.add_each(PUSH_THREAT, officers & beside(forward(safe_steps, color)));
+    tally.add_each(CHEAP_THREAT, majors & (by_knight | by_bishop) | prey & queens & by_rook);
+    tally.add_each(PRESSURE, weak & (by_knight | by_bishop | by_rook));
+    tally.add_each(HANGING, prey & own.once & !enemy.once);
+    tally.add_each(CONTROL, own.twice & !enemy.twice & !enemy.by[Piece::Pawn as usize]);
+}
+
+/// Counts the ways in which `color` can get at the enemy king.
+fn count_king_attack(board: &Board, color: Color, own: &Reach, enemy: &Reach, tally: &mut Tally) {
+    let king = board.king(!color);
+    let holes = get_king_moves(king) & own.once & !enemy.twice;
+    let safe = (!enemy.once | holes & own.twice) & !board.colors(color);
+    for (index, piece) in OFFICERS.into_iter().enumerate() {
+        let checks = attacks(piece, color, king, board.occupied()) & own.by[piece as usize];
+        tally.add(SAFE_CHECK[index], !checks.is_disjoint(safe));
+    }
+    let has_queen = !board.colored_pieces(color, Piece::Queen).is_empty();
+    tally.add_each(KING_HOLE[usize::from(has_queen)], holes);
 }

@@ -1,0 +1,34 @@
+//! Adding up weights that change as the pieces come off.
+
+use bot_arbiter_games::cozy_chess::{BitBoard, Board, Piece};
+
+/// Hundredths of a pawn: in the middlegame, and in the endgame.
+pub(super) type Weight = (i16, i16);
+
+/// A sum of weights.
+#[derive(Default)]
+pub(super) struct Tally {
+    middlegame: i32,
+    endgame: i32,
+}
+
+impl Tally {
+    pub(super) fn add(&mut self, (middlegame, endgame): Weight, times: impl Into<i32> + Copy) {
+        self.middlegame += i32::from(middlegame) * times.into();
+        self.endgame += i32::from(endgame) * times.into();
+    }
+
+    pub(super) fn add_each(&mut self, weight: Weight, squares: BitBoard) {
+        self.add(weight, squares.len() as i32);
+    }
+
+    /// How far it is ahead of `other`, in the blend that fits the pieces left on `board`.
+    pub(super) fn lead(&self, other: &Self, board: &Board) -> i32 {
+        const FULL: u32 = 24;
+        let minors = board.pieces(Piece::Knight) | board.pieces(Piece::Bishop);
+        let majors = 2 * board.pieces(Piece::Rook).len() + 4 * board.pieces(Piece::Queen).len();
+        let left = (minors.len() + majors).min(FULL);
+        let middlegame = (self.middlegame - other.middlegame) * left as i32;
+        (middlegame + (self.endgame - other.endgame) * (FULL - left) as i32) / FULL as i32
+    }
+}
