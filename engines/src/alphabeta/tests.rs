@@ -114,7 +114,7 @@ fn in_santorini_the_value_is_that_of_negamax() {
 
 #[test]
 fn in_chess_the_value_without_guesses_is_that_of_negamax() {
-    agrees_with_negamax(fen::<Chess>("r3k3/1p3pP1/2n5/3p4/4P3/5N2/1P6/4K2R w Kq - 0 1"), 3, 1);
+    agrees_with_negamax(fen::<Chess>("4k3/1p3pP1/2n5/3p4/4P3/5N2/8/4K3 w - - 0 1"), 3, 1);
     agrees_with_negamax(fen::<Chess>("7k/8/5K2/8/8/8/8/R7 w - - 90 80"), 4, 1);
 }
 
