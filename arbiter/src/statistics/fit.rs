@@ -1,0 +1,105 @@
+//! Fits the Bradley-Terry model to a strongly connected group, and says how uncertain the fit is.
+
+use super::network::Network;
+use super::sample::Link;
+use super::{odds, shares};
+
+/// Newton's method needs about ten steps; the rest are for scores like a billion to one.
+const MAX_STEPS: usize = 200;
+const TOLERANCE: f64 = 1e-9;
+
+/// Every entrant's dispersion starts from this much variance of independent, decisive games (eight
+/// even ones), so that a short run of draws or split pairs does not pass for certainty.
+const PRIOR_VARIANCE: f64 = 2.0;
+
+/// Maximum-likelihood strengths.
+pub(super) struct Fit {
+    /// In log-odds, averaging 0.
+    pub(super) strengths: Vec<f64>,
+    /// For each link, its score's variance over that of as many independent, decisive games.
+    pub(super) dispersions: Vec<f64>,
+    /// For each link, its ends and its score's variance.
+    noise: Vec<([usize; 2], f64)>,
+    information: Network,
+}
+
+impl Fit {
+    /// `links` must connect all the members strongly.
+    pub(super) fn new(members: usize, links: &[Link]) -> Self {
+        let mut strengths = vec![0.0; members];
+        for _ in 0..MAX_STEPS {
+            if improve(&mut strengths, links) < TOLERANCE {
+                break;
+            }
+        }
+        let dispersions = dispersions(&strengths, links);
+        let noise = (links.iter().zip(&dispersions))
+            .map(|(link, dispersion)| (link.ends, dispersion * weight(link, &strengths)))
+            .collect();
+        Self { information: information(&strengths, links), strengths, dispersions, noise }
+    }
+
+    /// The sandwich variance of a weighted mean of strengths, given as (member, share).
+    pub(super) fn variance(&self, mix: impl IntoIterator<Item = (usize, f64)>) -> f64 {
+        let members = self.strengths.len();
+        let mut contrast = vec![-1.0 / members as f64; members];
+        for (member, share) in mix {
+            contrast[member] += share;
+        }
+        let effect = self.information.solve(contrast);
+        self.noise.iter().map(|&([a, b], noise)| noise * (effect[a] - effect[b]).powi(2)).sum()
+    }
+}
+
+/// The variance that a link's score would have if its games were independent and decisive.
+fn weight(link: &Link, strengths: &[f64]) -> f64 {
+    let [first, second] = shares(odds(link.lead(strengths)));
+    link.games() * first * second
+}
+
+fn information(strengths: &[f64], links: &[Link]) -> Network {
+    Network::new(strengths.len(), links.iter().map(|link| (link.ends, weight(link, strengths))))
+}
+
+/// Takes one damped Newton step, and returns the most that a full step would change any lead.
+fn improve(strengths: &mut [f64], links: &[Link]) -> f64 {
+    let mut surplus = vec![0.0; strengths.len()];
+    for link in links {
+        let [first, second] = shares(odds(link.lead(strengths)));
+        let above_expected = link.scores[0] * second - link.scores[1] * first;
+        surplus[link.ends[0]] += above_expected;
+        surplus[link.ends[1]] -= above_expected;
+    }
+    let step = information(strengths, links).solve(surplus);
+    let size = links.iter().map(|link| link.lead(&step).abs()).fold(0.0, f64::max);
+    if size > 0.0 {
+        // A link's curvature grows at most e-fold per unit of lead, so this step cannot overshoot.
+        let damping = size.ln_1p() / size;
+        strengths.iter_mut().zip(step).for_each(|(strength, step)| *strength += damping * step);
+    }
+    size
+}
+
+/// Compares squared residuals with their expectation for each member; a link takes its ends' mean.
+fn dispersions(strengths: &[f64], links: &[Link]) -> Vec<f64> {
+    let mut totals = vec![0.0; strengths.len()];
+    for link in links {
+        let weight = weight(link, strengths);
+        link.ends.iter().for_each(|&end| totals[end] += weight);
+    }
+    let mut seen = vec![PRIOR_VARIANCE; strengths.len()];
+    let mut expected = seen.clone();
+    for link in links {
+        let weight = weight(link, strengths);
+        let [share, _] = shares(odds(link.lead(strengths)));
+        let squares = link.sample.sum(|points, games| (points - games * share).powi(2));
+        // The fit bends towards the results, which hides up to one trial's worth of variance.
+        let leverage = link.ends.iter().map(|&end| weight / totals[end]).sum::<f64>().min(1.0);
+        for end in link.ends {
+            seen[end] += squares;
+            expected[end] += weight * (1.0 - leverage / link.sample.sum(|_, _| 1.0));
+        }
+    }
+    let of = |member: usize| seen[member] / expected[member];
+    links.iter().map(|link| f64::midpoint(of(link.ends[0]), of(link.ends[1]))).collect()
+}

@@ -1,0 +1,29 @@
+//! Ratings, their intervals and the sequential test: pure functions of counted results.
+//!
+//! `docs/statistics.md` gives the models and their measured error rates.
+
+mod fit;
+mod group;
+mod interval;
+mod network;
+mod rating;
+mod sample;
+mod sprt;
+
+pub(crate) use rating::{Rating, gap, ratings};
+pub(crate) use sample::Sample;
+pub(crate) use sprt::{Decision, Sprt};
+
+/// Elo points in one unit of log-odds, which is the unit of every strength inside this module.
+const ELO: f64 = 400.0 / std::f64::consts::LN_10;
+
+/// The odds in favour of the side with this lead, kept far from zero and from infinity.
+fn odds(lead: f64) -> f64 {
+    lead.clamp(-100.0, 100.0).exp()
+}
+
+/// Each side's expected share of the points. Both are given because `1 - share` can round to 0.
+fn shares(odds: f64) -> [f64; 2] {
+    let second = 1.0 / (1.0 + odds);
+    [odds * second, second]
+}

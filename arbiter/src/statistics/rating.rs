@@ -1,0 +1,146 @@
+//! Elo ratings with 95% intervals, for a field of entrants or for one match.
+
+use super::fit::Fit;
+use super::interval::{self, Meeting, Z};
+use super::sample::{Link, Sample};
+use super::{ELO, group, odds};
+
+/// An estimate in Elo and its 95% interval. Each is `None` where no finite number exists.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Rating {
+    pub(crate) elo: Option<f64>,
+    pub(crate) low: Option<f64>,
+    pub(crate) high: Option<f64>,
+}
+
+impl Rating {
+    /// The interval that reaches `margins` below and above `centre`, all in log-odds.
+    fn bounds(centre: f64, [below, above]: [Option<f64>; 2]) -> Self {
+        Self {
+            elo: None,
+            low: below.and_then(|margin| in_elo(centre - margin)),
+            high: above.and_then(|margin| in_elo(centre + margin)),
+        }
+    }
+}
+
+fn in_elo(strength: f64) -> Option<f64> {
+    Some(strength * ELO).filter(|elo| elo.is_finite())
+}
+
+/// The first's lead in Elo, with its 95% interval.
+pub(crate) fn gap(sample: &Sample) -> Rating {
+    let half = ratings(2, &[([0, 1], *sample)])[0];
+    let [elo, low, high] = [half.elo, half.low, half.high].map(|it| it.map(|half| 2.0 * half));
+    Rating { elo, low, high }
+}
+
+/// Maximum-likelihood logistic Elo, averaging 0, with 95% intervals.
+///
+/// Only the largest strongly connected group gets estimates. An entrant outside it that has played
+/// its members gets one bound. A sample counts only if it is between two different entrants.
+pub(crate) fn ratings(entrants: usize, samples: &[([usize; 2], Sample)]) -> Vec<Rating> {
+    let mut links: Vec<Link> = (samples.iter())
+        .map(|(ends, sample)| Link { ends: *ends, scores: sample.scores(), sample })
+        .filter(|link @ Link { ends: [a, b], .. }| {
+            a != b && *a.max(b) < entrants && link.games() > 0.0
+        })
+        .collect();
+    let members = group::largest(entrants, &links);
+    if members.len() < 2 {
+        return without_a_group(entrants, &links);
+    }
+
+    // From here on a link joins two members, numbered by their places in the group.
+    let mut visits: Vec<Vec<(usize, [f64; 2])>> = vec![Vec::new(); entrants];
+    links.retain_mut(|link| {
+        let [first, second] = link.scores;
+        match link.ends.map(|end| members.binary_search(&end).ok()) {
+            [Some(a), Some(b)] => {
+                link.ends = [a, b];
+                return true;
+            }
+            [None, Some(host)] => visits[link.ends[0]].push((host, [first, second])),
+            [Some(host), None] => visits[link.ends[1]].push((host, [second, first])),
+            [None, None] => {}
+        }
+        false
+    });
+    let fit = Fit::new(members.len(), &links);
+
+    let mut ratings: Vec<Rating> = visits.iter().map(|visits| outsider(&fit, visits)).collect();
+    let mut played = vec![Vec::new(); members.len()];
+    for (index, link) in links.iter().enumerate() {
+        link.ends.iter().for_each(|&end| played[end].push(index));
+    }
+    for (place, &entrant) in members.iter().enumerate() {
+        let own = played[place].iter().map(|&index| (&links[index], fit.dispersions[index]));
+        ratings[entrant] = member(&fit, place, own);
+    }
+    ratings
+}
+
+/// Takes the interval's shape from the member's own games, and its scale from the whole fit.
+fn member<'a>(fit: &Fit, place: usize, own: impl Iterator<Item = (&'a Link<'a>, f64)>) -> Rating {
+    let strength = fit.strengths[place];
+    let meetings: Vec<Meeting> = own
+        .map(|(link, dispersion)| {
+            let side = usize::from(link.ends[1] == place);
+            let odds = odds(strength - fit.strengths[link.ends[1 - side]]);
+            Meeting { scores: [link.scores[side], link.scores[1 - side]], odds, dispersion }
+        })
+        .collect();
+    let scale = fit.variance([(place, 1.0)]).sqrt() / interval::standard_error(&meetings);
+    let margins = interval::margins(&meetings).map(|it| it.map(|margin| margin * scale));
+    Rating { elo: in_elo(strength), ..Rating::bounds(strength, margins) }
+}
+
+/// The bound of an entrant that won, or lost, every game against members: (member, scores).
+fn outsider(fit: &Fit, visits: &[(usize, [f64; 2])]) -> Rating {
+    if visits.is_empty() {
+        return Rating::default();
+    }
+    let games: f64 = visits.iter().map(|(_, [own, other])| own + other).sum();
+    let mix = || visits.iter().map(|&(host, [own, other])| (host, (own + other) / games));
+    let centre: f64 = mix().map(|(host, share)| fit.strengths[host] * share).sum();
+    let meetings: Vec<Meeting> = (visits.iter())
+        .map(|&(host, scores)| Meeting {
+            scores,
+            odds: odds(centre - fit.strengths[host]),
+            dispersion: 1.0,
+        })
+        .collect();
+    let doubt = Z * fit.variance(mix()).sqrt();
+    Rating::bounds(centre, interval::margins(&meetings).map(|it| it.map(|margin| margin + doubt)))
+}
+
+/// When every meeting was a sweep and none forms a cycle, nobody has an estimate. An entrant that
+/// swept everyone who played, or was swept by them, still has a bound against the mean of them all:
+/// for a given mean, a sweep is likeliest when the opponents are equally strong.
+fn without_a_group(entrants: usize, links: &[Link]) -> Vec<Rating> {
+    let mut records = vec![std::collections::BTreeMap::<usize, [f64; 2]>::new(); entrants];
+    for link in links {
+        for side in 0..2 {
+            let scores = records[link.ends[side]].entry(link.ends[1 - side]).or_default();
+            scores[0] += link.scores[side];
+            scores[1] += link.scores[1 - side];
+        }
+    }
+    let field = records.iter().filter(|record| !record.is_empty()).count();
+    (records.iter())
+        .map(|record| {
+            if record.len() + 1 != field {
+                return Rating::default();
+            }
+            let opponents = record.len() as f64;
+            // Each opponent weighs the same in the mean, so each counts for the same games.
+            let least = |side: usize| record.values().map(|it| it[side]).fold(f64::MAX, f64::min);
+            let scores = [least(0) * opponents, least(1) * opponents];
+            let margins = interval::margins(&[Meeting { scores, odds: 1.0, dispersion: 1.0 }]);
+            Rating::bounds(
+                0.0,
+                margins.map(|it| it.map(|margin| margin * opponents / field as f64)),
+            )
+        })
+        .collect()
+}

@@ -1,0 +1,45 @@
+//! The counted results between two entrants.
+
+/// Games between two entrants, from the first's side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Sample {
+    /// Pairs of games (one start, seats swapped), by half-points.
+    pub(crate) pairs: [u64; 5],
+    /// Games without a partner, by half-points.
+    pub(crate) singles: [u64; 3],
+}
+
+impl Sample {
+    /// Sums `value(first's points, games)` over the independent trials: the pairs and the singles.
+    pub(super) fn sum(&self, value: impl Fn(f64, f64) -> f64) -> f64 {
+        let over = |counts: &[u64], games: f64| -> f64 {
+            let each = counts.iter().enumerate();
+            each.map(|(halves, &count)| count as f64 * value(halves as f64 / 2.0, games)).sum()
+        };
+        over(&self.pairs, 2.0) + over(&self.singles, 1.0)
+    }
+
+    /// The points of the first and of the second.
+    pub(super) fn scores(&self) -> [f64; 2] {
+        [self.sum(|points, _| points), self.sum(|points, games| games - points)]
+    }
+}
+
+/// A sample that has games, with its totals.
+#[derive(Clone, Copy)]
+pub(super) struct Link<'a> {
+    pub(super) ends: [usize; 2],
+    pub(super) scores: [f64; 2],
+    pub(super) sample: &'a Sample,
+}
+
+impl Link<'_> {
+    pub(super) fn games(&self) -> f64 {
+        self.scores[0] + self.scores[1]
+    }
+
+    /// How far the first end's value is above the second's.
+    pub(super) fn lead(&self, values: &[f64]) -> f64 {
+        values[self.ends[0]] - values[self.ends[1]]
+    }
+}
