@@ -8,7 +8,7 @@ use bot_arbiter_engines::{BridgeWords, Builtin};
 /// Unlike the path that this process was started from, it survives a rebuild in mid-run.
 const THIS_EXECUTABLE: &str = "/proc/self/exe";
 
-struct Engines;
+pub(crate) struct Engines;
 
 impl Bundled for Engines {
     fn find(&self, words: &[String]) -> Option<Result<Bundle, Error>> {

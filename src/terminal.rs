@@ -56,18 +56,30 @@ pub(crate) fn note(text: impl Display) {
 
 /// Prints an error, which may quote anything.
 pub(crate) fn error(text: &str) {
-    let lines: Vec<String> = text.lines().map(|line| Inert(line).to_string()).collect();
-    note(format_args!("{RED}error:{RED:#} {}", lines.join("\n  ")));
+    note(format_args!("{RED}error:{RED:#} {}", indented(text)));
+}
+
+/// Prints a warning that is safe to show.
+pub(crate) fn warn(text: &str) {
+    note(format_args!("{YELLOW}warning:{YELLOW:#} {text}"));
+}
+
+/// Any text, made safe to show, with all lines but its first indented.
+pub(crate) fn indented(text: &str) -> String {
+    text.lines().map(|line| Inert(line).to_string()).collect::<Vec<_>>().join("\n  ")
 }
 
 /// A progress bar on stderr, if that is a terminal, until this is dropped.
-pub(crate) struct Progress(());
+pub(crate) struct Bar(());
 
-impl Progress {
-    pub(crate) fn show(done: u64, total: u64) -> Self {
-        let template = "{bar:24} {human_pos}/{human_len}  {eta} left  {wide_msg}";
+impl Bar {
+    pub(crate) fn show(done: u64, total: Option<u64>) -> Self {
+        let template = match total {
+            Some(_) => "{bar:24} {human_pos}/{human_len}  {eta} left  {wide_msg}",
+            None => "{spinner} {human_pos} games in {elapsed}  {wide_msg}",
+        };
         BAR.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
-        BAR.set_length(total);
+        BAR.set_length(total.unwrap_or(u64::MAX));
         BAR.set_position(done);
         BAR.reset_eta();
         BAR.set_draw_target(ProgressDrawTarget::stderr());
@@ -82,7 +94,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for Bar {
     fn drop(&mut self) {
         BAR.finish_and_clear();
         BAR.set_draw_target(ProgressDrawTarget::hidden());
@@ -111,7 +123,7 @@ impl Monitor for Conversation {
     }
 
     fn warning(&self, text: &str) {
-        note(format_args!("{YELLOW}warning:{YELLOW:#} {text}"));
+        warn(text);
     }
 
     fn wants_lines(&self) -> bool {

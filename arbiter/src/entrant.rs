@@ -117,6 +117,7 @@ pub(crate) fn make_names_distinct(entrants: &mut [Entrant]) -> Vec<[String; 2]> 
         let free = std::iter::once(base.clone()).chain(numbered).find(|n| taken.insert(n.clone()));
         entrant.entry.name = free.unwrap_or_default();
     }
-    let changes = names.into_iter().zip(entrants).map(|((old, _), new)| [old, new.entry.name.clone()]);
+    let changes =
+        names.into_iter().zip(entrants).map(|((old, _), new)| [old, new.entry.name.clone()]);
     changes.filter(|[old, new]| old != new).collect()
 }

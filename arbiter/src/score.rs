@@ -57,7 +57,8 @@ impl Score {
                 Some(name) => Some(seat(name)?),
                 None => None,
             },
-            faulted: Seat::BOTH.map(|s| game.faults.iter().any(|fault| seat(&fault.seat) == Some(s))),
+            faulted: Seat::BOTH
+                .map(|s| game.faults.iter().any(|fault| seat(&fault.seat) == Some(s))),
             double_forfeit: game.reason == reason::DOUBLE_FORFEIT,
             course: course.finish(),
             ..Self::default()
@@ -114,7 +115,8 @@ impl Tally {
 
 impl std::ops::AddAssign for Tally {
     fn add_assign(&mut self, more: Self) {
-        let sum = Self::of(self.wins + more.wins, self.draws + more.draws, self.losses + more.losses);
+        let sum =
+            Self::of(self.wins + more.wins, self.draws + more.draws, self.losses + more.losses);
         *self = Self { faults: self.faults + more.faults, ..sum };
     }
 }

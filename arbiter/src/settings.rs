@@ -114,11 +114,14 @@ impl Settings {
     /// Makes the run a sequential test between `bounds`, as in `0,5`. It gets no cap on its games,
     /// and random opening moves unless it `has_openings` from a file; both can be set afterwards.
     pub fn test(&mut self, bounds: &str, has_openings: bool) -> Result<(), Error> {
-        let elo = |text: &str| text.trim().parse().ok().filter(|elo: &f64| elo.abs() <= MAX_TESTED_ELO);
+        let elo =
+            |text: &str| text.trim().parse().ok().filter(|elo: &f64| elo.abs() <= MAX_TESTED_ELO);
         let parsed = bounds.split_once(',').and_then(|(low, high)| Some([elo(low)?, elo(high)?]));
         self.sprt = parsed.filter(|[low, high]| low < high);
         if self.sprt.is_none() {
-            refuse!("give two leads in Elo, the smaller first, as in 0,5; each within {MAX_TESTED_ELO} of 0");
+            refuse!(
+                "give two leads in Elo, the smaller first, as in 0,5; each within {MAX_TESTED_ELO} of 0"
+            );
         }
         self.games = MAX_GAMES;
         self.opening_moves = if has_openings { 0 } else { TEST_OPENING_MOVES };
@@ -144,7 +147,9 @@ impl Settings {
     pub(crate) fn check_field(&self, entrants: usize, staff: usize) -> Result<(), Error> {
         let most_rounds = (entrants + entrants % 2).saturating_sub(1);
         if !(2..=MAX_ENTRANTS).contains(&entrants) {
-            refuse!("a run has from 2 to {MAX_ENTRANTS} entrants that can play, and this has {entrants}");
+            refuse!(
+                "a run has from 2 to {MAX_ENTRANTS} entrants that can play, and this has {entrants}"
+            );
         } else if self.format == Format::Gauntlet && !(1..entrants).contains(&staff) {
             refuse!("a gauntlet needs an engine with staff = true, and one without");
         } else if self.rounds.is_some_and(|rounds| rounds as usize > most_rounds) {
@@ -157,8 +162,14 @@ impl Settings {
 
     pub(crate) fn check(&self) -> Result<(), Error> {
         if (self.format == Format::Swiss) != self.rounds.is_some() || self.rounds == Some(0) {
-            refuse!("format = \"swiss\" needs rounds = N, from 1 up, and no other format takes rounds");
-        } else if self.sprt.is_some() && (self.best_of || self.format != Format::RoundRobin || self.on_fault != OnFault::LoseGame) {
+            refuse!(
+                "format = \"swiss\" needs rounds = N, from 1 up, and no other format takes rounds"
+            );
+        } else if self.sprt.is_some()
+            && (self.best_of
+                || self.format != Format::RoundRobin
+                || self.on_fault != OnFault::LoseGame)
+        {
             refuse!("sprt cannot be combined with best_of, format or on_fault");
         } else if !(1..=MAX_GAMES).contains(&self.games) {
             refuse!("the number of games is from 1 to {MAX_GAMES}, not {}", self.games);

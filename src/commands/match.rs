@@ -1,19 +1,15 @@
 //! `arbiter match`: games between two engines.
 
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bot_arbiter_core::{
-    DEFAULT_MOVE_LIMIT, Destination, Error, Execution, Host, Limits, Observers, Openings, Plan,
-    Run, Source,
-};
+use bot_arbiter_core::{DEFAULT_MOVE_LIMIT, Error, Host, Openings, Plan};
 use bot_arbiter_protocol::Part;
 use clap::Args;
 
 use super::limits::LimitArguments;
+use super::running::RunArguments;
 use crate::arguments::{GameArguments, Setup, key_and_value};
-use crate::report::Report;
 use crate::terminal::Conversation;
 
 const EXAMPLES: &str = "\
@@ -35,17 +31,23 @@ pub(crate) struct Match {
     /// Its opponent
     b: String,
 
-    /// How many games; each pair of them has one start, with the seats swapped
-    #[arg(long, value_name = "N", default_value_t = 2)]
-    games: u64,
+    /// How many games; each pair of them has one start, with the seats swapped [default: 2; no cap
+    /// with --sprt]
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
+
+    /// Play until it is clear whether A's lead is nearer ELO0 or ELO1, as in 0,5
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<String>,
 
     /// The seed for starts and engines [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// Begin each pair of games with this many random moves
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    opening_moves: u32,
+    /// Begin each pair of games with this many random moves [default: 0; 4 with --sprt and no
+    /// --openings]
+    #[arg(long, value_name = "N")]
+    opening_moves: Option<u32>,
 
     /// Begin each pair of games from the next line of this file: a state, moves, FEN or EPD
     #[arg(long, value_name = "FILE")]
@@ -71,60 +73,22 @@ pub(crate) struct Match {
     #[arg(long = "b", value_name = "KEY=VALUE", value_parser = key_and_value)]
     b_keys: Vec<(String, String)>,
 
-    /// How many games to play at once [default: as many as there are cores for]
-    #[arg(long, value_name = "N", help_heading = "Speed")]
-    jobs: Option<NonZero<u16>>,
-
     /// Keep each engine's process from one game to the next
-    #[arg(long, help_heading = "Speed")]
+    #[arg(long, help_heading = "Running")]
     reuse: bool,
 
     /// Keep each game and its engines on a core of their own
-    #[arg(long, help_heading = "Speed")]
+    #[arg(long, help_heading = "Running")]
     pin: bool,
 
-    /// The run's folder; one that holds a run is continued [default: a new one in arbiter-runs/]
-    #[arg(long, value_name = "DIR", help_heading = "Output")]
-    out: Option<PathBuf>,
-
-    /// Print the result as one JSON object
-    #[arg(long, help_heading = "Output")]
-    json: bool,
-
-    /// Show every line to and from the engines, as it passes
-    #[arg(long, help_heading = "Output")]
-    verbose: bool,
-
-    /// Keep the engines' logs of every game, not only those of a fault
-    #[arg(long, help_heading = "Output")]
-    keep_logs: bool,
-
-    /// Send every event, as a line of JSON, to this command's stdin
-    #[arg(long = "observer", value_name = "COMMAND", help_heading = "Output")]
-    observers: Vec<String>,
+    #[command(flatten)]
+    running: RunArguments,
 }
 
 impl Match {
     pub(super) fn run(self) -> Result<()> {
-        let host = self.limits.host(Conversation::aside_if(self.verbose))?;
-        let plan = self.plan(&host)?;
-        let rules = plan.rules.clone();
-        let destination =
-            self.out.clone().map_or(Destination::Under("arbiter-runs".into()), Destination::Folder);
-        let run = Run::open(plan, &destination)?;
-        let observers = self.observers(&host)?;
-
-        let mut execution = Execution::default();
-        // Two conversations at once could not be followed.
-        execution.jobs =
-            self.jobs.map(Into::into).or(self.verbose.then_some(NonZero::<usize>::MIN));
-        execution.keep_logs = self.keep_logs;
-        execution.observers = Some(&observers);
-        let mut report = Report::begin(&run, rules, self.json)?;
-        let played =
-            run.play(&host, execution, &mut |record, standings| report.game(record, standings));
-        drop(observers);
-        Ok(report.end(played)?)
+        let host = self.limits.host(Conversation::aside_if(self.running.verbose))?;
+        self.running.play(self.plan(&host)?, (&[], Path::new(".")), &host)
     }
 
     fn plan(&self, host: &Host) -> Result<Plan> {
@@ -144,22 +108,17 @@ impl Match {
         let settings = &mut plan.settings;
         settings.options = options;
         settings.start = start;
-        settings.games = self.games;
-        settings.opening_moves = self.opening_moves;
+        if let Some(bounds) = &self.sprt {
+            settings
+                .test(bounds, self.openings.is_some())
+                .map_err(|error| error.about("--sprt"))?;
+        }
+        settings.games = self.games.unwrap_or(settings.games);
+        settings.opening_moves = self.opening_moves.unwrap_or(settings.opening_moves);
         settings.move_limit = self.move_limit;
         settings.withhold = self.withhold.iter().map(|_| Part::Legal).collect();
         settings.reuse = self.reuse;
         settings.pin = self.pin;
         Ok(plan)
-    }
-
-    fn observers(&self, host: &Host) -> Result<Observers> {
-        let mut observers = Observers::new(host);
-        for command in &self.observers {
-            let source = Source::find(command, Path::new("."), &(), &Limits::default(), host)
-                .map_err(|e| e.about("--observer"))?;
-            observers.add_program(command, source.program())?;
-        }
-        Ok(observers)
     }
 }

@@ -9,6 +9,9 @@ mod new;
 mod perft;
 mod position;
 mod replay;
+mod running;
+mod standings;
+mod tournament;
 mod verify;
 mod xobserve;
 
@@ -24,6 +27,8 @@ use clap::Subcommand;
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Match(Box<r#match::Match>),
+    Tournament(tournament::Tournament),
+    Standings(standings::Standings),
     New(new::New),
     Check(Box<check::Check>),
     Games(games::Games),
@@ -48,6 +53,8 @@ impl Command {
     pub(crate) fn run(self) -> Result<ExitCode> {
         match self {
             Self::Match(command) => command.run()?,
+            Self::Tournament(command) => command.run()?,
+            Self::Standings(command) => command.run()?,
             Self::New(command) => command.run()?,
             Self::Check(command) => return command.run(),
             Self::Games(command) => command.run()?,

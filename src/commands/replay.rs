@@ -10,7 +10,7 @@ use clap::Args;
 
 use super::position;
 use crate::bundled;
-use crate::report::{Report, explain};
+use crate::report::{explain, recorded};
 use crate::terminal::{self, BOLD, Conversation, note, print};
 
 const EXAMPLES: &str = "\
@@ -56,7 +56,7 @@ impl Replay {
         match &self.engine {
             Some(engine) => self.put_to(engine, &folder, &record, &rules, seat)?,
             // The folder may be a stranger's, so the commands that it names are never run.
-            None => print(Report::recorded(&record, &rules, stop.as_ref())?)?,
+            None => print(recorded(&record, &rules, stop.as_ref())?)?,
         }
         if let Some(table) = &stop {
             let heading = format!("{BOLD}Before move {}{BOLD:#}", table.ply() + 1);

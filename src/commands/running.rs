@@ -47,7 +47,12 @@ impl RunArguments {
     }
 
     /// Plays `plan`, watched also by the `more` observers, whose commands run in `dir`.
-    pub(super) fn play(&self, plan: Plan, (more, dir): (&[String], &Path), host: &Host) -> Result<()> {
+    pub(super) fn play(
+        &self,
+        plan: Plan,
+        (more, dir): (&[String], &Path),
+        host: &Host,
+    ) -> Result<()> {
         let rules = plan.rules.clone();
         let run = Run::open(plan, &self.destination())?;
         let mut observers = Observers::new(host);
@@ -63,7 +68,8 @@ impl RunArguments {
         execution.keep_logs = self.keep_logs;
         execution.observers = Some(&observers);
         let mut report = Report::begin(&run, rules, self.json)?;
-        let played = run.play(host, execution, &mut |record, progress| report.game(record, progress));
+        let played =
+            run.play(host, execution, &mut |record, progress| report.game(record, progress));
         drop(observers);
         Ok(report.end(played)?)
     }

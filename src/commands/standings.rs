@@ -29,7 +29,12 @@ impl Standings {
         let folder = Folder::open(&self.dir)?;
         let rules = bot_arbiter_games::find(&folder.manifest().settings.game)?;
         let standings = folder.standings(&self.without)?;
-        let run = report::Subject { manifest: folder.manifest().clone(), rules, folder: self.dir, json: self.json };
+        let run = report::Subject {
+            manifest: folder.manifest().clone(),
+            rules,
+            folder: self.dir,
+            json: self.json,
+        };
         Ok(run.conclude(&standings, 0)?)
     }
 }

@@ -49,7 +49,11 @@ impl Tournament {
         running.keep_logs |= tournament.keep_logs;
         if self.dry_run {
             let forecast = tournament.forecast()?;
-            return Ok(print(if running.json { serde_json::to_string(&forecast)? } else { describe(&forecast) })?);
+            return Ok(print(if running.json {
+                serde_json::to_string(&forecast)?
+            } else {
+                describe(&forecast)
+            })?);
         }
         let mut host = terminal::host(Conversation::aside_if(running.verbose))?;
         if let Some(limit) = tournament.build_time {
@@ -65,7 +69,10 @@ fn describe(forecast: &Forecast) -> String {
     let time = match forecast.hours {
         Some(hours) => {
             let seconds = std::time::Duration::try_from_secs_f64((hours * 3600.0).ceil());
-            let short = seconds.ok().filter(|_| hours < 1.0).map(|time| format!(" ({})", show_duration(time)));
+            let short = seconds
+                .ok()
+                .filter(|_| hours < 1.0)
+                .map(|time| format!(" ({})", show_duration(time)));
             format!(
                 "About {hours:.1} hours{}, if the engines use all their time and a game is \
                  {moves_a_game} moves, as a random one is.",

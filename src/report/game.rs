@@ -6,7 +6,6 @@ use std::sync::Arc;
 use bot_arbiter_core::{Error, Fault, Inert, Manifest, Record, Table, reason, show_duration};
 use bot_arbiter_games::{Rules, Status};
 
-use super::Report;
 use crate::terminal::{BOLD, RED};
 
 pub(super) fn title(game: &str) -> &str {
@@ -17,23 +16,21 @@ pub(super) fn describe(record: &Record, rules: &Arc<dyn Rules>) -> String {
     format!("\n{}\n{}{}", heading(record, rules), last_board(record, rules), result(record))
 }
 
-impl Report {
-    /// A game from a folder: its moves, as far as `stop` or else with the last board, then how it
-    /// ended and any fault.
-    pub(crate) fn recorded(
-        record: &Record,
-        rules: &Arc<dyn Rules>,
-        stop: Option<&Table>,
-    ) -> Result<String, Error> {
-        let end = record.table(rules, usize::MAX)?;
-        let mut text = format!("{}\n\n{}", heading(record, rules), moves(stop.unwrap_or(&end))?);
-        text += &if stop.is_some() { "\nHow it ended: ".into() } else { last_board(record, rules) };
-        text += &result(record);
-        for fault in &record.faults {
-            text += &format!("\n\n{}", explain(fault, record.player(&fault.seat)).trim_end());
-        }
-        Ok(text)
+/// A game from a folder: its moves, as far as `stop` or else with the last board, then how it
+/// ended and any fault.
+pub(crate) fn recorded(
+    record: &Record,
+    rules: &Arc<dyn Rules>,
+    stop: Option<&Table>,
+) -> Result<String, Error> {
+    let end = record.table(rules, usize::MAX)?;
+    let mut text = format!("{}\n\n{}", heading(record, rules), moves(stop.unwrap_or(&end))?);
+    text += &if stop.is_some() { "\nHow it ended: ".into() } else { last_board(record, rules) };
+    text += &result(record);
+    for fault in &record.faults {
+        text += &format!("\n\n{}", explain(fault, record.player(&fault.seat)).trim_end());
     }
+    Ok(text)
 }
 
 /// A line for each move on `table`: its number, its seat, the move and its time.

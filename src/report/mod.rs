@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use bot_arbiter_core::{Error, FaultKind, Format, Inert, Manifest, Progress, Record, Run, Standings};
+use bot_arbiter_core::{
+    Error, FaultKind, Format, Inert, Manifest, Progress, Record, Run, Standings,
+};
 use bot_arbiter_games::Rules;
 use serde_json::json;
 
@@ -84,26 +86,40 @@ pub(crate) struct Report {
 
 enum Style {
     /// Games are shown in schedule order. Those that end early wait here for the rest.
-    EachGame { next: u64, waiting: BTreeMap<u64, Record> },
+    EachGame {
+        next: u64,
+        waiting: BTreeMap<u64, Record>,
+    },
     Progress(Option<Bar>),
 }
 
 impl Report {
     pub(crate) fn begin(run: &Run, rules: Arc<dyn Rules>, json: bool) -> Result<Self, Error> {
-        let subject = Subject { manifest: run.manifest().clone(), rules, folder: run.path().into(), json };
+        let subject =
+            Subject { manifest: run.manifest().clone(), rules, folder: run.path().into(), json };
         let (manifest, recalled) = (run.manifest(), run.progress().games);
         let is_match = manifest.entrants.len() == 2;
         for aside in &manifest.set_aside {
-            terminal::warn(&terminal::indented(&format!("{} is set aside: {}", aside.name, aside.why)));
+            terminal::warn(&terminal::indented(&format!(
+                "{} is set aside: {}",
+                aside.name, aside.why
+            )));
         }
         for [old, new] in run.renamed() {
-            terminal::note(format_args!("Several entrants are called {}; one plays as {}.", Inert(old), Inert(new)));
+            terminal::note(format_args!(
+                "Several entrants are called {}; one plays as {}.",
+                Inert(old),
+                Inert(new)
+            ));
         }
         let scheduled = (!manifest.settings.is_open_ended()).then(|| run.scheduled());
-        let kept = if recalled > 0 { format!(" ({recalled} already played)") } else { String::new() };
+        let kept =
+            if recalled > 0 { format!(" ({recalled} already played)") } else { String::new() };
         subject.say(subject.heading(scheduled) + &kept)?;
         let style = match scheduled {
-            Some(..=SHORT_RUN) if is_match && !json => Style::EachGame { next: recalled + 1, waiting: BTreeMap::new() },
+            Some(..=SHORT_RUN) if is_match && !json => {
+                Style::EachGame { next: recalled + 1, waiting: BTreeMap::new() }
+            }
             _ => Style::Progress(Some(Bar::show(recalled, scheduled))),
         };
         Ok(Self { subject, style, explained: HashSet::new(), recalled, played: 0, scheduled })
@@ -122,7 +138,9 @@ impl Report {
                 due.iter().try_for_each(|record| self.show(record))?;
             }
             Style::Progress(bar) => {
-                bar.iter().for_each(|bar| bar.advance(|| score::running(&self.subject.manifest, progress)));
+                bar.iter().for_each(|bar| {
+                    bar.advance(|| score::running(&self.subject.manifest, progress))
+                });
                 self.explain_new_faults(record)?;
             }
         }
@@ -146,7 +164,11 @@ impl Report {
             let name = record.player(&fault.seat);
             if self.explained.insert((name.into(), fault.reason)) {
                 let command = game::replay_command(record, fault, manifest, folder);
-                self.subject.say(format!("\n{}  Reproduce: {}", explain(fault, name), Inert(&command)))?;
+                self.subject.say(format!(
+                    "\n{}  Reproduce: {}",
+                    explain(fault, name),
+                    Inert(&command)
+                ))?;
             }
         }
         Ok(())
@@ -160,15 +182,16 @@ impl Report {
         }
         let folder = self.subject.folder.display().to_string();
         let saved = format!("Saved in {}", Inert(&folder));
-        let standings = outcome.inspect_err(|_| match (self.recalled + self.played, self.scheduled) {
-            (0, _) => terminal::note("Stopped with no game scored."),
-            (kept, Some(all)) if kept == all => terminal::note(&saved),
-            (kept, all) => terminal::note(format_args!(
-                "Stopped with {} kept. To continue, run the same command with --out {}",
-                all.map_or(games(kept), |all| format!("{kept} of {}", games(all))),
-                Inert(&game::quote(&folder))
-            )),
-        })?;
+        let standings =
+            outcome.inspect_err(|_| match (self.recalled + self.played, self.scheduled) {
+                (0, _) => terminal::note("Stopped with no game scored."),
+                (kept, Some(all)) if kept == all => terminal::note(&saved),
+                (kept, all) => terminal::note(format_args!(
+                    "Stopped with {} kept. To continue, run the same command with --out {}",
+                    all.map_or(games(kept), |all| format!("{kept} of {}", games(all))),
+                    Inert(&game::quote(&folder))
+                )),
+            })?;
         let gap = if self.subject.json { "" } else { "\n" };
         if !self.subject.json {
             terminal::print("")?;

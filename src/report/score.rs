@@ -15,7 +15,10 @@ pub(super) fn running(run: &Manifest, progress: &Progress) -> String {
     if scores.len() > 2 {
         scores.select_nth_unstable_by_key(1, |(_, tally)| std::cmp::Reverse(tally.points));
     }
-    let leaders = scores.iter().take(2).map(|(entry, tally)| format!("{} {}", Inert(&entry.name), tally.points));
+    let leaders = scores
+        .iter()
+        .take(2)
+        .map(|(entry, tally)| format!("{} {}", Inert(&entry.name), tally.points));
     leaders.chain(progress.llr.map(|llr| format!("LLR {llr:.2}"))).collect::<Vec<_>>().join(", ")
 }
 
@@ -34,8 +37,13 @@ pub(crate) fn describe(standings: &Standings, run: &Manifest, seats: [&str; 2]) 
     }));
     parts.extend(standings.verdict.as_ref().map(|words| format!("{BOLD}{}{BOLD:#}", Inert(words))));
     let first_line = |why: &str| Inert(why.lines().next().unwrap_or_default()).to_string();
-    let aside = run.set_aside.iter().map(|aside| format!("\n  {}: {}", Inert(&aside.name), first_line(&aside.why)));
-    parts.extend((!run.set_aside.is_empty()).then(|| format!("Set aside:{}", aside.collect::<String>())));
+    let aside = run
+        .set_aside
+        .iter()
+        .map(|aside| format!("\n  {}: {}", Inert(&aside.name), first_line(&aside.why)));
+    parts.extend(
+        (!run.set_aside.is_empty()).then(|| format!("Set aside:{}", aside.collect::<String>())),
+    );
     match standings.missing {
         _ if standings.complete => {}
         0 => parts.push("The run is not finished.".into()),
@@ -83,11 +91,14 @@ fn rating(line: &Standing) -> [String; 2] {
 /// Each row's points against each column. In a gauntlet, the columns are the staff.
 fn cross_table(standings: &Standings, format: Format) -> Option<String> {
     let (lines, is_gauntlet) = (&standings.ranking, format == Format::Gauntlet);
-    let columns: Vec<usize> = (0..lines.len()).filter(|&place| !is_gauntlet || lines[place].staff).collect();
+    let columns: Vec<usize> =
+        (0..lines.len()).filter(|&place| !is_gauntlet || lines[place].staff).collect();
     if lines.len() <= 2 {
         return None;
     } else if columns.len() > MOST_COLUMNS {
-        return Some("The cross-table is too wide to show; `arbiter export --format csv` has it.".into());
+        return Some(
+            "The cross-table is too wide to show; `arbiter export --format csv` has it.".into(),
+        );
     }
     let title = |&place: &usize| match is_gauntlet {
         true => Inert(&lines[place].name).to_string(),
@@ -95,7 +106,8 @@ fn cross_table(standings: &Standings, format: Format) -> Option<String> {
     };
     let describe = |(place, line): (usize, &Standing)| {
         let against = |column: &usize| line.against.iter().find(|(other, _)| other == column);
-        let cells = columns.iter().map(|c| against(c).map_or(".".into(), |(_, t)| t.points.to_string()));
+        let cells =
+            columns.iter().map(|c| against(c).map_or(".".into(), |(_, t)| t.points.to_string()));
         [place.to_string(), Inert(&line.name).to_string()].into_iter().chain(cells).collect()
     };
     let header = ["#".into(), "Points against".into()].into_iter().chain(columns.iter().map(title));
@@ -114,12 +126,20 @@ fn row(name: &str, tally: Tally) -> Vec<String> {
 }
 
 /// The first `words` columns to the left, the numbers to the right, and no borders.
-pub(super) fn table(header: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>, words: usize) -> String {
+pub(super) fn table(
+    header: Vec<String>,
+    rows: impl IntoIterator<Item = Vec<String>>,
+    words: usize,
+) -> String {
     let mut table = Table::new();
     table.load_preset(presets::NOTHING).set_header(header).add_rows(rows);
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((if index == 0 { 0 } else { 2 }, 0));
-        column.set_cell_alignment(if index < words { CellAlignment::Left } else { CellAlignment::Right });
+        column.set_cell_alignment(if index < words {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
+        });
     }
     table.trim_fmt()
 }

@@ -1,8 +1,8 @@
 //! The protocol with one process: each request, and the reply or the fault that it leads to.
 
 use std::cell::LazyCell;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use bot_arbiter_games::Seat;
@@ -64,10 +64,7 @@ struct Listener {
 }
 
 impl Conversation {
-    pub(super) fn open(
-        entrant: &Entrant,
-        host: &Host,
-    ) -> Result<Self, Error> {
+    pub(super) fn open(entrant: &Entrant, host: &Host) -> Result<Self, Error> {
         let name = &entrant.entry.name;
         let (source, limits) = (&entrant.source, entrant.entry.limits.clone());
         let (program, terms) = confine::engine(&source.program, &source.own, &limits, host);

@@ -80,7 +80,11 @@ pub(super) fn scores(journals: &[PathBuf]) -> Result<Scores, Error> {
     for (journal, path) in (0..).zip(journals) {
         let damaged = Line::each(path, |line| {
             match Score::of_line(line.bytes, FORMAT) {
-                Some((id, score)) => drop(scores.entry(id).or_insert(Score { journal, offset: line.offset, ..score })),
+                Some((id, score)) => drop(scores.entry(id).or_insert(Score {
+                    journal,
+                    offset: line.offset,
+                    ..score
+                })),
                 None if line.unfinished => {}
                 None => return ControlFlow::Break((line.number, line.record().err())),
             }
@@ -88,7 +92,10 @@ pub(super) fn scores(journals: &[PathBuf]) -> Result<Scores, Error> {
         })?;
         if let Some((number, why)) = damaged {
             let why = why.unwrap_or_else(|| "its id or its winner is not valid".into());
-            refuse!("{}, line {number}: {why}\nDelete that line to have its game played again.", path.display());
+            refuse!(
+                "{}, line {number}: {why}\nDelete that line to have its game played again.",
+                path.display()
+            );
         }
     }
     Ok(scores)

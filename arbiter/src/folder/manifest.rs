@@ -49,7 +49,14 @@ pub struct SetAside {
 
 impl Manifest {
     pub(crate) fn new(seed: u64, settings: Settings, entrants: Vec<Entry>) -> Self {
-        Self { format: FORMAT, arbiter: env!("CARGO_PKG_VERSION").into(), seed, settings, entrants, set_aside: Vec::new() }
+        Self {
+            format: FORMAT,
+            arbiter: env!("CARGO_PKG_VERSION").into(),
+            seed,
+            settings,
+            entrants,
+            set_aside: Vec::new(),
+        }
     }
 
     /// A reckoning that has counted no game yet.
@@ -98,7 +105,13 @@ impl Manifest {
         compare("seed", &self.seed.into(), &new.seed.into(), &mut found);
         let [mut was, is] = [self, new].map(|run| run.settings.with_options_in_force(rules));
         // A test's cap may come and go. A best-of series that was lengthened would be another.
-        was.games = if was.sprt.is_some() { is.games } else if was.best_of { was.games } else { was.games.max(is.games) };
+        was.games = if was.sprt.is_some() {
+            is.games
+        } else if was.best_of {
+            was.games
+        } else {
+            was.games.max(is.games)
+        };
         was.rounds = was.rounds.max(is.rounds);
         compare("", &as_value(&was), &as_value(&is), &mut found);
         for entry in &new.entrants {

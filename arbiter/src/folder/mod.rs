@@ -39,7 +39,12 @@ impl Folder {
                 path.display()
             );
         };
-        Ok(Self { path: path.into(), manifest, journals: journal::all_in(path), counted: OnceLock::new() })
+        Ok(Self {
+            path: path.into(),
+            manifest,
+            journals: journal::all_in(path),
+            counted: OnceLock::new(),
+        })
     }
 
     /// What `run.json` says.
@@ -54,7 +59,8 @@ impl Folder {
             let names: Vec<&str> = entrants.iter().map(|entry| entry.name.as_str()).collect();
             refuse!("there is no entrant {name}. The entrants are: {}", names.join(", "));
         }
-        let left_out: Vec<usize> = (0..entrants.len()).filter(|&e| left_out.contains(&entrants[e].name)).collect();
+        let left_out: Vec<usize> =
+            (0..entrants.len()).filter(|&e| left_out.contains(&entrants[e].name)).collect();
         Ok(Standings::new(settings, entrants, &self.counted()?.1, &left_out))
     }
 
@@ -62,7 +68,10 @@ impl Folder {
     pub fn game(&self, number: u64) -> Result<Record, Error> {
         let schedule = &self.counted()?.1.schedule;
         let Some(fixture) = schedule.numbered(number) else {
-            refuse!("there is no game {number}: this run has games 1 to {}", schedule.last_number());
+            refuse!(
+                "there is no game {number}: this run has games 1 to {}",
+                schedule.last_number()
+            );
         };
         self.record(fixture).unwrap_or_else(|| refuse!("game {number} has not been played"))
     }

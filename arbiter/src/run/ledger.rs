@@ -44,7 +44,12 @@ impl Ledger<'_> {
     }
 
     /// The journal comes first: a game counts, and is reported, only once it is stored.
-    pub(super) fn score(&mut self, fixture: Fixture, mut record: Record, logs: &[(&str, &Log)]) -> Result<(), Error> {
+    pub(super) fn score(
+        &mut self,
+        fixture: Fixture,
+        mut record: Record,
+        logs: &[(&str, &Log)],
+    ) -> Result<(), Error> {
         let score = self.writer.append(&mut record, logs)?;
         self.scores.insert(fixture.id, score);
         self.reckoning.settle(self.scores);

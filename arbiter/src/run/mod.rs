@@ -47,7 +47,14 @@ impl Plan {
     /// Two games for each pairing of `entrants`, on the default terms.
     pub fn new(rules: Arc<dyn Rules>, entrants: Vec<Entrant>) -> Self {
         let settings = Settings { game: rules.name().into(), ..Settings::default() };
-        Self { rules, settings, openings: Openings::default(), entrants, seed: None, set_aside: Vec::new() }
+        Self {
+            rules,
+            settings,
+            openings: Openings::default(),
+            entrants,
+            seed: None,
+            set_aside: Vec::new(),
+        }
     }
 
     pub(crate) fn starts(&self, seed: u64) -> Starts<'_> {
@@ -90,7 +97,8 @@ impl Run {
 
         let mut writer = Writer::open(destination, plan.rules.name())?;
         let entries = plan.entrants.iter().map(|entrant| entrant.entry.clone()).collect();
-        let mut manifest = writer.propose(plan.seed, plan.settings.clone(), entries, &*plan.rules)?;
+        let mut manifest =
+            writer.propose(plan.seed, plan.settings.clone(), entries, &*plan.rules)?;
         manifest.set_aside.clone_from(&plan.set_aside);
         let scores = writer.recall()?;
         writer.declare(&manifest)?;
@@ -100,7 +108,14 @@ impl Run {
             (0..2).for_each(|side| tallies[series.entrants[side]] += series.tally(side));
         }
         let games = tallies.iter().map(Tally::games).sum::<u64>() / 2;
-        Ok(Self { plan, manifest, writer, scores, opened_at: Progress { games, tallies, llr: None }, renamed })
+        Ok(Self {
+            plan,
+            manifest,
+            writer,
+            scores,
+            opened_at: Progress { games, tallies, llr: None },
+            renamed,
+        })
     }
 
     /// The run's folder.
@@ -126,7 +141,9 @@ impl Run {
     /// The number of games in the schedule, if no series ends early.
     pub fn scheduled(&self) -> u64 {
         let entrants = &self.manifest.entrants;
-        self.manifest.settings.most_games(entrants.len(), entrants.iter().filter(|e| e.staff).count())
+        self.manifest
+            .settings
+            .most_games(entrants.len(), entrants.iter().filter(|e| e.staff).count())
     }
 
     /// Plays the games that are missing. Whatever stops it, those that have ended are in the journal.
@@ -138,7 +155,8 @@ impl Run {
     ) -> Result<Standings, Error> {
         let mut reckoning = self.manifest.reckoning();
         reckoning.settle(&self.scores);
-        let to_play = if reckoning.is_complete() { 0 } else { self.scheduled() - self.opened_at.games };
+        let to_play =
+            if reckoning.is_complete() { 0 } else { self.scheduled() - self.opened_at.games };
         let jobs = jobs::allot(&self.manifest, execution.jobs, to_play, &*host.monitor)?;
         let mut host = host.clone();
         host.interrupt = host.interrupt.child();

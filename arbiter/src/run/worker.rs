@@ -57,7 +57,9 @@ impl<'a> Shared<'a> {
         loop {
             match ledger.next(last.map(|fixture| fixture.place)) {
                 Next::Play(fixture) => return Some(fixture),
-                Next::Wait => ledger = self.news.wait(ledger).unwrap_or_else(PoisonError::into_inner),
+                Next::Wait => {
+                    ledger = self.news.wait(ledger).unwrap_or_else(PoisonError::into_inner)
+                }
                 Next::Done => return None,
             }
         }

@@ -28,7 +28,12 @@ impl Dispatch {
     ///
     /// An entrant's games go on being handed out until its ejection is settled, since the fault
     /// may yet prove to be in a series that does not count.
-    pub(crate) fn next(&mut self, last: Option<Place>, reckoning: &Reckoning, scores: &Scores) -> Next {
+    pub(crate) fn next(
+        &mut self,
+        last: Option<Place>,
+        reckoning: &Reckoning,
+        scores: &Scores,
+    ) -> Next {
         let schedule = &reckoning.schedule;
         // A series that can end early is played by one job, a game at a time.
         let whole_series = self.settings.best_of || self.settings.on_fault == OnFault::Eject;
@@ -43,7 +48,9 @@ impl Dispatch {
             let due = match whole_series {
                 true if reckoning.is_dropped(place.series) => None,
                 true => self.next_in(place.series, reckoning, scores),
-                false => Some(schedule.fixture(place)).filter(|game| !scores.contains_key(&game.id)),
+                false => {
+                    Some(schedule.fixture(place)).filter(|game| !scores.contains_key(&game.id))
+                }
             };
             if let Some(fixture) = due {
                 return Next::Play(fixture);

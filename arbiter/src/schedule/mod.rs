@@ -64,17 +64,26 @@ impl Schedule {
     fn new(settings: &Settings, entries: &[Entry]) -> Self {
         let of_kind = |staff| (0..entries.len()).filter(move |&e| entries[e].staff == staff);
         let pairings = match settings.format {
-            Format::RoundRobin => (0..entries.len()).flat_map(|b| (0..b).map(move |a| [a, b])).collect(),
-            Format::Gauntlet => of_kind(false).flat_map(|a| of_kind(true).map(move |b| [a, b])).collect(),
+            Format::RoundRobin => {
+                (0..entries.len()).flat_map(|b| (0..b).map(move |a| [a, b])).collect()
+            }
+            Format::Gauntlet => {
+                of_kind(false).flat_map(|a| of_kind(true).map(move |b| [a, b])).collect()
+            }
             Format::Swiss => Vec::new(),
         };
-        Self { keys: entries.iter().map(Key::of_entrant).collect(), games: settings.games, pairings }
+        Self {
+            keys: entries.iter().map(Key::of_entrant).collect(),
+            games: settings.games,
+            pairings,
+        }
     }
 
     /// Games come in pairs, with one start and the seats swapped.
     pub(crate) fn fixture(&self, place: Place) -> Fixture {
         let [a, b] = self.pairings[place.series];
-        let (pair, seats) = (place.game / 2 + 1, if place.game.is_multiple_of(2) { [a, b] } else { [b, a] });
+        let (pair, seats) =
+            (place.game / 2 + 1, if place.game.is_multiple_of(2) { [a, b] } else { [b, a] });
         let number = place.series as u64 * self.games + place.game + 1;
         let id = Key::of_game(seats.map(|entrant| self.keys[entrant]), pair);
         Fixture { place, number, pair, seats, id }
@@ -84,7 +93,8 @@ impl Schedule {
     pub(crate) fn numbered(&self, number: u64) -> Option<Fixture> {
         let index = number.checked_sub(1)?;
         let series = usize::try_from(index.checked_div(self.games)?).ok()?;
-        (series < self.pairings.len()).then(|| self.fixture(Place { series, game: index % self.games }))
+        (series < self.pairings.len())
+            .then(|| self.fixture(Place { series, game: index % self.games }))
     }
 
     pub(crate) fn last_number(&self) -> u64 {

@@ -75,7 +75,10 @@ impl Reckoning {
 
     /// Whether nothing is left to play.
     pub(crate) fn is_complete(&self) -> bool {
-        self.stopped || self.missing == 0 && self.at.series == self.schedule.pairings.len() && !self.awaits_round()
+        self.stopped
+            || self.missing == 0
+                && self.at.series == self.schedule.pairings.len()
+                && !self.awaits_round()
     }
 
     /// Whether there is a round of a Swiss still to be paired.
@@ -106,7 +109,8 @@ impl Reckoning {
     fn due(&mut self) -> Option<Fixture> {
         while !self.stopped {
             if self.at.series == self.schedule.pairings.len() {
-                let swiss = self.swiss.as_mut().filter(|s| s.has_rounds_left() && self.missing == 0)?;
+                let swiss =
+                    self.swiss.as_mut().filter(|s| s.has_rounds_left() && self.missing == 0)?;
                 let round = swiss.pair(&self.series, &self.ejected, &self.settings);
                 self.schedule.pairings.extend(round);
             } else if self.is_dropped(self.at.series) {
@@ -134,7 +138,9 @@ impl Reckoning {
         }
         let is_over = series.is_over(game + 1, &self.settings);
         if is_over && self.settings.on_fault == OnFault::Eject {
-            (0..2).for_each(|side| self.ejected[series.entrants[side]] |= series.tally(side).faults > 0);
+            (0..2).for_each(|side| {
+                self.ejected[series.entrants[side]] |= series.tally(side).faults > 0
+            });
         }
         self.rate(game, score.filter(|score| !score.double_forfeit));
         self.at = if is_over { self.at.next_series() } else { self.at.next_game() };
@@ -145,7 +151,8 @@ impl Reckoning {
         let Some(series) = self.series.last_mut() else { return };
         let half_points = |score: Score, seat| score.tally(seat).half_points() as usize;
         let seat = Seat::BOTH[game as usize % 2];
-        let first = std::mem::replace(&mut self.first_of_pair, score).filter(|_| seat == Seat::Second);
+        let first =
+            std::mem::replace(&mut self.first_of_pair, score).filter(|_| seat == Seat::Second);
         match (first, score) {
             (_, None) => {}
             (None, Some(score)) => series.sample.singles[half_points(score, seat)] += 1,

@@ -35,7 +35,12 @@ impl Swiss {
     }
 
     /// The pairings of the next round, given every series so far.
-    pub(super) fn pair(&mut self, series: &[Series], ejected: &[bool], settings: &Settings) -> Vec<[usize; 2]> {
+    pub(super) fn pair(
+        &mut self,
+        series: &[Series],
+        ejected: &[bool],
+        settings: &Settings,
+    ) -> Vec<[usize; 2]> {
         let nobody = self.drawn.len();
         let mut points = vec![0; nobody + 1];
         for (series, side) in series.iter().flat_map(|series| [(series, 0), (series, 1)]) {
@@ -59,7 +64,9 @@ impl Swiss {
             false => self.cheapest_round_of_a_round_robin(&points),
         };
         self.met.extend(round.iter().map(|&pairing| sorted(pairing)));
-        self.byes.extend(round.extract_if(.., |pairing| pairing.contains(&nobody)).map(|p| sorted(p)[0]));
+        self.byes.extend(
+            round.extract_if(.., |pairing| pairing.contains(&nobody)).map(|p| sorted(p)[0]),
+        );
         self.paired += 1;
         round
     }
@@ -74,12 +81,16 @@ impl Swiss {
             let weight = HEAVIEST - gap * gap * 256 - (b - a).min(255) as i32;
             (!self.met.contains(&sorted([ranked[a], ranked[b]]))).then_some((a, b, weight))
         };
-        let edges: Vec<_> = (0..ranked.len()).flat_map(|b| (0..b).map(move |a| (a, b))).filter_map(edge).collect();
+        let edges: Vec<_> =
+            (0..ranked.len()).flat_map(|b| (0..b).map(move |a| (a, b))).filter_map(edge).collect();
         if edges.is_empty() {
             return Vec::new();
         }
         let mates = Matching::new(edges).max_cardinality().solve().into_iter().enumerate();
-        mates.filter(|&(a, b)| b != SENTINEL && a < b).map(|(a, b)| [ranked[a], ranked[b]]).collect()
+        mates
+            .filter(|&(a, b)| b != SENTINEL && a < b)
+            .map(|(a, b)| [ranked[a], ranked[b]])
+            .collect()
     }
 
     /// The closest of the rounds of one fixed round robin that have not been played.
@@ -88,13 +99,15 @@ impl Swiss {
         circle.extend((circle.len() % 2 == 1).then_some(circle.len()));
         let Some((&hub, rim)) = circle.split_last() else { return Vec::new() };
         let round = |turn: usize| -> Vec<[usize; 2]> {
-            let across = |step| [rim[(turn + step) % rim.len()], rim[(turn + rim.len() - step) % rim.len()]];
+            let across =
+                |step| [rim[(turn + step) % rim.len()], rim[(turn + rim.len() - step) % rim.len()]];
             (1..circle.len() / 2).map(across).chain([[rim[turn], hub]]).collect()
         };
         let cost = |round: &Vec<[usize; 2]>| -> u128 {
             round.iter().map(|&[a, b]| u128::from(points[a].abs_diff(points[b])).pow(2)).sum()
         };
-        let unplayed = (0..rim.len()).map(round).filter(|round| !self.met.contains(&sorted(round[0])));
+        let unplayed =
+            (0..rim.len()).map(round).filter(|round| !self.met.contains(&sorted(round[0])));
         unplayed.min_by_key(cost).unwrap_or_default()
     }
 }

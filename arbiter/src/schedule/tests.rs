@@ -27,7 +27,12 @@ fn by_index(faults: &[[usize; 2]]) -> impl Fn(Fixture) -> Score {
 }
 
 /// Plays a run on `jobs` jobs that finish in a random order.
-fn play(settings: &Settings, entries: &[Entry], jobs: usize, result: impl Fn(Fixture) -> Score) -> (Reckoning, Scores) {
+fn play(
+    settings: &Settings,
+    entries: &[Entry],
+    jobs: usize,
+    result: impl Fn(Fixture) -> Score,
+) -> (Reckoning, Scores) {
     let (mut reckoning, mut scores) = (Reckoning::new(settings, entries, 1), Scores::new());
     let (mut dispatch, mut random) = (Dispatch::new(settings), Pcg64::seed_from_u64(jobs as u64));
     let mut playing: Vec<Option<Fixture>> = vec![None; jobs];
@@ -36,7 +41,10 @@ fn play(settings: &Settings, entries: &[Entry], jobs: usize, result: impl Fn(Fix
         let job = random.random_range(0..playing.len());
         let last = playing[job].take();
         if let Some(fixture) = last {
-            assert!(scores.insert(fixture.id, result(fixture)).is_none(), "{fixture:?} is played twice");
+            assert!(
+                scores.insert(fixture.id, result(fixture)).is_none(),
+                "{fixture:?} is played twice"
+            );
             reckoning.settle(&scores);
         }
         match dispatch.next(last.map(|fixture| fixture.place), &reckoning, &scores) {
@@ -68,18 +76,23 @@ fn a_best_of_series_stops_once_it_is_decided() {
 
 #[test]
 fn ejection_counts_in_schedule_order_whatever_finishes_first() {
-    let (settings, entries) = (Settings { on_fault: OnFault::Eject, ..Settings::default() }, entries(5));
+    let (settings, entries) =
+        (Settings { on_fault: OnFault::Eject, ..Settings::default() }, entries(5));
     // e0 beats e1, then faults against e2. So its series with e3 is dropped, with e3's fault in it.
     let result = by_index(&[[0, 2], [3, 0]]);
     for jobs in 1..=10 {
         let (reckoning, _) = play(&settings, &entries, jobs, &result);
-        assert_eq!(points(&settings, &entries, &reckoning), named(&[(1, 8.0), (2, 6.0), (3, 2.0), (4, 0.0), (0, 0.0)]));
+        assert_eq!(
+            points(&settings, &entries, &reckoning),
+            named(&[(1, 8.0), (2, 6.0), (3, 2.0), (4, 0.0), (0, 0.0)])
+        );
     }
 }
 
 #[test]
 fn a_series_between_two_ejected_entrants_counts_for_neither() {
-    let (settings, entries) = (Settings { on_fault: OnFault::Eject, ..Settings::default() }, entries(3));
+    let (settings, entries) =
+        (Settings { on_fault: OnFault::Eject, ..Settings::default() }, entries(3));
     let (reckoning, _) = play(&settings, &entries, 1, by_index(&[[0, 2], [1, 2]]));
     assert_eq!(points(&settings, &entries, &reckoning), named(&[(2, 4.0), (0, 0.0), (1, 0.0)]));
 }
@@ -88,8 +101,15 @@ fn a_series_between_two_ejected_entrants_counts_for_neither() {
 fn a_swiss_of_any_length_has_no_rematch_and_no_second_bye() {
     for count in 2..=13_usize {
         for rounds in 1..count + count % 2 {
-            let settings = Settings { format: Format::Swiss, rounds: Some(rounds as u32), ..Settings::default() };
-            let coin = |fixture: Fixture| Score { winner: Some(Seat::BOTH[usize::from(fixture.id.bytes()[0] & 1)]), ..Score::default() };
+            let settings = Settings {
+                format: Format::Swiss,
+                rounds: Some(rounds as u32),
+                ..Settings::default()
+            };
+            let coin = |fixture: Fixture| Score {
+                winner: Some(Seat::BOTH[usize::from(fixture.id.bytes()[0] & 1)]),
+                ..Score::default()
+            };
             let (reckoning, scores) = play(&settings, &entries(count), 3, coin);
             let pairings = &reckoning.schedule.pairings;
             let met: HashSet<_> = pairings.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
@@ -105,7 +125,8 @@ fn a_swiss_of_any_length_has_no_rematch_and_no_second_bye() {
 fn a_swiss_brings_the_winners_together() {
     let settings = Settings { format: Format::Swiss, rounds: Some(4), ..Settings::default() };
     let (reckoning, _) = play(&settings, &entries(16), 2, by_index(&[]));
-    let points: Vec<f64> = points(&settings, &entries(16), &reckoning).into_iter().map(|p| p.1 / 2.0).collect();
+    let points: Vec<f64> =
+        points(&settings, &entries(16), &reckoning).into_iter().map(|p| p.1 / 2.0).collect();
     assert_eq!(points, [4., 3., 3., 3., 3., 2., 2., 2., 2., 2., 2., 1., 1., 1., 1., 0.]);
 }
 

@@ -18,7 +18,9 @@ impl Watch {
             Ok(tree) => tree.files.iter().map(|file| path.join(file)).collect(),
             Err(_) => vec![path.clone()],
         };
-        let is_code = |file: &PathBuf| Language::of_file(file).is_some() || has_extension(file, &["class", "so"]);
+        let is_code = |file: &PathBuf| {
+            Language::of_file(file).is_some() || has_extension(file, &["class", "so"])
+        };
         let files = programs.cloned().chain(own.iter().flat_map(within).filter(is_code));
         Self(files.map(|file| (file.clone(), signature(&file))).collect())
     }

@@ -70,7 +70,12 @@ pub struct Standing {
 
 impl Standings {
     /// The standings of a concluded `reckoning`, without the series of the entrants in `left_out`.
-    pub(crate) fn new(settings: &Settings, entries: &[Entry], reckoning: &Reckoning, left_out: &[usize]) -> Self {
+    pub(crate) fn new(
+        settings: &Settings,
+        entries: &[Entry],
+        reckoning: &Reckoning,
+        left_out: &[usize],
+    ) -> Self {
         let by_series = settings.best_of || settings.on_fault == OnFault::Eject;
         let line = |(entry, &ejected): (&Entry, _)| Standing {
             name: entry.name.clone(),
@@ -98,15 +103,19 @@ impl Standings {
             }
         }
 
-        let rated = all.iter().filter(|series| !series.entrants.iter().any(|&e| reckoning.ejected[e]));
+        let rated =
+            all.iter().filter(|series| !series.entrants.iter().any(|&e| reckoning.ejected[e]));
         let pairs: u64 = rated.clone().flat_map(|series| series.sample.pairs).sum();
         let repetitive = 2 * rated.clone().map(|series| series.repeats).sum::<u64>() > pairs;
         let samples: Vec<_> = rated.map(|series| (series.entrants, series.sample)).collect();
-        for (line, Rating { elo, low, high }) in lines.iter_mut().zip(statistics::ratings(entries.len(), &samples)) {
+        for (line, Rating { elo, low, high }) in
+            lines.iter_mut().zip(statistics::ratings(entries.len(), &samples))
+        {
             // A tenth is finer than any interval, and the same on every machine.
             let round = |elo: f64| (elo * 10.0).round() / 10.0 + 0.0;
             line.elo = elo.map(round);
-            [line.elo_low, line.elo_high] = [low, high].map(|end| end.filter(|_| !repetitive).map(round));
+            [line.elo_low, line.elo_high] =
+                [low, high].map(|end| end.filter(|_| !repetitive).map(round));
         }
 
         let sprt = SequentialTest::of(settings, reckoning, repetitive);

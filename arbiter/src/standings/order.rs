@@ -10,10 +10,13 @@ use crate::settings::Format;
 pub(super) fn rank(mut lines: Vec<Standing>, format: Format, left_out: &[usize]) -> Vec<Standing> {
     // In a gauntlet the staff play more games than the rest, so it goes by the share of points.
     let worth = |tally: &Tally| match format {
-        Format::Gauntlet => (u128::from(tally.half_points()) << 64) / u128::from(tally.games().max(1)),
+        Format::Gauntlet => {
+            (u128::from(tally.half_points()) << 64) / u128::from(tally.games().max(1))
+        }
         _ => tally.half_points().into(),
     };
-    let merit = |line: &Standing| (!line.ejected, line.series.as_ref().map(worth), worth(&line.tally));
+    let merit =
+        |line: &Standing| (!line.ejected, line.series.as_ref().map(worth), worth(&line.tally));
     let merits: Vec<_> = lines.iter().map(merit).collect();
     let tie_breaks = |entrant: usize| {
         let line = &lines[entrant];
@@ -22,7 +25,8 @@ pub(super) fn rank(mut lines: Vec<Standing>, format: Format, left_out: &[usize])
         };
         let strength = |other: usize| u128::from(lines[other].tally.half_points());
         let buchholz = sum(&|other, _| if format == Format::Swiss { strength(other) } else { 0 });
-        let head_to_head = sum(&|other, scored| if merits[other] == merits[entrant] { scored } else { 0 });
+        let head_to_head =
+            sum(&|other, scored| if merits[other] == merits[entrant] { scored } else { 0 });
         let sonneborn_berger = sum(&|other, scored| scored * strength(other));
         (buchholz, head_to_head, sonneborn_berger, line.tally.wins, Reverse(line.tally.faults))
     };
@@ -59,18 +63,35 @@ mod tests {
 
     #[test]
     fn a_tie_goes_to_the_games_between_those_tied() {
-        let series = [([1, 0], [1, 0]), ([0, 2], [1, 0]), ([0, 3], [1, 0]), ([2, 1], [1, 0]), ([1, 3], [1, 0]), ([3, 2], [1, 0])];
+        let series = [
+            ([1, 0], [1, 0]),
+            ([0, 2], [1, 0]),
+            ([0, 3], [1, 0]),
+            ([2, 1], [1, 0]),
+            ([1, 3], [1, 0]),
+            ([3, 2], [1, 0]),
+        ];
         assert_eq!(order(Format::RoundRobin, &series), "badc");
     }
 
     #[test]
     fn then_to_points_taken_from_the_strong() {
-        let series = [([0, 1], [1, 1]), ([0, 2], [0, 2]), ([0, 3], [2, 0]), ([1, 2], [1, 1]), ([1, 3], [1, 1]), ([2, 3], [2, 0])];
+        let series = [
+            ([0, 1], [1, 1]),
+            ([0, 2], [0, 2]),
+            ([0, 3], [2, 0]),
+            ([1, 2], [1, 1]),
+            ([1, 3], [1, 1]),
+            ([2, 3], [2, 0]),
+        ];
         assert_eq!(order(Format::RoundRobin, &series), "cbad");
     }
 
     #[test]
     fn a_gauntlet_goes_by_the_share_of_points() {
-        assert_eq!(order(Format::Gauntlet, &[([0, 3], [2, 0]), ([1, 3], [0, 2]), ([2, 3], [1, 1])]), "acdb");
+        assert_eq!(
+            order(Format::Gauntlet, &[([0, 3], [2, 0]), ([1, 3], [0, 2]), ([2, 3], [1, 1])]),
+            "acdb"
+        );
     }
 }

@@ -61,19 +61,27 @@ pub(super) fn in_words(
     let Some(SequentialTest { verdict, elo0, elo1, .. }) = sprt.filter(|_| !repetitive) else {
         return match gap {
             _ if repetitive => "No verdict: most pairs of games repeat an earlier pair.".into(),
-            Rating { low: Some(low), .. } if low > 0.0 => format!("{a} is stronger: {}.", lead(a, gap)),
+            Rating { low: Some(low), .. } if low > 0.0 => {
+                format!("{a} is stronger: {}.", lead(a, gap))
+            }
             Rating { high: Some(high), .. } if high < 0.0 => {
                 let [elo, low, high] = [gap.elo, gap.high, gap.low].map(|elo| elo.map(|elo| -elo));
                 format!("{b} is stronger: {}.", lead(b, Rating { elo, low, high }))
             }
-            Rating { elo: Some(_), .. } => format!("Too few games to tell which is stronger: {}.", lead(a, gap)),
+            Rating { elo: Some(_), .. } => {
+                format!("Too few games to tell which is stronger: {}.", lead(a, gap))
+            }
             _ => "Too few games to tell which is stronger.".into(),
         };
     };
     let lead = lead(a, gap);
     match verdict {
-        Some(Hypothesis::H1) => format!("H1: {a} leads by {elo1} Elo or more, rather than {elo0}. In these games {lead}."),
-        Some(Hypothesis::H0) => format!("H0: {a} leads by {elo0} Elo or less, rather than {elo1}. In these games {lead}."),
+        Some(Hypothesis::H1) => format!(
+            "H1: {a} leads by {elo1} Elo or more, rather than {elo0}. In these games {lead}."
+        ),
+        Some(Hypothesis::H0) => format!(
+            "H0: {a} leads by {elo0} Elo or less, rather than {elo1}. In these games {lead}."
+        ),
         None if reckoning.decision() == Some(Decision::EveryPairSplit) => {
             "No verdict: every pair was split, so the starts decide the games, or the engines play \
              alike. Try other openings."
@@ -89,8 +97,12 @@ fn lead(name: &str, gap: Rating) -> String {
         Rating { elo: Some(elo), low: Some(low), high: Some(high) } => {
             format!("{name}'s lead is {elo:+.0} Elo (95% interval {low:+.0} to {high:+.0})")
         }
-        Rating { low: Some(low), .. } => format!("{name}'s lead is at least {low:+.0} Elo, with 95% confidence"),
-        Rating { high: Some(high), .. } => format!("{name}'s lead is at most {high:+.0} Elo, with 95% confidence"),
+        Rating { low: Some(low), .. } => {
+            format!("{name}'s lead is at least {low:+.0} Elo, with 95% confidence")
+        }
+        Rating { high: Some(high), .. } => {
+            format!("{name}'s lead is at most {high:+.0} Elo, with 95% confidence")
+        }
         _ => "there is no estimate of the lead".into(),
     }
 }

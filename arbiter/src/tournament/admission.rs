@@ -39,7 +39,8 @@ impl Tournament {
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         let jobs = self.jobs.map_or(cores, |jobs| jobs.get().min(cores));
         let mut all = thread::scope(|scope| {
-            let spawn = |start| thread::Builder::new().spawn_scoped(scope, move || admit(start)).ok();
+            let spawn =
+                |start| thread::Builder::new().spawn_scoped(scope, move || admit(start)).ok();
             let helpers: Vec<_> = (1..jobs).filter_map(|_| spawn(start.fork())).collect();
             let mut all = admit(start.fork())?;
             for helper in helpers {

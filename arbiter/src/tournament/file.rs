@@ -109,7 +109,11 @@ pub(super) fn read(path: &Path) -> Result<Tournament, Error> {
         settings: reader.settings(&*rules)?,
         rules,
         openings: openings.unwrap_or_default(),
-        applicants: file.engine.iter().map(|engine| reader.applicant(engine)).collect::<Result<_, _>>()?,
+        applicants: file
+            .engine
+            .iter()
+            .map(|engine| reader.applicant(engine))
+            .collect::<Result<_, _>>()?,
         dir: dir.into(),
         seed: file.seed,
         jobs: file.jobs.map(Into::into),
@@ -130,7 +134,11 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// What `read` makes of a key's value, if it has one.
-    fn key<T, U>(&self, key: &Key<T>, read: impl FnOnce(&T) -> Result<U, Error>) -> Result<Option<U>, Error> {
+    fn key<T, U>(
+        &self,
+        key: &Key<T>,
+        read: impl FnOnce(&T) -> Result<U, Error>,
+    ) -> Result<Option<U>, Error> {
         key.as_ref().map(|value| self.text.check(value, read)).transpose()
     }
 
@@ -171,7 +179,9 @@ impl Reader<'_> {
             if only_legal { Ok(()) } else { refuse!("only \"legal\" can be withheld") }
         })?;
         if file.games.is_some() {
-            self.key(&file.best_of, |_| -> Result<(), _> { refuse!("give games or best_of, not both") })?;
+            self.key(&file.best_of, |_| -> Result<(), _> {
+                refuse!("give games or best_of, not both")
+            })?;
         }
         self.set(all, &file.games, |all, games| all.games = games)?;
         self.set(all, &file.best_of, |all, games| (all.games, all.best_of) = (games, true))?;
@@ -185,7 +195,9 @@ impl Reader<'_> {
 
     fn options(&self, rules: &dyn Rules) -> Result<Options, Error> {
         let given = &self.file.options;
-        let first = |count| given.iter().take(count).map(|(key, value)| (key.clone(), value.get_ref().clone()));
+        let first = |count| {
+            given.iter().take(count).map(|(key, value)| (key.clone(), value.get_ref().clone()))
+        };
         let refusal = |count| rules.start(&first(count).collect(), 0).err();
         let Some(error) = refusal(given.len()).filter(|_| self.file.start.is_none()) else {
             return Ok(first(given.len()).collect());
@@ -197,10 +209,14 @@ impl Reader<'_> {
     }
 
     fn applicant(&self, engine: &Engine) -> Result<Applicant, Error> {
-        let mut limits = if self.file.sandbox.unwrap_or(true) { Limits::sandboxed() } else { Limits::default() };
-        for ((name, shared), own) in Limits::KEYS.iter().zip(limit_keys!(self.file)).zip(limit_keys!(engine)) {
+        let mut limits =
+            if self.file.sandbox.unwrap_or(true) { Limits::sandboxed() } else { Limits::default() };
+        for ((name, shared), own) in
+            Limits::KEYS.iter().zip(limit_keys!(self.file)).zip(limit_keys!(engine))
+        {
             for key in [shared, own] {
-                let mut set = |text: &String| limits.set(name, text, self.dir).map_err(|e| e.about(name));
+                let mut set =
+                    |text: &String| limits.set(name, text, self.dir).map_err(|e| e.about(name));
                 self.key(key, |value| texts(value).iter().try_for_each(&mut set))?;
             }
         }

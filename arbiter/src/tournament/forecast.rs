@@ -40,10 +40,14 @@ impl Tournament {
         let games = self.settings.most_games(entrants, staff);
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         let each = limits.clone().filter_map(|limits| limits.cores).max().unwrap_or(1) as usize;
-        let jobs = self.jobs.map_or((cores / each).max(1), NonZero::get).min(games.try_into().unwrap_or(usize::MAX));
+        let jobs = self
+            .jobs
+            .map_or((cores / each).max(1), NonZero::get)
+            .min(games.try_into().unwrap_or(usize::MAX));
         let moves_a_game = self.usual_length()?;
         let each_side = limits.map(|limits| longest(limits.time, moves_a_game.div_ceil(2) as u32));
-        let a_side = each_side.sum::<Option<Duration>>().map(|all| all.as_secs_f64() / entrants as f64);
+        let a_side =
+            each_side.sum::<Option<Duration>>().map(|all| all.as_secs_f64() / entrants as f64);
         let hours = a_side.map(|seconds| 2.0 * seconds * games as f64 / jobs as f64 / 3600.0);
         Ok(Forecast { entrants, games, jobs, moves_a_game, hours })
     }
@@ -54,7 +58,10 @@ impl Tournament {
             let mut table = plan.starts(0).table(pair, Default::default())?;
             while let Status::ToMove(_) = table.status() {
                 let legal = table.position().legal();
-                table.play(&legal[(random.next_u64() % legal.len() as u64) as usize], Duration::ZERO)?;
+                table.play(
+                    &legal[(random.next_u64() % legal.len() as u64) as usize],
+                    Duration::ZERO,
+                )?;
                 moves += 1;
             }
         }

@@ -67,7 +67,9 @@ impl Tournament {
     pub fn plan(&self, bundled: &(dyn Bundled + Sync), host: &Host) -> Result<Plan, Error> {
         let mut plan = self.empty_plan();
         let table = plan.starts(0).table(1, Default::default())?;
-        for (applicant, admitted) in self.applicants.iter().zip(self.admit_all(table.position(), bundled, host)?) {
+        for (applicant, admitted) in
+            self.applicants.iter().zip(self.admit_all(table.position(), bundled, host)?)
+        {
             match admitted {
                 Ok(entrant) => plan.entrants.push(entrant),
                 Err(why) => {
@@ -78,7 +80,10 @@ impl Tournament {
         }
         let staff = plan.entrants.iter().filter(|entrant| entrant.entry.staff).count();
         if let Err(error) = plan.settings.check_field(plan.entrants.len(), staff) {
-            let lines = plan.set_aside.iter().map(|aside| format!("\nSet aside, {}: {}", aside.name, aside.why));
+            let lines = plan
+                .set_aside
+                .iter()
+                .map(|aside| format!("\nSet aside, {}: {}", aside.name, aside.why));
             refuse!("{error}{}", lines.collect::<String>());
         }
         Ok(plan)
@@ -86,7 +91,8 @@ impl Tournament {
 
     fn empty_plan(&self) -> Plan {
         let mut plan = Plan::new(Arc::clone(&self.rules), Vec::new());
-        (plan.settings, plan.openings, plan.seed) = (self.settings.clone(), self.openings.clone(), self.seed);
+        (plan.settings, plan.openings, plan.seed) =
+            (self.settings.clone(), self.openings.clone(), self.seed);
         plan
     }
 }
