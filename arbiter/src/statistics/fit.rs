@@ -16,6 +16,8 @@ const PRIOR_VARIANCE: f64 = 2.0;
 pub(super) struct Fit {
     /// In log-odds, averaging 0.
     pub(super) strengths: Vec<f64>,
+    /// Each strength's bias, to first order: maximum likelihood exaggerates leads.
+    pub(super) biases: Vec<f64>,
     /// For each link, its score's variance over that of as many independent, decisive games.
     pub(super) dispersions: Vec<f64>,
     /// For each link, its ends and its score's variance.
@@ -32,11 +34,20 @@ impl Fit {
                 break;
             }
         }
-        let dispersions = dispersions(&strengths, links);
+        let leverages = leverages(&strengths, links);
+        let dispersions = dispersions(&strengths, links, &leverages);
+        let information = information(&strengths, links);
+        let mut stretch = vec![0.0; members];
+        for ((link, leverage), dispersion) in links.iter().zip(leverages).zip(&dispersions) {
+            let [share, _] = shares(odds(link.lead(&strengths)));
+            let push = leverage * dispersion * (share - 0.5);
+            stretch[link.ends[0]] += push;
+            stretch[link.ends[1]] -= push;
+        }
         let noise = (links.iter().zip(&dispersions))
             .map(|(link, dispersion)| (link.ends, dispersion * weight(link, &strengths)))
             .collect();
-        Self { information: information(&strengths, links), strengths, dispersions, noise }
+        Self { biases: information.solve(stretch), information, strengths, dispersions, noise }
     }
 
     /// The sandwich variance of a weighted mean of strengths, given as (member, share).
@@ -80,21 +91,27 @@ fn improve(strengths: &mut [f64], links: &[Link]) -> f64 {
     size
 }
 
-/// Compares squared residuals with their expectation for each member; a link takes its ends' mean.
-fn dispersions(strengths: &[f64], links: &[Link]) -> Vec<f64> {
+/// For each link, roughly how many trials' worth of variance the fit hides by bending towards it.
+fn leverages(strengths: &[f64], links: &[Link]) -> Vec<f64> {
     let mut totals = vec![0.0; strengths.len()];
     for link in links {
         let weight = weight(link, strengths);
         link.ends.iter().for_each(|&end| totals[end] += weight);
     }
+    let of = |link: &Link| {
+        link.ends.iter().map(|&end| weight(link, strengths) / totals[end]).sum::<f64>().min(1.0)
+    };
+    links.iter().map(of).collect()
+}
+
+/// Compares squared residuals with their expectation for each member; a link takes its ends' mean.
+fn dispersions(strengths: &[f64], links: &[Link], leverages: &[f64]) -> Vec<f64> {
     let mut seen = vec![PRIOR_VARIANCE; strengths.len()];
     let mut expected = seen.clone();
-    for link in links {
+    for (link, leverage) in links.iter().zip(leverages) {
         let weight = weight(link, strengths);
         let [share, _] = shares(odds(link.lead(strengths)));
         let squares = link.sample.sum(|points, games| (points - games * share).powi(2));
-        // The fit bends towards the results, which hides up to one trial's worth of variance.
-        let leverage = link.ends.iter().map(|&end| weight / totals[end]).sum::<f64>().min(1.0);
         for end in link.ends {
             seen[end] += squares;
             expected[end] += weight * (1.0 - leverage / link.sample.sum(|_, _| 1.0));

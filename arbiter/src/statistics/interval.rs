@@ -27,16 +27,17 @@ pub(super) fn margins(meetings: &[Meeting]) -> [Option<f64>; 2] {
     [0, 1].map(|side| margin(meetings, side))
 }
 
-/// The standard error of the entrant's strength.
-pub(super) fn standard_error(meetings: &[Meeting]) -> f64 {
-    let (mut information, mut variance) = (0.0, 0.0);
+/// The standard error and the first-order bias of the entrant's estimated strength.
+pub(super) fn error_and_bias(meetings: &[Meeting]) -> (f64, f64) {
+    let (mut information, mut variance, mut skew) = (0.0, 0.0, 0.0);
     for Meeting { scores, odds, dispersion } in meetings {
         let [own, other] = shares(*odds);
         let weight = (scores[0] + scores[1]) * own * other;
         information += weight;
         variance += weight * dispersion;
+        skew += weight * dispersion * (own - 0.5);
     }
-    variance.sqrt() / information
+    (variance.sqrt() / information, skew / information / information)
 }
 
 /// The handicap under which `side` would score as much as it did only 2.5% of the time.

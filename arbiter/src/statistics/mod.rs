@@ -9,6 +9,8 @@ mod network;
 mod rating;
 mod sample;
 mod sprt;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use rating::{Rating, gap, ratings};
 pub(crate) use sample::Sample;

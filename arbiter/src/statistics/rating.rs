@@ -90,8 +90,17 @@ fn member<'a>(fit: &Fit, place: usize, own: impl Iterator<Item = (&'a Link<'a>, 
             Meeting { scores: [link.scores[side], link.scores[1 - side]], odds, dispersion }
         })
         .collect();
-    let scale = fit.variance([(place, 1.0)]).sqrt() / interval::standard_error(&meetings);
-    let margins = interval::margins(&meetings).map(|it| it.map(|margin| margin * scale));
+    let (own_error, own_bias) = interval::error_and_bias(&meetings);
+    let scale = fit.variance([(place, 1.0)]).sqrt() / own_error;
+    // The margins allow for the member's own bias, but not for what its opponents pass on to it.
+    let bias = fit.biases[place];
+    let passed_on = [bias - own_bias.max(0.0), own_bias.min(0.0) - bias];
+    let own_margins = interval::margins(&meetings);
+    let margins = [0, 1].map(|side| {
+        // A margin is negative only if astronomical counts kept the fit from converging.
+        let margin = own_margins[side].filter(|&margin| margin > 0.0)?;
+        Some(margin * scale + passed_on[side].max(0.0))
+    });
     Rating { elo: in_elo(strength), ..Rating::bounds(strength, margins) }
 }
 

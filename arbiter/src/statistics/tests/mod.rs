@@ -1,0 +1,7 @@
+//! Tests of the statistics: known values, extreme inputs and seeded simulations.
+
+mod coverage;
+mod error_rates;
+mod rating;
+mod sprt;
+mod world;
