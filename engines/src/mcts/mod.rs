@@ -88,7 +88,8 @@ impl<G: Playout> Search<G> {
         first.open_root();
 
         let playouts = AtomicU64::new(0);
-        let work = |mut simulator: Simulator<'_, G>| {
+        let work = |simulator: Simulator<'_, G>| {
+            let mut simulator = simulator.among(self.threads);
             while playouts.load(Relaxed) < self.max_playouts
                 && !self.tree.is_settled()
                 && !budget.is_spent()

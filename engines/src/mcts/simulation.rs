@@ -10,6 +10,10 @@ use crate::random::Dice;
 /// The tree grows no deeper, which bounds the stack that it takes to drop it.
 const MAX_DEPTH: usize = 200;
 
+/// Threads that all write to the same nodes spend their time passing those between cores. So once
+/// a position has had this many playouts, and RAVE has little to add, they credit one in eight.
+const CROWDED_PLAYOUTS: u32 = 2000;
+
 /// By seat, the results of each subset of one simulation's playouts.
 type Results = [[Tally; 16]; 2];
 
@@ -27,11 +31,18 @@ pub(super) struct Simulator<'a, G: Game> {
     path: Vec<Step<'a, G::Move>>,
     /// The key of each position of the game and then of the path.
     keys: Vec<u64>,
+    /// How many simulations it has made, if other threads share the tree.
+    shared: Option<u32>,
 }
 
 impl<'a, G: Playout> Simulator<'a, G> {
     pub(super) fn new(tree: &'a Tree<G::Move>, history: &'a History<G>, dice: Dice) -> Self {
-        Self { tree, history, dice, path: Vec::new(), keys: history.keys().to_vec() }
+        Self { tree, history, dice, path: Vec::new(), keys: history.keys().to_vec(), shared: None }
+    }
+
+    /// The same simulator, as one of a team of `threads`.
+    pub(super) fn among(self, threads: u16) -> Self {
+        Self { shared: (threads > 1).then_some(0), ..self }
     }
 
     /// Gives the root its children, so that there is a move however little time or memory there is.
@@ -56,6 +67,7 @@ impl<'a, G: Playout> Simulator<'a, G> {
             }
         };
         self.credit(&results, &mut trace);
+        self.shared = self.shared.map(|count| count.wrapping_add(1));
     }
 
     fn root_mover(&self) -> Seat {
@@ -157,6 +169,11 @@ impl<'a, G: Playout> Simulator<'a, G> {
             child.finish(results[mover][usize::from(all)]);
             if child.slot != 0 {
                 trace.mark(mover, child.slot.into());
+            }
+            if self.shared.is_some_and(|count| count % 8 != 0)
+                && parent.playouts() > CROWDED_PLAYOUTS
+            {
+                continue;
             }
             for (_, node) in parent.children.get().into_iter().flatten() {
                 let playouts = trace.playouts_with(mover, node.slot.into());
