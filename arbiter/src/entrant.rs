@@ -33,6 +33,12 @@ pub struct Entry {
     /// Whether it is one of the staff, whom the rest play in a gauntlet.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub staff: bool,
+    /// Whether it is a submission. `run` is then the run's own copy of it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub submission: bool,
+    /// The fault that it made when it was tried before the games, in words that are safe to show.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
 }
 
 /// An engine that is ready to play.
@@ -66,6 +72,8 @@ impl Entrant {
             version: source.version.clone(),
             limits,
             staff: false,
+            submission: false,
+            warning: None,
         };
         Ok(Self { entry, watch: source.watch(), source, findings: Arc::default() })
     }

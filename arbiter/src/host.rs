@@ -16,7 +16,8 @@ use crate::program::Program;
 pub struct Host {
     pub(crate) monitor: Arc<dyn Monitor>,
     pub(crate) interrupt: Interrupt,
-    pub(crate) build_limit: Duration,
+    /// The time for each build. With none, what is not built already cannot play.
+    pub(crate) build_limit: Option<Duration>,
     pub(crate) keepers: Option<Arc<Keepers>>,
     /// What no sandboxed engine may read unless it is its own: the run's folder, and its rivals.
     pub(crate) secrets: Arc<[PathBuf]>,
@@ -34,7 +35,7 @@ impl Host {
         Self {
             monitor,
             interrupt,
-            build_limit: Duration::from_secs(300),
+            build_limit: Some(Duration::from_secs(300)),
             keepers: None,
             secrets: Arc::default(),
             own_cores: Arc::default(),
@@ -50,7 +51,11 @@ impl Host {
     /// The same host, with this long for each engine's build in place of five minutes.
     #[must_use]
     pub fn with_build_limit(self, build_limit: Duration) -> Self {
-        Self { build_limit, ..self }
+        Self { build_limit: Some(build_limit), ..self }
+    }
+
+    pub(crate) fn without_builds(&self) -> Self {
+        Self { build_limit: None, ..self.clone() }
     }
 
     /// The host for one job. Its keepers are its own, so that they stay near its `cores`.

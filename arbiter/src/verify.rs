@@ -55,6 +55,10 @@ pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, E
                     }
                     Err(problem) => format!("game {}: {problem}", record.number),
                 },
+                // A shard that was killed leaves its journal as it is, for another attempt's to follow.
+                Err(_) if line.unfinished && path != &folder.journals()[0] => {
+                    return ControlFlow::Continue(());
+                }
                 Err(_) if line.unfinished => {
                     "it was cut short. Run the same command again to have its game played".into()
                 }

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
-use bot_arbiter_core::{CheckItem, CheckReport, Finding, Inert, show_duration};
+use bot_arbiter_core::{CheckItem, CheckReport, Finding, Inert, Unpacked, show_duration};
 use bot_arbiter_protocol::Part;
 use clap::Args;
 
@@ -19,7 +19,8 @@ pub(crate) struct Check {
     #[command(flatten)]
     game: GameChoice,
 
-    /// The engine: a file, a folder, or a command line in quotes
+    /// The engine: a file, a folder, a command line in quotes, or a zip to hand in, which is
+    /// unpacked and checked in the sandbox as a tournament would
     engine: String,
 
     /// Do not send it the legal moves
@@ -43,24 +44,27 @@ pub(crate) struct Check {
 }
 
 impl Check {
-    pub(super) fn run(self) -> Result<ExitCode> {
+    pub(super) fn run(mut self) -> Result<ExitCode> {
         let host = self.limits.host(Conversation::aside_if(self.verbose))?;
         let mut check = bot_arbiter_core::Check::new(self.game.rules()?);
         check.options = self.game.options();
         check.withhold = self.withhold.iter().map(|_| Part::Legal).collect();
         // A mistyped flag is the user's error, and no failure of the engine's.
-        self.limits.of_engine("--a", &self.keys)?;
+        let is_zip = self.engine.to_lowercase().ends_with(".zip");
+        self.limits.sandbox |= is_zip;
+        let limits = self.limits.of_engine("--a", &self.keys)?;
+        let unpacked = is_zip.then(|| Unpacked::new(self.engine.as_ref()));
+        let find = || match &unpacked {
+            Some(unpacked) => unpacked.as_ref().map_err(Clone::clone)?.entrant(limits, &host),
+            None => self.limits.entrant(&self.engine, "--a", &self.keys, &host),
+        };
         let mut explained = None;
-        let report = check.run(
-            &host,
-            || self.limits.entrant(&self.engine, "--a", &self.keys, &host),
-            &mut |item| {
-                if !self.json {
-                    // The summary that follows will report a stdout that has gone.
-                    let _ = print(describe(item, &mut explained));
-                }
-            },
-        )?;
+        let report = check.run(&host, find, &mut |item| {
+            if !self.json {
+                // The summary that follows will report a stdout that has gone.
+                let _ = print(describe(item, &mut explained));
+            }
+        })?;
         print(if self.json { serde_json::to_string(&report)? } else { summary(&report) })?;
         Ok(if report.passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }

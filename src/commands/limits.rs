@@ -29,7 +29,7 @@ pub(super) struct LimitArguments {
 
     /// Build and run engines where they can reach only their own files, and only on their turn
     #[arg(long)]
-    sandbox: bool,
+    pub(super) sandbox: bool,
 
     /// The memory that each engine may hold, or none [default: none; 512MB in the sandbox]
     #[arg(long, value_name = "SIZE")]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bot_arbiter_core::{DEFAULT_MOVE_LIMIT, Error, Host, Openings, Plan};
+use bot_arbiter_core::{DEFAULT_MOVE_LIMIT, Error, Host, Openings, Plan, Run};
 use bot_arbiter_protocol::Part;
 use clap::Args;
 
@@ -88,7 +88,8 @@ pub(crate) struct Match {
 impl Match {
     pub(super) fn run(self) -> Result<()> {
         let host = self.limits.host(Conversation::aside_if(self.running.verbose))?;
-        self.running.play(self.plan(&host)?, (&[], Path::new(".")), &host)
+        let run = Run::open(self.plan(&host)?, &self.running.destination())?;
+        self.running.play(run, (&[], Path::new(".")), &host)
     }
 
     fn plan(&self, host: &Host) -> Result<Plan> {

@@ -10,6 +10,7 @@ mod perft;
 mod position;
 mod replay;
 mod running;
+mod slurm;
 mod standings;
 mod tournament;
 mod verify;

@@ -4,12 +4,12 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bot_arbiter_core::{Destination, Execution, Host, Limits, Observers, Plan, Run, Source};
+use bot_arbiter_core::{Destination, Execution, Host, Limits, Observers, Run, Source};
 use clap::Args;
 
 use crate::report::Report;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Running")]
 pub(super) struct RunArguments {
     /// How many games to play at once [default: as many as there are cores for]
@@ -46,15 +46,13 @@ impl RunArguments {
         self.out.clone().map_or(Destination::Under("arbiter-runs".into()), Destination::Folder)
     }
 
-    /// Plays `plan`, watched also by the `more` observers, whose commands run in `dir`.
+    /// Plays `run`, watched also by the `more` observers, whose commands run in `dir`.
     pub(super) fn play(
         &self,
-        plan: Plan,
+        run: Run,
         (more, dir): (&[String], &Path),
         host: &Host,
     ) -> Result<()> {
-        let rules = plan.rules.clone();
-        let run = Run::open(plan, &self.destination())?;
         let mut observers = Observers::new(host);
         let own = self.observers.iter().map(|command| (command, Path::new(".")));
         for (command, dir) in own.chain(more.iter().map(|command| (command, dir))) {
@@ -67,7 +65,7 @@ impl RunArguments {
         execution.jobs = self.jobs.or(self.verbose.then_some(NonZero::<usize>::MIN));
         execution.keep_logs = self.keep_logs;
         execution.observers = Some(&observers);
-        let mut report = Report::begin(&run, rules, self.json)?;
+        let mut report = Report::begin(&run, self.json)?;
         let played =
             run.play(host, execution, &mut |record, progress| report.game(record, progress));
         drop(observers);

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bot_arbiter_core::{Forecast, show_duration};
+use bot_arbiter_core::{Error, Folder, Forecast, Inert, Shard, show_duration};
 use clap::Args;
 
 use super::running::RunArguments;
+use super::slurm::Submission;
 use crate::bundled::Engines;
-use crate::report::games;
+use crate::report::{Subject, games};
 use crate::terminal::{self, Conversation, print};
 
 const EXAMPLE: &str = r#"Example:
@@ -33,6 +34,27 @@ pub(crate) struct Tournament {
     #[arg(long)]
     dry_run: bool,
 
+    /// Unpack and build every entrant and fix the seed, and play nothing
+    #[arg(long, help_heading = "Many machines", conflicts_with_all = ["shard", "slurm"])]
+    prepare: bool,
+
+    /// Play the Kth of N shares of the pairings, from 1, into a prepared --out
+    #[arg(long, value_name = "K/N", help_heading = "Many machines", conflicts_with = "slurm")]
+    shard: Option<Shard>,
+
+    /// Prepare, and submit the shards that are missing as a Slurm job array
+    #[arg(long, help_heading = "Many machines")]
+    slurm: bool,
+
+    /// How many shards --slurm makes [default: one for each 100 games, from 4 to 1,000]
+    #[arg(long, value_name = "N", help_heading = "Many machines", requires = "slurm")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    shards: Option<u64>,
+
+    /// Options for sbatch, as in -- --partition=short --time=2:00:00
+    #[arg(last = true, value_name = "SBATCH OPTIONS", requires = "slurm")]
+    sbatch_options: Vec<String>,
+
     #[command(flatten)]
     running: RunArguments,
 }
@@ -40,7 +62,7 @@ pub(crate) struct Tournament {
 impl Tournament {
     pub(super) fn run(self) -> Result<()> {
         let mut tournament = bot_arbiter_core::Tournament::read(&self.file)?;
-        let mut running = self.running;
+        let mut running = self.running.clone();
         running.jobs = running.jobs.or(tournament.jobs);
         tournament.jobs = running.jobs;
         running.out = running.out.or(tournament.out.clone());
@@ -59,8 +81,50 @@ impl Tournament {
         if let Some(limit) = tournament.build_time {
             host = host.with_build_limit(limit);
         }
-        let plan = tournament.plan(&Engines, &host)?;
-        running.play(plan, (&tournament.observers, &tournament.dir), &host)
+        let observers = (&tournament.observers[..], &*tournament.dir);
+        if let Some(shard) = self.shard {
+            tournament.require_shardable()?;
+            let out = running.out.as_ref().ok_or_else(|| {
+                Error::User("--shard needs the --out that was given to --prepare".into())
+            })?;
+            return running.play(
+                tournament.open_shard(out, shard, &Engines, &host)?,
+                observers,
+                &host,
+            );
+        } else if self.slurm {
+            tournament.require_shardable()?;
+        }
+
+        let run = tournament.open(&running.destination(), &Engines, &host)?;
+        let (folder, games) = (run.path().to_owned(), run.scheduled());
+        let subject = Subject::of(&run, running.json);
+        subject.admissions(tournament.has_submissions())?;
+        if self.prepare || self.slurm {
+            run.leave_prepared();
+        } else {
+            running.play(run, observers, &host)?;
+        }
+        let feedback = Folder::open(&folder)?.write_feedback()?;
+        if self.slurm {
+            let Self { file, shards, sbatch_options, .. } = &self;
+            Submission {
+                file,
+                run: &folder,
+                games,
+                shards: *shards,
+                sbatch_options,
+                json: running.json,
+            }
+            .submit()
+        } else if self.prepare {
+            Ok(subject.prepared(games)?)
+        } else {
+            Ok(subject.say(format_args!(
+                "Each entrant's feedback is in {}",
+                Inert(&feedback.to_string_lossy())
+            ))?)
+        }
     }
 }
 

@@ -100,12 +100,17 @@ pub(super) fn replay_command(
     }
     if let Some(entry) = run.entrants.iter().find(|entry| entry.name == record.player(&fault.seat))
     {
-        command += &format!(" {}", quote(&entry.run));
+        // A tournament's paths are from its own folder.
+        let (here, path) =
+            (std::env::current_dir().unwrap_or_default(), entry.dir.join(&entry.run));
+        let from_here = path.strip_prefix(&here).unwrap_or(&path).to_string_lossy();
+        let is_elsewhere = entry.dir != here && path.exists();
+        command += &format!(" {}", quote(if is_elsewhere { &from_here } else { &entry.run }));
     }
     command
 }
 
 /// `word` as one argument for a shell.
-pub(super) fn quote(word: &str) -> String {
+pub(crate) fn quote(word: &str) -> String {
     shlex::try_quote(word).map_or_else(|_| "''".into(), Into::into)
 }

@@ -1,5 +1,6 @@
 //! What a person sees of a run: a heading, games or progress as it goes, and the standings.
 
+mod admissions;
 mod game;
 mod score;
 
@@ -13,7 +14,7 @@ use bot_arbiter_core::{
 use bot_arbiter_games::Rules;
 use serde_json::json;
 
-pub(crate) use self::game::{explain, recorded};
+pub(crate) use self::game::{explain, quote, recorded};
 use crate::terminal::{self, BOLD, Bar};
 
 /// A match of up to this many games shows each one.
@@ -31,6 +32,15 @@ pub(crate) struct Subject {
 }
 
 impl Subject {
+    pub(crate) fn of(run: &Run, json: bool) -> Self {
+        Self {
+            manifest: run.manifest().clone(),
+            rules: run.rules().clone(),
+            folder: run.path().into(),
+            json,
+        }
+    }
+
     /// Shows the standings, of which this invocation has `played` some games.
     pub(crate) fn conclude(&self, standings: &Standings, played: u64) -> Result<(), Error> {
         if standings.repetitive {
@@ -48,7 +58,7 @@ impl Subject {
     }
 
     /// Words for a person go to stdout, unless that is taken by JSON.
-    fn say(&self, text: impl std::fmt::Display) -> Result<(), Error> {
+    pub(crate) fn say(&self, text: impl std::fmt::Display) -> Result<(), Error> {
         if self.json {
             terminal::note(text);
             return Ok(());
@@ -94,17 +104,10 @@ enum Style {
 }
 
 impl Report {
-    pub(crate) fn begin(run: &Run, rules: Arc<dyn Rules>, json: bool) -> Result<Self, Error> {
-        let subject =
-            Subject { manifest: run.manifest().clone(), rules, folder: run.path().into(), json };
+    pub(crate) fn begin(run: &Run, json: bool) -> Result<Self, Error> {
+        let subject = Subject::of(run, json);
         let (manifest, recalled) = (run.manifest(), run.progress().games);
         let is_match = manifest.entrants.len() == 2;
-        for aside in &manifest.set_aside {
-            terminal::warn(&terminal::indented(&format!(
-                "{} is set aside: {}",
-                aside.name, aside.why
-            )));
-        }
         for [old, new] in run.renamed() {
             terminal::note(format_args!(
                 "Several entrants are called {}; one plays as {}.",
@@ -115,7 +118,8 @@ impl Report {
         let scheduled = (!manifest.settings.is_open_ended()).then(|| run.scheduled());
         let kept =
             if recalled > 0 { format!(" ({recalled} already played)") } else { String::new() };
-        subject.say(subject.heading(scheduled) + &kept)?;
+        let share = run.shard().map(|shard| format!(", shard {shard}")).unwrap_or_default();
+        subject.say(subject.heading(scheduled) + &kept + &share)?;
         let style = match scheduled {
             Some(..=SHORT_RUN) if is_match && !json => {
                 Style::EachGame { next: recalled + 1, waiting: BTreeMap::new() }

@@ -3,6 +3,7 @@
 use bot_arbiter_core::{Format, Inert, Manifest, Progress, Standing, Standings, Tally};
 use comfy_table::{CellAlignment, Table, presets};
 
+use super::admissions::gist;
 use super::games;
 use crate::terminal::BOLD;
 
@@ -36,7 +37,7 @@ pub(crate) fn describe(standings: &Standings, run: &Manifest, seats: [&str; 2]) 
         )
     }));
     parts.extend(standings.verdict.as_ref().map(|words| format!("{BOLD}{}{BOLD:#}", Inert(words))));
-    let first_line = |why: &str| Inert(why.lines().next().unwrap_or_default()).to_string();
+    let first_line = |why: &str| Inert(&gist(why)).to_string();
     let aside = run
         .set_aside
         .iter()
@@ -47,7 +48,15 @@ pub(crate) fn describe(standings: &Standings, run: &Manifest, seats: [&str; 2]) 
     match standings.missing {
         _ if standings.complete => {}
         0 => parts.push("The run is not finished.".into()),
-        missing => parts.push(format!("The run is not finished: {} missing.", games(missing))),
+        missing => {
+            let pairings =
+                standings.unfinished.iter().map(|[a, b]| format!("{} vs {}", Inert(a), Inert(b)));
+            let first = pairings.collect::<Vec<_>>().join(", ");
+            parts.push(format!(
+                "The run is not finished: {} missing, first in {first}.",
+                games(missing)
+            ));
+        }
     }
     parts.join("\n\n")
 }

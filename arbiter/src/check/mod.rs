@@ -2,7 +2,6 @@
 
 mod oddities;
 mod report;
-mod trial;
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -11,7 +10,6 @@ use bot_arbiter_games::{Options, Rules, Seat};
 use bot_arbiter_protocol::Part;
 
 pub use self::report::{CheckItem, CheckReport, Finding};
-use self::trial::Trial;
 use crate::clock::TimeControl;
 use crate::duration::{micros, show_duration};
 use crate::engine::EnginePlayer;
@@ -22,6 +20,7 @@ use crate::host::Host;
 use crate::monitor::{Monitor, Stream};
 use crate::process::Exit;
 use crate::table::Table;
+use crate::trial::Trial;
 
 const SHORT_LIMIT: Duration = Duration::from_millis(100);
 const EXIT_PATIENCE: Duration = Duration::from_secs(3);

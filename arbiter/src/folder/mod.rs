@@ -1,5 +1,6 @@
 //! A run's folder, which is the truth that standings, resuming and verifying are derived from.
 
+mod feedback;
 mod journal;
 mod manifest;
 mod writer;
@@ -16,6 +17,7 @@ use crate::error::{Error, refuse};
 use crate::record::Record;
 use crate::schedule::{Fixture, Reckoning};
 use crate::score::Scores;
+use crate::shard::Shard;
 use crate::standings::Standings;
 
 const MANIFEST: &str = "run.json";
@@ -62,6 +64,16 @@ impl Folder {
         let left_out: Vec<usize> =
             (0..entrants.len()).filter(|&e| left_out.contains(&entrants[e].name)).collect();
         Ok(Standings::new(settings, entrants, &self.counted()?.1, &left_out))
+    }
+
+    /// Which of this many shards have games that are still to be played, in order.
+    pub fn missing_shards(&self, of: usize) -> Result<Vec<Shard>, Error> {
+        let unfinished = self.counted()?.1.series.iter().filter(|series| series.lacks_games());
+        let mut shards: Vec<_> =
+            unfinished.map(|series| Shard::with_series(series.index, of.max(1))).collect();
+        shards.sort_by_key(|shard| shard.number());
+        shards.dedup();
+        Ok(shards)
     }
 
     /// The game with this number in the schedule as it now is.

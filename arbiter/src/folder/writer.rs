@@ -16,8 +16,7 @@ use crate::record::{FORMAT, Record};
 use crate::score::{Score, Scores};
 use crate::seeds::random_seed;
 use crate::settings::Settings;
-
-const VOID_JOURNAL: &str = "void.jsonl";
+use crate::shard::Shard;
 
 /// Where a run is kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,12 +28,14 @@ pub enum Destination {
     Under(PathBuf),
 }
 
-/// The one writer of a run's folder.
+/// The one writer of a run's folder, or of one attempt at a shard.
 pub(crate) struct Writer {
     path: PathBuf,
     journal: Journal,
     /// Whether the folder was made for this run, and should go again if it stays empty.
     named_here: bool,
+    /// For a shard, what sets the names of its files apart from those of every other attempt.
+    attempt: String,
 }
 
 impl Writer {
@@ -44,7 +45,26 @@ impl Writer {
         fs::create_dir_all(path).map_err(|error| folder_error(path, &error))?;
         let named_here = matches!(destination, Destination::Under(_));
         let path = if named_here { new_folder(path, game)? } else { path.clone() };
-        Ok(Self { journal: Journal::open(&path.join(JOURNAL))?, path, named_here })
+        Ok(Self {
+            journal: Journal::open(&path.join(JOURNAL))?,
+            path,
+            named_here,
+            attempt: String::new(),
+        })
+    }
+
+    /// Begins a journal of its own in the folder. The time comes first in its name, so that of
+    /// two copies of a game, the earlier attempt's counts.
+    pub(crate) fn for_shard(path: &Path, shard: Shard) -> Result<Self, Error> {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        let attempt = format!("-{now:015}-{}of{}-{:x}", shard.number(), shard.of(), random_seed());
+        let journal = Journal::open(&path.join(format!("games{attempt}.jsonl")))?;
+        Ok(Self { path: path.into(), journal, named_here: false, attempt })
+    }
+
+    /// Has the folder stay, even with no game in it.
+    pub(crate) fn retain(&mut self) {
+        self.named_here = false;
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -97,7 +117,7 @@ impl Writer {
     ) -> Result<Score, Error> {
         for &(seat, log) in logs {
             let place = record.players.get_index_of(seat).unwrap_or_default() + 1;
-            let stem = format!("logs/{}-{}/seat{place}", record.number, record.id);
+            let stem = format!("logs/{}-{}{}/seat{place}", record.number, record.id, self.attempt);
             self.keep(&stem, log)?;
             for fault in record.faults.iter_mut().filter(|fault| fault.seat == seat) {
                 fault.input = Some(format!("{stem}.input.jsonl"));
@@ -121,17 +141,23 @@ impl Writer {
         write().map_err(|error| Error::host(format!("write {}", stem.display()), &error))
     }
 
+    fn void_journal(&self) -> PathBuf {
+        self.path.join(format!("void{}.jsonl", self.attempt))
+    }
+
     /// Notes a game that the host spoilt.
     pub(crate) fn append_void(&self, entry: &serde_json::Value) {
         // The host is failing already, and the user hears of that whether or not this works.
-        let _ = Journal::open(&self.path.join(VOID_JOURNAL)).and_then(|mut log| log.append(entry));
+        let _ = Journal::open(&self.void_journal()).and_then(|mut log| log.append(entry));
     }
 }
 
 impl Drop for Writer {
     fn drop(&mut self) {
-        if self.named_here && self.journal.is_empty() && !self.path.join(VOID_JOURNAL).exists() {
+        if self.named_here && self.journal.is_empty() && !self.void_journal().exists() {
             let _ = fs::remove_dir_all(&self.path);
+        } else if !self.attempt.is_empty() && self.journal.is_empty() {
+            let _ = fs::remove_file(self.path.join(format!("games{}.jsonl", self.attempt)));
         }
     }
 }

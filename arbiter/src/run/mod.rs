@@ -23,6 +23,7 @@ use crate::openings::Openings;
 use crate::schedule::{Dispatch, Reckoning};
 use crate::score::{Scores, Tally};
 use crate::settings::Settings;
+use crate::shard::Shard;
 use crate::standings::Standings;
 use crate::starts::Starts;
 
@@ -82,12 +83,23 @@ pub struct Run {
     scores: Scores,
     /// How far it had got when it was opened.
     opened_at: Progress,
+    scheduled: u64,
     renamed: Vec<[String; 2]>,
+    shard: Option<Shard>,
 }
 
 impl Run {
     /// Checks the plan, opens the folder, and counts the games that it already holds.
-    pub fn open(mut plan: Plan, destination: &Destination) -> Result<Self, Error> {
+    pub fn open(plan: Plan, destination: &Destination) -> Result<Self, Error> {
+        let game = plan.rules.name().to_owned();
+        Self::in_folder(plan, || Writer::open(destination, &game))
+    }
+
+    /// The folder is opened only once the plan has proved sound.
+    pub(crate) fn in_folder(
+        mut plan: Plan,
+        open: impl FnOnce() -> Result<Writer, Error>,
+    ) -> Result<Self, Error> {
         let staff = plan.entrants.iter().filter(|entrant| entrant.entry.staff).count();
         plan.settings.check()?;
         plan.settings.check_field(plan.entrants.len(), staff)?;
@@ -95,27 +107,56 @@ impl Run {
         let renamed = make_names_distinct(&mut plan.entrants);
         plan.starts(plan.seed.unwrap_or_default()).check()?;
 
-        let mut writer = Writer::open(destination, plan.rules.name())?;
+        let mut writer = open()?;
         let entries = plan.entrants.iter().map(|entrant| entrant.entry.clone()).collect();
         let mut manifest =
             writer.propose(plan.seed, plan.settings.clone(), entries, &*plan.rules)?;
         manifest.set_aside.clone_from(&plan.set_aside);
         let scores = writer.recall()?;
         writer.declare(&manifest)?;
+        Ok(Self { renamed, ..Self::new(plan, manifest, writer, scores, None) })
+    }
 
-        let mut tallies = vec![Tally::default(); plan.entrants.len()];
-        for series in concluded(&manifest, &scores).series {
+    pub(crate) fn of_shard(
+        plan: Plan,
+        manifest: Manifest,
+        mut writer: Writer,
+        shard: Shard,
+    ) -> Result<Self, Error> {
+        let scores = writer.recall()?;
+        Ok(Self::new(plan, manifest, writer, scores, Some(shard)))
+    }
+
+    fn new(
+        plan: Plan,
+        manifest: Manifest,
+        writer: Writer,
+        scores: Scores,
+        shard: Option<Shard>,
+    ) -> Self {
+        let Manifest { settings, entrants, .. } = &manifest;
+        let reckoning = concluded(&manifest, &scores);
+        let mut tallies = vec![Tally::default(); entrants.len()];
+        for series in reckoning
+            .series
+            .iter()
+            .filter(|series| shard.is_none_or(|shard| shard.has(series.index)))
+        {
             (0..2).for_each(|side| tallies[series.entrants[side]] += series.tally(side));
         }
         let games = tallies.iter().map(Tally::games).sum::<u64>() / 2;
-        Ok(Self {
-            plan,
-            manifest,
-            writer,
-            scores,
-            opened_at: Progress { games, tallies, llr: None },
-            renamed,
-        })
+        let scheduled = match shard {
+            Some(shard) => {
+                (0..reckoning.schedule.pairings.len()).filter(|&series| shard.has(series)).count()
+                    as u64
+                    * settings.games
+            }
+            None => {
+                settings.most_games(entrants.len(), entrants.iter().filter(|e| e.staff).count())
+            }
+        };
+        let opened_at = Progress { games, tallies, llr: None };
+        Self { plan, manifest, writer, scores, opened_at, scheduled, renamed: Vec::new(), shard }
     }
 
     /// The run's folder.
@@ -128,6 +169,11 @@ impl Run {
         &self.manifest
     }
 
+    /// The game.
+    pub fn rules(&self) -> &Arc<dyn Rules> {
+        &self.plan.rules
+    }
+
     /// How far it had got when it was opened.
     pub fn progress(&self) -> &Progress {
         &self.opened_at
@@ -138,12 +184,19 @@ impl Run {
         &self.renamed
     }
 
-    /// The number of games in the schedule, if no series ends early.
+    /// The shard that it is, if it is one.
+    pub fn shard(&self) -> Option<Shard> {
+        self.shard
+    }
+
+    /// Leaves the folder prepared, for shards to play.
+    pub fn leave_prepared(mut self) {
+        self.writer.retain();
+    }
+
+    /// The number of games in the schedule or the shard, if no series ends early.
     pub fn scheduled(&self) -> u64 {
-        let entrants = &self.manifest.entrants;
-        self.manifest
-            .settings
-            .most_games(entrants.len(), entrants.iter().filter(|e| e.staff).count())
+        self.scheduled
     }
 
     /// Plays the games that are missing. Whatever stops it, those that have ended are in the journal.
@@ -174,7 +227,7 @@ impl Run {
                 writer: &mut self.writer,
                 scores: &mut self.scores,
                 reckoning,
-                dispatch: Dispatch::new(&self.manifest.settings),
+                dispatch: Dispatch::new(&self.manifest.settings, self.shard),
                 progress: self.opened_at,
                 on_scored,
                 failure: None,

@@ -5,6 +5,7 @@ use super::series::Series;
 use super::{Fixture, Place};
 use crate::score::Scores;
 use crate::settings::{OnFault, Settings};
+use crate::shard::Shard;
 
 pub(crate) enum Next {
     Play(Fixture),
@@ -17,11 +18,12 @@ pub(crate) struct Dispatch {
     settings: Settings,
     /// The first game that has been neither handed out nor passed over.
     at: Place,
+    shard: Option<Shard>,
 }
 
 impl Dispatch {
-    pub(crate) fn new(settings: &Settings) -> Self {
-        Self { settings: settings.clone(), at: Place::default() }
+    pub(crate) fn new(settings: &Settings, shard: Option<Shard>) -> Self {
+        Self { settings: settings.clone(), at: Place::default(), shard }
     }
 
     /// The next game for a job that has just played the one at `last`. `reckoning` is settled.
@@ -43,9 +45,11 @@ impl Dispatch {
         }
         while !reckoning.stopped && self.at.series < schedule.pairings.len() {
             let place = self.at;
-            let ends_series = whole_series || place.game + 1 == schedule.games;
+            let is_foreign = self.shard.is_some_and(|shard| !shard.has(place.series));
+            let ends_series = whole_series || is_foreign || place.game + 1 == schedule.games;
             self.at = if ends_series { place.next_series() } else { place.next_game() };
             let due = match whole_series {
+                _ if is_foreign => None,
                 true if reckoning.is_dropped(place.series) => None,
                 true => self.next_in(place.series, reckoning, scores),
                 false => {

@@ -37,6 +37,10 @@ impl Series {
         tally
     }
 
+    pub(crate) fn lacks_games(&self) -> bool {
+        self.length > self.tally(0).games()
+    }
+
     /// Whether it is over once `played` of its games have been.
     pub(super) fn is_over(&self, played: u64, settings: &Settings) -> bool {
         let [a, b] = [0, 1].map(|side| self.tally(side));

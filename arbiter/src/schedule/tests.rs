@@ -34,7 +34,8 @@ fn play(
     result: impl Fn(Fixture) -> Score,
 ) -> (Reckoning, Scores) {
     let (mut reckoning, mut scores) = (Reckoning::new(settings, entries, 1), Scores::new());
-    let (mut dispatch, mut random) = (Dispatch::new(settings), Pcg64::seed_from_u64(jobs as u64));
+    let (mut dispatch, mut random) =
+        (Dispatch::new(settings, None), Pcg64::seed_from_u64(jobs as u64));
     let mut playing: Vec<Option<Fixture>> = vec![None; jobs];
     reckoning.settle(&scores);
     while !playing.is_empty() {

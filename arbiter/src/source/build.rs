@@ -53,7 +53,7 @@ pub(super) struct Workshop {
     /// Where the stamp is.
     folder: PathBuf,
     stamp: Stamp,
-    _lock: File,
+    _lock: Option<File>,
 }
 
 impl Workshop {
@@ -78,9 +78,15 @@ impl Workshop {
         };
         // Where the file system has no locks, the build goes on without one.
         let _ = lock.lock();
+        Ok(Self { _lock: Some(lock), ..Self::inspect(&real_root, out) })
+    }
+
+    /// What the last build left in `out`, only to be read.
+    pub(super) fn inspect(root: &Path, out: &Path) -> Self {
+        let folder = root.join(out);
         let stamp = Some(folder.join(STAMP)).filter(|path| path.is_file());
         let stamp = stamp.and_then(|path| serde_json::from_slice(&fs::read(path).ok()?).ok());
-        Ok(Self { folder, stamp: stamp.unwrap_or_default(), _lock: lock })
+        Self { folder, stamp: stamp.unwrap_or_default(), _lock: None }
     }
 
     /// Whether a build made `file`. One that has been edited since is a source.
@@ -105,7 +111,7 @@ impl Workshop {
             tree.files.iter().filter(|f| !self.made(tree, f)).collect();
         self.stamp.version = None;
         self.save()?;
-        let deadline = Instant::now() + host.build_limit;
+        let deadline = Instant::now() + host.build_limit.unwrap_or_default();
         let built = steps.iter().try_for_each(|words| run(words, site, &self.folder, deadline));
         // In a folder of its own, whatever has appeared is the build's product.
         if files.is_none() {
@@ -177,7 +183,7 @@ fn run(words: &[String], site: &Site<'_>, out: &Path, deadline: Instant) -> Resu
         Some(exit) => refuse!("the build failed ({exit}): {shown}{output}"),
         None => refuse!(
             "the build was stopped after {}: {shown}{output}\nAllow it longer with --build-time.",
-            show_duration(host.build_limit)
+            show_duration(host.build_limit.unwrap_or_default())
         ),
     }
 }

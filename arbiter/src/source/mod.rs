@@ -16,6 +16,9 @@ mod watch;
 use std::path::Path;
 
 use self::command_line::Command;
+pub(crate) use self::project::version_of_folder;
+pub(crate) use self::toolchain::public_java_class;
+pub(crate) use self::tree::{Tree, has_extension};
 pub(crate) use self::watch::Watch;
 use crate::confine::Belongings;
 use crate::error::Error;

@@ -32,6 +32,12 @@ pub(super) fn from_folder(
     Ok(Source { name, long_name, ..project.make(bundled, host)? })
 }
 
+/// A hash of a folder that has never been built.
+pub(crate) fn version_of_folder(root: &Path) -> Result<String, Error> {
+    let tree = Tree::read(root)?;
+    fingerprint::of_tree(root, tree.files.iter())
+}
+
 /// The engine that begins in the source file at `path`, with the files beside it that it names.
 pub(super) fn from_file(path: &Path, limits: &Limits, host: &Host) -> Result<Source, Error> {
     let tree = Tree::read_flat(path.parent().unwrap_or(path))?;
@@ -72,10 +78,17 @@ impl Project<'_> {
             let own = all.filter(|file| !super::tree::has_extension(file, &["log", "pyc"]));
             return self.source(fingerprint::of_tree(&tree.root, own)?, bundled);
         }
-        let mut workshop = Workshop::open(&tree.root, out)?;
+        let may_build = host.build_limit.is_some();
+        let mut workshop = if may_build {
+            Workshop::open(&tree.root, out)?
+        } else {
+            Workshop::inspect(&tree.root, out)
+        };
         let sources = all.filter(|file| !tree.is_generated(file) && !workshop.made(tree, file));
         let version = fingerprint::of_tree(&tree.root, sources)?;
-        if workshop.has_built(tree, &version)
+        if !may_build {
+            return self.source(version, bundled);
+        } else if workshop.has_built(tree, &version)
             && let Ok(source) = self.source(version.clone(), bundled)
         {
             return Ok(source);

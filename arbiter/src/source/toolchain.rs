@@ -100,6 +100,12 @@ pub(super) fn compile(tree: &Tree, entry: &Path, parts: &[PathBuf], out: &Path) 
     Recipe { build: vec![build], run: Launch::Words(run), language }
 }
 
+/// The first public class in `text`, which Java wants its file named after.
+pub(crate) fn public_java_class(text: &str) -> Option<&str> {
+    let names: Vec<&str> = names(text).into_iter().filter(|word| *word != "final").collect();
+    names.windows(3).find(|three| three[..2] == ["public", "class"]).map(|three| three[2])
+}
+
 /// The full name of the class to start: the one named after the file, else the last before `main`.
 fn main_class(text: &str, file: &Path) -> String {
     let (names, stem) = (names(text), stem(file));

@@ -19,13 +19,13 @@ const CACHE_MARKS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "games.jsonl"];
 const COMPILED: [&str; 7] = ["o", "obj", "class", "pyc", "zo", "rlib", "log"];
 
 /// A folder, and its files as paths from it, in order.
-pub(super) struct Tree {
-    pub(super) root: PathBuf,
-    pub(super) files: Vec<PathBuf>,
+pub(crate) struct Tree {
+    pub(crate) root: PathBuf,
+    pub(crate) files: Vec<PathBuf>,
 }
 
 impl Tree {
-    pub(super) fn read(root: &Path) -> Result<Self, Error> {
+    pub(crate) fn read(root: &Path) -> Result<Self, Error> {
         Self::read_to(root, MAX_DEPTH)
     }
 
@@ -80,11 +80,11 @@ impl Tree {
     }
 
     /// The beginning of a file as text, which is empty if it cannot be read.
-    pub(super) fn text(&self, file: &Path) -> String {
+    pub(crate) fn text(&self, file: &Path) -> String {
         String::from_utf8_lossy(&self.head(file, TEXT_BYTES)).into_owned()
     }
 
-    pub(super) fn is_binary(&self, file: &Path) -> bool {
+    pub(crate) fn is_binary(&self, file: &Path) -> bool {
         self.head(file, 4) == b"\x7fELF" && !has_extension(file, &["o", "so"])
     }
 
@@ -115,7 +115,7 @@ impl Tree {
     }
 }
 
-pub(super) fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+pub(crate) fn has_extension(file: &Path, extensions: &[&str]) -> bool {
     file.extension().is_some_and(|found| extensions.iter().any(|e| found.eq_ignore_ascii_case(e)))
 }
 

@@ -13,6 +13,8 @@ use crate::score::Tally;
 use crate::settings::{OnFault, Settings};
 use crate::statistics::{self, Rating};
 
+const UNFINISHED_NAMED: usize = 5;
+
 /// The results of a run so far. As JSON, it is what `--json` prints.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -21,6 +23,9 @@ pub struct Standings {
     pub games: u64,
     /// The games that are known to be due and have not been played.
     pub missing: u64,
+    /// The first few pairings that those games belong to.
+    #[serde(skip)]
+    pub unfinished: Vec<[String; 2]>,
     /// Whether nothing is left to play.
     pub complete: bool,
     /// The entrants, best first.
@@ -129,6 +134,9 @@ impl Standings {
         Self {
             games: seats[Seat::First].games(),
             missing: reckoning.missing,
+            unfinished: (all.iter().filter(|series| series.lacks_games()).take(UNFINISHED_NAMED))
+                .map(|series| series.entrants.map(|entrant| entries[entrant].name.clone()))
+                .collect(),
             complete: reckoning.is_complete(),
             ranking: order::rank(lines, settings.format, left_out),
             seats,

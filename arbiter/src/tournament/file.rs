@@ -36,6 +36,7 @@ struct File {
     #[serde(default)]
     on_fault: OnFault,
     sprt: Key,
+    submissions: Key<PathBuf>,
     seed: Option<u64>,
     start: Key,
     opening_moves: Key<u32>,
@@ -114,6 +115,12 @@ pub(super) fn read(path: &Path) -> Result<Tournament, Error> {
             .iter()
             .map(|engine| reader.applicant(engine))
             .collect::<Result<_, _>>()?,
+        submissions: reader
+            .key(&file.submissions, |name| match dir.join(name) {
+                path if path.exists() => Ok(path),
+                path => refuse!("there is no folder or zip {}", path.display()),
+            })?
+            .zip(Some(reader.limits(None)?)),
         dir: dir.into(),
         seed: file.seed,
         jobs: file.jobs.map(Into::into),
@@ -208,18 +215,23 @@ impl Reader<'_> {
         Err(self.text.at(offset, error.into()))
     }
 
-    fn applicant(&self, engine: &Engine) -> Result<Applicant, Error> {
+    /// The limits on all engines, with those of one `engine` in their place.
+    fn limits(&self, engine: Option<&Engine>) -> Result<Limits, Error> {
         let mut limits =
             if self.file.sandbox.unwrap_or(true) { Limits::sandboxed() } else { Limits::default() };
-        for ((name, shared), own) in
-            Limits::KEYS.iter().zip(limit_keys!(self.file)).zip(limit_keys!(engine))
-        {
-            for key in [shared, own] {
+        let mut own = engine.into_iter().flat_map(|engine| limit_keys!(engine));
+        for (name, shared) in Limits::KEYS.iter().zip(limit_keys!(self.file)) {
+            for key in [shared].into_iter().chain(own.next()) {
                 let mut set =
                     |text: &String| limits.set(name, text, self.dir).map_err(|e| e.about(name));
                 self.key(key, |value| texts(value).iter().try_for_each(&mut set))?;
             }
         }
+        Ok(limits)
+    }
+
+    fn applicant(&self, engine: &Engine) -> Result<Applicant, Error> {
+        let limits = self.limits(Some(engine))?;
         let name = self.key(&engine.name, |name| check_name(name).map(|()| name.clone()))?;
         Ok(Applicant { name, run: engine.run.line(), limits, staff: engine.staff })
     }

@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::Tournament;
 use crate::clock::TimeControl;
 use crate::error::Error;
+use crate::submissions;
 
 /// How many random games show a game's usual length.
 const SAMPLES: u64 = 20;
@@ -34,7 +35,12 @@ pub struct Forecast {
 impl Tournament {
     /// What it will take.
     pub fn forecast(&self) -> Result<Forecast, Error> {
-        let (entrants, limits) = (self.applicants.len(), self.applicants.iter().map(|a| &a.limits));
+        let mut limits: Vec<_> =
+            self.applicants.iter().map(|applicant| &applicant.limits).collect();
+        if let Some((path, each)) = &self.submissions {
+            limits.extend(std::iter::repeat_n(each, submissions::count(path)?));
+        }
+        let (entrants, limits) = (limits.len(), limits.into_iter());
         let staff = self.applicants.iter().filter(|applicant| applicant.staff).count();
         self.settings.check_field(entrants, staff)?;
         let games = self.settings.most_games(entrants, staff);

@@ -3,6 +3,7 @@
 mod admission;
 mod file;
 mod forecast;
+mod opening;
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -12,14 +13,11 @@ use std::time::Duration;
 use bot_arbiter_games::Rules;
 
 pub use self::forecast::Forecast;
-use crate::error::{Error, refuse};
-use crate::folder::SetAside;
-use crate::host::Host;
+use crate::error::Error;
 use crate::limits::Limits;
 use crate::openings::Openings;
 use crate::run::Plan;
 use crate::settings::Settings;
-use crate::source::Bundled;
 
 /// The contents of a tournament file, checked.
 #[non_exhaustive]
@@ -28,6 +26,8 @@ pub struct Tournament {
     settings: Settings,
     openings: Openings,
     applicants: Vec<Applicant>,
+    /// A folder or zip of them, and the limits on each.
+    submissions: Option<(PathBuf, Limits)>,
     /// The folder that its paths are relative to.
     pub dir: PathBuf,
     /// The seed, if it gives one.
@@ -63,30 +63,9 @@ impl Tournament {
         file::read(path)
     }
 
-    /// Finds, builds and tries each engine. Those that cannot play are set aside.
-    pub fn plan(&self, bundled: &(dyn Bundled + Sync), host: &Host) -> Result<Plan, Error> {
-        let mut plan = self.empty_plan();
-        let table = plan.starts(0).table(1, Default::default())?;
-        for (applicant, admitted) in
-            self.applicants.iter().zip(self.admit_all(table.position(), bundled, host)?)
-        {
-            match admitted {
-                Ok(entrant) => plan.entrants.push(entrant),
-                Err(why) => {
-                    let name = applicant.name.clone().unwrap_or_else(|| applicant.run.clone());
-                    plan.set_aside.push(SetAside { name, why });
-                }
-            }
-        }
-        let staff = plan.entrants.iter().filter(|entrant| entrant.entry.staff).count();
-        if let Err(error) = plan.settings.check_field(plan.entrants.len(), staff) {
-            let lines = plan
-                .set_aside
-                .iter()
-                .map(|aside| format!("\nSet aside, {}: {}", aside.name, aside.why));
-            refuse!("{error}{}", lines.collect::<String>());
-        }
-        Ok(plan)
+    /// Whether it takes submissions.
+    pub fn has_submissions(&self) -> bool {
+        self.submissions.is_some()
     }
 
     fn empty_plan(&self) -> Plan {

@@ -1,4 +1,4 @@
-//! One game between the engine under check and a sparring partner in this process.
+//! One game between an engine on trial and a sparring partner in this process.
 
 use std::time::Duration;
 
@@ -18,16 +18,16 @@ use crate::table::Table;
 const LONG_ENOUGH: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
-pub(super) struct Trial {
+pub(crate) struct Trial {
     /// The moves that the engine made.
-    pub(super) moves: usize,
-    pub(super) slowest: Option<Duration>,
+    pub(crate) moves: usize,
+    pub(crate) slowest: Option<Duration>,
     /// Its fault, or why it would not play.
-    pub(super) failure: Option<Result<Fault, String>>,
+    pub(crate) failure: Option<Result<Fault, String>>,
 }
 
 impl Trial {
-    pub(super) fn play(
+    pub(crate) fn play(
         engine: &mut EnginePlayer,
         mut table: Table,
         seat: Seat,

@@ -1,0 +1,137 @@
+//! A text file for each entrant: its own results, faults and logs, and nobody else's logs.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+use std::fs;
+use std::path::PathBuf;
+
+use super::Folder;
+use crate::error::Error;
+use crate::inert::{Inert, excerpt, file_name};
+use crate::record::Record;
+use crate::score::Tally;
+use crate::standings::{Standing, Standings};
+
+const FEEDBACK: &str = "feedback";
+/// An entrant's first faults come with their evidence and logs, and the next with a line each.
+const FAULTS_EXPLAINED: usize = 3;
+const FAULTS_LISTED: usize = 200;
+const LOG_LINES: usize = 60;
+
+impl Folder {
+    /// Writes the feedback of every entrant, and of all who were set aside, in place of any that
+    /// there was. Returns the folder that it is in.
+    pub fn write_feedback(&self) -> Result<PathBuf, Error> {
+        let (standings, entrants) = (self.standings(&[])?, &self.manifest.entrants);
+        let mut faults = vec![Vec::new(); entrants.len()];
+        let (scores, reckoning) = self.counted()?;
+        for fixture in reckoning.fixtures() {
+            let faulted = scores.get(&fixture.id).map(|score| score.faulted).unwrap_or_default();
+            for (seat, entrant) in fixture.seats.into_iter().enumerate() {
+                let listed = &mut faults[entrant];
+                if faulted[seat]
+                    && listed.len() < FAULTS_LISTED
+                    && let Some(record) = self.record(fixture)
+                {
+                    listed.push(self.fault(&record?, seat, listed.len() < FAULTS_EXPLAINED));
+                }
+            }
+        }
+
+        let folder = self.path.join(FEEDBACK);
+        let failed = |error| Error::host(format!("write in {}", folder.display()), &error);
+        let _ = fs::remove_dir_all(&folder);
+        fs::create_dir_all(&folder).map_err(failed)?;
+        let mut taken = HashSet::new();
+        let mut write = |name: &str, body: &str| {
+            let stem = file_name(name);
+            let mut stems = [stem.clone()].into_iter().chain((2..).map(|n| format!("{stem}-{n}")));
+            let stem = stems.find(|stem| taken.insert(stem.to_lowercase())).unwrap_or_default();
+            let heading =
+                format!("Feedback for {}, at {}", Inert(name), Inert(&self.manifest.settings.game));
+            fs::write(folder.join(stem + ".txt"), format!("{heading}\n\n{body}")).map_err(failed)
+        };
+        for (entry, faults) in entrants.iter().zip(faults) {
+            let Some(line) = standings.ranking.iter().find(|line| line.name == entry.name) else {
+                continue;
+            };
+            let unlisted = line.tally.faults.saturating_sub(faults.len() as u64);
+            let more = if unlisted > 0 {
+                format!("\nAnd {unlisted} more faults.\n")
+            } else {
+                String::new()
+            };
+            write(&entry.name, &(results(line, &standings) + &faults.concat() + &more))?;
+        }
+        for aside in &self.manifest.set_aside {
+            write(
+                &aside.name,
+                &format!("It played no games:\n{}", quoted(&aside.why, "  ", usize::MAX)),
+            )?;
+        }
+        Ok(folder)
+    }
+
+    /// The fault of the player in the `seat`th seat of `record`.
+    fn fault(&self, record: &Record, seat: usize, in_full: bool) -> String {
+        let seated = |index| record.players.get_index(index);
+        let (Some((seat, name)), Some((_, opponent))) = (seated(seat), seated(1 - seat)) else {
+            return String::new();
+        };
+        let Some(fault) = record.faults.iter().find(|fault| fault.seat == *seat) else {
+            return String::new();
+        };
+        let mut text = format!(
+            "\nGame {}, as {} against {}: {}\n",
+            record.number,
+            Inert(seat),
+            Inert(opponent),
+            fault.headline(name)
+        );
+        if in_full {
+            text += &fault.explanation();
+            let _ = writeln!(text, "  The game began at {}", Inert(&record.start.to_string()));
+            let _ = writeln!(text, "  Its moves were: {}", Inert(&record.moves.join(" ")));
+            let stem = record.engines.get(seat).and_then(|engine| engine.logs.as_ref());
+            if let Some(log) = stem.and_then(|stem| self.kept(&format!("{stem}.transcript"))) {
+                text += "  The end of its log (> its input, < its output, ! its stderr):\n";
+                text += &quoted(&String::from_utf8_lossy(&log), "    ", LOG_LINES);
+            }
+        }
+        text
+    }
+}
+
+fn results(line: &Standing, standings: &Standings) -> String {
+    let mut text = format!("In all: {}\n", describe(line.tally));
+    if line.ejected {
+        text += "It was ejected for a fault, so every series that it played counts as lost.\n";
+    }
+    if !standings.complete {
+        text += "The run is not finished.\n";
+    }
+    text.push('\n');
+    for (place, tally) in &line.against {
+        let _ = writeln!(
+            text,
+            "Against {}: {}",
+            Inert(&standings.ranking[*place].name),
+            describe(*tally)
+        );
+    }
+    text
+}
+
+fn describe(tally: Tally) -> String {
+    let Tally { points, wins, draws, losses, faults } = tally;
+    format!(
+        "{points} of {} (won {wins}, drew {draws}, lost {losses}; {faults} by a fault)",
+        tally.games()
+    )
+}
+
+/// The last `count` lines of a stranger's text, made inert and indented.
+fn quoted(text: &str, indent: &str, count: usize) -> String {
+    let lines = text.lines().skip(text.lines().count().saturating_sub(count));
+    lines.map(|line| format!("{indent}{}\n", Inert(&excerpt(line, 2000)))).collect()
+}

@@ -1,0 +1,126 @@
+//! Submitting the shards of a prepared run that are still missing, as a Slurm job array.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, absolute};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail};
+use bot_arbiter_core::{Error, Folder, Inert};
+use serde_json::json;
+
+use crate::report::quote;
+use crate::terminal::print;
+
+/// Slurm allows 1,001 tasks in an array unless it is configured otherwise.
+const MOST_SHARDS: u64 = 1000;
+const FEWEST_SHARDS: u64 = 4;
+const GAMES_A_SHARD: u64 = 100;
+
+pub(super) struct Submission<'a> {
+    pub(super) file: &'a Path,
+    pub(super) run: &'a Path,
+    /// The number of games in the run, and of shards to cut it into.
+    pub(super) games: u64,
+    pub(super) shards: Option<u64>,
+    pub(super) sbatch_options: &'a [String],
+    pub(super) json: bool,
+}
+
+impl Submission<'_> {
+    pub(super) fn submit(&self) -> Result<()> {
+        let folder = Folder::open(self.run)?;
+        let shards = self
+            .shards
+            .unwrap_or(self.games.div_ceil(GAMES_A_SHARD).clamp(FEWEST_SHARDS, MOST_SHARDS));
+        let own = absolute(self.run.join("slurm"))?;
+        fs::create_dir_all(&own).with_context(|| format!("cannot create {}", own.display()))?;
+        // The queue comes first, or a task could end unseen between the two looks.
+        let jobs_file = own.join(format!("jobs-of-{shards}"));
+        let jobs = fs::read_to_string(&jobs_file).unwrap_or_default();
+        let queued: BTreeSet<usize> = jobs.split_whitespace().flat_map(tasks_in_queue).collect();
+        let missing = Folder::open(self.run)?.missing_shards(shards as usize)?;
+        let due: Vec<usize> =
+            missing.iter().map(|shard| shard.number()).filter(|k| !queued.contains(k)).collect();
+
+        let mut job = None;
+        if !due.is_empty() {
+            let limits = folder.manifest().entrants.iter().filter_map(|entry| entry.limits.cores);
+            let id = self.sbatch(&own, shards, &due, limits.max().unwrap_or(1))?;
+            fs::write(&jobs_file, format!("{jobs}{id}\n")).context("cannot note the job's id")?;
+            job = Some(id);
+        }
+        let run = Inert(&quote(&self.run.to_string_lossy())).to_string();
+        Ok(print(match (&job, missing.len()) {
+            _ if self.json => json!({"job": job, "shards": shards, "submitted": due, "out": self.run.to_string_lossy()}).to_string(),
+            (None, 0) => format!("Nothing is missing. The results: arbiter standings {run}"),
+            (None, left) => format!("Nothing to submit: the {left} shards that are missing are in the queue."),
+            (Some(id), _) => format!(
+                "Submitted {} of {shards} shards as job {}.\nFollow it with: arbiter standings {run}\n\
+                 Afterwards, run this again with --out {run} to submit whatever is missing, or to \
+                 write the feedback.",
+                due.len(),
+                Inert(id)
+            ),
+        })?)
+    }
+
+    /// Returns the job's id.
+    fn sbatch(&self, own: &Path, shards: u64, tasks: &[usize], cores: u32) -> Result<String> {
+        let word = |path: &Path| absolute(path).map(|path| quote(&path.to_string_lossy()));
+        let (arbiter, file, run) =
+            (word(&std::env::current_exe()?)?, word(self.file)?, word(self.run)?);
+        let script = own.join(format!("shard-of-{shards}.sh"));
+        let text = format!(
+            "#!/bin/sh\n\
+             jobs=$((${{SLURM_CPUS_PER_TASK:-{cores}}} / {cores}))\n\
+             exec {arbiter} tournament {file} --out {run} --shard \"$SLURM_ARRAY_TASK_ID/{shards}\" \
+             --jobs \"$((jobs > 0 ? jobs : 1))\"\n"
+        );
+        fs::write(&script, text).with_context(|| format!("cannot write {}", script.display()))?;
+        // The user's options come after those that they may replace, and before those that they may not.
+        let mut sbatch = Command::new("sbatch");
+        sbatch.args([
+            "--job-name=arbiter",
+            "--requeue",
+            "--output=%A_%a.log",
+            &format!("--cpus-per-task={cores}"),
+        ]);
+        sbatch.arg("--chdir").arg(own).args(self.sbatch_options);
+        sbatch.args(["--parsable", &format!("--array={}", ranges(tasks))]).arg(&script);
+        let output =
+            sbatch.stdin(Stdio::null()).stderr(Stdio::inherit()).output().map_err(|error| {
+                Error::User(format!(
+                    "cannot run sbatch: {error}\nUse --slurm on a cluster's login node. The run is \
+                 prepared, so --shard K/N can play it anywhere."
+                ))
+            })?;
+        if !output.status.success() {
+            bail!("sbatch refused the job ({}). Its options go after --", output.status);
+        }
+        let answer = String::from_utf8_lossy(&output.stdout);
+        Ok(answer.trim().split(';').next().unwrap_or_default().into())
+    }
+}
+
+/// The tasks of an earlier job that are waiting or running. Slurm forgets a job soon after its end.
+fn tasks_in_queue(job: &str) -> Vec<usize> {
+    let squeue = Command::new("squeue")
+        .args(["--noheader", "--array", "--format=%K", "--states=PD,CF,R,S"])
+        .arg(format!("--jobs={job}"))
+        .output();
+    let listed = squeue.map(|output| output.stdout).unwrap_or_default();
+    String::from_utf8_lossy(&listed)
+        .split_whitespace()
+        .filter_map(|task| task.parse().ok())
+        .collect()
+}
+
+/// Ascending numbers, as in `1-3,7`.
+fn ranges(numbers: &[usize]) -> String {
+    let range = |run: &[usize]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    numbers.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(",")
+}
