@@ -9,6 +9,8 @@ DEBIAN_TOOLS=(
     shellcheck:shellcheck
     # The UCI bridge's opponent. Debian keeps it off root's PATH.
     /usr/games/stockfish:stockfish
+    # An independent reader for exported PGN.
+    /usr/games/pgn-extract:pgn-extract
     # The starters' toolchains.
     python3:python3 gcc:build-essential javac:default-jdk-headless node:nodejs npm:npm
     racket:racket go:golang-go

@@ -3,6 +3,7 @@
 mod arguments;
 mod bundled;
 mod commands;
+mod export;
 mod report;
 mod signals;
 mod terminal;

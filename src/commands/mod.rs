@@ -2,6 +2,7 @@
 
 mod check;
 mod doctor;
+mod export;
 mod games;
 mod limits;
 mod r#match;
@@ -29,6 +30,7 @@ pub(crate) enum Command {
     Match(Box<r#match::Match>),
     Tournament(tournament::Tournament),
     Standings(standings::Standings),
+    Export(export::Export),
     New(new::New),
     Check(Box<check::Check>),
     Games(games::Games),
@@ -55,6 +57,7 @@ impl Command {
             Self::Match(command) => command.run()?,
             Self::Tournament(command) => command.run()?,
             Self::Standings(command) => command.run()?,
+            Self::Export(command) => command.run()?,
             Self::New(command) => command.run()?,
             Self::Check(command) => return command.run(),
             Self::Games(command) => command.run()?,

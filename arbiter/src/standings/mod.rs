@@ -1,6 +1,7 @@
 //! What a run's games add up to.
 
 mod order;
+mod share;
 mod verdict;
 
 use bot_arbiter_games::Seat;

@@ -1,0 +1,40 @@
+//! `arbiter export`: a run's games or standings, for another program.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bot_arbiter_core::Error;
+use clap::Args;
+
+use crate::export::{self, Format, Target};
+
+/// Write a run's games as PGN or SGF, or its standings as CSV
+#[derive(Args)]
+#[command(after_help = "Example:\n  arbiter export results --to standings.csv")]
+pub(crate) struct Export {
+    /// The run's folder
+    dir: PathBuf,
+
+    /// The file to write, or - for stdout
+    #[arg(long, value_name = "FILE")]
+    to: PathBuf,
+
+    /// What to write [default: what the file's extension says]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+
+    /// Only the game with this number in the schedule, from 1
+    #[arg(long, value_name = "N")]
+    game: Option<u64>,
+}
+
+impl Export {
+    pub(super) fn run(self) -> Result<()> {
+        let format = self.format.or_else(|| Format::of_file(&self.to)).ok_or_else(|| {
+            let (to, formats) = (self.to.display(), Format::list(|_| true));
+            Error::User(format!("--to {to} does not tell the format. Add --format {formats}."))
+        })?;
+        let export = export::Export::new(&self.dir, format, self.game)?;
+        Target::new(&self.to, &self.dir)?.fill(|out| export.write(out))
+    }
+}

@@ -1,0 +1,148 @@
+//! The standings, or one game's moves, for a spreadsheet.
+
+use std::io::{self, Write};
+
+use bot_arbiter_core::{Format, Manifest, SetAside, Standing, Standings, Tally, excerpt};
+use bot_arbiter_games::Seat;
+use csv::{Terminator, Writer, WriterBuilder};
+
+use super::account::{Account, seconds};
+use super::cell::text;
+
+/// Without it, Excel reads a file in the machine's legacy code page.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+/// How much is kept of why an entrant was set aside, which may be a whole compiler's output.
+const REASON_BYTES: usize = 2000;
+
+/// A column of the standings: its heading, and its cell in an entrant's row.
+struct Column<'a> {
+    heading: String,
+    cell: Box<dyn Fn(&Standing) -> Option<String> + 'a>,
+}
+
+fn column<'a, T: ToString>(
+    heading: impl AsRef<str>,
+    cell: impl Fn(&Standing) -> Option<T> + 'a,
+) -> Column<'a> {
+    let cell = Box::new(move |line: &Standing| cell(line).map(|value| value.to_string()));
+    Column { heading: text(heading.as_ref()), cell }
+}
+
+pub(super) fn standings(
+    standings: &Standings,
+    manifest: &Manifest,
+    seats: [&str; 2],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut columns = totals(standings, seats);
+    columns.extend(match manifest.settings.format {
+        Format::Gauntlet => against_staff(standings),
+        _ => cross_table(standings),
+    });
+    let mut sheet = sheet(out)?;
+    let headings = columns.iter().map(|column| column.heading.as_str());
+    sheet.write_record(["rank", "name", "note"].into_iter().chain(headings))?;
+    for (line, rank) in standings.ranking.iter().zip(1_u64..) {
+        let cells = columns.iter().map(|column| (column.cell)(line).unwrap_or_default());
+        let first = [rank.to_string(), text(&line.name), note(line)];
+        sheet.write_record(first.into_iter().chain(cells))?;
+    }
+    for SetAside { name, why, .. } in &manifest.set_aside {
+        let why = excerpt(why.split_whitespace().collect::<Vec<_>>().join(" "), REASON_BYTES);
+        let first = [String::new(), text(name), text(&format!("set aside: {why}"))];
+        sheet.write_record(first.into_iter().chain(columns.iter().map(|_| String::new())))?;
+    }
+    sheet.flush()
+}
+
+fn note(line: &Standing) -> String {
+    let notes = [(line.staff, "staff"), (line.ejected, "ejected"), (line.bye, "bye")];
+    notes.iter().filter(|(holds, _)| *holds).map(|(_, word)| *word).collect::<Vec<_>>().join(", ")
+}
+
+fn totals<'a>(standings: &Standings, seats: [&str; 2]) -> Vec<Column<'a>> {
+    let mut columns = Vec::new();
+    if standings.ranking.iter().any(|line| line.series.is_some()) {
+        columns.push(column("series points", |line| Some(line.series?.points)));
+    }
+    columns.extend([
+        column("points", |line| Some(line.tally.points)),
+        column("games", |line| Some(line.tally.games())),
+        column("score", |line| line.tally.share().map(share)),
+        column("wins", |line| Some(line.tally.wins)),
+        column("draws", |line| Some(line.tally.draws)),
+        column("losses", |line| Some(line.tally.losses)),
+        column("faults", |line| Some(line.tally.faults)),
+        column("elo", |line| line.elo),
+        column("elo low", |line| line.elo_low),
+        column("elo high", |line| line.elo_high),
+    ]);
+    for seat in Seat::BOTH {
+        let name = seats[seat];
+        columns.extend([
+            column(format!("games as {name}"), move |line| Some(line.seats[seat].games())),
+            column(format!("score as {name}"), move |line| line.seats[seat].share().map(share)),
+        ]);
+    }
+    columns
+}
+
+fn cross_table<'a>(standings: &Standings) -> Vec<Column<'a>> {
+    let points = |(place, opponent): (usize, &Standing)| {
+        let heading = format!("points vs {}", opponent.name);
+        column(heading, move |line| Some(against(line, place)?.points))
+    };
+    standings.ranking.iter().enumerate().map(points).collect()
+}
+
+/// The staff are in order of name, so that a late entrant moves no column.
+fn against_staff(standings: &Standings) -> Vec<Column<'_>> {
+    let mut staff: Vec<_> = standings.ranking.iter().enumerate().filter(|it| it.1.staff).collect();
+    staff.sort_by_key(|(_, line)| &line.name);
+    let columns = staff.into_iter().flat_map(|(place, Standing { name, .. })| {
+        let bound = move |line: &Standing, end: usize| {
+            standings.share_interval(line, place).map(|ends| share(ends[end]))
+        };
+        [
+            column(format!("points vs {name}"), move |line| Some(against(line, place)?.points)),
+            column(format!("games vs {name}"), move |line| Some(against(line, place)?.games())),
+            column(format!("score vs {name}"), move |line| {
+                against(line, place)?.share().map(share)
+            }),
+            column(format!("low vs {name}"), move |line| bound(line, 0)),
+            column(format!("high vs {name}"), move |line| bound(line, 1)),
+        ]
+    });
+    columns.collect()
+}
+
+fn against(line: &Standing, opponent: usize) -> Option<Tally> {
+    let found = line.against.binary_search_by_key(&opponent, |(place, _)| *place).ok()?;
+    Some(line.against[found].1)
+}
+
+fn share(share: f64) -> String {
+    format!("{share:.4}")
+}
+
+pub(super) fn moves(game: &Account<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let mut sheet = sheet(out)?;
+    sheet.write_record(["ply", "seat", "player", "move", "forced", "seconds", "clock"])?;
+    for (ply, number) in game.plies.iter().zip(1_u64..) {
+        sheet.write_record([
+            number.to_string(),
+            text(game.seats[ply.seat]),
+            text(game.player(ply.seat)),
+            text(&ply.text),
+            ply.time.is_none().to_string(),
+            ply.time.map(seconds).unwrap_or_default(),
+            ply.left.map(seconds).unwrap_or_default(),
+        ])?;
+    }
+    sheet.flush()
+}
+
+fn sheet(out: &mut dyn Write) -> io::Result<Writer<&mut dyn Write>> {
+    out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+    Ok(WriterBuilder::new().terminator(Terminator::CRLF).from_writer(out))
+}

@@ -1,0 +1,133 @@
+//! A run in the formats that other programs read. Each format is a [`Format`] and a module.
+
+mod account;
+mod cell;
+mod csv;
+mod pgn;
+mod sgf;
+mod target;
+
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use bot_arbiter_core::{Error, Folder, Record};
+use bot_arbiter_games::Rules;
+use clap::ValueEnum;
+
+use self::account::Account;
+pub(crate) use self::target::Target;
+use crate::terminal;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    /// Games of chess or antichess
+    Pgn,
+    /// Games of Hex
+    Sgf,
+    /// The standings, or with --game that game's moves and times
+    Csv,
+}
+
+impl Format {
+    /// The format that a file's extension names.
+    pub(crate) fn of_file(path: &Path) -> Option<Self> {
+        Self::from_str(path.extension()?.to_str()?, true).ok()
+    }
+
+    /// The names of the formats that are `wanted`, as "pgn, sgf or csv".
+    pub(crate) fn list(wanted: impl Fn(Self) -> bool) -> String {
+        let formats = Self::value_variants().iter().filter(|&&format| wanted(format));
+        let names: Vec<&str> = formats.map(|format| format.name()).collect();
+        match names.split_last() {
+            Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
+            _ => names.concat(),
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Pgn => "pgn",
+            Self::Sgf => "sgf",
+            Self::Csv => "csv",
+        }
+    }
+
+    fn fits(self, game: &str) -> bool {
+        match self {
+            Self::Pgn => matches!(game, "chess" | "antichess"),
+            Self::Sgf => game == "hex",
+            Self::Csv => true,
+        }
+    }
+}
+
+/// A run, or one game of it, and a format that fits.
+pub(crate) struct Export {
+    folder: Folder,
+    rules: Arc<dyn Rules>,
+    /// The name of the run's folder.
+    event: String,
+    format: Format,
+    only: Option<Record>,
+}
+
+impl Export {
+    pub(crate) fn new(dir: &Path, format: Format, game: Option<u64>) -> Result<Self> {
+        let folder = Folder::open(dir)?;
+        let rules = bot_arbiter_games::find(&folder.manifest().settings.game)?;
+        if !format.fits(rules.name()) {
+            let (game, name) = (rules.name(), format.name());
+            let fitting = Format::list(|format| format.fits(game));
+            let problem = format!("{name} cannot hold games of {game}. Use --format {fitting}.");
+            return Err(Error::User(problem).into());
+        }
+        let only = game.map(|number| folder.game(number)).transpose()?;
+        let event = dir.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into();
+        Ok(Self { folder, rules, event, format, only })
+    }
+
+    pub(crate) fn write(&self, out: &mut dyn Write) -> Result<()> {
+        match (self.format, &self.only) {
+            (Format::Pgn, _) => self.write_games(out, pgn::game),
+            (Format::Sgf, _) => self.write_games(out, |game, event| Ok(sgf::game(game, event))),
+            (Format::Csv, Some(record)) => Ok(csv::moves(&self.account(record)?, out)?),
+            (Format::Csv, None) => {
+                let standings = self.folder.standings(&[])?;
+                if !standings.complete {
+                    terminal::warn("this run is not finished: these are the standings so far");
+                }
+                Ok(csv::standings(&standings, self.folder.manifest(), self.rules.seats(), out)?)
+            }
+        }
+    }
+
+    /// Writes each game as `text` spells it, holding one at a time.
+    fn write_games(
+        &self,
+        out: &mut dyn Write,
+        text: fn(&Account<'_>, &str) -> Result<String, Error>,
+    ) -> Result<()> {
+        let mut write = |record: &Record| -> Result<()> {
+            Ok(out.write_all(text(&self.account(record)?, &self.event)?.as_bytes())?)
+        };
+        if let Some(record) = &self.only {
+            return write(record);
+        }
+        let mut games = self.folder.games()?.peekable();
+        if games.peek().is_none() {
+            return Err(Error::User("this run has no finished game to export".into()).into());
+        }
+        games.try_for_each(|record| write(&record?))
+    }
+
+    fn account<'a>(&'a self, record: &'a Record) -> Result<Account<'a>, Error> {
+        Account::new(record, &self.rules).map_err(|error| {
+            Error::User(format!(
+                "game {} does not replay: {error}\n`arbiter verify` lists what is wrong with a run.",
+                record.number
+            ))
+        })
+    }
+}

@@ -1,0 +1,177 @@
+//! Chess and antichess in Portable Game Notation.
+
+use std::time::Duration;
+
+use bot_arbiter_core::{Error, Inert, TimeControl};
+use bot_arbiter_games::Seat;
+use bot_arbiter_games::cozy_chess::util::{display_san_move, parse_uci_move};
+use bot_arbiter_games::cozy_chess::{Board, Color};
+
+use super::account::{Account, Ending, Ply, seconds};
+
+const USUAL_START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+/// The standard keeps lines of moves under 80 characters.
+const WIDTH: usize = 79;
+/// What readers take for a turn on which nothing moved.
+const NULL_MOVE: &str = "--";
+
+/// One game, and the blank line after it.
+pub(super) fn game(game: &Account<'_>, event: &str) -> Result<String, Error> {
+    let fen = game.start["fen"].as_str().unwrap_or_default();
+    let Some(mut tokens) = moves(game, fen) else {
+        return Err(Error::User(format!("game {} is not one of chess", game.record.number)));
+    };
+    tokens.extend(comment(&game.conclusion()));
+    tokens.push(result(game).into());
+    Ok(format!("{}\n{}\n\n", tags(game, event, fen), wrap(&tokens)))
+}
+
+fn tags(game: &Account<'_>, event: &str, fen: &str) -> String {
+    let mut text = String::new();
+    let mut tag = |name: &str, value: &str| {
+        let value = Inert(value).to_string().replace('\\', r"\\").replace('"', "\\\"");
+        text += &format!("[{name} \"{value}\"]\n");
+    };
+    tag("Event", event);
+    tag("Site", "?");
+    tag("Date", "????.??.??");
+    tag("Round", &game.record.number.to_string());
+    tag("White", game.player(Seat::First));
+    tag("Black", game.player(Seat::Second));
+    tag("Result", result(game));
+    if game.record.game == "antichess" {
+        // Readers would take a plain "Antichess" for the Lichess game.
+        let castles = game.record.options.get("rules").is_some_and(|it| it == "mit-encastle");
+        tag("Variant", if castles { "MIT Antichess (encastle)" } else { "MIT Antichess" });
+    }
+    if fen != USUAL_START {
+        tag("SetUp", "1");
+        tag("FEN", fen);
+    }
+    let [white, black] = game.controls.map(time_control);
+    if white == black {
+        tag("TimeControl", &white);
+    } else {
+        tag("TimeControl", "?");
+        tag("WhiteTimeControl", &white);
+        tag("BlackTimeControl", &black);
+    }
+    let termination = match game.ending() {
+        Ending::ByTheRules | Ending::Resignation => "normal",
+        Ending::MoveLimit => "adjudication",
+        Ending::Timeout => "time forfeit",
+        Ending::OtherFault | Ending::DoubleForfeit => "rules infraction",
+    };
+    tag("Termination", termination);
+    text
+}
+
+fn result(game: &Account<'_>) -> &'static str {
+    match game.winner() {
+        Some(Seat::First) => "1-0",
+        Some(Seat::Second) => "0-1",
+        None if game.ending() == Ending::DoubleForfeit => "*",
+        None => "1/2-1/2",
+    }
+}
+
+fn time_control(control: TimeControl) -> String {
+    match (control.clock, control.move_time) {
+        (Some(clock), _) if control.increment.is_zero() => seconds(clock),
+        (Some(clock), _) => format!("{}+{}", seconds(clock), seconds(control.increment)),
+        (None, Some(limit)) => format!("{}/move", seconds(limit)),
+        (None, None) => "-".into(),
+    }
+}
+
+/// The moves and their comments, in pieces that a line break must not split.
+fn moves(game: &Account<'_>, fen: &str) -> Option<Vec<String>> {
+    // The library's counters are narrower than a FEN's may be, and SAN does not depend on them.
+    let fields: Vec<&str> = fen.split(' ').collect();
+    let mut board: Board = format!("{} 0 1", fields.get(..4)?.join(" ")).parse().ok()?;
+    let mut number: u64 = fields.get(5)?.parse().ok()?;
+    // Every move has a comment, so Black's are numbered too.
+    let mut numbered = |board: &Board, san: &str| match board.side_to_move() {
+        Color::White => format!("{number}. {san}"),
+        Color::Black => {
+            number += 1;
+            format!("{}... {san}", number - 1)
+        }
+    };
+    let mut tokens = Vec::new();
+    for (index, ply) in game.plies.iter().enumerate() {
+        if board.side_to_move() != [Color::White, Color::Black][ply.seat] {
+            tokens.extend([numbered(&board, NULL_MOVE), "{stalemated: skipped}".into()]);
+            board = board.null_move()?;
+        }
+        let played = parse_uci_move(&board, &ply.text).ok().filter(|&it| board.is_legal(it))?;
+        let mut san = display_san_move(&board, played).to_string();
+        if index + 1 == game.plies.len() && game.record.reason == "checkmate" {
+            // In antichess it is mate even where chess would escape by capturing en passant.
+            san = san.replace('+', "#");
+        }
+        tokens.extend([numbered(&board, &san), times(ply)]);
+        board.play_unchecked(played);
+    }
+    Some(tokens)
+}
+
+fn times(ply: &Ply) -> String {
+    match (ply.time, ply.left) {
+        (None, _) => "{book}".into(),
+        (Some(time), None) => format!("{{[%emt {}]}}", clock(time)),
+        (Some(time), Some(left)) => format!("{{[%clk {}] [%emt {}]}}", clock(left), clock(time)),
+    }
+}
+
+fn clock(time: Duration) -> String {
+    let (whole, millis) = (time.as_secs(), time.subsec_millis());
+    format!("{}:{:02}:{:02}.{millis:03}", whole / 3600, whole / 60 % 60, whole % 60)
+}
+
+/// The words of a comment. PGN has no escapes there, so what would end it or begin a command is
+/// replaced, and a word too long for a line is cut up.
+fn comment(text: &str) -> Vec<String> {
+    let text = format!("{{{}}}", text.replace(['{', '['], "(").replace(['}', ']'], ")"));
+    let pieces = |word: &str| {
+        let letters: Vec<char> = word.chars().collect();
+        letters.chunks(WIDTH - 1).map(String::from_iter).collect::<Vec<_>>()
+    };
+    text.split_whitespace().flat_map(pieces).collect()
+}
+
+fn wrap(tokens: &[String]) -> String {
+    let (mut text, mut column) = (String::new(), 0);
+    for token in tokens {
+        let width = token.chars().count();
+        if column > 0 && column + 1 + width > WIDTH {
+            text.push('\n');
+            column = 0;
+        }
+        // Readers skip a line that begins with a percent sign.
+        if column > 0 || token.starts_with('%') {
+            text.push(' ');
+            column += 1;
+        }
+        text.push_str(token);
+        column += width;
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_comment_cannot_end_early_give_a_command_or_hide_a_line() {
+        let text = wrap(&comment(&format!("}} [%clk 1] {}", "%".repeat(200))));
+        assert!(text.starts_with("{) (%clk 1)\n") && text.find('}') == Some(text.len() - 1));
+        assert!(text.lines().all(|line| line.len() <= WIDTH && !line.starts_with('%')), "{text}");
+    }
+
+    #[test]
+    fn a_clock_shows_hours_minutes_and_seconds() {
+        assert_eq!(clock(Duration::from_micros(3_723_004_999)), "1:02:03.004");
+    }
+}
