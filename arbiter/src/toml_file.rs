@@ -67,7 +67,7 @@ fn reword(message: &str) -> String {
         Some("missing field ") => {
             return format!("the key {} is missing", quoted.next().unwrap_or_default());
         }
-        _ => return message.trim().into(),
+        _ => return without_type_names(message.trim()),
     };
     let typed = quoted.next().unwrap_or_default();
     let valid: Vec<&str> = quoted.collect();
@@ -79,6 +79,19 @@ fn reword(message: &str) -> String {
         excerpt(typed, 100),
         valid.join(", ")
     )
+}
+
+/// `message`, with the Rust type that it may end by expecting put in a user's words.
+fn without_type_names(message: &str) -> String {
+    let Some((found, expected)) = message.rsplit_once(", expected ") else { return message.into() };
+    let expected = match expected {
+        "u32" | "u64" => "a whole number, 0 or more",
+        "a nonzero u16" => "a whole number from 1 to 65535",
+        "a boolean" => "true or false",
+        "a sequence" => "an array, or tables in double brackets",
+        other => other,
+    };
+    format!("{found}, expected {expected}")
 }
 
 /// A command as a file gives it: one line, or an array of words.

@@ -28,8 +28,7 @@ struct File {
     game: Spanned<String>,
     #[serde(default, alias = "set")]
     options: IndexMap<String, Spanned<Value>>,
-    #[serde(default)]
-    format: Format,
+    format: Key<Format>,
     rounds: Key<u32>,
     games: Key<u64>,
     best_of: Key<u64>,
@@ -160,19 +159,21 @@ impl Reader<'_> {
         let file = self.file;
         let mut settings = Settings {
             game: rules.name().into(),
-            options: self.options(rules)?,
             on_fault: file.on_fault,
             reuse: file.reuse,
             pin: file.pin,
             ..Settings::default()
         };
         let all = &mut settings;
-        self.key(&file.start, |start| {
+        all.start = self.key(&file.start, |start| {
             let text = start.as_str().map_or_else(|| start.to_string(), Into::into);
-            rules.load(&all.options, all.start.insert(read_state(rules, &text, self.dir)?))?;
-            Ok(())
+            read_state(rules, &text, self.dir)
         })?;
-        self.key(&file.sprt, |bounds| all.test(&texts(bounds).join(","), file.openings.is_some()))?;
+        all.options = self.options(rules, all.start.as_ref())?;
+        self.key(&file.sprt, |bounds| {
+            let has_openings = file.openings.is_some() || file.opening_moves.is_some();
+            all.test(&texts(bounds).join(","), has_openings).and_then(|()| all.check())
+        })?;
         self.key(&file.withhold, |parts| {
             all.withhold = texts(parts).iter().take(1).map(|_| Part::Legal).collect();
             let only_legal = texts(parts).iter().all(|part| part == "legal");
@@ -187,25 +188,38 @@ impl Reader<'_> {
         self.set(all, &file.best_of, |all, games| (all.games, all.best_of) = (games, true))?;
         self.set(all, &file.move_limit, |all, moves| all.move_limit = moves)?;
         self.set(all, &file.opening_moves, |all, moves| all.opening_moves = moves)?;
-        all.format = file.format;
+        all.format = file.format.as_ref().map(|format| *format.get_ref()).unwrap_or_default();
         self.set(all, &file.rounds, |all, rounds| all.rounds = Some(rounds))?;
-        settings.check().map_err(|error| self.text.about(error))?;
-        Ok(settings)
+        self.key(&file.format, |_| settings.check())?;
+        self.check_field(&settings).map(|()| settings)
     }
 
-    fn options(&self, rules: &dyn Rules) -> Result<Options, Error> {
+    /// Checks the format against the engines that are listed, before any is built.
+    fn check_field(&self, settings: &Settings) -> Result<(), Error> {
+        let File { engine, rounds, sprt, format, .. } = self.file;
+        let staff = engine.iter().filter(|engine| engine.staff).count();
+        // With the plainest format, only the number of engines can be wrong.
+        Settings::default().check_field(engine.len(), staff).map_err(|e| self.text.about(e))?;
+        let check = || settings.check_field(engine.len(), staff);
+        self.key(rounds, |_| check())?;
+        self.key(sprt, |_| check())?;
+        self.key(format, |_| check()).map(drop)
+    }
+
+    /// The options, once they and any `start` are known to make a game.
+    fn options(&self, rules: &dyn Rules, start: Option<&Value>) -> Result<Options, Error> {
         let given = &self.file.options;
         let first = |count| {
             given.iter().take(count).map(|(key, value)| (key.clone(), value.get_ref().clone()))
         };
         let refusal = |count| rules.start(&first(count).collect(), 0).err();
-        let Some(error) = refusal(given.len()).filter(|_| self.file.start.is_none()) else {
-            return Ok(first(given.len()).collect());
-        };
-        // The option to blame is the first that brings the same refusal.
+        let options = first(given.len()).collect();
+        let error = start.map_or_else(|| refusal(given.len()), |s| rules.load(&options, s).err());
+        let Some(error) = error else { return Ok(options) };
+        // The option to blame is the first that brings the same refusal. If none does, it is the start.
         let blamed = (1..=given.len()).find(|&count| refusal(count).as_ref() == Some(&error));
-        let offset = blamed.map_or(0, |count| given[count - 1].span().start);
-        Err(self.text.at(offset, error.into()))
+        let blamed = blamed.map(|count| &given[count - 1]).or(self.file.start.as_ref());
+        Err(self.text.at(blamed.map_or(0, |value| value.span().start), error.into()))
     }
 
     fn applicant(&self, engine: &Engine) -> Result<Applicant, Error> {
@@ -217,7 +231,10 @@ impl Reader<'_> {
             for key in [shared, own] {
                 let mut set =
                     |text: &String| limits.set(name, text, self.dir).map_err(|e| e.about(name));
-                self.key(key, |value| texts(value).iter().try_for_each(&mut set))?;
+                self.key(key, |value| match value {
+                    Value::Array(_) if *name != "read" => refuse!("{name} takes one value"),
+                    _ => texts(value).iter().try_for_each(&mut set),
+                })?;
             }
         }
         let name = self.key(&engine.name, |name| check_name(name).map(|()| name.clone()))?;
