@@ -13,8 +13,9 @@ use serde_json::Value;
 use crate::duration::show_duration;
 use crate::entrant::Entry;
 use crate::error::{Error, refuse};
+use crate::limits::Limits;
 use crate::record::FORMAT;
-use crate::schedule::Reckoning;
+use crate::schedule::{Reckoning, pairs_freely};
 use crate::settings::Settings;
 
 /// What a run is.
@@ -112,18 +113,31 @@ impl Manifest {
         } else {
             was.games.max(is.games)
         };
-        was.rounds = was.rounds.max(is.rounds);
+        // A Swiss may grow, but not into another way of pairing the rounds that it has played.
+        let method = |rounds: Option<u32>| rounds.map(|r| pairs_freely(r, new.entrants.len()));
+        if method(was.rounds) == method(is.rounds) {
+            was.rounds = was.rounds.max(is.rounds);
+        }
         compare("", &as_value(&was), &as_value(&is), &mut found);
+        let namesake = |entry: &Entry| self.entrants.iter().find(|old| old.name == entry.name);
+        let all_are_new = new.entrants.iter().all(|entry| namesake(entry).is_none());
         for entry in &new.entrants {
-            // A newcomer is held to the terms of those who have played.
-            let same = self.entrants.iter().find(|old| old.name == entry.name);
+            // A newcomer may have limits of its own, but a whole new field keeps the run's terms.
             let like = self.entrants.iter().find(|old| old.limits == entry.limits);
-            if let Some(old) = same.or(like).or(self.entrants.first()) {
-                compare(&entry.name, &as_value(&old.limits), &as_value(&entry.limits), &mut found);
+            let model = like.or(self.entrants.first()).filter(|_| all_are_new);
+            if let Some(old) = namesake(entry).or(model) {
+                found.extend(changed_limits(&old.limits, entry));
             }
         }
         found
     }
+}
+
+/// How the limits of `entry` differ from the `old` ones.
+pub(super) fn changed_limits(old: &Limits, entry: &Entry) -> Vec<String> {
+    let mut found = Vec::new();
+    compare(&entry.name, &as_value(old), &as_value(&entry.limits), &mut found);
+    found
 }
 
 fn as_value(data: &impl Serialize) -> Value {

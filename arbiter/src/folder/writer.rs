@@ -1,20 +1,23 @@
 //! Creating a run's folder or taking one up again, and adding games to it.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::ErrorKind;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use bot_arbiter_games::Rules;
 
-use super::journal::{self, Journal};
+use super::journal::{self, Journal, Line};
+use super::manifest::changed_limits;
 use super::{JOURNAL, MANIFEST, Manifest};
 use crate::entrant::Entry;
 use crate::error::{Error, refuse};
 use crate::process::Log;
 use crate::record::{FORMAT, Record};
 use crate::score::{Score, Scores};
-use crate::seeds::random_seed;
+use crate::seeds::{Key, random_seed};
 use crate::settings::Settings;
 
 const VOID_JOURNAL: &str = "void.jsonl";
@@ -63,7 +66,11 @@ impl Writer {
         let seed = seed.or(old.as_ref().map(|old| old.seed)).unwrap_or_else(random_seed);
         let new = Manifest::new(seed, settings, entrants);
         let path = self.path.display();
-        match old.map(|old| old.conflicts(&new, rules)) {
+        let conflicts = |old: Manifest| match old.conflicts(&new, rules) {
+            none if none.is_empty() => self.conflicts_of_returners(&old, &new),
+            some => Ok(some),
+        };
+        match old.map(conflicts).transpose()? {
             _ if !self.has_games() => Ok(new),
             None => refuse!("{path} has a {JOURNAL} but no {MANIFEST}. Give another --out."),
             Some(conflicts) if conflicts.is_empty() => Ok(new),
@@ -73,6 +80,28 @@ impl Writer {
                 conflicts.join("\n  ")
             ),
         }
+    }
+
+    /// The changes to the limits of entrants that left the run and are back, whose games will count.
+    fn conflicts_of_returners(&self, old: &Manifest, new: &Manifest) -> Result<Vec<String>, Error> {
+        let key = |entry| Key::of_entrant(entry).to_string();
+        let mut unseen: HashMap<_, _> = new.entrants.iter().map(|e| (key(e), e)).collect();
+        old.entrants.iter().for_each(|entry| _ = unseen.remove(&key(entry)));
+        let mut found = Vec::new();
+        for path in journal::all_in(&self.path) {
+            Line::each(&path, |line| {
+                if unseen.is_empty() {
+                    return ControlFlow::Break(());
+                }
+                for (_, engine) in line.record().into_iter().flat_map(|record| record.engines) {
+                    if let Some(entry) = unseen.remove(&engine.entrant) {
+                        found.extend(changed_limits(&engine.limits, entry));
+                    }
+                }
+                ControlFlow::Continue(())
+            })?;
+        }
+        Ok(found)
     }
 
     pub(crate) fn declare(&self, manifest: &Manifest) -> Result<(), Error> {

@@ -56,10 +56,7 @@ impl Swiss {
         ranked.sort_by_key(|&entrant| Reverse(points[entrant]));
         ranked.extend((ranked.len() % 2 == 1).then_some(nobody));
 
-        // While each has yet to meet half of the others, there is always a way to pair them all
-        // (Dirac's theorem). Beyond that, free pairing can leave none.
-        let is_short = self.rounds as usize <= nobody.div_ceil(2);
-        let mut round = match is_short || ejected.contains(&true) {
+        let mut round = match pairs_freely(self.rounds, nobody) || ejected.contains(&true) {
             true => self.cheapest_matching(&ranked, &points),
             false => self.cheapest_round_of_a_round_robin(&points),
         };
@@ -110,6 +107,12 @@ impl Swiss {
             (0..rim.len()).map(round).filter(|round| !self.met.contains(&sorted(round[0])));
         unplayed.min_by_key(cost).unwrap_or_default()
     }
+}
+
+/// Whether a Swiss is short enough to be paired freely. While each has yet to meet half of the
+/// others, there is always a way to pair them all (Dirac's theorem). Beyond that, there may be none.
+pub(crate) fn pairs_freely(rounds: u32, entrants: usize) -> bool {
+    rounds as usize <= entrants.div_ceil(2)
 }
 
 /// In half points: as much as a series can give.
