@@ -38,7 +38,7 @@ fn a_short_match_shows_each_board_and_ending_then_the_score() {
 
 #[test]
 fn a_long_match_that_is_piped_shows_the_score_with_no_bar_or_colour() {
-    let output = Lab::new().play(&format!("{SMALL_GAMES} --games 50"));
+    let output = Lab::new().play(&format!("{SMALL_GAMES} --games 50 --b name=ben"));
     assert!(!output.stdout.contains("Game 1"), "{}", output.stdout);
     assert_has(&output.stdout, "\nEngine ");
     assert_plain(&output.stdout);
