@@ -10,8 +10,9 @@ mod rig;
 mod roles;
 mod threads;
 mod throughput;
+mod tournament;
 
-const PARTS: [(&str, fn()); 8] = [
+const PARTS: [(&str, fn()); 9] = [
     ("moves", throughput::moves),
     ("clock", clocks::error),
     ("hang", clocks::hang),
@@ -20,6 +21,7 @@ const PARTS: [(&str, fn()); 8] = [
     ("burner", containment::burner),
     ("sandbox", containment::sandbox_cost),
     ("threads", threads::scaling),
+    ("tournament", tournament::round_robin),
 ];
 
 fn main() {

@@ -19,13 +19,17 @@ pub(crate) fn flood() {
 
 /// Watches a process until it exits, and returns the most memory that it held.
 pub(crate) fn peak_mb(process: &mut Child) -> f64 {
-    let mut peak_kb: f64 = 0.0;
+    let mut peak = 0.0;
     while process.try_wait().expect("a status").is_none() {
-        let status =
-            std::fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap_or_default();
-        let field = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-        peak_kb = field.and_then(|kb| kb.trim().parse().ok()).unwrap_or(peak_kb);
+        peak = peak_so_far_mb(process).unwrap_or(peak);
         std::thread::sleep(Duration::from_micros(200));
     }
-    peak_kb / 1024.0
+    peak
+}
+
+/// The most memory that a process has held, unless it has exited.
+pub(crate) fn peak_so_far_mb(process: &Child) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", process.id())).ok()?;
+    let field = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    Some(field?.trim().parse::<f64>().ok()? / 1024.0)
 }

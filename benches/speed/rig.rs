@@ -25,8 +25,14 @@ impl Rig {
 
     /// Starts `arbiter match GAME A B FLAGS`.
     pub(crate) fn start(&self, game: &str, engines: [&str; 2], flags: &str) -> Child {
+        let [a, b] = engines;
+        self.launch(&["match", game, a, b, "--seed", "1", "--json", "--out", "run"], flags)
+    }
+
+    /// Starts `arbiter WORDS FLAGS`.
+    pub(crate) fn launch(&self, words: &[&str], flags: &str) -> Child {
         Command::new(env!("CARGO_BIN_EXE_arbiter"))
-            .args(["match", game, engines[0], engines[1], "--seed", "1", "--json", "--out", "run"])
+            .args(words)
             .args(flags.split_whitespace())
             .current_dir(self.0.path())
             .stdout(Stdio::null())
