@@ -14,10 +14,12 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// How much is kept of why an entrant was set aside, which may be a whole compiler's output.
 const REASON_BYTES: usize = 2000;
 
+type Cell<'a> = Box<dyn Fn(&Standing) -> Option<String> + 'a>;
+
 /// A column of the standings: its heading, and its cell in an entrant's row.
 struct Column<'a> {
     heading: String,
-    cell: Box<dyn Fn(&Standing) -> Option<String> + 'a>,
+    cell: Cell<'a>,
 }
 
 fn column<'a, T: ToString>(
