@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::Tournament;
 use crate::clock::TimeControl;
-use crate::error::Error;
+use crate::error::{Error, refuse};
 
 /// How many random games show a game's usual length.
 const SAMPLES: u64 = 20;
@@ -36,7 +36,9 @@ impl Tournament {
     pub fn forecast(&self) -> Result<Forecast, Error> {
         let (entrants, limits) = (self.applicants.len(), self.applicants.iter().map(|a| &a.limits));
         let staff = self.applicants.iter().filter(|applicant| applicant.staff).count();
-        self.settings.check_field(entrants, staff)?;
+        if self.settings.is_open_ended() {
+            refuse!("sprt plays until it has a verdict. Set games = N to see how long that takes.");
+        }
         let games = self.settings.most_games(entrants, staff);
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         let each = limits.clone().filter_map(|limits| limits.cores).max().unwrap_or(1) as usize;

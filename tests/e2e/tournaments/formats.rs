@@ -145,3 +145,10 @@ fn a_dry_run_gives_the_games_and_the_hours_and_starts_nothing() {
     assert_has(&stdout, &format!("5 entrants, 120 games, 2 at a time.\nAbout {}.0 h", moves / 2));
     assert!(!lab.path("run").exists() && !lab.path("launched").exists());
 }
+
+#[test]
+fn a_dry_run_of_a_test_without_a_cap_asks_for_one() {
+    let lab = Lab::new();
+    lab.write("t.toml", file("sprt = [0, 5]", &randoms("ab")));
+    assert_has(&lab.run(&format!("{COMMAND} --dry-run")).exits(2).stderr, "games = N");
+}
