@@ -114,11 +114,10 @@ pub(crate) fn tells_waits() -> bool {
     *TELLS
 }
 
-/// Whether the thread is running or waiting for a core, as opposed to sleeping.
-pub(crate) fn is_runnable(pid: Pid, thread: Pid) -> bool {
-    // The state follows the name, which is in brackets and may hold anything.
-    let stat = page(format!("/proc/{pid}/task/{thread}/stat"));
-    stat.rsplit_once(')').is_some_and(|(_, rest)| rest.starts_with(" R"))
+/// Whether the thread is running or waiting for a core, and how often it has gone to sleep.
+pub(crate) fn wakefulness(pid: Pid, thread: Pid) -> (bool, u64) {
+    let status = page(format!("/proc/{pid}/task/{thread}/status"));
+    (status.contains("\nState:\tR"), field(&status, "voluntary_ctxt_switches:").unwrap_or(0))
 }
 
 /// The processor time of all its threads.

@@ -21,6 +21,7 @@ pub(super) struct Reading {
 struct Thread {
     id: Pid,
     runnable: bool,
+    sleeps: u64,
     scheduling: Scheduling,
 }
 
@@ -48,10 +49,9 @@ impl Spent {
 impl Reading {
     pub(super) fn take(processes: &[Pid], cores: u32) -> Self {
         // The state comes first: the wait of a thread that is asleep by then has been counted.
-        let thread = |pid, id| Thread {
-            id,
-            runnable: procfs::is_runnable(pid, id),
-            scheduling: Scheduling::of(pid, id),
+        let thread = |pid, id| {
+            let (runnable, sleeps) = procfs::wakefulness(pid, id);
+            Thread { id, runnable, sleeps, scheduling: Scheduling::of(pid, id) }
         };
         let threads = |&pid: &Pid| (pid, procfs::threads(pid).map(|id| thread(pid, id)).collect());
         Self {
@@ -73,6 +73,13 @@ impl Reading {
     /// Whether any thread is running or waiting for a core.
     pub(super) fn is_runnable(&self) -> bool {
         self.threads().any(|thread| thread.runnable)
+    }
+
+    /// Whether a thread is runnable that has not gone to sleep since `earlier`.
+    pub(super) fn has_stayed_awake_since(&self, earlier: &Self) -> bool {
+        let mut runnable = self.threads().filter(|thread| thread.runnable);
+        runnable
+            .any(|now| earlier.threads().any(|was| (was.id, was.sleeps) == (now.id, now.sleeps)))
     }
 
     /// Whether each thread that is runnable has had a core since `earlier`.
@@ -105,6 +112,7 @@ impl Reading {
         let thread = |(id, &(ran, waited, runnable))| Thread {
             id: Pid::from_raw(id).unwrap(),
             runnable,
+            sleeps: (!runnable && !ran.is_zero()).into(),
             scheduling: Scheduling { ran, waited, turns: 0 },
         };
         Self {

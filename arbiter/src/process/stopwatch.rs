@@ -76,6 +76,9 @@ impl<'a> Stopwatch<'a> {
         };
         if !reading.is_runnable() {
             self.settled = looked;
+        } else if reading.has_stayed_awake_since(self.baseline) {
+            // None of the time is sleep, even if the kernel has not counted it as waiting, as it
+            // does not when a virtual machine's core is taken away.
         } else if reading.has_moved_on_from(anchor) {
             self.settled = anchored_at;
             self.anchor = Some((reading, looked));
@@ -191,6 +194,14 @@ mod tests {
         assert_eq!(look(&mut watch, 20, runnable(0, 0)), Some(ms(40)));
         assert_eq!(look(&mut watch, 40, runnable(12, 25)), Some(ms(48)));
         assert_eq!(look(&mut watch, 70, runnable(20, 50)), None);
+    }
+
+    #[test]
+    fn an_engine_that_has_never_slept_pays_only_for_its_computing() {
+        let baseline = idle(0, 0);
+        let mut watch = watch(&baseline);
+        assert_eq!(look(&mut watch, 30, runnable(5, 0)), Some(ms(45)));
+        assert_eq!(look(&mut watch, 45, runnable(12, 0)), Some(ms(53)));
     }
 
     #[test]

@@ -82,7 +82,7 @@ impl Child {
     ) -> Result<(T, Duration, Duration), Silence> {
         let mut now = Instant::now();
         let mut watch = Stopwatch::new(allowance, baseline, self.meter.unread, now - sent);
-        let mut due = allowance;
+        let (mut due, mut is_last_look) = (allowance, false);
         self.lateness = Lateness::default();
         loop {
             match self.receive_from(now, sent.checked_add(due), &mut judge) {
@@ -98,11 +98,12 @@ impl Child {
                         watch.stop(at - sent, &reading, self.lateness)?,
                     ));
                 }
-                Err(Silence::Deadline) => {
+                Err(Silence::Deadline) if !is_last_look => {
                     let reading = self.take_reading();
                     now = Instant::now();
                     let extended = watch.extend(due, now - sent, reading, self.lateness)?;
-                    due = extended.ok_or(Silence::Deadline)?;
+                    // An engine that was found asleep may have replied just before.
+                    (due, is_last_look) = (extended.unwrap_or(due), extended.is_none());
                 }
                 Err(other) => return Err(other),
             }
