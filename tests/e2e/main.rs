@@ -3,6 +3,7 @@
 mod bridges;
 mod builds;
 mod check;
+mod class;
 mod clocks;
 mod diagnoses;
 mod engines;
@@ -21,6 +22,7 @@ mod positions;
 mod processes;
 mod records;
 mod sandbox;
+mod shards;
 mod starters;
 mod starts;
 mod tournaments;

@@ -1,7 +1,10 @@
 //! What a run's games add up to.
 
 mod order;
+mod share;
 mod verdict;
+
+use std::collections::HashMap;
 
 use bot_arbiter_games::Seat;
 use serde::Serialize;
@@ -71,6 +74,10 @@ pub struct Standing {
     /// Its results against each opponent, by that one's place in the ranking, from 0.
     #[serde(skip)]
     pub against: Vec<(usize, Tally)>,
+    /// By the name of each of the staff, a 95% interval for the share of the points that it can
+    /// expect against that one. There is none where most pairs were repeats or games were awarded.
+    #[serde(skip)]
+    pub staff_intervals: HashMap<String, [f64; 2]>,
 }
 
 impl Standings {
@@ -98,6 +105,11 @@ impl Standings {
             let [own, other] = [side, 1 - side].map(|side| series.entrants[side]);
             let ejected = [own, other].map(|entrant| reckoning.ejected[entrant]);
             lines[own].add(series, side, ejected, sweep);
+            if entries[other].staff && ejected == [false; 2] {
+                let interval =
+                    share::interval(series, side).map(|ends| (entries[other].name.clone(), ends));
+                lines[own].staff_intervals.extend(interval);
+            }
             Seat::BOTH.into_iter().for_each(|seat| seats[seat] += series.by_seat[side][seat]);
         }
         for &entrant in reckoning.byes() {

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::Tournament;
 use crate::clock::TimeControl;
-use crate::error::Error;
+use crate::error::{Error, refuse};
 use crate::submissions;
 
 /// How many random games show a game's usual length.
@@ -43,6 +43,9 @@ impl Tournament {
         let (entrants, limits) = (limits.len(), limits.into_iter());
         let staff = self.applicants.iter().filter(|applicant| applicant.staff).count();
         self.settings.check_field(entrants, staff)?;
+        if self.settings.is_open_ended() {
+            refuse!("sprt plays until it has a verdict. Set games = N to see how long that takes.");
+        }
         let games = self.settings.most_games(entrants, staff);
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         let each = limits.clone().filter_map(|limits| limits.cores).max().unwrap_or(1) as usize;
