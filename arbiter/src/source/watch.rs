@@ -9,7 +9,10 @@ use crate::language::Language;
 
 /// Files of code, and the size and date of each. Data is not watched, since an engine may write it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Watch(Arc<[(PathBuf, Option<(u64, SystemTime)>)]>);
+pub(crate) struct Watch(Arc<[(PathBuf, Signature)]>);
+
+/// A size and a date, or nothing for a file that is gone.
+type Signature = Option<(u64, SystemTime)>;
 
 impl Watch {
     /// Watches `programs`, and whatever is code among `own` files and folders.
@@ -31,7 +34,7 @@ impl Watch {
     }
 }
 
-fn signature(file: &Path) -> Option<(u64, SystemTime)> {
+fn signature(file: &Path) -> Signature {
     let file = file.metadata().ok()?;
     Some((file.len(), file.modified().ok()?))
 }
