@@ -112,7 +112,7 @@ impl Reading {
         let thread = |(id, &(ran, waited, runnable))| Thread {
             id: Pid::from_raw(id).unwrap(),
             runnable,
-            sleeps: (!runnable && !ran.is_zero()).into(),
+            sleeps: (!runnable && Duration::ZERO < ran).into(),
             scheduling: Scheduling { ran, waited, turns: 0 },
         };
         Self {
