@@ -4,9 +4,11 @@ mod arguments;
 mod bundled;
 mod commands;
 mod export;
+mod human;
 mod report;
 mod signals;
 mod terminal;
+mod web;
 
 use std::process::ExitCode;
 

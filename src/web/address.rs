@@ -1,0 +1,118 @@
+//! Where the server listens, what its links call it, and which names it answers to.
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::{fmt, fs, io, ptr};
+
+use axum::http::uri::Authority;
+use bot_arbiter_core::{Error, excerpt};
+
+/// Displays as the host and port of a link.
+pub(super) struct Address {
+    bound: SocketAddr,
+    /// The host in links.
+    shown: String,
+    /// The names that it answers to, beside numeric addresses.
+    names: Vec<String>,
+}
+
+impl Address {
+    pub(super) fn bind(listen: &str, port: u16) -> Result<(TcpListener, Self), Error> {
+        let listen = listen.trim_matches(['[', ']']);
+        let refuse = |cause: io::Error| {
+            let fix = match cause.kind() {
+                io::ErrorKind::AddrInUse | io::ErrorKind::PermissionDenied => {
+                    "Give another --port, or --port 0 for any free one."
+                }
+                _ => "--listen takes an address of this computer, without a port, or 0.0.0.0.",
+            };
+            let listen = excerpt(listen, 100);
+            Error::User(format!("cannot listen on {listen}, port {port}: {cause}\n{fix}"))
+        };
+        let listener = TcpListener::bind((listen, port)).map_err(refuse)?;
+        let bound = listener.local_addr().map_err(refuse)?;
+        let shown = match listen.parse::<IpAddr>() {
+            Ok(ip) if ip.is_unspecified() => outward().unwrap_or(Ipv4Addr::LOCALHOST).to_string(),
+            Ok(IpAddr::V6(ip)) => format!("[{ip}]"),
+            _ => listen.to_owned(),
+        };
+        let mut names = vec!["localhost".to_owned(), listen.to_owned()];
+        if !bound.ip().is_loopback()
+            && let Ok(own) = fs::read_to_string("/proc/sys/kernel/hostname")
+        {
+            names.extend([own.trim().to_owned(), format!("{}.local", own.trim())]);
+        }
+        Ok((listener, Self { bound, shown, names }))
+    }
+
+    pub(super) fn is_loopback(&self) -> bool {
+        self.bound.ip().is_loopback()
+    }
+
+    /// Whether a request with this `Host` is meant for this server. Any other name could be one
+    /// that a stranger's page has pointed here. The port is free, so that it can be forwarded.
+    pub(super) fn answers_to(&self, host: &str) -> bool {
+        let Ok(authority) = host.parse::<Authority>() else { return false };
+        let name = authority.host();
+        !host.contains('@')
+            && match name.trim_matches(['[', ']']).parse::<IpAddr>() {
+                Ok(ip) => ip.is_loopback() || !self.is_loopback(),
+                Err(_) => self.names.iter().any(|own| own.eq_ignore_ascii_case(name)),
+            }
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.shown, self.bound.port())
+    }
+}
+
+/// The first IPv4 address at which other computers may reach this one.
+fn outward() -> Option<Ipv4Addr> {
+    let (mut list, mut found) = (ptr::null_mut(), None);
+    // SAFETY: the list is read only between getifaddrs and freeifaddrs, null pointers are checked
+    // for, and an address is read as a sockaddr_in only if its family says that it is one.
+    unsafe {
+        if libc::getifaddrs(&raw mut list) != 0 {
+            return None;
+        }
+        let mut next = list;
+        while let Some(interface) = next.as_ref().filter(|_| found.is_none()) {
+            let running = interface.ifa_flags & libc::IFF_RUNNING.cast_unsigned() != 0;
+            let family = interface.ifa_addr.as_ref().map(|address| i32::from(address.sa_family));
+            if running && family == Some(libc::AF_INET) {
+                let address = interface.ifa_addr.cast::<libc::sockaddr_in>().read_unaligned();
+                let ip = Ipv4Addr::from(u32::from_be(address.sin_addr.s_addr));
+                found = Some(ip).filter(|ip| !ip.is_loopback() && !ip.is_link_local());
+            }
+            next = interface.ifa_next;
+        }
+        libc::freeifaddrs(list);
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn address(bound: &str) -> Address {
+        let names = vec!["localhost".into(), "lab7".into()];
+        Address { bound: bound.parse().unwrap(), shown: String::new(), names }
+    }
+
+    #[test]
+    fn only_a_server_that_is_open_to_others_answers_to_their_numbers_for_it() {
+        assert!(address("0.0.0.0:80").answers_to("192.0.2.7:80"));
+        assert!(!address("127.0.0.1:80").answers_to("192.0.2.7:80"));
+        assert!(address("127.0.0.1:80").answers_to("[::1]:9000"));
+    }
+
+    #[test]
+    fn no_server_answers_to_a_name_that_is_not_its_own() {
+        assert!(address("0.0.0.0:80").answers_to("LAB7:80"));
+        for host in ["", "lab7.example", "127.0.0.1.example", "example@localhost", "localhost/"] {
+            assert!(!address("0.0.0.0:80").answers_to(host), "{host}");
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! The pages, scripts and styles, which are part of the executable.
+
+use axum::extract::Path;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+
+use super::Refusal;
+
+macro_rules! embed {
+    ($($name:literal,)*) => {
+        &[$(($name, include_str!(concat!("pages/", $name)))),*]
+    };
+}
+
+/// Each file of `pages/` that a browser loads, one to a line.
+#[rustfmt::skip]
+const ASSETS: &[(&str, &str)] = embed![
+    "play-types.js",
+];
+
+/// The text of the file `name` in `pages/`.
+pub(crate) fn asset(name: &str) -> Option<&'static str> {
+    ASSETS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
+}
+
+/// The same file as a response.
+pub(super) fn page(name: &str) -> Response {
+    let kind = match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/plain; charset=utf-8",
+    };
+    match asset(name) {
+        Some(text) => ([(header::CONTENT_TYPE, kind)], text).into_response(),
+        None => Refusal::new(StatusCode::NOT_FOUND, "There is no such file.").into_response(),
+    }
+}
+
+pub(super) async fn send(Path(name): Path<String>) -> Response {
+    page(&name)
+}

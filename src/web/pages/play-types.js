@@ -1,0 +1,122 @@
+// The routes and the JSON of `arbiter play`. It holds types only, and no page loads it.
+//
+// Every link serves play.html at `./`. A POST takes JSON and answers with the new Snapshot.
+// A refusal has a status of 400 or more and the body {"error": "a sentence to show"}.
+//
+//   GET  api/events      server-sent events: each `message` is a whole Snapshot, the first at once
+//   GET  api/state       Snapshot
+//   GET  api/setup       Setup
+//   GET  api/frames/N    PlayFrame after N moves, from 0 to moves.length
+//   GET  api/save        the saved game, as an attachment (link to it)
+//   POST api/new         NewGame                                     the host only
+//   POST api/load        LoadGame                                    the host only
+//   POST api/pace        {ms}: from 0 to 10000                       the host only
+//   POST api/move        {id, ply, move}: Game.id, moves.length      when Game.legal is not empty
+//   POST api/resign      {id, seat}                                  a seat in Game.yours, at any time
+//   POST api/pause       {id}                                        when Game.can_pause
+//   POST api/resume      {id}                                        when Game.can_pause
+
+/** @typedef {0 | 1} SeatIndex */
+
+/**
+ * @typedef {object} Snapshot
+ * @property {number} version Grows with every change. Ignore a snapshot older than the one shown.
+ * @property {"host" | "seat" | "watcher"} role What this link is.
+ * @property {SeatIndex | null} seat The seat of a seat's link.
+ * @property {Links | null} links For the host only. They stay the same from game to game.
+ * @property {number} pace_ms The least time between the moves of two engines.
+ * @property {Game | null} game Null until the host has made one.
+ */
+
+/**
+ * @typedef {object} Links
+ * @property {[string, string]} seats
+ * @property {string} watch
+ * @property {boolean} local Whether they work only on this computer, for want of --listen 0.0.0.0.
+ */
+
+/**
+ * @typedef {object} Game
+ * @property {number} id Differs for each game that is made or loaded.
+ * @property {string} name
+ * @property {string} title
+ * @property {Record<string, unknown>} options
+ * @property {[PlaySide, PlaySide]} sides
+ * @property {SeatIndex[]} yours The people's seats that this link plays: all of them for the host.
+ * @property {SeatIndex | null} to_move Null once the game has ended.
+ * @property {boolean} paused
+ * @property {boolean} can_pause Whether this link may pause and resume.
+ * @property {PlayedMove[]} moves
+ * @property {PlayFrame} frame The position now.
+ * @property {LegalMove[]} legal Empty unless this link may move now.
+ * @property {Ending | null} ending
+ */
+
+/**
+ * @typedef {object} PlaySide
+ * @property {string} seat The game's name for the seat: "white", "cat".
+ * @property {string} name
+ * @property {string} player The id of its PlayerChoice.
+ * @property {boolean} person
+ * @property {number | null} clock_ms The time left as the snapshot was sent; null without a clock.
+ * @property {number} increment_ms
+ * @property {boolean} running Whether its time is running: count down from the snapshot's arrival.
+ */
+
+/** @typedef {{move: string, seat: SeatIndex, time_ms: number}} PlayedMove */
+
+/**
+ * `touches` are cells in the order that a person picks them. Moves with the same cells, such as
+ * promotions, are told apart by `becomes`: the piece that would then stand on the last of them.
+ * @typedef {{move: string, touches: string[], becomes?: import("./types.js").Piece}} LegalMove
+ */
+
+/** @typedef {{picture: import("./types.js").Picture | null, state: unknown, last: string[]}} PlayFrame */
+
+/**
+ * @typedef {object} Ending
+ * @property {SeatIndex | null} winner
+ * @property {string} reason As in records: "checkmate", "resign". "void" if there is no result.
+ * @property {string} explanation Lines about a fault, or why the game is void. Often empty.
+ */
+
+/**
+ * @typedef {object} Setup
+ * @property {GameChoice[]} games
+ * @property {PlayerChoice[]} players "human" first, then the command line's engines, then the bundled.
+ * @property {string | null} game The game that the command line named.
+ * @property {Record<string, unknown>} options The options that the command line set.
+ * @property {string | null} clock The clock that the command line set.
+ */
+
+/**
+ * @typedef {object} GameChoice
+ * @property {string} name
+ * @property {string} title
+ * @property {string} summary
+ * @property {string} rules
+ * @property {[string, string]} seats
+ * @property {{name: string, default: string, choices: string, meaning: string}[]} options
+ */
+
+/**
+ * The bundled ids are "random", "easy", "medium", "strong" and "mcts".
+ * @typedef {{id: string, label: string, person: boolean}} PlayerChoice
+ */
+
+/**
+ * @typedef {object} NewGame
+ * @property {string} game
+ * @property {Record<string, unknown>} [options] A string is read as on the command line; "" is unset.
+ * @property {[string, string]} players Ids of PlayerChoices.
+ * @property {[string | null, string | null]} [clocks] Such as "5m+3s"; null or "" for none.
+ */
+
+/**
+ * An unfinished game with a clock loads paused.
+ * @typedef {object} LoadGame
+ * @property {string} text The file's contents, of up to 1 MiB.
+ * @property {[string, string]} [players] Else the file's where they are on offer, and otherwise people.
+ */
+
+export {};
