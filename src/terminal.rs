@@ -54,6 +54,11 @@ pub(crate) fn note(text: impl Display) {
     let _ = BAR.suspend(|| anstream::stderr().write_all(text.as_bytes()));
 }
 
+/// Asks for a line, on stderr.
+pub(crate) fn prompt(text: impl Display) {
+    let _ = anstream::stderr().write_all(text.to_string().as_bytes());
+}
+
 /// Prints an error, which may quote anything.
 pub(crate) fn error(text: &str) {
     note(format_args!("{RED}error:{RED:#} {}", indented(text)));

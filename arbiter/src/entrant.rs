@@ -1,15 +1,19 @@
 //! Who plays in a run.
 
 use std::collections::HashSet;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::clock::TimeControl;
 use crate::error::{Error, refuse};
 use crate::findings::Findings;
 use crate::host::Host;
 use crate::limits::Limits;
+use crate::player::Player;
+use crate::program::Program;
 use crate::source::{Bundled, Source, Watch};
 
 const MAX_NAME_CHARS: usize = 200;
@@ -47,11 +51,37 @@ pub struct Entrant {
     pub(crate) entry: Entry,
     pub(crate) source: Source,
     watch: Watch,
+    /// What plays for it in place of a process.
+    pub(crate) seater: Option<Seater>,
     /// Shared by its clones, and so by all its players.
     pub(crate) findings: Arc<Findings>,
 }
 
+/// Makes a player for each game.
+#[derive(Clone)]
+pub(crate) struct Seater(pub(crate) Arc<dyn Fn() -> Box<dyn Player> + Send + Sync>);
+
+impl fmt::Debug for Seater {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Seater")
+    }
+}
+
 impl Entrant {
+    /// An entrant that is no program, such as a person. It has no clock, and `seat` makes its
+    /// player for each game.
+    pub fn in_process(
+        name: &str,
+        seat: impl Fn() -> Box<dyn Player> + Send + Sync + 'static,
+    ) -> Self {
+        let source = Source::versioned(Program::new("", [""; 0]), name, "1");
+        let limits = Limits { time: TimeControl::default(), startup: None, ..Limits::default() };
+        Self {
+            seater: Some(Seater(Arc::new(seat))),
+            ..Self::new(source, name, Path::new("."), limits)
+        }
+    }
+
     /// The engine that `run` names, as [`Source::find`] reads it.
     pub fn find(
         run: &str,
@@ -63,7 +93,10 @@ impl Entrant {
         if limits.sandbox {
             crate::doctor::require_sandbox(host)?;
         }
-        let source = Source::find(run, dir, bundled, &limits, host)?;
+        Ok(Self::new(Source::find(run, dir, bundled, &limits, host)?, run, dir, limits))
+    }
+
+    fn new(source: Source, run: &str, dir: &Path, limits: Limits) -> Self {
         let dir = std::path::absolute(dir).unwrap_or_default();
         let entry = Entry {
             name: source.name.clone(),
@@ -75,7 +108,7 @@ impl Entrant {
             submission: false,
             warning: None,
         };
-        Ok(Self { entry, watch: source.watch(), source, findings: Arc::default() })
+        Self { entry, watch: source.watch(), source, seater: None, findings: Arc::default() }
     }
 
     /// Gives it the organiser's name.

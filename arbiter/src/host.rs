@@ -58,6 +58,11 @@ impl Host {
         Self { build_limit: None, ..self.clone() }
     }
 
+    /// What stops its games.
+    pub fn interrupt(&self) -> &Interrupt {
+        &self.interrupt
+    }
+
     /// The host for one job. Its keepers are its own, so that they stay near its `cores`.
     pub(crate) fn for_job(&self, cores: &[usize]) -> Self {
         let keepers = self.keepers.as_ref().map(|all| Keepers::new(all.program.clone()));

@@ -4,12 +4,13 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
-use bot_arbiter_core::{CheckItem, CheckReport, Finding, Inert, Unpacked, show_duration};
+use bot_arbiter_core::{CheckItem, CheckReport, Error, Finding, Inert, Unpacked, show_duration};
 use bot_arbiter_protocol::Part;
 use clap::Args;
 
 use super::limits::LimitArguments;
 use crate::arguments::{GameChoice, key_and_value};
+use crate::human::HUMAN;
 use crate::terminal::{BOLD, Conversation, DIM, GREEN, RED, YELLOW, print};
 
 /// Try an engine on a checklist, and explain whatever fails
@@ -56,6 +57,7 @@ impl Check {
         let unpacked = is_zip.then(|| Unpacked::new(self.engine.as_ref()));
         let find = || match &unpacked {
             Some(unpacked) => unpacked.as_ref().map_err(Clone::clone)?.entrant(limits, &host),
+            None if self.engine == HUMAN => Err(Error::User("a person needs no checking".into())),
             None => self.limits.entrant(&self.engine, "--a", &self.keys, &host),
         };
         let mut explained = None;

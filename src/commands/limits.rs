@@ -6,6 +6,7 @@ use bot_arbiter_core::{Entrant, Error, Host, Limits, parse_duration};
 use clap::Args;
 
 use crate::bundled;
+use crate::human::{HUMAN, Human};
 use crate::terminal::{self, Conversation};
 
 #[derive(Args)]
@@ -58,7 +59,11 @@ impl LimitArguments {
         keys: &[(String, String)],
         host: &Host,
     ) -> Result<Entrant, Error> {
-        let mut entrant = bundled::entrant(engine, self.of_engine(flag, keys)?, host)?;
+        let (limits, interrupt) = (self.of_engine(flag, keys)?, host.interrupt().clone());
+        let mut entrant = match engine {
+            HUMAN => Entrant::in_process(HUMAN, move || Box::new(Human::new(interrupt.clone()))),
+            _ => bundled::entrant(engine, limits, host)?,
+        };
         if let Some((_, name)) = keys.iter().rfind(|(key, _)| key == "name") {
             entrant.rename(name).map_err(|e| e.about(format_args!("{flag} name")))?;
         }

@@ -1,5 +1,6 @@
 //! `arbiter match`: games between two engines.
 
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -10,6 +11,7 @@ use clap::Args;
 use super::limits::LimitArguments;
 use super::running::RunArguments;
 use crate::arguments::{GameArguments, Setup, key_and_value};
+use crate::human::HUMAN;
 use crate::terminal::Conversation;
 
 const EXAMPLES: &str = "\
@@ -24,8 +26,8 @@ pub(crate) struct Match {
     #[command(flatten)]
     game: GameArguments,
 
-    /// An engine: a file, a folder, a command line in quotes, builtin:NAME, uci:COMMAND or
-    /// gtp:COMMAND. It moves first in game 1
+    /// An engine: a file, a folder, a command line in quotes, builtin:NAME, uci:COMMAND,
+    /// gtp:COMMAND, or human. It moves first in game 1
     a: String,
 
     /// Its opponent
@@ -86,7 +88,11 @@ pub(crate) struct Match {
 }
 
 impl Match {
-    pub(super) fn run(self) -> Result<()> {
+    pub(super) fn run(mut self) -> Result<()> {
+        if self.a == HUMAN || self.b == HUMAN {
+            self.games = self.games.or(Some(1));
+            self.running.jobs = Some(NonZero::<usize>::MIN);
+        }
         let host = self.limits.host(Conversation::aside_if(self.running.verbose))?;
         let run = Run::open(self.plan(&host)?, &self.running.destination())?;
         self.running.play(run, (&[], Path::new(".")), &host)

@@ -12,6 +12,7 @@ mod fairness;
 mod faults;
 mod games;
 mod harness;
+mod human;
 mod launching;
 mod limits;
 mod matches;

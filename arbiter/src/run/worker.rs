@@ -151,8 +151,16 @@ impl<'a, 'run> Worker<'a, 'run> {
             players[seat].prepare(seeds[seat], &starts.settings.withhold);
         }
         let audience = observers.map_or(Audience::default(), |all| all.of_game(fixture.number));
-        let verdict =
-            referee(&mut table, players.each_mut().map(|p| p as &mut dyn Player), audience)?;
+        // An engine's process starts only when it is first spoken to.
+        let mut people =
+            fixture.seats.map(|entrant| entrants[entrant].seater.as_ref().map(|seat| seat.0()));
+        let mut seated = players.each_mut().map(|engine| engine as &mut dyn Player);
+        for (place, person) in seated.iter_mut().zip(&mut people) {
+            if let Some(person) = person {
+                *place = &mut **person;
+            }
+        }
+        let verdict = referee(&mut table, seated, audience)?;
         let record = Record {
             id: fixture.id.to_string(),
             number: fixture.number,
