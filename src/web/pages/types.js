@@ -1,0 +1,36 @@
+// The shapes of a position's picture, as `games/src/picture.rs` writes them. Types only.
+
+/**
+ * A board and what stands on it. Rows count from the top; columns are half a cell wide.
+ * @typedef {object} Picture
+ * @property {"square" | "hexagon"} shape
+ * @property {Tile[]} cells
+ * @property {Edge[]} [edges]
+ * @property {Label[]} [labels]
+ * @property {string} [legend]
+ */
+
+/**
+ * @typedef {object} Tile
+ * @property {string} name
+ * @property {number} column
+ * @property {number} row
+ * @property {boolean} [shaded]
+ * @property {number} [height]
+ * @property {Piece} [piece]
+ */
+
+/** @typedef {{kind: string, seat?: number, symbol: string}} Piece */
+/** @typedef {"top" | "bottom" | "left" | "right"} Side */
+/** @typedef {{side: Side, seat: number, symbol: string}} Edge */
+/** @typedef {{text: string, side: Side, at: number}} Label */
+
+/**
+ * One position, ready to be shown.
+ * @typedef {object} Frame
+ * @property {Picture | null} picture
+ * @property {unknown} state Shown as text when there is no picture.
+ * @property {string[]} last The cells that the last move touched.
+ */
+
+export {};
