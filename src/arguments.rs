@@ -3,15 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bot_arbiter_core::{Error, Folder, Table, excerpt, read_state};
+use bot_arbiter_core::{Error, Folder, Table, excerpt, find_rules, read_state};
 use bot_arbiter_games::{Options, Rules};
 use clap::Args;
 use serde_json::Value;
 
+use crate::terminal::{self, Conversation};
+
 /// A game and its options.
 #[derive(Args)]
 pub(crate) struct GameChoice {
-    /// The game: chat-noir, hex, santorini, chess or antichess (MIT's, not the Lichess game)
+    /// The game: chat-noir, hex, santorini, chess or antichess (MIT's, not the Lichess game); or
+    /// the path of a rules program
     game: String,
 
     /// Set one of the game's options; `arbiter games GAME` lists them
@@ -21,7 +24,7 @@ pub(crate) struct GameChoice {
 
 impl GameChoice {
     pub(crate) fn rules(&self) -> Result<Arc<dyn Rules>, Error> {
-        Ok(bot_arbiter_games::find(&self.game)?)
+        rules(&self.game)
     }
 
     /// A value is JSON if it can be, and otherwise a string.
@@ -124,6 +127,31 @@ impl Bookmark {
         let number = self.before_move.map_or_else(|| record.last_turn(&rules), Ok)?;
         let recorded = Some(record.before_move(&rules, number)?.moves().to_vec());
         Ok(Setup { rules, options: record.options, start: Some(record.start), recorded })
+    }
+}
+
+/// The built-in game or the rules program that `text` names on the command line.
+pub(crate) fn rules(text: &str) -> Result<Arc<dyn Rules>, Error> {
+    let host = || terminal::host(Conversation::Hidden).map_err(|e| Error::Host(format!("{e:#}")));
+    find_rules(text, Path::new("."), host)
+}
+
+/// The rules of a recorded game of `game`. A rules program is run only if its user has `given` it.
+pub(crate) fn rules_of_run(game: &str, given: Option<&str>) -> Result<Arc<dyn Rules>, Error> {
+    let game = excerpt(game, 100);
+    let found = match given {
+        Some(path) => rules(path)?,
+        None => bot_arbiter_games::find(&game).map_err(|_| {
+            Error::User(format!(
+                "{game} is not built in, so give its rules program with --rules PATH"
+            ))
+        })?,
+    };
+    match found.name() {
+        name if name == game => Ok(found),
+        name => {
+            Err(Error::User(format!("those are the rules of {name}, and this is a game of {game}")))
+        }
     }
 }
 

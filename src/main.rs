@@ -32,7 +32,11 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let outcome = Arguments::parse().command.run();
+    let outcome =
+        Arguments::parse().command.run().map_err(|error| match error.downcast::<RulesError>() {
+            Ok(of_rules) => Error::from(of_rules).into(),
+            Err(other) => other,
+        });
     if let Err(error) = &outcome
         && error.downcast_ref() != Some(&Error::Interrupted)
     {
@@ -40,8 +44,7 @@ fn main() -> ExitCode {
     }
     signals::die_if_signalled();
     outcome.unwrap_or_else(|error| {
-        let users =
-            matches!(error.downcast_ref(), Some(Error::User(_))) || error.is::<RulesError>();
+        let users = matches!(error.downcast_ref(), Some(Error::User(_)));
         ExitCode::from(if users { 2 } else { 1 })
     })
 }

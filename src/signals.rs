@@ -17,6 +17,14 @@ static RECEIVED: OnceLock<i32> = OnceLock::new();
 
 /// An interrupt that the first of those signals raises.
 pub(crate) fn interrupt() -> Result<Interrupt> {
+    static SHARED: OnceLock<Interrupt> = OnceLock::new();
+    match SHARED.get() {
+        Some(interrupt) => Ok(interrupt.clone()),
+        None => watch().map(|interrupt| SHARED.get_or_init(|| interrupt).clone()),
+    }
+}
+
+fn watch() -> Result<Interrupt> {
     // Under nohup, a hang-up stays ignored.
     let stops = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&s| s != SIGHUP || !is_ignored(s));
     // With SIGXFSZ caught, passing a limit on file size is an error like a full disk.

@@ -45,7 +45,11 @@ impl Error {
 
 impl From<RulesError> for Error {
     fn from(error: RulesError) -> Self {
-        Self::User(error.to_string())
+        match error {
+            RulesError::Failed(how) => Self::Host(how),
+            RulesError::Interrupted => Self::Interrupted,
+            refusal => Self::User(refusal.to_string()),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use bot_arbiter_games::{Options, Rules, Seat};
+use bot_arbiter_games::{Options, Outcome, Rules, Seat};
 use bot_arbiter_protocol::Part;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,7 @@ use crate::clock::TimeControl;
 use crate::duration::micros;
 use crate::error::Error;
 use crate::fault::Fault;
+use crate::film::{Film, Frame, Projector};
 use crate::limits::Limits;
 use crate::points::Points;
 use crate::referee::Verdict;
@@ -69,6 +70,9 @@ pub struct Record {
     /// The protections that were on.
     #[serde(default)]
     pub protections: Vec<String>,
+    /// Each position, in a game that is not built in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) frames: Vec<Frame>,
 }
 
 const fn default_move_limit() -> u32 {
@@ -142,7 +146,31 @@ impl Record {
             withheld: Vec::new(),
             engines: IndexMap::new(),
             protections: Vec::new(),
+            frames: table.frames().to_vec(),
         }
+    }
+
+    /// Rules that are enough to show this game: its own if they are built in, and otherwise ones
+    /// that know only the positions in the record. Nothing is run.
+    pub fn rules(&self) -> Arc<dyn Rules> {
+        bot_arbiter_games::find(&self.game).unwrap_or_else(|_| {
+            let seats = self.seats().map(String::from);
+            let winner =
+                Seat::BOTH.into_iter().find(|&seat| self.winner.as_ref() == Some(&seats[seat]));
+            Arc::new(Projector(Arc::new(Film {
+                name: self.game.clone(),
+                seats,
+                options: self.options.clone(),
+                frames: self.frames.clone(),
+                moves: self.moves.clone(),
+                outcome: Outcome { winner, reason: self.reason.clone().into() },
+            })))
+        })
+    }
+
+    /// The names of the seats, in order.
+    pub fn seats(&self) -> [&str; 2] {
+        [0, 1].map(|seat| self.players.get_index(seat).map_or("", |(name, _)| name))
     }
 
     /// The name of the entrant in the seat called `seat`.

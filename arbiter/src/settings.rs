@@ -48,6 +48,12 @@ pub enum OnFault {
 pub struct Settings {
     /// The game's name.
     pub game: String,
+    /// The seats' names, unless the game is built in. A run fills it in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) seats: Option<[String; 2]>,
+    /// A hash of the rules program, likewise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules_version: Option<String>,
     /// The game's options.
     pub options: Options,
     /// The games of each pairing.
@@ -83,6 +89,8 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             game: String::new(),
+            seats: None,
+            rules_version: None,
             options: Options::new(),
             games: 2,
             best_of: false,
@@ -102,6 +110,14 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The names of the game's seats.
+    pub fn seats(&self) -> [&str; 2] {
+        match (&self.seats, bot_arbiter_games::about(&self.game)) {
+            (Some(seats), _) => seats.each_ref().map(String::as_str),
+            (None, about) => about.map_or(["first", "second"], |about| about.seats),
+        }
+    }
+
     /// The same settings with the game's defaults written out, so that two can be compared.
     pub(crate) fn with_options_in_force(&self, rules: &dyn Rules) -> Self {
         let start = match &self.start {

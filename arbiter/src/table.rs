@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use crate::clock::{Clock, TimeControl};
+use crate::film::{Camera, Frame};
 use crate::reason;
 
 /// The number of moves at which a game is drawn, unless another is set.
@@ -25,12 +26,17 @@ pub struct Table {
     forced: usize,
     clocks: [Clock; 2],
     move_limit: u32,
+    /// For rules that a reader of the record may not have.
+    camera: Option<Camera>,
 }
 
 impl Table {
     /// A game that begins at `start`, with a time control for each seat.
     pub fn new(rules: Arc<dyn Rules>, start: Box<dyn Position>, time: [TimeControl; 2]) -> Self {
+        let mut camera = rules.version().map(|_| Camera::default());
+        camera.iter_mut().for_each(|camera| camera.take(&*start, Vec::new()));
         Self {
+            camera,
             rules,
             options: start.options(),
             start: start.state(),
@@ -70,7 +76,12 @@ impl Table {
     }
 
     fn advance(&mut self, text: &str, time: Duration) -> Result<(), RulesError> {
-        self.moves.push(self.position.play(text)?);
+        let before = self.camera.as_ref().map(|_| self.position.fork());
+        let played = self.position.play(text)?;
+        if let Some((camera, before)) = self.camera.as_mut().zip(before) {
+            camera.take(&*self.position, before.touches(&played));
+        }
+        self.moves.push(played);
         self.times.push(time);
         self.status = self.position.status();
         Ok(())
@@ -114,6 +125,11 @@ impl Table {
     /// The current position.
     pub fn position(&self) -> &dyn Position {
         &*self.position
+    }
+
+    /// Each position so far, if its record is to keep them.
+    pub(crate) fn frames(&self) -> &[Frame] {
+        self.camera.as_ref().map_or(&[], |camera| &camera.frames)
     }
 
     /// The moves so far, in canonical spelling.

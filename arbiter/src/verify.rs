@@ -85,6 +85,7 @@ fn check(record: &Record, run: &Manifest, rules: &Arc<dyn Rules>) -> Result<(), 
     let seated = record.players.len() == 2 && seats.iter().all(|s| record.players.contains_key(*s));
     ensure!(seated, "its players must be those of the seats {} and {}", seats[0], seats[1]);
     let table = replay(record, rules)?;
+    ensure!(table.frames() == record.frames, "its positions are not those that the rules give");
     check_result(record, &table)?;
     check_terms(record, run, rules)?;
     check_identity(record, run, seats)

@@ -1,7 +1,7 @@
 //! `builtin:random`: every legal move is as likely as any other.
 
 use bot_arbiter_games::{Game, Visitor, visit};
-use bot_arbiter_protocol::{Choice, Engine, Ready, Reporter, Start, Turn};
+use bot_arbiter_protocol::{Choice, Engine, Part, Ready, Reporter, Start, Turn};
 use rand::{RngCore, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
@@ -23,10 +23,13 @@ impl Engine for Random {
     fn start(&mut self, start: &Start) -> Result<Ready, String> {
         self.dice = Dice::new(start.seed);
         self.game = visit(&start.game, Begin(start)).transpose()?;
-        let ready = Ready::named("random");
+        let mut ready = Ready::named("random");
         match self.game {
             Some(_) => Ok(ready.following_played()),
-            None if start.withheld.is_empty() => Ok(ready),
+            None if start.withheld.is_empty() => {
+                ready.omit.push(Part::State);
+                Ok(ready)
+            }
             None => Err(format!("I need the legal moves, since {} is not built in", start.game)),
         }
     }

@@ -106,6 +106,7 @@ fn play_listed(position: &mut dyn Position, text: &str) -> Result<(), String> {
     match position.play(text) {
         Ok(spelled) if spelled == text => Ok(()),
         Ok(spelled) => Err(format!("the listed move {listed} is respelled {}", quoted(&spelled))),
+        Err(RulesError::Failed(how)) => Err(format!("at the listed move {listed}, {how}")),
         Err(why) => Err(format!("the listed move {listed} is refused: {why}")),
     }
 }

@@ -20,6 +20,12 @@ pub enum RulesError {
     /// A state is malformed or cannot arise. The text says how, and shows a valid one.
     #[error("{0}")]
     State(String),
+    /// The program that implements the rules has crashed, hung or contradicted itself.
+    #[error("{0}")]
+    Failed(String),
+    /// The wait for that program was called off.
+    #[error("interrupted")]
+    Interrupted,
     /// A move is refused. The position is unchanged.
     #[error(transparent)]
     Illegal(#[from] IllegalMove),

@@ -12,6 +12,11 @@ pub trait Rules: Send + Sync {
     /// The names of the two seats, indexed by [`Seat`](crate::Seat).
     fn seats(&self) -> [&str; 2];
 
+    /// For rules that are not built in, what tells them from any other version of themselves.
+    fn version(&self) -> Option<&str> {
+        None
+    }
+
     /// The usual start. Missing options take their defaults; a random start comes from `seed`.
     fn start(&self, options: &Options, seed: u64) -> Result<Box<dyn Position>, RulesError>;
 

@@ -9,6 +9,7 @@ use bot_arbiter_games::{Rules, Seat, Status};
 use clap::Args;
 
 use super::position;
+use crate::arguments::rules_of_run;
 use crate::bundled;
 use crate::report::{explain, recorded};
 use crate::terminal::{self, BOLD, Conversation, note, print};
@@ -32,6 +33,10 @@ pub(crate) struct Replay {
     /// The engine to ask. Without one, the game is shown and nothing is run
     engine: Option<String>,
 
+    /// The rules program, which asking an engine takes in a game that is not built in
+    #[arg(long, value_name = "PATH")]
+    rules: Option<String>,
+
     /// Whose requests to send [default: the seat to move at --stop, else the one that ENGINE had,
     /// else the one that faulted]
     #[arg(long)]
@@ -50,7 +55,10 @@ impl Replay {
     pub(super) fn run(self) -> Result<()> {
         let folder = Folder::open(&self.dir)?;
         let record = folder.game(self.game)?;
-        let rules = bot_arbiter_games::find(&record.game)?;
+        let rules = match (&self.engine, &self.rules) {
+            (None, None) => record.rules(),
+            (_, given) => rules_of_run(&record.game, given.as_deref())?,
+        };
         let stop = self.stop.map(|number| record.before_move(&rules, number)).transpose()?;
         let seat = self.seat(&folder, &record, rules.seats(), stop.as_ref())?;
         match &self.engine {

@@ -27,11 +27,9 @@ pub(crate) struct Standings {
 impl Standings {
     pub(super) fn run(self) -> Result<()> {
         let folder = Folder::open(&self.dir)?;
-        let rules = bot_arbiter_games::find(&folder.manifest().settings.game)?;
         let standings = folder.standings(&self.without)?;
         let run = report::Subject {
             manifest: folder.manifest().clone(),
-            rules,
             folder: self.dir,
             json: self.json,
         };

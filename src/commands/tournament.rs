@@ -61,7 +61,8 @@ pub(crate) struct Tournament {
 
 impl Tournament {
     pub(super) fn run(self) -> Result<()> {
-        let mut tournament = bot_arbiter_core::Tournament::read(&self.file)?;
+        let mut tournament =
+            bot_arbiter_core::Tournament::read(&self.file, &terminal::host(Conversation::Hidden)?)?;
         let mut running = self.running.clone();
         running.jobs = running.jobs.or(tournament.jobs);
         tournament.jobs = running.jobs;

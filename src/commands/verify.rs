@@ -7,6 +7,7 @@ use anyhow::Result;
 use bot_arbiter_core::{Folder, Inert, verify};
 use clap::Args;
 
+use crate::arguments::rules_of_run;
 use crate::report::games;
 use crate::terminal::{RED, print};
 
@@ -16,12 +17,16 @@ use crate::terminal::{RED, print};
 pub(crate) struct Verify {
     /// The run's folder
     dir: PathBuf,
+
+    /// The rules program, for a game that is not built in
+    #[arg(long, value_name = "PATH")]
+    rules: Option<String>,
 }
 
 impl Verify {
     pub(super) fn run(self) -> Result<ExitCode> {
         let folder = Folder::open(&self.dir)?;
-        let rules = bot_arbiter_games::find(&folder.manifest().settings.game)?;
+        let rules = rules_of_run(&folder.manifest().settings.game, self.rules.as_deref())?;
         let found = verify(&folder, &rules)?;
         if let Some(problem) = &found.problem {
             print(format_args!("{RED}Wrong:{RED:#} {}", Inert(problem)))?;

@@ -1,10 +1,9 @@
 //! A recorded game, replayed for what its record leaves out: who moved, and what the clocks showed.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use bot_arbiter_core::{Error, FaultKind, Inert, Record, TimeControl, reason};
-use bot_arbiter_games::{Rules, Seat, Status};
+use bot_arbiter_games::{Seat, Status};
 use serde_json::Value;
 
 /// A game whose moves are known to be legal.
@@ -39,7 +38,8 @@ pub(super) enum Ending {
 }
 
 impl<'a> Account<'a> {
-    pub(super) fn new(record: &'a Record, rules: &'a Arc<dyn Rules>) -> Result<Self, Error> {
+    pub(super) fn new(record: &'a Record) -> Result<Self, Error> {
+        let rules = &record.rules();
         let mut table = record.table(rules, 0)?;
         let mut plies = Vec::with_capacity(record.moves.len());
         for (index, text) in record.moves.iter().enumerate() {
@@ -57,7 +57,7 @@ impl<'a> Account<'a> {
             plies.push(Ply { seat, text, time, left: table.clock(seat).remaining() });
         }
         let controls = Seat::BOTH.map(|seat| table.clock(seat).control());
-        Ok(Self { record, seats: rules.seats(), start: table.start().clone(), controls, plies })
+        Ok(Self { record, seats: record.seats(), start: table.start().clone(), controls, plies })
     }
 
     pub(super) fn player(&self, seat: Seat) -> &str {

@@ -9,11 +9,9 @@ mod target;
 
 use std::io::Write;
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::Result;
 use bot_arbiter_core::{Error, Folder, Record};
-use bot_arbiter_games::Rules;
 use clap::ValueEnum;
 
 use self::account::Account;
@@ -66,7 +64,6 @@ impl Format {
 /// A run, or one game of it, and a format that fits.
 pub(crate) struct Export {
     folder: Folder,
-    rules: Arc<dyn Rules>,
     /// The name of the run's folder.
     event: String,
     format: Format,
@@ -76,16 +73,16 @@ pub(crate) struct Export {
 impl Export {
     pub(crate) fn new(dir: &Path, format: Format, game: Option<u64>) -> Result<Self> {
         let folder = Folder::open(dir)?;
-        let rules = bot_arbiter_games::find(&folder.manifest().settings.game)?;
-        if !format.fits(rules.name()) {
-            let (game, name) = (rules.name(), format.name());
-            let fitting = Format::list(|format| format.fits(game));
-            let problem = format!("{name} cannot hold games of {game}. Use --format {fitting}.");
+        let (game_name, name) = (&folder.manifest().settings.game, format.name());
+        if !format.fits(game_name) {
+            let fitting = Format::list(|format| format.fits(game_name));
+            let problem =
+                format!("{name} cannot hold games of {game_name}. Use --format {fitting}.");
             return Err(Error::User(problem).into());
         }
         let only = game.map(|number| folder.game(number)).transpose()?;
         let event = dir.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into();
-        Ok(Self { folder, rules, event, format, only })
+        Ok(Self { folder, event, format, only })
     }
 
     pub(crate) fn write(&self, out: &mut dyn Write) -> Result<()> {
@@ -98,7 +95,12 @@ impl Export {
                 if !standings.complete {
                     terminal::warn("this run is not finished: these are the standings so far");
                 }
-                Ok(csv::standings(&standings, self.folder.manifest(), self.rules.seats(), out)?)
+                Ok(csv::standings(
+                    &standings,
+                    self.folder.manifest(),
+                    self.folder.manifest().settings.seats(),
+                    out,
+                )?)
             }
         }
     }
@@ -123,7 +125,7 @@ impl Export {
     }
 
     fn account<'a>(&'a self, record: &'a Record) -> Result<Account<'a>, Error> {
-        Account::new(record, &self.rules).map_err(|error| {
+        Account::new(record).map_err(|error| {
             Error::User(format!(
                 "game {} does not replay: {error}\n`arbiter verify` lists what is wrong with a run.",
                 record.number

@@ -6,12 +6,10 @@ mod score;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use bot_arbiter_core::{
     Error, FaultKind, Format, Inert, Manifest, Progress, Record, Run, Standings,
 };
-use bot_arbiter_games::Rules;
 use serde_json::json;
 
 pub(crate) use self::game::{explain, quote, recorded};
@@ -26,19 +24,13 @@ const REPEATS: &str = "most pairs of games repeat an earlier pair move for move,
 /// The run that is reported on, and how.
 pub(crate) struct Subject {
     pub(crate) manifest: Manifest,
-    pub(crate) rules: Arc<dyn Rules>,
     pub(crate) folder: PathBuf,
     pub(crate) json: bool,
 }
 
 impl Subject {
     pub(crate) fn of(run: &Run, json: bool) -> Self {
-        Self {
-            manifest: run.manifest().clone(),
-            rules: run.rules().clone(),
-            folder: run.path().into(),
-            json,
-        }
+        Self { manifest: run.manifest().clone(), folder: run.path().into(), json }
     }
 
     /// Shows the standings, of which this invocation has `played` some games.
@@ -47,7 +39,11 @@ impl Subject {
             terminal::warn(REPEATS);
         }
         if !self.json {
-            return terminal::print(score::describe(standings, &self.manifest, self.rules.seats()));
+            return terminal::print(score::describe(
+                standings,
+                &self.manifest,
+                self.manifest.settings.seats(),
+            ));
         }
         let mut all = json!(standings);
         all["played"] = json!(played);
@@ -152,7 +148,7 @@ impl Report {
     }
 
     fn show(&mut self, record: &Record) -> Result<(), Error> {
-        terminal::print(game::describe(record, &self.subject.rules))?;
+        terminal::print(game::describe(record, &record.rules()))?;
         for fault in &record.faults {
             let name = record.player(&fault.seat);
             if self.explained.contains(&(name.into(), fault.reason)) {

@@ -58,6 +58,13 @@ impl Plan {
         }
     }
 
+    /// Notes in the settings what the folder is to know of the rules and the openings.
+    pub(crate) fn fill_in_settings(&mut self) {
+        self.settings.openings = self.openings.fingerprint();
+        self.settings.rules_version = self.rules.version().map(Into::into);
+        self.settings.seats = self.rules.version().map(|_| self.rules.seats().map(Into::into));
+    }
+
     pub(crate) fn starts(&self, seed: u64) -> Starts<'_> {
         Starts { rules: &self.rules, settings: &self.settings, openings: &self.openings, seed }
     }
@@ -103,7 +110,7 @@ impl Run {
         let staff = plan.entrants.iter().filter(|entrant| entrant.entry.staff).count();
         plan.settings.check()?;
         plan.settings.check_field(plan.entrants.len(), staff)?;
-        plan.settings.openings = plan.openings.fingerprint();
+        plan.fill_in_settings();
         let renamed = make_names_distinct(&mut plan.entrants);
         plan.starts(plan.seed.unwrap_or_default()).check()?;
 
@@ -167,11 +174,6 @@ impl Run {
     /// The settings, the seed and the entrants.
     pub fn manifest(&self) -> &Manifest {
         &self.manifest
-    }
-
-    /// The game.
-    pub fn rules(&self) -> &Arc<dyn Rules> {
-        &self.plan.rules
     }
 
     /// How far it had got when it was opened.

@@ -14,8 +14,10 @@ use super::{Applicant, Tournament};
 use crate::duration::parse_duration;
 use crate::entrant::check_name;
 use crate::error::{Error, refuse};
+use crate::host::Host;
 use crate::limits::Limits;
 use crate::openings::{Openings, read_state};
+use crate::rules_program::find_rules;
 use crate::settings::{Format, OnFault, Settings};
 use crate::toml_file::{CommandText, TomlFile};
 
@@ -98,12 +100,12 @@ macro_rules! limit_keys {
     }};
 }
 
-pub(super) fn read(path: &Path) -> Result<Tournament, Error> {
+pub(super) fn read(path: &Path, host: &Host) -> Result<Tournament, Error> {
     let text = TomlFile::read(path, &path.display().to_string())?;
     let file: File = text.parse()?;
     let dir = path.parent().filter(|dir| *dir != Path::new("")).unwrap_or(Path::new("."));
     let reader = Reader { text: &text, file: &file, dir };
-    let rules = text.check(&file.game, |game| Ok(bot_arbiter_games::find(game)?))?;
+    let rules = text.check(&file.game, |game| find_rules(game, dir, || Ok(host.clone())))?;
     let openings = reader.key(&file.openings, |name| Openings::read(&dir.join(name)))?;
     Ok(Tournament {
         settings: reader.settings(&*rules)?,

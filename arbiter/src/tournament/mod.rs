@@ -14,6 +14,7 @@ use bot_arbiter_games::Rules;
 
 pub use self::forecast::Forecast;
 use crate::error::Error;
+use crate::host::Host;
 use crate::limits::Limits;
 use crate::openings::Openings;
 use crate::run::Plan;
@@ -58,9 +59,9 @@ struct Applicant {
 }
 
 impl Tournament {
-    /// Reads a tournament file.
-    pub fn read(path: &Path) -> Result<Self, Error> {
-        file::read(path)
+    /// Reads a tournament file. The `host` runs its rules program, if it has one.
+    pub fn read(path: &Path, host: &Host) -> Result<Self, Error> {
+        file::read(path, host)
     }
 
     /// Whether it takes submissions.

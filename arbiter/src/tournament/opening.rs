@@ -89,7 +89,7 @@ impl Tournament {
             .manifest()
             .clone();
         let mut plan = self.empty_plan();
-        plan.settings.openings = plan.openings.fingerprint();
+        plan.fill_in_settings();
         let in_force =
             |settings: &crate::settings::Settings| settings.with_options_in_force(&*self.rules);
         if in_force(&plan.settings) != in_force(&manifest.settings)

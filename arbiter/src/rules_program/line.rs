@@ -1,0 +1,115 @@
+//! Putting one request to a rules program, and telling its author what happened if that fails.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
+use std::time::{Duration, Instant};
+
+use bot_arbiter_games::RulesError;
+use bot_arbiter_protocol::write_line;
+
+use super::wire::{Reply, Request};
+use crate::error::Error;
+use crate::host::Host;
+use crate::inert::excerpt;
+use crate::keeper::Confinement;
+use crate::process::{Child, Log, Silence};
+use crate::source::Source;
+
+/// The time for each answer, start-up included.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// Beyond this many, the process that has been idle longest is ended.
+const MAX_IDLE: usize = 256;
+
+pub(super) struct Line {
+    source: Source,
+    host: Host,
+    /// Each thread has a process of its own, which is therefore on that thread's cores.
+    idle: Mutex<Vec<(ThreadId, Box<Child>)>>,
+}
+
+impl Line {
+    pub(super) fn new(source: Source, host: Host) -> Self {
+        Self { source, host, idle: Mutex::default() }
+    }
+
+    /// What `judge` makes of the reply to `request`. A process that fails is not used again.
+    pub(super) fn ask<T>(
+        &self,
+        request: &Request<'_>,
+        judge: impl FnOnce(Reply) -> Result<T, String>,
+    ) -> Result<T, RulesError> {
+        let mut line = Vec::with_capacity(1024);
+        write_line(&mut line, request);
+        let mut child = self.child()?;
+        child.begin_game();
+        child.send(&line).map_err(from_host)?;
+        let problem = match child.receive(Some(Instant::now() + PATIENCE), Reply::parse) {
+            Ok((reply, _)) => match reply.and_then(judge) {
+                Ok(judged) => {
+                    self.put_back(child);
+                    return Ok(judged);
+                }
+                Err(problem) => problem,
+            },
+            Err(Silence::Deadline) => format!(
+                "it gave no answer in {} s. An answer is one line of JSON, flushed",
+                PATIENCE.as_secs()
+            ),
+            Err(Silence::Gone(Some(exit))) => format!("it crashed ({exit})"),
+            Err(Silence::Gone(None)) => "it closed its output".into(),
+            Err(Silence::LineTooLong) => "it wrote a line of over 1 MiB".into(),
+            Err(Silence::Abort(error)) => return Err(from_host(error)),
+        };
+        child.end();
+        Err(RulesError::Failed(self.report(&problem, child.log(), &line)))
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<(ThreadId, Box<Child>)>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn child(&self) -> Result<Box<Child>, RulesError> {
+        let this = thread::current().id();
+        if let Some((_, child)) = self.idle().extract_if(.., |(owner, _)| *owner == this).next() {
+            return Ok(child);
+        }
+        let terms = Confinement {
+            environment: vec![("PYTHONUNBUFFERED".into(), "1".into())],
+            ..Confinement::default()
+        };
+        let child =
+            Child::spawn(&self.source.program, &terms, &self.host.for_job(&[]), Log::default());
+        child.map(Box::new).map_err(from_host)
+    }
+
+    fn put_back(&self, child: Box<Child>) {
+        let mut idle = self.idle();
+        idle.push((thread::current().id(), child));
+        if idle.len() > MAX_IDLE {
+            idle.remove(0);
+        }
+    }
+
+    fn report(&self, problem: &str, log: &Log, request: &[u8]) -> String {
+        let quote = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
+        let program = &self.source.program;
+        let words =
+            [program.path.as_os_str()].into_iter().chain(program.args.iter().map(AsRef::as_ref));
+        let command: Vec<String> = words.map(|word| quote(&word.to_string_lossy())).collect();
+        let stderr: String = log.stderr_tail().lines().flat_map(|line| ["\n| ", line]).collect();
+        let heading = if stderr.is_empty() { "" } else { "\nThe end of its stderr:" };
+        format!(
+            "the rules program failed: {problem}{heading}{stderr}\nReproduce: cd {} && printf '%s\\n' {} | {}",
+            quote(&program.dir.to_string_lossy()),
+            quote(&excerpt(request.trim_ascii(), 20_000)),
+            command.join(" ")
+        )
+    }
+}
+
+fn from_host(error: Error) -> RulesError {
+    match error {
+        Error::Interrupted => RulesError::Interrupted,
+        other => RulesError::Failed(other.to_string()),
+    }
+}

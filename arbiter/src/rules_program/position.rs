@@ -1,0 +1,138 @@
+//! A position in a rules program's game: the program's last answer, and the way to the next.
+
+use std::sync::Arc;
+
+use bot_arbiter_games::{IllegalMove, Options, Picture, Position, RulesError, Status};
+use serde_json::Value;
+
+use super::Described;
+use super::wire::{Answer, MAX_MOVE_BYTES, Reply, Request};
+
+#[derive(Clone)]
+pub(super) struct Remote {
+    rules: Arc<Described>,
+    options: Arc<Options>,
+    answer: Arc<Answer>,
+    status: Status,
+}
+
+impl Remote {
+    /// The position that `request` starts, or why the program refuses it.
+    pub(super) fn begin(
+        rules: &Arc<Described>,
+        options: &Options,
+        request: &Request<'_>,
+    ) -> Result<Result<Self, String>, RulesError> {
+        rules.line.ask(request, |reply| Self::of(reply, rules, &Arc::new(options.clone())))
+    }
+
+    /// The outer error is a reply that makes no sense, and the inner a refusal.
+    fn of(
+        reply: Reply,
+        rules: &Arc<Described>,
+        options: &Arc<Options>,
+    ) -> Result<Result<Self, String>, String> {
+        let mut answer = match reply {
+            Reply::Position(answer) => answer,
+            Reply::Refused(why) => return Ok(Err(why)),
+            Reply::Game(_) => return Err("it must answer with the type position or refused".into()),
+        };
+        let status = answer.status(&rules.game.seats)?;
+        // Every game's state says who moves.
+        if answer.state.get("to_move").map(Value::as_str) != Some(answer.to_move.as_deref()) {
+            answer.state["to_move"] = answer.to_move.clone().into();
+        }
+        Ok(Ok(Self {
+            rules: Arc::clone(rules),
+            options: Arc::clone(options),
+            answer: answer.into(),
+            status,
+        }))
+    }
+}
+
+impl Position for Remote {
+    fn status(&self) -> Status {
+        self.status.clone()
+    }
+
+    fn play(&mut self, text: &str) -> Result<String, RulesError> {
+        let refusal = |why: &str| RulesError::Illegal(IllegalMove(why.into()));
+        let (legal, text) = (&self.answer.legal, text.trim());
+        let listed = legal
+            .iter()
+            .find(|m| *m == text)
+            .or_else(|| legal.iter().find(|m| m.eq_ignore_ascii_case(text)));
+        if legal.is_empty() {
+            return Err(refusal("the game is over"));
+        } else if text.len() > MAX_MOVE_BYTES {
+            return Err(refusal("no move is that long"));
+        }
+        let text = listed.map_or(text, String::as_str);
+        let request = Request::Apply { options: &self.options, state: &self.answer.state, text };
+        let answered = self.rules.line.ask(&request, |reply| {
+            match Self::of(reply, &self.rules, &self.options)? {
+                Err(why) if listed.is_some() => {
+                    Err(format!("it lists {text} as legal, yet refuses it: {why}"))
+                }
+                Err(why) => Ok(Err(why)),
+                Ok(next) => match next.answer.played.as_deref().unwrap_or(text) {
+                    spelt if legal.iter().any(|m| m == spelt) => Ok(Ok((spelt.to_owned(), next))),
+                    spelt => Err(format!("it plays {spelt:?}, which it does not list as legal")),
+                },
+            }
+        });
+        match answered {
+            Ok(Ok((spelt, next))) => {
+                *self = next;
+                Ok(spelt)
+            }
+            Ok(Err(why)) => Err(refusal(&why)),
+            // Or else an engine could void a game by sending what the program chokes on.
+            Err(RulesError::Failed(_)) if listed.is_none() => {
+                Err(refusal("it is not one of the legal moves"))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn legal(&self) -> Vec<String> {
+        self.answer.legal.clone()
+    }
+
+    fn state(&self) -> Value {
+        self.answer.state.clone()
+    }
+
+    fn options(&self) -> Options {
+        (*self.options).clone()
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        self.answer.picture.clone()
+    }
+
+    fn touches(&self, text: &str) -> Vec<String> {
+        let cells = self.answer.picture.iter().flat_map(|picture| &picture.cells);
+        let of_its_name =
+            || cells.filter(|cell| cell.name == text).map(|cell| cell.name.clone()).collect();
+        self.answer.touches.get(text).cloned().unwrap_or_else(of_its_name)
+    }
+
+    fn fork(&self) -> Box<dyn Position> {
+        Box::new(self.clone())
+    }
+
+    fn perft(&self, depth: u32) -> Result<u64, RulesError> {
+        let after = |text: &String| {
+            let mut next = self.clone();
+            next.play(text)?;
+            next.perft(depth - 1)
+        };
+        match depth {
+            0 => Ok(1),
+            1 => Ok(self.answer.legal.len() as u64),
+            _ => self.answer.legal.iter().map(after).sum(),
+        }
+    }
+}
