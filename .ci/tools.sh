@@ -11,12 +11,16 @@ DEBIAN_TOOLS=(
     /usr/games/stockfish:stockfish
     # An independent reader for exported PGN.
     /usr/games/pgn-extract:pgn-extract
+    # The browser that the pages are tested in.
+    chromium:chromium
     # The starters' toolchains.
     python3:python3 gcc:build-essential javac:default-jdk-headless node:nodejs npm:npm
     racket:racket go:golang-go
 )
 PYTHON_TOOLS=(ruff==0.14.4 mypy==1.18.2)
-NODE_TOOLS=(eslint@9.39.1 @eslint/js@9.39.1 typescript@5.9.3 @types/node@18.19.130)
+NODE_TOOLS=(
+    eslint@9.39.1 @eslint/js@9.39.1 typescript@5.9.3 @types/node@18.19.130 playwright-core@1.64.1
+)
 
 install_tools() {
     install_from_debian

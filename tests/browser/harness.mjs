@@ -1,0 +1,139 @@
+// What every browser test needs: the real command, a real Chromium, and no console errors.
+//
+// `.ci/browser` runs the tests. ARBITER names the executable and CHROMIUM the browser.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { after } from "node:test";
+import { fileURLToPath } from "node:url";
+
+/** @import { TestContext } from "node:test" */
+/** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
+
+// Only `require` looks in NODE_PATH, where the tools are, outside the checkout.
+/** @type {typeof import("playwright-core")} */
+const { chromium } = createRequire(import.meta.url)("playwright-core");
+
+const ARBITER =
+  process.env.ARBITER ?? fileURLToPath(new URL("../../target/debug/arbiter", import.meta.url));
+
+/** The longest wait for anything, wide enough for a busy machine. */
+const PATIENCE_MS = 60_000;
+
+/** @type {Promise<Browser> | undefined} */
+let browser;
+after(async () => (await browser)?.close());
+
+/** @type {WeakMap<TestContext, (() => unknown)[]>} */
+const cleanUps = new WeakMap();
+
+/**
+ * Runs `step` when the test ends: the newest first, so that pages close before their server stops,
+ * and all of them even if one fails.
+ * @param {TestContext} t
+ * @param {() => unknown} step
+ */
+function atEnd(t, step) {
+  const steps = cleanUps.get(t) ?? [];
+  if (steps.unshift(step) > 1) return;
+  cleanUps.set(t, steps);
+  t.after(async () => {
+    /** @type {unknown[]} */
+    const failures = [];
+    for (const next of steps) {
+      await Promise.resolve()
+        .then(next)
+        .catch((error) => failures.push(error));
+    }
+    if (failures.length) throw failures[0];
+  });
+}
+
+function findChromium() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const found = ["chromium", "chromium-browser", "google-chrome"]
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
+    .find((path) => existsSync(path));
+  return process.env.CHROMIUM ?? found ?? assert.fail("Put chromium on the PATH, or set CHROMIUM.");
+}
+
+/**
+ * A folder that is removed when the test ends.
+ * @param {TestContext} t
+ */
+export function scratch(t) {
+  const folder = mkdtempSync(join(tmpdir(), "arbiter-browser-"));
+  atEnd(t, () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/**
+ * Runs `arbiter` to its end, and gives its stdout. A failure throws.
+ * @param {string[]} args
+ */
+export function arbiter(...args) {
+  return execFileSync(ARBITER, args, { encoding: "utf8", stdio: "pipe" });
+}
+
+/**
+ * Starts `arbiter play` or `arbiter view` on a free port until the test ends, and gives its link.
+ * @param {TestContext} t
+ * @param {string[]} args
+ * @returns {Promise<string>}
+ */
+export async function serve(t, ...args) {
+  const server = spawn(ARBITER, [...args, "--port", "0", "--no-open"], { cwd: scratch(t) });
+  const closed = once(server, "close");
+  let stderr = "";
+  server.stderr.on("data", (text) => (stderr += text));
+  atEnd(t, async () => {
+    server.kill();
+    await closed;
+  });
+  for await (const line of createInterface({ input: server.stdout })) {
+    const link = /http:\/\/\S+/.exec(line);
+    if (link) {
+      server.stdout.resume();
+      return link[0];
+    }
+  }
+  await closed;
+  return assert.fail(`arbiter ${args.join(" ")} printed no link:\n${stderr}`);
+}
+
+/**
+ * Opens `url` in a browser context of its own, which shares nothing with any other. The test fails
+ * if the page throws, or logs an error that `expected` does not match.
+ * @param {TestContext} t
+ * @param {string} url
+ * @param {BrowserContextOptions & {expected?: RegExp}} [options]
+ * @returns {Promise<Page>}
+ */
+export async function open(t, url, { expected, ...options } = {}) {
+  browser ??= chromium.launch({
+    executablePath: findChromium(),
+    args: ["--disable-gpu", "--disable-quic"],
+  });
+  const viewport = { width: 1200, height: 800 };
+  const context = await (await browser).newContext({ viewport, ...options });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const page = await context.newPage();
+  /** @type {string[]} */
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
+  page.on("console", (message) => {
+    if (message.type() === "error" && !expected?.test(message.text())) errors.push(message.text());
+  });
+  atEnd(t, async () => {
+    await context.close();
+    assert.deepEqual(errors, [], "the console has errors");
+  });
+  await page.goto(url);
+  return page;
+}
