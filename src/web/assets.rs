@@ -15,6 +15,24 @@ macro_rules! embed {
 /// Each file of `pages/` that a browser loads, one to a line.
 #[rustfmt::skip]
 const ASSETS: &[(&str, &str)] = embed![
+    "base.css",
+    "board.css",
+    "board.js",
+    "dialogs.js",
+    "dom.js",
+    "geometry.js",
+    "history.js",
+    "icon.svg",
+    "picker.js",
+    "pieces.js",
+    "play-api.js",
+    "play-words.js",
+    "play.css",
+    "play.html",
+    "play.js",
+    "setup.js",
+    "sides.js",
+    "stage.js",
     "play-types.js",
 ];
 

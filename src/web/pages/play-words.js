@@ -1,0 +1,82 @@
+// What the play page says about a game: who is looking, whose move it is, and how it ended.
+
+/** @import { Ending, Game, SeatIndex } from "./play-types.js" */
+
+/** What the loser did, for the reasons that are the referee's and not a game's. */
+const LOSSES = new Map([
+  ["resign", "resigned"],
+  ["timeout", "ran out of time"],
+  ["illegal_move", "made an illegal move"],
+  ["bad_message", "sent a bad message"],
+  ["crash", "crashed"],
+  ["output_limit", "wrote too much output"],
+  ["memory_limit", "used too much memory"],
+]);
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/**
+ * @param {Game} game
+ * @param {number} seat
+ */
+export function seatTitle(game, seat) {
+  return capitalised(game.sides[seat].seat);
+}
+
+/**
+ * The seat of a link that plays just one.
+ * @param {Game} game
+ * @returns {SeatIndex | null}
+ */
+export function ownSeat({ yours }) {
+  return yours.length === 1 ? yours[0] : null;
+}
+
+/** @param {Game} game */
+export function describeViewer(game) {
+  const own = ownSeat(game);
+  if (own !== null) return `You play ${seatTitle(game, own)}`;
+  return game.yours.length ? "Two players at this screen" : "You are watching";
+}
+
+/** @param {Game} game */
+export function describeStatus(game) {
+  const { ending, to_move: mover } = game;
+  if (ending) return describeEnding(game, ending);
+  if (game.paused || mover === null) return "Paused";
+  if (mover === ownSeat(game)) return "Your move";
+  if (!game.sides[mover].person) return `${seatTitle(game, mover)} is thinking…`;
+  const title = seatTitle(game, mover);
+  return ownSeat(game) === null ? `${title} to move` : `Waiting for ${title}…`;
+}
+
+/**
+ * @param {Game} game
+ * @param {Ending} ending
+ */
+function describeEnding(game, { winner, reason }) {
+  const words = reason.replaceAll("_", " ");
+  if (reason === "void") return "No result: the game is void";
+  if (reason === "double_forfeit") return "No result: both sides forfeited";
+  if (winner === null) return `Draw: ${words}`;
+  const loss = LOSSES.get(reason);
+  const why = loss ? `${seatTitle(game, 1 - winner)} ${loss}` : words;
+  return `${seatTitle(game, winner)} wins: ${why}`;
+}
+
+/**
+ * A clock's face: `1:02:03`, `4:59`, and with tenths under ten seconds, `0:09.3`.
+ * @param {number} ms
+ */
+export function clockFace(ms) {
+  const tenths = Math.floor(Math.max(0, ms) / 100);
+  const seconds = Math.floor(tenths / 10);
+  const minutes = Math.floor(seconds / 60);
+  /** @param {number} count */
+  const sixtieths = (count) => String(count % 60).padStart(2, "0");
+  if (minutes >= 60) return `${Math.floor(minutes / 60)}:${sixtieths(minutes)}:${sixtieths(seconds)}`;
+  return `${minutes}:${sixtieths(seconds)}${seconds < 10 ? `.${tenths % 10}` : ""}`;
+}

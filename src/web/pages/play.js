@@ -1,0 +1,231 @@
+// The play page: shows the server's newest snapshot, and sends it what the person does.
+
+import { confirmResignation, showLinks, showRefusal, showRules } from "./dialogs.js";
+import { el, fill, setAttributes } from "./dom.js";
+import { createHistory } from "./history.js";
+import { askServer, followServer } from "./play-api.js";
+import { describeStatus, describeViewer, ownSeat, seatTitle } from "./play-words.js";
+import { openSetup } from "./setup.js";
+import { createSides, seatEmblem } from "./sides.js";
+import { createStage } from "./stage.js";
+
+/** @import { Game, NewGame, PlayFrame, Setup, Snapshot } from "./play-types.js" */
+
+const MAX_SAVED_BYTES = 1 << 20;
+const PACES_MS = [0, 250, 500, 1000, 2000, 5000];
+
+/** @param {string} id */
+const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const fileInput = /** @type {HTMLInputElement} */ (part("file"));
+const paceInput = /** @type {HTMLSelectElement} */ (part("pace"));
+
+const stageParts = { board: part("board"), chooser: part("chooser"), tray: part("tray") };
+const stage = createStage(stageParts, sendMove);
+const sideCards = createSides(part("sides"));
+const moveList = createHistory(part("history"), (ply) => attempt(() => review(ply)));
+
+/** @type {Snapshot | undefined} */
+let snapshot;
+/** @type {Setup | undefined} */
+let offered;
+/** @type {NewGame | undefined} The last game asked for from this page. */
+let lastRequest;
+/** @type {{ply: number, frame: PlayFrame} | null} An earlier position that is being looked at. */
+let reviewed = null;
+/** Counts requests to look back, so that a slow answer cannot overtake a later one. */
+let reviewTicket = 0;
+let boardFlipped = false;
+let sendingMove = false;
+
+/** @param {Snapshot} next */
+function receive(next) {
+  if (snapshot && next.version < snapshot.version) return;
+  const before = snapshot;
+  snapshot = next;
+  const { game, role } = next;
+  if (game && game.id !== before?.game?.id) {
+    reviewed = null;
+    reviewTicket += 1;
+    // Only a chequered board has a side that its player sits at.
+    const chequered = game.frame.picture?.cells.some(({ shaded }) => shaded) ?? false;
+    boardFlipped = chequered && ownSeat(game) === 1;
+  }
+  showControls(next);
+  if (game) {
+    showBanner(game);
+    sideCards.show(game, performance.now());
+    showPosition();
+  } else if (!before && role === "host") {
+    attempt(newGame);
+  }
+}
+
+/** @param {Snapshot} snapshot */
+function showControls({ game, role, links, pace_ms }) {
+  const [host, live] = [role === "host", game && !game.ending];
+  const visible = {
+    table: game,
+    empty: !game,
+    new: host,
+    load: host,
+    save: game,
+    rules: game,
+    share: game && links,
+    again: host && game?.ending,
+    explanation: game?.ending?.explanation,
+    pause: live && game.can_pause,
+    resign: live && game.yours.length,
+    flip: game?.frame.picture,
+    pacing: host && live && game.sides.every(({ person }) => !person),
+  };
+  for (const [id, shown] of Object.entries(visible)) part(id).hidden = !shown;
+  const idle = host ? "Start a new game, or load a saved one." : "Waiting for the host to start a game.";
+  fill(part("empty"), idle);
+  fill(part("pause"), game?.paused ? "Resume" : "Pause").classList.toggle("primary", !!game?.paused);
+  // Rebuilding the menu at every move would close it under the pointer.
+  if (paceInput.value !== String(pace_ms)) {
+    const paces = [...new Set([...PACES_MS, pace_ms])].sort((a, b) => a - b);
+    const entries = paces.map((ms) => el("option", { value: ms }, ms ? `${ms / 1000} s` : "None"));
+    fill(paceInput, entries).value = String(pace_ms);
+  }
+}
+
+/** @param {Game} game */
+function showBanner(game) {
+  // The page wears the colours of its own seat, or at a shared screen, of the seat to move.
+  const featured = game.ending ? game.ending.winner : game.to_move;
+  const seat = ownSeat(game) ?? (game.yours.length ? featured : null);
+  setAttributes(document.body, {
+    "data-game": game.name,
+    "data-seat": seat,
+    "data-ended": game.ending !== null,
+    "data-paused": game.paused && !game.ending,
+  });
+  const [status, emblem, last] = [describeStatus(game), seat ?? featured, game.moves.at(-1)];
+  document.title = `${status} · ${game.title} · Arbiter`;
+  fill(part("title"), game.title);
+  fill(part("emblem"), emblem !== null && seatEmblem(game, emblem));
+  fill(part("identity"), describeViewer(game));
+  fill(part("status"), status);
+  fill(part("explanation"), game.ending?.explanation);
+  const news = last ? `${seatTitle(game, last.seat)} played ${last.move}. ${status}` : status;
+  if (part("announcer").textContent !== news) fill(part("announcer"), news);
+}
+
+function showPosition() {
+  const game = snapshot?.game;
+  if (!game) return;
+  const ply = reviewed?.ply ?? game.moves.length;
+  const last = game.moves.at(-1);
+  const lookingBack = `Looking back at move ${ply} of ${game.moves.length}. Pick any cell to return.`;
+  stage.show({
+    key: `${game.id}/${ply}`,
+    frame: reviewed?.frame ?? game.frame,
+    legal: reviewed || sendingMove ? [] : game.legal,
+    flipped: boardFlipped,
+    seats: game.sides.map(({ seat }) => seat),
+    note: reviewed ? lookingBack : last ? `${seatTitle(game, last.seat)} played ${last.move}` : "",
+  });
+  part("stage").classList.toggle("reviewing", reviewed !== null);
+  moveList.show(game, ply);
+}
+
+/** @param {number} ply */
+async function review(ply) {
+  const ticket = ++reviewTicket;
+  const past = ply < (snapshot?.game?.moves.length ?? 0);
+  const frame = past ? await askServer(`frames/${ply}`) : null;
+  if (ticket !== reviewTicket) return;
+  reviewed = frame && { ply, frame };
+  showPosition();
+}
+
+/** @param {string} move */
+async function sendMove(move) {
+  const game = snapshot?.game;
+  if (!game) return;
+  sendingMove = true;
+  showPosition();
+  await attempt(() => send("move", { id: game.id, ply: game.moves.length, move }));
+  sendingMove = false;
+  showPosition();
+}
+
+/** @type {(route: string, body: object) => Promise<void>} */
+async function send(route, body) {
+  receive(await askServer(route, body));
+}
+
+/**
+ * Does `action`, and tells the person if it fails.
+ * @param {() => unknown} action
+ */
+async function attempt(action, failure = "That did not work") {
+  try {
+    await action();
+  } catch (error) {
+    showRefusal(failure, error);
+  }
+}
+
+/** @returns {Promise<Setup>} */
+async function offerings() {
+  return offered ?? (offered = await askServer("setup"));
+}
+
+async function newGame() {
+  const setup = await offerings();
+  const game = snapshot?.game;
+  /** @type {NewGame} */
+  const initial = {
+    game: game?.name ?? setup.game ?? "",
+    options: game?.options ?? setup.options,
+    players: game ? [game.sides[0].player, game.sides[1].player] : ["human", "medium"],
+    clocks: lastRequest?.clocks ?? [setup.clock, setup.clock],
+  };
+  openSetup(setup, initial, {
+    start: (request) => send("new", (lastRequest = request)),
+    load: () => fileInput.click(),
+    replacing: Boolean(game && !game.ending),
+  });
+}
+
+async function loadGame() {
+  const file = fileInput.files?.[0];
+  // Otherwise choosing the same file again would be no change.
+  fileInput.value = "";
+  if (!file) return;
+  if (file.size > MAX_SAVED_BYTES) throw new Error(`${file.name} is over 1 MiB: no saved game is.`);
+  await send("load", { text: await file.text() });
+}
+
+/** @type {Record<string, (game: Game) => unknown>} */
+const GAME_BUTTONS = {
+  again: newGame,
+  pause: ({ id, paused }) => send(paused ? "resume" : "pause", { id }),
+  resign: (game) =>
+    confirmResignation(game, (seat) => attempt(() => send("resign", { id: game.id, seat }))),
+  share: (game) => snapshot?.links && showLinks(game, snapshot.links),
+  flip() {
+    boardFlipped = !boardFlipped;
+    showPosition();
+  },
+  async rules({ name }) {
+    const choice = (await offerings()).games.find((game) => game.name === name);
+    if (!choice) throw new Error("This game does not describe its rules.");
+    showRules(choice);
+  },
+};
+
+for (const [id, action] of Object.entries(GAME_BUTTONS)) {
+  part(id).addEventListener("click", () => attempt(() => snapshot?.game && action(snapshot.game)));
+}
+part("new").addEventListener("click", () => attempt(newGame));
+part("load").addEventListener("click", () => fileInput.click());
+part("board").addEventListener("click", () => reviewed && review(Infinity));
+part("board").addEventListener("keydown", ({ key }) => {
+  if (reviewed && ["Enter", " ", "Escape"].includes(key)) review(Infinity);
+});
+fileInput.addEventListener("change", () => attempt(loadGame, "That game cannot be loaded"));
+paceInput.addEventListener("change", () => attempt(() => send("pace", { ms: Number(paceInput.value) })));
+followServer(receive, (connected) => (part("offline").hidden = connected));

@@ -1,0 +1,80 @@
+// The two players' cards, with their emblems and running clocks.
+
+import { el, fill, svg } from "./dom.js";
+import { drawPiece } from "./pieces.js";
+import { clockFace, ownSeat, seatTitle } from "./play-words.js";
+
+/** @import { Game } from "./play-types.js" */
+/** @import { Piece } from "./types.js" */
+
+const CLOCK_TICK_MS = 100;
+const CLOCK_LOW_MS = 10_000;
+
+/**
+ * A piece on its own, as decoration.
+ * @param {Piece} piece
+ */
+export function pieceIcon(piece) {
+  const attributes = { class: "piece-icon", viewBox: "-56 -56 112 112", "aria-hidden": "true" };
+  return svg("svg", attributes, drawPiece(piece));
+}
+
+/**
+ * What stands for a seat: one of its pieces, or before it has any, what suits the board.
+ * @param {Game} game
+ * @param {number} seat
+ */
+export function seatEmblem(game, seat) {
+  const { cells = [], edges = [] } = game.frame.picture ?? {};
+  const own = cells.flatMap(({ piece }) => (piece?.seat === seat ? [piece] : []));
+  const kind = edges.length ? "stone" : cells[0]?.height === undefined ? "counter" : "worker";
+  const standIn = { kind, seat, symbol: seatTitle(game, seat).charAt(0) };
+  return pieceIcon(own.find((piece) => piece.kind === "king") ?? own[0] ?? standIn);
+}
+
+/**
+ * @param {HTMLElement} container
+ * @returns {{show: (game: Game, arrived: number) => void}} `arrived` is by `performance.now()`.
+ */
+export function createSides(container) {
+  /** @type {(() => void)[]} */
+  let clocks = [];
+  const tick = () => clocks.forEach((update) => update());
+  setInterval(tick, CLOCK_TICK_MS);
+
+  /** @type {(game: Game, seat: number, arrived: number) => HTMLElement} */
+  function card(game, seat, arrived) {
+    const { name, clock_ms, increment_ms, running } = game.sides[seat];
+    const title = seatTitle(game, seat);
+    const face = el("span", { role: "timer", "aria-label": `${title}'s clock` });
+    if (clock_ms !== null) {
+      clocks.push(() => {
+        const left = clock_ms - (running ? performance.now() - arrived : 0);
+        if (face.textContent !== clockFace(left)) face.textContent = clockFace(left);
+        face.classList.toggle("low", left < CLOCK_LOW_MS);
+      });
+    }
+    const badge = game.to_move === seat ? "to move" : game.ending?.winner === seat && "winner";
+    const increment = increment_ms > 0 && el("small", {}, `+${increment_ms / 1000} s`);
+    return el(
+      "div",
+      { class: badge ? "side card active" : "side card", "data-side": seat },
+      seatEmblem(game, seat),
+      el(
+        "div",
+        { class: "who" },
+        el("strong", {}, title, badge && el("span", { class: "badge" }, badge)),
+        el("span", { class: "muted", title: name }, ownSeat(game) === seat ? "You" : name),
+      ),
+      clock_ms !== null && el("div", { class: "clock" }, face, increment),
+    );
+  }
+
+  return {
+    show(game, arrived) {
+      clocks = [];
+      fill(container, card(game, 0, arrived), card(game, 1, arrived));
+      tick();
+    },
+  };
+}
