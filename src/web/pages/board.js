@@ -18,6 +18,9 @@ import { drawBuilding, drawPiece, drawSeatMark } from "./pieces.js";
 
 /** @typedef {{node: SVGGElement, at: Point, drawn: string}} BoardCell */
 
+/** Up to this many empty cells that begin a move are marked as boldly as targets are. */
+const FEW_CELLS = 8;
+
 /** @type {Record<string, Point | undefined>} */
 const ARROW_KEYS = {
   ArrowLeft: { x: -1, y: 0 },
@@ -27,8 +30,8 @@ const ARROW_KEYS = {
 };
 
 /**
- * A board that fills `container`. With `onPick`, which hears of every cell that is picked, it is a
- * grid with one tab stop; without, it is an image and leaves the keyboard to its page.
+ * A board that fills `container`. With `onPick`, which hears of every cell that is picked, it has
+ * one tab stop; without, it leaves the keyboard to its page.
  * @param {Element} container
  * @param {{onPick?: (cell: string) => void}} [handlers]
  * @returns {{show: (frame: Frame, marks?: BoardMarks) => void}}
@@ -63,6 +66,7 @@ export function createBoard(container, { onPick } = {}) {
         selectable: selectable.includes(tile.name),
         selected: selected.includes(tile.name),
         target: targets.includes(tile.name),
+        bold: targets.includes(tile.name) || (!tile.piece && selectable.length <= FEW_CELLS),
         ghost: selected.length > 1 && selected.at(-1) === tile.name ? carried : undefined,
         owner: seats[tile.piece?.seat ?? -1],
       });
@@ -107,7 +111,8 @@ function buildBoard(container, picture, layout, onPick) {
     {
       class: `board ${picture.shape === "hexagon" ? "hexagons" : "squares"}`,
       viewBox: layout.viewBox,
-      role: onPick ? "grid" : "img",
+      role: "grid",
+      "aria-readonly": !onPick && "true",
       "aria-label": onPick ? "Board. The arrow keys move, and Enter picks a cell." : "Board",
     },
     svg("g", { "aria-hidden": "true" }, edges, labels),
@@ -181,6 +186,7 @@ function nextCell(cells, from, heading) {
  * @property {boolean} selectable
  * @property {boolean} selected
  * @property {boolean} target
+ * @property {boolean} bold Whether its mark, if it has one, is large.
  * @property {Piece | undefined} ghost The piece in hand, shown where it is going.
  * @property {string | undefined} owner The name of its piece's seat.
  */
@@ -196,8 +202,8 @@ function paintCell(cell, shape, tile, look) {
   if (drawn === cell.drawn) return;
   cell.drawn = drawn;
   const { piece, height, shaded } = tile;
-  const { last, selectable, selected, target, ghost } = look;
-  const flags = { shaded, plot: height !== undefined, last, selectable, selected, target };
+  const { last, selectable, selected, target, bold, ghost } = look;
+  const flags = { shaded, plot: height !== undefined, last, selectable, selected, target, bold };
   const classes = Object.entries(flags).flatMap(([name, on]) => (on ? [name] : []));
   setAttributes(cell.node, {
     class: ["cell", ...classes].join(" "),
@@ -206,7 +212,7 @@ function paintCell(cell, shape, tile, look) {
   });
   /** @type {(name: string, scale: number) => SVGElement} */
   const outline = (name, scale) => svg("path", { class: name, d: cellOutline(shape, scale) });
-  const hint = target ? { r: piece ? 43 : 14 } : piece ? { r: 6, cx: 37, cy: -37 } : { r: 6 };
+  const hint = bold ? { r: piece ? 43 : 14 } : piece ? { r: 6, cx: 37, cy: -37 } : { r: 6 };
   fill(
     cell.node,
     outline("ground", 1),

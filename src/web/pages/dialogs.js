@@ -95,7 +95,8 @@ export function showLinks(game, { seats, watch, local }) {
  * @param {string} link
  */
 function linkField(label, link) {
-  const field = el("input", { readonly: true, value: link, onfocus: () => field.select() });
+  const field = el("input", { readonly: true, value: link });
+  field.addEventListener("focus", () => field.select());
   const copy = el("button", { "aria-live": "polite" }, "Copy");
   copy.addEventListener("click", async () => {
     field.select();

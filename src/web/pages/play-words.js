@@ -13,6 +13,17 @@ const LOSSES = new Map([
   ["memory_limit", "used too much memory"],
 ]);
 
+/** Games' reasons that read badly as they are recorded. Any other is shown as it is. */
+const REASON_PHRASES = new Map([
+  ["escaped", "it has escaped"],
+  ["trapped", "the cat is trapped"],
+  ["connected", "its two sides are joined"],
+  ["climbed", "a worker has climbed to level 3"],
+  ["blocked", "the other side cannot move"],
+  ["bare_king", "only its king is left"],
+  ["fifty_moves", "the fifty-move rule"],
+]);
+
 /** @param {string} text */
 export function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
@@ -58,7 +69,7 @@ export function describeStatus(game) {
  * @param {Ending} ending
  */
 function describeEnding(game, { winner, reason }) {
-  const words = reason.replaceAll("_", " ");
+  const words = REASON_PHRASES.get(reason) ?? reason.replaceAll("_", " ");
   if (reason === "void") return "No result: the game is void";
   if (reason === "double_forfeit") return "No result: both sides forfeited";
   if (winner === null) return `Draw: ${words}`;

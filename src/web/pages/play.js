@@ -12,6 +12,8 @@ import { createStage } from "./stage.js";
 /** @import { Game, NewGame, PlayFrame, Setup, Snapshot } from "./play-types.js" */
 
 const MAX_SAVED_BYTES = 1 << 20;
+/** A board of more cells than this is too fine for a finger on a phone. */
+const ZOOMABLE_CELLS = 64;
 const PACES_MS = [0, 250, 500, 1000, 2000, 5000];
 
 /** @param {string} id */
@@ -46,6 +48,7 @@ function receive(next) {
   if (game && game.id !== before?.game?.id) {
     reviewed = null;
     reviewTicket += 1;
+    zoomBoard(false);
     // Only a chequered board has a side that its player sits at.
     const chequered = game.frame.picture?.cells.some(({ shaded }) => shaded) ?? false;
     boardFlipped = chequered && ownSeat(game) === 1;
@@ -62,7 +65,7 @@ function receive(next) {
 
 /** @param {Snapshot} snapshot */
 function showControls({ game, role, links, pace_ms }) {
-  const [host, live] = [role === "host", game && !game.ending];
+  const [host, live] = [role === "host", game?.ending ? null : game];
   const visible = {
     table: game,
     empty: !game,
@@ -73,10 +76,11 @@ function showControls({ game, role, links, pace_ms }) {
     share: game && links,
     again: host && game?.ending,
     explanation: game?.ending?.explanation,
-    pause: live && game.can_pause,
-    resign: live && game.yours.length,
+    pause: live?.can_pause,
+    resign: live?.yours.length,
     flip: game?.frame.picture,
-    pacing: host && live && game.sides.every(({ person }) => !person),
+    zoom: (game?.frame.picture?.cells.length ?? 0) > ZOOMABLE_CELLS,
+    pacing: host && live?.sides.every(({ person }) => !person),
   };
   for (const [id, shown] of Object.entries(visible)) part(id).hidden = !shown;
   const idle = host ? "Start a new game, or load a saved one." : "Waiting for the host to start a game.";
@@ -92,12 +96,13 @@ function showControls({ game, role, links, pace_ms }) {
 
 /** @param {Game} game */
 function showBanner(game) {
-  // The page wears the colours of its own seat, or at a shared screen, of the seat to move.
+  // The banner wears the colours of this link's seat, or at a shared screen, of the seat to move.
   const featured = game.ending ? game.ending.winner : game.to_move;
   const seat = ownSeat(game) ?? (game.yours.length ? featured : null);
   setAttributes(document.body, {
     "data-game": game.name,
     "data-seat": seat,
+    "data-own": ownSeat(game),
     "data-ended": game.ending !== null,
     "data-paused": game.paused && !game.ending,
   });
@@ -128,6 +133,14 @@ function showPosition() {
   });
   part("stage").classList.toggle("reviewing", reviewed !== null);
   moveList.show(game, ply);
+}
+
+/** @param {boolean} zoomed */
+function zoomBoard(zoomed) {
+  const board = part("board");
+  board.classList.toggle("zoomed", zoomed);
+  board.scrollLeft = (board.scrollWidth - board.clientWidth) / 2;
+  fill(part("zoom"), zoomed ? "Shrink" : "Enlarge");
 }
 
 /** @param {number} ply */
@@ -206,6 +219,7 @@ const GAME_BUTTONS = {
   resign: (game) =>
     confirmResignation(game, (seat) => attempt(() => send("resign", { id: game.id, seat }))),
   share: (game) => snapshot?.links && showLinks(game, snapshot.links),
+  zoom: () => zoomBoard(!part("board").classList.contains("zoomed")),
   flip() {
     boardFlipped = !boardFlipped;
     showPosition();

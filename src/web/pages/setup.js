@@ -10,10 +10,10 @@ import { pieceIcon } from "./sides.js";
 const CLOCK_PRESETS = [
   ["", "No clock"],
   ["1m", "1 min"],
-  ["3m+2s", "3 min + 2 s a move"],
-  ["5m+3s", "5 min + 3 s a move"],
+  ["3m+2s", "3 min + 2 s"],
+  ["5m+3s", "5 min + 3 s"],
   ["10m", "10 min"],
-  ["15m+10s", "15 min + 10 s a move"],
+  ["15m+10s", "15 min + 10 s"],
   ["custom", "Other…"],
 ];
 

@@ -1,0 +1,94 @@
+// Games that leave one screen: to other browsers, and to a file and back.
+
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { open, scratch, serve } from "./harness.mjs";
+import { hostGame, listed, marked, play, press, untilListed, untilStatus } from "./player.mjs";
+
+/** @import { Page } from "playwright-core" */
+
+/** @type {(page: Page) => Promise<string[]>} */
+const clocks = (page) => page.getByRole("timer").allTextContents();
+
+/** @type {(page: Page) => Promise<string>} */
+const bannerColour = (page) =>
+  page.locator("#banner").evaluate((banner) => getComputedStyle(banner).backgroundColor);
+
+test("two browsers play each other through a reload, and a third watches", async (t) => {
+  const host = await hostGame(t, "chat-noir", { options: { size: "5", blocked: "0" } });
+  await press(host, "Share");
+  /** @param {string} label */
+  const visit = async (label) => open(t, await host.getByLabel(label).inputValue());
+  const keeper = await visit("Play Keeper");
+  const cat = await visit("Play Cat");
+  const watcher = await visit("Watch");
+
+  await untilStatus(keeper, "Your move");
+  await untilStatus(cat, "Waiting for Keeper");
+  await untilStatus(watcher, "Keeper to move");
+  assert.equal(await keeper.textContent("#identity"), "You play Keeper");
+  assert.equal(await cat.textContent("#identity"), "You play Cat");
+  assert.notEqual(await bannerColour(keeper), await bannerColour(cat));
+  assert.deepEqual(await marked(cat, "selectable"), []);
+  assert.deepEqual(await marked(watcher, "selectable"), []);
+  assert.ok(await watcher.locator("#resign").isHidden());
+
+  await play(keeper, "b1");
+  await cat.reload();
+  await untilStatus(cat, "Your move");
+  await play(cat, "d3");
+  await untilStatus(keeper, "Your move");
+  await play(keeper, "a2");
+  await untilStatus(cat, "Your move");
+  await play(cat, "e3");
+  for (const page of [keeper, cat, watcher, host]) {
+    await untilStatus(page, "Cat wins");
+    assert.deepEqual(await listed(page), ["b1", "d3", "a2", "e3"]);
+  }
+});
+
+test("a page that cannot reach its server says so, and catches up when it can", async (t) => {
+  const host = await hostGame(t, "hex", { options: { size: "3" } });
+  const second = await open(t, host.url(), { expected: /ERR_FAILED/ });
+  await second.route("**/api/events", (route) => route.abort());
+  await second.reload();
+  await second.locator("#offline").waitFor();
+  await play(host, "b2");
+  await second.unrouteAll();
+  await untilListed(second, 1);
+  assert.ok(await second.locator("#offline").isHidden());
+});
+
+test("a saved game plays on with its clocks, and a spoilt one is refused", async (t) => {
+  const first = await hostGame(t, "chess", { clock: "5m+3s" });
+  await play(first, "f2f3 e7e5");
+  const [running] = await clocks(first);
+  await first.getByRole("timer").first().filter({ hasNotText: running }).waitFor();
+  await press(first, "Pause");
+  await untilStatus(first, "Paused");
+  assert.deepEqual(await marked(first, "selectable"), []);
+  const [download] = await Promise.all([first.waitForEvent("download"), first.click("#save")]);
+  const [saved, spoilt] = ["saved.json", "spoilt.json"].map((name) => join(scratch(t), name));
+  await download.saveAs(saved);
+  writeFileSync(spoilt, readFileSync(saved, "utf8").replace("e7e5", "e7e4"));
+
+  const second = await open(t, await serve(t, "play"), { expected: /status of 4\d\d/ });
+  /** @type {(button: string, file: string) => Promise<void>} */
+  const load = async (button, file) => {
+    const [chooser] = await Promise.all([second.waitForEvent("filechooser"), press(second, button)]);
+    await chooser.setFiles(file);
+  };
+  await load("Load a saved game", spoilt);
+  await second.locator(".refusal", { hasText: "e7e4" }).waitFor();
+  await press(second, "Close");
+  await load("Load", saved);
+  await untilStatus(second, "Paused");
+  assert.deepEqual(await listed(second), ["f2f3", "e7e5"]);
+  assert.deepEqual(await clocks(second), await clocks(first));
+  await press(second, "Resume");
+  await play(second, "g2g4 d8h4");
+  await untilStatus(second, "Black wins: checkmate");
+});
