@@ -8,7 +8,7 @@ use clap::Args;
 
 use crate::export::{self, Format, Target};
 
-/// Write a run's games as PGN or SGF, or its standings as CSV
+/// Write a run's games as PGN or SGF, its standings as CSV, or both as a web page
 #[derive(Args)]
 #[command(after_help = "Example:\n  arbiter export results --to standings.csv")]
 pub(crate) struct Export {

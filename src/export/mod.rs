@@ -3,12 +3,13 @@
 mod account;
 mod cell;
 mod csv;
+mod html;
 mod pgn;
 mod sgf;
 mod target;
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -28,6 +29,8 @@ pub(crate) enum Format {
     Sgf,
     /// The standings, or with --game that game's moves and times
     Csv,
+    /// A page with the standings and replays, or with --game that game and its logs
+    Html,
 }
 
 impl Format {
@@ -51,6 +54,7 @@ impl Format {
             Self::Pgn => "pgn",
             Self::Sgf => "sgf",
             Self::Csv => "csv",
+            Self::Html => "html",
         }
     }
 
@@ -58,13 +62,14 @@ impl Format {
         match self {
             Self::Pgn => matches!(game, "chess" | "antichess"),
             Self::Sgf => game == "hex",
-            Self::Csv => true,
+            Self::Csv | Self::Html => true,
         }
     }
 }
 
 /// A run, or one game of it, and a format that fits.
 pub(crate) struct Export {
+    dir: PathBuf,
     folder: Folder,
     rules: Arc<dyn Rules>,
     /// The name of the run's folder.
@@ -85,13 +90,17 @@ impl Export {
         }
         let only = game.map(|number| folder.game(number)).transpose()?;
         let event = dir.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into();
-        Ok(Self { folder, rules, event, format, only })
+        Ok(Self { dir: dir.into(), folder, rules, event, format, only })
     }
 
     pub(crate) fn write(&self, out: &mut dyn Write) -> Result<()> {
         match (self.format, &self.only) {
             (Format::Pgn, _) => self.write_games(out, pgn::game),
             (Format::Sgf, _) => self.write_games(out, |game, event| Ok(sgf::game(game, event))),
+            (Format::Html, Some(record)) => {
+                html::game(&self.folder, record, &self.rules, &self.event, out)
+            }
+            (Format::Html, None) => html::report(&self.dir, out),
             (Format::Csv, Some(record)) => Ok(csv::moves(&self.account(record)?, out)?),
             (Format::Csv, None) => {
                 let standings = self.folder.standings(&[])?;

@@ -34,6 +34,18 @@ const ASSETS: &[(&str, &str)] = embed![
     "sides.js",
     "stage.js",
     "play-types.js",
+    "view-charts.js",
+    "view-cross.js",
+    "view-faults.js",
+    "view-games.js",
+    "view-parts.js",
+    "view-replay.js",
+    "view-source.js",
+    "view-standings.js",
+    "view-stepper.js",
+    "view.css",
+    "view.html",
+    "view.js",
 ];
 
 /// The text of the file `name` in `pages/`.

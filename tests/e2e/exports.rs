@@ -226,8 +226,8 @@ fn a_refused_or_failed_export_says_why_and_changes_no_file() {
     for (flags, words) in [
         ("--to old.sgf", "game 2 does not replay: move 2 is illegal"),
         ("--to old.sgf --game 3", "there is no game 3"),
-        ("--to new.pgn", "pgn cannot hold games of hex. Use --format sgf or csv."),
-        ("--to new.txt", "Add --format pgn, sgf or csv."),
+        ("--to new.pgn", "pgn cannot hold games of hex. Use --format sgf, csv or html."),
+        ("--to new.txt", "Add --format pgn, sgf, csv or html."),
         ("--to nowhere/new.csv", "its folder does not exist"),
         ("--to run --format csv", "it is a folder"),
         ("--to run/../run/games.jsonl --format csv", "the run's own files"),

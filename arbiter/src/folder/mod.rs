@@ -3,6 +3,7 @@
 mod feedback;
 mod journal;
 mod manifest;
+mod summary;
 mod writer;
 
 use std::fs;
@@ -11,6 +12,7 @@ use std::sync::OnceLock;
 
 pub(crate) use self::journal::Line;
 pub use self::manifest::{Manifest, SetAside};
+pub use self::summary::GameSummary;
 pub use self::writer::Destination;
 pub(crate) use self::writer::Writer;
 use crate::error::{Error, refuse};

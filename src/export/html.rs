@@ -1,0 +1,119 @@
+//! One file that shows a game or a run with the viewer's own pages, and needs no server.
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use bot_arbiter_core::{Folder, Record};
+use bot_arbiter_games::Rules;
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value, json};
+
+use crate::terminal;
+use crate::web::asset;
+use crate::web::view::replay::{self, Detail};
+use crate::web::view::snapshot::{self, Snapshot};
+
+/// A report holds the first games, until it has this many or they take this much room.
+const MOST_GAMES: usize = 1000;
+const MOST_BYTES: usize = 16 << 20;
+
+/// The file loads nothing and sends nothing.
+const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; \
+                      img-src data:; base-uri 'none'; form-action 'none'";
+
+/// One game, with the logs that were kept.
+pub(super) fn game(
+    folder: &Folder,
+    record: &Record,
+    rules: &Arc<dyn Rules>,
+    event: &str,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let game = replay::of(folder, record, rules, Detail::Logs)?;
+    let run = json!({"heading": snapshot::heading(event, &**rules), "rows": []});
+    write(&run, &[to_raw_value(&game)?], out)
+}
+
+/// A run's tables and its first games, with nothing that an engine wrote but its moves.
+pub(super) fn report(dir: &Path, out: &mut dyn Write) -> Result<()> {
+    let run = Snapshot::read(dir)?;
+    let (mut games, mut bytes) = (Vec::new(), 0);
+    while let Some(next) = run.games.get(games.len())
+        && games.len() < MOST_GAMES
+        && bytes < MOST_BYTES
+    {
+        let game = to_raw_value(&run.replay(next.number, Detail::Results)?)?;
+        bytes += game.get().len();
+        games.push(game);
+    }
+    if games.len() < run.games.len() {
+        terminal::warn(&format!(
+            "the report replays the first {} of {} games; its tables count them all.\n  \
+             Export any other with --game N.",
+            games.len(),
+            run.games.len()
+        ));
+    }
+    let tables = json!({
+        "heading": run.heading(),
+        "overview": run.overview(Detail::Results),
+        "cross_table": run.cross_table(),
+        "rows": run.games[..games.len()].iter().map(|game| run.row(game)).collect::<Value>(),
+    });
+    write(&tables, &games, out)
+}
+
+/// The viewer's page, with what it links to put in place of the links. Each game is an element
+/// of its own, so that a browser parses only those that are looked at.
+fn write(run: &Value, games: &[Box<RawValue>], out: &mut dyn Write) -> Result<()> {
+    for line in source("view.html")?.lines() {
+        let linked = line.split_once("\"assets/").and_then(|(_, rest)| rest.split('"').next());
+        match linked {
+            Some(name) if name.ends_with(".css") => {
+                writeln!(out, "<style>\n{}</style>", source(name)?)?;
+            }
+            Some(name) => {
+                data("run", &run.to_string(), out)?;
+                games.iter().try_for_each(|game| data("game", game.get(), out))?;
+                let mut script = String::new();
+                bundle(name, &mut HashSet::new(), &mut script)?;
+                writeln!(out, "<script type=\"module\">\n{script}</script>")?;
+            }
+            None => writeln!(out, "{line}")?,
+        }
+        if line.contains("<meta charset") {
+            writeln!(out, "<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">")?;
+        }
+    }
+    Ok(())
+}
+
+/// In JSON a `<` can only be in a string, where its escape means the same and ends no element.
+fn data(kind: &str, json: &str, out: &mut dyn Write) -> Result<()> {
+    let json = json.replace('<', "\\u003c");
+    Ok(writeln!(out, "<script type=\"application/json\" data-holds=\"{kind}\">{json}</script>")?)
+}
+
+/// Appends the module `name` after those that it imports, without its `import`s and `export`s.
+fn bundle(name: &'static str, seen: &mut HashSet<&'static str>, script: &mut String) -> Result<()> {
+    if !seen.insert(name) {
+        return Ok(());
+    }
+    let mut own = String::new();
+    for line in source(name)?.lines() {
+        let imported = line.strip_prefix("import ").and_then(|rest| rest.split_once("\"./"));
+        match imported {
+            Some((_, file)) => bundle(file.trim_end_matches(['"', ';']), seen, script)?,
+            None => own.extend([line.strip_prefix("export ").unwrap_or(line), "\n"]),
+        }
+    }
+    script.push_str(&own);
+    Ok(())
+}
+
+fn source(name: &str) -> Result<&'static str> {
+    asset(name).with_context(|| format!("this build lacks the page {name}"))
+}

@@ -1,0 +1,103 @@
+// The wording and the small pieces that the viewer's screens share.
+
+import { el, fill, svg } from "./dom.js";
+
+/** @import {Child} from "./dom.js" */
+
+/** @param {number} number */
+export const grouped = (number) => number.toLocaleString("en");
+
+/** @type {(number: number, noun: string) => string} */
+export const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+/** @param {number} number */
+export const signed = (number) => `${number > 0 ? "+" : number < 0 ? "−" : ""}${grouped(Math.abs(number))}`;
+
+/** @param {number} points */
+export const inHalves = (points) =>
+  points % 1 ? `${points < 1 ? "" : grouped(Math.floor(points))}½` : grouped(points);
+
+/** @type {(part: number, whole: number) => string} */
+export const inPercent = (part, whole) => (whole ? `${((100 * part) / whole).toFixed(1)}%` : "–");
+
+/** @param {string} word As records spell it: `illegal_move`. */
+export const inWords = (word) => word.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+
+/** @param {number} micros */
+export function inTime(micros) {
+  const seconds = Math.round(micros / 1e6);
+  if (seconds >= 60) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  const [size, unit] = micros >= 999_500 ? [1e6, "s"] : micros >= 1e3 ? [1e3, "ms"] : [1, "µs"];
+  return `${Number((micros / size).toPrecision(3))} ${unit}`;
+}
+
+/** @type {(filter: Record<string, string>) => string} */
+export const gamesLink = (filter) => `#games?${new URLSearchParams(filter)}`;
+
+/** @type {(title: string, ...children: (Child | Child[])[]) => HTMLElement} */
+export const titledCard = (title, ...children) =>
+  el("section", { class: "card" }, el("h2", null, title), ...children);
+
+/** @param {string} text */
+export const emptyNote = (text) => el("p", { class: "empty" }, text);
+
+/** @type {(name: string, href: string) => HTMLElement} */
+export const nameLink = (name, href) => el("a", { class: "name", href, title: name }, name);
+
+/** @type {(label: string, control: HTMLElement) => HTMLElement} */
+export const labelled = (label, control) =>
+  el("label", { class: "field" }, el("span", null, label), control);
+
+/** @param {string} path On a grid of 16. */
+export const controlIcon = (path) =>
+  svg("svg", { class: "icon", viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: path }));
+
+/**
+ * A bar that is `share` full, from 0 to 1.
+ * @param {number} share
+ */
+export function shareBar(share) {
+  const bar = el("span");
+  bar.style.width = `${100 * share}%`;
+  return el("span", { class: "share", "aria-hidden": "true" }, bar);
+}
+
+/**
+ * Like `fill`, but a link that had the focus passes it to its successor.
+ * @type {(container: Element, ...children: (Child | Child[])[]) => void}
+ */
+export function refill(container, ...children) {
+  const focused = container.contains(document.activeElement) ? document.activeElement : null;
+  const href = focused?.getAttribute("href");
+  fill(container, ...children);
+  if (!href) return;
+  const links = [...container.querySelectorAll("a")];
+  links.find((link) => link.getAttribute("href") === href)?.focus({ preventScroll: true });
+}
+
+/**
+ * Controls for turning pages, which count from 1. They hide while there is only one.
+ * @param {string} noun What is paged.
+ * @param {(page: number) => void} turn
+ */
+export function createPager(noun, turn) {
+  let [at, last] = [1, 1];
+  /** @param {number} page */
+  const go = (page) => turn(Math.min(last, Math.max(1, Math.round(page) || 1)));
+  const back = el("button", { "aria-label": `Previous ${noun}`, onclick: () => go(at - 1) }, "‹");
+  const on = el("button", { "aria-label": `Next ${noun}`, onclick: () => go(at + 1) }, "›");
+  const field = el("input", { type: "number", min: 1, "aria-label": `Page of ${noun}` });
+  field.addEventListener("change", () => go(field.valueAsNumber));
+  const total = el("span", { class: "muted" });
+  const title = el("span", { class: "muted" }, inWords(noun));
+  const element = el("div", { class: "pager", hidden: true }, title, back, field, total, on);
+  /** @type {(page: number, pages: number) => void} */
+  function show(page, pages) {
+    if (page !== at || document.activeElement !== field) field.value = String(page);
+    [at, last] = [page, pages];
+    element.hidden = pages <= 1;
+    [back.disabled, on.disabled] = [page <= 1, page >= pages];
+    fill(total, `of ${grouped(pages)}`);
+  }
+  return { element, show };
+}

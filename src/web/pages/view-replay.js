@@ -1,0 +1,206 @@
+// One game: its board at any move, its graphs, and what the engines said.
+
+import { createBoard } from "./board.js";
+import { el, fill } from "./dom.js";
+import { createMoveChart, roundBound, scoreBound } from "./view-charts.js";
+import { scoreline } from "./view-games.js";
+import { counted, inTime, inWords, signed, titledCard } from "./view-parts.js";
+import { createStepper } from "./view-stepper.js";
+
+/** @import {Frame, Picture} from "./types.js" */
+/** @import {Forfeit, LogLine, Replay, ReplayFrame, ViewScreen} from "./view-types.js" */
+
+/**
+ * @param {Replay} game
+ * @param {string[]} seats
+ * @param {number} first The move to show at first.
+ * @returns {ViewScreen}
+ */
+export function replayScreen(game, seats, first) {
+  const plies = game.frames.length - 1;
+  const positions = wholeFrames(game.frames);
+  let [at, flipped, remembering] = [0, false, 0];
+  const stepper = createStepper(plies, {
+    onStep: show,
+    onFlip() {
+      flipped = !flipped;
+      show(at);
+    },
+  });
+  const boardBox = el("div", { class: "board-box" });
+  const board = createBoard(boardBox);
+  const clocks = seats.map(() => el("b", { class: "time-left" }));
+  const players = seats.map((name, seat) => playerPlate(game, seat, name, clocks[seat]));
+  const moves = game.frames.slice(1).map((frame, before) => moveButton(frame, before + 1, stepper.go));
+  const list = el("div", { class: "move-list" }, moves);
+  const said = el("section", { class: "card said" });
+  const charts = replayCharts(game, seats, stepper.go);
+
+  /** @param {number} ply */
+  function show(ply) {
+    moves[at - 1]?.removeAttribute("aria-current");
+    at = ply;
+    const current = moves[ply - 1];
+    current?.setAttribute("aria-current", "step");
+    // Only the list scrolls, so that a phone keeps the board in sight.
+    const top = current?.offsetTop ?? 0;
+    const least = top + (current?.offsetHeight ?? 0) - list.clientHeight;
+    list.scrollTop = Math.min(top, Math.max(least, list.scrollTop));
+    board.show(positions[ply], { flipped });
+    game.frames[ply].clocks_us.forEach((left, seat) => fill(clocks[seat], left !== null && inTime(left)));
+    for (const chart of charts) chart.show(ply);
+    fill(said, aboutMove(game, seats, ply));
+    // Browsers limit how often the address may change.
+    clearTimeout(remembering);
+    const address = `#game/${game.number}${ply === plies ? "" : `?move=${ply}`}`;
+    remembering = window.setTimeout(() => history.replaceState(null, "", address), 300);
+  }
+
+  const stage = el("section", { class: "card stage" }, el("div", { class: "plates" }, players), boardBox, stepper.element);
+  const side = el("div", { class: "stack side" }, said, plies > 0 && titledCard("Moves", list));
+  const graphs = charts.length > 0 && el("section", { class: "card charts" }, charts.map((chart) => chart.element));
+  const faults = game.faults.map((fault) => forfeitCard(game, fault));
+  let opened = false;
+  return {
+    element: el("div", { class: "stack" }, replayHeading(game), faults, el("div", { class: "replay" }, stage, side), graphs),
+    update() {
+      if (!opened) stepper.go(first);
+      opened = true;
+    },
+    onKey: stepper.onKey,
+    leave() {
+      stepper.stop();
+      clearTimeout(remembering);
+    },
+  };
+}
+
+/**
+ * Each position whole. Pictures share the cells that did not change.
+ * @param {ReplayFrame[]} frames
+ * @returns {Frame[]}
+ */
+function wholeFrames(frames) {
+  /** @type {Picture | null} */
+  let drawn = null;
+  return frames.map(({ picture, changes, state, move }) => {
+    if (changes && drawn) {
+      drawn = { ...drawn, cells: [...drawn.cells] };
+      for (const [index, tile] of changes) drawn.cells[index] = tile;
+    } else {
+      drawn = picture ?? null;
+    }
+    return { picture: drawn, state, last: move?.touches ?? [] };
+  });
+}
+
+/** @param {Replay} game */
+function replayHeading(game) {
+  const undecided = game.reason === "double_forfeit" ? "No result" : "Drawn";
+  const result = game.winner === null ? undecided : `${game.players[game.winner].name} won`;
+  const how = `${inWords(game.reason)}, after ${counted(game.frames.length - 1, "move")}`;
+  /** @type {(number: number | null | undefined, text: string) => HTMLElement | null} */
+  const link = (number, text) => (number ? el("a", { class: "button", href: `#game/${number}` }, text) : null);
+  const words = el(
+    "div",
+    null,
+    el("h2", null, `Game ${game.number}: ${result}`),
+    el("p", { class: "muted" }, `${scoreline(game)} · ${how}`),
+  );
+  return el("div", { class: "game-heading" }, words, link(game.previous, "‹ Previous"), link(game.next, "Next ›"));
+}
+
+/** @type {(game: Replay, seat: number, seatName: string, clock: HTMLElement) => HTMLElement} */
+function playerPlate(game, seat, seatName, clock) {
+  const { name, pace, cpu_us, peak_memory_kb } = game.players[seat];
+  const facts = [pace, cpu_us && `${inTime(cpu_us)} CPU`, peak_memory_kb && `${Math.ceil(peak_memory_kb / 1024)} MB`];
+  const title = [el("span", { class: "seat-name" }, seatName), el("b", { class: "name", title: name }, name), clock];
+  return el("div", { class: `plate by-${seat}` }, el("div", null, title), el("small", null, facts.filter(Boolean).join(" · ")));
+}
+
+/** @type {(frame: ReplayFrame, ply: number, go: (ply: number) => void) => HTMLElement} */
+function moveButton({ move, lines }, ply, go) {
+  const wrote = lines.some((line) => line.kind !== "info");
+  return el(
+    "button",
+    // The arrow keys step through the moves, which as tab stops would be hundreds.
+    { class: `move by-${move?.seat}`, tabindex: -1, onclick: () => go(ply) },
+    el("small", null, ply),
+    el("span", null, move?.text, wrote && el("i", { title: "The engine wrote something" }, " •")),
+    el("small", null, typeof move?.time_us === "number" ? inTime(move.time_us) : "forced"),
+  );
+}
+
+/** @type {(game: Replay, seats: string[], ply: number) => (HTMLElement | false)[]} */
+function aboutMove(game, seats, ply) {
+  const { move, lines } = game.frames[ply];
+  const closing = ply === game.frames.length - 1 ? game.closing : [];
+  const mover = move && game.players[move.seat];
+  const facts = move && [
+    mover?.name,
+    move.time_us === null ? "forced by the opening" : inTime(move.time_us),
+    move.depth !== null && `depth ${move.depth}`,
+    move.score !== null && `score ${signed(move.score)}`,
+  ];
+  const logged = mover ? mover.logged : game.players.some((player) => player.logged);
+  const silence = logged ? "Nothing was said." : "No log is held. Engines' info and stderr are kept after a fault, or with --keep-logs.";
+  return [
+    el("h2", null, move ? `Move ${ply}: ${move.text}` : "The start"),
+    el("p", { class: "muted" }, facts?.filter(Boolean).join(" · ") ?? "Before any move"),
+    el(
+      "div",
+      { class: "log", tabindex: 0, role: "group", "aria-label": "What the engine said" },
+      lines.length || closing.length ? logLines(lines, move ? null : seats) : el("p", { class: "muted" }, silence),
+      closing.length > 0 && [el("h3", null, "After the last move"), ...logLines(closing, seats)],
+    ),
+  ];
+}
+
+/** @type {(lines: LogLine[], seats: string[] | null) => HTMLElement[]} */
+function logLines(lines, seats) {
+  return lines.map(({ seat, kind, text }) =>
+    el("div", { class: `log-line ${kind}` }, el("small", null, seats && `${seats[seat]} `, kind), el("code", null, text)),
+  );
+}
+
+/** @type {(game: Replay, fault: Forfeit) => HTMLElement} */
+function forfeitCard(game, { seat, cause, ply, evidence }) {
+  const when = ply === null ? "at start-up" : `at move ${ply + 1}`;
+  const name = seat === null ? "An engine" : game.players[seat].name;
+  /** @type {(title: string, text: string | null | undefined) => HTMLElement[]} */
+  const quote = (title, text) => (text ? [el("h3", null, title), el("pre", { class: "log" }, text)] : []);
+  return el(
+    "section",
+    { class: "card forfeit" },
+    el("h2", null, evidence?.headline ?? `${name} forfeited ${when}: ${inWords(cause).toLowerCase()}`),
+    evidence?.advice.map((sentence) => el("p", null, sentence)),
+    quote("It wrote", evidence?.line),
+    quote("The end of its stderr", evidence?.stderr),
+  );
+}
+
+/**
+ * The times, and a graph of scores for each engine that gave any, since their units differ.
+ * @type {(game: Replay, seats: string[], onPick: (ply: number) => void) => ReturnType<typeof createMoveChart>[]}
+ */
+function replayCharts(game, seats, onPick) {
+  const moves = game.frames.flatMap(({ move }, ply) => (move ? [{ ...move, ply }] : []));
+  const plies = moves.length;
+  if (!plies) return [];
+  const longest = roundBound(moves.reduce((most, move) => Math.max(most, move.time_us ?? 0), 0));
+  const times = moves.flatMap(({ ply, seat, time_us }) =>
+    time_us === null ? [] : [{ ply, seat, share: (seat ? -time_us : time_us) / longest }],
+  );
+  const title = `Time a move: ${seats[0]} above, ${seats[1]} below`;
+  const ends = [inTime(longest), "0", inTime(longest)];
+  const charts = [createMoveChart({ title, kind: "bars", points: times, plies, ends, onPick })];
+  for (const [seat, { name }] of game.players.entries()) {
+    const scores = moves.flatMap((move) => (move.seat === seat && move.score !== null ? [[move.ply, move.score]] : []));
+    if (!scores.length) continue;
+    const bound = scoreBound(scores.map(([, score]) => score));
+    const points = scores.map(([ply, score]) => ({ ply, seat, share: score / bound }));
+    const range = [signed(bound), "0", signed(-bound)];
+    charts.push(createMoveChart({ title: `Score, as ${name} saw it`, kind: "line", points, plies, ends: range, onPick }));
+  }
+  return charts;
+}

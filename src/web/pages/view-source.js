@@ -1,0 +1,83 @@
+// Where the viewer's data comes from: the server, or the exported file that the page is in.
+
+/** @import {GameRow, RunSource} from "./view-types.js" */
+
+const GAMES_A_PAGE = 50;
+
+/** @returns {RunSource} */
+export function findRunSource() {
+  const embedded = document.querySelector("script[data-holds=run]");
+  return embedded ? fileSource(JSON.parse(embedded.textContent ?? "")) : serverSource();
+}
+
+/** @returns {RunSource} */
+function serverSource() {
+  /** @param {string} path */
+  async function get(path) {
+    const response = await fetch(`api/${path}`).catch(() => {
+      throw new Error("The viewer does not answer. Start it again with: arbiter view");
+    });
+    const body = await response.json();
+    if (!response.ok) throw new Error(body.error);
+    return body;
+  }
+  return {
+    served: true,
+    news: (known) => get(`run?revision=${known}`),
+    crossTable: () => get("cross-table"),
+    games: (filter) => get(`games?${filter}`),
+    game: (number) => get(`games/${number}`),
+  };
+}
+
+/**
+ * @param {{heading: import("./view-types.js").Heading, overview?: import("./view-types.js").Overview,
+ *   cross_table: import("./view-types.js").CrossTable, rows: GameRow[]}} run
+ * @returns {RunSource}
+ */
+function fileSource({ heading, overview, cross_table, rows }) {
+  const replays = document.querySelectorAll("script[data-holds=game]");
+  return {
+    served: false,
+    held: replays.length,
+    news: async () => ({ revision: "", problem: null, heading, overview }),
+    crossTable: async () => cross_table,
+    games: async (filter) => pageOfRows(rows, filter),
+    async game(number) {
+      const at = number === undefined ? 0 : rows.findIndex((row) => row.number === number);
+      if (!replays[at]) throw new Error(`Game ${number} is not in this file.`);
+      return { ...JSON.parse(replays[at].textContent ?? ""), next: rows[at + 1]?.number };
+    },
+  };
+}
+
+/**
+ * What `src/web/view/list.rs` does for a served run.
+ * @param {GameRow[]} rows
+ * @param {URLSearchParams} filter
+ */
+function pageOfRows(rows, filter) {
+  const { player, opponent, result, reason, fault, order, page } = Object.fromEntries(filter);
+  /** @type {(game: GameRow, seat: number) => boolean} */
+  const fits = (game, seat) => {
+    const draw = game.winner === null && game.reason !== "double_forfeit";
+    const win = game.winner === seat;
+    /** @type {Record<string, boolean>} */
+    const is = { win, draw, loss: !win && !draw, first: game.winner === 0, second: game.winner === 1 };
+    return (
+      (!player || game.players[seat] === player) &&
+      (!opponent || game.players[1 - seat] === opponent) &&
+      (!result || is[result]) &&
+      (!reason || game.reason === reason) &&
+      (!fault || (fault === "any" ? game.faults[seat] !== null : game.faults[seat] === fault))
+    );
+  };
+  const games = rows.filter((game) => fits(game, 0) || fits(game, 1));
+  if (order === "latest") games.reverse();
+  if (order === "longest") games.sort((a, b) => b.plies - a.plies);
+  if (order === "shortest") games.sort((a, b) => a.plies - b.plies);
+  const pages = Math.max(1, Math.ceil(games.length / GAMES_A_PAGE));
+  const at = Math.min(pages, Math.max(1, Number(page) || 1));
+  const shown = games.slice((at - 1) * GAMES_A_PAGE, at * GAMES_A_PAGE);
+  return { total: games.length, page: at, pages, games: shown };
+}

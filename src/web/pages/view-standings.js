@@ -1,0 +1,121 @@
+// The standings with their plot of ratings, and how the run's games ended.
+
+import { el } from "./dom.js";
+import { eloPlot } from "./view-charts.js";
+import { gamesLink, grouped, inHalves, inPercent, inWords, nameLink, refill, shareBar, signed, titledCard } from "./view-parts.js";
+
+/** @import {Overview, ShownRun, Standing, ViewScreen} from "./view-types.js" */
+
+/**
+ * @param {ShownRun} run
+ * @returns {ViewScreen}
+ */
+export function standingsScreen(run) {
+  const table = el("div", { class: "scrolls" });
+  const [remarks, facts] = [el("div"), el("div", { class: "columns" })];
+  const key = "Ratings average 0. Whiskers are 95% intervals, dashed where the games set no limit.";
+  const card = titledCard("Standings", remarks, table, el("p", { class: "footnote" }, key));
+  return {
+    element: el("div", { class: "stack" }, card, facts),
+    update() {
+      refill(remarks, remarksOn(run.overview).map((text) => el("p", { class: "remark" }, text)));
+      refill(table, standingsTable(run.overview.standings));
+      refill(facts, seatsCard(run), endingsCard(run.overview), termsCard(run.overview));
+    },
+  };
+}
+
+/** @param {Overview} overview */
+function remarksOn({ verdict, sprt, repetitive }) {
+  return [
+    verdict,
+    sprt && `SPRT of ${sprt.elo0} against ${sprt.elo1}: LLR ${sprt.llr.toFixed(2)}, bounds ±${sprt.bound.toFixed(2)}.`,
+    repetitive && !verdict && "Most pairs of games repeat an earlier pair move for move, so there are no intervals.",
+  ].filter(Boolean);
+}
+
+/** @param {Standing[]} standings */
+function standingsTable(standings) {
+  const plot = eloPlot(standings);
+  const bySeries = standings.some((line) => line.series);
+  /** @type {(tag: "th" | "td", kind: string, ...content: import("./dom.js").Child[]) => HTMLElement} */
+  const cell = (tag, kind, ...content) => el(tag, { class: `number ${kind}` }, ...content);
+  const head = el(
+    "tr",
+    null,
+    cell("th", "rank", "#"),
+    el("th", null, "Engine"),
+    bySeries && cell("th", "", "Series"),
+    cell("th", "", "Points"),
+    ["Score", "Won", "Drawn", "Lost", "Faults"].map((title) => cell("th", "wide", title)),
+    cell("th", "", "Elo"),
+    cell("th", "wide", "95% interval"),
+    el("th", { class: "plot", "aria-label": "Plot of ratings" }, plot.axis),
+  );
+  const rows = standings.map((line, place) => {
+    const tags = [line.staff && "staff", line.ejected && "ejected", line.bye && "bye"].filter(Boolean);
+    const faults = gamesLink({ player: line.name, fault: "any" });
+    const name = nameLink(line.name, gamesLink({ player: line.name }));
+    return el(
+      "tr",
+      null,
+      cell("td", "rank", place + 1),
+      el("td", null, name, tags.map((tag) => el("span", { class: "tag" }, tag))),
+      bySeries && cell("td", "", inHalves(line.series?.points ?? 0)),
+      cell("td", "strong", inHalves(line.points)),
+      cell("td", "wide", inPercent(line.points, line.wins + line.draws + line.losses)),
+      [line.wins, line.draws, line.losses].map((games) => cell("td", "wide", grouped(games))),
+      cell("td", "wide", line.faults ? el("a", { class: "bad", href: faults }, grouped(line.faults)) : "0"),
+      cell("td", "strong", line.elo === null ? "–" : signed(Math.round(line.elo))),
+      cell("td", "wide muted", intervalInWords(line)),
+      el("td", { class: "plot", title: intervalInWords(line) }, plot.row(line)),
+    );
+  });
+  return el("table", { class: "standings" }, el("thead", null, head), el("tbody", null, rows));
+}
+
+/** @param {Standing} line */
+function intervalInWords({ elo_low, elo_high }) {
+  const [low, high] = [elo_low, elo_high].map((end) => end !== null && signed(Math.round(end)));
+  return low && high ? `${low} to ${high}` : low ? `over ${low}` : high ? `under ${high}` : "–";
+}
+
+/**
+ * Counts as links, each with a bar of its share of `whole`.
+ * @param {{label: string, href: string, count: number}[]} counts
+ * @param {number} whole
+ */
+export function countList(counts, whole) {
+  const items = counts.map(({ label, href, count }) =>
+    el("li", null, nameLink(label, href), shareBar(count / (whole || 1)), el("b", null, grouped(count))),
+  );
+  return el("ul", { class: "counts" }, items);
+}
+
+/** @param {ShownRun} run */
+function seatsCard({ heading, overview: { seats, games } }) {
+  const wins = ["first", "second"].map((result, seat) => ({
+    label: `Won as ${heading.seats[seat]}`,
+    href: gamesLink({ result }),
+    count: seats[seat].wins,
+  }));
+  const draws = { label: "Drawn", href: gamesLink({ result: "draw" }), count: seats[0].draws };
+  return titledCard("Results by seat", countList([...wins, draws], games));
+}
+
+/** @param {Overview} overview */
+function endingsCard({ endings, games }) {
+  const counts = endings.map(([reason, count]) => ({ label: inWords(reason), href: gamesLink({ reason }), count }));
+  return titledCard("How games ended", countList(counts.sort((a, b) => b.count - a.count), games));
+}
+
+/** @param {Overview} overview */
+function termsCard({ options, paces, seed }) {
+  const terms = [
+    ["Time", paces.join("; ")],
+    ...Object.entries(options).map(([key, value]) => [inWords(key), JSON.stringify(value)]),
+    ["Seed", seed],
+  ];
+  const entries = terms.flatMap(([term, value]) => [el("dt", null, term), el("dd", null, value)]);
+  return titledCard("Terms", el("dl", { class: "terms" }, entries));
+}

@@ -1,0 +1,108 @@
+// What `src/web/view/` sends, and how the viewer's parts fit together. Types only.
+// A seat is 0 or 1, and whatever comes in twos is by seat.
+
+/** @typedef {{name: string, game: string, seats: string[]}} Heading */
+/** @typedef {{points: number, wins: number, draws: number, losses: number, faults: number}} Tally */
+
+/**
+ * @typedef {Tally & {name: string, elo: number | null, elo_low: number | null,
+ *   elo_high: number | null, series?: Tally, staff: boolean, ejected: boolean, bye: boolean}} Standing
+ */
+
+/**
+ * @typedef {object} Overview
+ * @property {string} format
+ * @property {Record<string, unknown>} options
+ * @property {string[]} paces The entrants' time controls, in words.
+ * @property {string} seed
+ * @property {number} games
+ * @property {number} missing
+ * @property {boolean} complete
+ * @property {boolean} repetitive
+ * @property {string | null} verdict
+ * @property {{llr: number, bound: number, elo0: number, elo1: number} | null} sprt
+ * @property {Tally[]} seats
+ * @property {Standing[]} standings Best first.
+ * @property {{name: string, why: string | null}[]} set_aside
+ * @property {[string, number][]} endings
+ * @property {{cause: string, culprits: [string, number][]}[]} faults
+ */
+
+/**
+ * The answer to `api/run?revision=KNOWN`, which has the run only if it has changed.
+ * @typedef {{revision: string, problem: string | null, heading?: Heading, overview?: Overview}} News
+ */
+
+/**
+ * `api/cross-table`. A row holds an `[opponent's place, wins, draws, losses]` for each series.
+ * @typedef {{names: string[], rows: number[][][]}} CrossTable
+ */
+
+/**
+ * @typedef {{number: number, players: string[], winner: number | null, reason: string,
+ *   plies: number, faults: (string | null)[]}} GameRow
+ */
+
+/**
+ * `api/games?player&opponent&result&reason&fault&order&page`.
+ * @typedef {{total: number, page: number, pages: number, games: GameRow[]}} GamePage
+ */
+
+/** @typedef {{seat: number, kind: "info" | "stdout" | "stderr" | "gap", text: string}} LogLine */
+
+/**
+ * @typedef {{seat: number, text: string, touches: string[], time_us: number | null,
+ *   score: number | null, depth: number | null}} PlayedMove A forced one has no time.
+ */
+
+/**
+ * A position: a whole picture, the cells that differ from the last one, or only a state.
+ * @typedef {object} ReplayFrame
+ * @property {import("./types.js").Picture} [picture]
+ * @property {[number, import("./types.js").Tile][]} [changes]
+ * @property {unknown} [state]
+ * @property {(number | null)[]} clocks_us
+ * @property {PlayedMove} [move] The start has none.
+ * @property {LogLine[]} lines What the mover said meanwhile, or both engines at start-up.
+ */
+
+/**
+ * @typedef {{seat: number | null, cause: string, ply: number | null, evidence:
+ *   {headline: string, line: string | null, stderr: string, advice: string[]} | null}} Forfeit
+ */
+
+/**
+ * `api/games/NUMBER`.
+ * @typedef {object} Replay
+ * @property {number} number
+ * @property {{name: string, pace: string | null, cpu_us: number | null,
+ *   peak_memory_kb: number | null, logged: boolean}[]} players
+ * @property {number | null} winner
+ * @property {string} reason
+ * @property {Forfeit[]} faults
+ * @property {ReplayFrame[]} frames
+ * @property {LogLine[]} closing What was said after the last move.
+ * @property {number | null} [previous]
+ * @property {number | null} [next]
+ */
+
+/**
+ * Where a run comes from: a server, or the exported file itself.
+ * @typedef {object} RunSource
+ * @property {boolean} served
+ * @property {(known: string) => Promise<News>} news
+ * @property {() => Promise<CrossTable>} crossTable
+ * @property {(filter: URLSearchParams) => Promise<GamePage>} games
+ * @property {(number?: number) => Promise<Replay>} game
+ * @property {number} [held] How many games a file has.
+ */
+
+/** @typedef {{source: RunSource, heading: Heading, overview: Overview}} ShownRun */
+
+/**
+ * One screen. `update` is called at first and whenever the run has grown.
+ * @typedef {{element: HTMLElement, update?: () => void | Promise<void>,
+ *   onKey?: (event: KeyboardEvent) => void, leave?: () => void}} ViewScreen
+ */
+
+export {};

@@ -1,0 +1,141 @@
+//! A recorded game as the page steps through it (`Replay` in `view-types.js`).
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bot_arbiter_core::{Error, Fault, Folder, Record, Table};
+use bot_arbiter_games::{Picture, Rules, Seat, Status};
+use serde_json::{Value, json};
+
+use super::snapshot::{pace, shown};
+use super::transcript::{self, Moment, Said};
+
+/// How much a page tells of the engines.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    /// Moves, times and results: nothing that an engine or its compiler wrote.
+    Results,
+    /// Also the evidence for faults, and the transcripts that were kept.
+    Logs,
+}
+
+pub(crate) fn of(
+    folder: &Folder,
+    record: &Record,
+    rules: &Arc<dyn Rules>,
+    detail: Detail,
+) -> Result<Value, Error> {
+    let seats = rules.seats();
+    let mut said = Seat::BOTH.map(|seat| {
+        let kept = (detail == Detail::Logs).then(|| folder.transcript(record, seats[seat]));
+        kept.flatten().map(|text| transcript::sort(&text, seat))
+    });
+    let frames = frames(record, rules, &mut said).map_err(|error| {
+        Error::User(format!(
+            "game {} does not replay: {error}\n`arbiter verify` lists what is wrong with a run.",
+            record.number
+        ))
+    })?;
+    let players = Seat::BOTH.map(|seat| {
+        let engine = record.engines.get(seats[seat]);
+        json!({
+            "name": shown(record.player(seats[seat])),
+            "pace": engine.map(|engine| pace(&engine.limits.time)),
+            "cpu_us": engine.and_then(|engine| engine.usage.cpu_us),
+            "peak_memory_kb": engine.and_then(|engine| engine.usage.peak_memory_kb),
+            "logged": said[seat].is_some(),
+        })
+    });
+    // What no move has claimed: a turn that was never answered, and whatever followed the result.
+    let rest = said.into_iter().flatten().flat_map(BTreeMap::into_values);
+    let index = |name: &str| seats.iter().position(|&seat| seat == name);
+    let faults = record.faults.iter().map(|fault| {
+        let evidence = (detail == Detail::Logs).then(|| evidence(fault, record));
+        json!({"seat": index(&fault.seat), "cause": fault.reason, "ply": fault.ply, "evidence": evidence})
+    });
+    Ok(json!({
+        "number": record.number,
+        "players": players,
+        "winner": record.winner.as_deref().and_then(index),
+        "reason": shown(&record.reason),
+        "faults": faults.collect::<Value>(),
+        "frames": frames,
+        "closing": rest.flat_map(|said| said.lines).collect::<Vec<_>>(),
+    }))
+}
+
+/// The start, and then each move with the position that it leads to.
+fn frames(
+    record: &Record,
+    rules: &Arc<dyn Rules>,
+    said: &mut [Option<BTreeMap<Moment, Said>>; 2],
+) -> Result<Vec<Value>, Error> {
+    let mut take = |seat: Seat, moment| {
+        said[seat].as_mut().and_then(|moments| moments.remove(&moment)).unwrap_or_default()
+    };
+    let (mut table, mut drawn) = (record.table(rules, 0)?, None);
+    let mut start = position(&table, &mut drawn);
+    let greetings = Seat::BOTH.into_iter().flat_map(|seat| take(seat, Moment::StartUp).lines);
+    start["lines"] = json!(greetings.collect::<Vec<_>>());
+    let mut frames = vec![start];
+    for (ply, text) in record.moves.iter().enumerate() {
+        let Status::ToMove(seat) = table.status() else {
+            return Err(Error::User(format!("move {} comes after the end", ply + 1)));
+        };
+        let touched = table.position().touches(text);
+        let time = (ply >= record.forced).then(|| record.times_us.get(ply).copied().unwrap_or(0));
+        let played = match time {
+            Some(micros) => table.play(text, Duration::from_micros(micros)),
+            None => table.force(text),
+        };
+        played.map_err(|e| Error::from(e).about(format!("move {} is illegal", ply + 1)))?;
+        let Said { lines, score, depth } = take(seat, Moment::Turn(ply));
+        let mut frame = position(&table, &mut drawn);
+        frame["move"] = json!({
+            "seat": seat as u8,
+            "text": shown(&table.moves()[ply]),
+            "touches": touched,
+            "time_us": time,
+            "score": score,
+            "depth": depth,
+        });
+        frame["lines"] = json!(lines);
+        frames.push(frame);
+    }
+    Ok(frames)
+}
+
+/// The clocks and the board. Where it can be, that is only the cells that differ from `drawn`,
+/// which makes a game about a twentieth of the size.
+fn position(table: &Table, drawn: &mut Option<Picture>) -> Value {
+    let left = Seat::BOTH.map(|seat| table.clock(seat).remaining().map(|t| t.as_micros() as u64));
+    let picture = table.position().picture();
+    let frame = match (&picture, &*drawn) {
+        (None, _) => json!({"clocks_us": left, "state": table.position().state()}),
+        (Some(new), Some(old))
+            if (new.shape, new.cells.len(), &new.edges, &new.labels)
+                == (old.shape, old.cells.len(), &old.edges, &old.labels) =>
+        {
+            let cells = new.cells.iter().enumerate().filter(|&(at, cell)| *cell != old.cells[at]);
+            json!({"clocks_us": left, "changes": cells.collect::<Vec<_>>()})
+        }
+        (Some(new), _) => json!({"clocks_us": left, "picture": new}),
+    };
+    *drawn = picture;
+    frame
+}
+
+fn evidence(fault: &Fault, record: &Record) -> Value {
+    json!({
+        "headline": fault.headline(record.player(&fault.seat)),
+        "line": fault.line.as_deref().map(shown),
+        "stderr": lines_shown(fault.stderr.trim_end()),
+        "advice": fault.advice.iter().map(|sentence| shown(sentence)).collect::<Value>(),
+    })
+}
+
+/// Like [`shown`], but newlines stay.
+pub(super) fn lines_shown(text: &str) -> String {
+    text.lines().map(shown).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,147 @@
+//! A run as it stood at one moment, and its tables as the page reads them (`view-types.js`).
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use bot_arbiter_core::{
+    Error, Folder, GameSummary, Inert, Standing, Standings, TimeControl, show_duration,
+};
+use bot_arbiter_games::Rules;
+use serde_json::{Value, json};
+
+use super::replay::{self, Detail};
+
+pub(crate) struct Snapshot {
+    folder: Folder,
+    rules: Arc<dyn Rules>,
+    /// The name of the run's folder.
+    event: String,
+    standings: Standings,
+    /// The entrants' names as pages show them, in the manifest's order.
+    pub(super) names: Vec<String>,
+    pub(crate) games: Vec<GameSummary>,
+}
+
+/// `text` with its control characters and direction marks spelt out.
+pub(super) fn shown(text: &str) -> String {
+    Inert(text).to_string()
+}
+
+/// What a run is called and what it plays, which even a single game's page says.
+pub(crate) fn heading(event: &str, rules: &dyn Rules) -> Value {
+    let title = bot_arbiter_games::about(rules.name()).map_or(rules.name(), |about| about.title);
+    json!({"name": shown(event), "game": shown(title), "seats": rules.seats().map(shown)})
+}
+
+/// A time control in words.
+pub(super) fn pace(time: &TimeControl) -> String {
+    let clock = time.clock.map(|clock| match time.increment.is_zero() {
+        true => format!("{} a game", show_duration(clock)),
+        false => format!("{} + {}", show_duration(clock), show_duration(time.increment)),
+    });
+    let each = time.move_time.map(|limit| format!("{} a move", show_duration(limit)));
+    let parts: Vec<String> = clock.into_iter().chain(each).collect();
+    if parts.is_empty() { "untimed".into() } else { parts.join(", ") }
+}
+
+impl Snapshot {
+    pub(crate) fn read(dir: &Path) -> Result<Self> {
+        let folder = Folder::open(dir)?;
+        Ok(Self {
+            rules: bot_arbiter_games::find(&folder.manifest().settings.game)?,
+            event: dir.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into(),
+            standings: folder.standings(&[])?,
+            names: folder.manifest().entrants.iter().map(|entry| shown(&entry.name)).collect(),
+            games: folder.summaries()?,
+            folder,
+        })
+    }
+
+    pub(crate) fn heading(&self) -> Value {
+        heading(&self.event, &*self.rules)
+    }
+
+    /// The terms, the standings, and the counts of endings and faults.
+    pub(crate) fn overview(&self, detail: Detail) -> Value {
+        let (run, standings) = (self.folder.manifest(), &self.standings);
+        let mut endings: BTreeMap<&str, u64> = BTreeMap::new();
+        let mut faults: BTreeMap<&str, BTreeMap<&str, u64>> = BTreeMap::new();
+        for game in &self.games {
+            *endings.entry(&game.reason).or_default() += 1;
+            for (fault, entrant) in game.faults.iter().zip(game.entrants) {
+                let Some(fault) = fault else { continue };
+                let culprits = faults.entry(fault.reason()).or_default();
+                *culprits.entry(&self.names[entrant]).or_default() += 1;
+            }
+        }
+        let mut paces: Vec<String> = run.entrants.iter().map(|e| pace(&e.limits.time)).collect();
+        paces.sort();
+        paces.dedup();
+        // Why an engine did not build is its compiler's output, which quotes its source.
+        let set_aside = run.set_aside.iter().map(|aside| {
+            let why = (detail == Detail::Logs).then(|| replay::lines_shown(&aside.why));
+            json!({"name": shown(&aside.name), "why": why})
+        });
+        let faults = faults.iter().map(|(cause, culprits)| {
+            json!({"cause": cause, "culprits": culprits.iter().collect::<Vec<_>>()})
+        });
+        json!({
+            "format": run.settings.format,
+            "options": run.settings.options,
+            "paces": paces,
+            "seed": run.seed.to_string(),
+            "games": standings.games,
+            "missing": standings.missing,
+            "complete": standings.complete,
+            "repetitive": standings.repetitive,
+            "verdict": standings.verdict.as_deref().map(shown),
+            "sprt": standings.sprt,
+            "seats": standings.seats,
+            "standings": standings.ranking.iter().map(line).collect::<Vec<_>>(),
+            "set_aside": set_aside.collect::<Vec<_>>(),
+            "endings": endings.iter().map(|(why, count)| json!([shown(why), count])).collect::<Value>(),
+            "faults": faults.collect::<Vec<_>>(),
+        })
+    }
+
+    /// The names, best first, and for each a list of `[opponent's place, wins, draws, losses]`.
+    pub(crate) fn cross_table(&self) -> Value {
+        let lines = &self.standings.ranking;
+        let row = |line: &Standing| -> Value {
+            line.against.iter().map(|(o, t)| json!([o, t.wins, t.draws, t.losses])).collect()
+        };
+        json!({
+            "names": lines.iter().map(|line| shown(&line.name)).collect::<Value>(),
+            "rows": lines.iter().map(row).collect::<Value>(),
+        })
+    }
+
+    /// A game's row in the list.
+    pub(crate) fn row(&self, game: &GameSummary) -> Value {
+        json!({
+            "number": game.number,
+            "players": game.entrants.map(|entrant| &self.names[entrant]),
+            "winner": game.winner.map(|seat| seat as u8),
+            "reason": shown(&game.reason),
+            "plies": game.plies,
+            "faults": game.faults,
+        })
+    }
+
+    /// A game's replay, with the numbers of the games on either side of it.
+    pub(crate) fn replay(&self, number: u64, detail: Detail) -> Result<Value, Error> {
+        let mut game = replay::of(&self.folder, &self.folder.game(number)?, &self.rules, detail)?;
+        let (before, rest) = self.games.split_at(self.games.partition_point(|g| g.number < number));
+        game["previous"] = json!(before.last().map(|game| game.number));
+        game["next"] = json!(rest.iter().map(|game| game.number).find(|&n| n > number));
+        Ok(game)
+    }
+}
+
+fn line(standing: &Standing) -> Value {
+    let mut line = json!(standing);
+    line["name"] = shown(&standing.name).into();
+    line
+}

@@ -1,0 +1,117 @@
+//! Sorting what an engine said in a game by the move that it was thinking about.
+
+use std::collections::BTreeMap;
+
+use bot_arbiter_core::excerpt;
+use bot_arbiter_games::Seat;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::snapshot::shown;
+
+const LINE_BYTES: usize = 2000;
+
+/// When something was said.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Moment {
+    StartUp,
+    /// From the request for the move after this many others, until the next request.
+    Turn(usize),
+    Afterwards,
+}
+
+/// What was said at one moment.
+#[derive(Debug, Default)]
+pub(super) struct Said {
+    pub(super) lines: Vec<Line>,
+    /// The last score and depth that it reported.
+    pub(super) score: Option<f64>,
+    pub(super) depth: Option<u64>,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Line {
+    seat: u8,
+    kind: Kind,
+    text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Info,
+    Stdout,
+    Stderr,
+    Gap,
+}
+
+pub(super) fn sort(transcript: &str, seat: Seat) -> BTreeMap<Moment, Said> {
+    let mut moments: BTreeMap<Moment, Said> = BTreeMap::new();
+    // After the gap in a long transcript, nothing can be placed until the next request.
+    let mut now = Some(Moment::StartUp);
+    for line in transcript.lines() {
+        let (mark, text) = line.split_at_checked(2).unwrap_or(("", line));
+        let message: Value = match mark {
+            "> " | "< " => {
+                serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default()
+            }
+            _ => Value::Null,
+        };
+        let (kind, text) = match (mark, message["type"].as_str()) {
+            ("> ", Some("turn")) => {
+                now = message["ply"].as_u64().map(|ply| Moment::Turn(ply as usize));
+                continue;
+            }
+            ("> ", Some("end")) => {
+                now = Some(Moment::Afterwards);
+                continue;
+            }
+            ("< ", Some("ready" | "move" | "resign")) => continue,
+            ("< ", Some("info")) => (Kind::Info, in_words(&message)),
+            ("< ", _) => (Kind::Stdout, text.into()),
+            ("! ", _) => (Kind::Stderr, text.into()),
+            _ if line.starts_with('[') && line.ends_with("left out]") => (Kind::Gap, line.into()),
+            _ => continue,
+        };
+        let Some(moment) = now else { continue };
+        let said = moments.entry(moment).or_default();
+        said.lines.push(Line { seat: seat as u8, kind, text: shown(&excerpt(text, LINE_BYTES)) });
+        if kind == Kind::Info {
+            said.score = message["score"].as_f64().or(said.score);
+            said.depth = message["depth"].as_u64().or(said.depth);
+        } else if kind == Kind::Gap {
+            now = None;
+        }
+    }
+    moments
+}
+
+/// An `info` message's fields, known or not, as `depth 4  score -31  pv a1 c2`.
+fn in_words(info: &Value) -> String {
+    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let fields = info.as_object().into_iter().flatten().filter(|(key, _)| *key != "type");
+    let field = |(key, value): (&String, &Value)| match value {
+        Value::Array(items) => {
+            format!("{key} {}", items.iter().map(plain).collect::<Vec<_>>().join(" "))
+        }
+        _ if key == "text" => plain(value),
+        _ => format!("{key} {}", plain(value)),
+    };
+    fields.map(field).collect::<Vec<_>>().join("  ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_follows_a_gap_is_not_put_beside_the_move_before_it() {
+        let transcript = "> {\"type\":\"turn\",\"ply\":2}\n! early\n[9 bytes left out]\n! unplaced\n\
+            < {\"type\":\"info\",\"score\":5}\n> {\"type\":\"turn\",\"ply\":8}\n! late\n";
+        let moments = sort(transcript, Seat::First);
+        let texts = |ply| moments[&Moment::Turn(ply)].lines.iter().map(|line| line.text.as_str());
+        assert!(texts(2).eq(["early", "[9 bytes left out]"]));
+        assert_eq!(moments[&Moment::Turn(2)].score, None);
+        assert!(texts(8).eq(["late"]));
+    }
+}
