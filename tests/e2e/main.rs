@@ -28,3 +28,4 @@ mod starters;
 mod starts;
 mod tournaments;
 mod tutorial;
+mod view;

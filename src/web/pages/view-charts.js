@@ -24,7 +24,7 @@ export function eloPlot(standings) {
   const [low, high] = [Math.min(-5, ...values), Math.max(5, ...values)];
   /** @param {number} elo */
   const x = (elo) => `${6 + (88 * (elo - low)) / (high - low)}%`;
-  const step = roundBound((high - low) / 5);
+  const step = roundBound((high - low) / 5.5);
   /** @type {number[]} */
   const ticks = [];
   for (let tick = Math.ceil(low / step) * step; tick <= high; tick += step) ticks.push(tick);
@@ -36,16 +36,18 @@ export function eloPlot(standings) {
       svg("line", { class: tick ? "grid" : "grid zero", x1: x(tick), x2: x(tick), y1: 0, y2: "100%" }),
     );
     const plot = svg("svg", { class: "elo", "aria-hidden": "true" }, grid);
-    if (elo === null) return plot;
+    // An entrant who has won or lost everything has one end of an interval, and no rating.
+    const from = elo ?? elo_low ?? elo_high;
+    if (from === null) return plot;
     for (const [side, end] of [elo_low, elo_high].entries()) {
       if (elo_low === null && elo_high === null) break;
       // An interval with no end on this side runs off the plot, dashed.
       const to = end === null ? `${100 * side}%` : x(end);
       const kind = end === null ? "whisker open" : "whisker";
-      plot.append(svg("line", { class: kind, x1: x(elo), x2: to, y1: "50%", y2: "50%" }));
+      plot.append(svg("line", { class: kind, x1: x(from), x2: to, y1: "50%", y2: "50%" }));
       if (end !== null) plot.append(svg("line", { class: kind, x1: to, x2: to, y1: "37%", y2: "63%" }));
     }
-    plot.append(svg("circle", { cx: x(elo), cy: "50%", r: 4.5 }));
+    if (elo !== null) plot.append(svg("circle", { cx: x(elo), cy: "50%", r: 4.5 }));
     return plot;
   }
   return { axis: svg("svg", { class: "elo", "aria-hidden": "true" }, labels), row };
@@ -57,7 +59,7 @@ export function eloPlot(standings) {
  */
 export function scoreBound(scores) {
   const sizes = scores.map(Math.abs).filter(Boolean).sort((a, b) => a - b);
-  const leap = sizes.findIndex((size, at) => at >= sizes.length / 3 && size > 20 * sizes[at - 1]);
+  const leap = sizes.findIndex((size, at) => at >= sizes.length / 2 && size > 8 * sizes[at - 1]);
   return roundBound(sizes.at(leap < 0 ? -1 : leap - 1) ?? 1);
 }
 

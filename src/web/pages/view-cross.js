@@ -1,7 +1,7 @@
 // The cross-table, a block at a time, so that hundreds of entrants cost no more than a few.
 
 import { el } from "./dom.js";
-import { createPager, emptyNote, gamesLink, inHalves, labelled, nameLink, refill, titledCard } from "./view-parts.js";
+import { createPager, emptyNote, gamesLink, inHalves, inWords, labelled, nameLink, refill, titledCard } from "./view-parts.js";
 
 /** @import {CrossTable, ShownRun, ViewScreen} from "./view-types.js" */
 
@@ -54,7 +54,7 @@ function crossAxis(noun, size, changed) {
     page = to;
     changed();
   };
-  const [search, pager] = [el("input", { type: "search", oninput: () => turn(1) }), createPager(noun, turn)];
+  const [search, pager] = [el("input", { type: "search", oninput: () => turn(1) }), createPager(noun, inWords(noun), turn)];
   /** @type {(places: number[], names: string[]) => number[]} */
   function choose(places, names) {
     const found = places.filter((place) => names[place].toLowerCase().includes(search.value.toLowerCase()));

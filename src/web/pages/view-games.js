@@ -13,7 +13,7 @@ import { counted, createPager, emptyNote, grouped, inWords, labelled, refill, ti
 export function gamesScreen(run, filter) {
   const table = el("div", { class: "scrolls" });
   const total = el("span", { class: "muted total", role: "status" });
-  const pager = createPager("games", (page) => change("page", String(page)));
+  const pager = createPager("games", "Page", (page) => change("page", String(page)));
   const menus = Object.entries(gameMenus(run, filter)).map(([key, { label }]) => {
     const select = el("select", { name: key, onchange: (event) => change(key, event.target.value) });
     return { key, select, field: labelled(label, select), offered: "" };

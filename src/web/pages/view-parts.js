@@ -78,9 +78,10 @@ export function refill(container, ...children) {
 /**
  * Controls for turning pages, which count from 1. They hide while there is only one.
  * @param {string} noun What is paged.
+ * @param {string} label
  * @param {(page: number) => void} turn
  */
-export function createPager(noun, turn) {
+export function createPager(noun, label, turn) {
   let [at, last] = [1, 1];
   /** @param {number} page */
   const go = (page) => turn(Math.min(last, Math.max(1, Math.round(page) || 1)));
@@ -89,7 +90,7 @@ export function createPager(noun, turn) {
   const field = el("input", { type: "number", min: 1, "aria-label": `Page of ${noun}` });
   field.addEventListener("change", () => go(field.valueAsNumber));
   const total = el("span", { class: "muted" });
-  const title = el("span", { class: "muted" }, inWords(noun));
+  const title = el("span", { class: "muted" }, label);
   const element = el("div", { class: "pager", hidden: true }, title, back, field, total, on);
   /** @type {(page: number, pages: number) => void} */
   function show(page, pages) {

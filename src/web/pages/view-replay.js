@@ -42,14 +42,14 @@ export function replayScreen(game, seats, first) {
     at = ply;
     const current = moves[ply - 1];
     current?.setAttribute("aria-current", "step");
-    // Only the list scrolls, so that a phone keeps the board in sight.
-    const top = current?.offsetTop ?? 0;
-    const least = top + (current?.offsetHeight ?? 0) - list.clientHeight;
-    list.scrollTop = Math.min(top, Math.max(least, list.scrollTop));
     board.show(positions[ply], { flipped });
     game.frames[ply].clocks_us.forEach((left, seat) => fill(clocks[seat], left !== null && inTime(left)));
     for (const chart of charts) chart.show(ply);
     fill(said, aboutMove(game, seats, ply));
+    // Only the list scrolls, so that a phone keeps the board in sight.
+    const top = current?.offsetTop ?? 0;
+    const least = top + (current?.offsetHeight ?? 0) - list.clientHeight;
+    list.scrollTop = Math.min(top, Math.max(least, list.scrollTop));
     // Browsers limit how often the address may change.
     clearTimeout(remembering);
     const address = `#game/${game.number}${ply === plies ? "" : `?move=${ply}`}`;

@@ -66,7 +66,7 @@ function standingsTable(standings) {
       cell("td", "wide", inPercent(line.points, line.wins + line.draws + line.losses)),
       [line.wins, line.draws, line.losses].map((games) => cell("td", "wide", grouped(games))),
       cell("td", "wide", line.faults ? el("a", { class: "bad", href: faults }, grouped(line.faults)) : "0"),
-      cell("td", "strong", line.elo === null ? "–" : signed(Math.round(line.elo))),
+      cell("td", "strong", line.elo === null ? "–" : wholeElo(line.elo)),
       cell("td", "wide muted", intervalInWords(line)),
       el("td", { class: "plot", title: intervalInWords(line) }, plot.row(line)),
     );
@@ -74,9 +74,17 @@ function standingsTable(standings) {
   return el("table", { class: "standings" }, el("thead", null, head), el("tbody", null, rows));
 }
 
+/**
+ * A half goes to the even neighbour, so that the page agrees with the terminal.
+ * @param {number} elo
+ */
+function wholeElo(elo) {
+  return signed(Math.abs(elo % 1) === 0.5 ? 2 * Math.round(elo / 2) : Math.round(elo));
+}
+
 /** @param {Standing} line */
 function intervalInWords({ elo_low, elo_high }) {
-  const [low, high] = [elo_low, elo_high].map((end) => end !== null && signed(Math.round(end)));
+  const [low, high] = [elo_low, elo_high].map((end) => end !== null && wholeElo(end));
   return low && high ? `${low} to ${high}` : low ? `over ${low}` : high ? `under ${high}` : "–";
 }
 

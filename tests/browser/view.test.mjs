@@ -1,0 +1,158 @@
+// The viewer, served and as an exported file.
+
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+
+import { arbiter, open, scratch, serve } from "./harness.mjs";
+
+/** @import { TestContext } from "node:test" */
+/** @import { Page } from "playwright-core" */
+
+const HOSTILE = "</script><!--<img src=x onerror=alert(1)>";
+
+/** Plays the first legal move with a score and a hostile log, and as x crashes on its third turn. */
+const TALKER = `
+require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  const { type, id, ply, legal } = JSON.parse(line);
+  if (type === "start") console.log('{"type":"ready"}');
+  if (type !== "turn") return;
+  console.error("pondering ply " + ply, ${JSON.stringify(HOSTILE)});
+  if (ply === 4) process.exit(3);
+  console.log(JSON.stringify({ type: "info", depth: 2, score: 100 + ply }));
+  console.log(JSON.stringify({ type: "move", id, move: legal[0] }));
+});`;
+
+/**
+ * Plays or continues a match in `folder`, whose odd games end in the hostile entrant's crash.
+ * @param {string} folder
+ * @param {number} games
+ */
+function talk(folder, games) {
+  const [engine, run] = [join(folder, "talker.js"), join(folder, "run")];
+  writeFileSync(engine, TALKER);
+  const terms = `--set size=4 --seed 1 --move-time 30s --keep-logs --games ${games}`.split(" ");
+  arbiter("match", "hex", engine, "builtin:random", "--a", `name=${HOSTILE}`, "--out", run, ...terms);
+  return run;
+}
+
+/** @type {(t: TestContext, run: string, ...flags: string[]) => string} */
+function exported(t, run, ...flags) {
+  const file = join(scratch(t), "page.html");
+  arbiter("export", run, "--to", file, ...flags);
+  return pathToFileURL(file).href;
+}
+
+/** @type {(page: Page, text: string) => Promise<void>} */
+const sees = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
+
+/** @type {(page: Page, name: string) => Promise<void>} */
+const follow = (page, name) => page.getByRole("link", { name }).first().click();
+
+/**
+ * Steps through game 1 of `talk` by buttons, keys and autoplay.
+ * @param {Page} page
+ */
+async function stepThrough(page) {
+  const stones = () => page.locator(".board .cell .piece").count();
+  await sees(page, `${HOSTILE} crashed at move 5`);
+  assert.equal(await stones(), 4);
+  await page.getByRole("button", { name: "To the start" }).click();
+  assert.equal(await stones(), 0);
+  await page.getByRole("button", { name: "Next move" }).click();
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("ArrowRight");
+  assert.equal(await stones(), 3);
+  const said = await page.locator(".said").innerText();
+  for (const text of ["Move 3", "score +102", `pondering ply 2 ${HOSTILE}`]) assert.ok(said.includes(text), said);
+  assert.equal(await page.getByRole("img", { name: "Time a move" }).locator("rect").count(), 4);
+  assert.equal(await page.getByRole("img", { name: `Score, as ${HOSTILE}` }).locator("circle").count(), 2);
+  await page.keyboard.press("Home");
+  await page.getByRole("button", { name: "Play" }).click();
+  await sees(page, "4 / 4");
+  await page.getByRole("button", { name: "Play" }).waitFor();
+  assert.equal(await page.locator("img").count(), 0);
+}
+
+test("a run is followed live, from its standings to a fault's replay", async (t) => {
+  const folder = scratch(t);
+  const page = await open(t, await serve(t, "view", talk(folder, 2)));
+  await sees(page, "Finished · 2 games");
+  assert.ok((await page.locator(".standings").innerText()).includes(HOSTILE));
+  await follow(page, "Cross-table");
+  await page.locator(".cross td a").first().click();
+  await page.getByRole("status").getByText("2 games").waitFor();
+  talk(folder, 4);
+  await page.getByRole("status").getByText("4 games").waitFor();
+  await follow(page, "Faults");
+  await follow(page, "2 forfeits");
+  await page.getByRole("status").getByText("2 games").waitFor();
+  assert.deepEqual(await page.locator(".games td a").allInnerTexts(), ["1", "3"]);
+  await follow(page, "Game 1");
+  await stepThrough(page);
+});
+
+test("an exported game is replayed from disk, with its logs, and fits a phone", async (t) => {
+  const file = exported(t, talk(scratch(t), 2), "--game", "1");
+  const page = await open(t, file, { viewport: { width: 360, height: 700 }, colorScheme: "dark" });
+  await stepThrough(page);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+});
+
+test("an exported report filters its games as the server does, and has no logs", async (t) => {
+  const run = talk(scratch(t), 4);
+  const [file, link] = [exported(t, run), await serve(t, "view", run)];
+  assert.ok(!readFileSync(new URL(file), "utf8").includes("pondering"));
+  const page = await open(t, file);
+  const player = `player=${encodeURIComponent(HOSTILE)}`;
+  const filters = ["order=longest", "result=second", `${player}&result=loss`, `${player}&fault=crash`, "reason=connected"];
+  for (const filter of filters) {
+    const served = await (await fetch(`${link}api/games?${filter}`)).json();
+    await page.goto(`${file}#games?${filter}`);
+    await page.reload();
+    await page.getByRole("status").getByText("game").waitFor();
+    const numbers = served.games.map((/** @type {{number: number}} */ game) => String(game.number));
+    assert.deepEqual(await page.locator(".games td a").allInnerTexts(), numbers, filter);
+  }
+  await page.getByLabel("Ending").selectOption("crash");
+  await follow(page, "Game 3");
+  await sees(page, `${HOSTILE} forfeited at move 5: crash`);
+  await follow(page, "Next");
+  await sees(page, "Game 4:");
+});
+
+test("a large field's cross-table is paged and searched", async (t) => {
+  const run = talk(scratch(t), 2);
+  const manifest = JSON.parse(readFileSync(join(run, "run.json"), "utf8"));
+  for (let n = 3; n <= 300; n++) manifest.entrants.push({ ...manifest.entrants[1], name: `late-${n}` });
+  writeFileSync(join(run, "run.json"), JSON.stringify(manifest));
+  const page = await open(t, `${await serve(t, "view", run)}#cross-table`);
+  await sees(page, "of 15");
+  assert.equal(await page.locator(".cross tbody td").count(), 40 * 20);
+  await page.getByLabel("Page of rows").fill("8");
+  await page.keyboard.press("Enter");
+  assert.equal(await page.locator(".cross tbody .place").first().innerText(), "281");
+  await page.getByLabel("Find an engine").fill("LATE-123");
+  await page.getByLabel("Find an opponent").fill("random");
+  assert.equal(await page.locator(".cross tbody td").count(), 1);
+});
+
+for (const game of ["chess", "antichess", "santorini", "chat-noir"]) {
+  test(`an exported game of ${game} is drawn at its start and its end, with its clocks`, async (t) => {
+    const run = join(scratch(t), "run");
+    const terms = "--games 1 --seed 1 --clock 5m --move-limit 30".split(" ");
+    arbiter("match", game, "builtin:random", "builtin:random", "--out", run, ...terms);
+    const page = await open(t, exported(t, run, "--game", "1"));
+    const { moves } = JSON.parse(readFileSync(join(run, "games.jsonl"), "utf8"));
+    await sees(page, `Move ${moves.length}: ${moves.at(-1)}`);
+    const drawing = () => page.locator(".board").evaluate((board) => new XMLSerializer().serializeToString(board));
+    const end = await drawing();
+    await page.keyboard.press("Home");
+    assert.notEqual(await drawing(), end);
+    assert.deepEqual(await page.locator(".time-left").allInnerTexts(), ["5:00", "5:00"]);
+    await page.keyboard.press("End");
+    assert.equal(await drawing(), end);
+  });
+}

@@ -1,0 +1,216 @@
+//! `arbiter view`'s routes, and what an exported page holds. `tests/browser` drives the pages.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::os::unix::fs::symlink;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Lab, Running, assert_has, column, items, puppet, quote, wait_until};
+
+/// An engine that reports and logs on its first turn, and as `x` crashes on its second.
+const TALKER: &[&str] = &[
+    "turn1:log=SECRET first thoughts",
+    r#"turn1:say={"type":"info","depth":3,"score":-12,"pv":["a1","b2"]}"#,
+    "turn2@x:log=SECRET last words",
+    "turn2@x:exit=3",
+];
+
+struct Viewer<'a> {
+    _process: Running<'a>,
+    host: String,
+    token: String,
+}
+
+impl<'a> Viewer<'a> {
+    fn start(lab: &'a Lab, dir: &str) -> Self {
+        let mut command = lab.command(&format!("view {dir} --port 0 --no-open"));
+        // A file of its own, since other commands run meanwhile.
+        let process = lab.start(command.stdout(fs::File::create(lab.path("link")).unwrap()));
+        wait_until("the link is printed", || lab.read("link").ends_with('\n'));
+        let link = lab.read("link");
+        let (host, token) = link.trim().strip_prefix("http://").unwrap().split_once('/').unwrap();
+        Self { _process: process, host: host.into(), token: token.into() }
+    }
+
+    fn request(&self, path: &str) -> (u16, String) {
+        let Self { host, token, .. } = self;
+        let (mut stream, mut response) = (TcpStream::connect(host).unwrap(), String::new());
+        write!(stream, "GET /{token}{path} HTTP/1.0\r\nHost: {host}\r\n\r\n").unwrap();
+        stream.read_to_string(&mut response).unwrap();
+        let (head, body) = response.split_once("\r\n\r\n").unwrap();
+        (head.split(' ').nth(1).unwrap().parse().unwrap(), body.into())
+    }
+
+    fn get(&self, route: &str) -> Value {
+        let (status, body) = self.request(&format!("api/{route}"));
+        assert_eq!(status, 200, "{body}");
+        serde_json::from_str(&body).unwrap()
+    }
+
+    fn numbers(&self, filter: &str) -> Value {
+        column(items(&self.get(&format!("games?{filter}"))["games"]), "number")
+    }
+}
+
+/// Alice crashes in each odd game, and in each even one loses to the first legal move.
+fn talk(lab: &Lab, flags: &str) {
+    let (alice, names) = (puppet(TALKER), "--a name=alice --b name=bob");
+    lab.play(&format!("hex {alice} ./puppet --set size=3 --seed 1 {names} {flags}"));
+}
+
+/// The JSON of each of an exported page's elements that hold `kind`.
+fn embedded(page: &str, kind: &str) -> Vec<Value> {
+    let parse = |rest: &str| serde_json::from_str(rest.split("</script").next().unwrap()).unwrap();
+    page.split(&format!("data-holds=\"{kind}\">")).skip(1).map(parse).collect()
+}
+
+#[test]
+fn the_viewer_gives_the_standings_the_cross_table_and_the_faults() {
+    let lab = Lab::new();
+    talk(&lab, "--games 4");
+    let viewer = Viewer::start(&lab, "run");
+    let run = &viewer.get("run")["overview"];
+    assert_eq!(run["standings"], lab.run("standings run --json").json()["standings"]);
+    assert_eq!(run["faults"], json!([{"cause": "crash", "culprits": [["alice", 2]]}]));
+    assert_eq!(run["endings"], json!([["connected", 2], ["crash", 2]]));
+    let cross = json!({"names": ["bob", "alice"], "rows": [[[1, 4, 0, 0]], [[0, 0, 0, 4]]]});
+    assert_eq!(viewer.get("cross-table"), cross);
+}
+
+#[test]
+fn games_are_filtered_ordered_and_paged() {
+    let lab = Lab::new();
+    talk(&lab, "--games 54");
+    let viewer = Viewer::start(&lab, "run");
+    let every_other = |first: u64| (first..=54).step_by(2).collect::<Value>();
+    for (filter, numbers) in [
+        ("", (1..=50).collect()),
+        ("page=2", json!([51, 52, 53, 54])),
+        ("page=9", json!([51, 52, 53, 54])),
+        ("order=latest&page=2", json!([4, 3, 2, 1])),
+        ("order=longest&page=2", json!([47, 49, 51, 53])),
+        ("order=shortest&page=2", json!([48, 50, 52, 54])),
+        ("reason=connected", every_other(2)),
+        ("result=second", every_other(1)),
+        ("fault=any", every_other(1)),
+        ("player=alice&fault=crash&result=loss&opponent=bob", every_other(1)),
+        ("player=bob&fault=any", json!([])),
+        ("player=alice&result=win", json!([])),
+        ("fault=timeout", json!([])),
+        ("player=nobody", json!([])),
+    ] {
+        assert_eq!(viewer.numbers(filter), numbers, "{filter}");
+    }
+}
+
+#[test]
+fn a_replay_has_what_an_engine_said_beside_the_move_that_it_was_thinking_about() {
+    let lab = Lab::new();
+    talk(&lab, "--games 2");
+    let viewer = Viewer::start(&lab, "run");
+    let game = viewer.get("games/1");
+    let first = &game["frames"][1];
+    assert_eq!(
+        (&first["move"]["score"], &first["move"]["touches"]),
+        (&json!(-12.0), &json!(["a1"]))
+    );
+    assert_eq!(
+        (items(&first["changes"]).len(), &first["changes"][0][1]["name"]),
+        (1, &json!("a1"))
+    );
+    assert_has(&first["lines"].to_string(), "depth 3  score -12  pv a1 b2");
+    assert_has(&game["closing"].to_string(), "last words");
+    assert_has(&game["faults"][0]["evidence"]["headline"].to_string(), "alice crashed at move 3");
+    assert_eq!(game["frames"][2]["lines"], json!([]));
+    assert_eq!((&game["previous"], &game["next"]), (&json!(null), &json!(2)));
+    assert_eq!(column(items(&viewer.get("games/2")["players"]), "logged"), json!([false, false]));
+}
+
+#[test]
+fn a_log_outside_the_folder_is_not_shown() {
+    let lab = Lab::new();
+    talk(&lab, "--games 1");
+    let stem = lab.records()[0]["engines"]["x"]["logs"].as_str().unwrap().to_owned();
+    let transcript = lab.path(&format!("run/{stem}.transcript"));
+    fs::rename(&transcript, lab.path("private")).unwrap();
+    symlink(lab.path("private"), &transcript).unwrap();
+    assert_eq!(Viewer::start(&lab, "run").get("games/1")["players"][0]["logged"], false);
+}
+
+#[test]
+fn the_viewer_follows_a_run_as_it_grows_and_outlasts_a_damaged_journal() {
+    let lab = Lab::new();
+    talk(&lab, "--games 2");
+    let viewer = Viewer::start(&lab, "run");
+    let known = format!("run?revision={}", viewer.get("run")["revision"].as_str().unwrap());
+    assert_eq!(viewer.get(&known)["overview"], Value::Null);
+    talk(&lab, "--games 4");
+    wait_until("it has the new games", || viewer.get(&known)["overview"]["games"] == 4);
+    lab.write("run/games.jsonl", lab.read("run/games.jsonl") + "nonsense\n");
+    wait_until("it names the line", || viewer.get("run")["problem"].to_string().contains("line 5"));
+    assert_eq!(viewer.numbers(""), json!([1, 2, 3, 4]));
+}
+
+#[test]
+fn without_a_folder_the_newest_run_is_shown() {
+    let lab = Lab::new();
+    assert_has(&lab.run("view --no-open").exits(2).stderr, "there is no run in arbiter-runs/");
+    assert_has(&lab.run("view . --no-open").exits(2).stderr, "is not a run");
+    for name in ["z", "a"] {
+        let flags = format!("--set size=3 --move-time 30s --out arbiter-runs/{name}");
+        lab.run(&format!("match hex ./puppet ./puppet {flags}")).exits(0);
+    }
+    lab.write("arbiter-runs/notes/todo.txt", "no run");
+    assert_eq!(Viewer::start(&lab, "").get("run")["heading"]["name"], "a");
+}
+
+#[test]
+fn a_request_for_what_is_not_there_is_told_why() {
+    let lab = Lab::new();
+    talk(&lab, "--games 2");
+    lab.write("run/games.jsonl", lab.read("run/games.jsonl").replace(r#"["a1","#, r#"["z9","#));
+    let viewer = Viewer::start(&lab, "run");
+    for (path, why) in [
+        ("api/games/3", "there is no game 3"),
+        ("api/games/one", "a game's number"),
+        ("api/games/1", "game 1 does not replay: move 1 is illegal"),
+        ("api/games?order=best", "longest"),
+    ] {
+        let (status, body) = viewer.request(path);
+        assert_eq!(status, 400, "{path}");
+        assert_has(&body, why);
+    }
+}
+
+#[test]
+fn a_report_has_nothing_that_an_engine_wrote_and_a_game_has_no_standings() {
+    let lab = Lab::new();
+    talk(&lab, "--games 2 --keep-logs");
+    let report = lab.run("export run --format html --to -").exits(0).stdout;
+    assert_eq!(column(&embedded(&report, "game"), "reason"), json!(["crash", "connected"]));
+    assert!(!report.contains("SECRET") && !report.contains("pv a1") && !report.contains("assets/"));
+    lab.run("export run --game 1 --to game.html").exits(0);
+    assert_has(&lab.read("game.html"), "SECRET first thoughts");
+    assert_eq!(embedded(&lab.read("game.html"), "run")[0]["overview"], Value::Null);
+}
+
+#[test]
+fn a_name_cannot_end_the_element_that_holds_it() {
+    let (lab, name) = (Lab::new(), "</script><!--<script>");
+    lab.play(&format!("hex ./puppet ./puppet --set size=3 --a {}", quote(&format!("name={name}"))));
+    let report = lab.run("export run --format html --to -").exits(0).stdout;
+    assert!(!report.contains(name));
+    assert_eq!(embedded(&report, "game")[0]["players"][0]["name"], name);
+}
+
+#[test]
+fn a_long_runs_report_counts_every_game_and_replays_the_first_thousand() {
+    let lab = Lab::new();
+    lab.try_match("hex ./puppet ./puppet --set size=3 --games 1002 --reuse").exits(0);
+    let output = lab.run("export run --format html --to -").exits(0);
+    assert_has(&output.stderr, "the first 1000 of 1002 games");
+    assert_eq!(embedded(&output.stdout, "game").len(), 1000);
+    assert_eq!(embedded(&output.stdout, "run")[0]["overview"]["games"], 1002);
+}
