@@ -5,12 +5,13 @@ import { test } from "node:test";
 
 import { open, serve } from "./harness.mjs";
 import { cell, hostGame, listed, marked, pick, play, press, submitSetup } from "./player.mjs";
-import { untilListed, untilStatus } from "./player.mjs";
+import { untilAsked, untilListed, untilStatus } from "./player.mjs";
 
 test("the cat escapes in a game of Chat Noir", async (t) => {
   const page = await hostGame(t, "chat-noir", { options: { size: "5", blocked: "0" } });
   await play(page, "b1");
   assert.equal(await cell(page, "c3").getAttribute("aria-label"), "c3, cat");
+  await untilAsked(page);
   assert.equal((await marked(page, "selectable")).length, 6);
   await play(page, "d3 a2 e3");
   await untilStatus(page, "Cat wins: it has escaped");
@@ -54,11 +55,15 @@ test("a game of chess ends in mate, and its history can be looked through", asyn
   assert.deepEqual(await marked(page, "last"), ["d8", "h4"]);
 });
 
-test("a game of Antichess offers only captures when there is one", async (t) => {
+test("Antichess offers only captures when there is one, and a second game ends in mate", async (t) => {
   const page = await hostGame(t, "antichess");
   await play(page, "a2a4 b7b5");
+  await untilAsked(page);
   assert.deepEqual(await marked(page, "selectable"), ["a4"]);
-  await play(page, "a4b5 e7e5 b5b6 a7b6 a1a8 c7c6 a8b8 d7d6 b8c8 d8c8 f2f3 c8d8 g2g4 d8h4");
+  await press(page, "New game");
+  await submitSetup(page, "antichess");
+  await page.locator("#history td").first().waitFor({ state: "detached" });
+  await play(page, "f2f3 e7e5 g2g4 d8h4");
   await untilStatus(page, "Black wins: checkmate");
 });
 
@@ -78,7 +83,7 @@ test("a promotion is chosen from four pieces, and a side can resign", async (t) 
 
 test("a move is made by keyboard alone, with the focus in sight, and an engine replies", async (t) => {
   const page = await hostGame(t, "chess", { players: ["human", "random"] });
-  await page.locator(".cell.selectable").first().waitFor();
+  await untilAsked(page);
   await page.getByRole("button", { name: "New game" }).focus();
   await page.keyboard.press("Tab");
   assert.ok(await cell(page, "a4").locator(".focus").isVisible());
@@ -119,7 +124,7 @@ test("on a phone, the dialog explains Antichess and a bad option, and the board 
  */
 async function hostDisguised(t, disguise) {
   const page = await hostGame(t, "hex", { options: { size: "2" } });
-  await page.locator(".cell.selectable").first().waitFor();
+  await untilAsked(page);
   const snapshot = await (await page.request.get(`${page.url()}api/state`)).json();
   disguise(snapshot.game);
   const body = `data: ${JSON.stringify(snapshot)}\n\n`;

@@ -83,6 +83,9 @@ export const listed = (page) => page.locator("#history td button").allTextConten
 export const untilListed = (page, count) =>
   page.locator("#history td button").nth(count - 1).waitFor({ state: "attached" });
 
+/** @type {(page: Page) => Promise<void>} */
+export const untilAsked = (page) => page.locator(".cell.selectable").first().waitFor();
+
 /** @type {(page: Page, text: string | RegExp) => Promise<void>} */
 export const untilStatus = (page, text) => page.locator("#status", { hasText: text }).waitFor();
 

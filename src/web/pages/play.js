@@ -37,7 +37,8 @@ let reviewed = null;
 /** Counts requests to look back, so that a slow answer cannot overtake a later one. */
 let reviewTicket = 0;
 let boardFlipped = false;
-let sendingMove = false;
+/** The position whose move is on its way to the server, so that it is not given a second. */
+let answeredPosition = "";
 
 /** @param {Snapshot} next */
 function receive(next) {
@@ -123,10 +124,11 @@ function showPosition() {
   const ply = reviewed?.ply ?? game.moves.length;
   const last = game.moves.at(-1);
   const lookingBack = `Looking back at move ${ply} of ${game.moves.length}. Pick any cell to return.`;
+  const key = `${game.id}/${ply}`;
   stage.show({
-    key: `${game.id}/${ply}`,
+    key,
     frame: reviewed?.frame ?? game.frame,
-    legal: reviewed || sendingMove ? [] : game.legal,
+    legal: reviewed || key === answeredPosition ? [] : game.legal,
     flipped: boardFlipped,
     seats: game.sides.map(({ seat }) => seat),
     note: reviewed ? lookingBack : last ? `${seatTitle(game, last.seat)} played ${last.move}` : "",
@@ -157,10 +159,10 @@ async function review(ply) {
 async function sendMove(move) {
   const game = snapshot?.game;
   if (!game) return;
-  sendingMove = true;
+  answeredPosition = `${game.id}/${game.moves.length}`;
   showPosition();
   await attempt(() => send("move", { id: game.id, ply: game.moves.length, move }));
-  sendingMove = false;
+  answeredPosition = "";
   showPosition();
 }
 
