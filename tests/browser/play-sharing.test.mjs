@@ -78,7 +78,10 @@ test("a saved game plays on with its clocks, and a spoilt one is refused", async
   const second = await open(t, await serve(t, "play"), { expected: /status of 4\d\d/ });
   /** @type {(button: string, file: string) => Promise<void>} */
   const load = async (button, file) => {
-    const [chooser] = await Promise.all([second.waitForEvent("filechooser"), press(second, button)]);
+    const [chooser] = await Promise.all([
+      second.waitForEvent("filechooser"),
+      press(second, button),
+    ]);
     await chooser.setFiles(file);
   };
   await load("Load a saved game", spoilt);

@@ -137,7 +137,8 @@ async function hostDisguised(t, disguise) {
 
 test("a piece of an unknown kind is a counter that bears its symbol", async (t) => {
   const page = await hostDisguised(t, ({ frame }) => {
-    for (const tile of frame.picture?.cells ?? []) tile.piece = { kind: "imp", seat: 1, symbol: "<" };
+    for (const tile of frame.picture?.cells ?? [])
+      tile.piece = { kind: "imp", seat: 1, symbol: "<" };
   });
   assert.equal(await cell(page, "a1").locator(".counter text").textContent(), "<");
   assert.match((await cell(page, "a1").getAttribute("aria-label")) ?? "", /^a1, o imp/);

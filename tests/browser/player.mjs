@@ -81,7 +81,10 @@ export const listed = (page) => page.locator("#history td button").allTextConten
 
 /** @type {(page: Page, count: number) => Promise<void>} */
 export const untilListed = (page, count) =>
-  page.locator("#history td button").nth(count - 1).waitFor({ state: "attached" });
+  page
+    .locator("#history td button")
+    .nth(count - 1)
+    .waitFor({ state: "attached" });
 
 /** @type {(page: Page) => Promise<void>} */
 export const untilAsked = (page) => page.locator(".cell.selectable").first().waitFor();

@@ -174,10 +174,14 @@ function listenToCells(cells, onPick) {
 function nextCell(cells, from, heading) {
   /** @param {BoardCell} cell */
   const ahead = ({ at }) =>
-    heading.y ? (at.y - from.y) * heading.y > 0 : at.y === from.y && (at.x - from.x) * heading.x > 0;
+    heading.y
+      ? (at.y - from.y) * heading.y > 0
+      : at.y === from.y && (at.x - from.x) * heading.x > 0;
   /** @type {(cell: BoardCell, axis: "x" | "y") => number} */
   const gap = ({ at }, axis) => Math.abs(at[axis] - from[axis]);
-  return cells.filter(ahead).sort((a, b) => gap(a, "y") - gap(b, "y") || gap(a, "x") - gap(b, "x"))[0];
+  return cells
+    .filter(ahead)
+    .sort((a, b) => gap(a, "y") - gap(b, "y") || gap(a, "x") - gap(b, "x"))[0];
 }
 
 /**

@@ -12,7 +12,12 @@ import { seatTitle } from "./play-words.js";
  * @param {...(Child | Child[])} content
  */
 export function openDialog(title, ...content) {
-  const dialog = el("dialog", { class: "card", "aria-label": title }, el("h2", {}, title), ...content);
+  const dialog = el(
+    "dialog",
+    { class: "card", "aria-label": title },
+    el("h2", {}, title),
+    ...content,
+  );
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
@@ -46,7 +51,9 @@ export function showRefusal(title, error) {
 /** @param {GameChoice} choice */
 export function showRules({ title, rules }) {
   // The text is wrapped for a terminal. Only a blank line or a list's item is a true break.
-  const paragraphs = rules.split(/\n\s*\n|\n(?=\s*(?:[-*]|\d+\.) )/).map((text) => el("p", {}, text));
+  const paragraphs = rules
+    .split(/\n\s*\n|\n(?=\s*(?:[-*]|\d+\.) )/)
+    .map((text) => el("p", {}, text));
   const text = el("div", { tabindex: -1, autofocus: true, class: "prose" }, paragraphs);
   openDialog(`The rules of ${title}`, text, el("footer", {}, closingButton("Close")));
 }
@@ -108,6 +115,10 @@ function linkField(label, link) {
       copy.textContent = document.execCommand("copy") ? "Copied" : "Copy it by hand";
     }
   });
-  const visit = el("a", { class: "button", href: link, target: "_blank", rel: "noreferrer" }, "Open");
+  const visit = el(
+    "a",
+    { class: "button", href: link, target: "_blank", rel: "noreferrer" },
+    "Open",
+  );
   return el("div", { class: "link" }, el("label", { class: "field" }, label, field), copy, visit);
 }

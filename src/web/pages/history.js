@@ -12,7 +12,11 @@ import { seatTitle } from "./play-words.js";
  */
 export function createHistory(container, onReview) {
   const [heading, body] = [el("tr"), el("tbody")];
-  const scroller = el("div", { class: "scroller" }, el("table", {}, el("thead", {}, heading), body));
+  const scroller = el(
+    "div",
+    { class: "scroller" },
+    el("table", {}, el("thead", {}, heading), body),
+  );
   /** @type {HTMLElement[]} */
   let buttons = [];
   let [listedGame, shownPly] = [-1, 0];
@@ -37,7 +41,9 @@ export function createHistory(container, onReview) {
     const ply = buttons.length + 1;
     const { move, seat, time_ms } = moves[ply - 1];
     if (seat === 0 || moves[ply - 2]?.seat !== 0) {
-      body.append(el("tr", {}, el("th", { scope: "row" }, body.rows.length + 1), el("td"), el("td")));
+      body.append(
+        el("tr", {}, el("th", { scope: "row" }, body.rows.length + 1), el("td"), el("td")),
+      );
     }
     const title = `${(time_ms / 1000).toFixed(1)} s`;
     buttons.push(el("button", { title, tabindex: -1, onclick: () => onReview(ply) }, move));

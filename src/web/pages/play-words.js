@@ -88,6 +88,7 @@ export function clockFace(ms) {
   const minutes = Math.floor(seconds / 60);
   /** @param {number} count */
   const sixtieths = (count) => String(count % 60).padStart(2, "0");
-  if (minutes >= 60) return `${Math.floor(minutes / 60)}:${sixtieths(minutes)}:${sixtieths(seconds)}`;
+  if (minutes >= 60)
+    return `${Math.floor(minutes / 60)}:${sixtieths(minutes)}:${sixtieths(seconds)}`;
   return `${minutes}:${sixtieths(seconds)}${seconds < 10 ? `.${tenths % 10}` : ""}`;
 }

@@ -84,9 +84,14 @@ function showControls({ game, role, links, pace_ms }) {
     pacing: host && live?.sides.every(({ person }) => !person),
   };
   for (const [id, shown] of Object.entries(visible)) part(id).hidden = !shown;
-  const idle = host ? "Start a new game, or load a saved one." : "Waiting for the host to start a game.";
+  const idle = host
+    ? "Start a new game, or load a saved one."
+    : "Waiting for the host to start a game.";
   fill(part("empty"), idle);
-  fill(part("pause"), game?.paused ? "Resume" : "Pause").classList.toggle("primary", !!game?.paused);
+  fill(part("pause"), game?.paused ? "Resume" : "Pause").classList.toggle(
+    "primary",
+    !!game?.paused,
+  );
   // Rebuilding the menu at every move would close it under the pointer.
   if (paceInput.value !== String(pace_ms)) {
     const paces = [...new Set([...PACES_MS, pace_ms])].sort((a, b) => a - b);
@@ -243,5 +248,7 @@ part("board").addEventListener("keydown", ({ key }) => {
   if (reviewed && ["Enter", " ", "Escape"].includes(key)) review(Infinity);
 });
 fileInput.addEventListener("change", () => attempt(loadGame, "That game cannot be loaded"));
-paceInput.addEventListener("change", () => attempt(() => send("pace", { ms: Number(paceInput.value) })));
+paceInput.addEventListener("change", () =>
+  attempt(() => send("pace", { ms: Number(paceInput.value) })),
+);
 followServer(receive, (connected) => (part("offline").hidden = connected));

@@ -39,7 +39,9 @@ const GAME_MASCOTS = new Map([
  */
 export function openSetup(setup, initial, { start, load, replacing }) {
   let chosen = setup.games.find(({ name }) => name === initial.game) ?? setup.games[0];
-  const sides = [0, 1].map((seat) => sideFields(setup, initial.players[seat], initial.clocks?.[seat]));
+  const sides = [0, 1].map((seat) =>
+    sideFields(setup, initial.players[seat], initial.clocks?.[seat]),
+  );
   // One choice sets both clocks, until the second is given its own.
   let mirrored = sides[0].clock() === sides[1].clock();
   sides[1].timing.addEventListener("input", () => (mirrored = false));
@@ -109,7 +111,14 @@ function gameCard({ name, title, summary }, checked, onchange) {
     {},
     pieceIcon({ ...mascot, symbol: title.charAt(0) }),
     el("span", {}, el("strong", {}, title), el("small", { class: "muted" }, summary)),
-    el("input", { type: "radio", name: "game", value: name, checked, autofocus: checked, onchange }),
+    el("input", {
+      type: "radio",
+      name: "game",
+      value: name,
+      checked,
+      autofocus: checked,
+      onchange,
+    }),
   );
 }
 
@@ -142,7 +151,12 @@ function sideFields({ players }, playerId, time) {
   const presets = CLOCK_PRESETS.map(([value, label]) => el("option", { value }, label));
   const preset = el("select", { name: "clock" }, presets);
   const custom = el("input", { placeholder: "20m+5s", "aria-label": "Time and increment" });
-  const timing = el("div", { class: "field" }, el("label", { class: "field" }, "Clock", preset), custom);
+  const timing = el(
+    "div",
+    { class: "field" },
+    el("label", { class: "field" }, "Clock", preset),
+    custom,
+  );
   /** @type {(choice: string, text: string) => void} */
   const setClock = (choice, text) => {
     [preset.value, custom.value] = [choice, text];
@@ -163,6 +177,9 @@ function sideFields({ players }, playerId, time) {
     clock: () => (preset.value === "custom" ? custom.value.trim() : preset.value),
     /** @param {HTMLElement} other The other side's `timing`. */
     copyClock: (other) =>
-      setClock(other.querySelector("select")?.value ?? "", other.querySelector("input")?.value ?? ""),
+      setClock(
+        other.querySelector("select")?.value ?? "",
+        other.querySelector("input")?.value ?? "",
+      ),
   };
 }
