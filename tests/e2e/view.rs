@@ -191,6 +191,7 @@ fn a_report_has_nothing_that_an_engine_wrote_and_a_game_has_no_standings() {
     let report = lab.run("export run --format html --to -").exits(0).stdout;
     assert_eq!(column(&embedded(&report, "game"), "reason"), json!(["crash", "connected"]));
     assert!(!report.contains("SECRET") && !report.contains("pv a1") && !report.contains("assets/"));
+    assert_eq!(embedded(&report, "run")[0]["overview"]["seed"], Value::Null);
     lab.run("export run --game 1 --to game.html").exits(0);
     assert_has(&lab.read("game.html"), "SECRET first thoughts");
     assert_eq!(embedded(&lab.read("game.html"), "run")[0]["overview"], Value::Null);

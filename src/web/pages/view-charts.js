@@ -36,7 +36,7 @@ export function eloPlot(standings) {
       svg("line", { class: tick ? "grid" : "grid zero", x1: x(tick), x2: x(tick), y1: 0, y2: "100%" }),
     );
     const plot = svg("svg", { class: "elo", "aria-hidden": "true" }, grid);
-    // An entrant who has won or lost everything has one end of an interval, and no rating.
+    // Where the games bound an entrant on one side only, there is no rating, only that end.
     const from = elo ?? elo_low ?? elo_high;
     if (from === null) return plot;
     for (const [side, end] of [elo_low, elo_high].entries()) {

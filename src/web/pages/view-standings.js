@@ -122,7 +122,7 @@ function termsCard({ options, paces, seed }) {
   const terms = [
     ["Time", paces.join("; ")],
     ...Object.entries(options).map(([key, value]) => [inWords(key), JSON.stringify(value)]),
-    ["Seed", seed],
+    ...(seed ? [["Seed", seed]] : []),
   ];
   const entries = terms.flatMap(([term, value]) => [el("dt", null, term), el("dd", null, value)]);
   return titledCard("Terms", el("dl", { class: "terms" }, entries));

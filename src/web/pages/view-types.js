@@ -14,7 +14,7 @@
  * @property {string} format
  * @property {Record<string, unknown>} options
  * @property {string[]} paces The entrants' time controls, in words.
- * @property {string} seed
+ * @property {string | null} seed
  * @property {number} games
  * @property {number} missing
  * @property {boolean} complete

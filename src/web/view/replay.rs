@@ -14,7 +14,7 @@ use super::transcript::{self, Moment, Said};
 /// How much a page tells of the engines.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Detail {
-    /// Moves, times and results: nothing that an engine or its compiler wrote.
+    /// Fit to publish: moves, times and results, and no seed or text from an engine or compiler.
     Results,
     /// Also the evidence for faults, and the transcripts that were kept.
     Logs,
@@ -106,8 +106,7 @@ fn frames(
     Ok(frames)
 }
 
-/// The clocks and the board. Where it can be, that is only the cells that differ from `drawn`,
-/// which makes a game about a twentieth of the size.
+/// The clocks and the board. Where it can be, that is only the cells that differ from `drawn`.
 fn position(table: &Table, drawn: &mut Option<Picture>) -> Value {
     let left = Seat::BOTH.map(|seat| table.clock(seat).remaining().map(|t| t.as_micros() as u64));
     let picture = table.position().picture();

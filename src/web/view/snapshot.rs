@@ -91,7 +91,7 @@ impl Snapshot {
             "format": run.settings.format,
             "options": run.settings.options,
             "paces": paces,
-            "seed": run.seed.to_string(),
+            "seed": (detail == Detail::Logs).then(|| run.seed.to_string()),
             "games": standings.games,
             "missing": standings.missing,
             "complete": standings.complete,
