@@ -24,11 +24,14 @@ impl GameChoice {
         Ok(bot_arbiter_games::find(&self.game)?)
     }
 
-    /// A value is JSON if it can be, and otherwise a string.
     pub(crate) fn options(&self) -> Options {
-        let value = |text: &str| serde_json::from_str(text).unwrap_or_else(|_| Value::from(text));
-        self.options.iter().map(|(key, text)| (key.clone(), value(text))).collect()
+        self.options.iter().map(|(key, text)| (key.clone(), option_value(text))).collect()
     }
+}
+
+/// A value is JSON if it can be, and otherwise a string.
+pub(crate) fn option_value(text: &str) -> Value {
+    serde_json::from_str(text).unwrap_or_else(|_| Value::from(text))
 }
 
 /// A game, its options and where it starts.

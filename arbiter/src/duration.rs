@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::error::{Error, refuse};
 
 /// Far beyond any game, and far short of overflowing a clock.
-const LONGEST: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+pub(crate) const LONGEST: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 /// Reads a duration such as `250ms`, `1.5s` or `2m`, to the microsecond. At most a year.
 pub fn parse_duration(text: &str) -> Result<Duration, Error> {

@@ -119,6 +119,13 @@ impl Entrant {
         Ok(())
     }
 
+    /// The same engine, with other time for its moves.
+    #[must_use]
+    pub fn with_time(mut self, time: TimeControl) -> Self {
+        self.entry.limits.time = time;
+        self
+    }
+
     /// Its name, what it runs, and its limits.
     pub fn entry(&self) -> &Entry {
         &self.entry

@@ -63,6 +63,12 @@ impl Host {
         &self.interrupt
     }
 
+    /// The same host, with an interrupt that follows this one's and can also be raised alone.
+    #[must_use]
+    pub fn for_game(&self) -> Self {
+        Self { interrupt: self.interrupt.child(), ..self.clone() }
+    }
+
     /// The host for one job. Its keepers are its own, so that they stay near its `cores`.
     pub(crate) fn for_job(&self, cores: &[usize]) -> Self {
         let keepers = self.keepers.as_ref().map(|all| Keepers::new(all.program.clone()));

@@ -8,6 +8,7 @@ mod limits;
 mod r#match;
 mod new;
 mod perft;
+mod play;
 mod position;
 mod replay;
 mod running;
@@ -15,6 +16,7 @@ mod slurm;
 mod standings;
 mod tournament;
 mod verify;
+mod view;
 mod xobserve;
 
 use std::fs::File;
@@ -31,7 +33,9 @@ pub(crate) enum Command {
     Match(Box<r#match::Match>),
     Tournament(tournament::Tournament),
     Standings(standings::Standings),
+    View(view::View),
     Export(export::Export),
+    Play(Box<play::Play>),
     New(new::New),
     Check(Box<check::Check>),
     Games(games::Games),
@@ -58,7 +62,9 @@ impl Command {
             Self::Match(command) => command.run()?,
             Self::Tournament(command) => command.run()?,
             Self::Standings(command) => command.run()?,
+            Self::View(command) => command.run()?,
             Self::Export(command) => command.run()?,
+            Self::Play(command) => command.run()?,
             Self::New(command) => command.run()?,
             Self::Check(command) => return command.run(),
             Self::Games(command) => command.run()?,

@@ -18,7 +18,7 @@ use serde_json::json;
 
 use super::address::Address;
 
-const MAX_BODY_BYTES: usize = 1 << 20;
+pub(crate) const MAX_BODY_BYTES: usize = 1 << 20;
 const BODY_PATIENCE: Duration = Duration::from_secs(30);
 
 const HEADERS: [(&str, &str); 6] = [

@@ -3,6 +3,8 @@
 mod address;
 mod assets;
 mod guard;
+pub(crate) mod play;
+pub(crate) mod view;
 
 use std::net::TcpListener;
 use std::process::{Command, Stdio};
@@ -17,7 +19,7 @@ use clap::Args;
 
 use self::address::Address;
 pub(crate) use self::assets::asset;
-pub(crate) use self::guard::{Refusal, Token};
+pub(crate) use self::guard::{MAX_BODY_BYTES, Refusal, Token};
 use crate::terminal;
 
 /// How often the server looks whether it has been told to stop.

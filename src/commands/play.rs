@@ -1,0 +1,130 @@
+//! `arbiter play`: a board in the browser, for people and engines.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use bot_arbiter_core::{DEFAULT_MOVE_LIMIT, Error, Host, parse_duration, read_state};
+use clap::Args;
+
+use super::limits::LimitArguments;
+use crate::arguments::{key_and_value, option_value};
+use crate::human::HUMAN;
+use crate::terminal::Conversation;
+use crate::web::play::{self, Defaults, Room, Roster};
+use crate::web::{MAX_BODY_BYTES, ServeArguments, Server};
+
+const EXAMPLES: &str = "\
+Examples:
+  arbiter play
+  arbiter play hex human ./mybot.py
+  arbiter play chess human human --clock 5m+3s --listen 0.0.0.0";
+
+/// Play in a browser against a person or an engine, or watch two engines
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Play {
+    /// The game. Without players, the page asks for them
+    game: Option<String>,
+
+    /// Who takes the first seat: human, or an engine as in `arbiter match`
+    #[arg(requires = "b")]
+    a: Option<String>,
+
+    /// Who takes the second seat
+    b: Option<String>,
+
+    /// Set one of the game's options; `arbiter games GAME` lists them
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = key_and_value, requires = "game")]
+    options: Vec<(String, String)>,
+
+    /// Start from this state: JSON, a FEN, or a file of either
+    #[arg(long, value_name = "STATE", allow_hyphen_values = true, requires = "a")]
+    start: Option<String>,
+
+    /// Go on with a saved game
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "clock"])]
+    load: Option<PathBuf>,
+
+    /// Offer this engine in the page too
+    #[arg(long = "engine", value_name = "ENGINE")]
+    engines: Vec<String>,
+
+    /// The least time between the moves of two engines, up to 10s
+    #[arg(long, value_name = "TIME", default_value = "500ms")]
+    pace: String,
+
+    /// The seed for random starts [default: a new one each game]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// Draw a game after this many moves, by both sides together
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MOVE_LIMIT)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    move_limit: u32,
+
+    #[command(flatten)]
+    serving: ServeArguments,
+
+    #[command(flatten)]
+    limits: LimitArguments,
+}
+
+impl Play {
+    pub(super) fn run(self) -> Result<()> {
+        let host = self.limits.host(Conversation::Hidden)?;
+        let server = Server::bind(&self.serving)?;
+        let room = Arc::new(self.room(&host)?);
+        let served = play::serve(server, &room, host.interrupt());
+        room.close();
+        served
+    }
+
+    /// The room, with the game that the arguments ask for under way.
+    fn room(&self, host: &Host) -> Result<Room, Error> {
+        let rules = self.game.as_deref().map(bot_arbiter_games::find).transpose()?;
+        let options = self.options.iter().map(|(key, text)| (key.clone(), option_value(text)));
+        let options = options.collect();
+        if let Some(rules) = rules.as_ref().filter(|_| self.start.is_none()) {
+            rules.start(&options, 0)?;
+        }
+        let mut time = self.limits.of_engine("", &[])?.time;
+        // An engine brings its own margin, and a person has none.
+        time.margin = Default::default();
+
+        let mut roster = Roster::new(host)?;
+        let mut offer = |engine: &String| match engine.as_str() {
+            HUMAN => Ok(HUMAN.to_owned()),
+            _ => self.limits.entrant(engine, "", &[], host).map(|engine| roster.offer(engine)),
+        };
+        let seated = self.a.iter().chain(&self.b).map(&mut offer).collect::<Result<Vec<_>, _>>()?;
+        self.engines.iter().try_for_each(|engine| offer(engine).map(drop))?;
+
+        let (seed, move_limit) = (self.seed, self.move_limit);
+        let defaults =
+            Defaults { rules: rules.clone(), options: options.clone(), time, seed, move_limit };
+        let room = Room::new(defaults, roster, host);
+        parse_duration(&self.pace).and_then(|p| room.set_pace(p)).map_err(|e| e.about("--pace"))?;
+        if let Some(file) = &self.load {
+            let loaded = read_saved(file).and_then(|text| room.load(&text, None));
+            loaded.map_err(|error| error.about(file.display()))?;
+        } else if let (Some(rules), [a, b]) = (&rules, &seated[..]) {
+            let start = self.start.as_ref().map(|text| read_state(&**rules, text, Path::new(".")));
+            room.begin(rules.name(), &options, start.transpose()?.as_ref(), [a, b], [time; 2])?;
+        }
+        Ok(room)
+    }
+}
+
+fn read_saved(path: &Path) -> Result<String, Error> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_BODY_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Error::User(format!("cannot read it: {cause}")))?;
+    if bytes.len() > MAX_BODY_BYTES {
+        return Err(Error::User(format!("a saved game has at most {} MiB", MAX_BODY_BYTES >> 20)));
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}

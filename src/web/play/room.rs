@@ -1,0 +1,167 @@
+//! The one game that a server holds, and making or loading the next.
+
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use bot_arbiter_core::{Error, Host, SavedGame, Table, TimeControl, excerpt, random_seed};
+use bot_arbiter_games::{Options, Rules, Seat};
+use serde_json::Value;
+use tokio::sync::watch;
+
+use super::board::Board;
+use super::live::{Ending, Live, News, Side, State, conflict};
+use super::players;
+use super::roster::{Choice, Roster};
+use crate::human::HUMAN;
+use crate::web::Refusal;
+
+const LONGEST_PACE: Duration = Duration::from_secs(10);
+
+/// What the command line says of new games.
+pub(crate) struct Defaults {
+    pub(crate) rules: Option<Arc<dyn Rules>>,
+    pub(crate) options: Options,
+    pub(crate) time: TimeControl,
+    pub(crate) seed: Option<u64>,
+    pub(crate) move_limit: u32,
+}
+
+pub(crate) struct Room {
+    pub(super) defaults: Defaults,
+    pub(super) roster: Roster,
+    pub(super) news: watch::Sender<News>,
+    host: Host,
+    games: Mutex<Games>,
+}
+
+#[derive(Default)]
+struct Games {
+    current: Option<Arc<Live>>,
+    /// Those of earlier games may still be seeing their engines out.
+    threads: Vec<JoinHandle<()>>,
+}
+
+impl Room {
+    pub(crate) fn new(defaults: Defaults, roster: Roster, host: &Host) -> Self {
+        let news = watch::Sender::new(News { version: 0, pace: Duration::ZERO });
+        Self { defaults, roster, news, host: host.clone(), games: Mutex::default() }
+    }
+
+    fn games(&self) -> MutexGuard<'_, Games> {
+        self.games.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn game(&self) -> Result<Arc<Live>, Refusal> {
+        self.games().current.clone().ok_or_else(|| conflict("There is no game yet."))
+    }
+
+    /// The command line's game or a built-in one: a name from a page or a file is never a path.
+    fn rules(&self, name: &str) -> Result<Arc<dyn Rules>, Error> {
+        let named = self.defaults.rules.clone().filter(|rules| rules.name() == name);
+        Ok(named.map_or_else(|| bot_arbiter_games::find(name), Ok)?)
+    }
+
+    fn choose(&self, [first, second]: [&str; 2]) -> Result<[&Choice; 2], Error> {
+        Ok([self.roster.find(first)?, self.roster.find(second)?])
+    }
+
+    pub(crate) fn set_pace(&self, pace: Duration) -> Result<(), Error> {
+        if pace > LONGEST_PACE {
+            return Err(Error::User(format!("the slowest pace is {}s", LONGEST_PACE.as_secs())));
+        }
+        self.news.send_modify(|news| *news = News { version: news.version + 1, pace });
+        Ok(())
+    }
+
+    /// Begins a game in place of the current one, from `start` or else the usual start.
+    pub(crate) fn begin(
+        &self,
+        game: &str,
+        options: &Options,
+        start: Option<&Value>,
+        players: [&str; 2],
+        clocks: [TimeControl; 2],
+    ) -> Result<(), Error> {
+        let (rules, choices) = (self.rules(game)?, self.choose(players)?);
+        let start = match start {
+            Some(state) => rules.load(options, state)?,
+            None => rules.start(options, self.defaults.seed.unwrap_or_else(random_seed))?,
+        };
+        let time = Seat::BOTH.map(|seat| choices[seat].time(clocks[seat]));
+        let table =
+            Table::new(Arc::clone(&rules), start, time).with_move_limit(self.defaults.move_limit);
+        let state = State::new(Board::copy(&rules, &table)?, Duration::ZERO, false);
+        let sides = choices.map(|choice| Side { name: choice.id.clone(), choice: choice.clone() });
+        self.open(rules, sides, state, table)
+    }
+
+    /// Goes on with the saved game in `text`. Unless `players` are given, each seat goes to the
+    /// player of the saved name if one is on offer, and otherwise to a person.
+    pub(crate) fn load(&self, text: &str, players: Option<[&str; 2]>) -> Result<(), Error> {
+        let saved = SavedGame::parse(text)?;
+        let rules = self.rules(saved.game())?;
+        let names = rules.seats().map(|seat| saved.player(seat).unwrap_or(HUMAN));
+        let on_offer = names.map(|name| if self.roster.find(name).is_ok() { name } else { HUMAN });
+        let choices = self.choose(players.unwrap_or(on_offer))?;
+        let time = Seat::BOTH.map(|seat| choices[seat].time(saved.time(rules.seats()[seat])));
+        let table = saved.table(&rules, time)?;
+        let outcome = saved.outcome(&table)?;
+        let sides = Seat::BOTH.map(|seat| {
+            let choice = choices[seat].clone();
+            let name =
+                if outcome.is_some() { excerpt(names[seat], 200) } else { choice.id.clone() };
+            Side { name, choice }
+        });
+        let board = Board::copy(&rules, &table)?;
+        let person = board.mover().is_some_and(|seat| sides[seat].is_person());
+        let thinking = if person { saved.thinking() } else { Duration::ZERO };
+        let mut state = State::new(board, thinking, time.iter().any(|time| time.clock.is_some()));
+        if let Some(outcome) = outcome {
+            state.end(Ending::Result(outcome, saved.faults().to_vec()));
+        }
+        self.open(rules, sides, state, table)
+    }
+
+    fn open(
+        &self,
+        rules: Arc<dyn Rules>,
+        sides: [Side; 2],
+        state: State,
+        table: Table,
+    ) -> Result<(), Error> {
+        let mut games = self.games();
+        let game = Arc::new(Live {
+            id: games.current.as_ref().map_or(1, |last| last.id + 1),
+            rules,
+            sides,
+            host: self.host.for_game(),
+            news: self.news.clone(),
+            state: Mutex::new(state),
+            changed: Condvar::new(),
+        });
+        games.threads.retain(|thread| !thread.is_finished());
+        if game.state().ending.is_none() {
+            let game = Arc::clone(&game);
+            let thread = thread::Builder::new().name("game".into());
+            let thread = thread.spawn(move || players::play(&game, table));
+            let failure = |cause| Error::Host(format!("cannot start a thread: {cause}"));
+            games.threads.push(thread.map_err(failure)?);
+        }
+        if let Some(last) = games.current.replace(game) {
+            last.host.interrupt().raise();
+        }
+        self.news.send_modify(|news| news.version += 1);
+        Ok(())
+    }
+
+    /// Stops the game, and waits until every engine has gone.
+    pub(crate) fn close(&self) {
+        let Games { current, threads } = std::mem::take(&mut *self.games());
+        current.inspect(|game| game.host.interrupt().raise());
+        for thread in threads {
+            // A panic has been printed already.
+            let _ = thread.join();
+        }
+    }
+}
