@@ -15,7 +15,37 @@ macro_rules! embed {
 /// Each file of `pages/` that a browser loads, one to a line.
 #[rustfmt::skip]
 const ASSETS: &[(&str, &str)] = embed![
+    "base.css",
+    "board.css",
+    "board.js",
+    "dialogs.js",
+    "dom.js",
+    "geometry.js",
+    "history.js",
+    "icon.svg",
+    "picker.js",
+    "pieces.js",
+    "play-api.js",
+    "play-words.js",
+    "play.css",
+    "play.html",
+    "play.js",
+    "setup.js",
+    "sides.js",
+    "stage.js",
     "play-types.js",
+    "view-charts.js",
+    "view-cross.js",
+    "view-faults.js",
+    "view-games.js",
+    "view-parts.js",
+    "view-replay.js",
+    "view-source.js",
+    "view-standings.js",
+    "view-stepper.js",
+    "view.css",
+    "view.html",
+    "view.js",
 ];
 
 /// The text of the file `name` in `pages/`.
