@@ -14,6 +14,9 @@ DEBIAN_TOOLS=(
     # The starters' toolchains.
     python3:python3 gcc:build-essential javac:default-jdk-headless node:nodejs npm:npm
     racket:racket go:golang-go
+    # What plays shards.
+    parallel:parallel /usr/sbin/slurmctld:slurmctld /usr/sbin/slurmd:slurmd sbatch:slurm-client
+    /usr/sbin/munged:munge ss:iproute2
 )
 PYTHON_TOOLS=(ruff==0.14.4 mypy==1.18.2)
 NODE_TOOLS=(eslint@9.39.1 @eslint/js@9.39.1 typescript@5.9.3 @types/node@18.19.130)
@@ -33,8 +36,21 @@ install_from_debian() {
     ((${#missing[@]})) || return 0
     ((EUID == 0)) || as_root=(sudo)
     "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+    (
+        # Debian starts a package's services as it installs them, unless this file answers 101.
+        policy=/usr/sbin/policy-rc.d answer=0
+        if [[ ! -e $policy ]]; then
+            trap '"${as_root[@]}" rm -f "$policy"' EXIT
+            printf '#!/bin/sh\nexit 101\n' | "${as_root[@]}" install -m 755 /dev/stdin "$policy"
+        fi
+        "$policy" munge start || answer=$?
+        if ((answer != 101)); then
+            echo "$policy would let services start. Install these yourself: ${missing[*]}" >&2
+            exit 1
+        fi
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+    )
 }
 
 install_from_pypi() {

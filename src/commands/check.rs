@@ -1,5 +1,6 @@
 //! `arbiter check`: one engine against a checklist.
 
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -49,9 +50,11 @@ impl Check {
         let mut check = bot_arbiter_core::Check::new(self.game.rules()?);
         check.options = self.game.options();
         check.withhold = self.withhold.iter().map(|_| Part::Legal).collect();
-        // A mistyped flag is the user's error, and no failure of the engine's.
-        let is_zip = self.engine.to_lowercase().ends_with(".zip");
+        // A command line may end in a zip too.
+        let is_zip = self.engine.to_lowercase().ends_with(".zip")
+            && (Path::new(&self.engine).is_file() || !self.engine.contains(' '));
         self.limits.sandbox |= is_zip;
+        // A mistyped flag is the user's error, and no failure of the engine's.
         let limits = self.limits.of_engine("--a", &self.keys)?;
         let unpacked = is_zip.then(|| Unpacked::new(self.engine.as_ref()));
         let find = || match &unpacked {

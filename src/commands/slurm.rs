@@ -24,6 +24,7 @@ pub(super) struct Submission<'a> {
     pub(super) games: u64,
     pub(super) shards: Option<u64>,
     pub(super) sbatch_options: &'a [String],
+    pub(super) keep_logs: bool,
     pub(super) json: bool,
 }
 
@@ -71,11 +72,12 @@ impl Submission<'_> {
         let (arbiter, file, run) =
             (word(&std::env::current_exe()?)?, word(self.file)?, word(self.run)?);
         let script = own.join(format!("shard-of-{shards}.sh"));
+        let logs = if self.keep_logs { " --keep-logs" } else { "" };
         let text = format!(
             "#!/bin/sh\n\
              jobs=$((${{SLURM_CPUS_PER_TASK:-{cores}}} / {cores}))\n\
              exec {arbiter} tournament {file} --out {run} --shard \"$SLURM_ARRAY_TASK_ID/{shards}\" \
-             --jobs \"$((jobs > 0 ? jobs : 1))\"\n"
+             --jobs \"$((jobs > 0 ? jobs : 1))\"{logs}\n"
         );
         fs::write(&script, text).with_context(|| format!("cannot write {}", script.display()))?;
         // The user's options come after those that they may replace, and before those that they may not.

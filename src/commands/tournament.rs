@@ -114,6 +114,7 @@ impl Tournament {
                 games,
                 shards: *shards,
                 sbatch_options,
+                keep_logs: running.keep_logs,
                 json: running.json,
             }
             .submit()

@@ -10,37 +10,37 @@ use serde_json::{Value, json};
 
 use crate::harness::{Lab, Output, items};
 
-const RANDOM: &str = "builtin:random";
+pub(crate) const RANDOM: &str = "builtin:random";
 /// Resigns at its first turn.
 const QUITTER: &str = r#"./puppet 'turn:say={"type":"resign","id":$id}' turn:mute"#;
 const CRASHER: &str = "./puppet turn:exit=3";
-const COMMAND: &str = "tournament t.toml --out run";
+pub(crate) const COMMAND: &str = "tournament t.toml --out run";
 
 /// An `[[engine]]` table, to which more keys can be appended.
-fn engine(name: &str, run: &str) -> String {
+pub(crate) fn engine(name: &str, run: &str) -> String {
     format!("[[engine]]\nname = {}\nrun = {}\n", json!(name), json!(run))
 }
 
 /// A seeded random engine for each letter of `names`.
-fn randoms(names: &str) -> String {
+pub(crate) fn randoms(names: &str) -> String {
     names.chars().map(|name| engine(&name.to_string(), RANDOM)).collect()
 }
 
 /// A tournament of Hex on 4 by 4, with time enough for any machine. `keys` begin on line 7.
-fn file(keys: &str, engines: &str) -> String {
+pub(crate) fn file(keys: &str, engines: &str) -> String {
     let fixed = "game = 'hex'\noptions.size = 4\nseed = 1\nsandbox = false\n\
                  move_time = '30s'\nstartup = '60s'";
     format!("{fixed}\n{keys}\n{engines}")
 }
 
 /// The result of a run without what differs from one invocation to the next.
-fn lasting(mut result: Value) -> Value {
+pub(crate) fn lasting(mut result: Value) -> Value {
     result.as_object_mut().unwrap().retain(|key, _| key != "played" && key != "out");
     result
 }
 
 /// These fields of each entrant, best first.
-fn rows<const N: usize>(result: &Value, fields: [&str; N]) -> Value {
+pub(crate) fn rows<const N: usize>(result: &Value, fields: [&str; N]) -> Value {
     items(&result["standings"]).iter().map(|line| json!(fields.map(|f| &line[f])[..])).collect()
 }
 
@@ -52,7 +52,7 @@ fn players(record: &Value) -> [&str; 2] {
 impl Lab {
     /// Plays a [`file`] into the folder `run`, which must finish and then verify.
     #[track_caller]
-    fn tournament(&self, keys: &str, engines: &str, flags: &str) -> Output {
+    pub(crate) fn tournament(&self, keys: &str, engines: &str, flags: &str) -> Output {
         self.write("t.toml", file(keys, engines));
         let output = self.run(&format!("{COMMAND} {flags}")).exits(0);
         self.run("verify run").exits(0);

@@ -5,7 +5,7 @@ mod ledger;
 mod worker;
 
 use std::num::NonZero;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex};
 use std::thread;
 
@@ -42,6 +42,8 @@ pub struct Plan {
     pub seed: Option<u64>,
     /// Who was to play, and cannot.
     pub set_aside: Vec<SetAside>,
+    /// The folder or zip that the entrants were handed in as, which none of them may read.
+    pub(crate) originals: Option<PathBuf>,
 }
 
 impl Plan {
@@ -55,6 +57,7 @@ impl Plan {
             entrants,
             seed: None,
             set_aside: Vec::new(),
+            originals: None,
         }
     }
 
@@ -214,7 +217,7 @@ impl Run {
         let mut host = host.clone();
         host.interrupt = host.interrupt.child();
         let files = self.plan.entrants.iter().flat_map(|entrant| &entrant.source.own.paths);
-        let secrets = files.map(AsRef::as_ref).chain([self.path()]);
+        let secrets = files.chain(&self.plan.originals).map(AsRef::as_ref).chain([self.path()]);
         host.secrets = secrets.filter_map(|path| path.canonicalize().ok()).collect();
         let shared = Shared {
             starts: self.plan.starts(self.manifest.seed),

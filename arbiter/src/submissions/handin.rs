@@ -116,9 +116,11 @@ impl Label {
         let resubmitted =
             stem.rsplit_once('-').filter(|(_, count)| count.len() <= 2 && number(count).is_some());
         let file = format!("{}{extension}", resubmitted.map_or(stem, |(stem, _)| stem));
+        let name = name.copied().collect::<Vec<_>>().join("_");
         Some(Self {
-            key: format!("canvas {}", parts[at]),
-            name: name.copied().collect::<Vec<_>>().join("_"),
+            // What looks like an id may be a year, which the whole class shares.
+            key: format!("canvas {} {name}", parts[at]),
+            name,
             file: Some(Some(file).filter(|file| is_file_name(file))?),
             attachment: number(parts[at + 1])?,
         })
@@ -155,6 +157,11 @@ mod tests {
             "doejo_18_901_Makefile-2",
         ];
         assert_eq!(sorted(&paths), ["doejo: my_json.java Bot.java", "doejo: Makefile"]);
+    }
+
+    #[test]
+    fn a_date_in_two_names_does_not_make_them_one_student() {
+        assert_eq!(sorted(&["a_2026_10_bot.py", "b_2026_10_bot.py"]), ["a: bot.py", "b: bot.py"]);
     }
 
     #[test]

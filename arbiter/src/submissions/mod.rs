@@ -46,6 +46,16 @@ pub(crate) fn count(path: &Path) -> Result<usize, Error> {
     Ok(handin::sort(Container::open(path)?.items()?).len())
 }
 
+/// Refuses a run's folder, which may not exist yet, that would be among the originals at `path`.
+pub(crate) fn require_apart(path: &Path, run: &Path) -> Result<(), Error> {
+    let run = std::path::absolute(run).unwrap_or_default();
+    let nearest = run.ancestors().find_map(|folder| folder.canonicalize().ok());
+    if nearest.zip(path.canonicalize().ok()).is_some_and(|(run, path)| run.starts_with(path)) {
+        refuse!("the run's folder is inside {}. Give an --out beside it.", path.display());
+    }
+    Ok(())
+}
+
 /// Copies each submission in the folder or zip at `path` into the run's folder, unless it is there
 /// already. None gets one of the `reserved` names.
 pub(crate) fn take_in(
@@ -57,11 +67,6 @@ pub(crate) fn take_in(
     let copies = run.join(COPIES);
     let failed = |error| Error::host(format!("write in {}", copies.display()), &error);
     fs::create_dir_all(&copies).map_err(failed)?;
-    if let (Ok(handed_in), Ok(run)) = (path.canonicalize(), run.canonicalize())
-        && run.starts_with(handed_in)
-    {
-        refuse!("the run's folder is inside {}. Give an --out beside it.", path.display());
-    }
     let mut container = Container::open(path)?;
     let handins = handin::sort(container.items()?);
 

@@ -72,6 +72,7 @@ impl Tournament {
         let mut plan = Plan::new(Arc::clone(&self.rules), Vec::new());
         (plan.settings, plan.openings, plan.seed) =
             (self.settings.clone(), self.openings.clone(), self.seed);
+        plan.originals = self.submissions.as_ref().map(|(path, _)| path.clone());
         plan
     }
 }

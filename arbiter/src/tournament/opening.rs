@@ -6,7 +6,7 @@ use super::admission::Candidate;
 use super::{Applicant, Tournament};
 use crate::entrant::{Entrant, Entry};
 use crate::error::{Error, refuse};
-use crate::folder::{Destination, Folder, SetAside, Writer};
+use crate::folder::{Destination, Folder, Manifest, SetAside, Writer};
 use crate::host::Host;
 use crate::run::Run;
 use crate::settings::Format;
@@ -24,22 +24,26 @@ impl Tournament {
     ) -> Result<Run, Error> {
         let mut plan = self.empty_plan();
         plan.starts(0).check()?;
-        let writer = Writer::open(destination, self.rules.name())?;
+        let (Destination::Folder(out) | Destination::Under(out)) = destination;
+        plan.originals.iter().try_for_each(|path| submissions::require_apart(path, out))?;
+        // Only submissions need the folder before the field is known to be sound.
+        let open = || Writer::open(destination, self.rules.name());
+        let writer = self.has_submissions().then(open).transpose()?;
+        let run = writer.as_ref().map(Writer::path);
         let mut candidates: Vec<_> =
             self.applicants.iter().cloned().map(Candidate::Listed).collect();
-        if let Some((path, limits)) = &self.submissions {
+        if let Some(((path, limits), run)) = self.submissions.as_ref().zip(run) {
             let reserved: Vec<String> =
                 self.applicants.iter().filter_map(|a| a.name.clone()).collect();
-            let taken = submissions::take_in(path, writer.path(), &reserved, host)?;
-            let run = writer.path();
-            candidates.extend(taken.into_iter().map(|submission| Candidate::HandedIn {
-                submission,
-                run,
-                limits,
-            }));
+            let taken = submissions::take_in(path, run, &reserved, host)?;
+            let candidate = |submission| Candidate::HandedIn { submission, run, limits };
+            candidates.extend(taken.into_iter().map(candidate));
         }
+        let secrets = plan.originals.as_deref().into_iter().chain(run);
+        let mut host = host.clone();
+        host.secrets = secrets.filter_map(|path| path.canonicalize().ok()).collect();
         for (candidate, admitted) in
-            candidates.iter().zip(self.admit_all(&candidates, bundled, host)?)
+            candidates.iter().zip(self.admit_all(&candidates, bundled, &host)?)
         {
             match admitted {
                 Ok(entrant) => plan.entrants.push(entrant),
@@ -54,7 +58,7 @@ impl Tournament {
                 .map(|aside| format!("\nSet aside, {}: {}", aside.name, aside.why));
             refuse!("{error}{}", lines.collect::<String>());
         }
-        Run::in_folder(plan, || Ok(writer))
+        Run::in_folder(plan, || writer.map_or_else(open, Ok))
     }
 
     /// Refuses a tournament in which later games cannot be known without earlier results.
@@ -94,6 +98,7 @@ impl Tournament {
             |settings: &crate::settings::Settings| settings.with_options_in_force(&*self.rules);
         if in_force(&plan.settings) != in_force(&manifest.settings)
             || self.seed.is_some_and(|seed| seed != manifest.seed)
+            || !self.applicants.iter().all(|applicant| applicant.is_in(&manifest))
         {
             return Err(prepare(
                 "the tournament file has changed since the run was prepared".into(),
@@ -136,5 +141,14 @@ impl Tournament {
         }
         entrant.entry = entry.clone();
         Ok(entrant)
+    }
+}
+
+impl Applicant {
+    /// Whether the run was prepared with it, as an entrant or to be set aside.
+    fn is_in(&self, run: &Manifest) -> bool {
+        let name = self.name.as_ref().unwrap_or(&self.run);
+        run.entrants.iter().any(|entry| entry.run == self.run && entry.staff == self.staff)
+            || run.set_aside.iter().any(|aside| aside.name == *name)
     }
 }

@@ -1,0 +1,5 @@
+/* An entrant that lacks a semicolon. */
+
+int main(void) {
+    return 0
+}
