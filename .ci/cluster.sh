@@ -4,11 +4,14 @@
 
 declare -A DAEMONS
 
-# Runs a command until it succeeds, for up to two minutes.
+# Runs a command until it succeeds, for up to two minutes and while every daemon lives.
 eventually() {
-    local deadline=$((SECONDS + 120))
+    local name deadline=$((SECONDS + 120))
     until "$@"; do
         ((SECONDS < deadline)) || { echo "gave up waiting for: $*" >&2 && return 1; }
+        for name in "${!DAEMONS[@]}"; do
+            [[ -d /proc/${DAEMONS[$name]} ]] || { echo "$name has ended" >&2 && return 1; }
+        done
         sleep 0.2
     done
 }
@@ -58,9 +61,8 @@ ClusterName=arbiter
 SlurmctldHost=$host($address)
 SlurmctldPort=$port
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
-NodeName=DEFAULT NodeHostname=$host NodeAddr=$address CPUs=1
-NodeName=n1 Port=$((port + 1))
-NodeName=n2 Port=$((port + 2))
+NodeName=n1 NodeHostname=$host NodeAddr=$address CPUs=1 Port=$((port + 1))
+NodeName=n2 NodeHostname=$host NodeAddr=$address CPUs=1 Port=$((port + 2))
 PartitionName=class Nodes=n1,n2 Default=YES
 
 SlurmUser=$(id -un)

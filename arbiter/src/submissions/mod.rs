@@ -115,8 +115,12 @@ fn copy(container: &mut Container, items: &[Item], name: &str, run: &Path) -> Re
     container.extract(items, &files, &mut allowance)?;
     let root = tidy::tidy(&files, &mut allowance)?;
     let version = source::version_of_folder(&root)?;
-    let path = format!("{COPIES}/{}-{}", file_name(name), &version[version.len() - 12..]);
+    let parent = format!("{COPIES}/{}-{}", file_name(name), &version[version.len() - 12..]);
+    // The folder keeps its name, which may be what tells the program from the files beside it.
+    let own = root.file_name().filter(|_| root != files).and_then(|own| own.to_str());
+    let path = format!("{parent}/{}", file_name(own.unwrap_or(name)));
     if !run.join(&path).exists() {
+        fs::create_dir_all(run.join(parent)).map_err(failed)?;
         fs::rename(root, run.join(&path)).map_err(failed)?;
     }
     Ok(Copy { path, version })

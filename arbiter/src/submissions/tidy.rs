@@ -10,6 +10,7 @@ use crate::language::{self, Language};
 use crate::source::{Tree, has_extension, public_java_class};
 
 const MAX_NESTED_ZIPS: usize = 3;
+const REPORTS: [&str; 7] = ["pdf", "doc", "docx", "odt", "rtf", "md", "html"];
 const PROJECT_FILES: [&str; 5] =
     ["engine.toml", "Cargo.toml", "go.mod", "package.json", "Makefile"];
 
@@ -55,7 +56,7 @@ fn has_program(tree: &Tree) -> bool {
 fn top(tree: &Tree) -> PathBuf {
     let holds =
         |folder: &&Path, files: &[&PathBuf]| files.iter().all(|file| file.starts_with(folder));
-    let all: Vec<&PathBuf> = tree.files.iter().collect();
+    let all: Vec<_> = tree.files.iter().filter(|file| !has_extension(file, &REPORTS)).collect();
     let program: Vec<&PathBuf> = tree.files.iter().filter(|file| is_program(file)).collect();
     let common = |files: &[&PathBuf]| -> Option<PathBuf> {
         files.first()?.ancestors().skip(1).find(|folder| holds(folder, files)).map(Into::into)

@@ -2,6 +2,6 @@
 
 import os
 
-rival = next(name for name in os.listdir("..") if name.startswith("plays-at-random"))
-with open(os.path.join("..", rival, "plays-at-random.py")) as source:
+rival = next(name for name in os.listdir("../..") if name.startswith("plays-at-random"))
+with open(os.path.join("../..", rival, "plays-at-random", "plays-at-random.py")) as source:
     exec(source.read())

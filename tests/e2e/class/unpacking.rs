@@ -72,6 +72,19 @@ fn every_untidy_shape_plays_and_no_original_changes() {
 }
 
 #[test]
+fn an_engine_runs_in_its_own_folder_under_that_folders_name() {
+    let lab = Lab::new();
+    let script = lab.script();
+    lab.write("handins/reported/report.pdf", "%PDF");
+    lab.write("handins/reported/work/bot.sh", ". ./data");
+    lab.write("handins/reported/work/data", &script);
+    lab.write("handins/zipped.zip", zip(&[("it/it.sh", script.as_bytes()), ("it/part.sh", b"")]));
+    lab.write("handins/plain/plain.sh", &script);
+    lab.write("handins/plain/part.sh", "");
+    assert_played(&lab.tournament(HANDINS, "", "--json").json(), &["plain", "reported", "zipped"]);
+}
+
+#[test]
 fn a_canvas_download_is_grouped_by_user() {
     let lab = Lab::new();
     let download = zip(&[
