@@ -13,8 +13,8 @@ pub(super) struct Reading {
     pub(super) cpu: Duration,
     /// The cores that the engine was given to compute on at once.
     cores: u32,
-    /// How long the arbiter's own thread has waited for a core.
-    arbiter_waited: Duration,
+    /// The arbiter's own thread.
+    arbiter: Scheduling,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +32,7 @@ pub(super) struct Spent {
     /// in turn, as a bridge and its engine do.
     pub(super) waited: Duration,
     pub(super) arbiter_waited: Duration,
+    pub(super) arbiter_ran: Duration,
     /// How many threads ran: at least one.
     pub(super) threads: u32,
     /// Whether the processes are the same ones.
@@ -58,7 +59,7 @@ impl Reading {
             processes: processes.iter().map(threads).collect(),
             cpu: processes.iter().filter_map(|&pid| procfs::cpu_time(pid)).sum(),
             cores,
-            arbiter_waited: Scheduling::of_this_thread().waited,
+            arbiter: Scheduling::of_this_thread(),
         }
     }
 
@@ -99,7 +100,8 @@ impl Reading {
         Spent {
             cpu: self.cpu.saturating_sub(earlier.cpu),
             waited: self.processes.iter().filter_map(longest).sum(),
-            arbiter_waited: self.arbiter_waited.saturating_sub(earlier.arbiter_waited),
+            arbiter_waited: self.arbiter.waited.saturating_sub(earlier.arbiter.waited),
+            arbiter_ran: self.arbiter.ran.saturating_sub(earlier.arbiter.ran),
             threads: ran.max(1) as u32,
             steady: self.processes.iter().map(|p| p.0).eq(earlier.processes.iter().map(|p| p.0)),
             cores: self.cores,
@@ -119,7 +121,7 @@ impl Reading {
             processes: vec![(Pid::INIT, (1..).zip(threads).map(thread).collect())],
             cpu: threads.iter().map(|thread| thread.0).sum(),
             cores: 1,
-            arbiter_waited: Duration::ZERO,
+            arbiter: Scheduling::default(),
         }
     }
 }

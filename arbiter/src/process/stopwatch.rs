@@ -10,7 +10,8 @@ use super::reading::{Reading, Spent};
 
 /// A quicker move is charged its wall time, which keeps readings off the fast path.
 pub(super) const QUICK: Duration = Duration::from_millis(1);
-/// An arbiter that loses this long, and not by waiting for a core, has been suspended.
+/// An arbiter that loses this long, and neither by working nor by waiting for a core, has been
+/// suspended.
 const STALL: Duration = Duration::from_millis(100);
 /// The ceiling on credit for waiting: this many times the allowance, and at least the next.
 const CREDIT_FACTOR: u32 = 9;
@@ -114,7 +115,8 @@ impl<'a> Stopwatch<'a> {
         self.steady &= spent.steady;
         spent.cpu = spent.cpu.saturating_sub(self.unread);
         spent.waited = spent.waited.saturating_sub(self.unread);
-        match (late.overrun + self.writing).saturating_sub(spent.arbiter_waited) {
+        match (late.overrun + self.writing).saturating_sub(spent.arbiter_waited + spent.arbiter_ran)
+        {
             lost if lost > STALL && now > self.allowance => Err(Stalled(lost)),
             _ => Ok(spent),
         }
