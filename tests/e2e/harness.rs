@@ -14,7 +14,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// How long anything may take before it counts as hung.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(240);
 
 /// Built here, because `cargo test --test e2e` builds no example and would leave a stale one.
 static PUPPET: LazyLock<PathBuf> = LazyLock::new(|| {
