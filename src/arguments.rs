@@ -89,8 +89,8 @@ impl GameArguments {
         let typed = moves.iter().flat_map(|pasted| pasted.split_whitespace());
         for (number, text) in (1..).zip(recorded.iter().flatten().map(String::as_str).chain(typed))
         {
-            let place = || format!("move {number} ({}) is illegal", excerpt(text, 40));
-            table.force(text).map_err(|error| Error::from(error).about(place()))?;
+            let place = || format!("move {number} ({})", excerpt(text, 40));
+            table.force(text).map_err(|error| Error::of_move(place(), error))?;
         }
         Ok(table)
     }

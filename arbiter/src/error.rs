@@ -32,6 +32,14 @@ impl Error {
         Self::Host(format!("cannot {doing}: {cause}{fix}"))
     }
 
+    /// Why the move at `place` was not played. It is called illegal only if the rules refused it.
+    pub fn of_move(place: impl Display, error: RulesError) -> Self {
+        match Self::from(error) {
+            refusal @ Self::User(_) => refusal.about(format_args!("{place} is illegal")),
+            failure => failure.about(place),
+        }
+    }
+
     /// The same failure, with what it concerns put in front.
     #[must_use]
     pub fn about(self, subject: impl Display) -> Self {

@@ -204,7 +204,6 @@ impl Record {
         let played =
             if ply < self.forced { table.force(text) } else { table.play(text, self.time(ply)) };
         let text = || crate::inert::excerpt(text, 40);
-        played
-            .map_err(|e| Error::from(e).about(format!("move {} ({}) is illegal", ply + 1, text())))
+        played.map_err(|e| Error::of_move(format!("move {} ({})", ply + 1, text()), e))
     }
 }

@@ -157,7 +157,7 @@ impl SavedGame {
                 refuse!("{this} took {time}, with {left} on the clock");
             }
             let played = if ply < self.forced { table.force(text) } else { table.play(text, time) };
-            played.map_err(|error| Error::from(error).about(format!("{this} is illegal")))?;
+            played.map_err(|error| Error::of_move(&this, error))?;
         }
         Ok(table)
     }

@@ -57,8 +57,8 @@ impl Starts<'_> {
         let mut table =
             Table::new(Arc::clone(self.rules), position, time).with_move_limit(*move_limit);
         for (number, text) in (1..).zip(&opening.moves) {
-            let place = || format!("move {number} ({}) is illegal", excerpt(text, 40));
-            table.force(text).map_err(|error| Error::from(error).about(place()))?;
+            let place = || format!("move {number} ({})", excerpt(text, 40));
+            table.force(text).map_err(|error| Error::of_move(place(), error))?;
         }
         check_unfinished(table.position())?;
         Ok(table)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bot_arbiter_games::{Outcome, Rules, Seat, Status};
 
 use crate::duration::show_duration;
-use crate::error::Error;
+use crate::error::{Error, refuse};
 use crate::folder::{Folder, Line, Manifest};
 use crate::openings::Openings;
 use crate::points::Points;
@@ -32,7 +32,7 @@ pub struct Verification {
 macro_rules! ensure {
     ($holds:expr, $($problem:tt)*) => {
         if !$holds {
-            return Err(format!($($problem)*));
+            refuse!($($problem)*);
         }
     };
 }
@@ -53,7 +53,12 @@ pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, E
                         }
                         return ControlFlow::Continue(());
                     }
-                    Err(problem) => format!("game {}: {problem}", record.number),
+                    Err(Error::User(problem)) => format!("game {}: {problem}", record.number),
+                    Err(failure) => {
+                        return ControlFlow::Break(Err(
+                            failure.about(format!("game {}", record.number))
+                        ));
+                    }
                 },
                 // A shard that was killed leaves its journal as it is, for another attempt's to follow.
                 Err(_) if line.unfinished && path != &folder.journals()[0] => {
@@ -65,8 +70,9 @@ pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, E
                 Err(problem) => problem,
             };
             let journal = path.file_name().unwrap_or_default().display();
-            ControlFlow::Break(format!("{journal}, line {}: {problem}", line.number))
-        })?;
+            ControlFlow::Break(Ok(format!("{journal}, line {}: {problem}", line.number)))
+        })?
+        .transpose()?;
         if problem.is_some() {
             return Ok(Verification { problem, ..found });
         }
@@ -74,7 +80,8 @@ pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, E
     Ok(found)
 }
 
-fn check(record: &Record, run: &Manifest, rules: &Arc<dyn Rules>) -> Result<(), String> {
+/// What is wrong with the record is an [`Error::User`]. Any other is the rules program's failure.
+fn check(record: &Record, run: &Manifest, rules: &Arc<dyn Rules>) -> Result<(), Error> {
     ensure!(
         record.game == rules.name(),
         "its game is {}, but the run's is {}",
@@ -91,22 +98,19 @@ fn check(record: &Record, run: &Manifest, rules: &Arc<dyn Rules>) -> Result<(), 
     check_identity(record, run, seats)
 }
 
-fn replay(record: &Record, rules: &Arc<dyn Rules>) -> Result<Table, String> {
+fn replay(record: &Record, rules: &Arc<dyn Rules>) -> Result<Table, Error> {
     let (moves, times) = (record.moves.len(), record.times_us.len());
-    let mut table = record.table(rules, 0).map_err(|error| error.to_string())?;
+    let mut table = record.table(rules, 0)?;
     for (ply, text) in record.moves.iter().enumerate() {
         let number = ply + 1;
         let seat = match table.status() {
             Status::ToMove(seat) => seat,
             Status::Over(outcome) => {
-                return Err(format!(
-                    "move {number} comes after the game ended by {}",
-                    outcome.reason
-                ));
+                refuse!("move {number} comes after the game ended by {}", outcome.reason);
             }
         };
         let (clock, time) = (*table.clock(seat), record.time(ply));
-        record.advance(&mut table).map_err(|error| error.to_string())?;
+        record.advance(&mut table)?;
         ensure!(
             table.moves()[ply] == *text,
             "move {number} should be spelt {}",
@@ -126,8 +130,8 @@ fn replay(record: &Record, rules: &Arc<dyn Rules>) -> Result<Table, String> {
     Ok(table)
 }
 
-fn check_result(record: &Record, table: &Table) -> Result<(), String> {
-    let outcome = outcome(record, table)?;
+fn check_result(record: &Record, table: &Table) -> Result<(), Error> {
+    let outcome = outcome(record, table).map_err(Error::User)?;
     let winner = outcome.winner.map(|seat| table.seat_name(seat));
     ensure!(
         record.winner.as_deref() == winner && record.reason == outcome.reason,
@@ -178,18 +182,18 @@ fn outcome(record: &Record, table: &Table) -> Result<Outcome, String> {
 }
 
 /// Whether the game began as the run's settings and seed say that its pair must.
-fn check_terms(record: &Record, run: &Manifest, rules: &Arc<dyn Rules>) -> Result<(), String> {
+fn check_terms(record: &Record, run: &Manifest, rules: &Arc<dyn Rules>) -> Result<(), Error> {
     let settings = &run.settings;
     ensure!(record.move_limit == settings.move_limit, "its move limit is not the run's");
     ensure!(record.withheld == settings.withhold, "what it withheld is not what the run does");
     // The folder keeps only a hash of a file of openings, so then only the options can be checked.
     if settings.openings.is_some() {
-        let start = rules.load(&settings.options, &record.start).map_err(|e| e.to_string())?;
+        let start = rules.load(&settings.options, &record.start)?;
         ensure!(start.options() == record.options, "its options are not the run's");
         return Ok(());
     }
     let starts = Starts { rules, settings, openings: &Openings::default(), seed: run.seed };
-    let table = starts.table(record.pair, Default::default()).map_err(|error| error.to_string())?;
+    let table = starts.table(record.pair, Default::default())?;
     ensure!(*table.options() == record.options, "its options are not the run's");
     let same = *table.start() == record.start && table.moves() == &record.moves[..record.forced];
     ensure!(same, "its start is not the one that the run's seed gives pair {}", record.pair);
@@ -197,11 +201,11 @@ fn check_terms(record: &Record, run: &Manifest, rules: &Arc<dyn Rules>) -> Resul
 }
 
 /// Whether the id, the names, the seeds and the limits belong together.
-fn check_identity(record: &Record, run: &Manifest, seats: [&str; 2]) -> Result<(), String> {
+fn check_identity(record: &Record, run: &Manifest, seats: [&str; 2]) -> Result<(), Error> {
     let engine =
         |seat: &str| record.engines.get(seat).and_then(|e| Some((e, Key::parse(&e.entrant)?)));
     let [Some(first), Some(second)] = seats.map(engine) else {
-        return Err("it does not say which engines played".into());
+        refuse!("it does not say which engines played");
     };
     let id = Key::of_game([first.1, second.1], record.pair);
     ensure!(record.id == id.to_string(), "its id should be {id}, given its entrants and pair");

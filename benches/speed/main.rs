@@ -8,12 +8,14 @@ mod containment;
 mod memory;
 mod rig;
 mod roles;
+mod rules;
 mod threads;
 mod throughput;
 mod tournament;
 
-const PARTS: [(&str, fn()); 9] = [
+const PARTS: [(&str, fn()); 10] = [
     ("moves", throughput::moves),
+    ("rules", rules::cost),
     ("clock", clocks::error),
     ("hang", clocks::hang),
     ("flood", memory::flood),

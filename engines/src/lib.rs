@@ -29,4 +29,4 @@ mod thinker;
 
 pub use bridge::{Bridge, BridgeWords};
 pub use builtin::Builtin;
-pub use starters::Starter;
+pub use starters::{GAME_STARTER, Starter};

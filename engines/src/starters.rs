@@ -1,4 +1,4 @@
-//! The files of the starter engines, embedded from `starters/`.
+//! The files of the starter engines and the starter game, embedded from `starters/`.
 
 /// A small, whole engine in one language, for somebody to make their own.
 #[derive(Debug)]
@@ -42,6 +42,10 @@ macro_rules! files {
         files!(@text $folder $kept)
     };
 }
+
+/// A whole rules program, Connect Four in Python: each file's path in its folder, and its text.
+pub const GAME_STARTER: &[(&str, &str)] =
+    files!("connect-four": "rules.py", "engine.toml", "README.md");
 
 const STARTERS: &[Starter] = &[
     Starter {

@@ -1,6 +1,7 @@
 //! The subcommands, one to a module.
 
 mod check;
+mod check_game;
 mod doctor;
 mod export;
 mod games;
@@ -38,6 +39,8 @@ pub(crate) enum Command {
     Play(Box<play::Play>),
     New(new::New),
     Check(Box<check::Check>),
+    NewGame(new::NewGame),
+    CheckGame(check_game::CheckGame),
     Games(games::Games),
     Legal(position::Legal),
     Apply(position::Apply),
@@ -67,6 +70,8 @@ impl Command {
             Self::Play(command) => command.run()?,
             Self::New(command) => command.run()?,
             Self::Check(command) => return command.run(),
+            Self::NewGame(command) => command.run()?,
+            Self::CheckGame(command) => return command.run(),
             Self::Games(command) => command.run()?,
             Self::Legal(command) => command.run()?,
             Self::Apply(command) => command.run()?,

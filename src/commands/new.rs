@@ -1,4 +1,4 @@
-//! `arbiter new`: writing a starter engine into a folder.
+//! `arbiter new` and `arbiter new-game`: writing a starter into a folder.
 
 use std::env;
 use std::fs::{self, File};
@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bot_arbiter_core::{Error, Inert};
-use bot_arbiter_engines::Starter;
+use bot_arbiter_engines::{GAME_STARTER, Starter};
 use clap::Args;
 
-use crate::terminal::{YELLOW, note, print};
+use crate::terminal::{print, warn};
 
 /// Write a working engine to make your own, in one of seven languages
 #[derive(Args)]
@@ -25,19 +25,8 @@ pub(crate) struct New {
 impl New {
     pub(super) fn run(self) -> Result<()> {
         let Self { language: starter, folder } = self;
-        refuse_to_overwrite(starter, &folder)?;
-        for (name, text) in starter.files {
-            let path = folder.join(name);
-            create(&path, text).map_err(|error| {
-                Error::User(format!("cannot write {}: {error}. Choose another folder", show(&path)))
-            })?;
-        }
-        for tool in starter.tools.iter().filter(|tool| !is_on_path(tool)) {
-            note(format_args!(
-                "{YELLOW}warning:{YELLOW:#} {tool} is not on your PATH. Install it first."
-            ));
-        }
-        let engine = engine_argument(&folder);
+        write_folder(&folder, starter.files, starter.tools)?;
+        let engine = argument(&folder);
         print(format_args!(
             "Wrote a {} engine that plays at random. Make it yours in {}, in {}.\n\n\
              Next:\n  arbiter check hex {engine}\n  arbiter match hex {engine} builtin:random",
@@ -47,6 +36,41 @@ impl New {
         ))?;
         Ok(())
     }
+}
+
+/// Write the rules of a game to make your own: Connect Four, in Python
+#[derive(Args)]
+#[command(after_help = "Example:\n  arbiter new-game mygame")]
+pub(crate) struct NewGame {
+    /// Where to write it. The folder is made if need be, and no file is ever overwritten
+    folder: PathBuf,
+}
+
+impl NewGame {
+    pub(super) fn run(self) -> Result<()> {
+        write_folder(&self.folder, GAME_STARTER, &["python3"])?;
+        let game = argument(&self.folder);
+        Ok(print(format_args!(
+            "Wrote the rules of Connect Four. Make them your game's in {}.\n\n\
+             Next:\n  arbiter check-game {game}\n  arbiter play {game} human builtin:random",
+            show(&self.folder.join("rules.py")),
+        ))?)
+    }
+}
+
+/// Writes `files` unless one is in the way, and warns of the `tools` that are not installed.
+fn write_folder(folder: &Path, files: &[(&str, &str)], tools: &[&str]) -> Result<(), Error> {
+    refuse_to_overwrite(folder, files)?;
+    for (name, text) in files {
+        let path = folder.join(name);
+        create(&path, text).map_err(|error| {
+            Error::User(format!("cannot write {}: {error}. Choose another folder", show(&path)))
+        })?;
+    }
+    for tool in tools.iter().filter(|tool| !is_on_path(tool)) {
+        warn(&format!("{tool} is not on your PATH. Install it first."));
+    }
+    Ok(())
 }
 
 fn languages() -> String {
@@ -60,8 +84,8 @@ fn starter(language: &str) -> Result<&'static Starter, String> {
 }
 
 /// Fails if anything stands where a file, or a folder above it, must go.
-fn refuse_to_overwrite(starter: &Starter, folder: &Path) -> Result<(), Error> {
-    for (name, _) in starter.files {
+fn refuse_to_overwrite(folder: &Path, files: &[(&str, &str)]) -> Result<(), Error> {
+    for (name, _) in files {
         let file = folder.join(name);
         // Unlike `exists`, this sees a link that leads nowhere.
         let blocks =
@@ -86,10 +110,13 @@ fn is_on_path(program: &str) -> bool {
     env::split_paths(&path).any(|folder| folder.join(program).is_file())
 }
 
-/// The folder as a shell word that cannot be taken for a flag, `human` or `builtin:NAME`.
-fn engine_argument(folder: &Path) -> String {
+/// The folder as a shell word that cannot be taken for a flag, or for a built-in name.
+fn argument(folder: &Path) -> String {
     let name = folder.to_string_lossy();
-    let ambiguous = name.starts_with('-') || name.contains(':') || name == "human";
+    let ambiguous = name.starts_with('-')
+        || name.contains(':')
+        || name == "human"
+        || bot_arbiter_games::about(&name).is_ok();
     let path = if ambiguous { Path::new(".").join(folder) } else { folder.into() };
     let text = show(&path);
     shlex::try_quote(&text).map_or_else(|_| text.clone(), Into::into)

@@ -10,7 +10,7 @@ use bot_arbiter_core::{DEFAULT_MOVE_LIMIT, Error, Host, parse_duration, read_sta
 use clap::Args;
 
 use super::limits::LimitArguments;
-use crate::arguments::{key_and_value, option_value};
+use crate::arguments::{self, key_and_value, option_value};
 use crate::human::HUMAN;
 use crate::terminal::Conversation;
 use crate::web::play::{self, Defaults, Room, Roster};
@@ -26,7 +26,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Play {
-    /// The game. Without players, the page asks for them
+    /// The game, or the path of a rules program. Without players, the page asks for them
     game: Option<String>,
 
     /// Who takes the first seat: human, or an engine as in `arbiter match`
@@ -84,7 +84,7 @@ impl Play {
 
     /// The room, with the game that the arguments ask for under way.
     fn room(&self, host: &Host) -> Result<Room, Error> {
-        let rules = self.game.as_deref().map(bot_arbiter_games::find).transpose()?;
+        let rules = self.game.as_deref().map(arguments::rules).transpose()?;
         let options = self.options.iter().map(|(key, text)| (key.clone(), option_value(text)));
         let options = options.collect();
         if let Some(rules) = rules.as_ref().filter(|_| self.start.is_none()) {

@@ -1,8 +1,8 @@
 //! `arbiter legal` and `arbiter apply`: what the rules say of one position.
 
 use anyhow::Result;
-use bot_arbiter_core::Table;
-use bot_arbiter_games::Status;
+use bot_arbiter_core::{Inert, Table};
+use bot_arbiter_games::{Position, Status};
 use clap::Args;
 use serde_json::{Value, json};
 
@@ -77,9 +77,14 @@ impl Apply {
 
 /// The board, the state on a line of its own, and who moves or how the game ended.
 pub(super) fn describe(table: &Table) -> String {
-    let position = table.position();
-    let board = position.picture().map(|picture| format!("{}\n\n", picture.to_string().trim_end()));
-    format!("{}{}\n{}", board.unwrap_or_default(), position.state(), status(table))
+    format!("{}\n{}", board(table.position()), Inert(&status(table)))
+}
+
+/// The picture, if there is one, and the state. A rules program may put anything in a state.
+pub(super) fn board(position: &dyn Position) -> String {
+    let picture =
+        position.picture().map(|picture| format!("{}\n\n", picture.to_string().trim_end()));
+    format!("{}{}", picture.unwrap_or_default(), Inert(&position.state().to_string()))
 }
 
 fn status(table: &Table) -> String {

@@ -128,7 +128,12 @@ impl Replay {
             Some(number) => format!("--stop {number}"),
             None => format!("--seat {seat}"),
         };
-        format!("To put it to an engine: arbiter replay {dir} --game {} {part} ENGINE", self.game)
+        let rules =
+            if bot_arbiter_games::about(&record.game).is_ok() { "" } else { " --rules PATH" };
+        format!(
+            "To put it to an engine: arbiter replay {dir} --game {} {part}{rules} ENGINE",
+            self.game
+        )
     }
 
     fn seat(

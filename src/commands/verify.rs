@@ -9,7 +9,7 @@ use clap::Args;
 
 use crate::arguments::rules_of_run;
 use crate::report::games;
-use crate::terminal::{RED, print};
+use crate::terminal::{RED, print, warn};
 
 /// Replay every recorded game of a run, and name the first thing that is wrong
 #[derive(Args)]
@@ -27,6 +27,9 @@ impl Verify {
     pub(super) fn run(self) -> Result<ExitCode> {
         let folder = Folder::open(&self.dir)?;
         let rules = rules_of_run(&folder.manifest().settings.game, self.rules.as_deref())?;
+        if rules.version() != folder.manifest().settings.rules_version.as_deref() {
+            warn("this is not the rules program that the run was played with, or it has changed");
+        }
         let found = verify(&folder, &rules)?;
         if let Some(problem) = &found.problem {
             print(format_args!("{RED}Wrong:{RED:#} {}", Inert(problem)))?;

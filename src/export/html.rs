@@ -3,11 +3,9 @@
 use std::collections::HashSet;
 use std::io::Write;
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use bot_arbiter_core::{Folder, Record};
-use bot_arbiter_games::Rules;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
@@ -28,12 +26,11 @@ const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 
 pub(super) fn game(
     folder: &Folder,
     record: &Record,
-    rules: &Arc<dyn Rules>,
     event: &str,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let game = replay::of(folder, record, rules, Detail::Logs)?;
-    let run = json!({"heading": snapshot::heading(event, &**rules), "rows": []});
+    let game = replay::of(folder, record, &record.rules(), Detail::Logs)?;
+    let run = json!({"heading": snapshot::heading(event, &folder.manifest().settings), "rows": []});
     write(&run, &[to_raw_value(&game)?], out)
 }
 

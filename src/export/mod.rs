@@ -94,9 +94,7 @@ impl Export {
         match (self.format, &self.only) {
             (Format::Pgn, _) => self.write_games(out, pgn::game),
             (Format::Sgf, _) => self.write_games(out, |game, event| Ok(sgf::game(game, event))),
-            (Format::Html, Some(record)) => {
-                html::game(&self.folder, record, &self.rules, &self.event, out)
-            }
+            (Format::Html, Some(record)) => html::game(&self.folder, record, &self.event, out),
             (Format::Html, None) => html::report(&self.dir, out),
             (Format::Csv, Some(record)) => Ok(csv::moves(&self.account(record)?, out)?),
             (Format::Csv, None) => {

@@ -98,6 +98,9 @@ pub(super) fn replay_command(
     if record.faults.len() > 1 {
         command += &format!(" --seat {}", quote(&fault.seat));
     }
+    if run.settings.rules_version.is_some() {
+        command += " --rules PATH";
+    }
     if let Some(entry) = run.entrants.iter().find(|entry| entry.name == record.player(&fault.seat))
     {
         // A tournament's paths are from its own folder.

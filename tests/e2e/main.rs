@@ -22,6 +22,7 @@ mod output;
 mod positions;
 mod processes;
 mod records;
+mod rules;
 mod sandbox;
 mod shards;
 mod starters;

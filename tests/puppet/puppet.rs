@@ -29,10 +29,11 @@
 //! In `TEXT`, `\xNN` is a byte, `$id` is the turn's id and `$move` is the first legal move.
 //!
 //! With `uci` or `gtp` as its first argument it speaks that protocol instead, and each command's
-//! name is an event: `puppet uci go2:exit=3`.
+//! name is an event: `puppet uci go2:exit=3`. With `nim` it is a rules program: see `nim.rs`.
 
 mod cheats;
 mod foreign;
+mod nim;
 mod script;
 
 use std::collections::HashMap;
@@ -63,6 +64,9 @@ struct Puppet {
 }
 
 fn main() -> io::Result<()> {
+    if env::args().nth(1).is_some_and(|word| word == "nim") {
+        return nim::serve(&env::args().nth(2).unwrap_or_default());
+    }
     let foreign = env::args().nth(1).and_then(|word| Foreign::named(&word));
     let steps =
         env::args().skip(if foreign.is_some() { 2 } else { 1 }).map(|word| Step::parse(&word));

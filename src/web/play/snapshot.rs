@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use bot_arbiter_core::Fault;
-use bot_arbiter_games::{About, Seat};
+use bot_arbiter_games::{About, Options, Rules, Seat};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -109,8 +109,10 @@ pub(super) fn setup(room: &Room) -> Value {
     let clock = |clock: Duration| {
         format!("{}s+{}s", clock.as_secs_f64(), defaults.time.increment.as_secs_f64())
     };
+    let program = defaults.rules.as_deref().filter(|rules| rules.version().is_some());
+    let games = program.map(program_choice).into_iter();
     json!({
-        "games": bot_arbiter_games::all().map(game_choice).collect::<Value>(),
+        "games": games.chain(bot_arbiter_games::all().map(game_choice)).collect::<Value>(),
         "players": players.collect::<Value>(),
         "game": defaults.rules.as_ref().map(|rules| rules.name()),
         "options": defaults.options,
@@ -133,6 +135,23 @@ fn game_choice(about: &About) -> Value {
         "summary": about.summary,
         "rules": about.rules,
         "seats": about.seats,
+        "options": options.collect::<Value>(),
+    })
+}
+
+/// A rules program tells only its name, its seats and its options' defaults.
+fn program_choice(rules: &dyn Rules) -> Value {
+    let options = rules.start(&Options::new(), 0).map(|start| start.options()).unwrap_or_default();
+    let options = options.iter().map(|(name, default)| {
+        let usual = default.as_str().map_or_else(|| default.to_string(), Into::into);
+        json!({ "name": name, "default": usual, "choices": format!("usually {usual}"), "meaning": "" })
+    });
+    json!({
+        "name": rules.name(),
+        "title": rules.name(),
+        "summary": "The game of your rules program.",
+        "rules": "",
+        "seats": rules.seats(),
         "options": options.collect::<Value>(),
     })
 }

@@ -2,20 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::Result;
 use bot_arbiter_core::{
-    Error, Folder, GameSummary, Inert, Standing, Standings, TimeControl, show_duration,
+    Error, Folder, GameSummary, Inert, Settings, Standing, Standings, TimeControl, show_duration,
 };
-use bot_arbiter_games::Rules;
 use serde_json::{Value, json};
 
 use super::replay::{self, Detail};
 
 pub(crate) struct Snapshot {
     folder: Folder,
-    rules: Arc<dyn Rules>,
     /// The name of the run's folder.
     event: String,
     standings: Standings,
@@ -30,9 +27,10 @@ pub(super) fn shown(text: &str) -> String {
 }
 
 /// What a run is called and what it plays, which even a single game's page says.
-pub(crate) fn heading(event: &str, rules: &dyn Rules) -> Value {
-    let title = bot_arbiter_games::about(rules.name()).map_or(rules.name(), |about| about.title);
-    json!({"name": shown(event), "game": shown(title), "seats": rules.seats().map(shown)})
+pub(crate) fn heading(event: &str, settings: &Settings) -> Value {
+    let title =
+        bot_arbiter_games::about(&settings.game).map_or(&*settings.game, |about| about.title);
+    json!({"name": shown(event), "game": shown(title), "seats": settings.seats().map(shown)})
 }
 
 /// A time control in words.
@@ -50,7 +48,6 @@ impl Snapshot {
     pub(crate) fn read(dir: &Path) -> Result<Self> {
         let folder = Folder::open(dir)?;
         Ok(Self {
-            rules: bot_arbiter_games::find(&folder.manifest().settings.game)?,
             event: dir.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into(),
             standings: folder.standings(&[])?,
             names: folder.manifest().entrants.iter().map(|entry| shown(&entry.name)).collect(),
@@ -60,7 +57,7 @@ impl Snapshot {
     }
 
     pub(crate) fn heading(&self) -> Value {
-        heading(&self.event, &*self.rules)
+        heading(&self.event, &self.folder.manifest().settings)
     }
 
     /// The terms, the standings, and the counts of endings and faults.
@@ -132,7 +129,8 @@ impl Snapshot {
 
     /// A game's replay, with the numbers of the games on either side of it.
     pub(crate) fn replay(&self, number: u64, detail: Detail) -> Result<Value, Error> {
-        let mut game = replay::of(&self.folder, &self.folder.game(number)?, &self.rules, detail)?;
+        let record = self.folder.game(number)?;
+        let mut game = replay::of(&self.folder, &record, &record.rules(), detail)?;
         let (before, rest) = self.games.split_at(self.games.partition_point(|g| g.number < number));
         game["previous"] = json!(before.last().map(|game| game.number));
         game["next"] = json!(rest.iter().map(|game| game.number).find(|&n| n > number));
