@@ -139,8 +139,12 @@ fn check_reload(rules: &dyn Rules, position: &dyn Position) -> Result<(), String
 fn check_junk(position: &dyn Position) -> Result<(), String> {
     let mut copy = position.fork();
     for text in JUNK {
-        if !matches!(copy.play(text), Err(RulesError::Illegal(why)) if !why.0.is_empty()) {
-            return Err(format!("{} is not refused with a reason", quoted(text)));
+        match copy.probe(text) {
+            Err(RulesError::Illegal(why)) if !why.0.is_empty() => {}
+            Err(RulesError::Failed(how)) => {
+                return Err(format!("at {}, which must be refused, {how}", quoted(text)));
+            }
+            _ => return Err(format!("{} is not refused with a reason", quoted(text))),
         }
     }
     require(same(position, &*copy), "a refused move changes the position")

@@ -43,6 +43,12 @@ pub trait Position: Send {
     /// Plays a move in any accepted spelling, and returns its canonical one.
     fn play(&mut self, text: &str) -> Result<String, RulesError>;
 
+    /// As [`play`](Self::play), which refuses an unlisted move that makes the rules fail, so that
+    /// no engine can void a game with one. This gives the failure, for the rules' author to see.
+    fn probe(&mut self, text: &str) -> Result<String, RulesError> {
+        self.play(text)
+    }
+
     /// The legal moves, in a stable order. It is empty exactly when the game is over.
     fn legal(&self) -> Vec<String>;
 

@@ -49,6 +49,19 @@ impl Remote {
             status,
         }))
     }
+
+    /// The legal move that `text` is, in either case.
+    fn listed(&self, text: &str) -> Option<&String> {
+        let legal = &self.answer.legal;
+        legal
+            .iter()
+            .find(|m| *m == text)
+            .or_else(|| legal.iter().find(|m| m.eq_ignore_ascii_case(text)))
+    }
+}
+
+fn refusal(why: &str) -> RulesError {
+    RulesError::Illegal(IllegalMove(why.into()))
 }
 
 impl Position for Remote {
@@ -57,12 +70,18 @@ impl Position for Remote {
     }
 
     fn play(&mut self, text: &str) -> Result<String, RulesError> {
-        let refusal = |why: &str| RulesError::Illegal(IllegalMove(why.into()));
+        match self.probe(text) {
+            // Or else an engine could void a game by sending what the program chokes on.
+            Err(RulesError::Failed(_)) if self.listed(text.trim()).is_none() => {
+                Err(refusal("it is not one of the legal moves"))
+            }
+            played => played,
+        }
+    }
+
+    fn probe(&mut self, text: &str) -> Result<String, RulesError> {
         let (legal, text) = (&self.answer.legal, text.trim());
-        let listed = legal
-            .iter()
-            .find(|m| *m == text)
-            .or_else(|| legal.iter().find(|m| m.eq_ignore_ascii_case(text)));
+        let listed = self.listed(text);
         if legal.is_empty() {
             return Err(refusal("the game is over"));
         } else if text.len() > MAX_MOVE_BYTES {
@@ -82,18 +101,9 @@ impl Position for Remote {
                 },
             }
         });
-        match answered {
-            Ok(Ok((spelt, next))) => {
-                *self = next;
-                Ok(spelt)
-            }
-            Ok(Err(why)) => Err(refusal(&why)),
-            // Or else an engine could void a game by sending what the program chokes on.
-            Err(RulesError::Failed(_)) if listed.is_none() => {
-                Err(refusal("it is not one of the legal moves"))
-            }
-            Err(error) => Err(error),
-        }
+        let (spelt, next) = answered?.map_err(|why| refusal(&why))?;
+        *self = next;
+        Ok(spelt)
     }
 
     fn legal(&self) -> Vec<String> {

@@ -129,8 +129,8 @@ impl<'a, 'run> Worker<'a, 'run> {
                     "game {number} was void {ATTEMPTS} times: {cause}"
                 )));
             }
-            let warning =
-                format!("game {number} is void and will be played again: {}", Inert(&cause));
+            let headline = Inert(cause.lines().next().unwrap_or_default());
+            let warning = format!("game {number} is void and will be played again: {headline}");
             self.shared.host.monitor.warning(&warning);
             thread::sleep(PAUSE_AFTER_VOID * attempt);
             attempt += 1;

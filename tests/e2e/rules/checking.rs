@@ -21,6 +21,7 @@ fn each_flaw_is_shown_in_as_few_moves_as_it_can_be() {
         ("restless", "the game is over, yet it lists moves", 2),
         ("crash", "the heap fell over", 2),
         ("unseeded", "one seed and the same moves give two positions", 0),
+        ("choke", "which must be refused, the rules program failed: it crashed", 0),
         ("no-start", "the heap fell over", 0),
         ("stillborn", "the heap fell over", 0),
     ] {

@@ -12,6 +12,7 @@ use crate::harness::{Lab, assert_has, column, json_lines, puppet};
 fn void_match(lab: &Lab) -> String {
     let stderr = lab.try_match(&format!("{PUPPETS} --games 10 --jobs 1")).exits(1).stderr;
     assert_eq!(lab.read("run/games.jsonl"), "");
+    assert_eq!(stderr.matches("Reproduce: ").count(), 1, "{stderr}");
     assert_eq!(column(&json_lines(&lab.read("run/void.jsonl")), "attempt"), json!([1, 2, 3]));
     stderr.split_once("game 1 was void 3 times").unwrap_or_else(|| panic!("{stderr}")).1.into()
 }
