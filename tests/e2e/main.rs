@@ -19,6 +19,7 @@ mod matches;
 mod mistakes;
 mod observers;
 mod output;
+mod play;
 mod positions;
 mod processes;
 mod records;

@@ -1,0 +1,183 @@
+//! `arbiter play`: its routes and its guard, over loopback.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Lab, Running, assert_has, column, items, puppet, wait_until};
+
+const SAVED: &str = include_str!("../fixtures/saved-game.json");
+
+struct Link(String);
+
+impl Link {
+    fn address(&self) -> &str {
+        self.0.split('/').nth(2).unwrap()
+    }
+
+    fn open(&self, method: &str, route: &str, headers: &str, body: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(self.address()).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        let token = self.0.split('/').nth(3).unwrap();
+        let request = format!("{method} /{token}/{route} HTTP/1.0\r\n{headers}\r\n\r\n{body}");
+        stream.write_all(request.as_bytes()).unwrap();
+        stream
+    }
+
+    fn send(&self, method: &str, route: &str, headers: &str, body: &str) -> (u16, Value) {
+        let mut reply = String::new();
+        self.open(method, route, headers, body).read_to_string(&mut reply).unwrap();
+        let (head, body) = reply.split_once("\r\n\r\n").unwrap();
+        assert_has(head, "content-security-policy: default-src 'none'");
+        (head[9..12].parse().unwrap(), serde_json::from_str(body).unwrap())
+    }
+
+    fn get(&self, route: &str) -> Value {
+        self.send("GET", route, "Host: localhost", "").1
+    }
+
+    fn game(&self) -> Value {
+        self.get("api/state")["game"].take()
+    }
+
+    /// Checks the reply's `status`, and returns its game or its error.
+    #[track_caller]
+    fn post(&self, route: &str, body: Value, status: u16) -> Value {
+        let body = body.to_string();
+        let headers = "Host: localhost\r\nContent-Type: application/json\r\nContent-Length";
+        let headers = format!("{headers}: {}", body.len());
+        let (got, mut reply) = self.send("POST", &format!("api/{route}"), &headers, &body);
+        assert_eq!(got, status, "{reply}");
+        reply[if status == 200 { "game" } else { "error" }].take()
+    }
+
+    #[track_caller]
+    fn play(&self, ply: u32, text: &str, status: u16) -> Value {
+        self.post("move", json!({"id": self.game()["id"], "ply": ply, "move": text}), status)
+    }
+}
+
+/// The server, and the links that it prints.
+fn serve<'a>(lab: &'a Lab, arguments: &str) -> (Running<'a>, Vec<Link>) {
+    let server = lab.start(&mut lab.command(&format!("play {arguments} --no-open")));
+    wait_until("it serves", || lab.read(".stderr").contains("Serving"));
+    let link = |line: &str| Link(line.rsplit(' ').next().unwrap().into());
+    (server, lab.read(".stdout").lines().map(link).collect())
+}
+
+#[test]
+fn a_request_needs_the_token_the_host_the_origin_and_a_small_body() {
+    let lab = Lab::new();
+    let (_server, links) = serve(&lab, "");
+    let status = |headers| links[0].send("GET", "api/state", headers, "").0;
+    assert!(links[0].address().starts_with("127.0.0.1:"));
+    assert_eq!(status("Host: localhost:1\r\nOrigin: http://localhost:1"), 200);
+    assert_eq!(status("Host: other.example"), 403);
+    assert_eq!(status("Host: localhost:1\r\nOrigin: http://localhost:2"), 403);
+    assert_eq!(status("Host: localhost\r\nOrigin: null"), 403);
+    assert_eq!(status("Host: localhost\r\nContent-Length: 1048577"), 413);
+    let cut = Link(links[0].0[..links[0].0.len() - 2].into());
+    assert_eq!(cut.send("GET", "api/state", "Host: localhost", "").0, 404);
+}
+
+#[test]
+fn only_the_seat_to_move_moves_and_a_refused_move_is_asked_for_again() {
+    let lab = Lab::new();
+    let (_server, links) = serve(&lab, "hex human human --set size=3 --set swap=false");
+    let [host, x, o, watcher] = &links[..] else { panic!("four links are printed") };
+    o.play(0, "b2", 403);
+    watcher.play(0, "b2", 403);
+    watcher.post("pause", json!({"id": 1}), 403);
+    o.post("resign", json!({"id": 1, "seat": 0}), 403);
+    x.post("new", json!({"game": "hex", "players": ["human", "human"]}), 403);
+    assert_eq!(x.get("api/state")["links"], Value::Null);
+    x.play(0, "b2", 200);
+    assert_has(&o.play(1, "b2", 422).to_string(), "b2 is taken");
+    host.play(0, "a1", 409);
+    o.play(1, "a1", 200);
+    for (ply, text) in (2..).zip(["b1", "a2", "b3"]) {
+        host.play(ply, text, 200);
+    }
+    let events = BufReader::new(watcher.open("GET", "api/events", "Host: localhost", ""));
+    let first = events.lines().find_map(|l| l.unwrap().strip_prefix("data: ").map(String::from));
+    let game = &serde_json::from_str::<Value>(&first.unwrap()).unwrap()["game"];
+    assert_eq!(game["ending"], json!({"winner": 0, "reason": "connected", "explanation": ""}));
+    assert_eq!(watcher.get("api/frames/2")["last"], json!(["a1"]));
+}
+
+#[test]
+fn a_saved_game_comes_back_paused_with_its_clocks_and_plays_on() {
+    let lab = Lab::new();
+    lab.write("saved.json", SAVED);
+    let (_server, links) = serve(&lab, "--load saved.json");
+    let host = &links[0];
+    assert_eq!(column(items(&host.game()["sides"]), "clock_ms"), json!([594_000, 595_000]));
+    assert_eq!(host.get("api/save"), serde_json::from_str::<Value>(SAVED).unwrap());
+    host.play(2, "b1", 409);
+    host.post("resume", json!({"id": 1}), 200);
+    assert!(host.play(2, "b1", 200)["moves"][2]["time_ms"].as_u64().unwrap() >= 3000);
+    let resigned = host.post("resign", json!({"id": 1, "seat": 0}), 200);
+    assert_eq!(resigned["ending"]["winner"], 1);
+    let loaded = host.post("load", json!({"text": host.get("api/save").to_string()}), 200);
+    assert_eq!(loaded["ending"], resigned["ending"]);
+}
+
+#[test]
+fn an_inconsistent_file_is_refused_and_no_page_or_file_names_a_command() {
+    let lab = Lab::new();
+    let (_server, links) = serve(&lab, "");
+    let load =
+        |from, to, status| links[0].post("load", json!({"text": SAVED.replace(from, to)}), status);
+    for (from, to, why) in [
+        ("\"a1\"", "\"b2\"", "move 2 (b2) is illegal"),
+        ("7000000", "700000000", "move 2 (a1) took"),
+        (":2000,", ":1,", "move 2 (a1) comes after the game ended"),
+        ("\"forced\":0", "\"reason\":\"connected\"", "not so after move 2"),
+        ("\"format\":1", "\"format\":2", "format 2"),
+    ] {
+        assert_has(&load(from, to, 400).to_string(), why);
+    }
+    assert_eq!(
+        column(items(&load("human", "./puppet", 200)["sides"]), "person"),
+        json!([true, true])
+    );
+    let new = json!({"game": "hex", "players": ["./puppet", "human"]});
+    assert_has(&links[0].post("new", new, 400).to_string(), "not on offer");
+}
+
+#[test]
+fn a_line_of_a_journal_loads_with_its_ending() {
+    let lab = Lab::new();
+    lab.duel(&["turn2:exit=3"], "--games 1");
+    let (_server, links) = serve(&lab, "--load run/games.jsonl");
+    assert_has(&links[0].game()["ending"].to_string(), "alice crashed at move 3");
+}
+
+#[test]
+fn an_engines_move_waits_for_the_end_of_a_pause_which_is_not_charged() {
+    let lab = Lab::new();
+    let slow = puppet(&["turn1:sleep=2000"]);
+    let (_server, links) = serve(&lab, &format!("hex human {slow} --clock 10m"));
+    let host = &links[0];
+    host.play(0, "b2", 200);
+    wait_until("it thinks", || host.game()["sides"][1]["running"] == true);
+    let paused = host.post("pause", json!({"id": 1}), 200);
+    std::thread::sleep(Duration::from_millis(2500));
+    assert_eq!(host.game(), paused);
+    host.post("resume", json!({"id": 1}), 200);
+    wait_until("it moves", || host.game()["to_move"] == 0);
+    assert_eq!(host.game()["sides"][1]["clock_ms"], paused["sides"][1]["clock_ms"]);
+}
+
+#[test]
+fn a_person_loses_on_time_and_two_engines_play_to_the_end() {
+    let lab = Lab::new();
+    let (_server, links) = serve(&lab, "hex human human --clock 50ms --pace 10ms");
+    let host = &links[0];
+    wait_until("the flag falls", || host.game()["ending"]["reason"] == "timeout");
+    let new = json!({"game": "hex", "options": {"size": "3"}, "players": ["medium", "easy"]});
+    host.post("new", new, 200);
+    wait_until("one connects", || host.game()["ending"]["reason"] == "connected");
+}
