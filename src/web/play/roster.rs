@@ -41,10 +41,12 @@ impl Roster {
     /// Offers an engine from the command line, and returns its id.
     pub(crate) fn offer(&mut self, engine: Entrant) -> String {
         let (name, run) = (&engine.entry().name, &engine.entry().run);
-        let runs_it =
-            |choice: &&Choice| choice.engine.as_ref().is_some_and(|e| e.entry().run == *run);
-        let mut same = self.choices.iter().filter(runs_it);
-        if let Some(choice) = same.find(|choice| choice.id == *name) {
+        let same = self.choices.iter_mut().find(|choice| {
+            choice.id == *name && choice.engine.as_ref().is_some_and(|e| e.entry().run == *run)
+        });
+        if let Some(choice) = same {
+            // It is on offer already, but the command line's limits are the ones that count.
+            choice.engine = Some(engine);
             return choice.id.clone();
         }
         let mut ids = [name.clone()].into_iter().chain((2..).map(|n| format!("{name}-{n}")));
