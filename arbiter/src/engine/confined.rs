@@ -71,7 +71,8 @@ pub(super) fn explain(fault: &mut Fault, stderr: &str, limits: &Limits) {
         () if shows(&REFUSED) || shows(&MISSING) || fault.signal.as_deref() == Some("SIGXFSZ") => {
             format!(
                 "It may write only in $TMPDIR, and read only its language's runtime and its own folder \
-             (a loose file gets only itself); {GRANT} more with read=PATH."
+             (a loose file gets only itself); {GRANT} more with read=PATH, and other \
+             programs, as a wrapper script needs, with subprocesses=true."
             )
         }
         () => return,

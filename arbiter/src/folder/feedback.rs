@@ -111,7 +111,10 @@ fn results(line: &Standing, standings: &Standings) -> String {
         text += "The run is not finished.\n";
     }
     text.push('\n');
-    for (place, tally) in &line.against {
+    // By name, so that the file changes only when the entrant's own results do.
+    let mut against: Vec<_> = line.against.iter().collect();
+    against.sort_by_key(|(place, _)| &standings.ranking[*place].name);
+    for (place, tally) in against {
         let _ = writeln!(
             text,
             "Against {}: {}",
