@@ -67,6 +67,10 @@ impl Reading {
         self.processes.iter().flat_map(|(_, threads)| threads)
     }
 
+    pub(super) fn thread_count(&self) -> usize {
+        self.threads().count()
+    }
+
     fn by_thread(&self) -> HashMap<Pid, Scheduling> {
         self.threads().map(|thread| (thread.id, thread.scheduling)).collect()
     }

@@ -15,6 +15,9 @@ use crate::procfs;
 /// of the allowance if that is less.
 const MAX_BASELINE_AGE: Duration = Duration::from_millis(20);
 
+/// The longest wait for a frozen child to stop.
+const FREEZING: Duration = Duration::from_millis(500);
+
 /// What is known of the time that a child has used.
 #[derive(Default)]
 pub(super) struct Meter {
@@ -23,8 +26,9 @@ pub(super) struct Meter {
     baseline: Option<(Reading, Instant)>,
     /// The time of the quick moves since.
     unread: Duration,
-    /// Its processes, as of the latest reading.
+    /// Its processes and how many threads they have, as of the latest reading.
     family: Vec<Pid>,
+    threads: usize,
     on_request: Times,
 }
 
@@ -62,7 +66,9 @@ impl Child {
         self.send(line)?;
         self.process.thaw();
         let (answer, wall, charge) = self.await_answer(sent, allowance, &baseline.0, judge)?;
-        self.process.freeze();
+        if self.process.freeze() && self.meter.threads > 1 {
+            self.await_stillness();
+        }
         self.meter.on_request.wall += wall;
         if wall < QUICK {
             self.meter.on_request.cpu += wall;
@@ -112,7 +118,19 @@ impl Child {
 
     fn take_reading(&mut self) -> Reading {
         self.meter.family = self.family();
-        Reading::take(&self.meter.family, self.meter.cores)
+        let reading = Reading::take(&self.meter.family, self.meter.cores);
+        self.meter.threads = reading.thread_count();
+        reading
+    }
+
+    /// Waits for a freeze to take hold. One thread must get a core to act on the signal, and until
+    /// then the others would go on computing, on the opponent's time.
+    fn await_stillness(&self) {
+        let deadline = Instant::now() + FREEZING;
+        let is_awake = |pid| procfs::threads(pid).any(|thread| procfs::wakefulness(pid, thread).0);
+        while self.known_family().any(is_awake) && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_micros(100));
+        }
     }
 
     /// The time from request to answer, since the last call.

@@ -150,9 +150,10 @@ impl Process {
         self.pid.map(|pid| self.parent.family(pid)).unwrap_or_default()
     }
 
-    /// Stops its whole group, if it is in the sandbox.
-    pub(super) fn freeze(&mut self) {
+    /// Stops its whole group, if it is in the sandbox, and says whether it is.
+    pub(super) fn freeze(&mut self) -> bool {
         self.set_frozen(true, Signal::STOP);
+        self.frozen.is_some()
     }
 
     pub(super) fn thaw(&mut self) {
