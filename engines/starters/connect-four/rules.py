@@ -12,7 +12,7 @@ from typing import Any, Dict, List, Optional, Tuple
 Json = Dict[str, Any]
 
 NAME = "connect-four"
-SEATS = ["red", "yellow"]
+SEATS = ["red", "blue"]
 OPTIONS = {"columns": 7, "rows": 6}  # The defaults.
 STONES = "XO"  # By seat.
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
