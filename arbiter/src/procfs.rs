@@ -83,6 +83,25 @@ pub(crate) fn proportional_kb(pid: Pid) -> Option<u64> {
     field(&page(format!("/proc/{pid}/smaps_rollup")), "Pss:")
 }
 
+/// The bytes that it has mapped of files that were in `folder` and have been deleted.
+pub(crate) fn mapped_and_deleted(pid: Pid, folder: &Path) -> u64 {
+    let maps = fs::read(format!("/proc/{pid}/maps")).unwrap_or_default();
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let length = |line: &str| {
+        let (start, end) = line.split(' ').next()?.split_once('-')?;
+        u64::from_str_radix(end, 16).ok()?.checked_sub(u64::from_str_radix(start, 16).ok()?)
+    };
+    let is_gone = |line: &&str| line.ends_with(" (deleted)") && line.contains(&*name);
+    String::from_utf8_lossy(&maps).lines().filter(is_gone).filter_map(length).sum()
+}
+
+/// How many threads on the machine, beside this one, are running or waiting for a core.
+pub(crate) fn others_runnable() -> u32 {
+    let load = page("/proc/loadavg");
+    let runnable = load.split(' ').nth(3).and_then(|all| all.split('/').next()?.parse().ok());
+    runnable.unwrap_or(0_u32).saturating_sub(1)
+}
+
 /// What the scheduler has done with one thread.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Scheduling {

@@ -15,6 +15,7 @@ mod harness;
 mod human;
 mod launching;
 mod limits;
+mod loopholes;
 mod matches;
 mod mistakes;
 mod observers;

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use rustix::process::Pid;
 
+use crate::procfs;
+
 pub(super) struct Scratch(PathBuf);
 
 impl Scratch {
@@ -20,13 +22,15 @@ impl Scratch {
         &self.0
     }
 
-    /// Whether it is within both limits, counting deleted files that `processes` hold open.
+    /// Whether it is within both limits, counting deleted files that `processes` hold open or
+    /// have mapped.
     pub(super) fn fits(&self, max_bytes: u64, max_files: u64, processes: &[Pid]) -> bool {
         let size = |file: Metadata| file.blocks() * 512;
         let open =
             processes.iter().flat_map(|pid| fs::read_dir(format!("/proc/{pid}/fd"))).flatten();
         let open = open.filter_map(|descriptor| fs::metadata(descriptor.ok()?.path()).ok());
         let mut bytes: u64 = open.filter(|f| f.is_file() && f.nlink() == 0).map(size).sum();
+        bytes += processes.iter().map(|&pid| procfs::mapped_and_deleted(pid, &self.0)).sum::<u64>();
         let (mut files, mut folders) = (0, vec![self.0.clone()]);
         while let Some(folder) = folders.pop() {
             let entries = match fs::read_dir(folder) {

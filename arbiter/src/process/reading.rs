@@ -1,11 +1,18 @@
 //! What the scheduler has done with an engine's processes, at one moment and between two.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use rustix::process::Pid;
 
 use crate::procfs::{self, Scheduling};
+
+/// The machine's cores, as against those of a thread that has been pinned.
+static CORES: LazyLock<u32> = LazyLock::new(|| {
+    let allowed = rustix::thread::sched_getaffinity(Some(rustix::process::getpid()));
+    allowed.map_or(1, |cores| cores.count().max(1))
+});
 
 #[derive(Debug, Default)]
 pub(super) struct Reading {
@@ -15,6 +22,8 @@ pub(super) struct Reading {
     cores: u32,
     /// The arbiter's own thread.
     arbiter: Scheduling,
+    /// A generous guess at how many times as long a thread waits as it runs: 0 on an idle machine.
+    crowding: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +69,7 @@ impl Reading {
             cpu: processes.iter().filter_map(|&pid| procfs::cpu_time(pid)).sum(),
             cores,
             arbiter: Scheduling::of_this_thread(),
+            crowding: 2 * procfs::others_runnable() / *CORES,
         }
     }
 
@@ -101,9 +111,15 @@ impl Reading {
             |thread: &Thread| thread.scheduling.waited.saturating_sub(before(thread).waited);
         let longest = |(_, threads): &(Pid, Vec<Thread>)| threads.iter().map(waited).max();
         let ran = self.threads().filter(|thread| thread.scheduling != before(thread)).count();
+        let cpu = self.cpu.saturating_sub(earlier.cpu);
+        // A thread that has exited leaves its processor time behind, but not its waits.
+        let of_living =
+            self.threads().map(|thread| thread.scheduling.ran.saturating_sub(before(thread).ran));
+        let of_departed = cpu.saturating_sub(of_living.sum::<Duration>() + cpu / 4);
+        let counted: Duration = self.processes.iter().filter_map(longest).sum();
         Spent {
-            cpu: self.cpu.saturating_sub(earlier.cpu),
-            waited: self.processes.iter().filter_map(longest).sum(),
+            cpu,
+            waited: counted + of_departed.saturating_mul(2 * self.crowding),
             arbiter_waited: self.arbiter.waited.saturating_sub(earlier.arbiter.waited),
             arbiter_ran: self.arbiter.ran.saturating_sub(earlier.arbiter.ran),
             threads: ran.max(1) as u32,
@@ -126,6 +142,20 @@ impl Reading {
             cpu: threads.iter().map(|thread| thread.0).sum(),
             cores: 1,
             arbiter: Scheduling::default(),
+            crowding: 0,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_thread_that_has_exited_is_credited_with_waiting_only_on_a_crowded_machine() {
+        let asleep = || Reading::fake(&[(Duration::ZERO, Duration::ZERO, false)]);
+        let cpu = Duration::from_millis(20);
+        let waited = |crowding| Reading { cpu, crowding, ..asleep() }.since(&asleep()).waited;
+        assert_eq!([waited(0), waited(6)], [Duration::ZERO, cpu * 9]);
     }
 }

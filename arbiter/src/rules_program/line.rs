@@ -41,6 +41,11 @@ impl Line {
         let mut line = Vec::with_capacity(1024);
         write_line(&mut line, request);
         let mut child = self.child()?;
+        if child.receive(Some(Instant::now()), Reply::parse).is_ok() {
+            child.end();
+            let problem = "it answered one request twice";
+            return Err(RulesError::Failed(self.report(problem, child.log(), child.log().input())));
+        }
         child.begin_game();
         child.send(&line).map_err(from_host)?;
         let problem = match child.receive(Some(Instant::now() + PATIENCE), Reply::parse) {
@@ -52,8 +57,14 @@ impl Line {
                 Err(problem) => problem,
             },
             Err(Silence::Deadline) => format!(
-                "it gave no answer in {} s. An answer is one line of JSON, flushed",
-                PATIENCE.as_secs()
+                "it gave no answer in {} s. An answer is one line of JSON, flushed{}",
+                PATIENCE.as_secs(),
+                child
+                    .log()
+                    .output()
+                    .last()
+                    .map(|line| format!(". It last wrote: {}", excerpt(line, 300)))
+                    .unwrap_or_default()
             ),
             Err(Silence::Gone(Some(exit))) => format!("it crashed ({exit})"),
             Err(Silence::Gone(None)) => "it closed its output".into(),

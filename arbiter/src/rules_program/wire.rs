@@ -124,6 +124,8 @@ impl Answer {
         };
         if !self.state.is_object() {
             return Err("a state must be a JSON object".into());
+        } else if has_huge_number(&self.state) {
+            return Err("its state has a number beyond 64 bits, which would lose digits. Write it as a string".into());
         } else if let Some(text) = self.legal.iter().find(is_odd) {
             return Err(format!(
                 "a move is up to {MAX_MOVE_BYTES} bytes with no space in them, unlike {:?}",
@@ -154,6 +156,18 @@ impl Answer {
                 Ok(Status::Over(Outcome { winner, reason: word.clone().into() }))
             }
         }
+    }
+}
+
+/// A whole number beyond 64 bits has been rounded by the time that it is a `Value`.
+fn has_huge_number(value: &Value) -> bool {
+    match value {
+        Value::Number(number) => {
+            number.is_f64() && number.as_f64().is_some_and(|n| n.abs() >= 2_f64.powi(63))
+        }
+        Value::Array(values) => values.iter().any(has_huge_number),
+        Value::Object(fields) => fields.values().any(has_huge_number),
+        _ => false,
     }
 }
 

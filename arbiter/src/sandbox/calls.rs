@@ -82,6 +82,13 @@ pub(super) fn filter(profile: &Profile, signals_are_scoped: bool) -> io::Result<
     }
     refused.when(SYS_prlimit64, &[(0, Ne, 0)]);
     refused.when(SYS_fcntl, &[(1, Eq, F_SETPIPE_SZ)]);
+    // A lease would block a rival that opens the same file.
+    refused.when(SYS_fcntl, &[(1, Eq, F_SETLEASE)]);
+    if !profile.forks {
+        // Shared memory can be kept without being resident, and one process has no use for it.
+        let shared = MAP_SHARED | MAP_ANONYMOUS;
+        refused.when(SYS_mmap, &[(3, MaskedEq(shared as u64), shared)]);
+    }
     if profile.builds {
         // Linkers and package managers give up if these fail, so they succeed and do nothing.
         let mut feigned = Calls::default();

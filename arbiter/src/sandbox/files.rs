@@ -10,7 +10,9 @@ use landlock::{
 
 use super::Profile;
 
-const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
+const DEVICES: [&str; 4] = ["/dev/null", "/dev/full", "/dev/random", "/dev/urandom"];
+/// Opened for writing too, it could be mapped as shared memory.
+const ZEROES: &str = "/dev/zero";
 
 /// Rules that are ready to be enforced.
 pub(super) struct Rules {
@@ -32,7 +34,7 @@ impl Rules {
         let failed = |error| format!("cannot draw up Landlock's rules: {error}");
         let (read, all) = (AccessFs::from_read(rules.abi), AccessFs::from_all(rules.abi));
         let write = all & !(AccessFs::MakeChar | AccessFs::MakeBlock);
-        for path in &profile.readable.whole {
+        for path in profile.readable.whole.iter().map(AsRef::as_ref).chain([Path::new(ZEROES)]) {
             rules.allow(path, read).map_err(failed)?;
         }
         for path in &profile.readable.listed {

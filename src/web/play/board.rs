@@ -9,7 +9,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 pub(super) struct Board {
-    start: Box<dyn Position>,
+    /// The position before each move. Playing up to one again could mean waiting for a program.
+    earlier: Vec<Box<dyn Position>>,
     pub(super) table: Table,
     /// Who made each move, and the cells that it touched.
     history: Vec<(Seat, Vec<String>)>,
@@ -35,9 +36,9 @@ impl Board {
     pub(super) fn copy(rules: &Arc<dyn Rules>, original: &Table) -> Result<Self, RulesError> {
         let start = rules.load(original.options(), original.start())?;
         let time = Seat::BOTH.map(|seat| original.clock(seat).control());
-        let table = Table::new(Arc::clone(rules), start.fork(), time)
-            .with_move_limit(original.move_limit());
-        let mut board = Self { start, table, history: Vec::new() };
+        let table =
+            Table::new(Arc::clone(rules), start, time).with_move_limit(original.move_limit());
+        let mut board = Self { earlier: Vec::new(), table, history: Vec::new() };
         board.follow(original)?;
         Ok(board)
     }
@@ -47,13 +48,14 @@ impl Board {
         let known = self.history.len();
         for (ply, text) in original.moves().iter().enumerate().skip(known) {
             let Some(seat) = self.mover() else { break };
-            let touches = self.table.position().touches(text);
+            let before = self.table.position().fork();
             if ply < original.forced() {
                 self.table.force(text)?;
             } else {
                 self.table.play(text, original.times()[ply])?;
             }
-            self.history.push((seat, touches));
+            self.history.push((seat, before.touches(text)));
+            self.earlier.push(before);
         }
         Ok(self.history.len() > known)
     }
@@ -75,13 +77,9 @@ impl Board {
     }
 
     /// The frame after `ply` moves, if there have been so many.
-    pub(super) fn frame_after(&self, ply: usize) -> Result<Option<Frame>, RulesError> {
-        let Some(moves) = self.table.moves().get(..ply) else { return Ok(None) };
-        let mut position = self.start.fork();
-        for text in moves {
-            position.play(text)?;
-        }
-        Ok(Some(self.frame_of(&*position, ply)))
+    pub(super) fn frame_after(&self, ply: usize) -> Option<Frame> {
+        let all = self.earlier.iter().map(|position| &**position);
+        Some(self.frame_of(all.chain([self.table.position()]).nth(ply)?, ply))
     }
 
     fn frame_of(&self, position: &dyn Position, ply: usize) -> Frame {

@@ -103,7 +103,7 @@ async fn frame(
     State(visitor): State<Visitor>,
     Path(ply): Path<usize>,
 ) -> Result<Json<Frame>, Refusal> {
-    let frame = visitor.room.game()?.state().board.frame_after(ply).map_err(Error::from)?;
+    let frame = visitor.room.game()?.state().board.frame_after(ply);
     frame
         .map(Json)
         .ok_or_else(|| Refusal(StatusCode::NOT_FOUND, format!("There is no move {ply}.")))
