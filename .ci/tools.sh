@@ -24,11 +24,13 @@ PYTHON_TOOLS=(ruff==0.14.4 mypy==1.18.2)
 NODE_TOOLS=(
     eslint@9.39.1 @eslint/js@9.39.1 typescript@5.9.3 @types/node@18.19.130 playwright-core@1.64.1
 )
+CONDA_TOOLS=(actionlint=1.7.12)
 
 install_tools() {
     install_from_debian
     install_from_pypi
     install_from_npm
+    install_from_conda_forge
 }
 
 install_from_debian() {
@@ -71,4 +73,31 @@ install_from_npm() {
     mkdir -p "$TOOLS/node"
     npm install --prefix "$TOOLS/node" --loglevel error --prefer-offline \
         --no-package-lock --no-audit --no-fund --ignore-scripts "${NODE_TOOLS[@]}"
+}
+
+install_from_conda_forge() {
+    local tool
+    conda_environment tools "${CONDA_TOOLS[@]}"
+    mkdir -p "$TOOLS/bin"
+    for tool in "${CONDA_TOOLS[@]%%=*}"; do
+        ln -sf "$TOOLS/conda/tools/bin/$tool" "$TOOLS/bin/"
+    done
+}
+
+# conda_environment NAME PACKAGE...
+# Leaves those packages of conda-forge in $TOOLS/conda/NAME, made anew whenever the list changes.
+conda_environment() {
+    local prefix="$TOOLS/conda/${1:?}"
+    shift
+    [[ -f $prefix/.packages && $(<"$prefix/.packages") == "$*" ]] && return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "micromamba is needed to install $* from conda-forge." >&2
+        echo "It is one file: download it from the releases of mamba-org/micromamba-releases on" \
+            "GitHub, make it executable and put it on your PATH as micromamba." >&2
+        return 1
+    fi
+    rm -rf "$prefix"
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+        "$@" >&2 || return
+    echo "$*" >"$prefix/.packages"
 }
