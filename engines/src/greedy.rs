@@ -5,7 +5,7 @@ use bot_arbiter_protocol::{Info, Reporter, Start};
 
 use crate::budget::Budget;
 use crate::evaluation::{Evaluate, MAX_ESTIMATE};
-use crate::mcts::Playout;
+use crate::playout::Playout;
 use crate::random::Dice;
 use crate::thinker::{Method, Searcher};
 

@@ -23,6 +23,7 @@ mod evaluation;
 mod follower;
 mod greedy;
 mod mcts;
+mod playout;
 mod random;
 mod starters;
 mod thinker;

@@ -11,7 +11,7 @@ use bot_arbiter_protocol::{Choice, Engine, Ready, Reporter, Start, Turn};
 use crate::budget::Budget;
 use crate::evaluation::Evaluate;
 use crate::follower::{begin, recognise};
-use crate::mcts::Playout;
+use crate::playout::Playout;
 
 /// A way to choose moves, in any game that can be evaluated and played out.
 pub(crate) trait Method {

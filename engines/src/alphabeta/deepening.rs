@@ -3,9 +3,9 @@
 use bot_arbiter_games::Seat;
 
 use super::node::{Node, Window};
-use super::order::Tag;
 use super::score::WIN;
 use super::search::{Search, Stopped};
+use super::tag::Tag;
 use crate::evaluation::Evaluate;
 
 /// How far a score is expected to move from one depth to the next.

@@ -9,6 +9,7 @@ mod order;
 mod score;
 mod search;
 mod table;
+mod tag;
 #[cfg(test)]
 mod tests;
 
@@ -26,7 +27,7 @@ use self::search::{Search, Shared};
 use self::table::Table;
 use crate::budget::Budget;
 use crate::evaluation::{Evaluate, Guesses};
-use crate::mcts::Playout;
+use crate::playout::Playout;
 use crate::random::Dice;
 use crate::thinker::{Method, Searcher};
 

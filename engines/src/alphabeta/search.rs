@@ -10,9 +10,10 @@ use bot_arbiter_games::Status;
 
 use super::MAX_PLY;
 use super::node::{Node, Window};
-use super::order::{self, Order, Ranked, Tag};
+use super::order::{self, Order, Ranked};
 use super::score::{self, INFINITY, WIN, is_decisive};
 use super::table::{Bound, Entry, Table};
+use super::tag::Tag;
 use crate::budget::Budget;
 use crate::evaluation::{Evaluate, Guesses};
 

@@ -1,11 +1,10 @@
 //! `builtin:mcts`: Monte Carlo tree search.
 //!
 //! Each [`simulation`] walks down a [`tree`] by the most promising [`node`] at each level,
-//! judges where it ends by a [`playout`], and credits the moves that led there. Threads
+//! judges where it ends by a [`playout`](crate::playout), and credits the moves that led there. Threads
 //! share the tree, and what lies below the moves that are played is kept for the next turn.
 
 mod node;
-mod playout;
 mod simulation;
 #[cfg(test)]
 mod tests;
@@ -18,11 +17,11 @@ use bot_arbiter_games::{Game, History};
 use bot_arbiter_protocol::{Info, Reporter, Start};
 use clap::value_parser;
 
-pub(crate) use self::playout::{Candidate, Playout, Trace, glance};
 use self::simulation::Simulator;
 use self::tree::Tree;
 use crate::budget::Budget;
 use crate::evaluation::Evaluate;
+use crate::playout::Playout;
 use crate::random::Dice;
 use crate::thinker::{Method, Searcher};
 

@@ -3,8 +3,8 @@
 use bot_arbiter_games::{Game, History, Seat, Status};
 
 use super::node::{Children, Node, Proof, Tally};
-use super::playout::{Candidate, Playout, Trace};
 use super::tree::Tree;
+use crate::playout::{Candidate, Playout, Trace};
 use crate::random::Dice;
 
 /// The tree grows no deeper, which bounds the stack that it takes to drop it.

@@ -5,7 +5,7 @@ use bot_arbiter_games::chat_noir::{ChatNoir, KEEPER};
 use bot_arbiter_games::{Cell, Game, Seat};
 
 use super::{Rows, exits, grow, holds, range, ring, steps_into};
-use crate::mcts::{Candidate, Playout, glance};
+use crate::playout::{Candidate, Playout, glance};
 
 /// The cells of every way to the edge on which the two-distance keeps falling, if the cat has a
 /// way that one block cannot close.

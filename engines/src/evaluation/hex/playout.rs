@@ -6,7 +6,7 @@ use bot_arbiter_games::hex::{Hex, Move};
 use bot_arbiter_games::{Cell, Game, Seat};
 
 use super::{Grid, PLACES, STRIDE, WINNING, place, potentials, ring, sides};
-use crate::mcts::{Candidate, Playout, Trace};
+use crate::playout::{Candidate, Playout, Trace};
 use crate::random::Dice;
 
 /// A stone of each seat. They lie in different bytes, so that shifts gather a ring of both at once.

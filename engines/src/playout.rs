@@ -1,4 +1,4 @@
-//! What the search asks of a game: which moves look promising, and how a position tends to end.
+//! What a Monte Carlo search asks of a game: which moves look promising, and how a position tends to end.
 
 use bot_arbiter_games::antichess::Antichess;
 use bot_arbiter_games::chess::Chess;
@@ -96,12 +96,12 @@ impl Trace {
     }
 
     /// From now on, moves count for this set of playouts.
-    pub(super) fn record(&mut self, playouts: u8) {
+    pub(crate) fn record(&mut self, playouts: u8) {
         self.recording = playouts;
     }
 
     /// The set of playouts in which `mover` played in `slot`.
-    pub(super) fn playouts_with(&self, mover: Seat, slot: usize) -> u8 {
+    pub(crate) fn playouts_with(&self, mover: Seat, slot: usize) -> u8 {
         self.marks[mover][slot]
     }
 }
