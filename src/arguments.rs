@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bot_arbiter_core::{Error, Folder, Table, excerpt, find_rules, read_state};
+use bot_arbiter_core::internal::{excerpt, read_state};
+use bot_arbiter_core::{Error, Folder, Table, find_rules};
 use bot_arbiter_games::{Options, Rules};
 use clap::Args;
 use serde_json::Value;

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use bot_arbiter_core::{Bundle, Bundled, Entrant, Error, Host, Limits, Program, Source};
+use bot_arbiter_core::internal::{Bundle, Bundled, Source};
+use bot_arbiter_core::{Entrant, Error, Host, Limits, Program};
 use bot_arbiter_engines::{BridgeWords, Builtin};
 
 /// Unlike the path that this process was started from, it survives a rebuild in mid-run.
@@ -42,5 +43,5 @@ pub(crate) fn keeper() -> Program {
 
 /// The engine that `text` names on the command line.
 pub(crate) fn entrant(text: &str, limits: Limits, host: &Host) -> Result<Entrant, Error> {
-    Entrant::find(text, Path::new("."), &Engines, limits, host)
+    Entrant::find_among(text, Path::new("."), &Engines, limits, host)
 }

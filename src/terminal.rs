@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use std::sync::{Arc, LazyLock};
 
 use anstyle::{AnsiColor, Style};
-use bot_arbiter_core::{Error, Host, Inert, Monitor, Stream, excerpt};
+use bot_arbiter_core::internal::excerpt;
+use bot_arbiter_core::{Error, Host, Inert, Monitor, Stream};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::folder::Folder;
 use crate::host::Host;
 use crate::keeper::{Confinement, Quota};
 use crate::limits::Limits;
@@ -77,7 +76,8 @@ pub(crate) fn engine(
     // but its command is a stranger's, and naming a file of the run must not win that.
     let needed = program.files();
     let is_needed = |secret: &&PathBuf| {
-        needed.iter().any(|file| file.starts_with(secret)) && Folder::open(secret).is_err()
+        needed.iter().any(|file| file.starts_with(secret))
+            && host.run_folder.as_ref() != Some(secret)
     };
     let others: Vec<PathBuf> = host.secrets.iter().filter(|s| !is_needed(s)).cloned().collect();
     for (paths, secrets) in [(&own.paths, &others[..]), (&limits.read, &host.secrets)] {

@@ -1,13 +1,12 @@
-//! Who plays in a run.
+//! An engine that has been found and built, and the name that it plays under.
 
 use std::collections::HashSet;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use crate::clock::TimeControl;
+use crate::entry::Entry;
 use crate::error::{Error, refuse};
 use crate::findings::Findings;
 use crate::host::Host;
@@ -17,33 +16,6 @@ use crate::program::Program;
 use crate::source::{Bundled, Source, Watch};
 
 const MAX_NAME_CHARS: usize = 200;
-
-/// An entrant as a run's folder describes it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Entry {
-    /// The organiser's name for it, distinct within the run.
-    pub name: String,
-    /// The engine as it was given.
-    pub run: String,
-    /// The folder that `run` is relative to.
-    #[serde(default)]
-    pub dir: PathBuf,
-    /// A hash of its files and arguments, or a bundled engine's version and arguments. With the
-    /// name, it is the entrant's identity: how a path to it is spelt plays no part.
-    pub version: String,
-    /// Its limits.
-    pub limits: Limits,
-    /// Whether it is one of the staff, whom the rest play in a gauntlet.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub staff: bool,
-    /// Whether it is a submission. `run` is then the run's own copy of it.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub submission: bool,
-    /// The fault that it made when it was tried before the games, in words that are safe to show.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub warning: Option<String>,
-}
 
 /// An engine that is ready to play.
 #[derive(Clone, Debug)]
@@ -82,8 +54,15 @@ impl Entrant {
         }
     }
 
-    /// The engine that `run` names, as [`Source::find`] reads it.
-    pub fn find(
+    /// The engine that `run` names: an existing file or folder, or else a command line. Paths are
+    /// relative to `dir`. Whatever needs building is built, under `limits`.
+    pub fn find(run: &str, dir: &Path, limits: Limits, host: &Host) -> Result<Self, Error> {
+        Self::find_among(run, dir, &(), limits, host)
+    }
+
+    /// As [`find`](Self::find), where `run` may also name one of the `bundled` engines.
+    #[doc(hidden)]
+    pub fn find_among(
         run: &str,
         dir: &Path,
         bundled: &dyn Bundled,

@@ -1,10 +1,10 @@
 //! What the referee tells observers.
 
 use bot_arbiter_games::{Options, Outcome, Seat};
-use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::by_seat::BySeat;
 use crate::duration::micros;
 use crate::fault::Fault;
 use crate::inert::excerpt;
@@ -24,8 +24,8 @@ pub enum Event {
         game: String,
         /// Every option in force.
         options: Options,
-        /// The name in each seat, first seat first.
-        players: IndexMap<String, String>,
+        /// The name in each seat.
+        players: BySeat<String>,
         /// The state before any move.
         start: Value,
         /// The moves already played, such as an opening's.
@@ -69,7 +69,7 @@ pub enum Event {
         /// Why.
         reason: String,
         /// The points for each seat.
-        points: IndexMap<String, Points>,
+        points: BySeat<Points>,
     },
     /// The game stops without a result. It may be played again.
     #[non_exhaustive]

@@ -21,6 +21,8 @@ pub struct Host {
     pub(crate) keepers: Option<Arc<Keepers>>,
     /// What no sandboxed engine may read unless it is its own: the run's folder, and its rivals.
     pub(crate) secrets: Arc<[PathBuf]>,
+    /// The one of those that is the run's folder, which is never an engine's own.
+    pub(crate) run_folder: Option<PathBuf>,
     /// The cores that this job has been given, if any.
     own_cores: Arc<[usize]>,
 }
@@ -38,6 +40,7 @@ impl Host {
             build_limit: Some(Duration::from_secs(300)),
             keepers: None,
             secrets: Arc::default(),
+            run_folder: None,
             own_cores: Arc::default(),
         }
     }

@@ -37,6 +37,7 @@
 //! # Ok::<(), bot_arbiter_core::Error>(())
 //! ```
 
+mod by_seat;
 mod capacity;
 mod check;
 mod clock;
@@ -46,6 +47,7 @@ mod doctor;
 mod duration;
 mod engine;
 mod entrant;
+mod entry;
 mod errand;
 mod error;
 mod event;
@@ -93,40 +95,52 @@ mod tournament;
 mod trial;
 mod verify;
 
-pub use check::{Check, CheckItem, CheckReport, Finding};
+pub use by_seat::BySeat;
 pub use clock::{Clock, TimeControl};
-pub use doctor::{Protection, examine};
-pub use duration::{parse_duration, show_duration};
 pub use engine::EnginePlayer;
-pub use entrant::{Entrant, Entry};
+pub use entrant::Entrant;
+pub use entry::Entry;
 pub use errand::keep;
 pub use error::Error;
 pub use event::Event;
 pub use fault::{Fault, FaultKind};
-pub use folder::{Destination, Folder, GameSummary, Manifest, SetAside};
+pub use folder::{Destination, Folder, Manifest, SetAside};
 pub use host::Host;
-pub use inert::{Inert, excerpt};
+pub use inert::Inert;
 pub use interrupt::Interrupt;
 pub use limits::Limits;
 pub use monitor::{Monitor, Stream};
 pub use observer::{Audience, Observer, Observers};
-pub use openings::{Openings, read_state};
+pub use openings::Openings;
 pub use player::{Action, Answer, Failure, Player};
 pub use points::Points;
 pub use program::Program;
-pub use record::{FORMAT, Participant, Record, Usage};
+pub use record::{Participant, Record, Usage};
 pub use referee::{Verdict, referee};
-pub use replay::{Replay, Replayed};
 pub use rules_program::find_rules;
 pub use run::{Execution, OnScored, Plan, Progress, Run};
-pub use saved::SavedGame;
 pub use score::Tally;
-pub use seeds::random_seed;
 pub use settings::{Format, OnFault, Settings};
-pub use shard::Shard;
-pub use source::{Bundle, Bundled, Source};
 pub use standings::{Hypothesis, SequentialTest, Standing, Standings};
-pub use submissions::Unpacked;
-pub use table::{DEFAULT_MOVE_LIMIT, Table};
-pub use tournament::{Forecast, Tournament};
+pub use table::Table;
 pub use verify::{Verification, verify};
+
+/// What only the `arbiter` command needs. It is no part of this library's promise: any release may
+/// change or remove it, as it may whatever else is hidden from the documentation.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::check::{Check, CheckItem, CheckReport, Finding};
+    pub use crate::doctor::{Protection, examine};
+    pub use crate::duration::{parse_duration, show_duration};
+    pub use crate::folder::GameSummary;
+    pub use crate::inert::excerpt;
+    pub use crate::openings::read_state;
+    pub use crate::replay::{Replay, Replayed};
+    pub use crate::saved::SavedGame;
+    pub use crate::seeds::random_seed;
+    pub use crate::shard::Shard;
+    pub use crate::source::{Bundle, Bundled, Source};
+    pub use crate::submissions::Unpacked;
+    pub use crate::table::DEFAULT_MOVE_LIMIT;
+    pub use crate::tournament::{Forecast, Tournament};
+}

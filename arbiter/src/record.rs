@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use bot_arbiter_games::{Options, Outcome, Rules, Seat};
 use bot_arbiter_protocol::Part;
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::by_seat::BySeat;
 use crate::clock::TimeControl;
 use crate::duration::micros;
 use crate::error::Error;
@@ -20,9 +20,9 @@ use crate::referee::Verdict;
 use crate::table::{DEFAULT_MOVE_LIMIT, Table};
 
 /// The format of the runs that this version writes, and the newest that it reads.
-pub const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
-/// One line of `games.jsonl`. Its maps are keyed by seat, first seat first.
+/// One line of `games.jsonl`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Record {
@@ -42,7 +42,7 @@ pub struct Record {
     /// The state before any move.
     pub start: Value,
     /// The entrant in each seat.
-    pub players: IndexMap<String, String>,
+    pub players: BySeat<String>,
     /// The moves, in canonical spelling.
     pub moves: Vec<String>,
     /// How many of the first moves were the opening's.
@@ -54,7 +54,7 @@ pub struct Record {
     /// Why the game ended.
     pub reason: String,
     /// The points for each seat.
-    pub points: IndexMap<String, Points>,
+    pub points: BySeat<Points>,
     /// Who forfeited, and how.
     #[serde(default)]
     pub faults: Vec<Fault>,
@@ -66,7 +66,7 @@ pub struct Record {
     pub withheld: Vec<Part>,
     /// The terms and the conduct of the engine in each seat.
     #[serde(default)]
-    pub engines: IndexMap<String, Participant>,
+    pub engines: BySeat<Participant>,
     /// The protections that were on.
     #[serde(default)]
     pub protections: Vec<String>,
@@ -144,7 +144,7 @@ impl Record {
             faults,
             move_limit: table.move_limit(),
             withheld: Vec::new(),
-            engines: IndexMap::new(),
+            engines: BySeat::default(),
             protections: Vec::new(),
             frames: table.frames().to_vec(),
         }
@@ -170,7 +170,7 @@ impl Record {
 
     /// The names of the seats, in order.
     pub fn seats(&self) -> [&str; 2] {
-        [0, 1].map(|seat| self.players.get_index(seat).map_or("", |(name, _)| name))
+        [0, 1].map(|seat| self.players.0.get_index(seat).map_or("", |(name, _)| name))
     }
 
     /// The name of the entrant in the seat called `seat`.

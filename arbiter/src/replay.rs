@@ -100,7 +100,7 @@ impl<'a> Replay<'a> {
     pub fn put_to(&self, entrant: &Entrant, host: &Host) -> Result<Replayed, Error> {
         let mut entrant = entrant.clone();
         let mut record = self.record.clone();
-        let mut recorded = record.engines.get_mut(self.rules.seats()[self.seat]);
+        let mut recorded = record.engines.0.get_mut(self.rules.seats()[self.seat]);
         let limits = &mut entrant.entry.limits;
         *limits = recorded.as_ref().map_or(limits.clone(), |engine| engine.limits.clone());
         if self.untimed {

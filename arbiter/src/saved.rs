@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bot_arbiter_games::{Options, Outcome, Rules, Seat, Status};
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::by_seat::BySeat;
 use crate::clock::TimeControl;
 use crate::duration::{LONGEST, micros, show_duration};
 use crate::error::{Error, refuse};
@@ -28,7 +28,7 @@ pub struct SavedGame {
     options: Options,
     start: Value,
     #[serde(default)]
-    players: IndexMap<String, String>,
+    players: BySeat<String>,
     moves: Vec<String>,
     #[serde(default)]
     forced: usize,
@@ -40,13 +40,13 @@ pub struct SavedGame {
     #[serde(default)]
     move_limit: Option<u32>,
     #[serde(default)]
-    engines: IndexMap<String, Terms>,
+    engines: BySeat<Terms>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     winner: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
-    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    points: IndexMap<String, Points>,
+    #[serde(default, skip_serializing_if = "BySeat::is_empty")]
+    points: BySeat<Points>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     faults: Vec<Fault>,
 }
@@ -74,7 +74,7 @@ impl SavedGame {
             engines: table.by_seat(|seat| Terms { limits: table.clock(seat).control() }),
             winner: None,
             reason: None,
-            points: IndexMap::new(),
+            points: BySeat::default(),
             faults: Vec::new(),
         }
     }
@@ -172,7 +172,7 @@ impl SavedGame {
         }
         let faulted = self.faults.iter().map(|fault| &fault.seat);
         let mut named =
-            self.players.keys().chain(self.engines.keys()).chain(&self.winner).chain(faulted);
+            self.players.0.keys().chain(self.engines.0.keys()).chain(&self.winner).chain(faulted);
         if let Some(seat) = named.find(|seat| !seats.contains(&seat.as_str())) {
             let ([first, second], seat) = (seats, excerpt(seat, 40));
             refuse!("there is no seat {seat:?}: the seats are {first} and {second}");

@@ -10,7 +10,7 @@ use rand::{RngCore, SeedableRng};
 use rand_pcg::Pcg64;
 use sha2::{Digest, Sha256};
 
-use crate::entrant::Entry;
+use crate::entry::Entry;
 
 /// Seeds stay below this, so that a language with only floating-point numbers reads them exactly.
 const SEED_LIMIT: u64 = 1 << 53;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bot_arbiter_games::{Options, Outcome, Position, Rules, RulesError, Seat, Status};
-use indexmap::IndexMap;
 use serde_json::Value;
 
+use crate::by_seat::BySeat;
 use crate::clock::{Clock, TimeControl};
 use crate::film::{Camera, Frame};
 use crate::reason;
@@ -108,8 +108,8 @@ impl Table {
     }
 
     /// One value for each seat, under the seat's name.
-    pub(crate) fn by_seat<T>(&self, mut value: impl FnMut(Seat) -> T) -> IndexMap<String, T> {
-        Seat::BOTH.into_iter().map(|seat| (self.seat_name(seat).into(), value(seat))).collect()
+    pub(crate) fn by_seat<T>(&self, mut value: impl FnMut(Seat) -> T) -> BySeat<T> {
+        BySeat(Seat::BOTH.map(|seat| (self.seat_name(seat).into(), value(seat))).into())
     }
 
     /// Every option in force.

@@ -5,7 +5,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
-use bot_arbiter_core::{CheckItem, CheckReport, Error, Finding, Inert, Unpacked, show_duration};
+use bot_arbiter_core::internal::{CheckItem, CheckReport, Finding, Unpacked, show_duration};
+use bot_arbiter_core::{Error, Inert};
 use bot_arbiter_protocol::Part;
 use clap::Args;
 
@@ -48,7 +49,7 @@ pub(crate) struct Check {
 impl Check {
     pub(super) fn run(mut self) -> Result<ExitCode> {
         let host = self.limits.host(Conversation::aside_if(self.verbose))?;
-        let mut check = bot_arbiter_core::Check::new(self.game.rules()?);
+        let mut check = bot_arbiter_core::internal::Check::new(self.game.rules()?);
         check.options = self.game.options();
         check.withhold = self.withhold.iter().map(|_| Part::Legal).collect();
         // A command line may end in a zip too.

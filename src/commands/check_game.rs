@@ -3,7 +3,8 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use bot_arbiter_core::{DEFAULT_MOVE_LIMIT, Error, Inert, Interrupt};
+use bot_arbiter_core::internal::DEFAULT_MOVE_LIMIT;
+use bot_arbiter_core::{Error, Inert, Interrupt};
 use bot_arbiter_games::{Options, Rules, RulesError, conformance};
 use clap::Args;
 use serde::Serialize;

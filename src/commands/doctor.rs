@@ -3,7 +3,8 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use bot_arbiter_core::{Inert, examine};
+use bot_arbiter_core::Inert;
+use bot_arbiter_core::internal::examine;
 use clap::Args;
 use serde_json::json;
 

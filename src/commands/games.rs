@@ -1,7 +1,8 @@
 //! `arbiter games`: the list of games, or all about one.
 
 use anyhow::Result;
-use bot_arbiter_core::{Inert, excerpt};
+use bot_arbiter_core::Inert;
+use bot_arbiter_core::internal::excerpt;
 use bot_arbiter_games::{About, Options, Rules, about, all};
 use clap::Args;
 

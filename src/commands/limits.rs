@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use bot_arbiter_core::{Entrant, Error, Host, Limits, parse_duration};
+use bot_arbiter_core::internal::parse_duration;
+use bot_arbiter_core::{Entrant, Error, Host, Limits};
 use clap::Args;
 
 use crate::bundled;

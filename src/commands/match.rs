@@ -4,7 +4,8 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bot_arbiter_core::{DEFAULT_MOVE_LIMIT, Error, Host, Openings, Plan, Run};
+use bot_arbiter_core::internal::DEFAULT_MOVE_LIMIT;
+use bot_arbiter_core::{Error, Host, Openings, Plan, Run};
 use bot_arbiter_protocol::Part;
 use clap::Args;
 

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use bot_arbiter_core::{DEFAULT_MOVE_LIMIT, Error, Host, parse_duration, read_state};
+use bot_arbiter_core::internal::{DEFAULT_MOVE_LIMIT, parse_duration, read_state};
+use bot_arbiter_core::{Error, Host};
 use clap::Args;
 
 use super::limits::LimitArguments;

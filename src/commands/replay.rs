@@ -87,7 +87,7 @@ impl Replay {
         rules: &Arc<dyn Rules>,
         seat: Seat,
     ) -> Result<()> {
-        let mut replay = bot_arbiter_core::Replay::new(folder, record, rules, seat);
+        let mut replay = bot_arbiter_core::internal::Replay::new(folder, record, rules, seat);
         if let Some(number) = self.stop {
             replay = replay.stopping_at(number)?;
         }

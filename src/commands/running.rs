@@ -4,7 +4,8 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bot_arbiter_core::{Destination, Execution, Host, Limits, Observers, Run, Source};
+use bot_arbiter_core::internal::Source;
+use bot_arbiter_core::{Destination, Execution, Host, Limits, Observers, Run};
 use clap::Args;
 
 use crate::report::Report;

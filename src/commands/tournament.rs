@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bot_arbiter_core::{Error, Folder, Forecast, Inert, Shard, show_duration};
+use bot_arbiter_core::internal::{Forecast, Shard, show_duration};
+use bot_arbiter_core::{Error, Folder, Inert};
 use clap::Args;
 
 use super::running::RunArguments;
@@ -61,8 +62,10 @@ pub(crate) struct Tournament {
 
 impl Tournament {
     pub(super) fn run(self) -> Result<()> {
-        let mut tournament =
-            bot_arbiter_core::Tournament::read(&self.file, &terminal::host(Conversation::Hidden)?)?;
+        let mut tournament = bot_arbiter_core::internal::Tournament::read(
+            &self.file,
+            &terminal::host(Conversation::Hidden)?,
+        )?;
         let mut running = self.running.clone();
         running.jobs = running.jobs.or(tournament.jobs);
         tournament.jobs = running.jobs;

@@ -3,7 +3,8 @@
 use std::sync::mpsc;
 
 use anyhow::Result;
-use bot_arbiter_core::{EnginePlayer, Event, Limits, Observers, Table, random_seed, referee};
+use bot_arbiter_core::internal::random_seed;
+use bot_arbiter_core::{EnginePlayer, Event, Limits, Observers, Table, referee};
 use bot_arbiter_games::santorini::course;
 use bot_arbiter_games::{Options, Seat};
 use clap::Args;

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use bot_arbiter_core::{Format, Manifest, SetAside, Standing, Standings, Tally, excerpt};
+use bot_arbiter_core::internal::excerpt;
+use bot_arbiter_core::{Format, Manifest, SetAside, Standing, Standings, Tally};
 use bot_arbiter_games::Seat;
 use csv::{Terminator, Writer, WriterBuilder};
 

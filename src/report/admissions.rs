@@ -1,6 +1,7 @@
 //! Who is ready to play, and why the others are not.
 
-use bot_arbiter_core::{Error, Inert, Manifest, excerpt};
+use bot_arbiter_core::internal::excerpt;
+use bot_arbiter_core::{Error, Inert, Manifest};
 use serde_json::json;
 
 use super::score::table;

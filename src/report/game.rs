@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use bot_arbiter_core::{Error, Fault, Inert, Manifest, Record, Table, reason, show_duration};
+use bot_arbiter_core::internal::show_duration;
+use bot_arbiter_core::{Error, Fault, Inert, Manifest, Record, Table, reason};
 use bot_arbiter_games::{Rules, Status};
 
 use crate::terminal::{BOLD, RED};

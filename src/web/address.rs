@@ -4,7 +4,8 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::{fmt, fs, io, ptr};
 
 use axum::http::uri::Authority;
-use bot_arbiter_core::{Error, excerpt};
+use bot_arbiter_core::Error;
+use bot_arbiter_core::internal::excerpt;
 
 /// Displays as the host and port of a link.
 pub(super) struct Address {

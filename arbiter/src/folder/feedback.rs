@@ -74,7 +74,7 @@ impl Folder {
 
     /// The fault of the player in the `seat`th seat of `record`.
     fn fault(&self, record: &Record, seat: usize, in_full: bool) -> String {
-        let seated = |index| record.players.get_index(index);
+        let seated = |index| record.players.0.get_index(index);
         let (Some((seat, name)), Some((_, opponent))) = (seated(seat), seated(1 - seat)) else {
             return String::new();
         };

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::duration::show_duration;
-use crate::entrant::Entry;
+use crate::entry::Entry;
 use crate::error::{Error, refuse};
 use crate::limits::Limits;
 use crate::record::FORMAT;

@@ -221,6 +221,7 @@ impl Run {
         let files = self.plan.entrants.iter().flat_map(|entrant| &entrant.source.own.paths);
         let secrets = files.chain(&self.plan.originals).map(AsRef::as_ref).chain([self.path()]);
         host.secrets = secrets.filter_map(|path| path.canonicalize().ok()).collect();
+        host.run_folder = self.path().canonicalize().ok();
         let shared = Shared {
             starts: self.plan.starts(self.manifest.seed),
             entrants: &self.plan.entrants,

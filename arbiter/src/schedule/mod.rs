@@ -17,7 +17,7 @@ pub(crate) use self::dispatch::{Dispatch, Next};
 pub(crate) use self::reckoning::Reckoning;
 pub(crate) use self::series::Series;
 pub(crate) use self::swiss::pairs_freely;
-use crate::entrant::Entry;
+use crate::entry::Entry;
 use crate::seeds::Key;
 use crate::settings::{Format, Settings};
 

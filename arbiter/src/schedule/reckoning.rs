@@ -7,7 +7,7 @@ use bot_arbiter_games::Seat;
 use super::series::Series;
 use super::swiss::Swiss;
 use super::{Fixture, Place, Schedule};
-use crate::entrant::Entry;
+use crate::entry::Entry;
 use crate::score::{Score, Scores};
 use crate::settings::{Format, OnFault, Settings};
 use crate::statistics::{Decision, Sprt};

@@ -10,7 +10,7 @@ use bot_arbiter_games::Seat;
 use serde::Serialize;
 
 pub use self::verdict::{Hypothesis, SequentialTest};
-use crate::entrant::Entry;
+use crate::entry::Entry;
 use crate::schedule::{Reckoning, Series};
 use crate::score::Tally;
 use crate::settings::{OnFault, Settings};

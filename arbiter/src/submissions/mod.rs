@@ -134,7 +134,7 @@ impl Copy {
         limits: Limits,
         host: &Host,
     ) -> Result<Entrant, Error> {
-        let found = Entrant::find(&self.path, run, &OnlyCommands, limits, host);
+        let found = Entrant::find_among(&self.path, run, &OnlyCommands, limits, host);
         let mut entrant = found.map_err(|error| match error {
             // Its author knows nothing of the copy's name.
             Error::User(why) => {

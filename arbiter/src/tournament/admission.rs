@@ -80,7 +80,8 @@ impl Tournament {
     ) -> Result<Entrant, Error> {
         let mut entrant = match candidate {
             Candidate::Listed(Applicant { name, run, limits, staff }) => {
-                let mut entrant = Entrant::find(run, &self.dir, bundled, limits.clone(), host)?;
+                let mut entrant =
+                    Entrant::find_among(run, &self.dir, bundled, limits.clone(), host)?;
                 name.iter().try_for_each(|name| entrant.rename(name))?;
                 entrant.entry.staff = *staff;
                 entrant

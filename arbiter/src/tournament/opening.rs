@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::admission::Candidate;
 use super::{Applicant, Tournament};
-use crate::entrant::{Entrant, Entry};
+use crate::entrant::Entrant;
+use crate::entry::Entry;
 use crate::error::{Error, refuse};
 use crate::folder::{Destination, Folder, Manifest, SetAside, Writer};
 use crate::host::Host;
@@ -42,6 +43,7 @@ impl Tournament {
         let secrets = plan.originals.as_deref().into_iter().chain(run);
         let mut host = host.clone();
         host.secrets = secrets.filter_map(|path| path.canonicalize().ok()).collect();
+        host.run_folder = run.and_then(|path| path.canonicalize().ok());
         for (candidate, admitted) in
             candidates.iter().zip(self.admit_all(&candidates, bundled, &host)?)
         {
@@ -132,7 +134,7 @@ impl Tournament {
                     host,
                 )?
             } else if self.applicants.iter().any(is_listed) {
-                Entrant::find(&entry.run, &self.dir, bundled, entry.limits.clone(), host)?
+                Entrant::find_among(&entry.run, &self.dir, bundled, entry.limits.clone(), host)?
             } else {
                 refuse!("the tournament file no longer has it, or has it under other limits");
             };

@@ -4,7 +4,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
-use bot_arbiter_core::{Error, Fault, Host, SavedGame, Table, excerpt, reason};
+use bot_arbiter_core::internal::{SavedGame, excerpt};
+use bot_arbiter_core::{Error, Fault, Host, Table, reason};
 use bot_arbiter_games::{IllegalMove, Outcome, Rules, Seat};
 use tokio::sync::{oneshot, watch};
 

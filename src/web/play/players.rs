@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use bot_arbiter_core::internal::{random_seed, show_duration};
 use bot_arbiter_core::{
-    Action, Answer, Audience, EnginePlayer, Failure, Fault, FaultKind, Player, Table, random_seed,
-    referee, show_duration,
+    Action, Answer, Audience, EnginePlayer, Failure, Fault, FaultKind, Player, Table, referee,
 };
 use bot_arbiter_games::{IllegalMove, Outcome, Seat};
 

@@ -4,7 +4,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use bot_arbiter_core::{Error, Host, SavedGame, Table, TimeControl, excerpt, random_seed};
+use bot_arbiter_core::internal::{SavedGame, excerpt, random_seed};
+use bot_arbiter_core::{Error, Host, Table, TimeControl};
 use bot_arbiter_games::{Options, Rules, Seat};
 use serde_json::Value;
 use tokio::sync::watch;

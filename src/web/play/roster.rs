@@ -1,6 +1,7 @@
 //! Who can take a seat. A page or a file chooses from this list by name, and can add nothing to it.
 
-use bot_arbiter_core::{Entrant, Error, Host, Limits, TimeControl, excerpt};
+use bot_arbiter_core::internal::excerpt;
+use bot_arbiter_core::{Entrant, Error, Host, Limits, TimeControl};
 
 use crate::bundled;
 use crate::human::HUMAN;

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use bot_arbiter_core::{GameSummary, reason};
+use bot_arbiter_core::internal::GameSummary;
+use bot_arbiter_core::reason;
 use bot_arbiter_games::Seat;
 use serde::Deserialize;
 use serde_json::{Value, json};

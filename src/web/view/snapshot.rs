@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
-use bot_arbiter_core::{
-    Error, Folder, GameSummary, Inert, Settings, Standing, Standings, TimeControl, show_duration,
-};
+use bot_arbiter_core::internal::{GameSummary, show_duration};
+use bot_arbiter_core::{Error, Folder, Inert, Settings, Standing, Standings, TimeControl};
 use serde_json::{Value, json};
 
 use super::replay::{self, Detail};

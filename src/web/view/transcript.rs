@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bot_arbiter_core::excerpt;
+use bot_arbiter_core::internal::excerpt;
 use bot_arbiter_games::Seat;
 use serde::Serialize;
 use serde_json::Value;
