@@ -29,8 +29,13 @@ impl GameChoice {
     }
 
     pub(crate) fn options(&self) -> Options {
-        self.options.iter().map(|(key, text)| (key.clone(), option_value(text))).collect()
+        options(&self.options)
     }
+}
+
+/// What `--set` was given.
+pub(crate) fn options(pairs: &[(String, String)]) -> Options {
+    pairs.iter().map(|(key, text)| (key.clone(), option_value(text))).collect()
 }
 
 /// A value is JSON if it can be, and otherwise a string.
@@ -59,6 +64,18 @@ pub(crate) struct GameArguments {
     from: Option<Bookmark>,
 }
 
+/// The way from a game's start to one position.
+#[derive(Args)]
+pub(crate) struct MoveArguments {
+    /// Moves to play first
+    #[arg(value_name = "MOVE")]
+    moves: Vec<String>,
+
+    /// The seed, for a game whose start is random
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
 /// What [`GameArguments`] come to, once their files have been read.
 pub(crate) struct Setup {
     pub(crate) rules: Arc<dyn Rules>,
@@ -79,15 +96,15 @@ impl GameArguments {
         Ok(Setup { rules, options, start: start.transpose()?, recorded: None })
     }
 
-    /// The game after `moves`, with no clocks and no move limit. `seed` draws a random start.
-    pub(crate) fn table(&self, seed: u64, moves: &[String]) -> Result<Table, Error> {
+    /// The game after the moves that are `given`, with no clocks and no move limit.
+    pub(crate) fn table(&self, given: &MoveArguments) -> Result<Table, Error> {
         let Setup { rules, options, start, recorded } = self.setup()?;
         let start = match start {
             Some(state) => rules.load(&options, &state)?,
-            None => rules.start(&options, seed)?,
+            None => rules.start(&options, given.seed)?,
         };
         let mut table = Table::new(rules, start, Default::default()).with_move_limit(u32::MAX);
-        let typed = moves.iter().flat_map(|pasted| pasted.split_whitespace());
+        let typed = given.moves.iter().flat_map(|pasted| pasted.split_whitespace());
         for (number, text) in (1..).zip(recorded.iter().flatten().map(String::as_str).chain(typed))
         {
             let place = || format!("move {number} ({})", excerpt(text, 40));

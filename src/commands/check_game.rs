@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::arguments::GameChoice;
-use crate::report::games;
+use crate::report::words::games;
 use crate::signals;
 use crate::terminal::{Bar, GREEN, RED, YELLOW, indented, print};
 

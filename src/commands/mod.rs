@@ -3,6 +3,7 @@
 mod check;
 mod check_game;
 mod doctor;
+mod engine;
 mod export;
 mod games;
 mod limits;
@@ -20,9 +21,6 @@ mod verify;
 mod view;
 mod xobserve;
 
-use std::fs::File;
-use std::io;
-use std::os::fd::AsFd;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -81,11 +79,7 @@ impl Command {
             Self::Xobserve(command) => command.run()?,
             Self::Doctor(command) => return command.run(),
             Self::Keep { arguments } => bot_arbiter_core::keep(&arguments)?,
-            Self::Engine(engine) => {
-                // A reply is one write already, so the line buffer of `Stdout` would only copy it.
-                let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-                engine.serve(io::stdin().lock(), output)?;
-            }
+            Self::Engine(builtin) => engine::run(&builtin)?,
         }
         Ok(ExitCode::SUCCESS)
     }

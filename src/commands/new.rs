@@ -6,10 +6,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bot_arbiter_core::{Error, Inert};
+use bot_arbiter_core::Error;
 use bot_arbiter_engines::{GAME_STARTER, Starter};
 use clap::Args;
 
+use crate::human::HUMAN;
+use crate::report::words::{show_argument, show_path};
 use crate::terminal::{print, warn};
 
 /// Write a working engine to make your own, in one of seven languages
@@ -32,7 +34,7 @@ impl New {
              Next:\n  arbiter check hex {engine}\n  arbiter match hex {engine} builtin:random",
             starter.language,
             starter.function,
-            show(&folder.join(starter.source)),
+            show_path(&folder.join(starter.source)),
         ))?;
         Ok(())
     }
@@ -53,7 +55,7 @@ impl NewGame {
         Ok(print(format_args!(
             "Wrote the rules of Connect Four. Make them your game's in {}.\n\n\
              Next:\n  arbiter check-game {game}\n  arbiter play {game} human builtin:random",
-            show(&self.folder.join("rules.py")),
+            show_path(&self.folder.join("rules.py")),
         ))?)
     }
 }
@@ -64,7 +66,10 @@ fn write_folder(folder: &Path, files: &[(&str, &str)], tools: &[&str]) -> Result
     for (name, text) in files {
         let path = folder.join(name);
         create(&path, text).map_err(|error| {
-            Error::User(format!("cannot write {}: {error}. Choose another folder", show(&path)))
+            Error::User(format!(
+                "cannot write {}: {error}. Choose another folder",
+                show_path(&path)
+            ))
         })?;
     }
     for tool in tools.iter().filter(|tool| !is_on_path(tool)) {
@@ -93,7 +98,7 @@ fn refuse_to_overwrite(folder: &Path, files: &[(&str, &str)]) -> Result<(), Erro
         if let Some(path) = file.ancestors().find(blocks) {
             return Err(Error::User(format!(
                 "{} already exists, so nothing was written. Move it, or choose another folder",
-                show(path)
+                show_path(path)
             )));
         }
     }
@@ -107,7 +112,8 @@ fn create(path: &Path, text: &str) -> io::Result<()> {
 
 fn is_on_path(program: &str) -> bool {
     let path = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&path).any(|folder| folder.join(program).is_file())
+    let file = format!("{program}{}", env::consts::EXE_SUFFIX);
+    env::split_paths(&path).any(|folder| folder.join(&file).is_file())
 }
 
 /// The folder as a shell word that cannot be taken for a flag, or for a built-in name.
@@ -115,13 +121,8 @@ fn argument(folder: &Path) -> String {
     let name = folder.to_string_lossy();
     let ambiguous = name.starts_with('-')
         || name.contains(':')
-        || name == "human"
+        || name == HUMAN
         || bot_arbiter_games::about(&name).is_ok();
     let path = if ambiguous { Path::new(".").join(folder) } else { folder.into() };
-    let text = show(&path);
-    shlex::try_quote(&text).map_or_else(|_| text.clone(), Into::into)
-}
-
-fn show(path: &Path) -> String {
-    Inert(&path.to_string_lossy()).to_string()
+    show_argument(&path)
 }

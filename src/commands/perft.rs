@@ -6,7 +6,7 @@ use bot_arbiter_games::{Position, Status};
 use clap::Args;
 use serde_json::{Map, Value, json};
 
-use crate::arguments::GameArguments;
+use crate::arguments::{GameArguments, MoveArguments};
 use crate::terminal::print;
 
 const EXAMPLES: &str = "\
@@ -25,17 +25,12 @@ pub(crate) struct Perft {
     #[arg(value_parser = clap::value_parser!(u32).range(..=100))]
     depth: u32,
 
-    /// Moves to play before counting
-    #[arg(value_name = "MOVE")]
-    moves: Vec<String>,
+    #[command(flatten)]
+    moves: MoveArguments,
 
     /// Give the count for each first move too
     #[arg(long)]
     split: bool,
-
-    /// The seed, for a game whose start is random
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
 
     /// Print the counts as one JSON object
     #[arg(long)]
@@ -44,7 +39,7 @@ pub(crate) struct Perft {
 
 impl Perft {
     pub(super) fn run(self) -> Result<()> {
-        let table = self.game.table(self.seed, &self.moves)?;
+        let table = self.game.table(&self.moves)?;
         let position = table.position();
         let mut split = Map::new();
         let mut total = 0;

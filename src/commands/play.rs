@@ -11,7 +11,7 @@ use bot_arbiter_core::{Error, Host};
 use clap::Args;
 
 use super::limits::LimitArguments;
-use crate::arguments::{self, key_and_value, option_value};
+use crate::arguments::{self, key_and_value};
 use crate::human::HUMAN;
 use crate::terminal::Conversation;
 use crate::web::play::{self, Defaults, Room, Roster};
@@ -86,8 +86,7 @@ impl Play {
     /// The room, with the game that the arguments ask for under way.
     fn room(&self, host: &Host) -> Result<Room, Error> {
         let rules = self.game.as_deref().map(arguments::rules).transpose()?;
-        let options = self.options.iter().map(|(key, text)| (key.clone(), option_value(text)));
-        let options = options.collect();
+        let options = arguments::options(&self.options);
         if let Some(rules) = rules.as_ref().filter(|_| self.start.is_none()) {
             rules.start(&options, 0)?;
         }

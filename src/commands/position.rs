@@ -6,7 +6,7 @@ use bot_arbiter_games::{Position, Status};
 use clap::Args;
 use serde_json::{Value, json};
 
-use crate::arguments::GameArguments;
+use crate::arguments::{GameArguments, MoveArguments};
 use crate::terminal::{note, print};
 
 const LEGAL_EXAMPLES: &str = "\
@@ -35,13 +35,8 @@ struct PositionArguments {
     #[command(flatten)]
     game: GameArguments,
 
-    /// Moves to play from the start
-    #[arg(value_name = "MOVE")]
-    moves: Vec<String>,
-
-    /// The seed, for a game whose start is random
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    moves: MoveArguments,
 
     /// Print the state, the legal moves and any result as one JSON object
     #[arg(long)]
@@ -50,7 +45,7 @@ struct PositionArguments {
 
 impl PositionArguments {
     fn table(&self) -> Result<Table> {
-        Ok(self.game.table(self.seed, &self.moves)?)
+        Ok(self.game.table(&self.moves)?)
     }
 }
 

@@ -11,6 +11,7 @@ use clap::Args;
 use super::position;
 use crate::arguments::rules_of_run;
 use crate::bundled;
+use crate::report::words::quote;
 use crate::report::{explain, recorded};
 use crate::terminal::{self, BOLD, Conversation, note, print};
 
@@ -122,8 +123,7 @@ impl Replay {
 
     /// How to put what has been shown to an engine.
     fn invitation(&self, seat: &str, record: &Record) -> String {
-        let dir = self.dir.to_string_lossy();
-        let dir = shlex::try_quote(&dir).unwrap_or_default();
+        let dir = quote(&self.dir.to_string_lossy());
         let part = match self.stop.filter(|&number| number as usize > record.forced) {
             Some(number) => format!("--stop {number}"),
             None => format!("--seat {seat}"),

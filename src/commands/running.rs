@@ -10,6 +10,9 @@ use clap::Args;
 
 use crate::report::Report;
 
+/// Where runs go that are given no folder.
+pub(super) const RUNS: &str = "arbiter-runs";
+
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Running")]
 pub(super) struct RunArguments {
@@ -44,7 +47,7 @@ fn jobs(text: &str) -> Result<NonZero<usize>, &'static str> {
 
 impl RunArguments {
     pub(super) fn destination(&self) -> Destination {
-        self.out.clone().map_or(Destination::Under("arbiter-runs".into()), Destination::Folder)
+        self.out.clone().map_or(Destination::Under(RUNS.into()), Destination::Folder)
     }
 
     /// Plays `run`, watched also by the `more` observers, whose commands run in `dir`.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use bot_arbiter_core::{Error, Folder, Inert};
 use serde_json::json;
 
-use crate::report::quote;
+use crate::report::words::{quote, show_argument};
 use crate::terminal::print;
 
 /// Slurm allows 1,001 tasks in an array unless it is configured otherwise.
@@ -51,7 +51,7 @@ impl Submission<'_> {
             fs::write(&jobs_file, format!("{jobs}{id}\n")).context("cannot note the job's id")?;
             job = Some(id);
         }
-        let run = Inert(&quote(&self.run.to_string_lossy())).to_string();
+        let run = show_argument(self.run);
         Ok(print(match (&job, missing.len()) {
             _ if self.json => json!({"job": job, "shards": shards, "submitted": due, "out": self.run.to_string_lossy()}).to_string(),
             (None, 0) => format!("Nothing is missing. The results: arbiter standings {run}"),

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use bot_arbiter_core::internal::{Forecast, Shard, show_duration};
-use bot_arbiter_core::{Error, Folder, Inert};
+use bot_arbiter_core::{Error, Folder};
 use clap::Args;
 
 use super::running::RunArguments;
 use super::slurm::Submission;
 use crate::bundled::Engines;
-use crate::report::{Subject, games};
+use crate::report::Subject;
+use crate::report::words::{games, show_path};
 use crate::terminal::{self, Conversation, print};
 
 const EXAMPLE: &str = r#"Example:
@@ -125,10 +126,8 @@ impl Tournament {
         } else if self.prepare {
             Ok(subject.prepared(games)?)
         } else {
-            Ok(subject.say(format_args!(
-                "Each entrant's feedback is in {}",
-                Inert(&feedback.to_string_lossy())
-            ))?)
+            Ok(subject
+                .say(format_args!("Each entrant's feedback is in {}", show_path(&feedback)))?)
         }
     }
 }

@@ -8,7 +8,7 @@ use bot_arbiter_core::{Folder, Inert, verify};
 use clap::Args;
 
 use crate::arguments::rules_of_run;
-use crate::report::games;
+use crate::report::words::games;
 use crate::terminal::{RED, print, warn};
 
 /// Replay every recorded game of a run, and name the first thing that is wrong

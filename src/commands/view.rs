@@ -4,13 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bot_arbiter_core::{Error, Inert};
+use bot_arbiter_core::Error;
 use clap::Args;
 
+use super::running::RUNS;
+use crate::report::words::show_path;
 use crate::web::{self, ServeArguments};
 use crate::{signals, terminal};
-
-const RUNS: &str = "arbiter-runs";
 
 /// Show a run's standings and games in the browser, even while it is being played
 #[derive(Args)]
@@ -31,7 +31,7 @@ impl View {
             ))
         })?;
         let routes = web::view::routes(&dir)?;
-        terminal::note(format_args!("Showing {}", Inert(&dir.to_string_lossy())));
+        terminal::note(format_args!("Showing {}", show_path(&dir)));
         web::serve(&self.serving, routes, &signals::interrupt()?)
     }
 }

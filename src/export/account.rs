@@ -1,10 +1,12 @@
-//! A recorded game, replayed for what its record leaves out: who moved, and what the clocks showed.
+//! A recorded game as the formats need it: its moves, its time controls and its kind of ending.
 
 use std::time::Duration;
 
 use bot_arbiter_core::{Error, FaultKind, Inert, Record, TimeControl, reason};
-use bot_arbiter_games::{Seat, Status};
+use bot_arbiter_games::Seat;
 use serde_json::Value;
+
+use crate::report::retrace::{Ply, Retrace};
 
 /// A game whose moves are known to be legal.
 pub(super) struct Account<'a> {
@@ -14,16 +16,6 @@ pub(super) struct Account<'a> {
     pub(super) start: Value,
     pub(super) controls: [TimeControl; 2],
     pub(super) plies: Vec<Ply>,
-}
-
-pub(super) struct Ply {
-    pub(super) seat: Seat,
-    /// The move, in canonical spelling.
-    pub(super) text: String,
-    /// The time charged. A move of the opening has none.
-    pub(super) time: Option<Duration>,
-    /// The mover's game clock afterwards, if it has one.
-    pub(super) left: Option<Duration>,
 }
 
 /// The kinds of ending that the formats tell apart.
@@ -39,23 +31,9 @@ pub(super) enum Ending {
 
 impl<'a> Account<'a> {
     pub(super) fn new(record: &'a Record) -> Result<Self, Error> {
-        let rules = &record.rules();
-        let mut table = record.table(rules, 0)?;
-        let mut plies = Vec::with_capacity(record.moves.len());
-        for (index, text) in record.moves.iter().enumerate() {
-            let Status::ToMove(seat) = table.status() else {
-                return Err(Error::User(format!("move {} comes after the end", index + 1)));
-            };
-            let micros = record.times_us.get(index).copied().unwrap_or(0);
-            let time = (index >= record.forced).then(|| Duration::from_micros(micros));
-            let played = match time {
-                Some(time) => table.play(text, time),
-                None => table.force(text),
-            };
-            played.map_err(|e| Error::from(e).about(format!("move {} is illegal", index + 1)))?;
-            let text = table.moves()[index].clone();
-            plies.push(Ply { seat, text, time, left: table.clock(seat).remaining() });
-        }
+        let mut retrace = Retrace::new(record, &record.rules())?;
+        let plies = retrace.by_ref().collect::<Result<_, _>>()?;
+        let table = retrace.table();
         let controls = Seat::BOTH.map(|seat| table.clock(seat).control());
         Ok(Self { record, seats: record.seats(), start: table.start().clone(), controls, plies })
     }

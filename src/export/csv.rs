@@ -9,6 +9,7 @@ use csv::{Terminator, Writer, WriterBuilder};
 
 use super::account::{Account, seconds};
 use super::cell::text;
+use crate::report::words::remarks;
 
 /// Without it, Excel reads a file in the machine's legacy code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -34,10 +35,9 @@ fn column<'a, T: ToString>(
 pub(super) fn standings(
     standings: &Standings,
     manifest: &Manifest,
-    seats: [&str; 2],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let mut columns = totals(standings, seats);
+    let mut columns = totals(standings, manifest.settings.seats());
     columns.extend(match manifest.settings.format {
         Format::Gauntlet => against_staff(standings),
         _ => cross_table(standings),
@@ -47,7 +47,8 @@ pub(super) fn standings(
     sheet.write_record(["rank", "name", "note"].into_iter().chain(headings))?;
     for (line, rank) in standings.ranking.iter().zip(1_u64..) {
         let cells = columns.iter().map(|column| (column.cell)(line).unwrap_or_default());
-        let first = [rank.to_string(), text(&line.name), note(line)];
+        let first =
+            [rank.to_string(), text(&line.name), remarks(line).collect::<Vec<_>>().join(", ")];
         sheet.write_record(first.into_iter().chain(cells))?;
     }
     for SetAside { name, why, .. } in &manifest.set_aside {
@@ -56,11 +57,6 @@ pub(super) fn standings(
         sheet.write_record(first.into_iter().chain(columns.iter().map(|_| String::new())))?;
     }
     sheet.flush()
-}
-
-fn note(line: &Standing) -> String {
-    let notes = [(line.staff, "staff"), (line.ejected, "ejected"), (line.bye, "bye")];
-    notes.iter().filter(|(holds, _)| *holds).map(|(_, word)| *word).collect::<Vec<_>>().join(", ")
 }
 
 fn totals<'a>(standings: &Standings, seats: [&str; 2]) -> Vec<Column<'a>> {

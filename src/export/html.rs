@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 use crate::terminal;
 use crate::web::asset;
 use crate::web::view::replay::{self, Detail};
-use crate::web::view::snapshot::{self, Snapshot};
+use crate::web::view::snapshot::Snapshot;
+use crate::web::view::words::heading;
 
 /// A report holds the first games, until it has this many or they take this much room.
 const MOST_GAMES: usize = 1000;
@@ -30,7 +31,7 @@ pub(super) fn game(
     out: &mut dyn Write,
 ) -> Result<()> {
     let game = replay::of(folder, record, &record.rules(), Detail::Logs)?;
-    let run = json!({"heading": snapshot::heading(event, &folder.manifest().settings), "rows": []});
+    let run = json!({"heading": heading(event, &folder.manifest().settings), "rows": []});
     write(&run, &[to_raw_value(&game)?], out)
 }
 

@@ -17,6 +17,7 @@ use clap::ValueEnum;
 
 use self::account::Account;
 pub(crate) use self::target::Target;
+use crate::report::words::run_name;
 use crate::terminal;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -86,7 +87,7 @@ impl Export {
             return Err(Error::User(problem).into());
         }
         let only = game.map(|number| folder.game(number)).transpose()?;
-        let event = dir.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into();
+        let event = run_name(dir)?;
         Ok(Self { dir: dir.into(), folder, event, format, only })
     }
 
@@ -96,18 +97,13 @@ impl Export {
             (Format::Sgf, _) => self.write_games(out, |game, event| Ok(sgf::game(game, event))),
             (Format::Html, Some(record)) => html::game(&self.folder, record, &self.event, out),
             (Format::Html, None) => html::report(&self.dir, out),
-            (Format::Csv, Some(record)) => Ok(csv::moves(&self.account(record)?, out)?),
+            (Format::Csv, Some(record)) => Ok(csv::moves(&Account::new(record)?, out)?),
             (Format::Csv, None) => {
                 let standings = self.folder.standings(&[])?;
                 if !standings.complete {
                     terminal::warn("this run is not finished: these are the standings so far");
                 }
-                Ok(csv::standings(
-                    &standings,
-                    self.folder.manifest(),
-                    self.folder.manifest().settings.seats(),
-                    out,
-                )?)
+                Ok(csv::standings(&standings, self.folder.manifest(), out)?)
             }
         }
     }
@@ -119,7 +115,7 @@ impl Export {
         text: fn(&Account<'_>, &str) -> Result<String, Error>,
     ) -> Result<()> {
         let mut write = |record: &Record| -> Result<()> {
-            Ok(out.write_all(text(&self.account(record)?, &self.event)?.as_bytes())?)
+            Ok(out.write_all(text(&Account::new(record)?, &self.event)?.as_bytes())?)
         };
         if let Some(record) = &self.only {
             return write(record);
@@ -129,14 +125,5 @@ impl Export {
             return Err(Error::User("this run has no finished game to export".into()).into());
         }
         games.try_for_each(|record| write(&record?))
-    }
-
-    fn account<'a>(&'a self, record: &'a Record) -> Result<Account<'a>, Error> {
-        Account::new(record).map_err(|error| {
-            Error::User(format!(
-                "game {} does not replay: {error}\n`arbiter verify` lists what is wrong with a run.",
-                record.number
-            ))
-        })
     }
 }

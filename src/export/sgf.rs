@@ -3,7 +3,8 @@
 use bot_arbiter_core::{Inert, TimeControl};
 use bot_arbiter_games::Seat;
 
-use super::account::{Account, Ending, Ply, seconds};
+use super::account::{Account, Ending, seconds};
+use crate::report::retrace::Ply;
 
 const COLORS: [&str; 2] = ["B", "W"];
 /// What stands for each seat's stones in a state.

@@ -4,8 +4,9 @@ use bot_arbiter_core::internal::excerpt;
 use bot_arbiter_core::{Error, Inert, Manifest};
 use serde_json::json;
 
-use super::score::table;
-use super::{Subject, games, quote};
+use super::subject::Subject;
+use super::table::table;
+use super::words::{games, gist, show_argument};
 use crate::terminal;
 
 impl Subject {
@@ -42,27 +43,23 @@ impl Subject {
     /// Says that the run, of this many games, is prepared.
     pub(crate) fn prepared(&self, scheduled: u64) -> Result<(), Error> {
         let Manifest { entrants, set_aside, seed, .. } = &self.manifest;
-        let out = self.folder.to_string_lossy();
         terminal::print(match self.json {
             true => {
                 let ready: Vec<_> = entrants.iter().map(|entry| &entry.name).collect();
-                json!({"scheduled": scheduled, "ready": ready, "set_aside": set_aside, "seed": seed, "out": out}).to_string()
+                let all = json!({
+                    "scheduled": scheduled,
+                    "ready": ready,
+                    "set_aside": set_aside,
+                    "seed": seed,
+                    "out": self.folder.to_string_lossy(),
+                });
+                all.to_string()
             }
             false => format!(
                 "Prepared {}, with the seed {seed}. Play them with --out {}, whole or by --shard K/N.",
                 games(scheduled),
-                Inert(&quote(&out))
+                show_argument(&self.folder)
             ),
         })
     }
-}
-
-/// What is wrong, in one short line: for a build, its first error.
-pub(super) fn gist(why: &str) -> String {
-    let first = why.lines().next().unwrap_or_default();
-    let output = why.lines().filter_map(|line| line.strip_prefix("| "));
-    let found = why.lines().find_map(|line| line.strip_prefix("Found: "));
-    let detail = output.into_iter().find(|line| line.to_lowercase().contains("error")).or(found);
-    let lead = || first.split(": ").next().unwrap_or(first).trim_end_matches('.');
-    excerpt(detail.map_or(first.into(), |detail| format!("{}: {detail}", lead())), 150)
 }

@@ -5,13 +5,11 @@ use std::sync::Arc;
 
 use bot_arbiter_core::internal::show_duration;
 use bot_arbiter_core::{Error, Fault, Inert, Manifest, Record, Table, reason};
-use bot_arbiter_games::{Rules, Status};
+use bot_arbiter_games::Rules;
 
+use super::retrace::{Ply, Retrace};
+use super::words::quote;
 use crate::terminal::{BOLD, RED};
-
-pub(super) fn title(game: &str) -> &str {
-    bot_arbiter_games::about(game).map_or(game, |about| about.title)
-}
 
 pub(super) fn describe(record: &Record, rules: &Arc<dyn Rules>) -> String {
     format!("\n{}\n{}{}", heading(record, rules), last_board(record, rules), result(record))
@@ -24,8 +22,9 @@ pub(crate) fn recorded(
     rules: &Arc<dyn Rules>,
     stop: Option<&Table>,
 ) -> Result<String, Error> {
-    let end = record.table(rules, usize::MAX)?;
-    let mut text = format!("{}\n\n{}", heading(record, rules), moves(stop.unwrap_or(&end))?);
+    let mut plies = Retrace::new(record, rules)?.collect::<Result<Vec<_>, _>>()?;
+    plies.truncate(stop.map_or(usize::MAX, |table| table.moves().len()));
+    let mut text = format!("{}\n\n{}", heading(record, rules), moves(&plies, rules.seats()));
     text += &if stop.is_some() { "\nHow it ended: ".into() } else { last_board(record, rules) };
     text += &result(record);
     for fault in &record.faults {
@@ -34,22 +33,15 @@ pub(crate) fn recorded(
     Ok(text)
 }
 
-/// A line for each move on `table`: its number, its seat, the move and its time.
-fn moves(table: &Table) -> Result<String, Error> {
-    let seats = table.rules().seats();
+/// A line for each move: its number, its seat, the move and its time.
+fn moves(plies: &[Ply], seats: [&str; 2]) -> String {
     let seat_width = seats[0].len().max(seats[1].len());
-    let move_width = table.moves().iter().map(String::len).max().unwrap_or_default();
-    // Turns need not alternate, so only the rules can say whose each move was.
-    let mut position = table.rules().load(table.options(), table.start())?;
-    let mut lines = String::new();
-    for (number, (text, &time)) in (1..).zip(table.moves().iter().zip(table.times())) {
-        let Status::ToMove(seat) = position.status() else { break };
-        let seat = seats[seat];
-        let time = if number <= table.forced() { "forced".into() } else { show_duration(time) };
-        lines += &format!("{number:>4}  {seat:seat_width$}  {text:move_width$}  {time:>8}\n");
-        position.play(text)?;
-    }
-    Ok(lines)
+    let move_width = plies.iter().map(|ply| ply.text.len()).max().unwrap_or_default();
+    let line = |(number, Ply { seat, text, time, .. }): (usize, &Ply)| {
+        let (seat, time) = (seats[*seat], time.map_or("forced".into(), show_duration));
+        format!("{number:>4}  {seat:seat_width$}  {text:move_width$}  {time:>8}\n")
+    };
+    (1..).zip(plies).map(line).collect()
 }
 
 fn seated(record: &Record, seat: &str) -> String {
@@ -112,9 +104,4 @@ pub(super) fn replay_command(
         command += &format!(" {}", quote(if is_elsewhere { &from_here } else { &entry.run }));
     }
     command
-}
-
-/// `word` as one argument for a shell.
-pub(crate) fn quote(word: &str) -> String {
-    shlex::try_quote(word).map_or_else(|_| "''".into(), Into::into)
 }

@@ -1,10 +1,9 @@
 //! The standings in words and tables: by engine, by seat, and each against each.
 
 use bot_arbiter_core::{Format, Inert, Manifest, Progress, Standing, Standings, Tally};
-use comfy_table::{CellAlignment, Table, presets};
 
-use super::admissions::gist;
-use super::games;
+use super::table::table;
+use super::words::{games, gist, remarks};
 use crate::terminal::BOLD;
 
 /// A wider cross-table would not fit a terminal.
@@ -24,7 +23,8 @@ pub(super) fn running(run: &Manifest, progress: &Progress) -> String {
 }
 
 /// Everything about the standings, in paragraphs.
-pub(crate) fn describe(standings: &Standings, run: &Manifest, seats: [&str; 2]) -> String {
+pub(super) fn describe(standings: &Standings, run: &Manifest) -> String {
+    let seats = run.settings.seats();
     let by_seat = seats.into_iter().zip(standings.seats).map(|(seat, tally)| row(seat, tally));
     let mut parts = vec![ranking(standings, seats)];
     parts.extend(cross_table(standings, run.settings.format));
@@ -66,8 +66,7 @@ fn ranking(standings: &Standings, seats: [&str; 2]) -> String {
     let is_match = lines.len() == 2;
     let by_series = lines.iter().any(|line| line.series.is_some());
     let describe = |(place, line): (usize, &Standing)| {
-        let notes = [(line.staff, " (staff)"), (line.ejected, " (ejected)"), (line.bye, " (bye)")];
-        let notes: String = notes.into_iter().filter_map(|(is, note)| is.then_some(note)).collect();
+        let notes: String = remarks(line).map(|word| format!(" ({word})")).collect();
         let mut cells = row(&format!("{}{notes}", line.name), line.tally);
         cells.splice(1..1, line.series.map(|series| series.points.to_string()));
         cells.extend(line.seats.map(|tally| format!("{}/{}", tally.points, tally.games())));
@@ -132,23 +131,4 @@ fn row(name: &str, tally: Tally) -> Vec<String> {
     let score = tally.share().map_or("-".into(), |share| format!("{:.1}%", 100.0 * share));
     let counts = [tally.wins, tally.draws, tally.losses, tally.faults].map(|n| n.to_string());
     [Inert(name).to_string(), tally.points.to_string(), score].into_iter().chain(counts).collect()
-}
-
-/// The first `words` columns to the left, the numbers to the right, and no borders.
-pub(super) fn table(
-    header: Vec<String>,
-    rows: impl IntoIterator<Item = Vec<String>>,
-    words: usize,
-) -> String {
-    let mut table = Table::new();
-    table.load_preset(presets::NOTHING).set_header(header).add_rows(rows);
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((if index == 0 { 0 } else { 2 }, 0));
-        column.set_cell_alignment(if index < words {
-            CellAlignment::Left
-        } else {
-            CellAlignment::Right
-        });
-    }
-    table.trim_fmt()
 }

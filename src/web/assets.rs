@@ -4,7 +4,7 @@ use axum::extract::Path;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
-use super::Refusal;
+use super::refusal::Refusal;
 
 macro_rules! embed {
     ($($name:literal,)*) => {

@@ -1,22 +1,18 @@
 //! What every request must pass, and what every response carries.
 
-use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context;
+use axum::Router;
 use axum::body::{Body, to_bytes};
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Redirect, Response};
-use axum::{Json, Router};
-use bot_arbiter_core::Error;
-use rand::TryRngCore;
-use rand::rngs::OsRng;
-use serde_json::json;
 
 use super::address::Address;
+use super::refusal::{Refusal, forbidden};
+use super::token::Token;
 
 pub(crate) const MAX_BODY_BYTES: usize = 1 << 20;
 const BODY_PATIENCE: Duration = Duration::from_secs(30);
@@ -34,55 +30,6 @@ const HEADERS: [(&str, &str); 6] = [
     ("cross-origin-resource-policy", "same-origin"),
     ("cross-origin-opener-policy", "same-origin"),
 ];
-
-/// The secret part of a link: 128 bits from the operating system.
-#[derive(Clone)]
-pub(crate) struct Token(String);
-
-impl Token {
-    pub(crate) fn new() -> anyhow::Result<Self> {
-        let mut bytes = [0; 16];
-        OsRng.try_fill_bytes(&mut bytes).context("cannot get random numbers for a link")?;
-        Ok(Self(format!("{:032x}", u128::from_le_bytes(bytes))))
-    }
-
-    /// Takes as long however much of `guess` is right.
-    fn is(&self, guess: &str) -> bool {
-        let differences = self.0.bytes().zip(guess.bytes()).fold(0, |all, (a, b)| all | (a ^ b));
-        self.0.len() == guess.len() && std::hint::black_box(differences) == 0
-    }
-}
-
-impl fmt::Display for Token {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-/// A request that is not granted, and why. It is sent as `{"error": "..."}`.
-#[derive(Debug)]
-pub(crate) struct Refusal(pub(crate) StatusCode, pub(crate) String);
-
-impl Refusal {
-    pub(crate) fn new(status: StatusCode, why: impl Into<String>) -> Self {
-        Self(status, why.into())
-    }
-}
-
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Self {
-        let users = matches!(error, Error::User(_));
-        let status =
-            if users { StatusCode::BAD_REQUEST } else { StatusCode::INTERNAL_SERVER_ERROR };
-        Self(status, error.to_string())
-    }
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        (self.0, Json(json!({ "error": self.1 }))).into_response()
-    }
-}
 
 struct Guard {
     address: Address,
@@ -112,11 +59,11 @@ impl Guard {
         if !self.address.answers_to(host) {
             let why = "This server does not answer to that name. Use the link that it printed, \
                        or start it with --listen NAME.";
-            return Err(Refusal::new(StatusCode::FORBIDDEN, why));
+            return Err(forbidden(why));
         }
         if text(header::ORIGIN).is_some_and(|origin| origin.strip_prefix("http://") != Some(host)) {
             let why = "This server takes requests only from its own pages.";
-            return Err(Refusal::new(StatusCode::FORBIDDEN, why));
+            return Err(forbidden(why));
         }
         let mut path = head.uri.path().split('/').skip(1);
         let guess = path.next().unwrap_or_default();
@@ -130,7 +77,7 @@ impl Guard {
         }
         let too_large = || {
             let why = format!("That is too large: the limit is {} MiB.", MAX_BODY_BYTES >> 20);
-            Refusal(StatusCode::PAYLOAD_TOO_LARGE, why)
+            Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, why)
         };
         let declared = text(header::CONTENT_LENGTH).and_then(|length| length.parse::<u64>().ok());
         if declared.is_some_and(|length| length > MAX_BODY_BYTES as u64) {

@@ -13,7 +13,7 @@ use super::Role;
 use super::board::Board;
 use super::roster::Choice;
 use super::stopwatch::Stopwatch;
-use crate::web::Refusal;
+use crate::web::refusal::{Refusal, conflict, forbidden};
 
 /// How often a wait looks at the time and at the interrupt.
 const HEED: Duration = Duration::from_millis(20);
@@ -88,7 +88,7 @@ impl State {
 
     pub(super) fn refuse_offer(&mut self, why: &IllegalMove) {
         let why = format!("That move is not legal: {why}.");
-        self.answer_offer(Err(Refusal(StatusCode::UNPROCESSABLE_ENTITY, why)));
+        self.answer_offer(Err(Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, why)));
     }
 
     fn answer_offer(&mut self, answer: Result<(), Refusal>) {
@@ -205,12 +205,4 @@ impl Live {
             excerpt(self.rules.name(), 40).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         (saved, format!("{game}-move-{}.json", table.ply()))
     }
-}
-
-pub(super) fn conflict(why: &str) -> Refusal {
-    Refusal::new(StatusCode::CONFLICT, why)
-}
-
-pub(super) fn forbidden(why: impl Into<String>) -> Refusal {
-    Refusal::new(StatusCode::FORBIDDEN, why)
 }

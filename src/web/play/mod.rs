@@ -7,6 +7,7 @@ mod players;
 mod room;
 mod roster;
 mod routes;
+mod setup;
 mod snapshot;
 mod stopwatch;
 
@@ -19,7 +20,8 @@ use bot_arbiter_games::Seat;
 pub(crate) use self::room::{Defaults, Room};
 pub(crate) use self::roster::Roster;
 use self::snapshot::Links;
-use super::{Server, Token};
+use super::server::Server;
+use super::token::Token;
 use crate::terminal;
 
 /// What a link may do.

@@ -11,11 +11,11 @@ use serde_json::Value;
 use tokio::sync::watch;
 
 use super::board::Board;
-use super::live::{Ending, Live, News, Side, State, conflict};
+use super::live::{Ending, Live, News, Side, State};
 use super::players;
 use super::roster::{Choice, Roster};
 use crate::human::HUMAN;
-use crate::web::Refusal;
+use crate::web::refusal::{Refusal, conflict};
 
 const LONGEST_PACE: Duration = Duration::from_secs(10);
 

@@ -21,11 +21,12 @@ use serde_json::Value;
 
 use super::Role;
 use super::board::Frame;
-use super::live::{Live, conflict, forbidden};
+use super::live::Live;
 use super::room::Room;
 use super::snapshot::{self, Links};
 use crate::arguments::option_value;
-use crate::web::{Refusal, assets};
+use crate::web::assets;
+use crate::web::refusal::{Refusal, conflict, forbidden};
 
 #[derive(Clone)]
 struct Visitor {
@@ -79,7 +80,8 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Asked<T> {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Refusal> {
-        let refusal = |why: JsonRejection| Refusal(why.status(), excerpt(why.body_text(), 300));
+        let refusal =
+            |why: JsonRejection| Refusal::new(why.status(), excerpt(why.body_text(), 300));
         Json::from_request(request, state).await.map(|Json(asked)| Self(asked)).map_err(refusal)
     }
 }
@@ -97,7 +99,7 @@ async fn events(State(visitor): State<Visitor>) -> impl IntoResponse {
 }
 
 async fn setup(State(visitor): State<Visitor>) -> Json<Value> {
-    Json(snapshot::setup(&visitor.room))
+    Json(super::setup::setup(&visitor.room))
 }
 
 async fn frame(
@@ -107,7 +109,7 @@ async fn frame(
     let frame = visitor.room.game()?.state().board.frame_after(ply);
     frame
         .map(Json)
-        .ok_or_else(|| Refusal(StatusCode::NOT_FOUND, format!("There is no move {ply}.")))
+        .ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, format!("There is no move {ply}.")))
 }
 
 async fn save(State(visitor): State<Visitor>) -> Result<impl IntoResponse, Refusal> {

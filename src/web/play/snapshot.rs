@@ -1,15 +1,17 @@
-//! What pages are sent, as `pages/play-types.js` describes it.
+//! The game as pages are sent it (`Snapshot` in `pages/play-types.js`).
 
 use std::time::{Duration, Instant};
 
 use bot_arbiter_core::Fault;
-use bot_arbiter_games::{About, Options, Rules, Seat};
+use bot_arbiter_games::Seat;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Role;
 use super::live::{Ending, Live, State};
 use super::room::Room;
+use crate::human::HUMAN;
+use crate::report::words::title;
 
 /// The links that the host hands out.
 #[derive(Serialize)]
@@ -51,7 +53,7 @@ fn game(live: &Live, role: Role) -> Value {
     json!({
         "id": live.id,
         "name": name,
-        "title": bot_arbiter_games::about(name).map_or(name, |about| about.title),
+        "title": title(name),
         "options": board.table.options(),
         "sides": Seat::BOTH.map(|seat| side(live, &state, seat)),
         "yours": yours.map(|seat| seat as u8).collect::<Value>(),
@@ -84,7 +86,7 @@ fn ending(live: &Live, ending: &Ending) -> Value {
     let explain = |fault: &Fault| {
         let seat = Seat::BOTH.into_iter().find(|&seat| live.rules.seats()[seat] == fault.seat);
         let name = seat.map(|seat| &*live.sides[seat].name);
-        let name = name.filter(|&name| name != crate::human::HUMAN).unwrap_or(&fault.seat);
+        let name = name.filter(|&name| name != HUMAN).unwrap_or(&fault.seat);
         format!("{}\n{}", fault.headline(name), fault.explanation())
     };
     let (winner, reason, explanation) = match ending {
@@ -97,62 +99,6 @@ fn ending(live: &Live, ending: &Ending) -> Value {
         "winner": winner.map(|seat| seat as u8),
         "reason": reason,
         "explanation": explanation.trim_end(),
-    })
-}
-
-/// What the dialog for a new game offers.
-pub(super) fn setup(room: &Room) -> Value {
-    let players = room.roster.choices().iter().map(|choice| {
-        json!({ "id": choice.id, "label": choice.label, "person": choice.engine.is_none() })
-    });
-    let defaults = &room.defaults;
-    let clock = |clock: Duration| {
-        format!("{}s+{}s", clock.as_secs_f64(), defaults.time.increment.as_secs_f64())
-    };
-    let program = defaults.rules.as_deref().filter(|rules| rules.version().is_some());
-    let games = program.map(program_choice).into_iter();
-    json!({
-        "games": games.chain(bot_arbiter_games::all().map(game_choice)).collect::<Value>(),
-        "players": players.collect::<Value>(),
-        "game": defaults.rules.as_ref().map(|rules| rules.name()),
-        "options": defaults.options,
-        "clock": defaults.time.clock.map(clock),
-    })
-}
-
-fn game_choice(about: &About) -> Value {
-    let options = about.options.iter().map(|option| {
-        json!({
-            "name": option.name,
-            "default": option.default,
-            "choices": option.choices,
-            "meaning": option.meaning,
-        })
-    });
-    json!({
-        "name": about.name,
-        "title": about.title,
-        "summary": about.summary,
-        "rules": about.rules,
-        "seats": about.seats,
-        "options": options.collect::<Value>(),
-    })
-}
-
-/// A rules program tells only its name, its seats and its options' defaults.
-fn program_choice(rules: &dyn Rules) -> Value {
-    let options = rules.start(&Options::new(), 0).map(|start| start.options()).unwrap_or_default();
-    let options = options.iter().map(|(name, default)| {
-        let usual = default.as_str().map_or_else(|| default.to_string(), Into::into);
-        json!({ "name": name, "default": usual, "choices": format!("usually {usual}"), "meaning": "" })
-    });
-    json!({
-        "name": rules.name(),
-        "title": rules.name(),
-        "summary": "The game of your rules program.",
-        "rules": "",
-        "seats": rules.seats(),
-        "options": options.collect::<Value>(),
     })
 }
 

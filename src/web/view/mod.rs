@@ -1,32 +1,30 @@
-//! The viewer's routes, which follow a run's folder as it grows.
+//! The viewer's routes.
 
+mod follower;
 mod list;
 pub(crate) mod replay;
 pub(crate) mod snapshot;
 mod transcript;
+pub(crate) mod words;
 
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 use axum::Router;
 use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{self, Query, State};
-use axum::http::StatusCode;
 use axum::response::{IntoResponse, Json, Response};
 use axum::routing::get;
-use bot_arbiter_core::{Error, Folder};
+use bot_arbiter_core::Error;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use self::follower::{Follower, Reading};
 use self::list::Filter;
 use self::replay::Detail;
-use self::snapshot::Snapshot;
-use super::{Refusal, assets};
-
-/// After reading a run, the viewer leaves the processor to its engines for this many times as long.
-const REST: u32 = 9;
+use super::assets;
+use super::refusal::Refusal;
 
 /// The routes that show the run in `dir`, which has been read once by the time this returns.
 pub(crate) fn routes(dir: &Path) -> Result<Router> {
@@ -37,49 +35,6 @@ pub(crate) fn routes(dir: &Path) -> Result<Router> {
         .route("/api/games", get(games))
         .route("/api/games/{number}", get(game))
         .with_state(Arc::new(Follower::new(dir)?)))
-}
-
-struct Follower {
-    dir: PathBuf,
-    latest: Mutex<Reading>,
-    /// When the folder may be read again. It is locked while that is being done.
-    rested: Mutex<Instant>,
-}
-
-#[derive(Clone)]
-struct Reading {
-    revision: u64,
-    run: Arc<Snapshot>,
-    /// Why this revision could not be read, so that `run` is an earlier one.
-    problem: Option<String>,
-}
-
-impl Follower {
-    fn new(dir: &Path) -> Result<Self> {
-        let revision = Folder::revision(dir);
-        let latest = Reading { revision, run: Arc::new(Snapshot::read(dir)?), problem: None };
-        Ok(Self { dir: dir.into(), latest: latest.into(), rested: Instant::now().into() })
-    }
-
-    fn latest(&self) -> Reading {
-        self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone()
-    }
-
-    /// Reads the folder again if it has changed, unless that is being done or was done just now.
-    fn catch_up(&self) {
-        let Ok(mut rested) = self.rested.try_lock() else { return };
-        // The revision is taken first, so that a game which ends meanwhile is seen next time.
-        let (began, revision, old) = (Instant::now(), Folder::revision(&self.dir), self.latest());
-        if began < *rested || revision == old.revision {
-            return;
-        }
-        let reading = match Snapshot::read(&self.dir) {
-            Ok(run) => Reading { revision, run: Arc::new(run), problem: None },
-            Err(error) => Reading { revision, run: old.run, problem: Some(format!("{error:#}")) },
-        };
-        *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = reading;
-        *rested = Instant::now() + (began.elapsed() * REST).min(Duration::from_secs(60));
-    }
 }
 
 type Shared = State<Arc<Follower>>;
@@ -126,5 +81,5 @@ async fn game(
 /// Does `work`, and writes out its JSON, off the thread that serves.
 async fn answer(work: impl FnOnce() -> Result<Value, Error> + Send + 'static) -> Answer {
     let done = tokio::task::spawn_blocking(|| Ok(Json(work()?).into_response())).await;
-    done.map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))?
+    done.map_err(|error| Refusal::from(Error::Host(error.to_string())))?
 }

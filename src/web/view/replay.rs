@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use bot_arbiter_core::{Error, Fault, Folder, Record, Table};
-use bot_arbiter_games::{Picture, Rules, Seat, Status};
+use bot_arbiter_games::{Picture, Rules, Seat};
 use serde_json::{Value, json};
 
-use super::snapshot::{pace, shown};
 use super::transcript::{self, Moment, Said};
+use super::words::{lines_shown, pace, shown};
+use crate::report::retrace::{Ply, Retrace};
 
 /// How much a page tells of the engines.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,12 +31,7 @@ pub(crate) fn of(
         let kept = (detail == Detail::Logs).then(|| folder.transcript(record, seats[seat]));
         kept.flatten().map(|text| transcript::sort(&text, seat))
     });
-    let frames = frames(record, rules, &mut said).map_err(|error| {
-        Error::User(format!(
-            "game {} does not replay: {error}\n`arbiter verify` lists what is wrong with a run.",
-            record.number
-        ))
-    })?;
+    let frames = frames(record, rules, &mut said)?;
     let players = Seat::BOTH.map(|seat| {
         let engine = record.engines.get(seats[seat]);
         json!({
@@ -74,29 +69,20 @@ fn frames(
     let mut take = |seat: Seat, moment| {
         said[seat].as_mut().and_then(|moments| moments.remove(&moment)).unwrap_or_default()
     };
-    let (mut table, mut drawn) = (record.table(rules, 0)?, None);
-    let mut start = position(&table, &mut drawn);
+    let (mut retrace, mut drawn) = (Retrace::new(record, rules)?, None);
+    let mut start = position(retrace.table(), &mut drawn);
     let greetings = Seat::BOTH.into_iter().flat_map(|seat| take(seat, Moment::StartUp).lines);
     start["lines"] = json!(greetings.collect::<Vec<_>>());
     let mut frames = vec![start];
-    for (ply, text) in record.moves.iter().enumerate() {
-        let Status::ToMove(seat) = table.status() else {
-            return Err(Error::User(format!("move {} comes after the end", ply + 1)));
-        };
-        let touched = table.position().touches(text);
-        let time = (ply >= record.forced).then(|| record.times_us.get(ply).copied().unwrap_or(0));
-        let played = match time {
-            Some(micros) => table.play(text, Duration::from_micros(micros)),
-            None => table.force(text),
-        };
-        played.map_err(|e| Error::from(e).about(format!("move {} is illegal", ply + 1)))?;
-        let Said { lines, score, depth } = take(seat, Moment::Turn(ply));
-        let mut frame = position(&table, &mut drawn);
+    while let Some(Ply { seat, text, touches, time, .. }) = retrace.next().transpose()? {
+        let table = retrace.table();
+        let Said { lines, score, depth } = take(seat, Moment::Turn(table.moves().len() - 1));
+        let mut frame = position(table, &mut drawn);
         frame["move"] = json!({
             "seat": seat as u8,
-            "text": shown(&table.moves()[ply]),
-            "touches": touched,
-            "time_us": time,
+            "text": shown(&text),
+            "touches": touches,
+            "time_us": time.map(|time| time.as_micros() as u64),
             "score": score,
             "depth": depth,
         });
@@ -132,9 +118,4 @@ fn evidence(fault: &Fault, record: &Record) -> Value {
         "stderr": lines_shown(fault.stderr.trim_end()),
         "advice": fault.advice.iter().map(|sentence| shown(sentence)).collect::<Value>(),
     })
-}
-
-/// Like [`shown`], but newlines stay.
-pub(super) fn lines_shown(text: &str) -> String {
-    text.lines().map(shown).collect::<Vec<_>>().join("\n")
 }

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
-use bot_arbiter_core::internal::{GameSummary, show_duration};
-use bot_arbiter_core::{Error, Folder, Inert, Settings, Standing, Standings, TimeControl};
+use bot_arbiter_core::internal::GameSummary;
+use bot_arbiter_core::{Error, Folder, Standing, Standings};
 use serde_json::{Value, json};
 
 use super::replay::{self, Detail};
+use super::words::{heading, lines_shown, pace, shown};
+use crate::report::words::run_name;
 
 pub(crate) struct Snapshot {
     folder: Folder,
@@ -20,34 +22,11 @@ pub(crate) struct Snapshot {
     pub(crate) games: Vec<GameSummary>,
 }
 
-/// `text` with its control characters and direction marks spelt out.
-pub(super) fn shown(text: &str) -> String {
-    Inert(text).to_string()
-}
-
-/// What a run is called and what it plays, which even a single game's page says.
-pub(crate) fn heading(event: &str, settings: &Settings) -> Value {
-    let title =
-        bot_arbiter_games::about(&settings.game).map_or(&*settings.game, |about| about.title);
-    json!({"name": shown(event), "game": shown(title), "seats": settings.seats().map(shown)})
-}
-
-/// A time control in words.
-pub(super) fn pace(time: &TimeControl) -> String {
-    let clock = time.clock.map(|clock| match time.increment.is_zero() {
-        true => format!("{} a game", show_duration(clock)),
-        false => format!("{} + {}", show_duration(clock), show_duration(time.increment)),
-    });
-    let each = time.move_time.map(|limit| format!("{} a move", show_duration(limit)));
-    let parts: Vec<String> = clock.into_iter().chain(each).collect();
-    if parts.is_empty() { "untimed".into() } else { parts.join(", ") }
-}
-
 impl Snapshot {
     pub(crate) fn read(dir: &Path) -> Result<Self> {
         let folder = Folder::open(dir)?;
         Ok(Self {
-            event: dir.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into(),
+            event: run_name(dir)?,
             standings: folder.standings(&[])?,
             names: folder.manifest().entrants.iter().map(|entry| shown(&entry.name)).collect(),
             games: folder.summaries()?,
@@ -77,7 +56,7 @@ impl Snapshot {
         paces.dedup();
         // Why an engine did not build is its compiler's output, which quotes its source.
         let set_aside = run.set_aside.iter().map(|aside| {
-            let why = (detail == Detail::Logs).then(|| replay::lines_shown(&aside.why));
+            let why = (detail == Detail::Logs).then(|| lines_shown(&aside.why));
             json!({"name": shown(&aside.name), "why": why})
         });
         let faults = faults.iter().map(|(cause, culprits)| {

@@ -7,7 +7,7 @@ use bot_arbiter_games::Seat;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::snapshot::shown;
+use super::words::shown;
 
 const LINE_BYTES: usize = 2000;
 

@@ -1,0 +1,136 @@
+//! A run while it is played: each game, or a progress bar, and every new kind of fault.
+
+use std::collections::{BTreeMap, HashSet};
+
+use bot_arbiter_core::{Error, FaultKind, Inert, Progress, Record, Run, Standings};
+
+use super::game::{self, explain};
+use super::score;
+use super::subject::Subject;
+use super::words::{games, show_argument, show_path};
+use crate::terminal::{self, Bar};
+
+/// A match of up to this many games shows each one.
+const SHORT_RUN: u64 = 10;
+
+/// A run that is being played.
+pub(crate) struct Report {
+    subject: Subject,
+    style: Style,
+    /// The faults that have been explained, which once for each engine and kind is enough.
+    explained: HashSet<(String, FaultKind)>,
+    recalled: u64,
+    played: u64,
+    scheduled: Option<u64>,
+}
+
+enum Style {
+    /// Games are shown in schedule order. Those that end early wait here for the rest.
+    EachGame {
+        next: u64,
+        waiting: BTreeMap<u64, Record>,
+    },
+    Progress(Option<Bar>),
+}
+
+impl Report {
+    pub(crate) fn begin(run: &Run, json: bool) -> Result<Self, Error> {
+        let subject = Subject::of(run, json);
+        let (manifest, recalled) = (run.manifest(), run.progress().games);
+        let is_match = manifest.entrants.len() == 2;
+        for [old, new] in run.renamed() {
+            terminal::note(format_args!(
+                "Several entrants are called {}; one plays as {}.",
+                Inert(old),
+                Inert(new)
+            ));
+        }
+        let scheduled = (!manifest.settings.is_open_ended()).then(|| run.scheduled());
+        let kept =
+            if recalled > 0 { format!(" ({recalled} already played)") } else { String::new() };
+        let share = run.shard().map(|shard| format!(", shard {shard}")).unwrap_or_default();
+        subject.say(subject.heading(scheduled) + &kept + &share)?;
+        let style = match scheduled {
+            Some(..=SHORT_RUN) if is_match && !json => {
+                Style::EachGame { next: recalled + 1, waiting: BTreeMap::new() }
+            }
+            _ => Style::Progress(Some(Bar::show(recalled, scheduled))),
+        };
+        Ok(Self { subject, style, explained: HashSet::new(), recalled, played: 0, scheduled })
+    }
+
+    pub(crate) fn game(&mut self, record: &Record, progress: &Progress) -> Result<(), Error> {
+        self.played += 1;
+        match &mut self.style {
+            Style::EachGame { next, waiting } => {
+                waiting.insert(record.number, record.clone());
+                let mut due = Vec::new();
+                while let Some(first) = waiting.first_entry().filter(|first| first.key() <= next) {
+                    *next = (*next).max(first.key() + 1);
+                    due.push(first.remove());
+                }
+                due.iter().try_for_each(|record| self.show(record))?;
+            }
+            Style::Progress(bar) => {
+                bar.iter().for_each(|bar| {
+                    bar.advance(|| score::running(&self.subject.manifest, progress))
+                });
+                self.explain_new_faults(record)?;
+            }
+        }
+        terminal::check_stdout()
+    }
+
+    fn show(&mut self, record: &Record) -> Result<(), Error> {
+        terminal::print(game::describe(record, &record.rules()))?;
+        for fault in &record.faults {
+            let name = record.player(&fault.seat);
+            if self.explained.contains(&(name.into(), fault.reason)) {
+                terminal::print(format_args!("\n{}", fault.headline(name)))?;
+            }
+        }
+        self.explain_new_faults(record)
+    }
+
+    fn explain_new_faults(&mut self, record: &Record) -> Result<(), Error> {
+        let Subject { manifest, folder, .. } = &self.subject;
+        for fault in &record.faults {
+            let name = record.player(&fault.seat);
+            if self.explained.insert((name.into(), fault.reason)) {
+                let command = game::replay_command(record, fault, manifest, folder);
+                self.subject.say(format!(
+                    "\n{}  Reproduce: {}",
+                    explain(fault, name),
+                    Inert(&command)
+                ))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Shows the standings, or if the run stopped short, what was kept.
+    pub(crate) fn end(mut self, outcome: Result<Standings, Error>) -> Result<(), Error> {
+        let style = std::mem::replace(&mut self.style, Style::Progress(None));
+        if let (Style::EachGame { waiting, .. }, Ok(_)) = (style, &outcome) {
+            waiting.values().try_for_each(|record| self.show(record))?;
+        }
+        let folder = &self.subject.folder;
+        let saved = format!("Saved in {}", show_path(folder));
+        let standings =
+            outcome.inspect_err(|_| match (self.recalled + self.played, self.scheduled) {
+                (0, _) => terminal::note("Stopped with no game scored."),
+                (kept, Some(all)) if kept == all => terminal::note(&saved),
+                (kept, all) => terminal::note(format_args!(
+                    "Stopped with {} kept. To continue, run the same command with --out {}",
+                    all.map_or(games(kept), |all| format!("{kept} of {}", games(all))),
+                    show_argument(folder)
+                )),
+            })?;
+        let gap = if self.subject.json { "" } else { "\n" };
+        if !self.subject.json {
+            terminal::print("")?;
+        }
+        self.subject.conclude(&standings, self.played)?;
+        self.subject.say(format_args!("{gap}{saved}"))
+    }
+}

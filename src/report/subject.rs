@@ -1,0 +1,68 @@
+//! The run that is reported on: its heading and its standings, in words or as JSON.
+
+use std::path::PathBuf;
+
+use bot_arbiter_core::{Error, Format, Inert, Manifest, Run, Standings};
+use serde_json::json;
+
+use super::score;
+use super::words::{games, title};
+use crate::terminal::{self, BOLD};
+
+const REPEATS: &str = "most pairs of games repeat an earlier pair move for move, so there is no \
+    interval and no verdict.\n  Vary the starts with --opening-moves 4 or --openings FILE \
+    (opening_moves or openings in a tournament file).";
+
+/// The run that is reported on, and how.
+pub(crate) struct Subject {
+    pub(crate) manifest: Manifest,
+    pub(crate) folder: PathBuf,
+    pub(crate) json: bool,
+}
+
+impl Subject {
+    pub(crate) fn of(run: &Run, json: bool) -> Self {
+        Self { manifest: run.manifest().clone(), folder: run.path().into(), json }
+    }
+
+    /// Shows the standings, of which this invocation has `played` some games.
+    pub(crate) fn conclude(&self, standings: &Standings, played: u64) -> Result<(), Error> {
+        if standings.repetitive {
+            terminal::warn(REPEATS);
+        }
+        if !self.json {
+            return terminal::print(score::describe(standings, &self.manifest));
+        }
+        let mut all = json!(standings);
+        all["played"] = json!(played);
+        all["set_aside"] = json!(self.manifest.set_aside);
+        all["seed"] = json!(self.manifest.seed);
+        all["out"] = json!(self.folder.to_string_lossy());
+        terminal::print(all)
+    }
+
+    /// Words for a person go to stdout, unless that is taken by JSON.
+    pub(crate) fn say(&self, text: impl std::fmt::Display) -> Result<(), Error> {
+        if self.json {
+            terminal::note(text);
+            return Ok(());
+        }
+        terminal::print(text)
+    }
+
+    pub(super) fn heading(&self, scheduled: Option<u64>) -> String {
+        let Manifest { settings, entrants, seed, .. } = &self.manifest;
+        let who = match (&entrants[..], settings.format) {
+            ([a, b], _) => format!("{} vs {}", Inert(&a.name), Inert(&b.name)),
+            (all, Format::Gauntlet) => format!("a gauntlet of {}", all.len()),
+            (all, Format::Swiss) => format!("a Swiss of {}", all.len()),
+            (all, _) => format!("a round robin of {}", all.len()),
+        };
+        let length = match scheduled {
+            None => "until the test has a verdict".into(),
+            Some(count) if settings.best_of => format!("up to {}", games(count)),
+            Some(count) => games(count),
+        };
+        format!("{BOLD}{}: {who}{BOLD:#}, {length}, seed {seed}", title(&settings.game))
+    }
+}

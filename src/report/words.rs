@@ -1,0 +1,78 @@
+//! The small phrases that the terminal, the pages and the exports have in common.
+
+use std::io;
+use std::path::Path;
+
+use bot_arbiter_core::internal::excerpt;
+use bot_arbiter_core::{Inert, Standing};
+
+/// "1 game", "2 games".
+pub(crate) fn games(count: u64) -> String {
+    format!("{count} game{}", if count == 1 { "" } else { "s" })
+}
+
+/// What people call `game`.
+pub(crate) fn title(game: &str) -> &str {
+    bot_arbiter_games::about(game).map_or(game, |about| about.title)
+}
+
+/// A run is called after its folder.
+pub(crate) fn run_name(dir: &Path) -> io::Result<String> {
+    Ok(dir.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into())
+}
+
+/// What sets an entrant apart in the standings.
+pub(crate) fn remarks(line: &Standing) -> impl Iterator<Item = &'static str> {
+    let all = [(line.staff, "staff"), (line.ejected, "ejected"), (line.bye, "bye")];
+    all.into_iter().filter_map(|(holds, word)| holds.then_some(word))
+}
+
+/// What is wrong, in one short line: for a build, its first error.
+pub(super) fn gist(why: &str) -> String {
+    let first = why.lines().next().unwrap_or_default();
+    let output = why.lines().filter_map(|line| line.strip_prefix("| "));
+    let found = why.lines().find_map(|line| line.strip_prefix("Found: "));
+    let detail = output.into_iter().find(|line| line.to_lowercase().contains("error")).or(found);
+    let lead = || first.split(": ").next().unwrap_or(first).trim_end_matches('.');
+    excerpt(detail.map_or(first.into(), |detail| format!("{}: {detail}", lead())), 150)
+}
+
+/// A path, safe to show.
+pub(crate) fn show_path(path: &Path) -> String {
+    Inert(&path.to_string_lossy()).to_string()
+}
+
+/// A path as one argument of a command that is shown.
+pub(crate) fn show_argument(path: &Path) -> String {
+    Inert(&quote(&path.to_string_lossy())).to_string()
+}
+
+/// `word` as one argument for this system's shell, which on Windows is PowerShell.
+pub(crate) fn quote(word: &str) -> String {
+    if cfg!(windows) {
+        return quote_for_powershell(word);
+    }
+    shlex::try_quote(word).map_or_else(|_| "''".into(), Into::into)
+}
+
+fn quote_for_powershell(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || r"\/:._-".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.into();
+    }
+    // Curly quotes end a string there too. Each kind is escaped by doubling it.
+    let doubled = |c: char| std::iter::repeat_n(c, 1 + usize::from("'‘’‚‛".contains(c)));
+    format!("'{}'", word.chars().flat_map(doubled).collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn powershell_gets_a_plain_path_as_it_is_and_anything_else_as_a_literal() {
+        assert_eq!(quote_for_powershell(r"C:\runs\2026-03-02-hex"), r"C:\runs\2026-03-02-hex");
+        assert_eq!(quote_for_powershell("it's $x’s; y"), "'it''s $x’’s; y'");
+        assert_eq!(quote_for_powershell(""), "''");
+    }
+}

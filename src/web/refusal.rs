@@ -1,0 +1,42 @@
+//! The answer to a request that is not granted.
+
+use axum::Json;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use bot_arbiter_core::Error;
+use serde_json::json;
+
+/// A status and a sentence, which is sent as `{"error": "..."}`.
+#[derive(Debug)]
+pub(super) struct Refusal(StatusCode, String);
+
+impl Refusal {
+    pub(super) fn new(status: StatusCode, why: impl Into<String>) -> Self {
+        Self(status, why.into())
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        let users = matches!(error, Error::User(_));
+        let status =
+            if users { StatusCode::BAD_REQUEST } else { StatusCode::INTERNAL_SERVER_ERROR };
+        Self(status, error.to_string())
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.0, Json(json!({ "error": self.1 }))).into_response()
+    }
+}
+
+/// The request does not fit how things stand.
+pub(super) fn conflict(why: &str) -> Refusal {
+    Refusal::new(StatusCode::CONFLICT, why)
+}
+
+/// The request is not this visitor's to make.
+pub(super) fn forbidden(why: impl Into<String>) -> Refusal {
+    Refusal::new(StatusCode::FORBIDDEN, why)
+}

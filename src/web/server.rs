@@ -1,0 +1,94 @@
+//! Opening a port, and serving on it until an interrupt.
+
+use std::net::TcpListener;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use axum::Router;
+use axum::routing::get;
+use bot_arbiter_core::Interrupt;
+use clap::Args;
+
+use super::address::Address;
+use super::token::Token;
+use super::{assets, browser, guard};
+use crate::terminal;
+
+/// How often the server looks whether it has been told to stop.
+const HEED: Duration = Duration::from_millis(50);
+
+/// Where to serve.
+#[derive(Args)]
+#[command(next_help_heading = "Serving")]
+pub(crate) struct ServeArguments {
+    /// The port to listen on; 0 is any free one
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    port: u16,
+
+    /// The address or name to listen on; 0.0.0.0 lets in other computers that have a link
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
+    listen: String,
+
+    /// Only print the link; do not open a browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+/// Serves `pages` under one new link, which it prints, until `stop` is raised.
+pub(crate) fn serve(arguments: &ServeArguments, pages: Router, stop: &Interrupt) -> Result<()> {
+    let (server, token) = (Server::bind(arguments)?, Token::new()?);
+    terminal::print(server.link(&token))?;
+    server.run(vec![(token, pages)], stop)
+}
+
+/// A port that is open, and not yet answered.
+pub(crate) struct Server {
+    listener: TcpListener,
+    address: Address,
+    opens_browser: bool,
+}
+
+impl Server {
+    pub(crate) fn bind(arguments: &ServeArguments) -> Result<Self> {
+        let (listener, address) = Address::bind(&arguments.listen, arguments.port)?;
+        Ok(Self { listener, address, opens_browser: !arguments.no_open })
+    }
+
+    pub(super) fn link(&self, token: &Token) -> String {
+        format!("http://{}/{token}/", self.address)
+    }
+
+    /// Whether only this computer can reach it.
+    pub(super) fn is_local(&self) -> bool {
+        self.address.is_loopback()
+    }
+
+    /// Serves each router, and the assets, under its token until `stop` is raised. The browser is
+    /// opened at the first.
+    pub(super) fn run(self, sites: Vec<(Token, Router)>, stop: &Interrupt) -> Result<()> {
+        if let Some((token, _)) = sites.first().filter(|_| self.opens_browser) {
+            browser::open(&self.link(token));
+        }
+        terminal::note("Serving until Ctrl-C.");
+        let (mut all, mut tokens) = (Router::new(), Vec::new());
+        for (token, site) in sites {
+            all = all.nest(&format!("/{token}/"), site.route("/assets/{name}", get(assets::send)));
+            tokens.push(token);
+        }
+        let guarded = guard::around(all, self.address, tokens);
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let runtime = runtime.context("cannot start the server")?;
+        let served = runtime.block_on(async {
+            self.listener.set_nonblocking(true)?;
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            // Streams of events never end, so there is no waiting for connections to close.
+            tokio::spawn(axum::serve(listener, guarded).into_future());
+            while !stop.is_raised() {
+                tokio::time::sleep(HEED).await;
+            }
+            std::io::Result::Ok(())
+        });
+        runtime.shutdown_background();
+        served.context("cannot start the server")
+    }
+}
