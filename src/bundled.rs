@@ -4,7 +4,8 @@ use std::path::Path;
 
 use bot_arbiter_core::internal::{Bundle, Bundled, Source};
 use bot_arbiter_core::{Entrant, Error, Host, Limits, Program};
-use bot_arbiter_engines::{BridgeWords, Builtin};
+use bot_arbiter_engines::Builtin;
+use bot_arbiter_engines::internal::BridgeWords;
 
 /// Unlike the path that this process was started from, it survives a rebuild in mid-run.
 const THIS_EXECUTABLE: &str = "/proc/self/exe";

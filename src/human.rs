@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use bot_arbiter_core::{Action, Answer, Error, Failure, Inert, Interrupt, Player, Table};
 use bot_arbiter_games::{Cell, IllegalMove, Seat};
-use bot_arbiter_protocol::LineBuffer;
+use bot_arbiter_protocol::internal::LineBuffer;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use crate::terminal::{self, BOLD, RED, note};

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use bot_arbiter_games::{Outcome, Status};
-use bot_arbiter_protocol::{Heard, Reply, Request};
+use bot_arbiter_protocol::internal::Heard;
+use bot_arbiter_protocol::{Reply, Request};
 use serde_json::{Value, json};
 
 const PROTOCOL: &str = include_str!("../protocol.md");
@@ -87,13 +88,13 @@ fn the_transcript_is_a_whole_game_under_the_rules() {
         };
         assert_eq!((turn.ply, turn.legal), (ply, Some(position.legal())));
         assert_eq!(position.state()["to_move"], start.you);
-        let Reply::Move { id, text } = next_reply(&mut lines) else {
+        let Reply::Move { id, text, .. } = next_reply(&mut lines) else {
             panic!("{line} needs a move")
         };
         assert_eq!(id, turn.id);
         own_move = Some(text);
     };
-    let Status::Over(Outcome { winner, reason }) = position.status() else {
+    let Status::Over(Outcome { winner, reason, .. }) = position.status() else {
         panic!("the game is not over")
     };
     assert_eq!(end.winner.as_deref(), winner.map(|seat| rules.seats()[seat]));

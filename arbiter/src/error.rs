@@ -33,6 +33,7 @@ impl Error {
     }
 
     /// Why the move at `place` was not played. It is called illegal only if the rules refused it.
+    #[doc(hidden)]
     pub fn of_move(place: impl Display, error: RulesError) -> Self {
         match Self::from(error) {
             refusal @ Self::User(_) => refusal.about(format_args!("{place} is illegal")),

@@ -1,10 +1,10 @@
 //! What the referee tells observers.
 
 use bot_arbiter_games::{Options, Outcome, Seat};
+use bot_arbiter_protocol::BySeat;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::by_seat::BySeat;
 use crate::duration::micros;
 use crate::fault::Fault;
 use crate::inert::excerpt;

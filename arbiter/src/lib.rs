@@ -37,7 +37,6 @@
 //! # Ok::<(), bot_arbiter_core::Error>(())
 //! ```
 
-mod by_seat;
 mod capacity;
 mod check;
 mod clock;
@@ -95,7 +94,8 @@ mod tournament;
 mod trial;
 mod verify;
 
-pub use by_seat::BySeat;
+#[doc(no_inline)]
+pub use bot_arbiter_protocol::{BySeat, Part};
 pub use clock::{Clock, TimeControl};
 pub use engine::EnginePlayer;
 pub use entrant::Entrant;

@@ -68,6 +68,7 @@ impl Default for Limits {
 
 impl Limits {
     /// The keys that [`set`](Self::set) takes, in the order to set them in.
+    #[doc(hidden)]
     pub const KEYS: &[&str] = &[
         "clock",
         "move_time",
@@ -92,6 +93,7 @@ impl Limits {
 
     /// Sets one limit from its text. A game clock lifts the limit on each move, unless that is set
     /// afterwards. `read` adds a path, which is relative to `dir`.
+    #[doc(hidden)]
     pub fn set(&mut self, key: &str, text: &str, dir: &Path) -> Result<(), Error> {
         let shown = || excerpt(text, 100);
         let switch = || match text {

@@ -13,6 +13,7 @@ pub enum Stream {
 
 impl Stream {
     /// The mark in front of this stream's lines in a transcript.
+    #[doc(hidden)]
     pub const fn mark(self) -> &'static str {
         match self {
             Self::Stdin => "> ",

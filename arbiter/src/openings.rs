@@ -75,6 +75,7 @@ impl Openings {
     }
 
     /// One opening: `moves`, forced from the run's start. `name` stands in front of its errors.
+    #[doc(hidden)]
     pub fn single(name: &str, moves: &[String]) -> Self {
         Self { name: name.into(), lines: vec![(None, Value::from(moves).to_string().into())] }
     }

@@ -62,6 +62,7 @@ impl Answer {
 
 /// Why a player did not answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Failure {
     /// It is the player's own doing, and forfeits the game.
     Fault(Box<Fault>),

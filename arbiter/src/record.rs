@@ -4,11 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bot_arbiter_games::{Options, Outcome, Rules, Seat};
-use bot_arbiter_protocol::Part;
+use bot_arbiter_protocol::{BySeat, Part};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::by_seat::BySeat;
 use crate::clock::TimeControl;
 use crate::duration::micros;
 use crate::error::Error;
@@ -154,23 +153,26 @@ impl Record {
     /// that know only the positions in the record. Nothing is run.
     pub fn rules(&self) -> Arc<dyn Rules> {
         bot_arbiter_games::find(&self.game).unwrap_or_else(|_| {
-            let seats = self.seats().map(String::from);
-            let winner =
-                Seat::BOTH.into_iter().find(|&seat| self.winner.as_ref() == Some(&seats[seat]));
             Arc::new(Projector(Arc::new(Film {
                 name: self.game.clone(),
-                seats,
+                seats: self.seats().map(String::from),
                 options: self.options.clone(),
                 frames: self.frames.clone(),
                 moves: self.moves.clone(),
-                outcome: Outcome { winner, reason: self.reason.clone().into() },
+                outcome: self.outcome(),
             })))
         })
     }
 
     /// The names of the seats, in order.
     pub fn seats(&self) -> [&str; 2] {
-        [0, 1].map(|seat| self.players.0.get_index(seat).map_or("", |(name, _)| name))
+        [0, 1].map(|seat| self.players.seats().nth(seat).unwrap_or_default())
+    }
+
+    /// Who won and why, as it is recorded.
+    pub fn outcome(&self) -> Outcome {
+        let winner = self.winner.as_deref().and_then(|name| Seat::named(name, self.seats()));
+        Outcome::new(winner, self.reason.clone())
     }
 
     /// The name of the entrant in the seat called `seat`.

@@ -23,12 +23,14 @@ const ENDLESS_MARGIN: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 impl Record {
     /// The number of the move that was to be chosen in the game's last unfinished position. After
     /// a forfeit or a resignation, that move was never made.
+    #[doc(hidden)]
     pub fn last_turn(&self, rules: &Arc<dyn Rules>) -> Result<u32, Error> {
         let end = self.table(rules, usize::MAX)?;
         Ok(end.ply() + u32::from(matches!(end.status(), Status::ToMove(_))))
     }
 
     /// The game when the move with this number, from 1, was to be chosen.
+    #[doc(hidden)]
     pub fn before_move(&self, rules: &Arc<dyn Rules>, number: u32) -> Result<Table, Error> {
         let last = self.last_turn(rules)?;
         if !(1..=last).contains(&number) {
@@ -100,7 +102,7 @@ impl<'a> Replay<'a> {
     pub fn put_to(&self, entrant: &Entrant, host: &Host) -> Result<Replayed, Error> {
         let mut entrant = entrant.clone();
         let mut record = self.record.clone();
-        let mut recorded = record.engines.0.get_mut(self.rules.seats()[self.seat]);
+        let mut recorded = record.engines.get_mut(self.rules.seats()[self.seat]);
         let limits = &mut entrant.entry.limits;
         *limits = recorded.as_ref().map_or(limits.clone(), |engine| engine.limits.clone());
         if self.untimed {
@@ -123,7 +125,7 @@ impl<'a> Replay<'a> {
         };
         match ended {
             Ok(()) if self.stop.is_some() => {}
-            Ok(()) => player.end(&table, &self.outcome()),
+            Ok(()) => player.end(&table, &self.record.outcome()),
             Err(Failure::Abort(error)) => return Err(error),
             Err(Failure::Fault(fault)) => {
                 let mut fault = Fault { seat: table.seat_name(self.seat).into(), ply, ..*fault };
@@ -180,14 +182,6 @@ impl<'a> Replay<'a> {
             Ok(canonical) => Ok(Some(canonical)),
             Err(RulesError::Illegal(why)) => Err(Fault::illegal_move(&text, why).into()),
             Err(other) => Err(Error::from(other).into()),
-        }
-    }
-
-    fn outcome(&self) -> Outcome {
-        let won = |seat: &Seat| self.record.winner.as_deref() == Some(self.rules.seats()[*seat]);
-        Outcome {
-            winner: Seat::BOTH.into_iter().find(won),
-            reason: self.record.reason.clone().into(),
         }
     }
 }

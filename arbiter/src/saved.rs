@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bot_arbiter_games::{Options, Outcome, Rules, Seat, Status};
+use bot_arbiter_protocol::BySeat;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::by_seat::BySeat;
 use crate::clock::TimeControl;
 use crate::duration::{LONGEST, micros, show_duration};
 use crate::error::{Error, refuse};
@@ -170,10 +170,14 @@ impl SavedGame {
         if self.forced > moves {
             refuse!("{} moves are said to be forced, of {moves}", self.forced);
         }
-        let faulted = self.faults.iter().map(|fault| &fault.seat);
-        let mut named =
-            self.players.0.keys().chain(self.engines.0.keys()).chain(&self.winner).chain(faulted);
-        if let Some(seat) = named.find(|seat| !seats.contains(&seat.as_str())) {
+        let faulted = self.faults.iter().map(|fault| fault.seat.as_str());
+        let mut named = self
+            .players
+            .seats()
+            .chain(self.engines.seats())
+            .chain(self.winner.as_deref())
+            .chain(faulted);
+        if let Some(seat) = named.find(|seat| !seats.contains(seat)) {
             let ([first, second], seat) = (seats, excerpt(seat, 40));
             refuse!("there is no seat {seat:?}: the seats are {first} and {second}");
         }

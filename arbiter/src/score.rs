@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use bot_arbiter_games::Seat;
+use bot_arbiter_protocol::BySeat;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -33,7 +35,7 @@ struct Summary<'a> {
     #[serde(borrow)]
     start: &'a RawValue,
     moves: &'a RawValue,
-    players: indexmap::IndexMap<String, serde::de::IgnoredAny>,
+    players: BySeat<IgnoredAny>,
     winner: Option<String>,
     reason: String,
     #[serde(default)]
@@ -49,7 +51,8 @@ impl Score {
     /// The id and the score of the record on `line`, if that is one of a format up to `newest`.
     pub(crate) fn of_line(line: &[u8], newest: u32) -> Option<(Key, Self)> {
         let game: Summary<'_> = serde_json::from_slice(line).ok()?;
-        let seat = |name: &str| Seat::BOTH.get(game.players.get_index_of(name)?).copied();
+        let seat =
+            |name: &str| Seat::BOTH.get(game.players.seats().position(|s| s == name)?).copied();
         let mut course = DefaultHasher::new();
         (game.start.get(), game.moves.get()).hash(&mut course);
         let score = Self {

@@ -46,9 +46,9 @@ pub enum OnFault {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Settings {
-    /// The game's name.
+    /// The game's name. A run fills it in.
     pub game: String,
-    /// The seats' names, unless the game is built in. A run fills it in.
+    /// The seats' names, unless the game is built in, likewise.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) seats: Option<[String; 2]>,
     /// A hash of the rules program, likewise.
@@ -129,7 +129,8 @@ impl Settings {
 
     /// Makes the run a sequential test between `bounds`, as in `0,5`. It gets no cap on its games,
     /// and random opening moves unless it `has_openings` from a file; both can be set afterwards.
-    pub fn test(&mut self, bounds: &str, has_openings: bool) -> Result<(), Error> {
+    #[doc(hidden)]
+    pub fn set_sprt(&mut self, bounds: &str, has_openings: bool) -> Result<(), Error> {
         let elo =
             |text: &str| text.trim().parse().ok().filter(|elo: &f64| elo.abs() <= MAX_TESTED_ELO);
         let parsed = bounds.split_once(',').and_then(|(low, high)| Some([elo(low)?, elo(high)?]));
@@ -155,6 +156,7 @@ impl Settings {
     }
 
     /// Whether it is a sequential test that plays on until it has a verdict.
+    #[doc(hidden)]
     pub fn is_open_ended(&self) -> bool {
         self.sprt.is_some() && self.games == MAX_GAMES
     }

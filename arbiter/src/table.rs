@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bot_arbiter_games::{Options, Outcome, Position, Rules, RulesError, Seat, Status};
+use bot_arbiter_protocol::BySeat;
 use serde_json::Value;
 
-use crate::by_seat::BySeat;
 use crate::clock::{Clock, TimeControl};
 use crate::film::{Camera, Frame};
 use crate::reason;
@@ -109,7 +109,7 @@ impl Table {
 
     /// One value for each seat, under the seat's name.
     pub(crate) fn by_seat<T>(&self, mut value: impl FnMut(Seat) -> T) -> BySeat<T> {
-        BySeat(Seat::BOTH.map(|seat| (self.seat_name(seat).into(), value(seat))).into())
+        Seat::BOTH.map(|seat| (self.seat_name(seat).into(), value(seat))).into()
     }
 
     /// Every option in force.

@@ -89,8 +89,8 @@ fn check(record: &Record, run: &Manifest, rules: &Arc<dyn Rules>) -> Result<(), 
         rules.name()
     );
     let seats = rules.seats();
-    let seated =
-        record.players.iter().count() == 2 && seats.iter().all(|s| record.players.get(s).is_some());
+    let seated = record.players.seats().count() == 2
+        && seats.iter().all(|s| record.players.get(s).is_some());
     ensure!(seated, "its players must be those of the seats {} and {}", seats[0], seats[1]);
     let table = replay(record, rules)?;
     ensure!(table.frames() == record.frames, "its positions are not those that the rules give");

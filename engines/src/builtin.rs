@@ -13,9 +13,12 @@ use crate::random::Random;
 use crate::thinker::{Method, Thinker};
 
 /// A bundled engine and its arguments.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Builtin(EngineCommand);
+
+/// A bundled engine, as the command line reads it.
 #[derive(Clone, Debug, PartialEq, Eq, Subcommand)]
-#[non_exhaustive]
-pub enum Builtin {
+pub enum EngineCommand {
     /// Plays a legal move chosen by the seed, in any game
     Random,
     /// Plays the move after which the position looks best
@@ -35,18 +38,26 @@ pub enum Builtin {
 #[command(name = "builtin:", no_binary_name = true, disable_help_subcommand = true)]
 struct Words {
     #[command(subcommand)]
-    engine: Builtin,
+    engine: EngineCommand,
+}
+
+#[doc(hidden)]
+impl From<EngineCommand> for Builtin {
+    fn from(command: EngineCommand) -> Self {
+        Self(command)
+    }
 }
 
 impl Builtin {
-    /// Reads an engine's name and arguments. The error says what the choices are.
+    /// Reads an engine's name and arguments, as in `["alphabeta", "--depth", "4"]`. The error is
+    /// for a person, and says what the choices are.
     pub fn from_words(words: &[impl AsRef<str>]) -> Result<Self, String> {
         let name = words.first().map_or("", AsRef::as_ref);
         if bridge::NAMES.contains(&name) {
             return Err(format!("builtin:{name} is a bridge. Write {name}:COMMAND"));
         }
-        if !Self::has_subcommand(name) {
-            let command = Self::augment_subcommands(clap::Command::new(""));
+        if !EngineCommand::has_subcommand(name) {
+            let command = EngineCommand::augment_subcommands(clap::Command::new(""));
             let all = command.get_subcommands().map(clap::Command::get_name);
             let all = all.filter(|name| !bridge::NAMES.contains(name));
             let all = all.map(|name| format!("builtin:{name}"));
@@ -54,7 +65,7 @@ impl Builtin {
             return Err(format!("there is no builtin:{name}. The bundled engines are: {all}"));
         }
         let parsed = Words::try_parse_from(words.iter().map(AsRef::as_ref));
-        parsed.map(|words| words.engine).map_err(|error| {
+        parsed.map(|words| Self(words.engine)).map_err(|error| {
             let text = error.to_string();
             let first_line = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
             format!("builtin:{name}: {first_line}\nIts arguments: arbiter engine {name} --help")
@@ -63,36 +74,40 @@ impl Builtin {
 
     /// Its name.
     pub fn name(&self) -> &'static str {
-        match self {
-            Self::Random => "random",
-            Self::Greedy(_) => Greedy::NAME,
-            Self::AlphaBeta(_) => AlphaBeta::NAME,
-            Self::Mcts(_) => Mcts::NAME,
-            Self::Uci(_) => "uci",
-            Self::Gtp(_) => "gtp",
+        match &self.0 {
+            EngineCommand::Random => "random",
+            EngineCommand::Greedy(_) => Greedy::NAME,
+            EngineCommand::AlphaBeta(_) => AlphaBeta::NAME,
+            EngineCommand::Mcts(_) => Mcts::NAME,
+            EngineCommand::Uci(_) => "uci",
+            EngineCommand::Gtp(_) => "gtp",
         }
     }
 
     /// Changes whenever the same seed and arguments could give another move.
     pub fn version(&self) -> &'static str {
-        match self {
-            Self::Random => "1",
-            Self::Greedy(_) => Greedy::VERSION,
-            Self::AlphaBeta(_) => AlphaBeta::VERSION,
-            Self::Mcts(_) => Mcts::VERSION,
-            Self::Uci(_) | Self::Gtp(_) => bridge::VERSION,
+        match &self.0 {
+            EngineCommand::Random => "1",
+            EngineCommand::Greedy(_) => Greedy::VERSION,
+            EngineCommand::AlphaBeta(_) => AlphaBeta::VERSION,
+            EngineCommand::Mcts(_) => Mcts::VERSION,
+            EngineCommand::Uci(_) | EngineCommand::Gtp(_) => bridge::VERSION,
         }
     }
 
     /// Plays on these streams until the input ends.
     pub fn serve(&self, input: impl BufRead, output: impl Write) -> io::Result<()> {
-        match self {
-            Self::Random => serve(&mut Random::default(), input, output),
-            Self::Greedy(method) => serve(&mut Thinker::new(method.clone()), input, output),
-            Self::AlphaBeta(method) => serve(&mut Thinker::new(method.clone()), input, output),
-            Self::Mcts(method) => serve(&mut Thinker::new(method.clone()), input, output),
-            Self::Uci(bridge) => serve(&mut Uci::new(bridge), input, output),
-            Self::Gtp(bridge) => serve(&mut Gtp::new(bridge), input, output),
+        match &self.0 {
+            EngineCommand::Random => serve(&mut Random::default(), input, output),
+            EngineCommand::Greedy(method) => {
+                serve(&mut Thinker::new(method.clone()), input, output)
+            }
+            EngineCommand::AlphaBeta(method) => {
+                serve(&mut Thinker::new(method.clone()), input, output)
+            }
+            EngineCommand::Mcts(method) => serve(&mut Thinker::new(method.clone()), input, output),
+            EngineCommand::Uci(bridge) => serve(&mut Uci::new(bridge), input, output),
+            EngineCommand::Gtp(bridge) => serve(&mut Gtp::new(bridge), input, output),
         }
     }
 }

@@ -28,6 +28,13 @@ mod random;
 mod starters;
 mod thinker;
 
-pub use bridge::{Bridge, BridgeWords};
 pub use builtin::Builtin;
-pub use starters::{GAME_STARTER, Starter};
+
+/// What only the `arbiter` command needs. It is no part of this library's promise: any release may
+/// change or remove it, as it may whatever else is hidden from the documentation.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::bridge::BridgeWords;
+    pub use crate::builtin::EngineCommand;
+    pub use crate::starters::{GAME_STARTER, Starter};
+}

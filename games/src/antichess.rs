@@ -116,6 +116,7 @@ pub struct Antichess {
 
 impl Antichess {
     /// The pieces, for an evaluation to read. The moves that it generates are those of chess.
+    #[doc(hidden)]
     pub fn board(&self) -> &Board {
         &self.setup.board
     }
@@ -176,6 +177,7 @@ impl Antichess {
     }
 
     /// Whether the mover can capture, and therefore must.
+    #[doc(hidden)]
     pub fn can_capture(&self) -> bool {
         self.safe_moves(|of_piece| !of_piece.to.is_disjoint(self.prey(of_piece.piece)))
     }

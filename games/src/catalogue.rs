@@ -5,26 +5,31 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use crate::game::Listed;
 use crate::input::{quoted, suggestion};
 use crate::{About, Game, History, Options, Position, Rules, RulesError};
 
 /// A game's description, and the way to hand its type to a `V`.
 type Row<V> = (&'static About, fn(V) -> <V as Visitor>::Output);
 
-/// Every built-in game, in the order that they are listed. A new game is one more line.
-fn table<V: Visitor>() -> impl Iterator<Item = Row<V>> {
-    [
-        row::<crate::chat_noir::ChatNoir, V>(),
-        row::<crate::hex::Hex, V>(),
-        row::<crate::santorini::Santorini, V>(),
-        row::<crate::chess::Chess, V>(),
-        row::<crate::antichess::Antichess, V>(),
-    ]
-    .into_iter()
+/// Lists games in `table`, and admits them to the sealed [`Game`].
+macro_rules! table {
+    ($($game:ty,)*) => {
+        $(impl Listed for $game {})*
+
+        fn table<V: Visitor>() -> impl Iterator<Item = Row<V>> {
+            [$((<$game>::ABOUT, V::visit::<$game> as fn(V) -> V::Output)),*].into_iter()
+        }
+    };
 }
 
-fn row<G: Game, V: Visitor>() -> Row<V> {
-    (G::ABOUT, V::visit::<G>)
+// Every built-in game, in the order that they are listed. A new game is one more line.
+table! {
+    crate::chat_noir::ChatNoir,
+    crate::hex::Hex,
+    crate::santorini::Santorini,
+    crate::chess::Chess,
+    crate::antichess::Antichess,
 }
 
 /// Work that is written once over [`Game`], for a game that is chosen by name: see [`visit`].

@@ -5,10 +5,10 @@ use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
 
 use crate::input::bad_option;
-use crate::state::{invalid, read_cell, read_rows, write_rows};
+use crate::state::{ToMove, invalid, read_cell, read_rows, write_rows};
 use crate::{
     About, AboutOption, Cell, Game, IllegalMove, Outcome, Picture, Piece, RulesError, Seat, Shape,
-    Status, ToMove, key,
+    Status, key,
 };
 
 /// The seat that blocks cells.

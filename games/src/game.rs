@@ -7,9 +7,15 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{About, IllegalMove, Picture, RulesError, Status};
 
+/// Seals [`Game`], so that it can grow. A game gets this from its line in the catalogue's table.
+#[diagnostic::on_unimplemented(note = "a built-in game needs a line in games/src/catalogue.rs")]
+pub trait Listed {}
+
 /// A position and the rules that lead on from it. It is cheap to clone and has no memory of
 /// earlier positions; [`History`](crate::History) adds that.
-pub trait Game: Clone + Debug + Send + Sync + 'static {
+///
+/// Only the built-in games implement it. A game of your own implements [`Rules`](crate::Rules).
+pub trait Game: Listed + Clone + Debug + Send + Sync + 'static {
     /// A move. It displays in canonical spelling.
     type Move: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static;
     /// The options, as users set them. Each has a default, and is listed in [`ABOUT`](Self::ABOUT).

@@ -6,10 +6,10 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::input::bad_option;
-use crate::state::{invalid, read_rows, write_rows};
+use crate::state::{ToMove, invalid, read_rows, write_rows};
 use crate::{
     About, AboutOption, Cell, Edge, Game, IllegalMove, Outcome, Picture, Piece, RulesError, Seat,
-    Shape, Side, Status, ToMove, key,
+    Shape, Side, Status, key,
 };
 
 const MAX_SIZE: usize = 26;

@@ -61,12 +61,16 @@ pub use about::{About, AboutOption};
 pub use bot_arbiter_protocol::Options;
 pub use catalogue::{Visitor, about, all, find, visit};
 pub use cell::{Cell, ParseCellError};
-/// The library whose boards, squares and pieces [`chess`] and [`antichess`] expose.
-pub use cozy_chess;
 pub use error::{IllegalMove, RulesError};
 pub use game::Game;
 pub use history::History;
 pub use picture::{Edge, Label, Picture, Piece, Shape, Side, Tile};
 pub use rules::{Position, Rules};
 pub use seat::{Outcome, Seat, Status};
-pub use state::ToMove;
+
+/// What only Arbiter's other crates need. It is no part of this library's promise: any release may
+/// change or remove it, as it may whatever else is hidden from the documentation.
+#[doc(hidden)]
+pub mod internal {
+    pub use cozy_chess;
+}

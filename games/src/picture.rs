@@ -8,7 +8,7 @@ use crate::{Cell, Seat};
 ///
 /// Places are on a grid whose rows count from the top and whose columns are **half** a cell wide,
 /// so that neighbours in a row are two columns apart and a row can be offset by half a cell.
-/// A seat is 0 for the first and 1 for the second.
+/// A seat is 0 for the first and 1 for the second. Rules that are not built in make one from JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Picture {

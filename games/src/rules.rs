@@ -45,6 +45,7 @@ pub trait Position: Send {
 
     /// As [`play`](Self::play), which refuses an unlisted move that makes the rules fail, so that
     /// no engine can void a game with one. This gives the failure, for the rules' author to see.
+    #[doc(hidden)]
     fn probe(&mut self, text: &str) -> Result<String, RulesError> {
         self.play(text)
     }
@@ -59,15 +60,30 @@ pub trait Position: Send {
     fn options(&self) -> Options;
 
     /// How the position looks, if the game can say.
-    fn picture(&self) -> Option<Picture>;
+    fn picture(&self) -> Option<Picture> {
+        None
+    }
 
     /// The names of the cells that a legal move touches, in the order that a person picks them.
-    fn touches(&self, text: &str) -> Vec<String>;
+    fn touches(&self, _text: &str) -> Vec<String> {
+        Vec::new()
+    }
 
     /// An independent copy.
     fn fork(&self) -> Box<dyn Position>;
 
     /// The number of move sequences of exactly `depth` moves from here. By the convention of
-    /// such counts, draws by repetition, fifty moves or material are not applied.
-    fn perft(&self, depth: u32) -> Result<u64, RulesError>;
+    /// such counts, the built-in games apply no draw by repetition, fifty moves or material.
+    fn perft(&self, depth: u32) -> Result<u64, RulesError> {
+        let after = |text: &String| {
+            let mut next = self.fork();
+            next.play(text)?;
+            next.perft(depth - 1)
+        };
+        match depth {
+            0 => Ok(1),
+            1 => Ok(self.legal().len() as u64),
+            _ => self.legal().iter().map(after).sum(),
+        }
+    }
 }

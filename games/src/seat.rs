@@ -16,6 +16,11 @@ impl Seat {
     /// Both seats, in order.
     pub const BOTH: [Self; 2] = [Self::First, Self::Second];
 
+    /// The seat called `name`, in a game whose seats have these `names`.
+    pub fn named(name: &str, names: [&str; 2]) -> Option<Self> {
+        Self::BOTH.into_iter().find(|&seat| names[seat] == name)
+    }
+
     /// The opponent's seat.
     #[must_use]
     pub const fn other(self) -> Self {
@@ -51,6 +56,7 @@ pub enum Status {
 
 /// How a game ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Outcome {
     /// The winner, if there is one.
     pub winner: Option<Seat>,
@@ -59,6 +65,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Any ending, for a reason that is known only at run time.
+    pub fn new(winner: Option<Seat>, reason: impl Into<Cow<'static, str>>) -> Self {
+        Self { winner, reason: reason.into() }
+    }
+
     /// A win for `seat`.
     pub const fn win(seat: Seat, reason: &'static str) -> Self {
         Self { winner: Some(seat), reason: Cow::Borrowed(reason) }

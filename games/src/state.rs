@@ -8,7 +8,7 @@ use crate::{About, Cell, RulesError, Seat, Status};
 /// A state's `to_move` field, not yet validated.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "Option<String>", into = "Option<String>")]
-pub enum ToMove {
+pub(crate) enum ToMove {
     /// The field was left out, for the game to derive.
     #[default]
     Unsaid,
@@ -34,7 +34,7 @@ impl ToMove {
     pub(crate) fn seat(&self, about: &About) -> Result<Option<Seat>, RulesError> {
         let Self::Named(name) = self else { return Ok(None) };
         let [first, second] = about.seats;
-        match Seat::BOTH.into_iter().find(|&seat| about.seats[seat] == name) {
+        match Seat::named(name, about.seats) {
             None => {
                 invalid(format!("to_move is {}, not \"{first}\" or \"{second}\"", quoted(name)))
             }

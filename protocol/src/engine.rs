@@ -2,7 +2,8 @@
 
 use std::io::{self, BufRead, Write};
 
-use crate::{End, Info, Ready, Reply, Request, Start, Turn, quick, write_line};
+use crate::framing::write_line;
+use crate::{End, Info, Ready, Reply, Request, Start, Turn, quick};
 
 /// A player that [`serve`] can put on a pair of streams.
 ///

@@ -26,6 +26,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod by_seat;
 mod engine;
 mod framing;
 mod heard;
@@ -35,11 +36,19 @@ mod request;
 #[cfg(test)]
 mod schema;
 
+pub use by_seat::BySeat;
 pub use engine::{Choice, Engine, Reporter, serve};
-pub use framing::{LineBuffer, LineTooLong, MAX_LINE_BYTES, write_line};
-pub use heard::{Flaw, Heard};
+pub use framing::MAX_LINE_BYTES;
 pub use reply::{Info, Ready, Reply};
 pub use request::{End, Limits, Options, Part, Request, Start, Turn};
 
 /// The protocol version that `start` announces.
 pub const VERSION: u32 = 1;
+
+/// What only Arbiter's other crates need. It is no part of this library's promise: any release may
+/// change or remove it, as it may whatever else is hidden from the documentation.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::framing::{LineBuffer, LineTooLong, write_line};
+    pub use crate::heard::{Flaw, Heard};
+}

@@ -9,7 +9,8 @@ use serde::Serialize;
 use crate::Turn;
 
 impl Turn {
-    /// Appends the same line as [`write_line`](crate::write_line) does for this request, faster.
+    /// Appends the same line as [`write_line`](crate::framing::write_line) does for this request, faster.
+    #[doc(hidden)]
     pub fn write_line(&self, line: &mut Vec<u8>) {
         let Self { id, ply, played, limit_ms, budget_ms, clock_ms, state, legal } = self;
         let mut line = Writer(line);
@@ -156,7 +157,8 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::{Reply, Request, write_line};
+    use crate::framing::write_line;
+    use crate::{Reply, Request};
 
     const TEXTS: [&str; 6] = ["", "e2e4", "é\u{7f}", "a\"b", "a\\", "\n\u{1}"];
     const NUMBERS: [u64; 4] = [0, 9, 1000, u64::MAX];

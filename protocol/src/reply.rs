@@ -13,6 +13,7 @@ pub enum Reply {
     /// Accepts a `start`.
     Ready(Ready),
     /// Answers a `turn` with a move.
+    #[non_exhaustive]
     Move {
         /// The turn's id.
         id: u64,
@@ -21,17 +22,36 @@ pub enum Reply {
         text: String,
     },
     /// Answers a `turn` by giving up.
+    #[non_exhaustive]
     Resign {
         /// The turn's id.
         id: u64,
     },
     /// Declines a `start`, or explains why the engine cannot go on.
+    #[non_exhaustive]
     Error {
         /// The explanation, for a person.
         text: String,
     },
     /// Reports on a search. It answers nothing.
     Info(Info),
+}
+
+impl Reply {
+    /// Answers the turn `id` with the move `text`.
+    pub fn play(id: u64, text: impl Into<String>) -> Self {
+        Self::Move { id, text: text.into() }
+    }
+
+    /// Answers the turn `id` by giving up.
+    pub fn resign(id: u64) -> Self {
+        Self::Resign { id }
+    }
+
+    /// Declines a game, or explains a failure.
+    pub fn error(text: impl Into<String>) -> Self {
+        Self::Error { text: text.into() }
+    }
 }
 
 /// An engine's acceptance of a game.

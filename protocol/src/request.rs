@@ -1,8 +1,9 @@
 //! What the arbiter writes to an engine's stdin.
 
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use crate::BySeat;
 
 /// A game's options by name.
 pub type Options = serde_json::Map<String, Value>;
@@ -121,7 +122,7 @@ pub struct Turn {
     pub budget_ms: Option<u64>,
     /// The time left to each seat that has a game clock.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub clock_ms: Option<IndexMap<String, u64>>,
+    pub clock_ms: Option<BySeat<u64>>,
     /// The position, unless omitted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<Value>,

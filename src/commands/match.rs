@@ -118,7 +118,7 @@ impl Match {
         settings.start = start;
         if let Some(bounds) = &self.sprt {
             settings
-                .test(bounds, self.openings.is_some())
+                .set_sprt(bounds, self.openings.is_some())
                 .map_err(|error| error.about("--sprt"))?;
         }
         settings.games = self.games.unwrap_or(settings.games);

@@ -24,7 +24,7 @@ mod xobserve;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use bot_arbiter_engines::Builtin;
+use bot_arbiter_engines::internal::EngineCommand;
 use clap::Subcommand;
 
 #[derive(Subcommand)]
@@ -49,7 +49,7 @@ pub(crate) enum Command {
     Doctor(doctor::Doctor),
     /// Run a bundled engine on stdin and stdout
     #[command(subcommand, after_help = "Example:\n  arbiter engine random < input.jsonl")]
-    Engine(Builtin),
+    Engine(EngineCommand),
     /// Stand between the arbiter and an engine. The arbiter runs this itself
     #[command(hide = true)]
     Keep {
@@ -79,7 +79,7 @@ impl Command {
             Self::Xobserve(command) => command.run()?,
             Self::Doctor(command) => return command.run(),
             Self::Keep { arguments } => bot_arbiter_core::keep(&arguments)?,
-            Self::Engine(builtin) => engine::run(&builtin)?,
+            Self::Engine(command) => engine::run(&command.into())?,
         }
         Ok(ExitCode::SUCCESS)
     }

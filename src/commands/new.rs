@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bot_arbiter_core::Error;
-use bot_arbiter_engines::{GAME_STARTER, Starter};
+use bot_arbiter_engines::internal::{GAME_STARTER, Starter};
 use clap::Args;
 
 use crate::human::HUMAN;

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use bot_arbiter_core::{Error, Inert, TimeControl};
 use bot_arbiter_games::Seat;
-use bot_arbiter_games::cozy_chess::util::{display_san_move, parse_uci_move};
-use bot_arbiter_games::cozy_chess::{Board, Color};
+use bot_arbiter_games::internal::cozy_chess::util::{display_san_move, parse_uci_move};
+use bot_arbiter_games::internal::cozy_chess::{Board, Color};
 
 use super::account::{Account, Ending, seconds};
 use crate::report::retrace::Ply;

@@ -1,6 +1,6 @@
 //! The words for each mistake: what it means, then what to do, in the engine's own language.
 
-use bot_arbiter_protocol::Flaw;
+use bot_arbiter_protocol::internal::Flaw;
 
 use super::mistake::Mistake;
 use super::silence::Cause;

@@ -6,9 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use bot_arbiter_games::Seat;
-use bot_arbiter_protocol::{
-    End, Heard, MAX_LINE_BYTES, Ready, Reply, Request, Start, Turn, write_line,
-};
+use bot_arbiter_protocol::internal::{Heard, write_line};
+use bot_arbiter_protocol::{End, MAX_LINE_BYTES, Ready, Reply, Request, Start, Turn};
 
 use super::advice::Adviser;
 use super::confined::{self, Machine};
@@ -122,8 +121,10 @@ impl Conversation {
                 has_been_ready.store(true, Ordering::Relaxed);
                 Ok(ready)
             }
-            Reply::Error { text } if has_been_ready.load(Ordering::Relaxed) => Err(reported(&text)),
-            Reply::Error { text } => {
+            Reply::Error { text, .. } if has_been_ready.load(Ordering::Relaxed) => {
+                Err(reported(&text))
+            }
+            Reply::Error { text, .. } => {
                 let (name, text) = (Inert(&self.listener.name), excerpt(text, QUOTE_BYTES));
                 Err(Error::User(format!("{name} declines to play {game}: {}", Inert(&text))).into())
             }
@@ -141,9 +142,9 @@ impl Conversation {
         self.compose(|line| turn.write_line(line));
         let (reply, time) = self.exchange(Some(table), clock.limit(), clock.allowance())?;
         let (id, action) = match reply {
-            Reply::Move { id, text } => (id, Action::Move(text)),
-            Reply::Resign { id } => (id, Action::Resign),
-            Reply::Error { text } => return Err(reported(&text)),
+            Reply::Move { id, text, .. } => (id, Action::Move(text)),
+            Reply::Resign { id, .. } => (id, Action::Resign),
+            Reply::Error { text, .. } => return Err(reported(&text)),
             _ => return Err(self.bad_message("ready in place of a move", Adviser::answer_turn())),
         };
         if id != asked {

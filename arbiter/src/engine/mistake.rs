@@ -1,6 +1,6 @@
 //! Recognising a line that was meant as a reply but is not one.
 
-use bot_arbiter_protocol::Heard;
+use bot_arbiter_protocol::internal::Heard;
 use memchr::memmem;
 
 /// A longer line is not looked into: no reply is anywhere near this long.

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use bot_arbiter_protocol::Heard;
+use bot_arbiter_protocol::internal::Heard;
 
 use crate::findings::Held;
 use crate::process::{Child, Silence};

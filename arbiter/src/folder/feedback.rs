@@ -21,6 +21,7 @@ const LOG_LINES: usize = 60;
 impl Folder {
     /// Writes the feedback of every entrant, and of all who were set aside, in place of any that
     /// there was. Returns the folder that it is in.
+    #[doc(hidden)]
     pub fn write_feedback(&self) -> Result<PathBuf, Error> {
         let (standings, entrants) = (self.standings(&[])?, &self.manifest.entrants);
         let mut faults = vec![Vec::new(); entrants.len()];
@@ -74,11 +75,11 @@ impl Folder {
 
     /// The fault of the player in the `seat`th seat of `record`.
     fn fault(&self, record: &Record, seat: usize, in_full: bool) -> String {
-        let seated = |index| record.players.0.get_index(index);
+        let seated = |index| record.players.iter().nth(index);
         let (Some((seat, name)), Some((_, opponent))) = (seated(seat), seated(1 - seat)) else {
             return String::new();
         };
-        let Some(fault) = record.faults.iter().find(|fault| fault.seat == *seat) else {
+        let Some(fault) = record.faults.iter().find(|fault| fault.seat == seat) else {
             return String::new();
         };
         let mut text = format!(

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use bot_arbiter_protocol::write_line;
+use bot_arbiter_protocol::internal::write_line;
 use serde::Serialize;
 
 use super::JOURNAL;

@@ -69,6 +69,7 @@ impl Folder {
     }
 
     /// Which of this many shards have games that are still to be played, in order.
+    #[doc(hidden)]
     pub fn missing_shards(&self, of: usize) -> Result<Vec<Shard>, Error> {
         let unfinished = self.counted()?.1.series.iter().filter(|series| series.lacks_games());
         let mut shards: Vec<_> =

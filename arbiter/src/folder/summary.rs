@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bot_arbiter_games::Seat;
-use indexmap::IndexMap;
+use bot_arbiter_protocol::BySeat;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -42,7 +42,7 @@ pub struct GameSummary {
 /// The fields of a record that its score leaves out.
 #[derive(Deserialize)]
 struct Particulars {
-    players: IndexMap<String, IgnoredAny>,
+    players: BySeat<IgnoredAny>,
     moves: Vec<IgnoredAny>,
     reason: String,
     #[serde(default)]
@@ -57,6 +57,7 @@ struct Forfeit {
 
 impl Folder {
     /// A number that changes when the run at `path` does. It reads no file's contents.
+    #[doc(hidden)]
     pub fn revision(path: &Path) -> u64 {
         let mut hasher = DefaultHasher::new();
         for file in journal::all_in(path).into_iter().chain([path.join(MANIFEST)]) {
@@ -67,6 +68,7 @@ impl Folder {
     }
 
     /// The games that count, in schedule order, from one pass over the journals.
+    #[doc(hidden)]
     pub fn summaries(&self) -> Result<Vec<GameSummary>, Error> {
         let (scores, reckoning) = self.counted()?;
         let (mut games, mut places) = (Vec::new(), HashMap::new());
@@ -98,7 +100,7 @@ impl Folder {
                 game.reason =
                     Arc::clone(reasons.entry(found.reason).or_insert_with_key(|r| r[..].into()));
                 for Forfeit { seat, reason } in found.faults {
-                    if let Some(seat @ 0..2) = found.players.get_index_of(&seat) {
+                    if let Some(seat @ 0..2) = found.players.seats().position(|s| s == seat) {
                         game.faults[seat] = Some(reason);
                     }
                 }
@@ -113,6 +115,7 @@ impl Folder {
 
     /// The transcript of the engine in the seat called `seat`, if it was kept. A record or a link
     /// that leads out of the folder is not followed, since the folder may be anybody's.
+    #[doc(hidden)]
     pub fn transcript(&self, record: &Record, seat: &str) -> Option<String> {
         let stem = record.engines.get(seat)?.logs.as_ref()?;
         let path = self.path.join(format!("{stem}.transcript")).canonicalize().ok()?;

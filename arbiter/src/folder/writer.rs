@@ -113,7 +113,7 @@ impl Writer {
                 if unseen.is_empty() {
                     return ControlFlow::Break(());
                 }
-                for (_, engine) in line.record().into_iter().flat_map(|record| record.engines.0) {
+                for (_, engine) in line.record().iter().flat_map(|record| record.engines.iter()) {
                     if let Some(entry) = unseen.remove(&engine.entrant) {
                         found.extend(changed_limits(&engine.limits, entry));
                     }
@@ -145,13 +145,15 @@ impl Writer {
         logs: &[(&str, &Log)],
     ) -> Result<Score, Error> {
         for &(seat, log) in logs {
-            let place = record.players.0.get_index_of(seat).unwrap_or_default() + 1;
+            let place = record.players.seats().position(|s| s == seat).unwrap_or_default() + 1;
             let stem = format!("logs/{}-{}{}/seat{place}", record.number, record.id, self.attempt);
             self.keep(&stem, log)?;
             for fault in record.faults.iter_mut().filter(|fault| fault.seat == seat) {
                 fault.input = Some(format!("{stem}.input.jsonl"));
             }
-            record.engines.0[seat].logs = Some(stem);
+            if let Some(engine) = record.engines.get_mut(seat) {
+                engine.logs = Some(stem);
+            }
         }
         // Read back as any reader would, so that a run that is continued goes as an unbroken one.
         let line = self.journal.append(record)?;

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use bot_arbiter_protocol::write_line;
+use bot_arbiter_protocol::internal::write_line;
 use serde::Serialize;
 
 use super::{Guarded, Lapse, PATIENCE};

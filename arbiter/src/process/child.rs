@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::time::{Duration, Instant};
 
-use bot_arbiter_protocol::LineBuffer;
+use bot_arbiter_protocol::internal::LineBuffer;
 
 use super::log::Log;
 use super::stopwatch::{Lateness, QUICK};

@@ -5,7 +5,7 @@ use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use bot_arbiter_games::RulesError;
-use bot_arbiter_protocol::write_line;
+use bot_arbiter_protocol::internal::write_line;
 
 use super::wire::{Reply, Request};
 use crate::error::Error;

@@ -132,17 +132,4 @@ impl Position for Remote {
     fn fork(&self) -> Box<dyn Position> {
         Box::new(self.clone())
     }
-
-    fn perft(&self, depth: u32) -> Result<u64, RulesError> {
-        let after = |text: &String| {
-            let mut next = self.clone();
-            next.play(text)?;
-            next.perft(depth - 1)
-        };
-        match depth {
-            0 => Ok(1),
-            1 => Ok(self.answer.legal.len() as u64),
-            _ => self.answer.legal.iter().map(after).sum(),
-        }
-    }
 }

@@ -115,7 +115,7 @@ impl Answer {
     /// Who moves or how the game has ended, unless the answer contradicts itself.
     pub(super) fn status(&self, seats: &[String; 2]) -> Result<Status, String> {
         let seat = |name: &String| {
-            let found = Seat::BOTH.into_iter().find(|&seat| seats[seat] == *name);
+            let found = Seat::named(name, seats.each_ref().map(String::as_str));
             found.ok_or_else(|| format!("{:?} is not one of its seats", excerpt(name, 100)))
         };
         let is_odd = |text: &&String| {
@@ -153,7 +153,7 @@ impl Answer {
             }
             (None, Some(word)) => {
                 let winner = self.winner.as_ref().map(seat).transpose()?;
-                Ok(Status::Over(Outcome { winner, reason: word.clone().into() }))
+                Ok(Status::Over(Outcome::new(winner, word.clone())))
             }
         }
     }

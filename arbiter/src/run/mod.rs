@@ -41,7 +41,7 @@ pub struct Plan {
     /// The seed. Without one, a folder keeps its own or gets a random one.
     pub seed: Option<u64>,
     /// Who was to play, and cannot.
-    pub set_aside: Vec<SetAside>,
+    pub(crate) set_aside: Vec<SetAside>,
     /// The folder or zip that the entrants were handed in as, which none of them may read.
     pub(crate) originals: Option<PathBuf>,
 }
@@ -63,6 +63,7 @@ impl Plan {
 
     /// Notes in the settings what the folder is to know of the rules and the openings.
     pub(crate) fn fill_in_settings(&mut self) {
+        self.settings.game = self.rules.name().into();
         self.settings.openings = self.openings.fingerprint();
         self.settings.rules_version = self.rules.version().map(Into::into);
         self.settings.seats = self.rules.version().map(|_| self.rules.seats().map(Into::into));
@@ -185,16 +186,19 @@ impl Run {
     }
 
     /// The old and the new name of each entrant whose name was taken.
+    #[doc(hidden)]
     pub fn renamed(&self) -> &[[String; 2]] {
         &self.renamed
     }
 
     /// The shard that it is, if it is one.
+    #[doc(hidden)]
     pub fn shard(&self) -> Option<Shard> {
         self.shard
     }
 
     /// Leaves the folder prepared, for shards to play.
+    #[doc(hidden)]
     pub fn leave_prepared(mut self) {
         self.writer.retain();
     }

@@ -28,6 +28,7 @@ pub struct Standings {
     pub missing: u64,
     /// The first few pairings that those games belong to.
     #[serde(skip)]
+    #[doc(hidden)]
     pub unfinished: Vec<[String; 2]>,
     /// Whether nothing is left to play.
     pub complete: bool,
@@ -77,6 +78,7 @@ pub struct Standing {
     /// By the name of each of the staff, a 95% interval for the share of the points that it can
     /// expect against that one. There is none where most pairs were repeats or games were awarded.
     #[serde(skip)]
+    #[doc(hidden)]
     pub staff_intervals: HashMap<String, [f64; 2]>,
 }
 

@@ -181,7 +181,7 @@ impl Reader<'_> {
         all.options = self.options(rules, all.start.as_ref())?;
         self.key(&file.sprt, |bounds| {
             let has_openings = file.openings.is_some() || file.opening_moves.is_some();
-            all.test(&texts(bounds).join(","), has_openings).and_then(|()| all.check())
+            all.set_sprt(&texts(bounds).join(","), has_openings).and_then(|()| all.check())
         })?;
         self.key(&file.withhold, |parts| {
             all.withhold = texts(parts).iter().take(1).map(|_| Part::Legal).collect();

@@ -8,7 +8,7 @@ use std::process::{Child, ChildStderr, ChildStdout, Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use bot_arbiter_protocol::LineBuffer;
+use bot_arbiter_protocol::internal::LineBuffer;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 /// How often a silent program is checked for having died while another process holds its pipes.

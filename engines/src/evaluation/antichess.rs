@@ -2,7 +2,7 @@
 
 use bot_arbiter_games::Seat;
 use bot_arbiter_games::antichess::Antichess;
-use bot_arbiter_games::cozy_chess::{BitBoard, Board, Color, Piece};
+use bot_arbiter_games::internal::cozy_chess::{BitBoard, Board, Color, Piece};
 
 use super::chess::exchange::attacks;
 use super::chess::geometry::advance;

@@ -66,12 +66,14 @@ pub struct Chess {
 
 impl Chess {
     /// The pieces, for an evaluation to read.
+    #[doc(hidden)]
     pub fn board(&self) -> &Board {
         &self.setup.board
     }
 
     /// The same pieces with the other side to move, unless the mover is in check. The rules allow
     /// no such move, but a search learns from it. No earlier position counts as repeated after it.
+    #[doc(hidden)]
     pub fn null_move(&self) -> Option<Self> {
         Some(Self { setup: Setup::new(self.board().null_move()?, 0, self.setup.move_number) })
     }

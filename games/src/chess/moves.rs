@@ -8,10 +8,13 @@ use cozy_chess::{Board, File, Piece, Rank, Square};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     /// Where the piece stands.
+    #[doc(hidden)]
     pub from: Square,
     /// Where it lands.
+    #[doc(hidden)]
     pub to: Square,
     /// What a pawn becomes.
+    #[doc(hidden)]
     pub promotion: Option<Piece>,
 }
 
@@ -63,6 +66,7 @@ impl Move {
 
     /// The move as cozy-chess writes it on `board`, where castling is the king taking its rook.
     #[inline]
+    #[doc(hidden)]
     pub fn to_cozy(self, board: &Board) -> cozy_chess::Move {
         let Self { from, mut to, promotion } = self;
         if self.is_castling(board) {

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::fen::{self, SpecialMoves};
 use super::setup::{Setup, square};
-use crate::state::{invalid, write_rows};
-use crate::{About, Game, RulesError, Status, ToMove};
+use crate::state::{ToMove, invalid, write_rows};
+use crate::{About, Game, RulesError, Status};
 
 /// The fewest plies in which a position can stand three times: Antichess with one side skipped.
 const PLIES_TO_REPEAT: u32 = 4;

@@ -5,10 +5,9 @@ use super::board::{Board, BoardError, DOME};
 use super::grid;
 use super::moves::Move;
 use super::state::{Options, RuleSet, State};
-use crate::state::invalid;
+use crate::state::{ToMove, invalid};
 use crate::{
-    About, Cell, Game, IllegalMove, Outcome, Picture, Piece, RulesError, Seat, Shape, Status,
-    ToMove, key,
+    About, Cell, Game, IllegalMove, Outcome, Picture, Piece, RulesError, Seat, Shape, Status, key,
 };
 
 /// A worker that steps onto this level wins.

@@ -1,10 +1,11 @@
 //! Santorini without god powers: move a worker, build beside it, and be first to climb to level 3.
 //!
 //! [`Santorini`] has the rules. [`Board`] lies beneath them and knows nothing of turns or
-//! winning. [`course`] writes positions and moves in the Northeastern course's format.
+//! winning.
 
 mod about;
 mod board;
+#[doc(hidden)]
 pub mod course;
 mod direction;
 mod game;

@@ -6,6 +6,7 @@ use crate::Cell;
 
 /// A move in Santorini.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Move {
     /// Puts a worker on the board: `c3`.
     Place(Cell),

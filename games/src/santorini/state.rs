@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::about::ABOUT;
 use super::board::{Board, DOME};
 use crate::Seat::{First, Second};
-use crate::state::{invalid, read_cell};
-use crate::{Cell, RulesError, Seat, ToMove};
+use crate::state::{ToMove, invalid, read_cell};
+use crate::{Cell, RulesError, Seat};
 
 /// The size of the board and the order of placement.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

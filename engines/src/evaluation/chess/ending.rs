@@ -1,6 +1,6 @@
 //! Endings: driving a beaten king to the edge, and leads that are too small to win.
 
-use bot_arbiter_games::cozy_chess::{BitBoard, Board, Color, Piece, Square};
+use bot_arbiter_games::internal::cozy_chess::{BitBoard, Board, Color, Piece, Square};
 
 use super::geometry::{centrality, distance};
 

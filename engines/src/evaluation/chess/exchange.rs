@@ -1,7 +1,7 @@
 //! Captures: which to look at, and what a series of them on one square comes to.
 
 use bot_arbiter_games::chess::Move;
-use bot_arbiter_games::cozy_chess::{
+use bot_arbiter_games::internal::cozy_chess::{
     BitBoard, Board, Color, Piece, Rank, Square, get_bishop_moves, get_king_moves,
     get_knight_moves, get_pawn_attacks, get_rook_moves,
 };

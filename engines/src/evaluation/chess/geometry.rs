@@ -1,6 +1,6 @@
 //! Distances and regions of the board.
 
-use bot_arbiter_games::cozy_chess::{BitBoard, Color, File, Square};
+use bot_arbiter_games::internal::cozy_chess::{BitBoard, Color, File, Square};
 
 /// How many ranks `square` is from the first of `color`: 0 to 7.
 pub(in crate::evaluation) fn advance(square: Square, color: Color) -> usize {

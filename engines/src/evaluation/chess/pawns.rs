@@ -1,6 +1,6 @@
 //! Pawns: their structure, their race to promote, and the shelter that they give a king.
 
-use bot_arbiter_games::cozy_chess::{BitBoard, Board, Color, Piece, Rank, Square};
+use bot_arbiter_games::internal::cozy_chess::{BitBoard, Board, Color, Piece, Rank, Square};
 
 use super::geometry::{advance, ahead, beside, distance, forward, inwardness};
 use super::tally::Tally;

@@ -1,6 +1,8 @@
 //! Pieces: their material, where they stand, where they can go, and what they threaten.
 
-use bot_arbiter_games::cozy_chess::{BitBoard, Board, Color, Piece, Square, get_king_moves};
+use bot_arbiter_games::internal::cozy_chess::{
+    BitBoard, Board, Color, Piece, Square, get_king_moves,
+};
 
 use super::exchange::attacks;
 use super::geometry::{advance, ahead, beside, forward, inwardness};

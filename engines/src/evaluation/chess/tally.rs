@@ -1,6 +1,6 @@
 //! Adding up weights that change as the pieces come off.
 
-use bot_arbiter_games::cozy_chess::{BitBoard, Board, Piece};
+use bot_arbiter_games::internal::cozy_chess::{BitBoard, Board, Piece};
 
 /// Hundredths of a pawn: in the middlegame, and in the endgame.
 pub(super) type Weight = (i16, i16);
