@@ -1,8 +1,9 @@
 //! Sorting a download's files by who handed them in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::canvas::{self, Upload};
 use super::container::{Contents, Item};
 use crate::inert::excerpt;
 
@@ -23,8 +24,8 @@ struct Label {
     name: String,
     /// What the student called it, if the course system has kept that.
     file: Option<String>,
-    /// Of two files of one name, the later has the higher number.
-    attachment: u64,
+    /// In place of that, for a file from Canvas, which may have renamed it.
+    upload: Option<Upload>,
 }
 
 /// The handins among `items`, by name.
@@ -37,11 +38,17 @@ pub(super) fn sort(mut items: Vec<Item>) -> Vec<Handin> {
         items.retain(|item| !item.path.is_empty());
     }
     let label = |item: Item| (Label::of(&item.path[0], is_in_folder(&item)), item);
-    let mut labelled: Vec<_> = items.into_iter().map(label).collect();
-    labelled.sort_by_key(|(label, _)| label.attachment);
+    let labelled: Vec<_> = items.into_iter().map(label).collect();
+    let mut uploads = BTreeMap::<String, BTreeSet<Upload>>::new();
+    for (Label { key, upload, .. }, _) in &labelled {
+        uploads.entry(key.clone()).or_default().extend(upload.clone());
+    }
+    let paths: BTreeMap<_, _> =
+        uploads.iter().map(|(key, own)| (key, canvas::paths(own))).collect();
     let mut handins = BTreeMap::new();
-    for (Label { key, name, file, .. }, mut item) in labelled {
-        item.path.splice(..1, file);
+    for (Label { key, name, file, upload }, mut item) in labelled {
+        let top = upload.map_or(Vec::from_iter(file), |upload| paths[&key][&upload].clone());
+        item.path.splice(..1, top);
         let name = excerpt(name.trim(), MAX_NAME_BYTES);
         let name = if name.is_empty() { "unnamed".into() } else { name };
         handins
@@ -83,7 +90,7 @@ impl Label {
             let stem =
                 Path::new(child).file_stem().filter(|_| !is_folder).and_then(|stem| stem.to_str());
             let file = (!is_folder).then(|| child.into());
-            Self { key: child.into(), name: stem.unwrap_or(child).into(), file, attachment: 0 }
+            Self { key: child.into(), name: stem.unwrap_or(child).into(), file, upload: None }
         })
     }
 
@@ -100,29 +107,25 @@ impl Label {
             key: format!("moodle {id}"),
             name: name.into(),
             file: file.map(Into::into),
-            attachment: 0,
+            upload: None,
         })
     }
 
-    /// `name[_LATE]_userid_attachmentid_file`, where the file may have had `-1` added.
+    /// `name[_LATE]_userid_attachmentid_file`.
     fn of_canvas(child: &str) -> Option<Self> {
         let parts: Vec<&str> = child.split('_').collect();
         let number = |part: &str| part.parse::<u64>().ok();
         let at = (1..parts.len().saturating_sub(2))
             .find(|&at| number(parts[at]).and(number(parts[at + 1])).is_some())?;
         let name = parts[..at].iter().filter(|part| !part.eq_ignore_ascii_case("late"));
-        let file = parts[at + 2..].join("_");
-        let (stem, extension) = file.split_at(file.rfind('.').unwrap_or(file.len()));
-        let resubmitted =
-            stem.rsplit_once('-').filter(|(_, count)| count.len() <= 2 && number(count).is_some());
-        let file = format!("{}{extension}", resubmitted.map_or(stem, |(stem, _)| stem));
+        let file = Some(parts[at + 2..].join("_")).filter(|file| is_file_name(file))?;
         let name = name.copied().collect::<Vec<_>>().join("_");
         Some(Self {
             // What looks like an id may be a year, which the whole class shares.
             key: format!("canvas {} {name}", parts[at]),
             name,
-            file: Some(Some(file).filter(|file| is_file_name(file))?),
-            attachment: number(parts[at + 1])?,
+            file: None,
+            upload: Some(Upload { attachment: number(parts[at + 1])?, file }),
         })
     }
 }
@@ -156,7 +159,21 @@ mod tests {
             "doejo_17_900_my_json.java",
             "doejo_18_901_Makefile-2",
         ];
-        assert_eq!(sorted(&paths), ["doejo: my_json.java Bot.java", "doejo: Makefile"]);
+        assert_eq!(sorted(&paths), ["doejo: Bot.java my_json.java", "doejo: Makefile"]);
+    }
+
+    #[test]
+    fn canvas_files_that_a_student_numbered_keep_their_numbers() {
+        let parts = ["a_1_10_main.py", "a_1_11_part-1.py", "a_1_12_part-2.py"];
+        assert_eq!(sorted(&parts), ["a: main.py part-1.py part-2.py"]);
+        let plain_comes_later = ["a_1_10_map-1.txt", "a_1_11_map.txt"];
+        assert_eq!(sorted(&plain_comes_later), ["a: map-1.txt map.txt"]);
+    }
+
+    #[test]
+    fn the_latest_canvas_file_of_a_name_counts_and_the_rest_are_kept_aside() {
+        let paths = ["a_1_100_bot-2.py", "a_1_98_bot.py", "a_1_99_bot-1.py"];
+        assert_eq!(sorted(&paths), ["a: bot.py .replaced/98_bot.py .replaced/99_bot-1.py"]);
     }
 
     #[test]

@@ -3,6 +3,7 @@
 //! A folder or a zip is listed ([`container`]), its files are sorted by who handed them in
 //! ([`handin`]), and each one's are copied out and put in order ([`tidy`]).
 
+mod canvas;
 mod container;
 mod handin;
 mod tidy;
