@@ -11,11 +11,10 @@ use crate::error::{Error, refuse};
 use crate::findings::Findings;
 use crate::host::Host;
 use crate::limits::Limits;
+use crate::names::{check_name, numbered};
 use crate::player::Player;
 use crate::program::Program;
 use crate::source::{Bundled, Source, Watch};
-
-const MAX_NAME_CHARS: usize = 200;
 
 /// An engine that is ready to play.
 #[derive(Clone, Debug)]
@@ -123,13 +122,6 @@ impl Entrant {
     }
 }
 
-pub(crate) fn check_name(name: &str) -> Result<(), Error> {
-    if name.trim().is_empty() || name.chars().count() > MAX_NAME_CHARS {
-        refuse!("a name has from 1 to {MAX_NAME_CHARS} characters");
-    }
-    Ok(())
-}
-
 /// Renames entrants that share a name: after their folders if those differ, else by number.
 /// Returns each change.
 pub(crate) fn make_names_distinct(entrants: &mut [Entrant]) -> Vec<[String; 2]> {
@@ -140,8 +132,8 @@ pub(crate) fn make_names_distinct(entrants: &mut [Entrant]) -> Vec<[String; 2]> 
     for (entrant, (name, long)) in entrants.iter_mut().zip(&names) {
         let clashes = names.iter().any(|other| other.0 == *name && other.1 != *long);
         let base = long.as_ref().filter(|_| clashes).unwrap_or(name);
-        let numbered = (2..).map(|n| format!("{base}-{n}")).filter(|name| !given.contains(name));
-        let free = std::iter::once(base.clone()).chain(numbered).find(|n| taken.insert(n.clone()));
+        let mut choices = numbered(base).filter(|name| name == base || !given.contains(name));
+        let free = choices.find(|name| taken.insert(name.clone()));
         entrant.entry.name = free.unwrap_or_default();
     }
     let changes =

@@ -53,7 +53,7 @@ fn patch(picture: &mut Picture, changed: &[(usize, Tile)]) {
     }
 }
 
-/// Rules under which just one game can be played: the recorded one.
+/// All that a record knows of its game.
 pub(crate) struct Film {
     pub(crate) name: String,
     pub(crate) seats: [String; 2],
@@ -63,6 +63,9 @@ pub(crate) struct Film {
     pub(crate) moves: Vec<String>,
     pub(crate) outcome: Outcome,
 }
+
+/// Rules under which just one game can be played: the recorded one.
+pub(crate) struct Projector(pub(crate) Arc<Film>);
 
 impl Rules for Projector {
     fn name(&self) -> &str {
@@ -92,8 +95,7 @@ impl Rules for Projector {
     }
 }
 
-pub(crate) struct Projector(pub(crate) Arc<Film>);
-
+/// The position after `ply` moves of a film.
 #[derive(Clone)]
 struct Still {
     film: Arc<Film>,
@@ -104,7 +106,8 @@ struct Still {
 impl Position for Still {
     fn status(&self) -> Status {
         let mover = self.film.frames[self.ply].state["to_move"].as_str();
-        let seat = Seat::BOTH.into_iter().find(|&seat| Some(&*self.film.seats[seat]) == mover);
+        let seat = mover
+            .and_then(|name| Seat::named(name, self.film.seats.each_ref().map(String::as_str)));
         seat.map_or_else(|| Status::Over(self.film.outcome.clone()), Status::ToMove)
     }
 

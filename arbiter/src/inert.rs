@@ -34,13 +34,6 @@ pub fn excerpt(bytes: impl AsRef<[u8]>, max_bytes: usize) -> String {
     format!("{}...", head.trim_end_matches(char::REPLACEMENT_CHARACTER))
 }
 
-/// `name` as one short, visible part of a path, on any system.
-pub(crate) fn file_name(name: &str) -> String {
-    let plain = |c: char| if c.is_alphanumeric() || " -_".contains(c) { c } else { '_' };
-    let name: String = name.chars().take(50).map(plain).collect();
-    Some(name.trim_matches([' ', '-'])).filter(|name| !name.is_empty()).unwrap_or("_").into()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -38,6 +38,7 @@
 //! ```
 
 mod capacity;
+mod chance;
 mod check;
 mod clock;
 mod confine;
@@ -62,6 +63,7 @@ mod keeper;
 mod language;
 mod limits;
 mod monitor;
+mod names;
 mod observer;
 mod openings;
 mod player;
@@ -79,6 +81,7 @@ mod sandbox;
 mod saved;
 mod schedule;
 mod score;
+mod scoresheet;
 mod seeds;
 mod settings;
 mod shard;
@@ -93,6 +96,7 @@ mod toml_file;
 mod tournament;
 mod trial;
 mod verify;
+mod versioned;
 
 #[doc(no_inline)]
 pub use bot_arbiter_protocol::{BySeat, Part};

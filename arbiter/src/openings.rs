@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::error::{Error, refuse};
 use crate::inert::excerpt;
+use crate::names::file_name;
 use crate::seeds::Key;
 use crate::text_file;
 
@@ -89,6 +90,13 @@ impl Openings {
         (!lines.is_empty()).then(|| Key::of("openings", &lines).to_string())
     }
 
+    /// Leaves a copy in a run's `folder`, from which [`read`](Self::read) gives the same openings.
+    pub(crate) fn keep_in(&self, folder: &Path) -> Result<(), Error> {
+        let Some(fingerprint) = self.fingerprint() else { return Ok(()) };
+        let text: String = self.lines.iter().flat_map(|(_, line)| [line, "\n"]).collect();
+        text_file::replace(&folder.join(openings_file(&fingerprint)), &text)
+    }
+
     /// Has `set_up` make something of the opening at `index`, and puts its line on any error.
     pub(crate) fn with<T>(
         &self,
@@ -103,6 +111,12 @@ impl Openings {
         };
         parse_line(rules, line).and_then(set_up).map_err(place)
     }
+}
+
+/// The name of a run's copy of the openings with this hash. The hash keeps the copy from ever
+/// replacing the user's own file.
+pub(crate) fn openings_file(fingerprint: &str) -> String {
+    format!("openings-{}.txt", file_name(fingerprint))
 }
 
 fn parse_line(rules: &dyn Rules, line: &str) -> Result<Opening, Error> {

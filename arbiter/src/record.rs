@@ -9,17 +9,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::clock::TimeControl;
-use crate::duration::micros;
 use crate::error::Error;
 use crate::fault::Fault;
 use crate::film::{Film, Frame, Projector};
 use crate::limits::Limits;
 use crate::points::Points;
 use crate::referee::Verdict;
+use crate::scoresheet::{Scoresheet, play_stored, table_at};
 use crate::table::{DEFAULT_MOVE_LIMIT, Table};
-
-/// The format of the runs that this version writes, and the newest that it reads.
-pub(crate) const FORMAT: u32 = 1;
+use crate::versioned::FORMAT;
 
 /// One line of `games.jsonl`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -125,18 +123,20 @@ impl Record {
     /// The game on `table`, as yet with no place in a run.
     pub(crate) fn new(table: &Table, names: [&str; 2], verdict: Verdict) -> Self {
         let Verdict { outcome, faults } = verdict;
+        let Scoresheet { game, options, start, players, moves, forced, times_us } =
+            Scoresheet::of(table, names);
         Self {
             format: FORMAT,
             id: String::new(),
             number: 0,
             pair: 0,
-            game: table.rules().name().into(),
-            options: table.options().clone(),
-            start: table.start().clone(),
-            players: table.by_seat(|seat| names[seat].into()),
-            moves: table.moves().to_vec(),
-            forced: table.forced(),
-            times_us: table.times().iter().copied().map(micros).collect(),
+            game,
+            options,
+            start,
+            players,
+            moves,
+            forced,
+            times_us,
             winner: outcome.winner.map(|seat| table.seat_name(seat).into()),
             points: table.by_seat(|seat| Points::earned(&outcome, seat)),
             reason: outcome.reason.into_owned(),
@@ -186,9 +186,7 @@ impl Record {
             Some(engine) => engine.limits.time,
             None => TimeControl::default(),
         };
-        let start =
-            rules.load(&self.options, &self.start).map_err(|e| Error::from(e).about("start"))?;
-        let mut table = Table::new(Arc::clone(rules), start, Seat::BOTH.map(time))
+        let mut table = table_at(rules, &self.options, &self.start, Seat::BOTH.map(time))?
             .with_move_limit(self.move_limit);
         (0..plies.min(self.moves.len())).try_for_each(|_| self.advance(&mut table))?;
         Ok(table)
@@ -203,9 +201,6 @@ impl Record {
     pub(crate) fn advance(&self, table: &mut Table) -> Result<(), Error> {
         let ply = table.moves().len();
         let Some(text) = self.moves.get(ply) else { return Ok(()) };
-        let played =
-            if ply < self.forced { table.force(text) } else { table.play(text, self.time(ply)) };
-        let text = || crate::inert::excerpt(text, 40);
-        played.map_err(|e| Error::of_move(format!("move {} ({})", ply + 1, text()), e))
+        play_stored(table, text, self.forced, self.time(ply))
     }
 }

@@ -1,11 +1,11 @@
 //! Going back into a recorded game, and putting its requests to an engine again.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use bot_arbiter_games::{Outcome, Rules, RulesError, Seat, Status};
 use bot_arbiter_protocol::{Request, Turn};
 
+use crate::duration::LONGEST;
 use crate::engine::EnginePlayer;
 use crate::entrant::Entrant;
 use crate::error::{Error, refuse};
@@ -16,9 +16,6 @@ use crate::player::{Action, Failure, Player};
 use crate::reason;
 use crate::record::Record;
 use crate::table::Table;
-
-/// The margin of an untimed replay. Engines are not told of margins, so the requests stay the same.
-const ENDLESS_MARGIN: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 impl Record {
     /// The number of the move that was to be chosen in the game's last unfinished position. After
@@ -67,9 +64,7 @@ pub struct Replayed {
 impl<'a> Replay<'a> {
     /// The requests that `seat` got in `record`, a game of `folder`.
     pub fn new(folder: &Folder, record: &'a Record, rules: &'a Arc<dyn Rules>, seat: Seat) -> Self {
-        let logs = record.engines.get(rules.seats()[seat]).and_then(|engine| engine.logs.as_ref());
-        let input = logs.and_then(|stem| folder.kept(&format!("{stem}.input.jsonl")));
-        let input = String::from_utf8_lossy(input.as_deref().unwrap_or_default());
+        let input = folder.input(record, rules.seats()[seat]).unwrap_or_default();
         let turn = |line| {
             if let Ok(Request::Turn(turn)) = Request::parse(line) { Some(turn) } else { None }
         };
@@ -106,7 +101,8 @@ impl<'a> Replay<'a> {
         let limits = &mut entrant.entry.limits;
         *limits = recorded.as_ref().map_or(limits.clone(), |engine| engine.limits.clone());
         if self.untimed {
-            (limits.startup, limits.time.margin) = (None, ENDLESS_MARGIN);
+            // Engines are not told of margins, so the requests stay the same.
+            (limits.startup, limits.time.margin) = (None, LONGEST);
         }
         if let Some(engine) = &mut recorded {
             engine.limits = limits.clone();

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use bot_arbiter_games::{Options, Outcome, Rules, Seat, Status};
+use bot_arbiter_games::{Outcome, Rules, Seat, Status};
 use bot_arbiter_protocol::BySeat;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::clock::TimeControl;
 use crate::duration::{LONGEST, micros, show_duration};
@@ -15,25 +14,17 @@ use crate::fault::Fault;
 use crate::inert::excerpt;
 use crate::points::Points;
 use crate::reason;
-use crate::record::FORMAT;
+use crate::scoresheet::{Scoresheet, check_counts, name_move, play_stored, table_at};
 use crate::table::{DEFAULT_MOVE_LIMIT, Table};
+use crate::versioned::{self, FORMAT};
 
 /// A saved game. Its fields are those of a [`Record`](crate::Record), so a line of a journal is one.
 /// It names its players, and says nothing of how to run them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedGame {
     format: u32,
-    game: String,
-    #[serde(default)]
-    options: Options,
-    start: Value,
-    #[serde(default)]
-    players: BySeat<String>,
-    moves: Vec<String>,
-    #[serde(default)]
-    forced: usize,
-    #[serde(default)]
-    times_us: Vec<u64>,
+    #[serde(flatten)]
+    sheet: Scoresheet,
     /// The time already spent on the next move.
     #[serde(default)]
     thinking_us: u64,
@@ -62,13 +53,7 @@ impl SavedGame {
     pub fn new(table: &Table, names: [&str; 2], thinking: Duration) -> Self {
         Self {
             format: FORMAT,
-            game: table.rules().name().into(),
-            options: table.options().clone(),
-            start: table.start().clone(),
-            players: table.by_seat(|seat| names[seat].into()),
-            moves: table.moves().to_vec(),
-            forced: table.forced(),
-            times_us: table.times().iter().copied().map(micros).collect(),
+            sheet: Scoresheet::of(table, names),
             thinking_us: micros(thinking),
             move_limit: Some(table.move_limit()),
             engines: table.by_seat(|seat| Terms { limits: table.clock(seat).control() }),
@@ -94,30 +79,23 @@ impl SavedGame {
     /// Reads a file's text. Only [`table`](Self::table) says whether its moves can be played.
     pub fn parse(text: &str) -> Result<Self, Error> {
         let refusal = |cause: serde_json::Error| {
-            Error::User(format!(
+            format!(
                 "this is not a saved game ({}). Give a file that `arbiter play` saved, or one \
                  line of a run's games.jsonl.",
                 excerpt(cause.to_string(), 200)
-            ))
+            )
         };
-        let text = text.trim_start_matches('\u{feff}');
-        let whole: Value = serde_json::from_str(text).map_err(refusal)?;
-        if let Some(format) = whole["format"].as_u64().filter(|&format| format > FORMAT.into()) {
-            refuse!(
-                "it has format {format}, and this version reads up to {FORMAT}. Update arbiter."
-            );
-        }
-        serde_json::from_str(text).map_err(refusal)
+        versioned::parse(text.as_bytes(), refusal).map_err(Error::User)
     }
 
     /// The game's name.
     pub fn game(&self) -> &str {
-        &self.game
+        &self.sheet.game
     }
 
     /// The name of whoever had the seat called `seat`.
     pub fn player(&self, seat: &str) -> Option<&str> {
-        self.players.get(seat).map(String::as_str)
+        self.sheet.players.get(seat).map(String::as_str)
     }
 
     /// The time that the seat called `seat` was given.
@@ -139,40 +117,34 @@ impl SavedGame {
     /// checked, since a seat may have changed hands.
     pub fn table(&self, rules: &Arc<dyn Rules>, time: [TimeControl; 2]) -> Result<Table, Error> {
         self.check_shape(rules.seats())?;
-        let start =
-            rules.load(&self.options, &self.start).map_err(|e| Error::from(e).about("start"))?;
-        let mut table = Table::new(Arc::clone(rules), start, time)
+        let Scoresheet { options, start, moves, forced, times_us, .. } = &self.sheet;
+        let mut table = table_at(rules, options, start, time)?
             .with_move_limit(self.move_limit.unwrap_or(DEFAULT_MOVE_LIMIT));
-        for (ply, text) in self.moves.iter().enumerate() {
-            let this = format!("move {} ({})", ply + 1, excerpt(text, 40));
+        for (ply, text) in moves.iter().enumerate() {
+            let this = name_move(ply, text);
             let clock = match table.status() {
                 Status::ToMove(seat) => table.clock(seat),
                 Status::Over(end) => refuse!("{this} comes after the game ended by {}", end.reason),
             };
-            let time = Duration::from_micros(self.times_us.get(ply).copied().unwrap_or(0));
+            let time = Duration::from_micros(times_us.get(ply).copied().unwrap_or(0));
             if let Some(left) = clock.remaining()
                 && time > left.saturating_add(clock.control().margin)
             {
                 let [time, left] = [time, left].map(show_duration);
                 refuse!("{this} took {time}, with {left} on the clock");
             }
-            let played = if ply < self.forced { table.force(text) } else { table.play(text, time) };
-            played.map_err(|error| Error::of_move(&this, error))?;
+            play_stored(&mut table, text, *forced, time)?;
         }
         Ok(table)
     }
 
     fn check_shape(&self, seats: [&str; 2]) -> Result<(), Error> {
-        let (moves, times) = (self.moves.len(), self.times_us.len());
-        if times != 0 && times != moves {
-            refuse!("it has {moves} moves, but {times} times");
-        }
-        if self.forced > moves {
-            refuse!("{} moves are said to be forced, of {moves}", self.forced);
-        }
+        let Scoresheet { players, moves, forced, times_us, .. } = &self.sheet;
+        // A game that somebody typed may have no times at all.
+        let times = if times_us.is_empty() { moves.len() } else { times_us.len() };
+        check_counts(moves.len(), *forced, times)?;
         let faulted = self.faults.iter().map(|fault| fault.seat.as_str());
-        let mut named = self
-            .players
+        let mut named = players
             .seats()
             .chain(self.engines.seats())
             .chain(self.winner.as_deref())
@@ -184,7 +156,7 @@ impl SavedGame {
         let limits = seats.map(|seat| self.time(seat)).into_iter();
         let limits =
             limits.flat_map(|time| [time.clock.unwrap_or_default(), time.increment, time.margin]);
-        let spent = self.times_us.iter().copied().map(Duration::from_micros);
+        let spent = times_us.iter().copied().map(Duration::from_micros);
         if limits.chain(spent).chain([self.thinking()]).any(|time| time > LONGEST) {
             refuse!("one of its times is too long: the most is 365 days");
         }
@@ -193,7 +165,7 @@ impl SavedGame {
 
     /// Its result, if it has one. `table` holds its moves, and must allow that result.
     pub fn outcome(&self, table: &Table) -> Result<Option<Outcome>, Error> {
-        let seat = |name: &str| Seat::BOTH.into_iter().find(|&seat| table.seat_name(seat) == name);
+        let seat = |name: &str| Seat::named(name, table.rules().seats());
         let winner = self.winner.as_deref().and_then(seat);
         let possible = match (table.status(), &self.faults[..]) {
             (Status::Over(outcome), []) => Some(outcome),

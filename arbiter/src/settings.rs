@@ -131,15 +131,9 @@ impl Settings {
     /// and random opening moves unless it `has_openings` from a file; both can be set afterwards.
     #[doc(hidden)]
     pub fn set_sprt(&mut self, bounds: &str, has_openings: bool) -> Result<(), Error> {
-        let elo =
-            |text: &str| text.trim().parse().ok().filter(|elo: &f64| elo.abs() <= MAX_TESTED_ELO);
+        let elo = |text: &str| text.trim().parse().ok();
         let parsed = bounds.split_once(',').and_then(|(low, high)| Some([elo(low)?, elo(high)?]));
-        self.sprt = parsed.filter(|[low, high]| low < high);
-        if self.sprt.is_none() {
-            refuse!(
-                "give two leads in Elo, the smaller first, as in 0,5; each within {MAX_TESTED_ELO} of 0"
-            );
-        }
+        self.sprt = Some(check_bounds(parsed)?);
         self.games = MAX_GAMES;
         self.opening_moves = if has_openings { 0 } else { TEST_OPENING_MOVES };
         Ok(())
@@ -178,7 +172,11 @@ impl Settings {
         Ok(())
     }
 
+    /// Checks each setting, and that they go together.
     pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.sprt.is_some() {
+            check_bounds(self.sprt).map_err(|error| error.about("sprt"))?;
+        }
         if (self.format == Format::Swiss) != self.rounds.is_some() || self.rounds == Some(0) {
             refuse!(
                 "format = \"swiss\" needs rounds = N, from 1 up, and no other format takes rounds"
@@ -201,5 +199,31 @@ impl Settings {
             );
         }
         Ok(())
+    }
+}
+
+/// The leads that a sequential test decides between, if they are two that it can.
+fn check_bounds(bounds: Option<[f64; 2]>) -> Result<[f64; 2], Error> {
+    match bounds {
+        Some([low, high]) if -MAX_TESTED_ELO <= low && low < high && high <= MAX_TESTED_ELO => {
+            Ok([low, high])
+        }
+        _ => refuse!(
+            "give two leads in Elo, the smaller first, as in 0,5; each within {MAX_TESTED_ELO} of 0"
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bounds_of_a_test_are_checked_however_they_were_set() {
+        let check = |bounds| Settings { sprt: Some(bounds), ..Settings::default() }.check();
+        assert_eq!(check([0.0, 5.0]), Ok(()));
+        for bounds in [[5.0, 0.0], [0.0, 0.0], [f64::NAN, 5.0], [0.0, 1e9]] {
+            assert!(check(bounds).unwrap_err().to_string().contains("the smaller first"));
+        }
     }
 }

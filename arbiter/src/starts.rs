@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use bot_arbiter_games::{Position, Rules, Status};
-use rand::{RngCore, SeedableRng};
-use rand_pcg::Pcg64;
 
+use crate::chance::Chance;
 use crate::clock::TimeControl;
 use crate::error::{Error, refuse};
-use crate::inert::excerpt;
 use crate::openings::{Opening, Openings, check_unfinished};
+use crate::scoresheet::name_move;
 use crate::seeds::start_seed;
 use crate::settings::Settings;
 use crate::table::Table;
@@ -56,9 +55,8 @@ impl Starts<'_> {
         };
         let mut table =
             Table::new(Arc::clone(self.rules), position, time).with_move_limit(*move_limit);
-        for (number, text) in (1..).zip(&opening.moves) {
-            let place = || format!("move {number} ({})", excerpt(text, 40));
-            table.force(text).map_err(|error| Error::of_move(place(), error))?;
+        for (ply, text) in opening.moves.iter().enumerate() {
+            table.force(text).map_err(|error| Error::of_move(name_move(ply, text), error))?;
         }
         check_unfinished(table.position())?;
         Ok(table)
@@ -67,7 +65,7 @@ impl Starts<'_> {
 
 /// `count` random moves from `start` that leave the game going.
 fn random_moves(start: &dyn Position, count: u32, seed: u64) -> Result<Vec<String>, Error> {
-    let mut random = Pcg64::seed_from_u64(seed);
+    let mut random = Chance::new(seed);
     let mut moves = Vec::new();
     for _ in 0..DRAWS {
         let mut position = start.fork();
@@ -77,8 +75,7 @@ fn random_moves(start: &dyn Position, count: u32, seed: u64) -> Result<Vec<Strin
                 return Ok(moves);
             }
             let legal = position.legal();
-            // Plain arithmetic, since a library's sampling may change and stored runs must not.
-            moves.push(position.play(&legal[(random.next_u64() % legal.len() as u64) as usize])?);
+            moves.push(position.play(random.pick(&legal))?);
         }
     }
     refuse!("{count} random opening moves keep ending the game. Ask for fewer.")

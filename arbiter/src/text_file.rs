@@ -1,7 +1,7 @@
-//! Reading a text file that a person saved.
+//! Whole text files: reading one that a person saved, and replacing one that others may be reading.
 
-use std::fs::File;
-use std::io::Read;
+use std::fs::{self, File};
+use std::io::{Read, Write};
 use std::path::Path;
 
 use crate::error::{Error, refuse};
@@ -20,4 +20,20 @@ pub(crate) fn read(path: &Path) -> Result<String, Error> {
         }
         Ok(_) => Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n")),
     }
+}
+
+/// Puts `text` at `path` in one step, so that no reader and no crash meets a part of it.
+pub(crate) fn replace(path: &Path, text: &str) -> Result<(), Error> {
+    let draft = path.with_added_extension("new");
+    let write = || {
+        let mut file = File::create(&draft)?;
+        file.write_all(text.as_bytes())?;
+        file.sync_data()?;
+        drop(file);
+        fs::rename(&draft, path)
+    };
+    write().map_err(|error| {
+        let _ = fs::remove_file(&draft);
+        Error::host(format!("write {}", path.display()), &error)
+    })
 }

@@ -3,9 +3,8 @@
 use std::time::Duration;
 
 use bot_arbiter_games::Seat;
-use rand::{RngCore, SeedableRng};
-use rand_pcg::Pcg64;
 
+use crate::chance::Chance;
 use crate::engine::EnginePlayer;
 use crate::error::Error;
 use crate::fault::Fault;
@@ -32,7 +31,7 @@ impl Trial {
         mut table: Table,
         seat: Seat,
     ) -> Result<Self, Error> {
-        let mut partner = Partner { random: Pcg64::seed_from_u64(seat as u64), moves: 0 };
+        let mut partner = Partner { random: Chance::new(seat as u64), moves: 0 };
         let mut players: [&mut dyn Player; 2] = [engine, &mut partner];
         players.rotate_left(seat as usize);
         let failure = match referee(&mut table, players, Audience::default()) {
@@ -48,7 +47,7 @@ impl Trial {
 
 /// Plays at random, and in no time.
 struct Partner {
-    random: Pcg64,
+    random: Chance,
     moves: usize,
 }
 
@@ -66,8 +65,7 @@ impl Player for Partner {
             return Ok(Answer::new(Action::Resign, Duration::ZERO));
         }
         self.moves += 1;
-        let mut legal = table.position().legal();
-        let chosen = legal.swap_remove((self.random.next_u64() % legal.len() as u64) as usize);
+        let chosen = self.random.pick(&table.position().legal()).clone();
         Ok(Answer::new(Action::Move(chosen), Duration::ZERO))
     }
 }

@@ -13,6 +13,7 @@ use crate::openings::Openings;
 use crate::points::Points;
 use crate::reason;
 use crate::record::Record;
+use crate::scoresheet::check_counts;
 use crate::seeds::{Key, engine_seed};
 use crate::starts::Starts;
 use crate::table::Table;
@@ -40,11 +41,15 @@ macro_rules! ensure {
 /// Checks each game in `folder` against `rules` and against the run's own terms.
 pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, Error> {
     let mut found = Verification { games: 0, moves: 0, problem: None };
+    let openings = match folder.openings() {
+        Err(Error::User(problem)) => return Ok(Verification { problem: Some(problem), ..found }),
+        openings => openings?,
+    };
     let mut seen = HashSet::new();
     for path in folder.journals() {
         let problem = Line::each(path, |line| {
             let problem = match line.record() {
-                Ok(record) => match check(&record, folder.manifest(), rules) {
+                Ok(record) => match check(&record, folder.manifest(), openings.as_ref(), rules) {
                     Ok(()) => {
                         // A game that was played twice is checked twice, and counts once.
                         if seen.insert(Key::parse(&record.id)) {
@@ -81,7 +86,12 @@ pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, E
 }
 
 /// What is wrong with the record is an [`Error::User`]. Any other is the rules program's failure.
-fn check(record: &Record, run: &Manifest, rules: &Arc<dyn Rules>) -> Result<(), Error> {
+fn check(
+    record: &Record,
+    run: &Manifest,
+    openings: Option<&Openings>,
+    rules: &Arc<dyn Rules>,
+) -> Result<(), Error> {
     ensure!(
         record.game == rules.name(),
         "its game is {}, but the run's is {}",
@@ -95,12 +105,11 @@ fn check(record: &Record, run: &Manifest, rules: &Arc<dyn Rules>) -> Result<(), 
     let table = replay(record, rules)?;
     ensure!(table.frames() == record.frames, "its positions are not those that the rules give");
     check_result(record, &table)?;
-    check_terms(record, run, rules)?;
+    check_terms(record, run, openings, rules)?;
     check_identity(record, run, seats)
 }
 
 fn replay(record: &Record, rules: &Arc<dyn Rules>) -> Result<Table, Error> {
-    let (moves, times) = (record.moves.len(), record.times_us.len());
     let mut table = record.table(rules, 0)?;
     for (ply, text) in record.moves.iter().enumerate() {
         let number = ply + 1;
@@ -126,9 +135,7 @@ fn replay(record: &Record, rules: &Arc<dyn Rules>) -> Result<Table, Error> {
             show_duration(limit)
         );
     }
-    ensure!(record.forced <= moves, "{} moves are said to be forced, of {moves}", record.forced);
-    ensure!(times == moves, "it has {moves} moves, but {times} times");
-    Ok(table)
+    check_counts(record.moves.len(), record.forced, record.times_us.len()).map(|()| table)
 }
 
 fn check_result(record: &Record, table: &Table) -> Result<(), Error> {
@@ -149,7 +156,7 @@ fn check_result(record: &Record, table: &Table) -> Result<(), Error> {
 
 /// The only result that the moves and faults of `record` allow.
 fn outcome(record: &Record, table: &Table) -> Result<Outcome, String> {
-    let seat_of = |name: &str| Seat::BOTH.into_iter().find(|&seat| table.seat_name(seat) == name);
+    let seat_of = |name: &str| Seat::named(name, table.rules().seats());
     let unplayed = record.moves.len() == record.forced;
     let mover = match table.status() {
         Status::Over(outcome) if record.faults.is_empty() => return Ok(outcome),
@@ -182,22 +189,28 @@ fn outcome(record: &Record, table: &Table) -> Result<Outcome, String> {
     }
 }
 
-/// Whether the game began as the run's settings and seed say that its pair must.
-fn check_terms(record: &Record, run: &Manifest, rules: &Arc<dyn Rules>) -> Result<(), Error> {
+/// Whether the game began as the run's settings, seed and openings say that its pair must.
+fn check_terms(
+    record: &Record,
+    run: &Manifest,
+    openings: Option<&Openings>,
+    rules: &Arc<dyn Rules>,
+) -> Result<(), Error> {
     let settings = &run.settings;
     ensure!(record.move_limit == settings.move_limit, "its move limit is not the run's");
     ensure!(record.withheld == settings.withhold, "what it withheld is not what the run does");
-    // The folder keeps only a hash of a file of openings, so then only the options can be checked.
-    if settings.openings.is_some() {
+    let Some(openings) = openings else {
+        // With the copy of its openings gone, only the options can be checked.
         let start = rules.load(&settings.options, &record.start)?;
         ensure!(start.options() == record.options, "its options are not the run's");
         return Ok(());
-    }
-    let starts = Starts { rules, settings, openings: &Openings::default(), seed: run.seed };
+    };
+    let starts = Starts { rules, settings, openings, seed: run.seed };
     let table = starts.table(record.pair, Default::default())?;
     ensure!(*table.options() == record.options, "its options are not the run's");
     let same = *table.start() == record.start && table.moves() == &record.moves[..record.forced];
-    ensure!(same, "its start is not the one that the run's seed gives pair {}", record.pair);
+    let source = if settings.openings.is_some() { "openings give" } else { "seed gives" };
+    ensure!(same, "its start is not the one that the run's {source} pair {}", record.pair);
     Ok(())
 }
 

@@ -136,6 +136,7 @@ fn an_inconsistent_file_is_refused_and_no_page_or_file_names_a_command() {
         (":2000,", ":1,", "move 2 (a1) comes after the game ended"),
         ("\"forced\":0", "\"reason\":\"connected\"", "not so after move 2"),
         ("\"format\":1", "\"format\":2", "format 2"),
+        ("\"format\":1", "\"format\":0", "no format 0"),
     ] {
         assert_has(&load(from, to, 400).to_string(), why);
     }

@@ -88,6 +88,20 @@ fn a_match_is_played_by_the_programs_rules_and_options() {
 }
 
 #[test]
+fn a_run_cannot_go_on_under_a_rules_program_that_has_changed() {
+    let lab = nim("");
+    lab.try_match(PUPPETS).exits(0);
+    let original = lab.read("nim/engine.toml");
+    lab.write("nim/engine.toml", format!("{original}# edited\n"));
+    let refusal = lab.try_match(&format!("{PUPPETS} --games 4")).exits(2).stderr;
+    assert_has(&refusal, "the rules program has changed");
+    assert!(!refusal.contains("rules_version"), "{refusal}");
+    lab.write("nim/engine.toml", original);
+    lab.try_match(&format!("{PUPPETS} --games 4")).exits(0);
+    assert_eq!(lab.records().len(), 4);
+}
+
+#[test]
 fn an_option_that_is_unknown_or_refused_is_the_users_mistake() {
     nim("").refuses(&format!("{PUPPETS} --set size=4"), &["nim has no option size; it has heap"]);
     nim("").refuses(&format!("{PUPPETS} --set heap=99"), &["a heap has 1 to 20 stones"]);

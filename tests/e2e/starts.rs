@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Lab, column, items, quote};
+use crate::harness::{Lab, assert_has, column, items, quote};
 
 const ENDGAME: &str = "4k3/8/8/8/8/8/4P3/4K3 b - - 0 1";
 
@@ -72,4 +72,25 @@ fn a_bad_file_of_openings_is_refused_before_any_game() {
     lab.refuses(arguments, &["book has no openings"]);
     lab.write("book", "a1\nb2\nc3 c3\n");
     lab.refuses(arguments, &["book, line 3", "move 2 (c3) is illegal"]);
+}
+
+#[test]
+fn verify_checks_each_start_against_the_runs_copy_of_its_openings() {
+    let lab = Lab::new();
+    lab.write("book", "# Two openings\na1 b2\n\nc3\n");
+    let arguments = "hex ./puppet ./puppet --openings book --games 4 --move-limit 5";
+    lab.play(arguments);
+    let run: Value = serde_json::from_str(&lab.read("run/run.json")).unwrap();
+    let copy = format!("openings-{}.txt", run["settings"]["openings"].as_str().unwrap());
+    lab.write("book", "d4\n");
+    assert_has(&lab.try_match(arguments).exits(2).stderr, &format!("are those in {copy}"));
+    assert_has(&lab.run("verify run").exits(0).stdout, "Verified 4 games");
+
+    let games = lab.read("run/games.jsonl");
+    lab.write("run/games.jsonl", games.replace(r#"["c3","#, r#"["k11","#));
+    assert_has(&lab.run("verify run").exits(1).stdout, "the run's openings give pair 2");
+    lab.write(&format!("run/{copy}"), "a1 b2\nk11\n");
+    assert_has(&lab.run("verify run").exits(1).stdout, "does not hold the openings");
+    std::fs::remove_file(lab.path("run").join(copy)).unwrap();
+    lab.run("verify run").exits(0);
 }

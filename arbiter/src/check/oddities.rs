@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 
 use bot_arbiter_games::{Position, Rules, Seat, Status};
-use rand::{RngCore, SeedableRng};
-use rand_pcg::Pcg64;
 
+use crate::chance::Chance;
 use crate::error::Error;
 
 const SEARCHED_PLIES: usize = 10_000;
@@ -34,7 +33,7 @@ pub(super) fn find(rules: &dyn Rules, start: &dyn Position) -> Result<Vec<Oddity
 
 /// The first example of each kind.
 fn search(start: &dyn Position) -> Result<Vec<Oddity>, Error> {
-    let mut random = Pcg64::seed_from_u64(0);
+    let mut random = Chance::new(0);
     let (mut found, mut kinds) = (Vec::new(), HashSet::new());
     let (mut position, mut moves) = (start.fork(), Vec::<String>::new());
     for _ in 0..SEARCHED_PLIES {
@@ -46,7 +45,7 @@ fn search(start: &dyn Position) -> Result<Vec<Oddity>, Error> {
             }
         };
         let legal = position.legal();
-        let chosen = &legal[(random.next_u64() % legal.len() as u64) as usize];
+        let chosen = random.pick(&legal);
         let before = position.fork();
         position.play(chosen)?;
         let mut note = |kind: &str, name: &dyn Fn() -> String| {

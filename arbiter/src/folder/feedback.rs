@@ -7,7 +7,8 @@ use std::path::PathBuf;
 
 use super::Folder;
 use crate::error::Error;
-use crate::inert::{Inert, excerpt, file_name};
+use crate::inert::{Inert, excerpt};
+use crate::names::{file_name, numbered};
 use crate::record::Record;
 use crate::score::Tally;
 use crate::standings::{Standing, Standings};
@@ -45,9 +46,8 @@ impl Folder {
         fs::create_dir_all(&folder).map_err(failed)?;
         let mut taken = HashSet::new();
         let mut write = |name: &str, body: &str| {
-            let stem = file_name(name);
-            let mut stems = [stem.clone()].into_iter().chain((2..).map(|n| format!("{stem}-{n}")));
-            let stem = stems.find(|stem| taken.insert(stem.to_lowercase())).unwrap_or_default();
+            let stem = numbered(&file_name(name)).find(|stem| taken.insert(stem.to_lowercase()));
+            let stem = stem.unwrap_or_default();
             let heading =
                 format!("Feedback for {}, at {}", Inert(name), Inert(&self.manifest.settings.game));
             fs::write(folder.join(stem + ".txt"), format!("{heading}\n\n{body}")).map_err(failed)
@@ -93,10 +93,9 @@ impl Folder {
             text += &fault.explanation();
             let _ = writeln!(text, "  The game began at {}", Inert(&record.start.to_string()));
             let _ = writeln!(text, "  Its moves were: {}", Inert(&record.moves.join(" ")));
-            let stem = record.engines.get(seat).and_then(|engine| engine.logs.as_ref());
-            if let Some(log) = stem.and_then(|stem| self.kept(&format!("{stem}.transcript"))) {
+            if let Some(log) = self.transcript(record, seat) {
                 text += "  The end of its log (> its input, < its output, ! its stderr):\n";
-                text += &quoted(&String::from_utf8_lossy(&log), "    ", LOG_LINES);
+                text += &quoted(&log, "    ", LOG_LINES);
             }
         }
         text

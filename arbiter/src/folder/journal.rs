@@ -9,10 +9,10 @@ use bot_arbiter_protocol::internal::write_line;
 use serde::Serialize;
 
 use super::JOURNAL;
-use super::manifest::parse;
 use crate::error::{Error, refuse};
-use crate::record::{FORMAT, Record};
+use crate::record::Record;
 use crate::score::{Score, Scores};
+use crate::versioned::{self, FORMAT, damaged};
 
 /// Many times the longest game that the move limit allows.
 const MAX_LINE_BYTES: u64 = 64 << 20;
@@ -31,7 +31,7 @@ pub(crate) struct Line<'a> {
 impl Line<'_> {
     /// The record, or why the line is none.
     pub(crate) fn record(&self) -> Result<Record, String> {
-        parse(self.bytes)
+        versioned::parse(self.bytes, damaged)
     }
 
     /// Shows `visit` each line of the journal at `path` that is not blank, until it breaks off.
@@ -78,7 +78,7 @@ pub(super) fn all_in(folder: &Path) -> Vec<PathBuf> {
 pub(super) fn scores(journals: &[PathBuf]) -> Result<Scores, Error> {
     let mut scores = Scores::new();
     for (journal, path) in (0..).zip(journals) {
-        let damaged = Line::each(path, |line| {
+        let unreadable = Line::each(path, |line| {
             match Score::of_line(line.bytes, FORMAT) {
                 Some((id, score)) => drop(scores.entry(id).or_insert(Score {
                     journal,
@@ -90,7 +90,7 @@ pub(super) fn scores(journals: &[PathBuf]) -> Result<Scores, Error> {
             }
             ControlFlow::Continue(())
         })?;
-        if let Some((number, why)) = damaged {
+        if let Some((number, why)) = unreadable {
             let why = why.unwrap_or_else(|| "its id or its winner is not valid".into());
             refuse!(
                 "{}, line {number}: {why}\nDelete that line to have its game played again.",
@@ -109,7 +109,7 @@ pub(super) fn record_at(path: &Path, offset: u64) -> Result<Record, Error> {
         BufReader::new(file.take(MAX_LINE_BYTES)).read_until(b'\n', &mut line)
     });
     read.map_err(|error| Error::host(format!("read {}", path.display()), &error))?;
-    parse(&line).map_err(|why| Error::User(why).about(path.display()))
+    versioned::parse(&line, damaged).map_err(|why| Error::User(why).about(path.display()))
 }
 
 /// A file of JSON lines that only this process appends to.

@@ -1,13 +1,15 @@
 //! A run's folder, which is the truth that standings, resuming and verifying are derived from.
 
+mod conflicts;
 mod feedback;
 mod journal;
 mod manifest;
 mod summary;
 mod writer;
 
-use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub(crate) use self::journal::Line;
@@ -16,6 +18,7 @@ pub use self::summary::GameSummary;
 pub use self::writer::Destination;
 pub(crate) use self::writer::Writer;
 use crate::error::{Error, refuse};
+use crate::openings::{Openings, openings_file};
 use crate::record::Record;
 use crate::schedule::{Fixture, Reckoning};
 use crate::score::Scores;
@@ -24,6 +27,9 @@ use crate::standings::Standings;
 
 const MANIFEST: &str = "run.json";
 const JOURNAL: &str = "games.jsonl";
+/// Twice what the arbiter ever keeps.
+const MAX_TRANSCRIPT_BYTES: u64 = 1 << 20;
+const MAX_INPUT_BYTES: u64 = 256 << 20;
 
 /// A run's folder, opened for reading. It may still be being played: its games are those that it
 /// held when they were first asked about.
@@ -118,10 +124,42 @@ impl Folder {
         &self.journals
     }
 
-    /// The contents of a file that a record names, if it is there and inside the folder.
-    pub(crate) fn kept(&self, name: &str) -> Option<Vec<u8>> {
-        let inside = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-        let path = self.path.join(name);
-        (inside && path.is_file()).then(|| fs::read(path).ok())?
+    /// The openings that the run was played from, unless its copy of them is gone.
+    pub(crate) fn openings(&self) -> Result<Option<Openings>, Error> {
+        let Some(fingerprint) = &self.manifest.settings.openings else {
+            return Ok(Some(Openings::default()));
+        };
+        let name = openings_file(fingerprint);
+        let Some(path) = self.inside(&name) else { return Ok(None) };
+        let openings = Openings::read(&path)?;
+        if openings.fingerprint().as_ref() != Some(fingerprint) {
+            refuse!("{name} does not hold the openings that the run was played from");
+        }
+        Ok(Some(openings))
+    }
+
+    /// The transcript of the engine in the seat called `seat`, if it was kept.
+    pub fn transcript(&self, record: &Record, seat: &str) -> Option<String> {
+        self.log(record, seat, "transcript", MAX_TRANSCRIPT_BYTES)
+    }
+
+    /// The requests that it was sent, if they were kept.
+    pub(crate) fn input(&self, record: &Record, seat: &str) -> Option<String> {
+        self.log(record, seat, "input.jsonl", MAX_INPUT_BYTES)
+    }
+
+    fn log(&self, record: &Record, seat: &str, extension: &str, max_bytes: u64) -> Option<String> {
+        let stem = record.engines.get(seat)?.logs.as_ref()?;
+        let file = File::open(self.inside(&format!("{stem}.{extension}"))?).ok()?;
+        let mut bytes = Vec::new();
+        file.take(max_bytes).read_to_end(&mut bytes).ok()?;
+        Some(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    /// The ordinary file called `name`. A name or a link that leads out of the folder is not
+    /// followed, since the folder may be anybody's.
+    fn inside(&self, name: &str) -> Option<PathBuf> {
+        let path = self.path.join(name).canonicalize().ok()?;
+        (path.starts_with(self.path.canonicalize().ok()?) && path.is_file()).then_some(path)
     }
 }

@@ -1,9 +1,8 @@
-//! What a viewer needs of a folder: every game in brief, a kept transcript, and a sign of change.
+//! What a viewer needs of a folder: every game in brief, and a sign of change.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
@@ -16,10 +15,6 @@ use serde::de::IgnoredAny;
 use super::{Folder, Line, MANIFEST, journal};
 use crate::error::{Error, refuse};
 use crate::fault::FaultKind;
-use crate::record::Record;
-
-/// Twice what the arbiter ever keeps.
-const MAX_TRANSCRIPT_BYTES: u64 = 1 << 20;
 
 /// One game without its moves, small enough to hold a million of.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -111,19 +106,5 @@ impl Folder {
             }
         }
         Ok(games)
-    }
-
-    /// The transcript of the engine in the seat called `seat`, if it was kept. A record or a link
-    /// that leads out of the folder is not followed, since the folder may be anybody's.
-    #[doc(hidden)]
-    pub fn transcript(&self, record: &Record, seat: &str) -> Option<String> {
-        let stem = record.engines.get(seat)?.logs.as_ref()?;
-        let path = self.path.join(format!("{stem}.transcript")).canonicalize().ok()?;
-        if !path.starts_with(self.path.canonicalize().ok()?) || !path.is_file() {
-            return None;
-        }
-        let mut bytes = Vec::new();
-        File::open(path).ok()?.take(MAX_TRANSCRIPT_BYTES).read_to_end(&mut bytes).ok()?;
-        Some(String::from_utf8_lossy(&bytes).into_owned())
     }
 }

@@ -9,17 +9,18 @@ use std::time::SystemTime;
 
 use bot_arbiter_games::Rules;
 
+use super::conflicts::changed_limits;
 use super::journal::{self, Journal, Line};
-use super::manifest::changed_limits;
 use super::{JOURNAL, MANIFEST, Manifest};
 use crate::entry::Entry;
 use crate::error::{Error, refuse};
 use crate::process::Log;
-use crate::record::{FORMAT, Record};
+use crate::record::Record;
 use crate::score::{Score, Scores};
 use crate::seeds::{Key, random_seed};
 use crate::settings::Settings;
 use crate::shard::Shard;
+use crate::versioned::FORMAT;
 
 /// Where a run is kept.
 #[derive(Clone, Debug, PartialEq, Eq)]

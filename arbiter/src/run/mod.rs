@@ -124,6 +124,7 @@ impl Run {
             writer.propose(plan.seed, plan.settings.clone(), entries, &*plan.rules)?;
         manifest.set_aside.clone_from(&plan.set_aside);
         let scores = writer.recall()?;
+        plan.openings.keep_in(writer.path())?;
         writer.declare(&manifest)?;
         Ok(Self { renamed, ..Self::new(plan, manifest, writer, scores, None) })
     }

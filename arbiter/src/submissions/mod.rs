@@ -19,8 +19,8 @@ use self::handin::Handin;
 use crate::entrant::Entrant;
 use crate::error::{Error, refuse};
 use crate::host::Host;
-use crate::inert::file_name;
 use crate::limits::Limits;
+use crate::names::{file_name, numbered};
 use crate::source::{self, Bundle, Bundled};
 
 /// Where a run keeps its copies.
@@ -99,10 +99,8 @@ fn name(
     known.retain(|key, _| handins.iter().any(|handin| handin.key == *key));
     let mut taken: HashSet<String> = known.values().chain(reserved).cloned().collect();
     for Handin { key, name, .. } in handins {
-        let mut choices = [name.clone()].into_iter().chain((2..).map(|n| format!("{name}-{n}")));
-        known
-            .entry(key.clone())
-            .or_insert_with(|| choices.find(|n| taken.insert(n.clone())).unwrap_or_default());
+        let free = || numbered(name).find(|name| taken.insert(name.clone())).unwrap_or_default();
+        known.entry(key.clone()).or_insert_with(free);
     }
     known
 }

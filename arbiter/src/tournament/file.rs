@@ -12,10 +12,10 @@ use toml::Spanned;
 
 use super::{Applicant, Tournament};
 use crate::duration::parse_duration;
-use crate::entrant::check_name;
 use crate::error::{Error, refuse};
 use crate::host::Host;
 use crate::limits::Limits;
+use crate::names::check_name;
 use crate::openings::{Openings, read_state};
 use crate::rules_program::find_rules;
 use crate::settings::{Format, OnFault, Settings};

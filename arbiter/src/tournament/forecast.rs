@@ -4,11 +4,10 @@ use std::num::NonZero;
 use std::time::Duration;
 
 use bot_arbiter_games::Status;
-use rand::{RngCore, SeedableRng};
-use rand_pcg::Pcg64;
 use serde::Serialize;
 
 use super::Tournament;
+use crate::chance::Chance;
 use crate::clock::TimeControl;
 use crate::error::{Error, refuse};
 use crate::submissions;
@@ -62,15 +61,12 @@ impl Tournament {
     }
 
     fn usual_length(&self) -> Result<u64, Error> {
-        let (plan, mut random, mut moves) = (self.empty_plan(), Pcg64::seed_from_u64(0), 0);
+        let (plan, mut random, mut moves) = (self.empty_plan(), Chance::new(0), 0);
         for pair in 1..=SAMPLES {
             let mut table = plan.starts(0).table(pair, Default::default())?;
             while let Status::ToMove(_) = table.status() {
                 let legal = table.position().legal();
-                table.play(
-                    &legal[(random.next_u64() % legal.len() as u64) as usize],
-                    Duration::ZERO,
-                )?;
+                table.play(random.pick(&legal), Duration::ZERO)?;
                 moves += 1;
             }
         }

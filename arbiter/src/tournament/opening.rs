@@ -10,7 +10,7 @@ use crate::error::{Error, refuse};
 use crate::folder::{Destination, Folder, Manifest, SetAside, Writer};
 use crate::host::Host;
 use crate::run::Run;
-use crate::settings::Format;
+use crate::settings::{Format, Settings};
 use crate::shard::Shard;
 use crate::source::Bundled;
 use crate::submissions::{self, Copy};
@@ -96,8 +96,7 @@ impl Tournament {
             .clone();
         let mut plan = self.empty_plan();
         plan.fill_in_settings();
-        let in_force =
-            |settings: &crate::settings::Settings| settings.with_options_in_force(&*self.rules);
+        let in_force = |settings: &Settings| settings.with_options_in_force(&*self.rules);
         if in_force(&plan.settings) != in_force(&manifest.settings)
             || self.seed.is_some_and(|seed| seed != manifest.seed)
             || !self.applicants.iter().all(|applicant| applicant.is_in(&manifest))

@@ -1,0 +1,18 @@
+//! Random moves that depend on a seed alone.
+
+use rand::{RngCore, SeedableRng};
+use rand_pcg::Pcg64;
+
+pub(crate) struct Chance(Pcg64);
+
+impl Chance {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self(Pcg64::seed_from_u64(seed))
+    }
+
+    /// One of the `legal` moves of a game that is not over.
+    pub(crate) fn pick<'a>(&mut self, legal: &'a [String]) -> &'a String {
+        // Plain arithmetic, since a library's sampling may change and stored runs must not.
+        &legal[(self.0.next_u64() % legal.len() as u64) as usize]
+    }
+}
