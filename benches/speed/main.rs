@@ -1,4 +1,4 @@
-//! Measures the arbiter against a bare pipe, in one run: `cargo bench --bench speed [PART]...`
+//! Measures the arbiter against a bare pipe, and against other arbiters, in one run.
 //!
 //! It prints figures beside their targets and judges nothing, since they depend on the machine.
 //! The engines that it needs are this same executable, run again with `role`.
@@ -6,37 +6,82 @@
 mod clocks;
 mod containment;
 mod memory;
+mod peers;
+mod pipe;
 mod rig;
 mod roles;
 mod rules;
 mod threads;
 mod throughput;
 mod tournament;
+mod uci;
 
-const PARTS: [(&str, fn()); 10] = [
-    ("moves", throughput::moves),
-    ("rules", rules::cost),
-    ("clock", clocks::error),
-    ("hang", clocks::hang),
-    ("flood", memory::flood),
-    ("crowded", containment::crowded),
-    ("burner", containment::burner),
-    ("sandbox", containment::sandbox_cost),
-    ("threads", threads::scaling),
-    ("tournament", tournament::round_robin),
-];
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+
+use crate::peers::Peer;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo bench --bench speed --")]
+struct Arguments {
+    /// What to measure [default: everything]
+    parts: Vec<Part>,
+
+    /// Compare `moves` and `games` with this build of fastchess
+    #[arg(long, value_name = "PATH")]
+    fastchess: Option<PathBuf>,
+
+    /// Compare `moves` with this build of c-chess-cli
+    #[arg(long, value_name = "PATH")]
+    c_chess_cli: Option<PathBuf>,
+
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Part {
+    Moves,
+    Games,
+    Version,
+    Rules,
+    Clock,
+    Hang,
+    Flood,
+    Crowded,
+    Burner,
+    Sandbox,
+    Threads,
+    Tournament,
+}
 
 fn main() {
-    let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
-    if let [role, rest @ ..] = &words[..]
+    let words: Vec<String> = std::env::args().collect();
+    if let [_, role, rest @ ..] = &words[..]
         && role == "role"
     {
         return roles::play(rest);
     }
-    for (name, measure) in PARTS {
-        if words.is_empty() || words.iter().any(|word| word == name) {
-            println!("\n{name}");
-            measure();
+    let Arguments { parts, fastchess, c_chess_cli, .. } = Arguments::parse();
+    let fastchess = fastchess.as_deref().map(Peer::fastchess);
+    let c_chess_cli = c_chess_cli.as_deref().map(Peer::c_chess_cli);
+    for part in if parts.is_empty() { Part::value_variants() } else { &parts } {
+        println!("\n{}", format!("{part:?}").to_lowercase());
+        match part {
+            Part::Moves => throughput::moves(c_chess_cli.as_ref(), fastchess.as_ref()),
+            Part::Games => throughput::games(fastchess.as_ref()),
+            Part::Version => throughput::version(),
+            Part::Rules => rules::cost(),
+            Part::Clock => clocks::error(),
+            Part::Hang => clocks::hang(),
+            Part::Flood => memory::flood(),
+            Part::Crowded => containment::crowded(),
+            Part::Burner => containment::burner(),
+            Part::Sandbox => containment::sandbox_cost(),
+            Part::Threads => threads::scaling(),
+            Part::Tournament => tournament::round_robin(),
         }
     }
 }

@@ -7,6 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use bot_arbiter_core::Record;
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 use tempfile::TempDir;
 
 pub(crate) const RANDOM: &str = "builtin:random";
@@ -31,14 +32,15 @@ impl Rig {
 
     /// Starts `arbiter WORDS FLAGS`.
     pub(crate) fn launch(&self, words: &[&str], flags: &str) -> Child {
-        Command::new(env!("CARGO_BIN_EXE_arbiter"))
-            .args(words)
-            .args(flags.split_whitespace())
-            .current_dir(self.0.path())
-            .stdout(Stdio::null())
-            .stderr(fs::File::create(self.path("stderr")).expect("a log"))
-            .spawn()
-            .expect("the arbiter starts")
+        let mut command = Command::new(env!("CARGO_BIN_EXE_arbiter"));
+        self.spawn(command.args(words).args(flags.split_whitespace()))
+    }
+
+    /// Starts `command` in this folder.
+    pub(crate) fn spawn(&self, command: &mut Command) -> Child {
+        let log = fs::File::create(self.path("stderr")).expect("a log");
+        command.current_dir(self.0.path()).stdout(Stdio::null()).stderr(log);
+        command.spawn().expect("the arbiter starts")
     }
 
     /// Waits for a match that [`start`](Self::start) began.
@@ -62,6 +64,32 @@ impl Rig {
         let parse = |line| serde_json::from_str(line).expect("a record");
         self.text("run/games.jsonl").lines().map(parse).collect()
     }
+}
+
+/// How many moves and games were played each second.
+pub(crate) struct Pace {
+    pub(crate) moves: f64,
+    pub(crate) games: f64,
+}
+
+impl Pace {
+    /// The pace of games with these `lengths` in moves.
+    pub(crate) fn new(lengths: &[usize], elapsed: Duration) -> Self {
+        let rate = |count: usize| count as f64 / elapsed.as_secs_f64();
+        Self { moves: rate(lengths.iter().sum()), games: rate(lengths.len()) }
+    }
+}
+
+/// Does `work`, and starts its processes, on one core: counting from the top, as `--pin` does.
+pub(crate) fn on_core<T>(index: usize, work: impl FnOnce() -> T) -> T {
+    let allowed = sched_getaffinity(None).expect("the cores");
+    let cores = (0..CpuSet::MAX_CPU).rev().filter(|&core| allowed.is_set(core));
+    let mut one = CpuSet::new();
+    one.set(cores.cycle().nth(index).expect("a core"));
+    sched_setaffinity(None, &one).expect("pinning");
+    let done = work();
+    sched_setaffinity(None, &allowed).expect("unpinning");
+    done
 }
 
 /// The command line of this executable in one of its [`roles`](crate::roles).

@@ -6,6 +6,9 @@ use std::io::{self, Read, Write};
 use std::time::{Duration, Instant, SystemTime};
 
 use bot_arbiter_protocol::{Choice, Engine, Ready, Reporter, Start, Turn, serve};
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_pcg::Pcg64Mcg;
 use rustix::time::{ClockId, clock_gettime};
 
 const FLOOD_BYTES: usize = 256 << 20;
@@ -15,6 +18,8 @@ pub(crate) fn play(words: &[String]) {
     let micros = |text: &str| Duration::from_micros(text.parse().expect("microseconds"));
     match words[..] {
         ["echo"] => echo(),
+        ["uci"] => crate::uci::serve(),
+        ["read"] => read(),
         ["think", time, notes] => think(micros(time), notes),
         ["compute", time] => on_each_turn(|| compute(micros(time))),
         ["sleep", time] => on_each_turn(|| std::thread::sleep(micros(time))),
@@ -34,6 +39,26 @@ fn echo() {
     while input.read(&mut line).is_ok_and(|count| count > 0) {
         output.write_all(b"{\"type\":\"move\",\"id\":100,\"move\":\"e2e4\"}\n").expect("a reader");
     }
+}
+
+/// Reads all of each turn, state and legal moves too, and plays one of those at random.
+fn read() {
+    struct Reader(Pcg64Mcg);
+
+    impl Engine for Reader {
+        fn start(&mut self, start: &Start) -> Result<Ready, String> {
+            self.0 = Pcg64Mcg::seed_from_u64(start.seed);
+            Ok(Ready::default())
+        }
+
+        fn turn(&mut self, turn: &Turn, _: &mut Reporter<'_>) -> Result<Choice, String> {
+            let legal = turn.legal.as_ref().filter(|_| turn.state.is_some());
+            let chosen = legal.and_then(|legal| legal.choose(&mut self.0));
+            Ok(Choice::Move(chosen.ok_or("a turn lacks its state or legal moves")?.clone()))
+        }
+    }
+
+    let _ = serve(&mut Reader(Pcg64Mcg::new(0)), io::stdin().lock(), io::stdout());
 }
 
 /// Computes for `time` each turn, then notes how long each really took, in microseconds.

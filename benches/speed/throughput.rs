@@ -1,69 +1,121 @@
-//! The cost of a move, beside that of the pipe round trip that it cannot do without.
+//! Moves and games a second, beside a bare pipe and other arbiters.
 
-use std::io::{Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+use crate::peers::Peer;
+use crate::pipe;
+use crate::rig::{Pace, RANDOM, Rig, quantile, role, show};
 
-use crate::rig::{RANDOM, Rig, quantile, show};
+/// Each round measures everything once, so that a change in the machine's mood hits all alike.
+const ROUNDS: usize = 7;
+/// The games of each job. A peer's are enough to make its start and end negligible.
+const GAMES: u32 = 400;
 
-const ROUNDS: usize = 11;
-const ROUND_TRIPS: usize = 50_000;
-const REQUEST: &[u8] =
-    b"{\"type\":\"turn\",\"id\":100,\"ply\":200,\"played\":[\"e2e4\",\"e7e5\"],\"limit_ms\":1000,\"budget_ms\":900}\n";
+/// One rate, as each round found it.
+#[derive(Default)]
+struct Rates(Vec<f64>);
 
-pub(crate) fn moves() {
-    // Each round measures both, so that a change in the machine's mood hits both.
-    let round = |_| {
-        let bare = bare_round_trip(1);
-        (bare, per_move("--games 400 --reuse --pin --jobs 1"), bare_round_trip(2))
-    };
-    let (bare, refereed, in_turn): (Vec<f64>, Vec<f64>, Vec<f64>) =
-        (0..ROUNDS).map(round).collect();
-    let ratios: Vec<f64> = refereed.iter().zip(&bare).map(|(ours, bare)| ours / bare).collect();
-    let refereed = quantile(&refereed, 0.5);
-    show("bare pipe round trip, one core", format!("{:.2} µs", quantile(&bare, 0.5)), "");
-    show("the same with two children in turn", format!("{:.2} µs", quantile(&in_turn, 0.5)), "");
-    show(
-        "chess move, --reuse --pin --jobs 1",
-        format!("{refereed:.2} µs, {:.0} moves/s", 1e6 / refereed),
-        "",
-    );
-    show("ratio", format!("{:.2}x", quantile(&ratios, 0.5)), "under 1.5x");
-}
-
-/// Microseconds of the whole command for each move, start-up and records included.
-pub(crate) fn per_move(flags: &str) -> f64 {
-    let rig = Rig::new();
-    let elapsed = rig.play("chess", [RANDOM; 2], flags);
-    let moves: usize = rig.records().iter().map(|record| record.moves.len()).sum();
-    elapsed.as_secs_f64() * 1e6 / moves as f64
-}
-
-/// Microseconds for one write, one poll and one read, with children that do nothing but answer.
-fn bare_round_trip(children: usize) -> f64 {
-    let allowed = sched_getaffinity(None).expect("the cores");
-    let mut last_core = CpuSet::new();
-    last_core.set((0..CpuSet::MAX_CPU).rfind(|&core| allowed.is_set(core)).expect("a core"));
-    sched_setaffinity(None, &last_core).expect("pinning");
-
-    let mut echo = Command::new(std::env::current_exe().expect("this executable"));
-    echo.args(["role", "echo"]).stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut children: Vec<Child> = (0..children).map(|_| echo.spawn().expect("a child")).collect();
-    let (limit, mut reply) = (Timespec { tv_sec: 1, tv_nsec: 0 }, [0; 1024]);
-    let began = Instant::now();
-    for turn in (0..children.len()).cycle().take(ROUND_TRIPS) {
-        let Child { stdin: Some(input), stdout: Some(output), .. } = &mut children[turn] else {
-            unreachable!("both are piped");
-        };
-        input.write_all(REQUEST).expect("a write");
-        poll(&mut [PollFd::new(&output, PollFlags::IN)], Some(&limit)).expect("a poll");
-        assert!(output.read(&mut reply).expect("a read") > 0);
+impl Rates {
+    fn show(&self, what: &str, unit: &str) {
+        let [least, median, most] = [0.0, 0.5, 1.0].map(|share| quantile(&self.0, share));
+        let digits = usize::from(median < 100.0);
+        let range = format!("{least:.digits$} to {most:.digits$}");
+        show(what, format!("{median:.digits$} {unit} ({range})"), "");
     }
-    let elapsed = began.elapsed();
-    children.iter_mut().for_each(|child| assert!(child.wait().expect("an exit").success()));
-    sched_setaffinity(None, &allowed).expect("unpinning");
-    elapsed.as_secs_f64() * 1e6 / ROUND_TRIPS as f64
+
+    /// Shows the median of its ratios to `other`, each within one round.
+    fn compare(&self, other: &Self, what: &str, target: &str) {
+        let ratios: Vec<f64> = self.0.iter().zip(&other.0).map(|(a, b)| a / b).collect();
+        let [least, median, most] = [0.0, 0.5, 1.0].map(|share| quantile(&ratios, share));
+        show(what, format!("{median:.2}x ({least:.2} to {most:.2})"), target);
+    }
+}
+
+/// Chess with engines that are reused.
+pub(crate) fn moves(c_chess_cli: Option<&Peer>, fastchess: Option<&Peer>) {
+    let reader = role("read");
+    let [mut bare, mut in_turn, mut full, mut unpinned]: [Rates; 4] = Default::default();
+    let mut ours: [Rates; 2] = Default::default();
+    let peers = [(c_chess_cli, "2x or more"), (fastchess, "5x or more")];
+    let mut theirs: [[Rates; 2]; 2] = Default::default();
+    for _ in 0..ROUNDS {
+        in_turn.0.push(pipe::round_trips(2));
+        bare.0.push(pipe::round_trips(1));
+        for jobs in [1, 2] {
+            let flags = format!("--games {} --reuse --pin --jobs {jobs}", GAMES as usize * jobs);
+            ours[jobs - 1].0.push(chess(RANDOM, &flags).moves);
+            for ((peer, _), rates) in peers.iter().zip(&mut theirs) {
+                rates[jobs - 1].0.extend(peer.map(|peer| peer.play(GAMES, jobs, "").moves));
+            }
+        }
+        full.0.push(chess(&reader, "--games 200 --reuse --pin --jobs 1").moves);
+        unpinned.0.push(chess(RANDOM, "--games 100 --reuse --jobs 1").moves);
+    }
+
+    bare.show("bare pipe, one core", "round trips/s");
+    in_turn.show("the same with two children in turn", "round trips/s");
+    ours[0].show("--reuse --pin --jobs 1", "moves/s");
+    ours[1].show("--reuse --pin --jobs 2", "moves/s");
+    full.show("one job, with state and legal each turn", "moves/s");
+    unpinned.show("one job, unpinned", "moves/s");
+    bare.compare(&ours[0], "a move's time over a bare round trip's", "1.35x or less");
+    in_turn.compare(&ours[0], "the same, with two children in turn", "");
+    for ((peer, target), theirs) in peers.iter().zip(&theirs) {
+        let Some(Peer { name, .. }) = peer else { continue };
+        for (jobs, (ours, theirs)) in ["one job", "two jobs"].iter().zip(ours.iter().zip(theirs)) {
+            theirs.show(&format!("{name}, {jobs}"), "moves/s");
+            ours.compare(theirs, &format!("ours over {name}'s, {jobs}"), target);
+        }
+    }
+    if fastchess.is_some() {
+        full.compare(&theirs[1][0], "ours with state and legal over fastchess's", "over 1x");
+    }
+}
+
+/// Chess with fresh engines for each game.
+pub(crate) fn games(fastchess: Option<&Peer>) {
+    let [mut pinned, mut defaults, mut default_moves, mut theirs]: [Rates; 4] = Default::default();
+    for _ in 0..ROUNDS {
+        pinned.0.push(chess(RANDOM, "--games 200 --pin --jobs 1").games);
+        theirs.0.extend(fastchess.map(|peer| peer.play(10, 1, "restart=on").games));
+        let pace = chess(RANDOM, "--games 200");
+        defaults.0.push(pace.games);
+        default_moves.0.push(pace.moves);
+    }
+    pinned.show("--pin --jobs 1", "games/s");
+    defaults.show("the defaults", "games/s");
+    default_moves.show("the defaults", "moves/s");
+    if fastchess.is_some() {
+        theirs.show("fastchess, one job", "games/s");
+        pinned.compare(&theirs, "ours over fastchess's", "20x or more");
+    }
+}
+
+/// The time that the command takes to start and end.
+pub(crate) fn version() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_arbiter"));
+    command.arg("--version").stdout(Stdio::null());
+    let once = |_| {
+        let began = Instant::now();
+        assert!(command.status().expect("the arbiter starts").success());
+        began.elapsed().as_secs_f64() * 1e3
+    };
+    let times: Vec<f64> = (0..500).map(once).collect();
+    let [median, slow] = [0.5, 0.99].map(|share| quantile(&times, share));
+    show("arbiter --version", format!("{median:.2} ms ({slow:.2} at the 99th percentile)"), "5 ms");
+}
+
+/// Microseconds for each move of chess between random engines.
+pub(crate) fn per_move(flags: &str) -> f64 {
+    1e6 / chess(RANDOM, flags).moves
+}
+
+/// The pace of the whole command, start-up and records included.
+fn chess(engine: &str, flags: &str) -> Pace {
+    let rig = Rig::new();
+    let elapsed = rig.play("chess", [engine; 2], flags);
+    let records = rig.records();
+    assert!(records.iter().all(|record| record.faults.is_empty()), "no game is forfeited");
+    Pace::new(&records.iter().map(|record| record.moves.len()).collect::<Vec<_>>(), elapsed)
 }
