@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,12 +10,38 @@ pub(crate) enum Exit {
     Signal(i32),
 }
 
+/// An end that the system brought about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Doom {
+    IllegalInstruction,
+    BadAccess,
+    Arithmetic,
+    Aborted,
+    MissingLibrary,
+    Killed,
+    /// Somebody asked it to stop.
+    Stopped,
+}
+
+/// The signals that stand for each on Unix, and the exit codes that do on Windows.
+const DOOMS: [(Doom, &[&str], &[u32]); 7] = [
+    (Doom::IllegalInstruction, &["SIGILL", "SIGTRAP"], &[0xC000_001D, 0x8000_0003]),
+    (Doom::BadAccess, &["SIGSEGV", "SIGBUS"], &[0xC000_0005, 0xC000_00FD]),
+    (Doom::Arithmetic, &["SIGFPE"], &[0xC000_0094, 0xC000_0095]),
+    (Doom::Aborted, &["SIGABRT"], &[0xC000_0409]),
+    (Doom::MissingLibrary, &[], &[0xC000_0135]),
+    (Doom::Killed, &["SIGKILL"], &[]),
+    (Doom::Stopped, &["SIGTERM", "SIGINT", "SIGHUP"], &[0xC000_013A]),
+];
+
 impl Exit {
-    /// How a child of this process ended, if it has. It stays unreaped.
-    pub(crate) fn peek(child: Pid) -> Option<Self> {
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        let status = waitid(WaitId::Pid(child), options).ok()??;
-        status.exit_status().map(Self::Code).or(status.terminating_signal().map(Self::Signal))
+    pub(crate) fn doom(self) -> Option<Doom> {
+        let signal = self.signal().unwrap_or_default();
+        let means = |signals: &[&str], codes: &[u32]| match self {
+            Self::Code(code) => codes.contains(&code.cast_unsigned()),
+            Self::Signal(_) => signals.contains(&signal.as_str()),
+        };
+        DOOMS.into_iter().find(|(_, signals, codes)| means(signals, codes)).map(|(doom, ..)| doom)
     }
 
     pub(crate) fn code(self) -> Option<i32> {
@@ -37,8 +62,22 @@ impl Exit {
 impl fmt::Display for Exit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            // Windows' own codes are known in hexadecimal.
+            Self::Code(code @ ..0) => write!(f, "exit code {code:#X}"),
             Self::Code(code) => write!(f, "exit code {code}"),
             Self::Signal(_) => write!(f, "killed by {}", self.signal().unwrap_or_default()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crash_on_windows_is_named_and_understood() {
+        let exit = Exit::Code(-1_073_741_819);
+        assert_eq!(exit.to_string(), "exit code 0xC0000005");
+        assert_eq!([exit.doom(), Exit::Code(5).doom()], [Some(Doom::BadAccess), None]);
     }
 }

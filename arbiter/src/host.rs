@@ -1,13 +1,14 @@
 //! What every game on this machine shares.
 
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::cores;
+use crate::backend::{self, Keepers, WITHOUT_KEEPER};
 use crate::error::{Error, refuse};
 use crate::interrupt::Interrupt;
-use crate::keeper::Keepers;
+use crate::os;
 use crate::monitor::Monitor;
 use crate::program::Program;
 
@@ -33,7 +34,7 @@ impl Host {
     /// Without a [keeper](Self::with_keeper), each engine's process group is ended after its game,
     /// but there is no sandbox and no limit on memory or cores.
     pub fn new(monitor: Arc<dyn Monitor>, interrupt: Interrupt) -> Self {
-        heed_children();
+        os::heed_children();
         Self {
             monitor,
             interrupt,
@@ -45,10 +46,11 @@ impl Host {
         }
     }
 
-    /// The same host, starting engines through `program`, which calls [`keep`](crate::keep).
+    /// The same host, starting engines through `program`, which calls [`keep`]. Only Linux has keepers;
+    /// elsewhere this changes nothing.
     #[must_use]
     pub fn with_keeper(self, program: Program) -> Self {
-        Self { keepers: Some(Keepers::new(program)), ..self }
+        Self { keepers: Keepers::new(program), ..self }
     }
 
     /// The same host, with this long for each engine's build in place of five minutes.
@@ -74,33 +76,28 @@ impl Host {
 
     /// The host for one job. Its keepers are its own, so that they stay near its `cores`.
     pub(crate) fn for_job(&self, cores: &[usize]) -> Self {
-        let keepers = self.keepers.as_ref().map(|all| Keepers::new(all.program.clone()));
+        let keepers = self.keepers.as_ref().and_then(|all| Keepers::new(all.program().clone()));
         Self { keepers, own_cores: cores.into(), ..self.clone() }
     }
 
     /// The cores for an engine that is to have `count`.
     pub(crate) fn cores(&self, count: usize) -> Vec<usize> {
         let all =
-            if self.own_cores.is_empty() { cores::allowed() } else { self.own_cores.to_vec() };
+            if self.own_cores.is_empty() { backend::allowed_cores() } else { self.own_cores.to_vec() };
         all.into_iter().take(count).collect()
     }
 
     pub(crate) fn require_keepers(&self) -> Result<&Arc<Keepers>, Error> {
         match &self.keepers {
             Some(keepers) => Ok(keepers),
-            None => refuse!("the sandbox, and limits on memory and cores, need Host::with_keeper"),
+            None => refuse!("{WITHOUT_KEEPER}"),
         }
     }
 }
 
-fn heed_children() {
-    // SAFETY: both calls get valid pointers or null, and only an ignored SIGCHLD is changed, to
-    // the default. Left ignored, the kernel would reap children and their status would be lost.
-    unsafe {
-        let mut action = std::mem::MaybeUninit::<libc::sigaction>::zeroed();
-        libc::sigaction(libc::SIGCHLD, std::ptr::null(), action.as_mut_ptr());
-        if action.assume_init().sa_sigaction == libc::SIG_IGN {
-            libc::signal(libc::SIGCHLD, libc::SIG_DFL);
-        }
-    }
+/// Does what the library wants of the program that was given to
+/// [`Host::with_keeper`]. That must do nothing but call this, with the
+/// arguments that follow its own.
+pub fn keep(arguments: &[String]) -> io::Result<()> {
+    backend::keep(arguments)
 }

@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
-
-use rustix::fs::{Access, access};
+use std::process::Command;
 
 use crate::error::Error;
+use crate::os::{self, is_executable};
 
 /// An executable, its arguments and the folder that it runs in. No shell is involved.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +26,13 @@ impl Program {
         }
     }
 
+    /// Its command, with more variables in the `environment`.
+    pub(crate) fn command(&self, environment: &[(String, String)]) -> Command {
+        let mut command = Command::new(&self.path);
+        command.args(&self.args).current_dir(&self.dir).envs(environment.iter().cloned());
+        command
+    }
+
     /// Has it name the file `new` wherever it names `old`.
     pub(crate) fn replace(&mut self, old: &Path, new: &Path) {
         if self.path == old {
@@ -43,26 +50,27 @@ impl Program {
 
     /// Whose failure it is that the system would not start this program.
     pub(crate) fn launch_error(&self, cause: &io::Error, sandboxed: bool) -> Error {
+        use io::ErrorKind::{ArgumentListTooLong, InvalidFilename, NotADirectory, NotFound, PermissionDenied};
         let path = self.path.display();
-        let fix = match cause.raw_os_error() {
-            Some(libc::ENOENT) if self.path.exists() => {
+        let fix = match (cause.kind(), cause.raw_os_error()) {
+            (_, None) => "Check its command line.",
+            (NotFound, _) if self.path.exists() => {
                 "The file exists but the loader that it names does not, so it was built for \
                  another system. Build it again on this machine."
             }
-            Some(libc::ENOENT | libc::ENOTDIR | libc::ELOOP) => "Check that it is still there.",
-            Some(libc::ENOEXEC | libc::ELIBBAD) => {
+            (NotFound | NotADirectory, _) | (_, Some(os::LINK_LOOP)) => "Check that it is still there.",
+            (_, Some(code)) if os::NOT_A_PROGRAM.contains(&code) => {
                 "It is damaged, or was built for another machine. Build it again on this one."
             }
-            Some(libc::EACCES) if sandboxed && is_executable(&self.path) => {
+            (PermissionDenied, _) if sandboxed && is_executable(&self.path) => {
                 "In the sandbox an engine runs only its own files and known interpreters. Whoever \
                  runs the match can grant more with read=PATH."
             }
-            Some(libc::EACCES | libc::EPERM) => {
+            (PermissionDenied, _) => {
                 "Check its permissions, and that its file system is not mounted noexec."
             }
-            Some(libc::E2BIG | libc::ENAMETOOLONG) => "Shorten its command line.",
-            None => "Check its command line.",
-            Some(_) => return Error::host(format!("start {path}"), cause),
+            (ArgumentListTooLong | InvalidFilename, _) => "Shorten its command line.",
+            _ => return Error::host(format!("start {path}"), cause),
         };
         Error::User(format!("cannot start {path}: {cause}\n{fix}"))
     }
@@ -70,12 +78,8 @@ impl Program {
 
 /// Where a program without a slash in its name is on the PATH.
 pub(crate) fn on_path(name: &str) -> Option<PathBuf> {
-    let path = std::env::var_os("PATH").filter(|_| !name.contains('/'))?;
-    let found =
-        std::env::split_paths(&path).map(|dir| dir.join(name)).find(|p| is_executable(p))?;
+    let path = std::env::var_os("PATH").filter(|_| !name.contains(std::path::is_separator))?;
+    let folders: Vec<PathBuf> = std::env::split_paths(&path).collect();
+    let found = os::candidates(name, &folders).into_iter().find(|path| is_executable(path))?;
     std::path::absolute(found).ok()
-}
-
-pub(crate) fn is_executable(path: &Path) -> bool {
-    path.is_file() && access(path, Access::EXEC_OK).is_ok()
 }

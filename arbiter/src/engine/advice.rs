@@ -5,6 +5,7 @@ use bot_arbiter_protocol::internal::Flaw;
 use super::mistake::Mistake;
 use super::silence::Cause;
 use super::trace::{Death, Trace};
+use crate::exit::Doom;
 use crate::findings::Held;
 use crate::language::{self, Fixes, Language};
 use crate::process::Exit;
@@ -200,22 +201,23 @@ impl Adviser {
                     "A shell gives that code when its program is {signal}. {meaning}"
                 ));
             }
-            Some(Exit::Signal(libc::SIGILL | libc::SIGTRAP)) => {
-                "That is an illegal instruction: look for a function that returns no value, or a build for another processor."
-            }
-            Some(Exit::Signal(libc::SIGSEGV | libc::SIGBUS)) => {
-                "That is a bad memory access: look for an index out of range, a null pointer or endless recursion."
-            }
-            Some(Exit::Signal(libc::SIGABRT)) => {
-                "It aborted, as on a failed assertion or an uncaught exception."
-            }
-            Some(Exit::Signal(libc::SIGFPE)) => {
-                "That is an arithmetic error, such as dividing by zero."
-            }
-            Some(Exit::Signal(libc::SIGKILL)) => {
-                "The arbiter did not send that signal. The system does when memory runs out."
-            }
-            Some(_) => return None,
+            Some(other) => match other.doom()? {
+                Doom::IllegalInstruction => {
+                    "That is an illegal instruction: look for a function that returns no value, or a build for another processor."
+                }
+                Doom::BadAccess => {
+                    "That is a bad memory access: look for an index out of range, a null pointer or endless recursion."
+                }
+                Doom::Aborted => "It aborted, as on a failed assertion or an uncaught exception.",
+                Doom::Arithmetic => "That is an arithmetic error, such as dividing by zero.",
+                Doom::MissingLibrary => {
+                    "A DLL that it needs was not found. Put it beside the program, or link with -static."
+                }
+                Doom::Killed => {
+                    "The arbiter did not send that signal. The system does when memory runs out."
+                }
+                Doom::Stopped => return None,
+            },
         };
         Some(advice.into())
     }

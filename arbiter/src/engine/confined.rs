@@ -1,12 +1,11 @@
 //! Telling when it was a limit, the sandbox or the machine that made an engine crash.
 
-use crate::capacity;
+use crate::backend;
 use crate::error::Error;
-use crate::exit::Exit;
+use crate::exit::{Doom, Exit};
 use crate::fault::{Fault, FaultKind};
-use crate::keeper::Excess;
 use crate::limits::Limits;
-use crate::procfs;
+use crate::terms::Excess;
 
 /// How a runtime says that its heap, which was sized to the limit, is full.
 const OUT_OF_MEMORY: [&str; 2] = ["OutOfMemoryError: Java heap", "JavaScript heap out of memory"];
@@ -87,16 +86,16 @@ pub(super) struct Machine {
 
 impl Machine {
     pub(super) fn now() -> Self {
-        Self { memory_kills: procfs::memory_kills() }
+        Self { memory_kills: backend::memory_kills() }
     }
 
     /// The host's failure, if a shortage on it explains why an engine, which has since been ended
     /// so that it holds nothing, made this `exit`.
     pub(super) fn check(&self, exit: Option<Exit>) -> Result<(), Error> {
-        if exit == Some(Exit::Signal(libc::SIGKILL)) && procfs::memory_kills() > self.memory_kills {
+        if exit.and_then(Exit::doom) == Some(Doom::Killed) && backend::memory_kills() > self.memory_kills {
             let fix = "Use fewer --jobs, or hold the engines to a --memory that fits.";
             Err(Error::Host(format!("the machine ran out of memory, and killed an engine. {fix}")))
-        } else if !capacity::has_threads_to_spare() {
+        } else if !backend::has_threads_to_spare() {
             let fix = "Use fewer --jobs, or raise the limit on processes.";
             Err(Error::Host(format!(
                 "an engine died while the machine could start no threads. {fix}"

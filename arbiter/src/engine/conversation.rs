@@ -18,6 +18,7 @@ use crate::confine;
 use crate::duration::show_duration;
 use crate::entrant::Entrant;
 use crate::error::Error;
+use crate::exit::Doom;
 use crate::fault::{Fault, FaultKind};
 use crate::findings::Findings;
 use crate::host::Host;
@@ -218,7 +219,7 @@ impl Conversation {
         self.child.catch_up();
         fault.stderr = self.child.log().stderr_tail();
         // One that had tried to reply would be waiting for the next request.
-        let at_work = self.child.is_runnable();
+        let at_work = self.child.is_runnable() == Some(true);
         if !self.blame_attempt(&mut fault, at_work) {
             let Listener { adviser, findings, chattered, .. } = &self.listener;
             let cause = silence::examine(&mut self.child, *chattered, starting, &findings.held);
@@ -229,9 +230,10 @@ impl Conversation {
 
     /// The fault of an engine that has gone, unless that was none of its doing.
     fn crash(&mut self, exit: Option<Exit>) -> Result<Fault, Error> {
+        let doom = exit.and_then(Exit::doom);
         if let Some(excess) = self.child.excess() {
             return Ok(confined::exceeded(excess));
-        } else if let Some(Exit::Signal(libc::SIGTERM | libc::SIGINT | libc::SIGHUP)) = exit {
+        } else if doom == Some(Doom::Stopped) {
             // A batch system signals every process of a job, in no particular order.
             self.child.await_interrupt(SIGNAL_SPREAD)?;
         }
@@ -245,7 +247,7 @@ impl Conversation {
         self.blame_attempt(&mut fault, failed);
         let stderr = String::from_utf8_lossy(&self.child.log().stderr()).into_owned();
         // A runtime that has made its report exits or aborts. Any other signal is another matter.
-        let by_runtime = matches!(exit, Some(Exit::Code(1..) | Exit::Signal(libc::SIGABRT)));
+        let by_runtime = matches!(exit, Some(Exit::Code(1..))) || doom == Some(Doom::Aborted);
         match Trace::find(&stderr).filter(|_| by_runtime) {
             Some(trace) => {
                 fault.detail += &format!(", after {}", excerpt(trace.summary, SUMMARY_BYTES));

@@ -35,11 +35,12 @@ pub(super) fn examine(
     starting: bool,
     known: &OnceLock<Held>,
 ) -> Cause {
+    let is_at_work = child.is_runnable() == Some(true);
     match child.has_unread_input() {
         None => Cause::ClosedInput,
         Some(true) => Cause::NotReading,
-        Some(false) if chattered && child.is_runnable() => Cause::Chattering,
-        Some(false) if child.is_runnable() => Cause::Computing,
+        Some(false) if chattered && is_at_work => Cause::Chattering,
+        Some(false) if is_at_work => Cause::Computing,
         Some(false) => match known.get() {
             // Being late once says nothing about the next time.
             Some(Held::Late) => Cause::Idle(Held::Unknown),
@@ -73,7 +74,7 @@ fn release(child: &mut Child, patience: Duration) -> Held {
     let deadline = Instant::now() + patience;
     let (mut asleep, mut slept) = (0, false);
     while Instant::now() < deadline {
-        asleep = if child.is_runnable() { 0 } else { asleep + 1 };
+        asleep = if child.is_runnable() == Some(false) { asleep + 1 } else { 0 };
         slept |= asleep >= GLANCES_ASLEEP;
         // One that stirred and then slept may be on its way out: a JVM pauses as it exits.
         if slept && child.cpu_time() == cpu_before {

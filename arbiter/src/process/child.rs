@@ -6,16 +6,16 @@ use std::time::{Duration, Instant};
 use bot_arbiter_protocol::internal::LineBuffer;
 
 use super::log::Log;
-use super::stopwatch::{Lateness, QUICK};
-use super::timed::Meter;
-use super::unix::{Output, Pipes, Process};
+use super::meter::Meter;
+use super::stopwatch::Lateness;
+use crate::backend::{Output, Pipes, Process, WAIT_SLACK};
 use crate::error::Error;
 use crate::exit::Exit;
 use crate::host::Host;
 use crate::interrupt::Interrupt;
-use crate::keeper::{Confinement, Excess};
 use crate::monitor::Stream;
 use crate::program::Program;
+use crate::terms::{Confinement, Excess};
 
 /// The longest that a wait goes without looking for an interrupt or the child's exit.
 const TICK: Duration = Duration::from_millis(10);
@@ -60,13 +60,13 @@ impl Child {
         host: &Host,
         log: Log,
     ) -> Result<Self, Error> {
-        let process = Process::spawn(program, terms, Output::Piped, host)?;
-        Ok(Self { meter: Meter::new(terms.cores.len()), ..Self::new(process, host, log) })
+        let process = Process::spawn(program, terms, Output::Piped, host.keepers.as_ref())?;
+        Ok(Self::new(process, host, log))
     }
 
     /// Starts a child that only listens, through [`hand_over`](Self::hand_over).
     pub(crate) fn listener(program: &Program, host: &Host) -> Result<Self, Error> {
-        let process = Process::spawn(program, &Confinement::default(), Output::Shown, host)?;
+        let process = Process::spawn(program, &Confinement::default(), Output::Shown, host.keepers.as_ref())?;
         process.narrow_stdin().map_err(pipe_error)?;
         Ok(Self::new(process, host, Log::default()))
     }
@@ -148,7 +148,7 @@ impl Child {
             }
             let before = std::mem::replace(&mut now, Instant::now());
             self.lateness.gap = now - before;
-            self.lateness.overrun += self.lateness.gap.saturating_sub(timeout + QUICK);
+            self.lateness.overrun += self.lateness.gap.saturating_sub(timeout + WAIT_SLACK);
         }
     }
 
@@ -251,6 +251,7 @@ impl Child {
 
     /// Logs the stderr that is waiting, even an unfinished line.
     pub(crate) fn catch_up(&mut self) {
+        self.process.await_stderr();
         // A log that lacks its last lines is still a log.
         let _ = self.read_stderr();
         self.log.end_stderr_line();

@@ -8,11 +8,9 @@
 mod child;
 mod head_tail;
 mod log;
-mod parent;
-mod reading;
+mod meter;
 mod stopwatch;
 mod timed;
-mod unix;
 
 pub(crate) use child::{Child, Silence};
 pub(crate) use log::Log;

@@ -11,7 +11,7 @@ use super::wire::{Reply, Request};
 use crate::error::Error;
 use crate::host::Host;
 use crate::inert::excerpt;
-use crate::keeper::Confinement;
+use crate::terms::Confinement;
 use crate::process::{Child, Log, Silence};
 use crate::source::Source;
 

@@ -3,8 +3,7 @@
 use std::num::NonZero;
 use std::thread;
 
-use crate::capacity;
-use crate::cores::Cores;
+use crate::backend::{self, Cores};
 use crate::error::Error;
 use crate::folder::Manifest;
 use crate::monitor::Monitor;
@@ -32,7 +31,7 @@ pub(super) fn allot(
     let mut count = asked.map_or(fitting, NonZero::get).min(games.try_into().unwrap_or(usize::MAX));
 
     let memory_mb = 2 * limits().filter_map(|limits| limits.memory_mb).max().unwrap_or(0);
-    match capacity::room(memory_mb).filter(|(room, _)| *room < count as u64) {
+    match backend::room(memory_mb).filter(|(room, _)| *room < count as u64) {
         Some((0, scarce)) => {
             return Err(Error::Host(format!(
                 "there is no room for even one game, for want of {scarce}.\n\
@@ -46,7 +45,9 @@ pub(super) fn allot(
         None => {}
     }
 
-    if run.settings.pin && count > 0 {
+    if backend::allowed_cores().is_empty() && (run.settings.pin || cores.is_some()) {
+        monitor.warning("pinning is Linux only, so engines are told their cores but not held to them");
+    } else if run.settings.pin && count > 0 {
         let claimed = Cores::claim(count, each);
         match claimed.len() {
             0 => {

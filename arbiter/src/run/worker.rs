@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::jobs::Job;
 use super::ledger::Ledger;
+use crate::backend;
 use crate::engine::EnginePlayer;
 use crate::entrant::Entrant;
 use crate::error::Error;
@@ -17,7 +18,6 @@ use crate::inert::Inert;
 use crate::limits::Limits;
 use crate::observer::{Audience, Observers};
 use crate::player::Player;
-use crate::procfs;
 use crate::record::{Participant, Record};
 use crate::referee::referee;
 use crate::schedule::{Fixture, Next};
@@ -186,10 +186,10 @@ impl<'a, 'run> Worker<'a, 'run> {
         let all = [
             ("process_group", true),
             ("keeper", self.host.keepers.is_some()),
-            ("fair_clock", procfs::tells_waits()),
+            ("fair_clock", backend::tells_waits()),
             ("pinned", self.job.pinned),
             ("memory", both(|limits| limits.memory_mb.is_some())),
-            ("cores", both(|limits| limits.cores.is_some())),
+            ("cores", self.host.keepers.is_some() && both(|limits| limits.cores.is_some())),
             ("landlock", sandbox),
             ("seccomp", sandbox),
             ("freeze", sandbox),

@@ -1,0 +1,25 @@
+//! Linux's back end: `poll` on the game's own thread, a keeper for each engine, and `/proc`.
+
+mod capacity;
+mod cores;
+mod deed;
+mod errand;
+mod family;
+mod keeper;
+mod parent;
+mod process;
+mod procfs;
+mod sandbox;
+
+use std::time::Duration;
+
+pub(crate) use self::capacity::{has_threads_to_spare, room};
+pub(crate) use self::cores::{Cores, allowed as allowed_cores};
+pub(crate) use self::errand::keep;
+pub(crate) use self::keeper::Keepers;
+pub(crate) use self::parent::WITHOUT_KEEPER;
+pub(crate) use self::process::Process;
+pub(crate) use self::procfs::{memory_kills, tells_waits};
+
+/// How much longer than it was asked to a wait may last, on a machine with nothing else to do.
+pub(crate) const WAIT_SLACK: Duration = Duration::from_millis(1);

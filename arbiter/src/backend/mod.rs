@@ -1,0 +1,25 @@
+//! The two ways to run a child process, behind the same few names.
+//!
+//! Linux has its own, which is faster and has the keeper, the sandbox and fair clocks. Every other
+//! system gets the portable one, and so does Linux under the feature `portable`, for its tests.
+
+mod pipes;
+mod reading;
+
+cfg_select! {
+    all(target_os = "linux", not(feature = "portable")) => {
+        mod linux;
+        use self::linux as chosen;
+    }
+    _ => {
+        mod portable;
+        use self::portable as chosen;
+    }
+}
+
+pub(crate) use self::chosen::{
+    Cores, Keepers, Process, WAIT_SLACK, WITHOUT_KEEPER, allowed_cores, has_threads_to_spare, keep,
+    memory_kills, room, tells_waits,
+};
+pub(crate) use self::pipes::{Output, Pipes};
+pub(crate) use self::reading::{Reading, Spent};

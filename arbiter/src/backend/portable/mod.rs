@@ -1,0 +1,19 @@
+//! The back end for any system: a thread for each pipe, and a process group or a job object.
+//!
+//! It has no keeper, and so no sandbox and no limit on memory or cores. It cannot tell how long a
+//! process waited for a core, so a move is charged its wall time.
+
+mod absent;
+mod process;
+mod relay;
+
+use std::time::Duration;
+
+pub(crate) use self::absent::{
+    Cores, Keepers, WITHOUT_KEEPER, allowed_cores, has_threads_to_spare, keep, memory_kills, room,
+    tells_waits,
+};
+pub(crate) use self::process::Process;
+
+/// How much longer than it was asked to a wait may last. Windows wakes a thread only every 16 ms.
+pub(crate) const WAIT_SLACK: Duration = Duration::from_millis(50);

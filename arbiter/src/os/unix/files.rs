@@ -1,0 +1,50 @@
+//! Permissions, locks and the names of programs.
+
+use std::borrow::Cow;
+use std::fs::{self, File, Permissions, TryLockError};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Access, access};
+
+/// The errors of starting a file that is no program for this machine.
+pub(crate) const NOT_A_PROGRAM: &[i32] = cfg_select! {
+    target_os = "linux" => { &[libc::ENOEXEC, libc::ELIBBAD] }
+    target_os = "macos" => { &[libc::ENOEXEC, libc::EBADEXEC, libc::EBADARCH, libc::EBADMACHO] }
+    _ => { &[libc::ENOEXEC] }
+};
+/// The error of a path whose links go round in a circle.
+pub(crate) const LINK_LOOP: i32 = libc::ELOOP;
+
+pub(crate) fn is_executable(path: &Path) -> bool {
+    path.is_file() && access(path, Access::EXEC_OK).is_ok()
+}
+
+/// Lets whoever can read the file run it.
+pub(crate) fn make_executable(path: &Path) -> io::Result<()> {
+    let mode = path.metadata()?.permissions().mode();
+    fs::set_permissions(path, Permissions::from_mode(mode | (mode & 0o444) >> 2))
+}
+
+/// The files that the command `name` may stand for in `folders`, best first.
+pub(crate) fn candidates(name: &str, folders: &[PathBuf]) -> Vec<PathBuf> {
+    folders.iter().map(|folder| folder.join(name)).collect()
+}
+
+/// A command line as a POSIX shell would need it written.
+pub(crate) fn in_posix_quoting(line: &str) -> Cow<'_, str> {
+    line.into()
+}
+
+/// Opens a file to add to. It is `None` if another process is doing so, which readers are free to
+/// ignore. Where the file system has no locks, it goes without one.
+pub(crate) fn open_as_sole_writer(path: &Path) -> io::Result<Option<File>> {
+    let file = File::options().append(true).create(true).open(path)?;
+    Ok((!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then_some(file))
+}
+
+/// Opens the file whose lock stands for `folder`.
+pub(crate) fn open_lock_of(folder: &Path) -> io::Result<File> {
+    File::open(folder)
+}

@@ -1,0 +1,104 @@
+//! Locks and the names of programs. A file has no permission to run.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Seek, SeekFrom};
+use std::os::windows::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use windows_sys::Win32::Foundation::{
+    ERROR_BAD_EXE_FORMAT, ERROR_CANT_RESOLVE_FILENAME, ERROR_EXE_MACHINE_TYPE_MISMATCH,
+    ERROR_SHARING_VIOLATION,
+};
+use windows_sys::Win32::Storage::FileSystem::{FILE_SHARE_DELETE, FILE_SHARE_READ};
+
+/// The errors of starting a file that is no program for this machine.
+pub(crate) const NOT_A_PROGRAM: &[i32] =
+    &[ERROR_BAD_EXE_FORMAT.cast_signed(), ERROR_EXE_MACHINE_TYPE_MISMATCH.cast_signed()];
+/// The error of a path whose links go round in a circle.
+pub(crate) const LINK_LOOP: i32 = ERROR_CANT_RESOLVE_FILENAME.cast_signed();
+
+const EXTENSIONS: [&str; 3] = ["exe", "cmd", "bat"];
+/// What Windows' installers call the commands that an `engine.toml` from Unix names.
+const SYNONYMS: [(&str, &[&str]); 3] =
+    [("python3", &["python", "py"]), ("cc", &["gcc", "clang"]), ("c++", &["g++", "clang++"])];
+
+pub(crate) fn is_executable(path: &Path) -> bool {
+    path.is_file()
+}
+
+pub(crate) fn make_executable(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// The files that the command `name` may stand for in `folders`, best first.
+pub(crate) fn candidates(name: &str, folders: &[PathBuf]) -> Vec<PathBuf> {
+    let synonyms = SYNONYMS.iter().filter(|(unix, _)| *unix == name).flat_map(|(_, all)| *all);
+    let mut found = Vec::new();
+    for name in [&name].into_iter().chain(synonyms) {
+        let lower = name.to_ascii_lowercase();
+        let names = match EXTENSIONS.iter().any(|known| lower.ends_with(&format!(".{known}"))) {
+            true => vec![(*name).to_owned()],
+            false => EXTENSIONS.map(|extension| format!("{name}.{extension}")).into(),
+        };
+        found.extend(folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))));
+    }
+    // Windows keeps a python3 there that may only advertise the real one.
+    found.sort_by_key(|path| path.parent().is_some_and(|folder| folder.ends_with("WindowsApps")));
+    found
+}
+
+/// A command line as a POSIX shell would need it written. Outside quotes, a backslash is part of a
+/// path here, and escapes nothing.
+pub(crate) fn in_posix_quoting(line: &str) -> Cow<'_, str> {
+    let (mut written, mut quote, mut escaped) = (String::new(), None, false);
+    for letter in line.chars() {
+        match (quote, letter) {
+            _ if std::mem::take(&mut escaped) => {}
+            (None, '\\') => written.push('\\'),
+            (None, '"' | '\'') => quote = Some(letter),
+            (Some('"'), '\\') => escaped = true,
+            (Some(open), _) if letter == open => quote = None,
+            _ => {}
+        }
+        written.push(letter);
+    }
+    written.into()
+}
+
+/// Opens a file to add to. It is `None` if another process is doing so. A lock would keep readers
+/// out too, and a file that is opened to append cannot be cut short.
+pub(crate) fn open_as_sole_writer(path: &Path) -> io::Result<Option<File>> {
+    let mut options = File::options();
+    options.write(true).create(true).share_mode(FILE_SHARE_READ | FILE_SHARE_DELETE);
+    match options.open(path) {
+        Ok(mut file) => file.seek(SeekFrom::End(0)).map(|_| Some(file)),
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION.cast_signed()) => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+/// Opens the file whose lock stands for `folder`, which cannot be locked itself.
+pub(crate) fn open_lock_of(folder: &Path) -> io::Result<File> {
+    File::options().write(true).create(true).truncate(false).open(folder.join(".lock"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_backslash_in_a_path_stays_and_quoted_words_come_back_whole() {
+        let split = |line: &str| shlex::split(&in_posix_quoting(line)).unwrap();
+        assert_eq!(split(r#"py .\a\b.py "C:\my bots\x""#), ["py", r".\a\b.py", r"C:\my bots\x"]);
+        let words = [r"C:\a\", r#"say "it's" \"#, r"\\host\share"];
+        assert_eq!(split(&shlex::try_join(words).unwrap()), words);
+    }
+
+    #[test]
+    fn a_real_python_is_preferred_to_the_stores_advertisement() {
+        let found = candidates("python3", &[r"C:\WindowsApps".into(), r"C:\Python".into()]);
+        let place = |path: &str| found.iter().position(|file| file == Path::new(path)).unwrap();
+        assert!(place(r"C:\Python\python.exe") < place(r"C:\WindowsApps\python3.exe"));
+    }
+}

@@ -1,0 +1,37 @@
+//! What is known of the time that a child has used, between one request and the next.
+
+use std::time::{Duration, Instant};
+
+use crate::backend::Reading;
+
+/// A reading costs as much as five quick moves. One serves until it is this old, or a hundredth
+/// of the allowance if that is less.
+const MAX_BASELINE_AGE: Duration = Duration::from_millis(20);
+
+#[derive(Default)]
+pub(super) struct Meter {
+    /// The latest reading between requests, and when it was taken.
+    pub(super) baseline: Option<(Reading, Instant)>,
+    /// The time of the quick moves since.
+    pub(super) unread: Duration,
+    pub(super) on_request: Times,
+}
+
+impl Meter {
+    /// Gives up its baseline, if that will do for a request with this `allowance` at `now`.
+    pub(super) fn take_baseline(
+        &mut self,
+        now: Instant,
+        allowance: Duration,
+    ) -> Option<(Reading, Instant)> {
+        self.baseline.take().filter(|(_, at)| now - *at < MAX_BASELINE_AGE.min(allowance / 100))
+    }
+}
+
+/// Time over some requests.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Times {
+    pub(crate) wall: Duration,
+    /// For a quick move this is the wall time, so it errs on the high side.
+    pub(crate) cpu: Duration,
+}

@@ -1,0 +1,69 @@
+//! The terms on which a program runs, as plain data that can be sent to a keeper.
+
+mod readable;
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::readable::Readable;
+
+/// The terms on which a program runs. By default there are none.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Confinement {
+    /// Variables to set. In a sandbox there are no others.
+    pub(crate) environment: Vec<(String, String)>,
+    /// The only cores that it may use, unless there are none.
+    pub(crate) cores: Vec<usize>,
+    pub(crate) quota: Quota,
+    pub(crate) sandbox: Option<Profile>,
+}
+
+/// What a sandboxed program may do, beside writing in its scratch folder.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Profile {
+    pub(crate) readable: Readable,
+    pub(crate) writable: Vec<PathBuf>,
+    pub(crate) forks: bool,
+    /// Whether it may make named semaphores, as Python's multiprocessing does.
+    pub(crate) semaphores: bool,
+    pub(crate) network: bool,
+    /// Whether it is a build, whose tools expect more than an engine needs.
+    pub(crate) builds: bool,
+    pub(crate) max_file_mb: u64,
+}
+
+/// What all of an engine's processes may hold together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Quota {
+    pub(crate) memory_mb: Option<u64>,
+    pub(crate) threads: Option<u64>,
+    pub(crate) processes: Option<u64>,
+    pub(crate) scratch_mb: Option<u64>,
+    pub(crate) scratch_files: Option<u64>,
+}
+
+/// The part of a quota that was passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Excess {
+    Memory { held_mb: u64, limit_mb: u64 },
+    Threads { limit: u64 },
+    Processes { limit: u64 },
+    Scratch { limit_mb: u64, limit_files: u64 },
+}
+
+impl fmt::Display for Excess {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Memory { held_mb, limit_mb } => write!(f, "{held_mb} MB, limit {limit_mb} MB"),
+            Self::Threads { limit } => write!(f, "stopped for having over {limit} threads"),
+            Self::Processes { limit } => write!(f, "stopped for having over {limit} processes"),
+            Self::Scratch { limit_mb, limit_files } => write!(
+                f,
+                "stopped for having over {limit_mb} MB or {limit_files} files in its scratch folder"
+            ),
+        }
+    }
+}
+
