@@ -7,8 +7,7 @@ use bot_arbiter_core::{Entrant, Error, Host, Limits, Program};
 use bot_arbiter_engines::Builtin;
 use bot_arbiter_engines::internal::BridgeWords;
 
-/// Unlike the path that this process was started from, it survives a rebuild in mid-run.
-const THIS_EXECUTABLE: &str = "/proc/self/exe";
+use crate::os::this_executable;
 
 pub(crate) struct Engines;
 
@@ -35,11 +34,11 @@ fn bridge(words: &[String]) -> Option<Result<Bundle, String>> {
 }
 
 fn program(words: &[impl AsRef<str>]) -> Program {
-    Program::new(THIS_EXECUTABLE, ["engine"].into_iter().chain(words.iter().map(AsRef::as_ref)))
+    Program::new(this_executable(), ["engine"].into_iter().chain(words.iter().map(AsRef::as_ref)))
 }
 
 pub(crate) fn keeper() -> Program {
-    Program::new(THIS_EXECUTABLE, ["keep"])
+    Program::new(this_executable(), ["keep"])
 }
 
 /// The engine that `text` names on the command line.

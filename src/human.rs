@@ -1,12 +1,14 @@
 //! `human` as an engine: a person who sees the board and types moves in the terminal.
 
-use std::io;
+use std::io::{self, Read};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use bot_arbiter_core::{Action, Answer, Error, Failure, Inert, Interrupt, Player, Table};
 use bot_arbiter_games::{Cell, IllegalMove, Seat};
-use bot_arbiter_protocol::internal::LineBuffer;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use bot_arbiter_protocol::internal::{LineBuffer, LineTooLong};
 
 use crate::terminal::{self, BOLD, RED, note};
 
@@ -15,6 +17,17 @@ pub(crate) const HUMAN: &str = "human";
 
 /// The longest that a wait for a line goes without looking for an interrupt.
 const TICK: Duration = Duration::from_millis(50);
+
+type Line = Result<String, LineTooLong>;
+
+/// The lines of stdin, for whichever person is asked next. A thread reads them, since a read cannot
+/// be interrupted.
+static TYPED: LazyLock<Mutex<Receiver<Line>>> = LazyLock::new(|| {
+    let (sender, receiver) = mpsc::sync_channel(0);
+    // Without its thread, the input seems to have ended.
+    let _ = thread::Builder::new().name("stdin".into()).spawn(move || pass_on_lines(&sender));
+    Mutex::new(receiver)
+});
 
 /// The board and the prompt go to stderr, which leaves stdout to the results.
 pub(crate) struct Human {
@@ -43,30 +56,33 @@ impl Human {
         }
     }
 
-    /// The next line of stdin. It is read a byte at a time, so that two people, or two games, each
-    /// get their own lines of a piped input.
     fn read_line(&self) -> Result<String, Error> {
-        let (stdin, mut lines) = (io::stdin(), LineBuffer::default());
-        let tick = Timespec::try_from(TICK).unwrap_or_default();
+        let typed = TYPED.lock().unwrap_or_else(PoisonError::into_inner);
         while !self.interrupt.is_raised() {
-            if poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&tick)) != Ok(1) {
-                continue;
-            }
-            let mut byte = [0];
-            if rustix::io::read(&stdin, &mut byte) != Ok(1) {
-                if lines.pending().is_empty() {
+            match typed.recv_timeout(TICK) {
+                Ok(line) => return line.map_err(|error| Error::User(error.to_string())),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
                     return Err(Error::User(
                         "the input ended before the game did. To give up, type: resign".into(),
                     ));
                 }
-                byte = *b"\n";
-            }
-            let _ = lines.fill(&mut &byte[..]);
-            if let Some(line) = lines.next_line().map_err(|error| Error::User(error.to_string()))? {
-                return Ok(String::from_utf8_lossy(line).trim().to_lowercase());
             }
         }
         Err(Error::Interrupted)
+    }
+}
+
+/// Hands over each line of stdin, the last even without its newline.
+fn pass_on_lines(to: &SyncSender<Line>) {
+    let (mut input, mut lines) = (io::stdin().chain(&b"\n"[..]), LineBuffer::default());
+    while lines.fill(&mut input).is_ok_and(|count| count > 0) {
+        while let Some(line) = lines.next_line().transpose() {
+            let line = line.map(|line| String::from_utf8_lossy(line).trim().to_lowercase());
+            if to.send(line).is_err() {
+                return;
+            }
+        }
     }
 }
 

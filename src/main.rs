@@ -5,6 +5,7 @@ mod bundled;
 mod commands;
 mod export;
 mod human;
+mod os;
 mod report;
 mod signals;
 mod terminal;

@@ -8,9 +8,8 @@ use anstyle::{AnsiColor, Style};
 use bot_arbiter_core::internal::excerpt;
 use bot_arbiter_core::{Error, Host, Inert, Monitor, Stream};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use crate::{bundled, signals};
+use crate::{bundled, os, signals};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
@@ -32,13 +31,9 @@ pub(crate) fn print(text: impl Display) -> Result<(), Error> {
 
 /// Fails if whoever was reading stdout has gone, so that a long run need not end to find out.
 pub(crate) fn check_stdout() -> Result<(), Error> {
-    let stdout = io::stdout();
-    let mut polled = [PollFd::new(&stdout, PollFlags::empty())];
-    match poll(&mut polled, Some(&Timespec::default())) {
-        Ok(1) if polled[0].revents().contains(PollFlags::ERR) => {
-            Err(stdout_error(io::ErrorKind::BrokenPipe.into()))
-        }
-        _ => Ok(()),
+    match os::is_stdout_abandoned() {
+        true => Err(stdout_error(io::ErrorKind::BrokenPipe.into())),
+        false => Ok(()),
     }
 }
 

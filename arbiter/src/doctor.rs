@@ -46,10 +46,13 @@ pub fn examine(host: &Host) -> Result<Vec<Protection>, Error> {
         let (address, _listener) = bound.map_err(|e| Error::host("listen on loopback", &e))?;
         doctor.is_refused("connect", &address.to_string())
     };
-    let cores =
-        || if backend::allowed_cores().len() == 1 { Ok(()) } else { doctor.is_refused("spread", "") };
-    let waits =
-        require(backend::tells_waits(), "this system does not count waits, so wall time is charged");
+    let cores = || {
+        if backend::allowed_cores().len() == 1 { Ok(()) } else { doctor.is_refused("spread", "") }
+    };
+    let waits = require(
+        backend::tells_waits(),
+        "this system does not count waits, so wall time is charged",
+    );
     let all = [
         ("keeper", "no process outlives its game", doctor.daemon_is_ended()),
         ("memory", "an engine is held to --memory", doctor.hoard_is_stopped()),

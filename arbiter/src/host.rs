@@ -8,8 +8,8 @@ use std::time::Duration;
 use crate::backend::{self, Keepers, WITHOUT_KEEPER};
 use crate::error::{Error, refuse};
 use crate::interrupt::Interrupt;
-use crate::os;
 use crate::monitor::Monitor;
+use crate::os;
 use crate::program::Program;
 
 /// The surroundings of a game: who hears how it is going, what can stop it, and what starts engines.
@@ -82,8 +82,11 @@ impl Host {
 
     /// The cores for an engine that is to have `count`.
     pub(crate) fn cores(&self, count: usize) -> Vec<usize> {
-        let all =
-            if self.own_cores.is_empty() { backend::allowed_cores() } else { self.own_cores.to_vec() };
+        let all = if self.own_cores.is_empty() {
+            backend::allowed_cores()
+        } else {
+            self.own_cores.to_vec()
+        };
         all.into_iter().take(count).collect()
     }
 

@@ -50,7 +50,9 @@ impl Program {
 
     /// Whose failure it is that the system would not start this program.
     pub(crate) fn launch_error(&self, cause: &io::Error, sandboxed: bool) -> Error {
-        use io::ErrorKind::{ArgumentListTooLong, InvalidFilename, NotADirectory, NotFound, PermissionDenied};
+        use io::ErrorKind::{
+            ArgumentListTooLong, InvalidFilename, NotADirectory, NotFound, PermissionDenied,
+        };
         let path = self.path.display();
         let fix = match (cause.kind(), cause.raw_os_error()) {
             (_, None) => "Check its command line.",
@@ -58,7 +60,9 @@ impl Program {
                 "The file exists but the loader that it names does not, so it was built for \
                  another system. Build it again on this machine."
             }
-            (NotFound | NotADirectory, _) | (_, Some(os::LINK_LOOP)) => "Check that it is still there.",
+            (NotFound | NotADirectory, _) | (_, Some(os::LINK_LOOP)) => {
+                "Check that it is still there."
+            }
             (_, Some(code)) if os::NOT_A_PROGRAM.contains(&code) => {
                 "It is damaged, or was built for another machine. Build it again on this one."
             }

@@ -1,15 +1,14 @@
 //! Where an export goes: a file that is replaced whole or not at all, or a stream.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bot_arbiter_core::{Error, Interrupt};
 
 use super::Format;
-use crate::signals;
+use crate::{os, signals};
 
 pub(crate) enum Target {
     Stdout,
@@ -81,10 +80,9 @@ fn buffered(out: impl Write, contents: impl FnOnce(&mut dyn Write) -> Result<()>
 /// Writes a draft beside `path`, and renames it once it is whole and on the disk.
 fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let interrupt = signals::interrupt()?;
-    let draft = tempfile::Builder::new()
-        .prefix(".arbiter-export-")
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(path.parent().unwrap_or(path))?;
+    let mut draft = tempfile::Builder::new();
+    os::make_ordinary(draft.prefix(".arbiter-export-"));
+    let draft = draft.tempfile_in(path.parent().unwrap_or(path))?;
     if let Ok(old) = fs::metadata(path) {
         draft.as_file().set_permissions(old.permissions())?;
     }

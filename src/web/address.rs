@@ -1,7 +1,7 @@
 //! Where the server listens, what its links call it, and which names it answers to.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
-use std::{fmt, fs, io, ptr};
+use std::{fmt, io};
 
 use axum::http::uri::Authority;
 use bot_arbiter_core::Error;
@@ -38,9 +38,9 @@ impl Address {
         };
         let mut names = vec!["localhost".to_owned(), listen.to_owned()];
         if !bound.ip().is_loopback()
-            && let Ok(own) = fs::read_to_string("/proc/sys/kernel/hostname")
+            && let Ok(own) = gethostname::gethostname().into_string()
         {
-            names.extend([own.trim().to_owned(), format!("{}.local", own.trim())]);
+            names.extend([format!("{own}.local"), own]);
         }
         Ok((listener, Self { bound, shown, names }))
     }
@@ -70,27 +70,11 @@ impl fmt::Display for Address {
 
 /// The first IPv4 address at which other computers may reach this one.
 fn outward() -> Option<Ipv4Addr> {
-    let (mut list, mut found) = (ptr::null_mut(), None);
-    // SAFETY: the list is read only between getifaddrs and freeifaddrs, null pointers are checked
-    // for, and an address is read as a sockaddr_in only if its family says that it is one.
-    unsafe {
-        if libc::getifaddrs(&raw mut list) != 0 {
-            return None;
-        }
-        let mut next = list;
-        while let Some(interface) = next.as_ref().filter(|_| found.is_none()) {
-            let running = interface.ifa_flags & libc::IFF_RUNNING.cast_unsigned() != 0;
-            let family = interface.ifa_addr.as_ref().map(|address| i32::from(address.sa_family));
-            if running && family == Some(libc::AF_INET) {
-                let address = interface.ifa_addr.cast::<libc::sockaddr_in>().read_unaligned();
-                let ip = Ipv4Addr::from(u32::from_be(address.sin_addr.s_addr));
-                found = Some(ip).filter(|ip| !ip.is_loopback() && !ip.is_link_local());
-            }
-            next = interface.ifa_next;
-        }
-        libc::freeifaddrs(list);
-    }
-    found
+    let interfaces = if_addrs::get_if_addrs().ok()?;
+    interfaces.iter().filter(|interface| interface.is_oper_up()).find_map(|up| match up.ip() {
+        IpAddr::V4(ip) if !ip.is_loopback() && !ip.is_link_local() => Some(ip),
+        _ => None,
+    })
 }
 
 #[cfg(test)]

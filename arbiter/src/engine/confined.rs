@@ -92,7 +92,9 @@ impl Machine {
     /// The host's failure, if a shortage on it explains why an engine, which has since been ended
     /// so that it holds nothing, made this `exit`.
     pub(super) fn check(&self, exit: Option<Exit>) -> Result<(), Error> {
-        if exit.and_then(Exit::doom) == Some(Doom::Killed) && backend::memory_kills() > self.memory_kills {
+        if exit.and_then(Exit::doom) == Some(Doom::Killed)
+            && backend::memory_kills() > self.memory_kills
+        {
             let fix = "Use fewer --jobs, or hold the engines to a --memory that fits.";
             Err(Error::Host(format!("the machine ran out of memory, and killed an engine. {fix}")))
         } else if !backend::has_threads_to_spare() {

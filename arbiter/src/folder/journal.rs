@@ -1,6 +1,6 @@
 //! `games.jsonl`, and any shard's journal beside it: one line for each game, appended as it ends.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::JOURNAL;
 use crate::error::{Error, refuse};
+use crate::os;
 use crate::record::Record;
 use crate::score::{Score, Scores};
 use crate::versioned::{self, FORMAT, damaged};
@@ -123,14 +124,12 @@ pub(super) struct Journal {
 impl Journal {
     pub(super) fn open(path: &Path) -> Result<Self, Error> {
         let failed = |error| Error::host(format!("open {}", path.display()), &error);
-        let file = File::options().append(true).create(true).open(path).map_err(failed)?;
-        // Where the file system has no locks, the run goes on without one.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        let Some(file) = os::open_as_sole_writer(path).map_err(failed)? else {
             refuse!(
                 "another arbiter is writing to {}.\nWait for it, or give another --out.",
                 path.display()
             );
-        }
+        };
         let length = file.metadata().map_err(failed)?.len();
         Ok(Self { file, path: path.into(), length })
     }
@@ -145,7 +144,7 @@ impl Journal {
         write_line(&mut line, entry);
         if let Err(error) = self.file.write_all(&line) {
             // If even this fails, the next run drops the unfinished line.
-            let _ = self.file.set_len(self.length);
+            let _ = self.cut(self.length);
             return Err(self.write_error(&error));
         }
         self.length += line.len() as u64;
@@ -161,10 +160,15 @@ impl Journal {
         let (length, mended) = match torn {
             None => return Ok(()),
             Some((_, true)) => (self.length + 1, self.file.write_all(b"\n")),
-            Some((offset, false)) => (offset, self.file.set_len(offset)),
+            Some((offset, false)) => (offset, self.cut(offset)),
         };
         self.length = length;
         mended.map_err(|error| self.write_error(&error))
+    }
+
+    fn cut(&mut self, length: u64) -> io::Result<()> {
+        self.file.set_len(length)?;
+        self.file.seek(SeekFrom::End(0)).map(drop)
     }
 
     fn write_error(&self, cause: &io::Error) -> Error {

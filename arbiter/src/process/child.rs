@@ -66,7 +66,8 @@ impl Child {
 
     /// Starts a child that only listens, through [`hand_over`](Self::hand_over).
     pub(crate) fn listener(program: &Program, host: &Host) -> Result<Self, Error> {
-        let process = Process::spawn(program, &Confinement::default(), Output::Shown, host.keepers.as_ref())?;
+        let process =
+            Process::spawn(program, &Confinement::default(), Output::Shown, host.keepers.as_ref())?;
         process.narrow_stdin().map_err(pipe_error)?;
         Ok(Self::new(process, host, Log::default()))
     }

@@ -11,9 +11,9 @@ use super::wire::{Reply, Request};
 use crate::error::Error;
 use crate::host::Host;
 use crate::inert::excerpt;
-use crate::terms::Confinement;
 use crate::process::{Child, Log, Silence};
 use crate::source::Source;
+use crate::terms::Confinement;
 
 /// The time for each answer, start-up included.
 const PATIENCE: Duration = Duration::from_secs(10);

@@ -46,7 +46,8 @@ pub(super) fn allot(
     }
 
     if backend::allowed_cores().is_empty() && (run.settings.pin || cores.is_some()) {
-        monitor.warning("pinning is Linux only, so engines are told their cores but not held to them");
+        monitor
+            .warning("pinning is Linux only, so engines are told their cores but not held to them");
     } else if run.settings.pin && count > 0 {
         let claimed = Cores::claim(count, each);
         match claimed.len() {

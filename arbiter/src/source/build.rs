@@ -16,6 +16,7 @@ use crate::error::{Error, refuse};
 use crate::host::Host;
 use crate::inert::{Inert, excerpt};
 use crate::limits::Limits;
+use crate::os;
 use crate::process::{Child, Exit, Log};
 
 /// Where the arbiter keeps what it builds and knows of a build, beside the sources.
@@ -59,7 +60,7 @@ pub(super) struct Workshop {
 impl Workshop {
     /// Opens the folder `out`, in `root`, waiting for any other build there.
     pub(super) fn open(root: &Path, out: &Path) -> Result<Self, Error> {
-        let real_root = root.canonicalize().unwrap_or_else(|_| root.into());
+        let real_root = dunce::canonicalize(root).unwrap_or_else(|_| root.into());
         let folder = real_root.join(out);
         let open = || {
             if out.ancestors().any(|part| real_root.join(part).is_symlink()) {
@@ -67,7 +68,7 @@ impl Workshop {
             }
             fs::create_dir_all(&folder)?;
             replace(&folder, ".gitignore", b"*\n")?;
-            File::open(&folder)
+            os::open_lock_of(&folder)
         };
         let lock = match open() {
             Ok(lock) => lock,
@@ -136,7 +137,7 @@ impl Workshop {
 /// Writes a file in `folder`, a canonical path. A stranger's files or build may have put links
 /// there, which must not lead the arbiter to write anywhere else.
 fn replace(folder: &Path, name: &str, contents: &[u8]) -> io::Result<()> {
-    if folder.canonicalize()? != folder {
+    if dunce::canonicalize(folder)? != folder {
         return Err(planted_link());
     }
     let mut draft = tempfile::NamedTempFile::new_in(folder)?;

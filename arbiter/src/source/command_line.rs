@@ -1,17 +1,18 @@
 //! Splitting a command line as a shell would, and finding the program and script that it names.
 
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use super::file;
 use crate::error::{Error, refuse};
 use crate::language::Language;
-use crate::program::{Program, is_executable, on_path};
+use crate::os::{self, is_executable};
+use crate::program::{Program, on_path};
 
 const SHELL_OPERATORS: [&str; 9] = ["|", "||", "&&", "&", "<", ">", ">>", "2>", "2>&1"];
 
 /// The words of `text`: at least one.
 pub(super) fn split(text: &str) -> Result<Vec<String>, Error> {
-    let Some(words) = shlex::split(text) else {
+    let Some(words) = shlex::split(&os::in_posix_quoting(text)) else {
         refuse!("there is no file {text}, and as a command line it has a quote that never closes");
     };
     if words.first().is_none_or(String::is_empty) {
@@ -75,14 +76,14 @@ fn resolve_at(path: &Path, words: &[String], dir: &Path) -> Result<Command, Erro
 /// The file that the first of `words` names: a path from `dir`, or a program on the PATH.
 fn find_program(words: &[String], dir: &Path) -> Result<PathBuf, Error> {
     let word = &words[0];
-    let local = dir.join(word);
-    if let Some(path) = on_path(word).or_else(|| local.exists().then_some(local)) {
+    let mut local = [dir.join(word)].into_iter().chain(os::candidates(word, &[dir.into()]));
+    if let Some(path) = on_path(word).or_else(|| local.find(|path| path.exists())) {
         return Ok(path);
     }
     if word.split_once('=').is_some_and(|(name, _)| !name.contains('/')) {
         let line = words.join(" ");
         refuse!("commands are run without a shell. To set a variable, write: env {line}");
-    } else if word.contains('/') || Language::of_file(word.as_ref()).is_some() {
+    } else if word.contains(is_separator) || Language::of_file(word.as_ref()).is_some() {
         return Err(no_such_file(word, dir));
     }
     refuse!(

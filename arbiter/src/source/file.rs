@@ -5,9 +5,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use super::binary::Target;
 use crate::error::{Error, refuse};
 use crate::language::{self, Language};
-use crate::program::{Program, is_executable, on_path};
+use crate::os::is_executable;
+use crate::program::{Program, on_path};
 
 /// The command that runs the file at `path`, which the user called `shown`, and its language.
 pub(super) fn program(
@@ -70,21 +72,8 @@ fn head(path: &Path, shown: &str) -> Result<Vec<u8>, Error> {
 
 /// Whether `head` begins a binary for this machine. One for another machine is refused.
 fn is_native_binary(head: &[u8], shown: &str) -> Result<bool, Error> {
-    let built_for = match head {
-        [0x7f, b'E', b'L', b'F', rest @ ..] => match rest.get(14..16) {
-            Some([0x3e, 0]) => "x86_64",
-            Some([0xb7, 0]) => "aarch64",
-            Some([0x28, 0]) => "arm",
-            Some([0xf3, 0]) => "riscv64",
-            // Only trying will tell.
-            _ => ARCH,
-        },
-        [b'M', b'Z', ..] => "Windows",
-        [0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] => "macOS",
-        [0xca, 0xfe, 0xba, 0xbe, ..] if !shown.ends_with(".class") => "macOS",
-        _ => return Ok(false),
-    };
-    if built_for != ARCH {
+    let Some(target) = Target::of(head) else { return Ok(false) };
+    if let Some(built_for) = target.mismatch() {
         refuse!(
             "{shown} was built for another machine ({built_for}); this one is {} on {ARCH}.\n\
              Build it again here from its source.",

@@ -2,6 +2,7 @@
 //!
 //! Whatever can be known to fail is refused here, with its cause and fix, before any game.
 
+mod binary;
 mod build;
 mod command_line;
 mod entry_point;

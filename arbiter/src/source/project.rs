@@ -19,7 +19,9 @@ pub(super) fn from_folder(
     limits: &Limits,
     host: &Host,
 ) -> Result<Source, Error> {
-    let root = path.canonicalize().map_err(|e| Error::User(format!("cannot open it: {e}")))?;
+    // Few programs can run in a folder that is spelt as Windows would have it.
+    let root =
+        dunce::canonicalize(path).map_err(|e| Error::User(format!("cannot open it: {e}")))?;
     let tree = Tree::read(&root)?;
     let mut recipe =
         if tree.has(ENGINE_TOML) { Recipe::read(&root)? } else { entry_point::guess(&tree)? };

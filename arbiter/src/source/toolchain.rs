@@ -1,10 +1,12 @@
 //! Building source files that come with no instructions, in the languages that need building.
 
+use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
 use super::recipe::{Launch, Recipe, argument, words};
 use super::tree::{Tree, has_extension, stem};
 use crate::language::{C, CPP, GO, JAVA, Language, RUST};
+use crate::os;
 
 const HEADERS: [&str; 3] = ["h", "hpp", "hh"];
 
@@ -71,14 +73,14 @@ pub(super) fn compile(tree: &Tree, entry: &Path, parts: &[PathBuf], out: &Path) 
     let (headers, sources): (Vec<_>, Vec<_>) =
         parts.iter().partition(|p| has_extension(p, &HEADERS));
     let sources = [entry].into_iter().chain(sources.into_iter().map(PathBuf::as_path));
-    let program = argument(&out.join("engine"));
+    let program = argument(&out.join(format!("engine{EXE_SUFFIX}")));
     let mut run = vec![program.clone()];
     let mut build;
     if language == Some(&JAVA) {
         let jars = tree.files.iter().filter(|file| has_extension(file, &["jar"]));
         let classes = out.join("classes");
         let path: Vec<String> = [&classes].into_iter().chain(jars).map(|p| argument(p)).collect();
-        let path = path.join(":");
+        let path = path.join(os::PATH_LIST_SEPARATOR);
         build = words(["javac", "-encoding", "UTF-8", "-d", &argument(&classes), "-cp", &path]);
         build.extend(sources.map(argument));
         run = words(["java", "-cp", &path, &main_class(&tree.text(entry), entry)]);

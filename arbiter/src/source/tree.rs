@@ -2,11 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use super::binary::{HEAD_BYTES, Target};
 use crate::error::{Error, refuse};
 use crate::language::Language;
+use crate::os;
 
 const MAX_FILES: usize = 20_000;
 const MAX_DEPTH: usize = 32;
@@ -85,7 +86,8 @@ impl Tree {
     }
 
     pub(crate) fn is_binary(&self, file: &Path) -> bool {
-        self.head(file, 4) == b"\x7fELF" && !has_extension(file, &["o", "so"])
+        Target::of(&self.head(file, HEAD_BYTES)).is_some_and(Target::is_for_this_system)
+            && !has_extension(file, &["o", "so", "dylib", "dll"])
     }
 
     /// Whether a compiler or a run, rather than a person, will have written `file`.
@@ -100,11 +102,9 @@ impl Tree {
             && path.starts_with(root)
             && path.is_file()
             && self.is_binary(file)
-            && let Ok(mode) = path.metadata().map(|file| file.permissions().mode())
         {
             // If this fails, starting it will say why.
-            let _ =
-                fs::set_permissions(path, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2));
+            let _ = os::make_executable(&path);
         }
     }
 

@@ -1,12 +1,12 @@
 //! Undoing what handing in does to a program: archives, wrappers, line ends and permissions.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::container::{Allowance, Container};
 use crate::error::{Error, refuse};
 use crate::language::{self, Language};
+use crate::os;
 use crate::source::{Tree, has_extension, public_java_class};
 
 const MAX_NESTED_ZIPS: usize = 3;
@@ -78,7 +78,7 @@ fn mend(tree: &Tree, file: &Path) -> std::io::Result<()> {
         fs::write(&path, lines.join(&b'\n'))?;
     }
     if is_script || tree.is_binary(file) {
-        fs::set_permissions(&path, fs::Permissions::from_mode(0o755))?;
+        os::make_executable(&path)?;
     }
     // A lone file is often named after its author, which Java does not allow.
     match public_java_class(&text)

@@ -66,4 +66,3 @@ impl fmt::Display for Excess {
         }
     }
 }
-

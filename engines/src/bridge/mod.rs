@@ -4,6 +4,7 @@
 
 mod allowance;
 mod gtp;
+mod outputs;
 mod program;
 mod uci;
 

@@ -2,14 +2,13 @@
 
 use std::borrow::Cow;
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
-use std::os::fd::AsFd;
-use std::process::{Child, ChildStderr, ChildStdout, Command, ExitStatus, Stdio};
-use std::thread;
+use std::io::{self, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use bot_arbiter_protocol::internal::LineBuffer;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::outputs::Outputs;
 
 /// How often a silent program is checked for having died while another process holds its pipes.
 const PULSE: Duration = Duration::from_millis(50);
@@ -23,9 +22,9 @@ const QUOTE_CHARS: usize = 400;
 
 pub(super) struct Program {
     child: Child,
-    stdout: ChildStdout,
-    /// Until it ends.
-    stderr: Option<ChildStderr>,
+    outputs: Outputs,
+    /// Whether its stdout and its stderr have ended.
+    ended: [bool; 2],
     lines: LineBuffer,
     /// The end of what it has written to stderr.
     log: Vec<u8>,
@@ -39,16 +38,19 @@ impl Program {
     /// Starts `command` directly, in the bridge's own process group.
     pub(super) fn start(command: &[OsString]) -> Result<Self, String> {
         let (path, arguments) = command.split_first().ok_or("there is no program to run")?;
+        let failed = |error| format!("cannot start {}: {error}", path.display());
         let mut child = Command::new(path)
             .args(arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()
-            .map_err(|error| format!("cannot start {}: {error}", path.display()))?;
+            .map_err(failed)?;
+        let (stdout, stderr) =
+            child.stdout.take().zip(child.stderr.take()).expect("both are piped");
         Ok(Self {
-            stdout: child.stdout.take().expect("it was piped"),
-            stderr: child.stderr.take(),
+            outputs: Outputs::new(stdout, stderr).map_err(failed)?,
+            ended: [false; 2],
             child,
             lines: LineBuffer::default(),
             log: Vec::new(),
@@ -139,60 +141,46 @@ impl Program {
 
     /// Waits up to `patience` for output, and reads some.
     fn receive(&mut self, patience: Duration) -> Result<(), String> {
-        let [has_stdout, has_stderr] = self.readable(patience);
-        if has_stderr {
-            self.pass_on_stderr();
-        }
-        let gone = match has_stdout {
-            true => matches!(self.lines.fill(&mut self.stdout), Ok(0) | Err(_)),
+        if !self.ended[0] {
             // It may have written its answer just before it exited.
-            false => self.exit(Duration::ZERO).is_some() && !self.readable(Duration::ZERO)[0],
-        };
-        if !gone {
-            return Ok(());
+            if self.read(patience) || matches!(self.child.try_wait(), Ok(None)) || self.read(PULSE)
+            {
+                return Ok(());
+            }
         }
-        Err(match self.exit(GRACE) {
+        Err(match self.exit() {
             Some(status) => self.failure(&format!("ended ({status})")),
             None => self.failure("closed its output"),
         })
     }
 
-    /// Whether stdout and stderr can be read without blocking.
-    fn readable(&self, patience: Duration) -> [bool; 2] {
-        let stderr = self.stderr.as_ref().map(AsFd::as_fd);
-        let mut pipes = [self.stdout.as_fd(), stderr.unwrap_or(self.stdout.as_fd())]
-            .map(|pipe| PollFd::from_borrowed_fd(pipe, PollFlags::IN));
-        // An interrupted wait finds nothing, and is repeated by the caller.
-        let _ = poll(&mut pipes, Some(&Timespec::try_from(patience).unwrap_or_default()));
-        let [out, err] = pipes.map(|pipe| !pipe.revents().is_empty());
-        [out, err && stderr.is_some()]
-    }
-
-    fn pass_on_stderr(&mut self) {
-        // As much as a pipe holds, so that one read empties it.
-        let mut bytes = [0; 1 << 16];
-        match self.stderr.as_mut().map(|stderr| stderr.read(&mut bytes)) {
-            Some(Ok(count @ 1..)) => {
-                let _ = io::stderr().write_all(&bytes[..count]);
-                self.log.extend_from_slice(&bytes[..count]);
+    /// Keeps what comes on stdout, passes on what comes on stderr, and says whether anything did.
+    fn read(&mut self, patience: Duration) -> bool {
+        let mut heard = false;
+        self.outputs.read(patience, |is_stdout, mut bytes| {
+            heard = true;
+            self.ended[usize::from(!is_stdout)] = bytes.is_empty();
+            if is_stdout {
+                while self.lines.fill(&mut bytes).is_ok_and(|count| count > 0) {}
+            } else {
+                let _ = io::stderr().write_all(bytes);
+                self.log.extend_from_slice(bytes);
                 self.log.drain(..self.log.len().saturating_sub(LOG_BYTES));
             }
-            _ => self.stderr = None,
-        }
+        });
+        heard
     }
 
-    /// How the program ended, if it does so within `patience`.
-    fn exit(&mut self, patience: Duration) -> Option<ExitStatus> {
-        let deadline = Instant::now() + patience;
+    /// How the program ended, if it does so within its grace. Only its stderr is still heard.
+    fn exit(&mut self) -> Option<ExitStatus> {
+        let deadline = Instant::now() + GRACE;
         loop {
             let status = self.child.try_wait().ok().flatten();
-            if self.readable(Duration::ZERO)[1] {
-                self.pass_on_stderr();
-            }
-            if status.is_some() || Instant::now() >= deadline {
+            if (status.is_some() && self.ended[1]) || Instant::now() >= deadline {
                 return status;
             }
-            thread::sleep(Duration::from_millis(1));
+            self.read(Duration::from_millis(1));
+            self.lines.clear();
         }
     }
 }
@@ -202,7 +190,7 @@ impl Drop for Program {
         // The word is the same in both protocols.
         self.tell("quit");
         self.child.stdin = None;
-        if self.exit(GRACE).is_none() {
+        if self.exit().is_none() {
             let _ = self.child.kill();
             let _ = self.child.wait();
         }

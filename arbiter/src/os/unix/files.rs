@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{Access, access};
 
+pub(crate) const PATH_LIST_SEPARATOR: &str = ":";
 /// The errors of starting a file that is no program for this machine.
 pub(crate) const NOT_A_PROGRAM: &[i32] = cfg_select! {
     target_os = "linux" => { &[libc::ENOEXEC, libc::ELIBBAD] }

@@ -12,6 +12,7 @@ use windows_sys::Win32::Foundation::{
 };
 use windows_sys::Win32::Storage::FileSystem::{FILE_SHARE_DELETE, FILE_SHARE_READ};
 
+pub(crate) const PATH_LIST_SEPARATOR: &str = ";";
 /// The errors of starting a file that is no program for this machine.
 pub(crate) const NOT_A_PROGRAM: &[i32] =
     &[ERROR_BAD_EXE_FORMAT.cast_signed(), ERROR_EXE_MACHINE_TYPE_MISMATCH.cast_signed()];

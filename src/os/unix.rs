@@ -1,0 +1,70 @@
+//! Signals, standard streams and the browser, on Linux, macOS and their kin.
+
+use std::fs::{File, Permissions};
+use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, io};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::iterator::Signals;
+
+/// Catches the signals that ask for a stop. What it returns waits for the first, and names it.
+pub(crate) fn catch_stops() -> io::Result<impl FnOnce() -> Option<i32>> {
+    // Under nohup, a hang-up stays ignored.
+    let stops = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&s| s != SIGHUP || !is_ignored(s));
+    // With SIGXFSZ caught, passing a limit on file size is an error like a full disk.
+    let mut signals = Signals::new(stops.chain([SIGXFSZ]))?;
+    Ok(move || signals.forever().find(|&signal| signal != SIGXFSZ))
+}
+
+fn is_ignored(signal: i32) -> bool {
+    let mut action = std::mem::MaybeUninit::<libc::sigaction>::zeroed();
+    // SAFETY: with no new action, sigaction only writes the current one, and zeroes are valid too.
+    unsafe {
+        libc::sigaction(signal, std::ptr::null(), action.as_mut_ptr());
+        action.assume_init().sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// Whether whoever was reading stdout has gone.
+pub(crate) fn is_stdout_abandoned() -> bool {
+    let stdout = io::stdout();
+    let mut polled = [PollFd::new(&stdout, PollFlags::empty())];
+    poll(&mut polled, Some(&Timespec::default())) == Ok(1)
+        && polled[0].revents().contains(PollFlags::ERR)
+}
+
+pub(crate) fn unbuffered_stdout() -> io::Result<File> {
+    io::stdout().as_fd().try_clone_to_owned().map(File::from)
+}
+
+/// Where this executable is. Linux has a name for it that survives a rebuild in mid-run.
+pub(crate) fn this_executable() -> PathBuf {
+    cfg_select! {
+        target_os = "linux" => { "/proc/self/exe".into() }
+        _ => { env::current_exe().unwrap_or_else(|_| "arbiter".into()) }
+    }
+}
+
+/// Has a temporary file be as open to others as any new file.
+pub(crate) fn make_ordinary(draft: &mut tempfile::Builder<'_, '_>) {
+    draft.permissions(Permissions::from_mode(0o666));
+}
+
+/// The command that opens its argument in the browser, if there is a desktop.
+pub(crate) fn browser() -> Option<Command> {
+    let is_set = |name| env::var_os(name).is_some();
+    let (program, has_desktop) = match cfg!(target_os = "macos") {
+        true => ("open", !is_set("SSH_CONNECTION")),
+        false => ("xdg-open", is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")),
+    };
+    let mut opener = Command::new(program);
+    // In a group of its own, a browser that this starts outlives Ctrl-C.
+    opener.process_group(0);
+    has_desktop.then_some(opener)
+}
+

@@ -1,0 +1,48 @@
+//! Ctrl-C, standard streams and the browser, on Windows.
+
+use std::fs::File;
+use std::os::windows::io::AsHandle;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+use std::{env, io, thread};
+
+use signal_hook::consts::SIGINT;
+
+/// Catches Ctrl-C. What it returns waits for that, and names its signal.
+pub(crate) fn catch_stops() -> io::Result<impl FnOnce() -> Option<i32>> {
+    let pressed = Arc::new(AtomicBool::new(false));
+    signal_hook::flag::register(SIGINT, Arc::clone(&pressed))?;
+    Ok(move || {
+        while !pressed.load(Ordering::Relaxed) {
+            thread::sleep(Duration::from_millis(20));
+        }
+        Some(SIGINT)
+    })
+}
+
+/// Here only a write can tell that whoever was reading stdout has gone.
+pub(crate) fn is_stdout_abandoned() -> bool {
+    false
+}
+
+pub(crate) fn unbuffered_stdout() -> io::Result<File> {
+    io::stdout().as_handle().try_clone_to_owned().map(File::from)
+}
+
+pub(crate) fn this_executable() -> PathBuf {
+    env::current_exe().unwrap_or_else(|_| "arbiter".into())
+}
+
+/// A temporary file is as open to others as any new file already.
+pub(crate) fn make_ordinary(_: &mut tempfile::Builder<'_, '_>) {}
+
+/// The command that opens its argument in the browser, if there is a desktop.
+pub(crate) fn browser() -> Option<Command> {
+    // Unlike `cmd /c start`, this takes the link without a shell reading it.
+    let mut opener = Command::new("rundll32");
+    opener.arg("url.dll,FileProtocolHandler");
+    Some(opener)
+}
