@@ -36,6 +36,16 @@
 //! assert_eq!(verdict.outcome.reason, "connected");
 //! # Ok::<(), bot_arbiter_core::Error>(())
 //! ```
+//!
+//! | To | Begin with |
+//! |---|---|
+//! | Referee one game | [`referee()`], with a [`Player`] of your own or an [`EnginePlayer`] in each seat |
+//! | Play a match or a tournament into a folder | [`Entrant::find`], [`Plan`] and [`Run`], as the example `small_match` does |
+//! | Read or check a run | [`Folder`] and [`verify()`] |
+//! | Watch games | [`Observers`] |
+//! | Use the sandbox, or limit memory and cores | [`Host::with_keeper`] |
+//!
+//! What this documentation shows is promised, and what it hides is not.
 
 mod backend;
 mod chance;

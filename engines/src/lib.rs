@@ -1,4 +1,4 @@
-//! The engines that ship with Arbiter.
+//! The engines that ship with Arbiter: `random`, `greedy`, `alphabeta` and `mcts`.
 //!
 //! Each runs as a child process, `arbiter engine NAME`, and speaks the public protocol. This crate
 //! cannot see the referee, so a bundled engine has no way in that a student's lacks.
@@ -14,6 +14,11 @@
 //! assert!(replies.ends_with(b"{\"type\":\"move\",\"id\":1,\"move\":\"take-one\"}\n"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The example `best_move` has a search solve a position of chess. The moves that an engine chooses
+//! may change along with its [`version`](Builtin::version).
+//!
+//! What this documentation shows is promised, and what it hides is not.
 
 mod alphabeta;
 mod bridge;

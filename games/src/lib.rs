@@ -36,6 +36,11 @@
 //!
 //! assert_eq!(visit("hex", CountFirstMoves), Some(121));
 //! ```
+//!
+//! The example `play_out` plays any game through the dynamic face. A game of your own implements
+//! [`Rules`] and [`Position`], and [`conformance`] checks it.
+//!
+//! What this documentation shows is promised, and what it hides is not.
 
 mod about;
 pub mod antichess;

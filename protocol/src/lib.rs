@@ -25,6 +25,11 @@
 //! assert_eq!(output, b"{\"type\":\"move\",\"id\":7,\"move\":\"a1\"}\n");
 //! # Ok::<(), std::io::Error>(())
 //! ```
+//!
+//! The example `first_legal` is that engine as a program. Messages gain fields as the protocol
+//! grows, so make one from its `Default` or a constructor.
+//!
+//! What this documentation shows is promised, and what it hides is not.
 
 mod by_seat;
 mod engine;
