@@ -10,7 +10,9 @@ use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Lab, Running, assert_has, column, items, puppet, quote, wait_until};
+use crate::harness::{
+    Lab, Running, assert_has, column, items, puppet, quote, repository, wait_until,
+};
 use crate::tournaments::{COMMAND, lasting, randoms};
 
 /// Both take one stone at a time, so left takes the seventh and wins.
@@ -99,6 +101,18 @@ fn a_run_cannot_go_on_under_a_rules_program_that_has_changed() {
     lab.write("nim/engine.toml", original);
     lab.try_match(&format!("{PUPPETS} --games 4")).exits(0);
     assert_eq!(lab.records().len(), 4);
+}
+
+/// Every later version must still read the stored run, so it is never regenerated.
+#[test]
+fn a_stored_run_with_frames_and_openings_is_shown_and_verified() {
+    let lab = nim("");
+    let stored = quote(&repository("tests/fixtures/rules-and-openings").to_string_lossy());
+    let shown = lab.run(&format!("replay {stored} --game 3")).exits(0).stdout;
+    assert_has(&shown, "| . . . . . . . |");
+    assert_has(&shown, "bob (right) wins: last_stone, after 4 moves");
+    let verified = lab.run(&format!("verify {stored} --rules nim")).exits(0).stdout;
+    assert_has(&verified, "Verified 3 games");
 }
 
 #[test]
