@@ -1,8 +1,9 @@
 //! `arbiter perft`: counting move sequences, to check a move generator against.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
-use bot_arbiter_core::Error;
-use bot_arbiter_games::{Position, Status};
+use bot_arbiter_games::{Game, History, Position, RulesError, Status, Visitor, visit};
 use clap::Args;
 use serde_json::{Map, Value, json};
 
@@ -44,9 +45,7 @@ impl Perft {
         let mut split = Map::new();
         let mut total = 0;
         if self.split && self.depth > 0 {
-            for first in first_moves(position)? {
-                let mut next = position.fork();
-                next.play(&first)?;
+            for (first, next) in branches(table.rules().name(), position)? {
                 let count = next.perft(self.depth - 1)?;
                 if !self.json {
                     print(format_args!("{first}: {count}"))?;
@@ -68,19 +67,38 @@ impl Perft {
     }
 }
 
-/// The moves that the counted sequences begin with, sorted so that two lists can be compared.
-fn first_moves(position: &dyn Position) -> Result<Vec<String>, Error> {
-    // A count goes on through a draw, but a drawn position lists no moves to split it by.
-    if let Status::Over(outcome) = position.status()
+/// Each first move and where it leads, sorted so that two lists can be compared.
+type Branches = BTreeMap<String, Box<dyn Position>>;
+
+fn branches(game: &str, position: &dyn Position) -> Result<Branches, RulesError> {
+    // A count goes on through a draw, where only the game's own type still lists the moves.
+    if let Status::Over(_) = position.status()
         && position.perft(1)? > 0
+        && let Some(branches) = visit(game, PastTheDraw(position))
     {
-        return Err(Error::User(format!(
-            "the game is already drawn there ({}), so it has no first moves to split by.\n\
-             Leave out --split for the total, which ignores such draws.",
-            outcome.reason
-        )));
+        return branches;
     }
-    let mut moves = position.legal();
-    moves.sort_unstable();
-    Ok(moves)
+    let branch = |first: String| {
+        let mut next = position.fork();
+        next.play(&first).map(|_| (first, next))
+    };
+    position.legal().into_iter().map(branch).collect()
+}
+
+struct PastTheDraw<'a>(&'a dyn Position);
+
+impl Visitor for PastTheDraw<'_> {
+    type Output = Result<Branches, RulesError>;
+
+    fn visit<G: Game>(self) -> Self::Output {
+        let drawn = History::<G>::load(&self.0.options(), &self.0.state())?;
+        let mut moves = Vec::new();
+        drawn.game().moves(&mut moves);
+        let branch = |first| -> (_, Box<dyn Position>) {
+            let mut next = drawn.game().clone();
+            next.play(first);
+            (G::spell(first), Box::new(History::new(next)))
+        };
+        Ok(moves.into_iter().map(branch).collect())
+    }
 }

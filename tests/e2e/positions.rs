@@ -78,8 +78,18 @@ fn a_split_counts_on_through_a_draw_and_never_gives_another_total() {
     assert_eq!(split["split"]["f6g8"], 20);
     let whole = lab.run(&format!("perft chess 2 {SHUFFLE} --json")).exits(0).json();
     assert_eq!(split["total"], whole["total"]);
-    let drawn = lab.run(&format!("perft chess 2 {SHUFFLE} f6g8 --split")).exits(2);
-    assert_has(&drawn.stderr, "already drawn there (repetition)");
+}
+
+#[test]
+fn a_position_that_is_already_drawn_is_split_like_any_other() {
+    let lab = Lab::new();
+    let split = |place: &str| lab.run(&format!("perft chess 3 {place} --split")).exits(0).stdout;
+    assert_eq!(split(&format!("{SHUFFLE} f6g8")), split(""));
+    let rook = |clock| format!("--start '7k/8/8/8/8/8/8/KR6 w - - {clock} 90'");
+    assert_eq!(split(&rook(100)), split(&rook(0)));
+    let bare_kings = "--start '7k/8/8/8/8/8/8/K7 w - - 0 1'";
+    assert_eq!(split(bare_kings), "a1a2: 15\na1b1: 15\na1b2: 24\n54\n");
+    assert_eq!(split("f2f3 e7e5 g2g4 d8h4"), "0\n");
 }
 
 #[test]
