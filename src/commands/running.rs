@@ -5,13 +5,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bot_arbiter_core::internal::Source;
-use bot_arbiter_core::{Destination, Execution, Host, Limits, Observers, Run};
+use bot_arbiter_core::{Destination, Error, Execution, Host, Limits, Observers, Run};
 use clap::Args;
 
 use crate::report::Report;
 
 /// Where runs go that are given no folder.
 pub(super) const RUNS: &str = "arbiter-runs";
+
+/// Commands, and the folder in which they run.
+type Commands<'a> = (&'a [String], &'a Path);
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Running")]
@@ -38,7 +41,7 @@ pub(super) struct RunArguments {
 
     /// Send every event, as a line of JSON, to this command's stdin
     #[arg(long = "observer", value_name = "COMMAND")]
-    observers: Vec<String>,
+    pub(super) observers: Vec<String>,
 }
 
 fn jobs(text: &str) -> Result<NonZero<usize>, &'static str> {
@@ -50,18 +53,25 @@ impl RunArguments {
         self.out.clone().map_or(Destination::Under(RUNS.into()), Destination::Folder)
     }
 
-    /// Plays `run`, watched also by the `more` observers, whose commands run in `dir`.
-    pub(super) fn play(
-        &self,
-        run: Run,
-        (more, dir): (&[String], &Path),
+    /// The program of each observer: the command line's, and then the `more`.
+    pub(super) fn find_observers<'a>(
+        &'a self,
+        (more, dir): Commands<'a>,
         host: &Host,
-    ) -> Result<()> {
-        let mut observers = Observers::new(host);
-        let own = self.observers.iter().map(|command| (command, Path::new(".")));
-        for (command, dir) in own.chain(more.iter().map(|command| (command, dir))) {
+    ) -> Result<Vec<(&'a String, Source)>, Error> {
+        let find = |(command, dir): (&'a String, &Path)| {
             let source = Source::find(command, dir, &(), &Limits::default(), host);
-            observers.add_program(command, source.map_err(|e| e.about("--observer"))?.program())?;
+            Ok((command, source.map_err(|error| error.about("--observer"))?))
+        };
+        let own = self.observers.iter().map(|command| (command, Path::new(".")));
+        own.chain(more.iter().map(|command| (command, dir))).map(find).collect()
+    }
+
+    /// Plays `run`, watched also by the `more` observers.
+    pub(super) fn play(&self, run: Run, more: Commands<'_>, host: &Host) -> Result<()> {
+        let mut observers = Observers::new(host);
+        for (command, source) in self.find_observers(more, host)? {
+            observers.add_program(command, source.program())?;
         }
 
         let mut execution = Execution::default();

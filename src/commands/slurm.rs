@@ -1,14 +1,15 @@
 //! Submitting the shards of a prepared run that are still missing, as a Slurm job array.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, absolute};
 use std::process::{Command, Stdio};
+use std::{env, fs, io};
 
 use anyhow::{Context, Result, bail};
 use bot_arbiter_core::{Error, Folder, Inert};
 use serde_json::json;
 
+use super::running::RunArguments;
 use crate::report::words::{quote, show_argument};
 use crate::terminal::print;
 
@@ -24,8 +25,7 @@ pub(super) struct Submission<'a> {
     pub(super) games: u64,
     pub(super) shards: Option<u64>,
     pub(super) sbatch_options: &'a [String],
-    pub(super) keep_logs: bool,
-    pub(super) json: bool,
+    pub(super) running: &'a RunArguments,
 }
 
 impl Submission<'_> {
@@ -51,11 +51,16 @@ impl Submission<'_> {
             fs::write(&jobs_file, format!("{jobs}{id}\n")).context("cannot note the job's id")?;
             job = Some(id);
         }
+        if self.running.json {
+            let out = self.run.to_string_lossy();
+            return Ok(print(json!({"job": job, "shards": shards, "submitted": due, "out": out}))?);
+        }
         let run = show_argument(self.run);
         Ok(print(match (&job, missing.len()) {
-            _ if self.json => json!({"job": job, "shards": shards, "submitted": due, "out": self.run.to_string_lossy()}).to_string(),
             (None, 0) => format!("Nothing is missing. The results: arbiter standings {run}"),
-            (None, left) => format!("Nothing to submit: the {left} shards that are missing are in the queue."),
+            (None, left) => {
+                format!("Nothing to submit: the {left} shards that are missing are in the queue.")
+            }
             (Some(id), _) => format!(
                 "Submitted {} of {shards} shards as job {}.\nFollow it with: arbiter standings {run}\n\
                  Afterwards, run this again with --out {run} to submit whatever is missing, or to \
@@ -66,19 +71,31 @@ impl Submission<'_> {
         })?)
     }
 
-    /// Returns the job's id.
-    fn sbatch(&self, own: &Path, shards: u64, tasks: &[usize], cores: u32) -> Result<String> {
+    /// What each task runs: this command again, for one shard.
+    fn script(&self, shards: u64, cores: u32) -> io::Result<String> {
         let word = |path: &Path| absolute(path).map(|path| quote(&path.to_string_lossy()));
-        let (arbiter, file, run) =
-            (word(&std::env::current_exe()?)?, word(self.file)?, word(self.run)?);
-        let script = own.join(format!("shard-of-{shards}.sh"));
-        let logs = if self.keep_logs { " --keep-logs" } else { "" };
-        let text = format!(
-            "#!/bin/sh\n\
+        let (arbiter, file, run) = (word(&env::current_exe()?)?, word(self.file)?, word(self.run)?);
+        let RunArguments { keep_logs, verbose, observers, .. } = self.running;
+        let switches = [keep_logs.then_some(" --keep-logs"), verbose.then_some(" --verbose")];
+        let mut flags: String = switches.into_iter().flatten().collect();
+        flags.extend(observers.iter().map(|command| format!(" --observer={}", quote(command))));
+        // An observer's paths are from the folder in which it was named.
+        let enter = match observers[..] {
+            [] => String::new(),
+            _ => format!("cd {} || exit\n", word(Path::new("."))?),
+        };
+        Ok(format!(
+            "#!/bin/sh\n{enter}\
              jobs=$((${{SLURM_CPUS_PER_TASK:-{cores}}} / {cores}))\n\
              exec {arbiter} tournament {file} --out {run} --shard \"$SLURM_ARRAY_TASK_ID/{shards}\" \
-             --jobs \"$((jobs > 0 ? jobs : 1))\"{logs}\n"
-        );
+             --jobs \"$((jobs > 0 ? jobs : 1))\"{flags}\n"
+        ))
+    }
+
+    /// Returns the job's id.
+    fn sbatch(&self, own: &Path, shards: u64, tasks: &[usize], cores: u32) -> Result<String> {
+        let (script, text) =
+            (own.join(format!("shard-of-{shards}.sh")), self.script(shards, cores)?);
         fs::write(&script, text).with_context(|| format!("cannot write {}", script.display()))?;
         // The user's options come after those that they may replace, and before those that they may not.
         let mut sbatch = Command::new("sbatch");

@@ -99,6 +99,8 @@ impl Tournament {
             );
         } else if self.slurm {
             tournament.require_shardable()?;
+            // Or else every task would fail, long after this command had succeeded.
+            running.find_observers(observers, &host)?;
         }
 
         let run = tournament.open(&running.destination(), &Engines, &host)?;
@@ -119,8 +121,7 @@ impl Tournament {
                 games,
                 shards: *shards,
                 sbatch_options,
-                keep_logs: running.keep_logs,
-                json: running.json,
+                running: &running,
             }
             .submit()
         } else if self.prepare {

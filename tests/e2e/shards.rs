@@ -191,6 +191,28 @@ fn stand_in(lab: &Lab, name: &str, script: &str) {
     lab.install(lab.path("draft"), &format!("bin/{name}"));
 }
 
+/// Runs the script that sbatch was `asked` to, from another folder, as one `task`.
+fn play_task(asked: &str, task: &str) {
+    let mut script = std::process::Command::new("sh");
+    script.arg(asked.lines().last().unwrap()).current_dir(env::temp_dir());
+    let output = script.env("SLURM_ARRAY_TASK_ID", task).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
+fn each_slurm_task_has_the_observers_of_the_command_line_in_that_commands_folder() {
+    let lab = Lab::new();
+    lab.write("t.toml", file("", &randoms("abc")));
+    stand_in(&lab, "sbatch", r#"printf '%s\n' "$@" > asked; echo 77"#);
+    assert_has(&submit(&lab, "--observer ./absent").exits(2).stderr, "--observer");
+    assert_eq!(lab.read("asked"), "");
+
+    stand_in(&lab, "watch", r#"cat >> "$1""#);
+    submit(&lab, r#"--shards 2 --observer 'bin/watch "$seen it"'"#).exits(0);
+    ["1", "2"].into_iter().for_each(|task| play_task(&lab.read("asked"), task));
+    assert_eq!(lab.heard("$seen it", "result").len(), 6);
+}
+
 #[test]
 fn slurm_gets_the_users_options_and_only_the_shards_that_are_missing() {
     let lab = Lab::new();
@@ -201,12 +223,7 @@ fn slurm_gets_the_users_options_and_only_the_shards_that_are_missing() {
     let asked = lab.read("asked");
     assert_has(&asked, "\n--time=5\n--comment=a b\n--parsable\n--array=1-5\n");
 
-    let play = |task: &str| {
-        let mut script = std::process::Command::new("sh");
-        script.arg(asked.lines().last().unwrap()).current_dir(env::temp_dir());
-        let output = script.env("SLURM_ARRAY_TASK_ID", task).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    };
+    let play = |task| play_task(&asked, task);
     play("2");
     assert_eq!(lab.path("it's a run/logs").read_dir().unwrap().count(), 4);
     stand_in(&lab, "squeue", r#"case "$*" in *--jobs=77) echo 5; esac"#);
