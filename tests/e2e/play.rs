@@ -1,9 +1,10 @@
 //! `arbiter play`: its routes and its guard, over loopback.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
 use std::time::Duration;
 
+use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::harness::{Lab, Running, assert_has, column, items, puppet, wait_until};
@@ -46,9 +47,8 @@ impl Link {
     #[track_caller]
     fn post(&self, route: &str, body: Value, status: u16) -> Value {
         let body = body.to_string();
-        let headers = "Host: localhost\r\nContent-Type: application/json\r\nContent-Length";
-        let headers = format!("{headers}: {}", body.len());
-        let (got, mut reply) = self.send("POST", &format!("api/{route}"), &headers, &body);
+        let (got, mut reply) =
+            self.send("POST", &format!("api/{route}"), &json_headers(&body), &body);
         assert_eq!(got, status, "{reply}");
         reply[if status == 200 { "game" } else { "error" }].take()
     }
@@ -57,6 +57,10 @@ impl Link {
     fn play(&self, ply: u32, text: &str, status: u16) -> Value {
         self.post("move", json!({"id": self.game()["id"], "ply": ply, "move": text}), status)
     }
+}
+
+fn json_headers(body: &str) -> String {
+    format!("Host: localhost\r\nContent-Type: application/json\r\nContent-Length: {}", body.len())
 }
 
 /// The server, and the links that it prints.
@@ -181,4 +185,43 @@ fn a_person_loses_on_time_and_two_engines_play_to_the_end() {
     let new = json!({"game": "hex", "options": {"size": "3"}, "players": ["medium", "easy"]});
     host.post("new", new, 200);
     wait_until("one connects", || host.game()["ending"]["reason"] == "connected");
+}
+
+/// A lab whose `nim` is a rules program with this `flaw`, and keeps its requests in `asked`.
+fn overheard_nim(flaw: &str) -> Lab {
+    let lab = Lab::new();
+    let run = json!(["sh", "-c", format!("tee -a ../asked | ../puppet nim {flaw}")]);
+    lab.write("nim/engine.toml", format!("run = {run}"));
+    lab
+}
+
+#[test]
+fn every_page_is_answered_while_one_request_waits_on_a_rules_program() {
+    let lab = overheard_nim("hang");
+    let (server, links) = serve(&lab, "nim human human");
+    let saved =
+        json!({"format": 1, "game": "nim", "start": {"heap": 2, "turn": 0}, "moves": ["take1"]});
+    let body = json!({"text": saved.to_string()}).to_string();
+    let loading = links[0].open("POST", "api/load", &json_headers(&body), &body);
+    wait_until("the program hangs", || lab.read("asked").contains("take1"));
+
+    assert_eq!(links[0].get("api/setup")["games"][0]["name"], "nim");
+    assert_eq!(links[1].play(0, "take2", 200)["to_move"], 1);
+    assert_eq!(links[3].get("api/save")["moves"], json!(["take2"]));
+    loading.set_nonblocking(true).unwrap();
+    assert_eq!(loading.peek(&mut [0]).map_err(|error| error.kind()), Err(ErrorKind::WouldBlock));
+    server.signal(Signal::TERM);
+    server.finish();
+}
+
+#[test]
+fn showing_a_move_asks_nothing_more_of_a_rules_program_than_refereeing_it() {
+    let lab = overheard_nim("");
+    let (_server, links) = serve(&lab, "nim human human");
+    for (ply, text) in (0..).zip(["take3", "take2", "take1"]) {
+        links[0].play(ply, text, 200);
+    }
+    assert_eq!(links[0].get("api/frames/2")["state"]["heap"], 2);
+    wait_until("the last request is kept", || lab.read("asked").contains("take1"));
+    assert_eq!(column(&lab.heard("asked", "apply"), "move"), json!(["take3", "take2", "take1"]));
 }

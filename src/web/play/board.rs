@@ -1,19 +1,26 @@
 //! The pages' own copy of a game, which follows the referee's, and how its positions look.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::mpsc::Sender;
 
 use bot_arbiter_core::Table;
-use bot_arbiter_games::{Picture, Piece, Position, Rules, RulesError, Seat, Status};
+use bot_arbiter_games::{Picture, Position, Rules, RulesError, Seat, Status};
 use serde::Serialize;
 use serde_json::Value;
+
+use super::echo::Echo;
+use super::legal::{LegalMove, legal_moves};
 
 pub(super) struct Board {
     /// The position before each move. Playing up to one again could mean waiting for a program.
     earlier: Vec<Box<dyn Position>>,
     pub(super) table: Table,
+    /// Tells the position on `table` what a move leads to.
+    echo: Sender<Box<dyn Position>>,
     /// Who made each move, and the cells that it touched.
     history: Vec<(Seat, Vec<String>)>,
+    /// The legal moves. They may be left out when no person is to move.
+    pub(super) legal: Vec<LegalMove>,
 }
 
 #[derive(Serialize)]
@@ -23,32 +30,30 @@ pub(super) struct Frame {
     last: Vec<String>,
 }
 
-#[derive(Serialize)]
-pub(super) struct LegalMove {
-    r#move: String,
-    touches: Vec<String>,
-    /// What it leaves on its last cell, if another move touches the same cells.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    becomes: Option<Piece>,
-}
-
 impl Board {
+    /// This may wait on a rules program, so no lock must be held.
     pub(super) fn copy(rules: &Arc<dyn Rules>, original: &Table) -> Result<Self, RulesError> {
-        let start = rules.load(original.options(), original.start())?;
+        let (start, echo) = Echo::new(rules.load(original.options(), original.start())?);
         let time = Seat::BOTH.map(|seat| original.clock(seat).control());
-        let table =
-            Table::new(Arc::clone(rules), start, time).with_move_limit(original.move_limit());
-        let mut board = Self { earlier: Vec::new(), table, history: Vec::new() };
+        let table = Table::new(Arc::clone(rules), Box::new(start), time)
+            .with_move_limit(original.move_limit());
+        let legal = legal_moves(original.position());
+        let mut board = Self { earlier: Vec::new(), table, echo, history: Vec::new(), legal };
         board.follow(original)?;
         Ok(board)
     }
 
-    /// Plays the moves of `original` that it lacks, and says whether there were any.
+    /// Plays the moves of `original` that it lacks, and says whether there were any. Following
+    /// by one move asks nothing of the rules.
     pub(super) fn follow(&mut self, original: &Table) -> Result<bool, RulesError> {
         let known = self.history.len();
         for (ply, text) in original.moves().iter().enumerate().skip(known) {
             let Some(seat) = self.mover() else { break };
             let before = self.table.position().fork();
+            if ply + 1 == original.moves().len() {
+                // The receiver is on `table`, so it cannot have gone.
+                let _ = self.echo.send(original.position().fork());
+            }
             if ply < original.forced() {
                 self.table.force(text)?;
             } else {
@@ -86,29 +91,4 @@ impl Board {
         let last = self.history[..ply].last().map(|(_, cells)| cells.clone()).unwrap_or_default();
         Frame { picture: position.picture(), state: position.state(), last }
     }
-
-    pub(super) fn legal(&self) -> Vec<LegalMove> {
-        let position = self.table.position();
-        let describe = |text: String| LegalMove {
-            touches: position.touches(&text),
-            r#move: text,
-            becomes: None,
-        };
-        let mut moves: Vec<_> = position.legal().into_iter().map(describe).collect();
-        let mut alike = HashMap::<Vec<String>, usize>::new();
-        for legal in &moves {
-            *alike.entry(legal.touches.clone()).or_default() += 1;
-        }
-        for legal in moves.iter_mut().filter(|legal| alike[&legal.touches] > 1) {
-            legal.becomes = piece_left_by(position, legal);
-        }
-        moves
-    }
-}
-
-fn piece_left_by(position: &dyn Position, legal: &LegalMove) -> Option<Piece> {
-    let cell = legal.touches.last()?;
-    let mut after = position.fork();
-    after.play(&legal.r#move).ok()?;
-    after.picture()?.cells.into_iter().find(|tile| tile.name == *cell)?.piece
 }

@@ -9,8 +9,9 @@ use bot_arbiter_core::{Error, Fault, Host, Table, reason};
 use bot_arbiter_games::{IllegalMove, Outcome, Rules, Seat};
 use tokio::sync::{oneshot, watch};
 
-use super::Role;
 use super::board::Board;
+use super::legal::LegalMove;
+use super::role::Role;
 use super::roster::Choice;
 use super::stopwatch::Stopwatch;
 use crate::web::refusal::{Refusal, conflict, forbidden};
@@ -25,6 +26,7 @@ pub(super) struct Live {
     /// Its interrupt stops this game alone.
     pub(super) host: Host,
     pub(super) news: watch::Sender<News>,
+    /// The server's thread takes this lock, so nothing that holds it may call a rules program.
     pub(super) state: Mutex<State>,
     pub(super) changed: Condvar,
 }
@@ -77,9 +79,10 @@ impl State {
         self.board.mover().filter(|_| self.ending.is_none())
     }
 
-    /// Takes in the moves on the referee's `table`.
-    pub(super) fn follow(&mut self, table: &Table) -> Result<(), Error> {
+    /// Takes in the move on the referee's `table`, and the `legal` ones for a person after it.
+    pub(super) fn follow(&mut self, table: &Table, legal: Vec<LegalMove>) -> Result<(), Error> {
         if self.ending.is_none() && self.board.follow(table)? {
+            self.board.legal = legal;
             self.thinking = Stopwatch::default();
             self.answer_offer(Ok(()));
         }

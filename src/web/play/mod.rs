@@ -2,8 +2,12 @@
 //! of its own. Each link sees the room in its own role. `pages/play-types.js` lists the routes.
 
 mod board;
+mod clerk;
+mod echo;
+mod legal;
 mod live;
 mod players;
+mod role;
 mod room;
 mod roster;
 mod routes;
@@ -12,27 +16,21 @@ mod snapshot;
 mod stopwatch;
 
 use std::sync::Arc;
+use std::thread;
 
 use anyhow::Result;
 use bot_arbiter_core::{Inert, Interrupt};
 use bot_arbiter_games::Seat;
 
+use self::clerk::Clerk;
+use self::role::Role;
 pub(crate) use self::room::{Defaults, Room};
 pub(crate) use self::roster::Roster;
+use self::routes::Visitor;
 use self::snapshot::Links;
 use super::server::Server;
 use super::token::Token;
 use crate::terminal;
-
-/// What a link may do.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    /// Makes games, and moves for every person.
-    Host,
-    /// Moves for the person in one seat.
-    Seat(Seat),
-    Watcher,
-}
 
 /// Prints the links, the host's first, and serves `room` until `stop` is raised.
 pub(crate) fn serve(server: Server, room: &Arc<Room>, stop: &Interrupt) -> Result<()> {
@@ -42,6 +40,7 @@ pub(crate) fn serve(server: Server, room: &Arc<Room>, stop: &Interrupt) -> Resul
         watch: server.link(&watch),
         local: server.is_local(),
     });
+    let setup = Arc::new(setup::setup(room));
     let mut lines = vec![server.link(&host)];
     if let Ok(game) = room.game() {
         for seat in Seat::BOTH.into_iter().filter(|&seat| game.sides[seat].is_person()) {
@@ -51,6 +50,12 @@ pub(crate) fn serve(server: Server, room: &Arc<Room>, stop: &Interrupt) -> Resul
     }
     terminal::print(lines.join("\n"))?;
     let roles = [Role::Host, Role::Seat(Seat::First), Role::Seat(Seat::Second), Role::Watcher];
-    let sites = roles.map(|role| routes::site(Arc::clone(room), role, Arc::clone(&links)));
-    server.run([host, first, second, watch].into_iter().zip(sites).collect(), stop)
+    thread::scope(|scope| {
+        let clerk = Clerk::start(scope)?;
+        let sites = roles.map(|role| {
+            let (room, links, setup) = (Arc::clone(room), Arc::clone(&links), Arc::clone(&setup));
+            routes::site(Visitor { room, role, links, setup, clerk: clerk.clone() })
+        });
+        server.run([host, first, second, watch].into_iter().zip(sites).collect(), stop)
+    })
 }

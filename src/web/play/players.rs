@@ -8,6 +8,7 @@ use bot_arbiter_core::{
 };
 use bot_arbiter_games::{IllegalMove, Outcome, Seat};
 
+use super::legal::legal_moves;
 use super::live::{Ending, Live, Side, State};
 use super::stopwatch::Stopwatch;
 
@@ -35,7 +36,7 @@ pub(super) fn play(game: &Live, mut table: Table) {
             (Some(Ending::Result(resignation, _)), Err(_)) => Some(resignation.clone()),
             _ => None,
         };
-        let ending = match state.follow(&table).and(verdict) {
+        let ending = match state.follow(&table, Vec::new()).and(verdict) {
             Ok(verdict) => Ending::Result(verdict.outcome, verdict.faults),
             Err(error) => Ending::Void(error),
         };
@@ -65,7 +66,8 @@ impl Player for Person<'_> {
 
     fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure> {
         let clock = table.clock(seat);
-        self.game.change(|state| state.follow(table).map(|()| state.asked = true))?;
+        let legal = legal_moves(table.position());
+        self.game.change(|state| state.follow(table, legal).map(|()| state.asked = true))?;
         let is_late = |state: &State| !clock.allows(state.thinking.read(Instant::now()));
         self.game.wait(|state| state.offered.is_some() || is_late(state))?;
         let (offered, spent) = self.game.change(|state| {
@@ -104,7 +106,7 @@ impl Player for Paced<'_> {
 
     fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure> {
         let (game, shown) = (self.game, Instant::now());
-        game.change(|state| state.follow(table))?;
+        game.change(|state| state.follow(table, Vec::new()))?;
         game.wait(|state| !state.paused)?;
         game.change(|state| state.asked = true);
         let mut answer = self.engine.turn(table, seat);

@@ -19,9 +19,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::Role;
 use super::board::Frame;
+use super::clerk::Clerk;
 use super::live::Live;
+use super::role::Role;
 use super::room::Room;
 use super::snapshot::{self, Links};
 use crate::arguments::option_value;
@@ -29,16 +30,19 @@ use crate::web::assets;
 use crate::web::refusal::{Refusal, conflict, forbidden};
 
 #[derive(Clone)]
-struct Visitor {
-    room: Arc<Room>,
-    role: Role,
-    links: Arc<Links>,
+pub(super) struct Visitor {
+    pub(super) room: Arc<Room>,
+    pub(super) role: Role,
+    pub(super) links: Arc<Links>,
+    /// It never changes, and making it may wait on a rules program.
+    pub(super) setup: Arc<Value>,
+    pub(super) clerk: Clerk,
 }
 
 /// The new snapshot, or why nothing changed.
 type Reply = Result<Json<Value>, Refusal>;
 
-pub(super) fn site(room: Arc<Room>, role: Role, links: Arc<Links>) -> Router {
+pub(super) fn site(visitor: Visitor) -> Router {
     Router::new()
         .route("/", get(async || assets::page("play.html")))
         .route("/api/events", get(events))
@@ -53,7 +57,7 @@ pub(super) fn site(room: Arc<Room>, role: Role, links: Arc<Links>) -> Router {
         .route("/api/resign", post(resign))
         .route("/api/pause", post(async |visitor, game| set_paused(visitor, game, true)))
         .route("/api/resume", post(async |visitor, game| set_paused(visitor, game, false)))
-        .with_state(Visitor { room, role, links })
+        .with_state(visitor)
 }
 
 impl Visitor {
@@ -61,8 +65,8 @@ impl Visitor {
         Json(snapshot::snapshot(&self.room, self.role, &self.links))
     }
 
-    fn as_host(&self) -> Result<&Room, Refusal> {
-        let room = (self.role == Role::Host).then_some(&*self.room);
+    fn as_host(&self) -> Result<Arc<Room>, Refusal> {
+        let room = (self.role == Role::Host).then(|| Arc::clone(&self.room));
         room.ok_or_else(|| forbidden("Only the host's link can do that."))
     }
 
@@ -99,7 +103,7 @@ async fn events(State(visitor): State<Visitor>) -> impl IntoResponse {
 }
 
 async fn setup(State(visitor): State<Visitor>) -> Json<Value> {
-    Json(super::setup::setup(&visitor.room))
+    Json(Value::clone(&visitor.setup))
 }
 
 async fn frame(
@@ -140,8 +144,11 @@ async fn begin(State(visitor): State<Visitor>, Asked(new): Asked<NewGame>) -> Re
             clock.set_clock(&excerpt(text, 100))?;
         }
     }
-    let players = new.players.each_ref().map(String::as_str);
-    room.begin(&new.game, &options.collect(), None, players, clocks)?;
+    let begin = move || {
+        let players = new.players.each_ref().map(String::as_str);
+        room.begin(&new.game, &options.collect(), None, players, clocks)
+    };
+    visitor.clerk.run(begin).await?;
     Ok(visitor.snapshot())
 }
 
@@ -152,8 +159,11 @@ struct LoadGame {
 }
 
 async fn load(State(visitor): State<Visitor>, Asked(file): Asked<LoadGame>) -> Reply {
-    let players = file.players.as_ref().map(|ids| ids.each_ref().map(String::as_str));
-    visitor.as_host()?.load(&file.text, players).map_err(|e| e.about("Cannot load that file"))?;
+    let room = visitor.as_host()?;
+    let load = move || {
+        room.load(&file.text, file.players.as_ref().map(|ids| ids.each_ref().map(String::as_str)))
+    };
+    visitor.clerk.run(load).await.map_err(|error| error.about("Cannot load that file"))?;
     Ok(visitor.snapshot())
 }
 

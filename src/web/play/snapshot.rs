@@ -7,8 +7,8 @@ use bot_arbiter_games::Seat;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Role;
 use super::live::{Ending, Live, State};
+use super::role::Role;
 use super::room::Room;
 use crate::human::HUMAN;
 use crate::report::words::title;
@@ -62,7 +62,7 @@ fn game(live: &Live, role: Role) -> Value {
         "can_pause": state.ending.is_none() && live.may_pause(role),
         "moves": moves.collect::<Value>(),
         "frame": board.frame(),
-        "legal": if may_move { board.legal() } else { Vec::new() },
+        "legal": if may_move { &board.legal[..] } else { &[] },
         "ending": state.ending.as_ref().map(|end| ending(live, end)),
     })
 }

@@ -1,0 +1,41 @@
+//! A thread for the requests that may wait on a rules program, so that the server never does.
+//!
+//! It is one thread and no pool, because a rules program is started anew for each thread.
+
+use std::sync::mpsc;
+use std::thread::{self, Scope};
+
+use anyhow::Context;
+use bot_arbiter_core::Error;
+use tokio::sync::oneshot;
+
+type Errand = Box<dyn FnOnce() + Send>;
+
+#[derive(Clone)]
+pub(super) struct Clerk(mpsc::Sender<Errand>);
+
+impl Clerk {
+    /// The thread ends once every clone has been dropped.
+    pub(super) fn start<'scope>(scope: &'scope Scope<'scope, '_>) -> anyhow::Result<Self> {
+        let (sender, errands) = mpsc::channel::<Errand>();
+        let work = || errands.into_iter().for_each(|errand| errand());
+        let thread = thread::Builder::new().name("clerk".into());
+        thread.spawn_scoped(scope, work).context("cannot start a thread")?;
+        Ok(Self(sender))
+    }
+
+    /// Does `work` after all that was asked for earlier, unless nobody is waiting for it by then.
+    pub(super) async fn run(
+        &self,
+        work: impl FnOnce() -> Result<(), Error> + Send + 'static,
+    ) -> Result<(), Error> {
+        let (sender, outcome) = oneshot::channel();
+        // An errand that is never done drops its sender, which is noticed below.
+        let _ = self.0.send(Box::new(|| {
+            if !sender.is_closed() {
+                let _ = sender.send(work());
+            }
+        }));
+        outcome.await.unwrap_or_else(|_| Err(Error::Host("the server has stopped".into())))
+    }
+}

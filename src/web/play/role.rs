@@ -1,0 +1,12 @@
+//! What a link may do.
+
+use bot_arbiter_games::Seat;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// Makes games, and moves for every person.
+    Host,
+    /// Moves for the person in one seat.
+    Seat(Seat),
+    Watcher,
+}
