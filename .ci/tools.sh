@@ -11,6 +11,10 @@ DEBIAN_TOOLS=(
     /usr/games/stockfish:stockfish
     # An independent reader for exported PGN.
     /usr/games/pgn-extract:pgn-extract
+    # What sets the man pages.
+    groff:groff-base
+    # What asks an installed arbiter for its pages.
+    curl:curl
     # The browser that the pages are tested in.
     chromium:chromium
     # The starters' toolchains.

@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use bot_arbiter_core::Error;
 use bot_arbiter_games::RulesError;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::commands::Command;
 
@@ -33,11 +33,12 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let outcome =
-        Arguments::parse().command.run().map_err(|error| match error.downcast::<RulesError>() {
+    let outcome = Arguments::parse().command.run(Arguments::command).map_err(|error| {
+        match error.downcast::<RulesError>() {
             Ok(of_rules) => Error::from(of_rules).into(),
             Err(other) => other,
-        });
+        }
+    });
     if let Err(error) = &outcome
         && error.downcast_ref() != Some(&Error::Interrupted)
     {

@@ -2,11 +2,15 @@
 
 mod check;
 mod check_game;
+mod completions;
 mod doctor;
 mod engine;
+#[cfg(test)]
+mod examples;
 mod export;
 mod games;
 mod limits;
+mod man;
 mod r#match;
 mod new;
 mod perft;
@@ -47,8 +51,10 @@ pub(crate) enum Command {
     Replay(replay::Replay),
     Xobserve(xobserve::Xobserve),
     Doctor(doctor::Doctor),
+    Completions(completions::Completions),
+    Man(man::Man),
     /// Run a bundled engine on stdin and stdout
-    #[command(subcommand, after_help = "Example:\n  arbiter engine random < input.jsonl")]
+    #[command(subcommand, after_help = engine::EXAMPLES, mut_subcommands = engine::with_examples)]
     Engine(EngineCommand),
     /// Stand between the arbiter and an engine. The arbiter runs this itself
     #[command(hide = true)]
@@ -58,7 +64,8 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run(self) -> Result<ExitCode> {
+    /// `root` describes the whole command line.
+    pub(crate) fn run(self, root: fn() -> clap::Command) -> Result<ExitCode> {
         match self {
             Self::Match(command) => command.run()?,
             Self::Tournament(command) => command.run()?,
@@ -78,6 +85,8 @@ impl Command {
             Self::Replay(command) => command.run()?,
             Self::Xobserve(command) => command.run()?,
             Self::Doctor(command) => return command.run(),
+            Self::Completions(command) => command.run(&root())?,
+            Self::Man(command) => command.run(root())?,
             Self::Keep { arguments } => bot_arbiter_core::keep(&arguments)?,
             Self::Engine(command) => engine::run(&command.into())?,
         }

@@ -16,6 +16,7 @@ mod human;
 mod launching;
 mod limits;
 mod loopholes;
+mod manual;
 mod matches;
 mod mistakes;
 mod observers;
