@@ -34,6 +34,11 @@ impl Completions {
         // They also panic if they cannot write.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut offered, root.get_name(), &mut script);
-        Ok(print(String::from_utf8_lossy(&script).trim())?)
+        let mut script = String::from_utf8_lossy(&script).into_owned();
+        if self.shell == Shell::Zsh {
+            // With two colons before a list of words, zsh would complete no flag in their place.
+            script = script.replace("\n'*::", "\n'*:");
+        }
+        Ok(print(script.trim())?)
     }
 }

@@ -82,6 +82,11 @@ fn every_shell_is_told_of_the_subcommands_and_flags_and_of_nothing_hidden() {
 }
 
 #[test]
+fn zsh_is_told_that_flags_may_stand_among_the_moves() {
+    assert_has(&Lab::new().run("completions zsh").exits(0).stdout, "\n'*:moves ");
+}
+
+#[test]
 #[ignore = "needs bash"]
 fn bash_completes_subcommands_flags_and_their_values() {
     let lab = Lab::new();
