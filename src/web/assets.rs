@@ -26,17 +26,19 @@ const ASSETS: &[(&str, &str)] = embed![
     "picker.js",
     "pieces.js",
     "play-api.js",
+    "play-frame.js",
     "play-words.js",
     "play.css",
     "play.html",
     "play.js",
+    "request.js",
     "setup.js",
     "sides.js",
     "stage.js",
-    "play-types.js",
     "view-charts.js",
     "view-cross.js",
     "view-faults.js",
+    "view-frame.js",
     "view-games.js",
     "view-parts.js",
     "view-replay.js",
@@ -46,6 +48,7 @@ const ASSETS: &[(&str, &str)] = embed![
     "view.css",
     "view.html",
     "view.js",
+    "words.js",
 ];
 
 /// The text of the file `name` in `pages/`.

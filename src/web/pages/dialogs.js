@@ -2,6 +2,7 @@
 
 import { el } from "./dom.js";
 import { seatTitle } from "./play-words.js";
+import { errorText } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Game, GameChoice, Links, SeatIndex } from "./play-types.js" */
@@ -43,9 +44,8 @@ export function closingButton(label, action) {
  * @param {unknown} error
  */
 export function showRefusal(title, error) {
-  const text = error instanceof Error ? error.message : String(error);
   const footer = el("footer", {}, closingButton("Close"));
-  openDialog(title, el("p", { class: "refusal", role: "alert" }, text), footer);
+  openDialog(title, el("p", { class: "refusal", role: "alert" }, errorText(error)), footer);
 }
 
 /** @param {GameChoice} choice */

@@ -106,6 +106,15 @@ export function drawPiece(piece, height) {
 }
 
 /**
+ * A piece on its own, as decoration.
+ * @param {Piece} piece
+ */
+export function pieceIcon(piece) {
+  const attributes = { class: "piece-icon", viewBox: "-56 -56 112 112", "aria-hidden": "true" };
+  return svg("svg", attributes, drawPiece(piece));
+}
+
+/**
  * What tells the seats apart without colour: a cross for the first, a ring for the second.
  * @param {number} seat
  * @param {number} radius

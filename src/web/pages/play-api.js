@@ -1,25 +1,12 @@
 // The play page's requests to its server. `play-types.js` describes them.
 
+import { connect } from "./request.js";
+
 /** @import { Snapshot } from "./play-types.js" */
 
 const RECONNECT_MS = 2000;
 
-/**
- * Gets `api/ROUTE`, or posts `body` to it. A refusal throws an error with the server's sentence.
- * @param {string} route
- * @param {object} [body]
- * @returns {Promise<any>}
- */
-export async function askServer(route, body) {
-  const headers = { "Content-Type": "application/json" };
-  const request = body && { method: "POST", headers, body: JSON.stringify(body) };
-  const response = await fetch(`api/${route}`, request).catch(() => {
-    throw new Error("The server did not answer. Is arbiter play still running?");
-  });
-  const answer = await response.json().catch(() => null);
-  if (response.ok && answer) return answer;
-  throw new Error(answer?.error ?? `The server answered with status ${response.status}.`);
-}
+export const askServer = connect("The server did not answer. Is arbiter play still running?");
 
 /**
  * Hears of every change for as long as the page is open, through any loss of the connection.

@@ -1,5 +1,7 @@
 // What the play page says about a game: who is looking, whose move it is, and how it ended.
 
+import { capitalised } from "./words.js";
+
 /** @import { Ending, Game, SeatIndex } from "./play-types.js" */
 
 /** What the loser did, for the reasons that are the referee's and not a game's. */
@@ -23,11 +25,6 @@ const REASON_PHRASES = new Map([
   ["bare_king", "only its king is left"],
   ["fifty_moves", "the fifty-move rule"],
 ]);
-
-/** @param {string} text */
-export function capitalised(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
 
 /**
  * @param {Game} game

@@ -2,8 +2,8 @@
 
 import { closingButton, openDialog } from "./dialogs.js";
 import { el, fill } from "./dom.js";
-import { capitalised } from "./play-words.js";
-import { pieceIcon } from "./sides.js";
+import { pieceIcon } from "./pieces.js";
+import { capitalised, errorText, inWords } from "./words.js";
 
 /** @import { GameChoice, NewGame, Setup } from "./play-types.js" */
 
@@ -73,7 +73,7 @@ export function openSetup(setup, initial, { start, load, replacing }) {
       });
       dialog.close();
     } catch (error) {
-      fill(refusal, error instanceof Error ? error.message : String(error));
+      fill(refusal, errorText(error));
       refusal.scrollIntoView({ block: "nearest" });
     }
     submit.disabled = false;
@@ -135,7 +135,7 @@ function optionField({ name, default: usual, choices, meaning }, value) {
     ? el("select", { name }, menu)
     : el("input", { name, value: text, placeholder: usual, autocomplete: "off" });
   const help = el("small", { class: "muted" }, capitalised(meaning), !menu && ` (${choices})`);
-  return el("label", { class: "field" }, capitalised(name.replaceAll("_", " ")), control, help);
+  return el("label", { class: "field" }, inWords(name), control, help);
 }
 
 /**

@@ -1,23 +1,13 @@
 // The two players' cards, with their emblems and running clocks.
 
-import { el, fill, svg } from "./dom.js";
-import { drawPiece } from "./pieces.js";
+import { el, fill } from "./dom.js";
+import { pieceIcon } from "./pieces.js";
 import { clockFace, ownSeat, seatTitle } from "./play-words.js";
 
 /** @import { Game } from "./play-types.js" */
-/** @import { Piece } from "./types.js" */
 
 const CLOCK_TICK_MS = 100;
 const CLOCK_LOW_MS = 10_000;
-
-/**
- * A piece on its own, as decoration.
- * @param {Piece} piece
- */
-export function pieceIcon(piece) {
-  const attributes = { class: "piece-icon", viewBox: "-56 -56 112 112", "aria-hidden": "true" };
-  return svg("svg", attributes, drawPiece(piece));
-}
 
 /**
  * What stands for a seat: one of its pieces, or before it has any, what suits the board.

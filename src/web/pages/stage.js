@@ -3,8 +3,8 @@
 import { createBoard } from "./board.js";
 import { el, fill } from "./dom.js";
 import { movesOffTheBoard, pickCell, prospectsAfter } from "./picker.js";
-import { capitalised } from "./play-words.js";
-import { pieceIcon } from "./sides.js";
+import { pieceIcon } from "./pieces.js";
+import { capitalised } from "./words.js";
 
 /** @import { LegalMove } from "./play-types.js" */
 /** @import { Frame } from "./types.js" */

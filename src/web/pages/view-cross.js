@@ -1,7 +1,8 @@
 // The cross-table, a block at a time, so that hundreds of entrants cost no more than a few.
 
 import { el } from "./dom.js";
-import { createPager, emptyNote, gamesLink, inHalves, inWords, labelled, nameLink, refill, titledCard } from "./view-parts.js";
+import { createPager, emptyNote, gamesLink, inHalves, labelled, nameLink, refill, titledCard } from "./view-parts.js";
+import { inWords } from "./words.js";
 
 /** @import {CrossTable, ShownRun, ViewScreen} from "./view-types.js" */
 

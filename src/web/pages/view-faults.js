@@ -1,8 +1,8 @@
 // Who forfeited, by cause, and who could not play at all.
 
 import { el } from "./dom.js";
-import { counted, emptyNote, gamesLink, inWords, refill, titledCard } from "./view-parts.js";
-import { countList } from "./view-standings.js";
+import { counted, countList, emptyNote, faultTotal, gamesLink, refill, titledCard } from "./view-parts.js";
+import { inWords } from "./words.js";
 
 /** @import {Overview, ShownRun, ViewScreen} from "./view-types.js" */
 
@@ -35,11 +35,6 @@ export function faultsScreen(run) {
       refill(causes, cards.length ? cards : titledCard("Faults", emptyNote("No engine has forfeited a game.")));
     },
   };
-}
-
-/** @param {Overview["faults"][number]} fault */
-export function faultTotal({ culprits }) {
-  return culprits.reduce((sum, [, count]) => sum + count, 0);
 }
 
 /** @param {Overview["faults"][number]} fault */

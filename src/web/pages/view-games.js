@@ -1,7 +1,8 @@
 // The list of games. Its filter is in the address, and only one page of it is ever in the browser.
 
 import { el, fill } from "./dom.js";
-import { counted, createPager, emptyNote, grouped, inWords, labelled, refill, titledCard } from "./view-parts.js";
+import { counted, createPager, emptyNote, grouped, labelled, refill, scoreline, titledCard } from "./view-parts.js";
+import { errorText, inWords } from "./words.js";
 
 /** @import {GameRow, ShownRun, ViewScreen} from "./view-types.js" */
 
@@ -26,7 +27,7 @@ export function gamesScreen(run, filter) {
     if (value) filter.set(key, value);
     else filter.delete(key);
     history.replaceState(null, "", `#games?${filter}`);
-    return update().catch((error) => refill(table, emptyNote(error.message)));
+    return update().catch((error) => refill(table, emptyNote(errorText(error))));
   }
 
   async function update() {
@@ -82,12 +83,6 @@ function gameMenus({ heading: { seats }, overview }, filter) {
     fault: { label: "Fault", choices: [["", "With or without"], ["any", "Any fault"], ...causes] },
     order: { label: "Order", choices: orders },
   };
-}
-
-/** @param {{winner: number | null, reason: string}} game */
-export function scoreline({ winner, reason }) {
-  if (winner !== null) return winner ? "0–1" : "1–0";
-  return reason === "double_forfeit" ? "0–0" : "½–½";
 }
 
 /** @type {(games: GameRow[], seats: string[]) => HTMLElement} */

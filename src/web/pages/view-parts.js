@@ -3,6 +3,7 @@
 import { el, fill, svg } from "./dom.js";
 
 /** @import {Child} from "./dom.js" */
+/** @import {Overview} from "./view-types.js" */
 
 /** @param {number} number */
 export const grouped = (number) => number.toLocaleString("en");
@@ -20,15 +21,23 @@ export const inHalves = (points) =>
 /** @type {(part: number, whole: number) => string} */
 export const inPercent = (part, whole) => (whole ? `${((100 * part) / whole).toFixed(1)}%` : "–");
 
-/** @param {string} word As records spell it: `illegal_move`. */
-export const inWords = (word) => word.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
-
 /** @param {number} micros */
 export function inTime(micros) {
   const seconds = Math.round(micros / 1e6);
   if (seconds >= 60) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   const [size, unit] = micros >= 999_500 ? [1e6, "s"] : micros >= 1e3 ? [1e3, "ms"] : [1, "µs"];
   return `${Number((micros / size).toPrecision(3))} ${unit}`;
+}
+
+/** @param {{winner: number | null, reason: string}} game */
+export function scoreline({ winner, reason }) {
+  if (winner !== null) return winner ? "0–1" : "1–0";
+  return reason === "double_forfeit" ? "0–0" : "½–½";
+}
+
+/** @param {Overview["faults"][number]} fault */
+export function faultTotal({ culprits }) {
+  return culprits.reduce((sum, [, count]) => sum + count, 0);
 }
 
 /** @type {(filter: Record<string, string>) => string} */
@@ -56,10 +65,22 @@ export const controlIcon = (path) =>
  * A bar that is `share` full, from 0 to 1.
  * @param {number} share
  */
-export function shareBar(share) {
+function shareBar(share) {
   const bar = el("span");
   bar.style.width = `${100 * share}%`;
   return el("span", { class: "share", "aria-hidden": "true" }, bar);
+}
+
+/**
+ * Counts as links, each with a bar of its share of `whole`.
+ * @param {{label: string, href: string, count: number}[]} counts
+ * @param {number} whole
+ */
+export function countList(counts, whole) {
+  const items = counts.map(({ label, href, count }) =>
+    el("li", null, nameLink(label, href), shareBar(count / (whole || 1)), el("b", null, grouped(count))),
+  );
+  return el("ul", { class: "counts" }, items);
 }
 
 /**

@@ -3,9 +3,9 @@
 import { createBoard } from "./board.js";
 import { el, fill } from "./dom.js";
 import { createMoveChart, roundBound, scoreBound } from "./view-charts.js";
-import { scoreline } from "./view-games.js";
-import { counted, inTime, inWords, signed, titledCard } from "./view-parts.js";
+import { counted, inTime, scoreline, signed, titledCard } from "./view-parts.js";
 import { createStepper } from "./view-stepper.js";
+import { inWords } from "./words.js";
 
 /** @import {Frame, Picture} from "./types.js" */
 /** @import {Forfeit, LogLine, Replay, ReplayFrame, ViewScreen} from "./view-types.js" */

@@ -1,5 +1,7 @@
 // Where the viewer's data comes from: the server, or the exported file that the page is in.
 
+import { connect } from "./request.js";
+
 /** @import {GameRow, RunSource} from "./view-types.js" */
 
 const GAMES_A_PAGE = 50;
@@ -12,15 +14,7 @@ export function findRunSource() {
 
 /** @returns {RunSource} */
 function serverSource() {
-  /** @param {string} path */
-  async function get(path) {
-    const response = await fetch(`api/${path}`).catch(() => {
-      throw new Error("The viewer does not answer. Start it again with: arbiter view");
-    });
-    const body = await response.json();
-    if (!response.ok) throw new Error(body.error);
-    return body;
-  }
+  const get = connect("The viewer does not answer. Start it again with: arbiter view");
   return {
     served: true,
     news: (known) => get(`run?revision=${known}`),

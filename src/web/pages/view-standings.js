@@ -2,7 +2,8 @@
 
 import { el } from "./dom.js";
 import { eloPlot } from "./view-charts.js";
-import { gamesLink, grouped, inHalves, inPercent, inWords, nameLink, refill, shareBar, signed, titledCard } from "./view-parts.js";
+import { countList, gamesLink, grouped, inHalves, inPercent, nameLink, refill, signed, titledCard } from "./view-parts.js";
+import { inWords } from "./words.js";
 
 /** @import {Overview, ShownRun, Standing, ViewScreen} from "./view-types.js" */
 
@@ -86,18 +87,6 @@ function wholeElo(elo) {
 function intervalInWords({ elo_low, elo_high }) {
   const [low, high] = [elo_low, elo_high].map((end) => end !== null && wholeElo(end));
   return low && high ? `${low} to ${high}` : low ? `over ${low}` : high ? `under ${high}` : "–";
-}
-
-/**
- * Counts as links, each with a bar of its share of `whole`.
- * @param {{label: string, href: string, count: number}[]} counts
- * @param {number} whole
- */
-export function countList(counts, whole) {
-  const items = counts.map(({ label, href, count }) =>
-    el("li", null, nameLink(label, href), shareBar(count / (whole || 1)), el("b", null, grouped(count))),
-  );
-  return el("ul", { class: "counts" }, items);
 }
 
 /** @param {ShownRun} run */

@@ -1,15 +1,17 @@
-// The viewer: its heading and tabs, the screen that the address names, and keeping up with a run.
+// The viewer: shows the screen that the address names, and keeps it up with the run.
 
-import { el, fill, setAttributes } from "./dom.js";
+import { el, fill } from "./dom.js";
 import { crossScreen } from "./view-cross.js";
-import { faultTotal, faultsScreen } from "./view-faults.js";
+import { faultsScreen } from "./view-faults.js";
+import { createViewFrame } from "./view-frame.js";
 import { gamesScreen } from "./view-games.js";
-import { counted, grouped, inWords } from "./view-parts.js";
 import { replayScreen } from "./view-replay.js";
 import { findRunSource } from "./view-source.js";
 import { standingsScreen } from "./view-standings.js";
+import { errorText } from "./words.js";
 
-/** @import {Heading, RunSource, ShownRun, ViewScreen} from "./view-types.js" */
+/** @import {ViewFrame} from "./view-frame.js" */
+/** @import {RunSource, ShownRun, ViewScreen} from "./view-types.js" */
 
 const POLL_MS = 1000;
 /** A run counts as live for this long after it was seen to grow. */
@@ -23,49 +25,9 @@ const VIEW_TABS = new Map([
   ["games", { title: "Games", open: gamesScreen }],
 ]);
 
-/** The parts of the page that every screen has. */
-function createViewFrame() {
-  const [title, subtitle, status] = [el("h1"), el("p", { class: "muted" }), el("span", { hidden: true })];
-  const counts = new Map([...VIEW_TABS.keys()].map((key) => [key, el("small")]));
-  const tabs = [...VIEW_TABS].map(([key, tab]) => el("a", { href: `#${key}` }, tab.title, counts.get(key)));
-  const nav = el("nav", { hidden: true }, tabs);
-  const [main, problem] = [el("main"), el("p", { class: "problem", role: "alert", hidden: true })];
-  const top = el("div", { class: "masthead" }, el("div", null, title, subtitle), status);
-  document.body.append(el("header", { class: "view-header" }, top, nav), problem, main);
-  return {
-    main,
-    /** @type {(heading: Heading, run: ShownRun | null, live: boolean) => void} */
-    describe({ name, game }, run, live) {
-      document.title = `${name} · Arbiter`;
-      fill(title, name);
-      if (!run) return void fill(subtitle, game);
-      const { standings, format, games, missing, complete, faults } = run.overview;
-      const kind = standings.length === 2 ? "Match" : inWords(format.replace("-", " "));
-      fill(subtitle, [game, kind, counted(standings.length, "engine")].join(" · "));
-      const state = complete ? "Finished" : live ? "Live" : "Unfinished";
-      const progress = `${missing ? `${grouped(games)} of ` : ""}${counted(games + missing, "game")}`;
-      setAttributes(fill(status, `${state} · ${progress}`), { class: `run-state ${state.toLowerCase()}`, hidden: false });
-      const forfeits = faults.reduce((sum, fault) => sum + faultTotal(fault), 0);
-      counts.get("faults")?.replaceChildren(...(forfeits ? [grouped(forfeits)] : []));
-      nav.hidden = false;
-    },
-    /** @param {string} key */
-    mark(key) {
-      for (const tab of tabs) setAttributes(tab, { "aria-current": tab.hash === `#${key}` && "page" });
-    },
-    /** @param {string | null} text */
-    warn(text) {
-      if (problem.textContent !== (text ?? "")) fill(problem, text).hidden = !text;
-    },
-  };
-}
-
-/** @param {unknown} error */
-const errorText = (error) => (error instanceof Error ? error.message : String(error));
-
 /**
  * @param {RunSource} source
- * @param {ReturnType<typeof createViewFrame>} frame
+ * @param {ViewFrame} frame
  */
 async function runViewer(source, frame) {
   let news = await source.news("");
@@ -127,5 +89,5 @@ async function runViewer(source, frame) {
   }
 }
 
-const viewFrame = createViewFrame();
+const viewFrame = createViewFrame(VIEW_TABS);
 runViewer(findRunSource(), viewFrame).catch((error) => viewFrame.warn(errorText(error)));

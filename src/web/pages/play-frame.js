@@ -1,0 +1,74 @@
+// What surrounds the board on the play page: the banner, and which controls are on offer.
+
+import { el, fill, setAttributes } from "./dom.js";
+import { describeStatus, describeViewer, ownSeat, seatTitle } from "./play-words.js";
+import { seatEmblem } from "./sides.js";
+
+/** @import { Game, Snapshot } from "./play-types.js" */
+
+/** A board of more cells than this is too fine for a finger on a phone. */
+const ZOOMABLE_CELLS = 64;
+const PACES_MS = [0, 250, 500, 1000, 2000, 5000];
+
+/** @param {string} id */
+export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+export const paceInput = /** @type {HTMLSelectElement} */ (part("pace"));
+
+/** @param {Snapshot} snapshot */
+export function showControls({ game, role, links, pace_ms }) {
+  const [host, live] = [role === "host", game?.ending ? null : game];
+  const visible = {
+    table: game,
+    empty: !game,
+    new: host,
+    load: host,
+    save: game,
+    rules: game,
+    share: game && links,
+    again: host && game?.ending,
+    explanation: game?.ending?.explanation,
+    pause: live?.can_pause,
+    resign: live?.yours.length,
+    flip: game?.frame.picture,
+    zoom: (game?.frame.picture?.cells.length ?? 0) > ZOOMABLE_CELLS,
+    pacing: host && live?.sides.every(({ person }) => !person),
+  };
+  for (const [id, shown] of Object.entries(visible)) part(id).hidden = !shown;
+  const idle = host
+    ? "Start a new game, or load a saved one."
+    : "Waiting for the host to start a game.";
+  fill(part("empty"), idle);
+  fill(part("pause"), game?.paused ? "Resume" : "Pause").classList.toggle(
+    "primary",
+    !!game?.paused,
+  );
+  // Rebuilding the menu at every move would close it under the pointer.
+  if (paceInput.value !== String(pace_ms)) {
+    const paces = [...new Set([...PACES_MS, pace_ms])].sort((a, b) => a - b);
+    const entries = paces.map((ms) => el("option", { value: ms }, ms ? `${ms / 1000} s` : "None"));
+    fill(paceInput, entries).value = String(pace_ms);
+  }
+}
+
+/** @param {Game} game */
+export function showBanner(game) {
+  // The banner wears the colours of this link's seat, or at a shared screen, of the seat to move.
+  const featured = game.ending ? game.ending.winner : game.to_move;
+  const seat = ownSeat(game) ?? (game.yours.length ? featured : null);
+  setAttributes(document.body, {
+    "data-game": game.name,
+    "data-seat": seat,
+    "data-own": ownSeat(game),
+    "data-ended": game.ending !== null,
+    "data-paused": game.paused && !game.ending,
+  });
+  const [status, emblem, last] = [describeStatus(game), seat ?? featured, game.moves.at(-1)];
+  document.title = `${status} · ${game.title} · Arbiter`;
+  fill(part("title"), game.title);
+  fill(part("emblem"), emblem !== null && seatEmblem(game, emblem));
+  fill(part("identity"), describeViewer(game));
+  fill(part("status"), status);
+  fill(part("explanation"), game.ending?.explanation);
+  const news = last ? `${seatTitle(game, last.seat)} played ${last.move}. ${status}` : status;
+  if (part("announcer").textContent !== news) fill(part("announcer"), news);
+}

@@ -1,0 +1,20 @@
+// Asking the server that a page came from.
+
+/**
+ * A function that gets `api/ROUTE`, or posts `body` to it. A refusal throws an error with the
+ * server's sentence.
+ * @param {string} silence What the error says when there is no answer at all.
+ * @returns {(route: string, body?: object) => Promise<any>}
+ */
+export function connect(silence) {
+  return async (route, body) => {
+    const headers = { "Content-Type": "application/json" };
+    const request = body && { method: "POST", headers, body: JSON.stringify(body) };
+    const response = await fetch(`api/${route}`, request).catch(() => {
+      throw new Error(silence);
+    });
+    const answer = await response.json().catch(() => null);
+    if (response.ok && answer) return answer;
+    throw new Error(answer?.error ?? `The server answered with status ${response.status}.`);
+  };
+}

@@ -1,0 +1,16 @@
+// The wording that both pages use.
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** @param {string} word As records spell it: `illegal_move`. */
+export function inWords(word) {
+  return capitalised(word.replaceAll("_", " "));
+}
+
+/** @param {unknown} error */
+export function errorText(error) {
+  return error instanceof Error ? error.message : String(error);
+}
