@@ -1,11 +1,10 @@
 //! UCI and GTP programs play through the bridges, and are blamed for what they do.
 
 use std::fs;
-use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Lab, assert_has, column, items, quote};
+use crate::harness::{Lab, assert_has, column, is_alive, items, quote};
 
 /// Each protocol, its game, its first command, and the command that asks for a move.
 const PROTOCOLS: [[&str; 4]; 2] =
@@ -65,11 +64,12 @@ fn one_process_plays_every_game_from_its_opening_and_is_gone_afterwards() {
         let lab = play(protocol, game, &["launch:pid=pids"], flags);
         assert_eq!(lab.records().len(), 4);
         assert_eq!(lab.read("pids").lines().count(), 1);
-        assert!(!Path::new("/proc").join(lab.read("pids").trim()).exists());
+        assert!(!is_alive(lab.read("pids").trim()));
     }
 }
 
 #[test]
+#[cfg(unix)]
 fn a_program_that_dies_is_reported_with_its_status_and_stderr() {
     let words = ["behind the bridge ended (exit status: 3) when asked `$go", "| out of cheese"];
     forfeits(&["log=out of cheese", "exit=3"], "", "crash", &words);
@@ -163,6 +163,7 @@ fn a_mistake_in_the_command_is_refused_before_any_game() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_command_is_found_named_and_hashed_like_any_other() {
     let lab = Lab::new();
     lab.write("my bots/deep one.sh", "exec ./puppet uci\n");

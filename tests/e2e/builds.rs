@@ -102,12 +102,14 @@ fn an_unclear_entry_point_says_what_was_looked_for_and_found() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_conventional_name_settles_the_entry_point() {
     let others = [("board.sh", "exit 1"), ("tests/main.sh", "exit 1")];
     assert!(!plays(&folder(&[others[0], others[1], ("main.sh", "exec ../puppet")]), "bot"));
 }
 
 #[test]
+#[cfg(unix)]
 fn a_fault_at_start_up_names_the_entry_point_that_was_chosen() {
     let lab = folder(&[("main.sh", "echo hi"), ("real.sh", "exec ../puppet")]);
     assert!(lab.play(&format!("hex bot {MATCH}")).stdout.contains("It was run as: ./main.sh"));

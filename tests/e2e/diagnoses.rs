@@ -124,12 +124,14 @@ fn an_exception_is_not_lost_above_a_long_trace() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_signal_is_named_and_explained_even_through_a_shell() {
     puppet_is_told(&["turn:signal=11"], &["killed by SIGSEGV", "bad memory access"]);
     puppet_is_told(&["turn:exit=139"], &["killed by SIGSEGV", "bad memory access"]);
 }
 
 #[test]
+#[cfg(unix)]
 fn an_exception_that_was_only_logged_is_not_blamed() {
     let logged = "turn:log=  File \"bot.py\", line 1\nKeyError: 'x'";
     for ending in ["turn:exit=0", "turn:signal=11"] {
@@ -139,6 +141,7 @@ fn an_exception_that_was_only_logged_is_not_blamed() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_debug_print_of_a_move_is_not_blamed_for_a_long_search_or_a_crash() {
     for (ending, cause) in [("turn:spin", "still computing"), ("turn:signal=11", "SIGSEGV")] {
         let said = puppet_is_told(&["turn:say=a1", ending], &[cause]);

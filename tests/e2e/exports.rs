@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::os::unix::fs::symlink;
 use std::process::Command;
 
 use crate::harness::{Lab, assert_has, items, quote};
@@ -210,6 +209,7 @@ fn a_forfeit_is_in_the_result_with_its_cause() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_refused_or_failed_export_says_why_and_changes_no_file() {
     let lab = Lab::new();
     lab.play(&format!("hex {RANDOM} --set size=3"));
@@ -217,7 +217,7 @@ fn a_refused_or_failed_export_says_why_and_changes_no_file() {
     records[1]["moves"][1] = records[1]["moves"][0].clone();
     lab.write("run/games.jsonl", format!("{}\n{}\n", records[0], records[1]));
     lab.write("old.sgf", "precious");
-    symlink("run/run.json", lab.path("link.csv")).unwrap();
+    std::os::unix::fs::symlink("run/run.json", lab.path("link.csv")).unwrap();
     let files = || {
         let contents = ["old.sgf", "run/games.jsonl", "run/run.json"].map(|name| lab.read(name));
         (contents, [".", "run"].map(|dir| fs::read_dir(lab.path(dir)).unwrap().count()))

@@ -83,6 +83,7 @@ fn an_exit_before_ready_is_a_crash_at_no_move() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_death_by_signal_names_the_signal() {
     assert_eq!(forfeit(&["turn@x:signal=15"], "", "crash")["signal"], "SIGTERM");
 }
@@ -189,6 +190,7 @@ fn nothing_after_the_result_changes_it() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn floods_of_both_streams_bloat_neither_the_arbiter_nor_the_folder() {
     let lab = Lab::new();
     let kilobyte = "x".repeat(1023);

@@ -2,14 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::LazyLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -17,10 +15,16 @@ use tempfile::TempDir;
 const PATIENCE: Duration = Duration::from_secs(240);
 
 /// Built here, because `cargo test --test e2e` builds no example and would leave a stale one.
+/// `ARBITER_TEST_PUPPET` names one that was built beforehand, for where there is no cargo.
 static PUPPET: LazyLock<PathBuf> = LazyLock::new(|| {
+    if let Some(built) = std::env::var_os("ARBITER_TEST_PUPPET") {
+        return built.into();
+    }
     let built = Command::new(env!("CARGO"))
         .args(["build", "--offline", "--example", "puppet", "--message-format", "json"])
         .args((!cfg!(debug_assertions)).then_some("--release"))
+        // With other features, cargo would build the libraries again.
+        .args(cfg!(feature = "portable").then_some("--features=portable"))
         .current_dir(env!("CARGO_MANIFEST_DIR"))
         .output()
         .expect("cargo runs");
@@ -75,7 +79,7 @@ pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
 pub(crate) fn lacks_sandbox() -> bool {
     static REFUSAL: LazyLock<Option<String>> = LazyLock::new(|| {
         let output = Lab::new().try_match("hex ./puppet ./puppet --set size=3 --games 1 --sandbox");
-        let refused = output.status.code() == Some(1) && output.stderr.contains("sandbox");
+        let refused = !output.status.success() && output.stderr.contains("sandbox");
         refused.then_some(output.stderr)
     });
     // Unlike eprintln, this is shown for a test that passes.
@@ -98,6 +102,37 @@ pub(crate) fn outcome<'a>(log: &'a str, attempt: &str) -> Result<&'a str, &'a st
     said.strip_prefix("worked").map(str::trim).ok_or(said)
 }
 
+/// Whether the process with this id is there. Reaping an orphan is the system's job, so a zombie
+/// is not.
+#[cfg(unix)]
+pub(crate) fn is_alive(pid: &str) -> bool {
+    use sysinfo::{ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
+
+    let (mut system, pid) = (System::new(), pid.parse().unwrap());
+    let nothing = ProcessRefreshKind::nothing();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
+    system.process(pid).is_some_and(|process| process.status() != ProcessStatus::Zombie)
+}
+
+#[cfg(windows)]
+pub(crate) fn is_alive(pid: &str) -> bool {
+    use windows_sys::Win32::Foundation::{CloseHandle, WAIT_TIMEOUT};
+    use windows_sys::Win32::System::Threading::{
+        OpenProcess, PROCESS_SYNCHRONIZE, WaitForSingleObject,
+    };
+
+    // SAFETY: the handle is used only if it is one, and then closed.
+    unsafe {
+        let process = OpenProcess(PROCESS_SYNCHRONIZE, 0, pid.parse().unwrap());
+        if process.is_null() {
+            return false;
+        }
+        let waited = WaitForSingleObject(process, 0);
+        CloseHandle(process);
+        waited == WAIT_TIMEOUT
+    }
+}
+
 /// The letter for a process's state, such as T if it is frozen, unless it has gone.
 pub(crate) fn state(pid: u32) -> Option<char> {
     stat(pid, 3)?.chars().next()
@@ -115,7 +150,10 @@ pub(crate) struct Lab(TempDir);
 impl Lab {
     pub(crate) fn new() -> Self {
         let lab = Self(TempDir::new().unwrap());
-        symlink(&*PUPPET, lab.path("puppet")).unwrap();
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(&*PUPPET, lab.path("puppet")).unwrap();
+        #[cfg(windows)]
+        fs::copy(&*PUPPET, lab.path("puppet")).unwrap();
         lab
     }
 
@@ -272,8 +310,9 @@ impl Running<'_> {
         found
     }
 
-    pub(crate) fn signal(&self, signal: Signal) {
-        kill_process(Pid::from_child(&self.child), signal).unwrap();
+    #[cfg(unix)]
+    pub(crate) fn signal(&self, signal: rustix::process::Signal) {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), signal).unwrap();
     }
 
     pub(crate) fn finish(mut self) -> Output {

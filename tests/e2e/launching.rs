@@ -17,17 +17,20 @@ fn a_missing_engine_is_named() {
     let lab = Lab::new();
     lab.refuses("hex ./nobody builtin:random", &["no file ./nobody", "Check the path"]);
     lab.refuses("hex no-such-program builtin:random", &["no-such-program", "PATH"]);
+    #[cfg(unix)]
     lab.refuses("hex 'sh nobody.sh' builtin:random", &["no file nobody.sh"]);
     lab.refuses("hex builtin:rnd builtin:random", &["builtin:rnd", "builtin:random"]);
     lab.refuses("hex '' builtin:random", &["cannot be empty"]);
 }
 
 #[test]
+#[cfg(unix)]
 fn a_binary_that_lost_its_execute_bit_gets_the_command_that_restores_it() {
     refused("bot", &std::fs::read(Lab::new().path("puppet")).unwrap(), &["chmod +x ./bot"]);
 }
 
 #[test]
+#[cfg(unix)]
 fn a_script_runs_without_its_execute_bit_or_interpreter_line_and_with_spaces_in_its_name() {
     let lab = Lab::new();
     lab.write("my bot", "#!/bin/sh\nexec ./puppet\n");
@@ -38,6 +41,7 @@ fn a_script_runs_without_its_execute_bit_or_interpreter_line_and_with_spaces_in_
 }
 
 #[test]
+#[cfg(unix)]
 fn a_shell_script_with_crlf_gets_the_command_that_mends_it() {
     refused("bot.sh", b"#!/bin/sh\r\nexec ./puppet\r\n", &["CRLF", "sed -i"]);
 }
@@ -59,6 +63,7 @@ fn a_file_with_no_usable_interpreter_says_how_to_name_one() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_binary_for_another_machine_is_to_be_built_again() {
     let mut arm = [0; 64];
     arm[..4].copy_from_slice(b"\x7fELF");
@@ -71,6 +76,7 @@ fn a_binary_for_another_machine_is_to_be_built_again() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_binary_that_the_system_will_not_start_scores_no_game() {
     use std::os::unix::fs::PermissionsExt;
     let lab = Lab::new();

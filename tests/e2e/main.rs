@@ -1,21 +1,18 @@
 //! End-to-end tests, through the real binary and real child processes: one module a topic.
 
+#![cfg_attr(not(target_os = "linux"), allow(unused, reason = "some tests are left out"))]
+
 mod bridges;
 mod builds;
 mod check;
-mod class;
 mod clocks;
 mod diagnoses;
 mod engines;
 mod exports;
-mod fairness;
 mod faults;
 mod games;
-mod harness;
 mod human;
 mod launching;
-mod limits;
-mod loopholes;
 mod manual;
 mod matches;
 mod mistakes;
@@ -26,10 +23,27 @@ mod positions;
 mod processes;
 mod records;
 mod rules;
-mod sandbox;
-mod shards;
 mod starters;
 mod starts;
 mod tournaments;
 mod tutorial;
 mod view;
+
+cfg_select! {
+    all(target_os = "linux", not(feature = "portable")) => {
+        mod class;
+        mod devices;
+        mod fairness;
+        mod harness;
+        mod keeper;
+        mod limits;
+        mod loopholes;
+        mod sandbox;
+        mod shards;
+    }
+    _ => {
+        #[allow(dead_code, reason = "part of it serves only the tests of Linux's back end")]
+        mod harness;
+        mod portable;
+    }
+}

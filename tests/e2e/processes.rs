@@ -1,25 +1,16 @@
-//! The lives of engines' processes: reused, pinned, and ended with all that they started.
+//! The lives of engines' processes: reused, and ended with all that they started.
 
-use std::fs;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, Stdio};
-
-use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
-use crate::harness::{
-    Lab, assert_has, cheater, column, items, lacks_sandbox, outcome, puppet, state, wait_until,
-};
+use crate::harness::{Lab, column, is_alive, items, puppet, wait_until};
 
-/// Checks that the `count` processes in the file `pids` have ended. Reaping an orphan is the
-/// system's job, so a zombie has ended too.
+/// Checks that the `count` processes in the file `pids` have ended.
 #[track_caller]
 fn assert_ended(lab: &Lab, count: usize) {
     let pids = lab.read("pids");
     assert_eq!(pids.lines().count(), count);
     for pid in pids.lines() {
-        let stat = || fs::read_to_string(format!("/proc/{pid}/stat"));
-        wait_until("the process ends", || stat().map_or(true, |stat| stat.contains(") Z ")));
+        wait_until("the process ends", || !is_alive(pid));
     }
 }
 
@@ -47,64 +38,15 @@ fn a_child_is_ended_though_its_engine_exited_or_crashed() {
     assert_ended(&lab, 2);
 }
 
-/// The flags for a match without the sandbox, and for one inside it if there is one.
-fn either_way() -> impl Iterator<Item = &'static str> {
-    [""].into_iter().chain((!lacks_sandbox()).then_some("--sandbox --a subprocesses=true"))
-}
-
 #[test]
-fn a_daemon_outlives_its_parent_but_not_its_game() {
-    let lab = Lab::new();
-    let mut alone = Command::new(lab.path("puppet"));
-    alone.arg("launch:try=daemon").stdin(Stdio::null()).stdout(Stdio::null());
-    assert!(alone.stderr(fs::File::create(lab.path("log")).unwrap()).status().unwrap().success());
-    let daemon = |log: &str| outcome(log, "daemon").unwrap().parse::<u32>().unwrap();
-    let survivor = daemon(&lab.read("log"));
-    assert!(state(survivor).is_some_and(|state| state != 'Z'));
-    kill_process(Pid::from_raw(survivor as i32).unwrap(), Signal::KILL).unwrap();
-
-    for flags in either_way() {
-        let lab = Lab::new();
-        let engines = cheater(&["daemon"], &["turn@o:try=await gate"]) + " ./puppet";
-        let flags = format!("--games 2 --jobs 1 {flags}");
-        let running = lab.start(&mut lab.game_command(&engines, &flags));
-        wait_until("game 1 is recorded", || lab.read("run/games.jsonl").ends_with('\n'));
-        let first = daemon(&lab.log(0, "x"));
-        wait_until("its daemon has gone, while game 2 waits", || state(first).is_none());
-        lab.write("gate", "");
-        running.finish().exits(0);
-        assert_eq!(state(daemon(&lab.log(1, "o"))), None);
-    }
-}
-
-#[test]
-fn no_daemon_frozen_engine_or_scratch_folder_outlives_a_killed_arbiter() {
-    for flags in either_way() {
-        let lab = Lab::new();
-        let waiting = cheater(&["daemon"], &["launch:ignore=1", "eof:hang"]);
-        let engines =
-            format!("{waiting} {}", puppet(&["turn:try=write $TMPDIR/on-move", "turn:hang"]));
-        let running = lab.start(&mut lab.game_command(&engines, flags));
-        let left = || fs::read_dir(lab.path("tmp")).unwrap().flatten().map(|entry| entry.path());
-        wait_until("o is on move", || {
-            left().any(|p| p.ends_with("on-move") || p.join("on-move").exists())
-        });
-        let all = running.puppets("hang");
-        assert_eq!(all.len(), 3);
-        if !flags.is_empty() {
-            assert_eq!(left().count(), 2);
-            let frozen = || all.iter().filter(|&&pid| state(pid) == Some('T')).count();
-            wait_until("x and its daemon are frozen", || frozen() == 2);
-        }
-        running.signal(Signal::KILL);
-        running.finish();
-        wait_until("all have gone", || all.iter().all(|&pid| state(pid).is_none()));
-        wait_until("no scratch folder is left", || !left().any(|path| path.is_dir()));
-    }
-}
-
-#[test]
+#[cfg(unix)]
 fn a_signal_ends_every_process_and_keeps_the_finished_games() {
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
+
+    use rustix::process::Signal;
+
+    use crate::harness::assert_has;
+
     for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
         let lab = Lab::new();
         let stuck =
@@ -119,6 +61,7 @@ fn a_signal_ends_every_process_and_keeps_the_finished_games() {
         };
         let running = lab.start(&mut command);
         wait_until("game 2 is stuck", || lab.read("pids").lines().count() == 2);
+        assert!(lab.read("pids").lines().all(is_alive));
         running.signal(signal);
         let output = running.finish();
         assert_eq!(output.status.signal(), Some(signal.as_raw()));
@@ -160,15 +103,4 @@ fn ids_never_repeat_in_a_reused_process() {
     let ids = column(&lab.heard("heard", "turn"), "id");
     assert!(items(&ids).len() >= 4);
     assert!(items(&ids).is_sorted_by(|a, b| a.as_u64() < b.as_u64()), "{ids}");
-}
-
-#[test]
-fn pinned_engines_share_one_core() {
-    let lab = Lab::new();
-    lab.write("bot.sh", "grep Cpus_allowed_list /proc/self/status >> cores\nexec ./puppet\n");
-    lab.play("hex bot.sh bot.sh --set size=3 --games 1 --jobs 1 --pin");
-    let cores = lab.read("cores");
-    let cores: Vec<_> = cores.lines().filter_map(|line| line.split('\t').nth(1)).collect();
-    assert!(cores[0] == cores[1] && cores[0].parse::<u32>().is_ok(), "{cores:?}");
-    assert!(items(&lab.records()[0]["protections"]).contains(&json!("pinned")));
 }

@@ -1,7 +1,6 @@
 //! `arbiter new`, and the engines that it writes.
 
 use std::fs::{self, File};
-use std::os::unix::fs::symlink;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -70,9 +69,10 @@ fn new_writes_nothing_if_anything_is_in_the_way() {
 }
 
 #[test]
+#[cfg(unix)]
 fn new_does_not_write_through_a_link_that_leads_nowhere() {
     let lab = Lab::new();
-    symlink("elsewhere", lab.path("engine.toml")).unwrap();
+    std::os::unix::fs::symlink("elsewhere", lab.path("engine.toml")).unwrap();
     assert_has(&lab.run("new python .").exits(2).stderr, "engine.toml already exists");
     assert!(!lab.path("elsewhere").exists() && !lab.path("bot.py").exists());
 }

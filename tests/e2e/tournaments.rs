@@ -1,5 +1,6 @@
 //! Tournaments, their standings and the sequential test: what the modules below share.
 
+#[cfg(unix)]
 mod continuing;
 mod files;
 mod formats;

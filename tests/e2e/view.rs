@@ -3,7 +3,6 @@
 use std::fs;
 use std::io::{Read, Write};
 use std::net::TcpStream;
-use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
 
@@ -129,13 +128,14 @@ fn a_replay_has_what_an_engine_said_beside_the_move_that_it_was_thinking_about()
 }
 
 #[test]
+#[cfg(unix)]
 fn a_log_outside_the_folder_is_not_shown() {
     let lab = Lab::new();
     talk(&lab, "--games 1");
     let stem = lab.records()[0]["engines"]["x"]["logs"].as_str().unwrap().to_owned();
     let transcript = lab.path(&format!("run/{stem}.transcript"));
     fs::rename(&transcript, lab.path("private")).unwrap();
-    symlink(lab.path("private"), &transcript).unwrap();
+    std::os::unix::fs::symlink(lab.path("private"), &transcript).unwrap();
     assert_eq!(Viewer::start(&lab, "run").get("games/1")["players"][0]["logged"], false);
 }
 

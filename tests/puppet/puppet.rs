@@ -31,6 +31,7 @@
 //! With `uci` or `gtp` as its first argument it speaks that protocol instead, and each command's
 //! name is an event: `puppet uci go2:exit=3`. With `nim` it is a rules program: see `nim.rs`.
 
+#[cfg(target_os = "linux")]
 mod cheats;
 mod foreign;
 mod nim;
@@ -145,7 +146,10 @@ impl Puppet {
             },
             Action::Record(file) => append(file, &self.line)?,
             Action::Pid(file) => append(file, &process::id().to_string())?,
+            #[cfg(target_os = "linux")]
             Action::Try(attempt) => cheats::attempt(attempt),
+            #[cfg(not(target_os = "linux"))]
+            Action::Try(attempt) => panic!("only on Linux can it try {attempt}"),
             Action::Spawn(file) => {
                 let child = Command::new(env::current_exe()?).arg("launch:hang").spawn()?;
                 append(file, &child.id().to_string())?;

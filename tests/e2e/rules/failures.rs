@@ -18,6 +18,7 @@ fn void_match(lab: &Lab) -> String {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_crash_stops_the_run_with_its_stderr_and_a_command_that_reproduces_it() {
     let lab = nim("crash");
     let error = void_match(&lab);
