@@ -1,7 +1,7 @@
 //! What every game on this machine shares.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -24,6 +24,8 @@ pub struct Host {
     pub(crate) secrets: Arc<[PathBuf]>,
     /// The one of those that is the run's folder, which is never an engine's own.
     pub(crate) run_folder: Option<PathBuf>,
+    /// Whether this job shares one core with its engines, and their logs matter only at a fault.
+    pub(crate) allows_haste: bool,
     /// The cores that this job has been given, if any.
     own_cores: Arc<[usize]>,
 }
@@ -42,6 +44,7 @@ impl Host {
             keepers: None,
             secrets: Arc::default(),
             run_folder: None,
+            allows_haste: false,
             own_cores: Arc::default(),
         }
     }
@@ -72,6 +75,17 @@ impl Host {
     #[must_use]
     pub fn for_game(&self) -> Self {
         Self { interrupt: self.interrupt.child(), ..self.clone() }
+    }
+
+    /// The same host, keeping `rivals` and the folder of the `run` from sandboxed engines.
+    pub(crate) fn with_secrets<'a>(
+        &self,
+        rivals: impl IntoIterator<Item = &'a Path>,
+        run: Option<&'a Path>,
+    ) -> Self {
+        let real = |path: &Path| path.canonicalize().ok();
+        let secrets = rivals.into_iter().chain(run).filter_map(real).collect();
+        Self { secrets, run_folder: run.and_then(real), ..self.clone() }
     }
 
     /// The host for one job. Its keepers are its own, so that they stay near its `cores`.

@@ -12,6 +12,7 @@ use serde_json::value::RawValue;
 use crate::points::Points;
 use crate::reason;
 use crate::seeds::Key;
+use crate::versioned::FORMAT;
 
 pub(crate) type Scores = HashMap<Key, Score>;
 
@@ -48,8 +49,8 @@ struct Culprit {
 }
 
 impl Score {
-    /// The id and the score of the record on `line`, if that is one of a format up to `newest`.
-    pub(crate) fn of_line(line: &[u8], newest: u32) -> Option<(Key, Self)> {
+    /// The id and the score of the record on `line`, if that is one of a known format.
+    pub(crate) fn of_line(line: &[u8]) -> Option<(Key, Self)> {
         let game: Summary<'_> = serde_json::from_slice(line).ok()?;
         let seat =
             |name: &str| Seat::BOTH.get(game.players.seats().position(|s| s == name)?).copied();
@@ -66,7 +67,7 @@ impl Score {
             course: course.finish(),
             ..Self::default()
         };
-        Some((Key::parse(game.id).filter(|_| (1..=newest).contains(&game.format))?, score))
+        Some((Key::parse(game.id).filter(|_| (1..=FORMAT).contains(&game.format))?, score))
     }
 
     /// What it counts for the player in `seat`.

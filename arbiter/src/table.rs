@@ -58,7 +58,9 @@ impl Table {
 
     /// Plays a move of the opening, which is nobody's choice and touches no clock.
     pub fn force(&mut self, text: &str) -> Result<(), RulesError> {
-        debug_assert_eq!(self.forced, self.moves.len(), "the opening comes first");
+        if self.forced < self.moves.len() {
+            return Err(RulesError::State("the opening cannot go on once play has begun".into()));
+        }
         self.advance(text, Duration::ZERO)?;
         self.forced += 1;
         Ok(())

@@ -207,3 +207,12 @@ fn an_observer_that_stalls_is_dropped_and_the_others_go_on() {
     assert_eq!(types(&events), ["start", "action", "result"]);
     assert_eq!(warnings, ["dropped the observer other: it stalled for 5 s"]);
 }
+
+#[test]
+fn an_opening_cannot_go_on_once_play_has_begun() {
+    let mut table = hex(Default::default());
+    table.force("a1").unwrap();
+    table.play("b1", Duration::ZERO).unwrap();
+    assert!(table.force("c1").is_err());
+    assert_eq!((table.forced(), table.ply()), (1, 2));
+}

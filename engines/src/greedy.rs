@@ -4,9 +4,9 @@ use bot_arbiter_games::{History, Seat, Status};
 use bot_arbiter_protocol::{Info, Reporter, Start};
 
 use crate::budget::Budget;
+use crate::dice::Dice;
 use crate::evaluation::{Evaluate, MAX_ESTIMATE};
 use crate::playout::Playout;
-use crate::random::Dice;
 use crate::thinker::{Method, Searcher};
 
 /// The score of a game that has been won.

@@ -24,6 +24,7 @@ mod alphabeta;
 mod bridge;
 mod budget;
 mod builtin;
+mod dice;
 mod evaluation;
 mod follower;
 mod greedy;

@@ -75,3 +75,15 @@ fn pinned_engines_share_one_core() {
     assert!(items(&lab.records()[0]["protections"]).contains(&json!("pinned")));
 }
 
+
+#[test]
+fn after_a_long_run_of_instant_moves_a_pinned_engine_still_loses_on_time_with_its_last_words() {
+    let lab = Lab::new();
+    let resign = r#"turn:say={"type":"resign","id":$id}"#;
+    // Each game is three lines, so this one is a turn.
+    let steps = ["line1202:log=last words", "line1202:hang", resign, "turn:mute"];
+    lab.duel(&steps, "--games 420 --reuse --pin --jobs 1 --move-time 5s");
+    let faults: Vec<_> = lab.records().iter().flat_map(|r| items(&r["faults"]).to_vec()).collect();
+    let [fault] = &faults[..] else { panic!("{faults:?}") };
+    assert_eq!([&fault["reason"], &fault["stderr"]], ["timeout", "last words"]);
+}

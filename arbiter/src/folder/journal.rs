@@ -13,7 +13,7 @@ use crate::error::{Error, refuse};
 use crate::os;
 use crate::record::Record;
 use crate::score::{Score, Scores};
-use crate::versioned::{self, FORMAT, damaged};
+use crate::versioned::{self, damaged};
 
 /// Many times the longest game that the move limit allows.
 const MAX_LINE_BYTES: u64 = 64 << 20;
@@ -80,7 +80,7 @@ pub(super) fn scores(journals: &[PathBuf]) -> Result<Scores, Error> {
     let mut scores = Scores::new();
     for (journal, path) in (0..).zip(journals) {
         let unreadable = Line::each(path, |line| {
-            match Score::of_line(line.bytes, FORMAT) {
+            match Score::of_line(line.bytes) {
                 Some((id, score)) => drop(scores.entry(id).or_insert(Score {
                     journal,
                     offset: line.offset,

@@ -20,7 +20,6 @@ use crate::score::{Score, Scores};
 use crate::seeds::{Key, random_seed};
 use crate::settings::Settings;
 use crate::shard::Shard;
-use crate::versioned::FORMAT;
 
 /// Where a run is kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -158,7 +157,7 @@ impl Writer {
         }
         // Read back as any reader would, so that a run that is continued goes as an unbroken one.
         let line = self.journal.append(record)?;
-        let scored = Score::of_line(&line, FORMAT).map(|(_, score)| score);
+        let scored = Score::of_line(&line).map(|(_, score)| score);
         scored.ok_or_else(|| Error::Host(format!("game {} cannot be read back", record.number)))
     }
 

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use bot_arbiter_protocol::internal::LineBuffer;
 
+use super::haste::Haste;
 use super::log::Log;
 use super::meter::Meter;
 use super::stopwatch::Lateness;
@@ -45,6 +46,7 @@ pub(crate) struct Child {
     pub(super) process: Process,
     pub(super) meter: Meter,
     pub(super) lateness: Lateness,
+    pub(super) haste: Haste,
     interrupt: Interrupt,
     /// What did not fit in its stdin.
     unsent: Vec<u8>,
@@ -77,6 +79,7 @@ impl Child {
             process,
             meter: Meter::default(),
             lateness: Lateness::default(),
+            haste: Haste::new(host.allows_haste),
             interrupt: host.interrupt.clone(),
             unsent: Vec::new(),
             lines: LineBuffer::default(),
@@ -189,11 +192,20 @@ impl Child {
         }
     }
 
+    /// Lets the child run, and reads whatever it has answered by the time that it stops.
+    pub(super) fn hurry(&mut self) -> Result<(), Error> {
+        std::thread::yield_now();
+        read_once(&mut self.process.stdout, |pipe| self.lines.fill(pipe)).map(drop)
+    }
+
     #[inline(never)] // Its buffer would otherwise be part of every move's stack frame.
     fn read_stderr(&mut self) -> Result<(), Error> {
         let mut bytes = [0; PIPE_BYTES];
         let count = read_once(&mut self.process.stderr, |pipe| pipe.read(&mut bytes))?;
-        self.log.stderr_arrived(&bytes[..count]);
+        if count > 0 {
+            self.haste.logged();
+            self.log.stderr_arrived(&bytes[..count]);
+        }
         Ok(())
     }
 
@@ -260,6 +272,9 @@ impl Child {
 
     /// Forgets the last game: its log, and anything written since.
     pub(crate) fn begin_game(&mut self) {
+        if self.haste.is_on() {
+            self.catch_up();
+        }
         self.lines.clear();
         self.log.clear();
     }

@@ -6,6 +6,7 @@
 //! for the child's exit, so that the end of a pipe need not be the sign of either.
 
 mod child;
+mod haste;
 mod head_tail;
 mod log;
 mod meter;

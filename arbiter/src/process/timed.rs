@@ -27,8 +27,12 @@ impl Child {
         });
         self.send(line)?;
         self.process.thaw();
+        if self.haste.is_on() {
+            self.hurry()?;
+        }
         let (answer, wall, charge) = self.await_answer(sent, allowance, &baseline.0, judge)?;
         self.process.freeze();
+        self.haste.answered(wall);
         self.meter.on_request.wall += wall;
         if wall < QUICK {
             self.meter.on_request.cpu += wall;

@@ -2,77 +2,27 @@
 
 mod jobs;
 mod ledger;
+mod plan;
 mod worker;
 
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Condvar, Mutex};
+use std::path::Path;
+use std::sync::{Condvar, Mutex};
 use std::thread;
-
-use bot_arbiter_games::Rules;
 
 use self::ledger::Ledger;
 pub use self::ledger::{OnScored, Progress};
+pub use self::plan::Plan;
 use self::worker::{Shared, Worker};
-use crate::entrant::{Entrant, make_names_distinct};
+use crate::entrant::make_names_distinct;
 use crate::error::Error;
-use crate::folder::{Destination, Manifest, SetAside, Writer};
+use crate::folder::{Destination, Manifest, Writer};
 use crate::host::Host;
 use crate::observer::Observers;
-use crate::openings::Openings;
 use crate::schedule::{Dispatch, Reckoning};
 use crate::score::{Scores, Tally};
-use crate::settings::Settings;
 use crate::shard::Shard;
 use crate::standings::Standings;
-use crate::starts::Starts;
-
-/// What a user asks to have played.
-#[non_exhaustive]
-pub struct Plan {
-    /// The game.
-    pub rules: Arc<dyn Rules>,
-    /// The terms.
-    pub settings: Settings,
-    /// Where pairs of games begin, in turn.
-    pub openings: Openings,
-    /// Who plays. Names that clash are made distinct.
-    pub entrants: Vec<Entrant>,
-    /// The seed. Without one, a folder keeps its own or gets a random one.
-    pub seed: Option<u64>,
-    /// Who was to play, and cannot.
-    pub(crate) set_aside: Vec<SetAside>,
-    /// The folder or zip that the entrants were handed in as, which none of them may read.
-    pub(crate) originals: Option<PathBuf>,
-}
-
-impl Plan {
-    /// Two games for each pairing of `entrants`, on the default terms.
-    pub fn new(rules: Arc<dyn Rules>, entrants: Vec<Entrant>) -> Self {
-        let settings = Settings { game: rules.name().into(), ..Settings::default() };
-        Self {
-            rules,
-            settings,
-            openings: Openings::default(),
-            entrants,
-            seed: None,
-            set_aside: Vec::new(),
-            originals: None,
-        }
-    }
-
-    /// Notes in the settings what the folder is to know of the rules and the openings.
-    pub(crate) fn fill_in_settings(&mut self) {
-        self.settings.game = self.rules.name().into();
-        self.settings.openings = self.openings.fingerprint();
-        self.settings.rules_version = self.rules.version().map(Into::into);
-        self.settings.seats = self.rules.version().map(|_| self.rules.seats().map(Into::into));
-    }
-
-    pub(crate) fn starts(&self, seed: u64) -> Starts<'_> {
-        Starts { rules: &self.rules, settings: &self.settings, openings: &self.openings, seed }
-    }
-}
 
 /// How to go about playing. None of it changes a result, so it may differ each time.
 #[derive(Clone, Copy, Default)]
@@ -221,12 +171,9 @@ impl Run {
         let to_play =
             if reckoning.is_complete() { 0 } else { self.scheduled() - self.opened_at.games };
         let jobs = jobs::allot(&self.manifest, execution.jobs, to_play, &*host.monitor)?;
-        let mut host = host.clone();
-        host.interrupt = host.interrupt.child();
         let files = self.plan.entrants.iter().flat_map(|entrant| &entrant.source.own.paths);
-        let secrets = files.chain(&self.plan.originals).map(AsRef::as_ref).chain([self.path()]);
-        host.secrets = secrets.filter_map(|path| path.canonicalize().ok()).collect();
-        host.run_folder = self.path().canonicalize().ok();
+        let rivals = files.chain(&self.plan.originals).map(AsRef::as_ref);
+        let host = host.for_game().with_secrets(rivals, Some(self.path()));
         let shared = Shared {
             starts: self.plan.starts(self.manifest.seed),
             entrants: &self.plan.entrants,

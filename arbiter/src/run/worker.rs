@@ -80,7 +80,10 @@ pub(super) struct Worker<'a, 'run> {
 
 impl<'a, 'run> Worker<'a, 'run> {
     pub(super) fn new(shared: &'a Shared<'run>, job: &'a Job) -> Self {
-        Self { shared, idle: Vec::new(), job, host: shared.host.for_job(&job.cores.numbers) }
+        let mut host = shared.host.for_job(&job.cores.numbers);
+        let is_read = shared.keep_logs || host.monitor.wants_lines();
+        host.allows_haste = job.pinned && job.cores.numbers.len() == 1 && !is_read;
+        Self { shared, idle: Vec::new(), job, host }
     }
 
     /// Plays games until none is left or the run stops.

@@ -40,10 +40,7 @@ impl Tournament {
             let candidate = |submission| Candidate::HandedIn { submission, run, limits };
             candidates.extend(taken.into_iter().map(candidate));
         }
-        let secrets = plan.originals.as_deref().into_iter().chain(run);
-        let mut host = host.clone();
-        host.secrets = secrets.filter_map(|path| path.canonicalize().ok()).collect();
-        host.run_folder = run.and_then(|path| path.canonicalize().ok());
+        let host = host.with_secrets(plan.originals.as_deref(), run);
         for (candidate, admitted) in
             candidates.iter().zip(self.admit_all(&candidates, bundled, &host)?)
         {

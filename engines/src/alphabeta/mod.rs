@@ -26,9 +26,9 @@ use self::order::Order;
 use self::search::{Search, Shared};
 use self::table::Table;
 use crate::budget::Budget;
+use crate::dice::Dice;
 use crate::evaluation::{Evaluate, Guesses};
 use crate::playout::Playout;
-use crate::random::Dice;
 use crate::thinker::{Method, Searcher};
 
 const MAX_DEPTH: u8 = 100;

@@ -20,9 +20,9 @@ use clap::value_parser;
 use self::simulation::Simulator;
 use self::tree::Tree;
 use crate::budget::Budget;
+use crate::dice::Dice;
 use crate::evaluation::Evaluate;
 use crate::playout::Playout;
-use crate::random::Dice;
 use crate::thinker::{Method, Searcher};
 
 /// The arguments of `builtin:mcts`.

@@ -1,0 +1,67 @@
+//! When to hand a child the core and read its reply at once, with no wait in between.
+//!
+//! A wait puts the arbiter to sleep, and the reply must then wake it. If the two share one core and
+//! the child answers instantly, yielding spares both steps, which are a tenth of the move. It is
+//! slower on a core that others want too, and it leaves stderr unread, so a child must have shown
+//! that neither matters.
+
+use std::time::Duration;
+
+/// A slower answer means a child that thinks, or a core that is contested.
+const INSTANT: Duration = Duration::from_micros(200);
+/// Enough instant answers to outlast the turn that the scheduler would give a rival for the core.
+const PROOF: u32 = 256;
+
+pub(super) struct Haste {
+    /// How many answers in a row have been instant, unless haste is out of the question.
+    streak: Option<u32>,
+}
+
+impl Haste {
+    pub(super) fn new(is_allowed: bool) -> Self {
+        Self { streak: is_allowed.then_some(0) }
+    }
+
+    pub(super) fn is_on(&self) -> bool {
+        self.streak == Some(PROOF)
+    }
+
+    pub(super) fn answered(&mut self, wall: Duration) {
+        if let Some(streak) = &mut self.streak {
+            *streak = if wall < INSTANT { PROOF.min(*streak + 1) } else { 0 };
+        }
+    }
+
+    /// A child that writes to stderr has it read on every move, to keep its log in order.
+    pub(super) fn logged(&mut self) {
+        self.streak = None;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn after_instant_answers(mut haste: Haste, count: u32) -> Haste {
+        (0..count).for_each(|_| haste.answered(INSTANT / 2));
+        haste
+    }
+
+    #[test]
+    fn haste_is_earned_by_instant_answers_and_lost_by_one_slow_one() {
+        let nearly = after_instant_answers(Haste::new(true), PROOF - 1);
+        assert!(!nearly.is_on());
+        let mut haste = after_instant_answers(nearly, 2);
+        assert!(haste.is_on());
+        haste.answered(INSTANT);
+        assert!(!after_instant_answers(haste, PROOF - 1).is_on());
+    }
+
+    #[test]
+    fn there_is_none_where_it_is_not_allowed_or_once_the_child_has_logged() {
+        assert!(!after_instant_answers(Haste::new(false), PROOF).is_on());
+        let mut haste = Haste::new(true);
+        haste.logged();
+        assert!(!after_instant_answers(haste, PROOF).is_on());
+    }
+}

@@ -1,0 +1,59 @@
+//! What a user asks to have played.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bot_arbiter_games::Rules;
+
+use crate::entrant::Entrant;
+use crate::folder::SetAside;
+use crate::openings::Openings;
+use crate::settings::Settings;
+use crate::starts::Starts;
+
+/// What a user asks to have played.
+#[non_exhaustive]
+pub struct Plan {
+    /// The game.
+    pub rules: Arc<dyn Rules>,
+    /// The terms.
+    pub settings: Settings,
+    /// Where pairs of games begin, in turn.
+    pub openings: Openings,
+    /// Who plays. Names that clash are made distinct.
+    pub entrants: Vec<Entrant>,
+    /// The seed. Without one, a folder keeps its own or gets a random one.
+    pub seed: Option<u64>,
+    /// Who was to play, and cannot.
+    pub(crate) set_aside: Vec<SetAside>,
+    /// The folder or zip that the entrants were handed in as, which none of them may read.
+    pub(crate) originals: Option<PathBuf>,
+}
+
+impl Plan {
+    /// Two games for each pairing of `entrants`, on the default terms.
+    pub fn new(rules: Arc<dyn Rules>, entrants: Vec<Entrant>) -> Self {
+        let settings = Settings { game: rules.name().into(), ..Settings::default() };
+        Self {
+            rules,
+            settings,
+            openings: Openings::default(),
+            entrants,
+            seed: None,
+            set_aside: Vec::new(),
+            originals: None,
+        }
+    }
+
+    /// Notes in the settings what the folder is to know of the rules and the openings.
+    pub(crate) fn fill_in_settings(&mut self) {
+        self.settings.game = self.rules.name().into();
+        self.settings.openings = self.openings.fingerprint();
+        self.settings.rules_version = self.rules.version().map(Into::into);
+        self.settings.seats = self.rules.version().map(|_| self.rules.seats().map(Into::into));
+    }
+
+    pub(crate) fn starts(&self, seed: u64) -> Starts<'_> {
+        Starts { rules: &self.rules, settings: &self.settings, openings: &self.openings, seed }
+    }
+}
