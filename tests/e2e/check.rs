@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Lab, assert_has, items, puppet};
+use crate::harness::{IS_PORTABLE, Lab, assert_has, items, puppet};
 
 /// The report on a puppet at Hex, and the names of the items that it failed.
 fn check(steps: &[&str], status: i32) -> (Value, Value) {
@@ -18,9 +18,10 @@ fn check(steps: &[&str], status: i32) -> (Value, Value) {
 fn a_sound_engine_passes_in_every_game_with_its_figures() {
     for game in ["chat-noir", "hex", "santorini", "chess", "antichess"] {
         let stdout = Lab::new().run(&format!("check {game} builtin:random")).exits(0).stdout;
-        for wanted in ["All 9 checks passed", "Start-up time", "Slowest move", "Peak memory"] {
+        for wanted in ["All 9 checks passed", "Start-up time", "Slowest move"] {
             assert_has(&stdout, wanted);
         }
+        assert_eq!(stdout.contains("Peak memory"), !IS_PORTABLE);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Lab, assert_has, column, puppet, wait_until};
+use crate::harness::{IS_PORTABLE, Lab, assert_has, column, puppet, wait_until};
 
 /// For a test that waits for the limit, which the clean game after it must also keep to.
 const HURRIED: &str = "--a move_time=800ms";
@@ -51,7 +51,8 @@ fn endless_chatter_earns_no_time() {
 #[test]
 fn an_engine_that_stops_reading_loses_on_time() {
     let fault = forfeit(&["start@x:reply", "start@x:hang"], HURRIED, "timeout");
-    assert_has(&fault["advice"].to_string(), "not reading stdin");
+    let advice = if IS_PORTABLE { "not computing" } else { "not reading stdin" };
+    assert_has(&fault["advice"].to_string(), advice);
 }
 
 #[test]

@@ -11,6 +11,9 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// Whether engines are run as on Windows and macOS.
+pub(crate) const IS_PORTABLE: bool = cfg!(any(not(target_os = "linux"), feature = "portable"));
+
 /// How long anything may take before it counts as hung.
 const PATIENCE: Duration = Duration::from_secs(240);
 
@@ -312,7 +315,8 @@ impl Running<'_> {
 
     #[cfg(unix)]
     pub(crate) fn signal(&self, signal: rustix::process::Signal) {
-        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), signal).unwrap();
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), signal)
+            .unwrap();
     }
 
     pub(crate) fn finish(mut self) -> Output {

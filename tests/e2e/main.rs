@@ -1,6 +1,9 @@
 //! End-to-end tests, through the real binary and real child processes: one module a topic.
 
-#![cfg_attr(not(target_os = "linux"), allow(unused, reason = "some tests are left out"))]
+#![cfg_attr(
+    any(not(target_os = "linux"), feature = "portable"),
+    allow(unused, reason = "some tests are left out")
+)]
 
 mod bridges;
 mod builds;
@@ -11,6 +14,7 @@ mod engines;
 mod exports;
 mod faults;
 mod games;
+mod harness;
 mod human;
 mod launching;
 mod manual;
@@ -34,7 +38,6 @@ cfg_select! {
         mod class;
         mod devices;
         mod fairness;
-        mod harness;
         mod keeper;
         mod limits;
         mod loopholes;
@@ -42,8 +45,6 @@ cfg_select! {
         mod shards;
     }
     _ => {
-        #[allow(dead_code, reason = "part of it serves only the tests of Linux's back end")]
-        mod harness;
         mod portable;
     }
 }

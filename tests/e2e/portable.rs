@@ -17,7 +17,8 @@ fn a_tournament_is_not_played_outside_the_sandbox_unless_it_says_so() {
     let lab = Lab::new();
     let engines = "[[engine]]\nrun = './puppet'\n[[engine]]\nrun = 'builtin:random'";
     lab.write("t.toml", format!("game = 'hex'\n{engines}"));
-    assert_has(&lab.run("tournament t.toml --out run").exits(2).stderr, "sandbox = false");
+    let stderr = lab.run("tournament t.toml --out run").exits(2).stderr;
+    assert_eq!(stderr.matches("sandbox = false").count(), 1, "{stderr}");
     assert_eq!(lab.read("run/games.jsonl"), "");
 }
 

@@ -137,7 +137,7 @@ impl Adviser {
                 &format!("Write {expected} to stdout. {}", self.flush()),
             ]),
             Cause::Idle(Held::Unknown) => lines(&[
-                "It read the request and was not computing: it was asleep, or waiting for something.",
+                "It was not computing: it was asleep, or waiting for something.",
                 &format!("It must write {expected} to stdout within the limit."),
             ]),
         }

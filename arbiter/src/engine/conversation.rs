@@ -219,10 +219,11 @@ impl Conversation {
         self.child.catch_up();
         fault.stderr = self.child.log().stderr_tail();
         // One that had tried to reply would be waiting for the next request.
-        let at_work = self.child.is_runnable() == Some(true);
+        let at_work = silence::is_at_work(&self.child);
         if !self.blame_attempt(&mut fault, at_work) {
             let Listener { adviser, findings, chattered, .. } = &self.listener;
-            let cause = silence::examine(&mut self.child, *chattered, starting, &findings.held);
+            let cause =
+                silence::examine(&mut self.child, at_work, *chattered, starting, &findings.held);
             fault.advice = adviser.silence(cause, starting);
         }
         fault

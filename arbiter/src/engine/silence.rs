@@ -17,6 +17,8 @@ const COLD_RELEASE: Duration = Duration::from_millis(600);
 /// How often it is looked at meanwhile, and how many looks in a row must find it asleep.
 const GLANCE: Duration = Duration::from_millis(1);
 const GLANCES_ASLEEP: u32 = 4;
+/// Long enough for a count of processor time that moves only every 16 ms to move, under load.
+const SAMPLE: Duration = Duration::from_millis(150);
 
 /// What an engine was doing when its time ran out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,14 +30,23 @@ pub(super) enum Cause {
     Idle(Held),
 }
 
+/// Whether `child` is computing. Where the system cannot say, it is watched for a moment.
+pub(super) fn is_at_work(child: &Child) -> bool {
+    child.is_runnable().unwrap_or_else(|| {
+        let before = child.cpu_time();
+        std::thread::sleep(SAMPLE);
+        child.cpu_time() > before
+    })
+}
+
 /// Examines `child`. Only an idle one takes time, and only if nothing is `known` of it yet.
 pub(super) fn examine(
     child: &mut Child,
+    is_at_work: bool,
     chattered: bool,
     starting: bool,
     known: &OnceLock<Held>,
 ) -> Cause {
-    let is_at_work = child.is_runnable() == Some(true);
     match child.has_unread_input() {
         None => Cause::ClosedInput,
         Some(true) => Cause::NotReading,

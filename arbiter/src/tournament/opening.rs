@@ -25,6 +25,12 @@ impl Tournament {
     ) -> Result<Run, Error> {
         let mut plan = self.empty_plan();
         plan.starts(0).check()?;
+        // What the machine lacks is no reason to set an entrant aside.
+        let listed = self.applicants.iter().map(|applicant| &applicant.limits);
+        let mut limits = listed.chain(self.submissions.iter().map(|(_, limits)| limits));
+        if limits.any(|limits| limits.sandbox || limits.memory_mb.is_some()) {
+            host.require_keepers()?;
+        }
         let (Destination::Folder(out) | Destination::Under(out)) = destination;
         plan.originals.iter().try_for_each(|path| submissions::require_apart(path, out))?;
         // Only submissions need the folder before the field is known to be sound.

@@ -106,6 +106,7 @@ fn a_test_may_have_a_move_limit_below_its_usual_opening() {
 
 /// Every later version must still open the stored files, which between them use every key.
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn stored_files_play_with_their_paths_relative_to_them() {
     let lab = Lab::new();
     for entry in fs::read_dir(repository("tests/fixtures/every-key")).unwrap().flatten() {

@@ -21,5 +21,5 @@ pub(crate) use self::parent::WITHOUT_KEEPER;
 pub(crate) use self::process::Process;
 pub(crate) use self::procfs::{memory_kills, tells_waits};
 
-/// How much longer than it was asked to a wait may last, on a machine with nothing else to do.
+/// How long a wait may overrun without the arbiter being thought late.
 pub(crate) const WAIT_SLACK: Duration = Duration::from_millis(1);

@@ -15,5 +15,6 @@ pub(crate) use self::absent::{
 };
 pub(crate) use self::process::Process;
 
-/// How much longer than it was asked to a wait may last. Windows wakes a thread only every 16 ms.
-pub(crate) const WAIT_SLACK: Duration = Duration::from_millis(50);
+/// How long a wait may overrun without the arbiter being thought late. Nothing here tells its own
+/// work, or a busy machine, from its being suspended, so only a long gap counts.
+pub(crate) const WAIT_SLACK: Duration = Duration::from_secs(1);
