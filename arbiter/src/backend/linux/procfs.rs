@@ -19,8 +19,9 @@ fn page(path: impl AsRef<Path>) -> String {
 
 /// The number after `label`, which begins a line of `text`.
 fn field(text: &str, label: &str) -> Option<u64> {
-    let rest = text.lines().find_map(|line| line.strip_prefix(label))?;
-    rest.split_whitespace().next()?.parse().ok()
+    let begins_line = |&at: &usize| at == 0 || text.as_bytes()[at - 1] == b'\n';
+    let at = memchr::memmem::find_iter(text.as_bytes(), label).find(begins_line)?;
+    text[at + label.len()..].split_whitespace().next()?.parse().ok()
 }
 
 /// The ids that name the entries of `folder`.
