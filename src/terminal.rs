@@ -132,6 +132,7 @@ impl Monitor for Conversation {
     }
 
     fn line(&self, name: &str, stream: Stream, bytes: &[u8]) {
+        let bytes = bytes.strip_suffix(b"\r").unwrap_or(bytes);
         let line = format!("{}{}", stream.mark(), Inert(&excerpt(bytes, LINE_BYTES)));
         match self {
             // The verdict that follows will report a stdout that has gone.

@@ -40,7 +40,7 @@ pub(crate) static PYTHON: Language = Language {
     name: "Python",
     extensions: &["py"],
     interpreter: &["python3"],
-    aliases: &["python", "pypy"],
+    aliases: &["python", "pypy", "py"],
     fixes: Some(Fixes {
         buffers: false,
         flush: "use print(line, flush=True)",
@@ -62,13 +62,13 @@ pub(crate) static C: Language = Language {
         buffers: true,
         flush: "call fflush(stdout) after each line",
         newline: r"end the printf format with \n",
-        read_line: "read with getline() or fgets(), and answer before reading again",
+        read_line: "read with fgets() or getline(), and answer before reading again",
         json: r#"use printf("{\"type\":\"move\",\"id\":%ld,\"move\":\"%s\"}\n", id, move)"#,
         utf8: "use printf, not the wide-character functions",
         stderr: "use fprintf(stderr, ...)",
         missing: "link the library statically, or install it",
         syntax: "check the file with cc -fsyntax-only FILE",
-        end_of_input: "leave the loop when getline() returns -1 or fgets() returns NULL",
+        end_of_input: "leave the loop when fgets() returns NULL or getline() returns -1",
     }),
     ..PLAIN
 };
@@ -217,9 +217,24 @@ impl Language {
 
     /// The language that a program such as `/usr/bin/python3.11` interprets.
     pub(crate) fn of_interpreter(path: &Path) -> Option<&'static Self> {
-        let name = path.file_name()?.to_str()?;
+        let name = path.file_name()?.to_str()?.to_ascii_lowercase();
+        let name =
+            [".exe", ".cmd", ".bat"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name);
         let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
         let runs = |l: &&Self| l.interpreter.first() == Some(&name) || l.aliases.contains(&name);
         ALL.into_iter().find(runs)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_interpreter_is_known_by_any_version_and_by_its_name_on_windows() {
+        for name in ["python3.11", "Python.EXE", "python3.exe", "py.exe", "python.bat"] {
+            assert_eq!(Language::of_interpreter(name.as_ref()), Some(&PYTHON), "{name}");
+        }
+        assert_eq!(Language::of_interpreter("bot.exe".as_ref()), None);
     }
 }

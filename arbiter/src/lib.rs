@@ -145,6 +145,7 @@ pub mod internal {
     pub use crate::folder::GameSummary;
     pub use crate::inert::excerpt;
     pub use crate::openings::read_state;
+    pub use crate::program::on_path;
     pub use crate::replay::{Replay, Replayed};
     pub use crate::saved::SavedGame;
     pub use crate::seeds::random_seed;

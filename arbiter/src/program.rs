@@ -81,7 +81,7 @@ impl Program {
 }
 
 /// Where a program without a slash in its name is on the PATH.
-pub(crate) fn on_path(name: &str) -> Option<PathBuf> {
+pub fn on_path(name: &str) -> Option<PathBuf> {
     let path = std::env::var_os("PATH").filter(|_| !name.contains(std::path::is_separator))?;
     let folders: Vec<PathBuf> = std::env::split_paths(&path).collect();
     let found = os::candidates(name, &folders).into_iter().find(|path| is_executable(path))?;

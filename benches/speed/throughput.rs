@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use crate::peers::Peer;
-use crate::pipe;
+use crate::pipe::{self, Wait};
 use crate::rig::{Pace, RANDOM, Rig, quantile, role, show};
 
 /// Each round measures everything once, so that a change in the machine's mood hits all alike.
@@ -35,13 +35,15 @@ impl Rates {
 /// Chess with engines that are reused.
 pub(crate) fn moves(c_chess_cli: Option<&Peer>, fastchess: Option<&Peer>) {
     let reader = role("read");
-    let [mut bare, mut in_turn, mut full, mut unpinned]: [Rates; 4] = Default::default();
+    let [mut bare, mut in_turn, mut yielding, mut full, mut unpinned]: [Rates; 5] =
+        Default::default();
     let mut ours: [Rates; 2] = Default::default();
     let peers = [(c_chess_cli, "2x or more"), (fastchess, "5x or more")];
     let mut theirs: [[Rates; 2]; 2] = Default::default();
     for _ in 0..ROUNDS {
-        in_turn.0.push(pipe::round_trips(2));
-        bare.0.push(pipe::round_trips(1));
+        in_turn.0.push(pipe::round_trips(2, Wait::Poll));
+        yielding.0.push(pipe::round_trips(2, Wait::Yield));
+        bare.0.push(pipe::round_trips(1, Wait::Poll));
         for jobs in [1, 2] {
             let flags = format!("--games {} --reuse --pin --jobs {jobs}", GAMES as usize * jobs);
             ours[jobs - 1].0.push(chess(RANDOM, &flags).moves);
@@ -55,12 +57,14 @@ pub(crate) fn moves(c_chess_cli: Option<&Peer>, fastchess: Option<&Peer>) {
 
     bare.show("bare pipe, one core", "round trips/s");
     in_turn.show("the same with two children in turn", "round trips/s");
+    yielding.show("two in turn, with a yield in place of poll", "round trips/s");
     ours[0].show("--reuse --pin --jobs 1", "moves/s");
     ours[1].show("--reuse --pin --jobs 2", "moves/s");
     full.show("one job, with state and legal each turn", "moves/s");
     unpinned.show("one job, unpinned", "moves/s");
     bare.compare(&ours[0], "a move's time over a bare round trip's", "1.35x or less");
     in_turn.compare(&ours[0], "the same, with two children in turn", "");
+    yielding.compare(&ours[0], "the same, with two in turn and a yield", "");
     for ((peer, target), theirs) in peers.iter().zip(&theirs) {
         let Some(Peer { name, .. }) = peer else { continue };
         for (jobs, (ours, theirs)) in ["one job", "two jobs"].iter().zip(ours.iter().zip(theirs)) {

@@ -1,12 +1,12 @@
 //! `arbiter new` and `arbiter new-game`: writing a starter into a folder.
 
-use std::env;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bot_arbiter_core::Error;
+use bot_arbiter_core::internal::on_path;
 use bot_arbiter_engines::internal::{GAME_STARTER, Starter};
 use clap::Args;
 
@@ -72,7 +72,7 @@ fn write_folder(folder: &Path, files: &[(&str, &str)], tools: &[&str]) -> Result
             ))
         })?;
     }
-    for tool in tools.iter().filter(|tool| !is_on_path(tool)) {
+    for tool in tools.iter().filter(|tool| on_path(tool).is_none()) {
         warn(&format!("{tool} is not on your PATH. Install it first."));
     }
     Ok(())
@@ -108,12 +108,6 @@ fn refuse_to_overwrite(folder: &Path, files: &[(&str, &str)]) -> Result<(), Erro
 fn create(path: &Path, text: &str) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     File::create_new(path)?.write_all(text.as_bytes())
-}
-
-fn is_on_path(program: &str) -> bool {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let file = format!("{program}{}", env::consts::EXE_SUFFIX);
-    env::split_paths(&path).any(|folder| folder.join(&file).is_file())
 }
 
 /// The folder as a shell word that cannot be taken for a flag, or for a built-in name.

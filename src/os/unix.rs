@@ -32,10 +32,13 @@ fn is_ignored(signal: i32) -> bool {
 
 /// Whether whoever was reading stdout has gone.
 pub(crate) fn is_stdout_abandoned() -> bool {
+    // Linux reports a pipe with no reader as an error, and macOS as a hang-up.
+    const ABANDONED: PollFlags =
+        if cfg!(target_os = "linux") { PollFlags::ERR } else { PollFlags::HUP };
     let stdout = io::stdout();
-    let mut polled = [PollFd::new(&stdout, PollFlags::empty())];
+    let mut polled = [PollFd::new(&stdout, PollFlags::OUT)];
     poll(&mut polled, Some(&Timespec::default())) == Ok(1)
-        && polled[0].revents().contains(PollFlags::ERR)
+        && polled[0].revents().intersects(ABANDONED)
 }
 
 pub(crate) fn unbuffered_stdout() -> io::Result<File> {

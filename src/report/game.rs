@@ -8,7 +8,7 @@ use bot_arbiter_core::{Error, Fault, Inert, Manifest, Record, Table, reason};
 use bot_arbiter_games::Rules;
 
 use super::retrace::{Ply, Retrace};
-use super::words::quote;
+use super::words::{quote, with_slashes};
 use crate::terminal::{BOLD, RED};
 
 pub(super) fn describe(record: &Record, rules: &Arc<dyn Rules>) -> String {
@@ -87,7 +87,7 @@ pub(super) fn replay_command(
     folder: &Path,
 ) -> String {
     let mut command =
-        format!("arbiter replay {} --game {}", quote(&folder.to_string_lossy()), record.number);
+        format!("arbiter replay {} --game {}", quote(&with_slashes(folder)), record.number);
     if record.faults.len() > 1 {
         command += &format!(" --seat {}", quote(&fault.seat));
     }
@@ -99,7 +99,7 @@ pub(super) fn replay_command(
         // A tournament's paths are from its own folder.
         let (here, path) =
             (std::env::current_dir().unwrap_or_default(), entry.dir.join(&entry.run));
-        let from_here = path.strip_prefix(&here).unwrap_or(&path).to_string_lossy();
+        let from_here = with_slashes(path.strip_prefix(&here).unwrap_or(&path));
         let is_elsewhere = entry.dir != here && path.exists();
         command += &format!(" {}", quote(if is_elsewhere { &from_here } else { &entry.run }));
     }

@@ -1,7 +1,7 @@
 //! The small phrases that the terminal, the pages and the exports have in common.
 
 use std::io;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use bot_arbiter_core::internal::excerpt;
 use bot_arbiter_core::{Inert, Standing};
@@ -39,12 +39,17 @@ pub(super) fn gist(why: &str) -> String {
 
 /// A path, safe to show.
 pub(crate) fn show_path(path: &Path) -> String {
-    Inert(&path.to_string_lossy()).to_string()
+    Inert(&with_slashes(path)).to_string()
 }
 
 /// A path as one argument of a command that is shown.
 pub(crate) fn show_argument(path: &Path) -> String {
-    Inert(&quote(&path.to_string_lossy())).to_string()
+    Inert(&quote(&with_slashes(path))).to_string()
+}
+
+/// Every shell takes slashes in a path, on Windows too.
+pub(crate) fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 /// `word` as one argument for this system's shell, which on Windows is PowerShell.

@@ -177,6 +177,9 @@ impl Lab {
     /// Copies a program. Written by this process, it could be busy in another test's fork.
     pub(crate) fn install(&self, program: impl AsRef<Path>, name: &str) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        if cfg!(windows) {
+            return fs::copy(program, self.path(name)).map(drop).unwrap();
+        }
         let copied = Command::new("cp").args([program.as_ref(), &self.path(name)]).status();
         assert!(copied.unwrap().success());
     }

@@ -43,7 +43,7 @@ fn a_script_runs_without_its_execute_bit_or_interpreter_line_and_with_spaces_in_
 #[test]
 #[cfg(unix)]
 fn a_shell_script_with_crlf_gets_the_command_that_mends_it() {
-    refused("bot.sh", b"#!/bin/sh\r\nexec ./puppet\r\n", &["CRLF", "sed -i"]);
+    refused("bot.sh", b"#!/bin/sh\r\nexec ./puppet\r\n", &["CRLF", "perl -pi"]);
 }
 
 #[test]

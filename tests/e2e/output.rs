@@ -90,6 +90,7 @@ fn whatever_an_engine_says_stays_inert_even_where_colour_is_on() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_stdout_that_is_closed_in_mid_run_ends_it_with_the_finished_games_intact() {
     let lab = Lab::new();
     let (reader, writer) = std::io::pipe().unwrap();

@@ -4,7 +4,6 @@ use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
 use std::time::Duration;
 
-use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::harness::{Lab, Running, assert_has, column, items, puppet, wait_until};
@@ -196,6 +195,7 @@ fn overheard_nim(flaw: &str) -> Lab {
 }
 
 #[test]
+#[cfg(unix)]
 fn every_page_is_answered_while_one_request_waits_on_a_rules_program() {
     let lab = overheard_nim("hang");
     let (server, links) = serve(&lab, "nim human human");
@@ -210,7 +210,7 @@ fn every_page_is_answered_while_one_request_waits_on_a_rules_program() {
     assert_eq!(links[3].get("api/save")["moves"], json!(["take2"]));
     loading.set_nonblocking(true).unwrap();
     assert_eq!(loading.peek(&mut [0]).map_err(|error| error.kind()), Err(ErrorKind::WouldBlock));
-    server.signal(Signal::TERM);
+    server.signal(rustix::process::Signal::TERM);
     server.finish();
 }
 

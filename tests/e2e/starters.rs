@@ -80,7 +80,7 @@ fn new_does_not_write_through_a_link_that_leads_nowhere() {
 #[test]
 fn new_warns_only_of_the_tools_that_are_missing() {
     let lab = Lab::new();
-    lab.write("bin/java", "");
+    lab.install(lab.path("puppet"), &format!("bin/java{}", std::env::consts::EXE_SUFFIX));
     let output = lab.start(lab.command("new java bot").env("PATH", lab.path("bin"))).finish();
     assert_eq!(output.exits(0).stderr, "warning: javac is not on your PATH. Install it first.\n");
 }

@@ -18,8 +18,8 @@ cfg_select! {
 }
 
 pub(crate) use self::chosen::{
-    Cores, Keepers, Process, WAIT_SLACK, WITHOUT_KEEPER, allowed_cores, has_threads_to_spare, keep,
-    memory_kills, room, tells_waits,
+    Cores, Keepers, Process, TELLS_CPU_BY_MOVE, WAIT_SLACK, WITHOUT_KEEPER, allowed_cores,
+    has_threads_to_spare, keep, memory_kills, room, tells_waits,
 };
 pub(crate) use self::pipes::{Output, Pipes};
 pub(crate) use self::reading::{Reading, Spent};

@@ -7,7 +7,7 @@ use std::time::Duration;
 #[derive(Debug, Default)]
 pub(crate) struct Reading {
     pub(super) processes: Vec<(u32, Vec<Thread>)>,
-    pub(super) cpu: Duration,
+    pub(crate) cpu: Duration,
     /// The cores that the engine was given to compute on at once.
     pub(super) cores: u32,
     /// The arbiter's own thread.
@@ -62,11 +62,6 @@ impl Reading {
 
     fn by_thread(&self) -> HashMap<u32, Scheduling> {
         self.threads().map(|thread| (thread.id, thread.scheduling)).collect()
-    }
-
-    /// The processor time since `earlier`, unless this reading tells nothing.
-    pub(crate) fn cpu_since(&self, earlier: &Self) -> Option<Duration> {
-        (!self.processes.is_empty()).then(|| self.cpu.saturating_sub(earlier.cpu))
     }
 
     /// Whether any thread is running or waiting for a core.

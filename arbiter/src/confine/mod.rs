@@ -145,9 +145,12 @@ fn runtime_files(runtime: &Runtime, secrets: &[PathBuf]) -> Readable {
     readable
 }
 
-/// Tells virtual machines of the limits, which they would otherwise size themselves far beyond.
-fn environment(limits: &Limits) -> Vec<(String, String)> {
+/// Suits Python's pipes to the protocol, and tells virtual machines of the limits, which they would
+/// otherwise size themselves far beyond.
+pub(crate) fn environment(limits: &Limits) -> Vec<(String, String)> {
     let mut variables = vec![("PYTHONUNBUFFERED", "1".to_owned())];
+    // There Python would use the machine's code page for its pipes.
+    variables.extend(cfg!(windows).then(|| ("PYTHONUTF8", "1".to_owned())));
     // A JVM prints its warnings on stdout unless told not to.
     let mut java = "-Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr".to_owned();
     if let Some(limit) = limits.memory_mb {

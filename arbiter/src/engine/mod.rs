@@ -16,6 +16,7 @@ use bot_arbiter_protocol::{Part, Turn};
 
 use self::briefing::Briefing;
 use self::conversation::Conversation;
+use crate::backend;
 use crate::duration::{micros, show_duration};
 use crate::entrant::Entrant;
 use crate::error::Error;
@@ -135,7 +136,8 @@ impl EnginePlayer {
             cpu.map(|cpu| micros(cpu.saturating_sub(self.cpu_before))).or(self.usage.cpu_us);
         self.usage.peak_memory_kb = child.peak_memory_kb().or(self.usage.peak_memory_kb);
         // The turn that an engine forfeits in is not counted as on move.
-        let watched = !self.faulted && !self.entrant.entry.limits.sandbox;
+        let watched =
+            !self.faulted && !self.entrant.entry.limits.sandbox && backend::TELLS_CPU_BY_MOVE;
         if let Some((cpu, ready)) = cpu.zip(self.cpu_when_ready.take()).filter(|_| watched) {
             let idle = cpu.saturating_sub(ready + on_move.cpu);
             self.usage.out_of_turn_cpu_us = Some(micros(idle));

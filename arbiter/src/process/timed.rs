@@ -61,7 +61,7 @@ impl Child {
                 }
                 Ok((answer, at)) => {
                     let reading = self.process.take_reading();
-                    self.meter.on_request.cpu += reading.cpu_since(baseline).unwrap_or(at - sent);
+                    self.meter.on_request.cpu += reading.cpu.saturating_sub(baseline.cpu);
                     return Ok((
                         answer,
                         at - sent,

@@ -8,9 +8,11 @@ use bot_arbiter_games::RulesError;
 use bot_arbiter_protocol::internal::write_line;
 
 use super::wire::{Reply, Request};
+use crate::confine;
 use crate::error::Error;
 use crate::host::Host;
 use crate::inert::excerpt;
+use crate::limits::Limits;
 use crate::process::{Child, Log, Silence};
 use crate::source::Source;
 use crate::terms::Confinement;
@@ -85,7 +87,7 @@ impl Line {
             return Ok(child);
         }
         let terms = Confinement {
-            environment: vec![("PYTHONUNBUFFERED".into(), "1".into())],
+            environment: confine::environment(&Limits::default()),
             ..Confinement::default()
         };
         let child =

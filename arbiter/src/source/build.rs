@@ -137,7 +137,7 @@ impl Workshop {
 /// Writes a file in `folder`, a canonical path. A stranger's files or build may have put links
 /// there, which must not lead the arbiter to write anywhere else.
 fn replace(folder: &Path, name: &str, contents: &[u8]) -> io::Result<()> {
-    if dunce::canonicalize(folder)? != folder {
+    if folder.ancestors().any(Path::is_symlink) {
         return Err(planted_link());
     }
     let mut draft = tempfile::NamedTempFile::new_in(folder)?;

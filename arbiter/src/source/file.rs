@@ -8,7 +8,7 @@ use std::path::Path;
 use super::binary::Target;
 use crate::error::{Error, refuse};
 use crate::language::{self, Language};
-use crate::os::is_executable;
+use crate::os::{self, is_executable};
 use crate::program::{Program, on_path};
 
 /// The command that runs the file at `path`, which the user called `shown`, and its language.
@@ -19,7 +19,7 @@ pub(super) fn program(
 ) -> Result<(Program, Option<&'static Language>), Error> {
     let in_dir = |program| Program { dir: dir.into(), ..program };
     let head = head(path, shown)?;
-    if is_native_binary(&head, shown)? {
+    if os::is_batch_file(path) || is_native_binary(&head, shown)? {
         if !is_executable(path) {
             let quoted = shlex::try_quote(shown).unwrap_or_default();
             refuse!("{shown} has lost its execute permission.\nRestore it: chmod +x {quoted}");
@@ -52,7 +52,7 @@ pub(super) fn check_line_ends(path: &Path, shown: &str, language: &Language) -> 
     if *language == language::SHELL && head(path, shown)?.windows(2).any(|pair| pair == b"\r\n") {
         refuse!(
             "{shown} has Windows line ends (CRLF), which a shell cannot read.\n\
-             Save it with LF line ends, or run: sed -i 's/\\r$//' {}",
+             Save it with LF line ends, or run: perl -pi -e 's/\\r$//' {}",
             shlex::try_quote(shown).unwrap_or_default()
         );
     }

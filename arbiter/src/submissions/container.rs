@@ -100,6 +100,10 @@ impl Container {
                 |error: io::Error| Error::User(format!("{shown} cannot be read: {error}"));
             let from: Box<dyn Read> = match (contents, &mut *self) {
                 (Contents::Refused(why), _) => refuse!("{shown} {why}"),
+                // On Windows, a part such as C:x would begin the path anew.
+                _ if cfg!(windows) && path.iter().any(|part| part.contains([':', '\\'])) => {
+                    refuse!("{shown} reaches outside its folder")
+                }
                 _ if path.len() > MAX_DEPTH => refuse!("{shown} is over {MAX_DEPTH} folders deep"),
                 (Contents::File(path), _) => Box::new(File::open(path).map_err(unreadable)?),
                 (Contents::Member(index), Self::Zip(archive)) => {

@@ -149,7 +149,10 @@ impl Program {
             }
         }
         Err(match self.exit() {
-            Some(status) => self.failure(&format!("ended ({status})")),
+            Some(status) => self.failure(&match status.code() {
+                Some(code @ 0..) => format!("ended (exit status: {code})"),
+                _ => format!("ended ({status})"),
+            }),
             None => self.failure("closed its output"),
         })
     }

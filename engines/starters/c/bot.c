@@ -1,8 +1,6 @@
 /* An engine for Arbiter that plays every game. Write yours in choose_move.
  * stdout is for the protocol, so debug with fprintf(stderr, ...). */
 
-#define _POSIX_C_SOURCE 200809L /* for getline */
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,12 +51,27 @@ static void answer_turn(const Json *start, const Json *turn) {
     puts("}");
 }
 
+/* Reads a line of any length into *line, which grows to fit. Returns false at the end of input. */
+static bool read_line(char **line, size_t *capacity) {
+    size_t length = 0;
+    while (length == 0 || (*line)[length - 1] != '\n') {
+        if (*capacity - length < 2) {
+            *capacity = *capacity * 2 + 4096;
+            *line = realloc(*line, *capacity);
+            if (!*line) abort();
+        }
+        if (!fgets(*line + length, (int)(*capacity - length), stdin)) return length > 0;
+        length += strlen(*line + length);
+    }
+    return true;
+}
+
 /* Answers `start` and `turn` until the input ends, and ignores every other message. */
 int main(void) {
     Json *start = NULL;
     char *line = NULL;
     size_t capacity = 0;
-    while (getline(&line, &capacity, stdin) != -1) {
+    while (read_line(&line, &capacity)) {
         Json *message = json_parse(line);
         if (!message) {
             fprintf(stderr, "not JSON: %s", line);

@@ -23,3 +23,5 @@ pub(crate) use self::procfs::{memory_kills, tells_waits};
 
 /// How long a wait may overrun without the arbiter being thought late.
 pub(crate) const WAIT_SLACK: Duration = Duration::from_millis(1);
+/// Whether a reading has the processor time, so that what was used on move is known.
+pub(crate) const TELLS_CPU_BY_MOVE: bool = true;

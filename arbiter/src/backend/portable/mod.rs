@@ -18,3 +18,5 @@ pub(crate) use self::process::Process;
 /// How long a wait may overrun without the arbiter being thought late. Nothing here tells its own
 /// work, or a busy machine, from its being suspended, so only a long gap counts.
 pub(crate) const WAIT_SLACK: Duration = Duration::from_secs(1);
+/// Whether a reading has the processor time, so that what was used on move is known.
+pub(crate) const TELLS_CPU_BY_MOVE: bool = false;

@@ -78,7 +78,7 @@ impl Process {
         Ok(self.relay.wait(open, timeout))
     }
 
-    /// Waits until what it has written to stderr so far can be read.
+    /// Gives what it has written to stderr time to arrive: all of that time, unless it has gone.
     pub(crate) fn await_stderr(&self) {
         self.is_relayed(Lane::Stderr, &self.stderr, RELAYING);
     }

@@ -22,6 +22,11 @@ pub(crate) fn is_executable(path: &Path) -> bool {
     path.is_file() && access(path, Access::EXEC_OK).is_ok()
 }
 
+/// Whether it is a script that the system runs by its extension, as only Windows does.
+pub(crate) fn is_batch_file(_: &Path) -> bool {
+    false
+}
+
 /// Lets whoever can read the file run it.
 pub(crate) fn make_executable(path: &Path) -> io::Result<()> {
     let mode = path.metadata()?.permissions().mode();

@@ -3,6 +3,7 @@
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
@@ -21,6 +22,9 @@ pub(crate) struct Group {
 
 impl Group {
     pub(crate) fn spawn(command: &mut Command) -> io::Result<Self> {
+        // Only Linux makes a pipe and closes it to other children in one step.
+        static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+        let _turn = (!cfg!(target_os = "linux")).then(|| ONE_AT_A_TIME.lock());
         Ok(Self { leader: command.process_group(0).spawn()? })
     }
 

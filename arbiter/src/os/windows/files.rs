@@ -28,6 +28,11 @@ pub(crate) fn is_executable(path: &Path) -> bool {
     path.is_file()
 }
 
+/// Whether it is a script that the system runs by its extension.
+pub(crate) fn is_batch_file(path: &Path) -> bool {
+    path.extension().is_some_and(|end| ["cmd", "bat"].iter().any(|e| end.eq_ignore_ascii_case(e)))
+}
+
 pub(crate) fn make_executable(_: &Path) -> io::Result<()> {
     Ok(())
 }
