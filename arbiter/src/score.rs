@@ -4,8 +4,6 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use bot_arbiter_games::Seat;
-use bot_arbiter_protocol::BySeat;
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -36,7 +34,6 @@ struct Summary<'a> {
     #[serde(borrow)]
     start: &'a RawValue,
     moves: &'a RawValue,
-    players: BySeat<IgnoredAny>,
     winner: Option<String>,
     reason: String,
     #[serde(default)]
@@ -50,10 +47,10 @@ struct Culprit {
 
 impl Score {
     /// The id and the score of the record on `line`, if that is one of a known format.
-    pub(crate) fn of_line(line: &[u8]) -> Option<(Key, Self)> {
+    /// The order of the `seats` comes from the game, since not every tool keeps that of JSON's keys.
+    pub(crate) fn of_line(line: &[u8], seats: [&str; 2]) -> Option<(Key, Self)> {
         let game: Summary<'_> = serde_json::from_slice(line).ok()?;
-        let seat =
-            |name: &str| Seat::BOTH.get(game.players.seats().position(|s| s == name)?).copied();
+        let seat = |name: &str| Seat::named(name, seats);
         let mut course = DefaultHasher::new();
         (game.start.get(), game.moves.get()).hash(&mut course);
         let score = Self {

@@ -42,6 +42,20 @@ fn unknown_fields_are_ignored() {
 }
 
 #[test]
+fn the_order_of_a_records_keys_changes_no_result() {
+    let readings = |lab: &Lab| {
+        ["standings run --json", "replay run --game 1", "export run --format sgf --to -"]
+            .map(|command| lab.run(command).exits(0).stdout)
+    };
+    let lab = format_1();
+    let (expected, mut records) = (readings(&lab), lab.records());
+    records.iter_mut().for_each(Value::sort_all_objects);
+    lab.write("run/games.jsonl", records.iter().map(|r| format!("{r}\n")).collect::<String>());
+    assert_has(&lab.read("run/games.jsonl"), r#""players":{"o":"random","x":"alice"}"#);
+    assert_eq!(readings(&lab), expected);
+}
+
+#[test]
 fn a_newer_format_is_refused_by_name() {
     assert_has(&altered(2, "/format", json!(2)).run("verify run").exits(1).stdout, "format 2");
     let lab = format_1();

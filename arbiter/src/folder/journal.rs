@@ -76,11 +76,11 @@ pub(super) fn all_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// The score of every game in `journals`. Of a game that was played twice, the first line counts.
-pub(super) fn scores(journals: &[PathBuf]) -> Result<Scores, Error> {
+pub(super) fn scores(journals: &[PathBuf], seats: [&str; 2]) -> Result<Scores, Error> {
     let mut scores = Scores::new();
     for (journal, path) in (0..).zip(journals) {
         let unreadable = Line::each(path, |line| {
-            match Score::of_line(line.bytes) {
+            match Score::of_line(line.bytes, seats) {
                 Some((id, score)) => drop(scores.entry(id).or_insert(Score {
                     journal,
                     offset: line.offset,

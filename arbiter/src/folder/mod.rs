@@ -105,13 +105,19 @@ impl Folder {
     fn record(&self, fixture: Fixture) -> Option<Result<Record, Error>> {
         let score = self.counted().ok()?.0.get(&fixture.id)?;
         let record = journal::record_at(&self.journals[score.journal as usize], score.offset);
-        // Entrants that have come or gone since it was played may have moved it.
-        Some(record.map(|record| Record { number: fixture.number, ..record }))
+        let seats = self.manifest.settings.seats();
+        Some(record.map(|record| Record {
+            // Entrants that have come or gone since it was played may have moved it.
+            number: fixture.number,
+            // A tool such as `jq -S` may have put them in another order.
+            players: seats.map(|seat| (seat.into(), record.player(seat).into())).into(),
+            ..record
+        }))
     }
 
     fn counted(&self) -> Result<&(Scores, Reckoning), Error> {
         let count = || {
-            let scores = journal::scores(&self.journals)?;
+            let scores = journal::scores(&self.journals, self.manifest.settings.seats())?;
             let mut reckoning = self.manifest.reckoning();
             reckoning.conclude(&scores);
             Ok((scores, reckoning))

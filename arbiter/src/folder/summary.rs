@@ -8,7 +8,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bot_arbiter_games::Seat;
-use bot_arbiter_protocol::BySeat;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -37,7 +36,6 @@ pub struct GameSummary {
 /// The fields of a record that its score leaves out.
 #[derive(Deserialize)]
 struct Particulars {
-    players: BySeat<IgnoredAny>,
     moves: Vec<IgnoredAny>,
     reason: String,
     #[serde(default)]
@@ -95,7 +93,7 @@ impl Folder {
                 game.reason =
                     Arc::clone(reasons.entry(found.reason).or_insert_with_key(|r| r[..].into()));
                 for Forfeit { seat, reason } in found.faults {
-                    if let Some(seat @ 0..2) = found.players.seats().position(|s| s == seat) {
+                    if let Some(seat) = Seat::named(&seat, self.manifest.settings.seats()) {
                         game.faults[seat] = Some(reason);
                     }
                 }

@@ -129,9 +129,9 @@ impl Writer {
     }
 
     /// The scores of the games that the folder holds.
-    pub(crate) fn recall(&mut self) -> Result<Scores, Error> {
+    pub(crate) fn recall(&mut self, settings: &Settings) -> Result<Scores, Error> {
         self.journal.mend()?;
-        journal::scores(&journal::all_in(&self.path))
+        journal::scores(&journal::all_in(&self.path), settings.seats())
     }
 
     fn has_games(&self) -> bool {
@@ -157,7 +157,7 @@ impl Writer {
         }
         // Read back as any reader would, so that a run that is continued goes as an unbroken one.
         let line = self.journal.append(record)?;
-        let scored = Score::of_line(&line).map(|(_, score)| score);
+        let scored = Score::of_line(&line, record.seats()).map(|(_, score)| score);
         scored.ok_or_else(|| Error::Host(format!("game {} cannot be read back", record.number)))
     }
 

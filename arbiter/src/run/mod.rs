@@ -73,7 +73,7 @@ impl Run {
         let mut manifest =
             writer.propose(plan.seed, plan.settings.clone(), entries, &*plan.rules)?;
         manifest.set_aside.clone_from(&plan.set_aside);
-        let scores = writer.recall()?;
+        let scores = writer.recall(&manifest.settings)?;
         plan.openings.keep_in(writer.path())?;
         writer.declare(&manifest)?;
         Ok(Self { renamed, ..Self::new(plan, manifest, writer, scores, None) })
@@ -85,7 +85,7 @@ impl Run {
         mut writer: Writer,
         shard: Shard,
     ) -> Result<Self, Error> {
-        let scores = writer.recall()?;
+        let scores = writer.recall(&manifest.settings)?;
         Ok(Self::new(plan, manifest, writer, scores, Some(shard)))
     }
 

@@ -50,7 +50,8 @@ impl Plan {
         self.settings.game = self.rules.name().into();
         self.settings.openings = self.openings.fingerprint();
         self.settings.rules_version = self.rules.version().map(Into::into);
-        self.settings.seats = self.rules.version().map(|_| self.rules.seats().map(Into::into));
+        let is_foreign = bot_arbiter_games::about(self.rules.name()).is_err();
+        self.settings.seats = is_foreign.then(|| self.rules.seats().map(Into::into));
     }
 
     pub(crate) fn starts(&self, seed: u64) -> Starts<'_> {
