@@ -1,7 +1,7 @@
 //! An engine, or an observer, that misbehaves as its arguments tell it to.
 //!
 //! With no arguments it answers `start` with `ready` and each `turn` with the first legal move.
-//! Each argument is a step, `EVENT[N][@SEAT]:ACTION[=VALUE]`, and an event's steps run in order:
+//! Each argument is a step, `EVENT[N][@SEAT][%M=R]:ACTION[=VALUE]`; an event's steps run in order:
 //!
 //! ```text
 //! puppet turn2@x:log=oops turn2@x:exit=3        an engine that crashes on its second turn as x
@@ -9,7 +9,8 @@
 //! ```
 //!
 //! An event is `launch`, `eof`, `line` (any line of input) or a message's `type`. With `N`, only
-//! the Nth counts: `start` and `line` are counted in the process, the rest in the game.
+//! the Nth counts: `start` and `line` are counted in the process, the rest in the game. With
+//! `%M=R`, only those games count whose seed leaves R when it is divided by M.
 //!
 //! | Action | What it does |
 //! |---|---|
@@ -58,6 +59,7 @@ struct Puppet {
     line: String,
     message: Value,
     seat: String,
+    seed: u64,
     counts: HashMap<String, u64>,
     replied: bool,
     times: Option<usize>,
@@ -91,6 +93,7 @@ impl Puppet {
         let kind = self.message["type"].as_str().unwrap_or_default().to_owned();
         if kind == "start" {
             self.seat = self.message["you"].as_str().unwrap_or_default().into();
+            self.seed = self.message["seed"].as_u64().unwrap_or_default();
             self.counts.retain(|event, _| event == "start" || event == "line");
         }
         self.perform(steps, &["line", &kind])?;
@@ -104,6 +107,7 @@ impl Puppet {
         for step in steps.iter().filter(|step| events.contains(&step.event.as_str())) {
             if step.nth.is_none_or(|nth| nth == self.counts[&step.event])
                 && step.seat.as_ref().is_none_or(|seat| *seat == self.seat)
+                && step.lot.is_none_or(|(divisor, remainder)| self.seed % divisor == remainder)
             {
                 self.act(&step.action)?;
             }

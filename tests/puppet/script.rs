@@ -7,6 +7,8 @@ pub(crate) struct Step {
     pub(crate) event: String,
     pub(crate) nth: Option<u64>,
     pub(crate) seat: Option<String>,
+    /// A divisor of the game's seed, and the remainder that it must leave.
+    pub(crate) lot: Option<(u64, u64)>,
     pub(crate) action: Action,
 }
 
@@ -39,10 +41,15 @@ pub(crate) enum Stream {
 impl Step {
     pub(crate) fn parse(word: &str) -> Result<Self, String> {
         let (when, action) = word.split_once(':').ok_or(format!("{word} is not EVENT:ACTION"))?;
+        let (when, lot) = when.split_once('%').unwrap_or((when, ""));
+        let lot = match lot.split_once('=') {
+            Some((divisor, remainder)) => Some((number(divisor)?, number(remainder)?)),
+            None => None,
+        };
         let (when, seat) = when.split_once('@').map_or((when, None), |(w, s)| (w, Some(s.into())));
         let event = when.trim_end_matches(|c: char| c.is_ascii_digit());
         let nth = when[event.len()..].parse().ok();
-        Ok(Self { event: event.into(), nth, seat, action: Action::parse(action)? })
+        Ok(Self { event: event.into(), nth, seat, lot, action: Action::parse(action)? })
     }
 }
 
