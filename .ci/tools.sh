@@ -7,6 +7,8 @@ export PATH="$PATH:$TOOLS/bin"
 # Each is COMMAND:PACKAGE.
 DEBIAN_TOOLS=(
     shellcheck:shellcheck
+    # What makes the fuzzer's seeds.
+    jq:jq
     # The UCI bridge's opponent. Debian keeps it off root's PATH.
     /usr/games/stockfish:stockfish
     # An independent reader for exported PGN.

@@ -1,0 +1,31 @@
+//! What the borrowed files import from the roots of their own crates.
+
+pub mod fault {
+    pub use bot_arbiter_core::FaultKind;
+}
+
+pub mod inert {
+    pub use bot_arbiter_core::internal::excerpt;
+}
+
+pub mod os {
+    pub fn make_ordinary(_: &mut tempfile::Builder<'_, '_>) {}
+}
+
+pub mod signals {
+    pub fn interrupt() -> anyhow::Result<bot_arbiter_core::Interrupt> {
+        Ok(crate::cage::HOST.interrupt().clone())
+    }
+}
+
+pub mod terminal {
+    pub enum Conversation {
+        Hidden,
+    }
+
+    pub fn host(_: Conversation) -> anyhow::Result<bot_arbiter_core::Host> {
+        Ok(crate::cage::HOST.clone())
+    }
+
+    pub fn warn(_: &str) {}
+}
