@@ -27,6 +27,7 @@ mod positions;
 mod processes;
 mod records;
 mod rules;
+mod site;
 mod starters;
 mod starts;
 mod tournaments;

@@ -1,73 +1,24 @@
 //! `arbiter play`: its routes and its guard, over loopback.
 
-use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
-use std::net::TcpStream;
+use std::io::{BufRead, BufReader, ErrorKind};
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use crate::harness::{Lab, Running, assert_has, column, items, puppet, wait_until};
+use crate::site::{self, Link, json_headers};
 
 const SAVED: &str = include_str!("../fixtures/saved-game.json");
 
-struct Link(String);
-
 impl Link {
-    fn address(&self) -> &str {
-        self.0.split('/').nth(2).unwrap()
-    }
-
-    fn open(&self, method: &str, route: &str, headers: &str, body: &str) -> TcpStream {
-        let mut stream = TcpStream::connect(self.address()).unwrap();
-        stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
-        let token = self.0.split('/').nth(3).unwrap();
-        let request = format!("{method} /{token}/{route} HTTP/1.0\r\n{headers}\r\n\r\n{body}");
-        stream.write_all(request.as_bytes()).unwrap();
-        stream
-    }
-
-    fn send(&self, method: &str, route: &str, headers: &str, body: &str) -> (u16, Value) {
-        let mut reply = String::new();
-        self.open(method, route, headers, body).read_to_string(&mut reply).unwrap();
-        let (head, body) = reply.split_once("\r\n\r\n").unwrap();
-        assert_has(head, "content-security-policy: default-src 'none'");
-        (head[9..12].parse().unwrap(), serde_json::from_str(body).unwrap())
-    }
-
-    fn get(&self, route: &str) -> Value {
-        self.send("GET", route, "Host: localhost", "").1
-    }
-
-    fn game(&self) -> Value {
-        self.get("api/state")["game"].take()
-    }
-
-    /// Checks the reply's `status`, and returns its game or its error.
-    #[track_caller]
-    fn post(&self, route: &str, body: Value, status: u16) -> Value {
-        let body = body.to_string();
-        let (got, mut reply) =
-            self.send("POST", &format!("api/{route}"), &json_headers(&body), &body);
-        assert_eq!(got, status, "{reply}");
-        reply[if status == 200 { "game" } else { "error" }].take()
-    }
-
     #[track_caller]
     fn play(&self, ply: u32, text: &str, status: u16) -> Value {
         self.post("move", json!({"id": self.game()["id"], "ply": ply, "move": text}), status)
     }
 }
 
-fn json_headers(body: &str) -> String {
-    format!("Host: localhost\r\nContent-Type: application/json\r\nContent-Length: {}", body.len())
-}
-
-/// The server, and the links that it prints.
 fn serve<'a>(lab: &'a Lab, arguments: &str) -> (Running<'a>, Vec<Link>) {
-    let server = lab.start(&mut lab.command(&format!("play {arguments} --no-open")));
-    wait_until("it serves", || lab.read(".stderr").contains("Serving"));
-    let link = |line: &str| Link(line.rsplit(' ').next().unwrap().into());
-    (server, lab.read(".stdout").lines().map(link).collect())
+    site::serve(lab, &format!("play {arguments}"))
 }
 
 #[test]
@@ -75,13 +26,14 @@ fn a_request_needs_the_token_the_host_the_origin_and_a_small_body() {
     let lab = Lab::new();
     let (_server, links) = serve(&lab, "");
     let status = |headers| links[0].send("GET", "api/state", headers, "").0;
-    assert!(links[0].address().starts_with("127.0.0.1:"));
+    assert!(links[0].address.starts_with("127.0.0.1:"));
     assert_eq!(status("Host: localhost:1\r\nOrigin: http://localhost:1"), 200);
     assert_eq!(status("Host: other.example"), 403);
     assert_eq!(status("Host: localhost:1\r\nOrigin: http://localhost:2"), 403);
     assert_eq!(status("Host: localhost\r\nOrigin: null"), 403);
     assert_eq!(status("Host: localhost\r\nContent-Length: 1048577"), 413);
-    let cut = Link(links[0].0[..links[0].0.len() - 2].into());
+    let mut cut = links[0].clone();
+    cut.token.pop();
     assert_eq!(cut.send("GET", "api/state", "Host: localhost", "").0, 404);
 }
 
@@ -95,7 +47,7 @@ fn only_the_seat_to_move_moves_and_a_refused_move_is_asked_for_again() {
     watcher.post("pause", json!({"id": 1}), 403);
     o.post("resign", json!({"id": 1, "seat": 0}), 403);
     x.post("new", json!({"game": "hex", "players": ["human", "human"]}), 403);
-    assert_eq!(x.get("api/state")["links"], Value::Null);
+    assert_eq!(x.get("state")["links"], Value::Null);
     x.play(0, "b2", 200);
     assert_has(&o.play(1, "b2", 422).to_string(), "b2 is taken");
     host.play(0, "a1", 409);
@@ -107,7 +59,7 @@ fn only_the_seat_to_move_moves_and_a_refused_move_is_asked_for_again() {
     let first = events.lines().find_map(|l| l.unwrap().strip_prefix("data: ").map(String::from));
     let game = &serde_json::from_str::<Value>(&first.unwrap()).unwrap()["game"];
     assert_eq!(game["ending"], json!({"winner": 0, "reason": "connected", "explanation": ""}));
-    assert_eq!(watcher.get("api/frames/2")["last"], json!(["a1"]));
+    assert_eq!(watcher.get("frames/2")["last"], json!(["a1"]));
 }
 
 #[test]
@@ -117,13 +69,13 @@ fn a_saved_game_comes_back_paused_with_its_clocks_and_plays_on() {
     let (_server, links) = serve(&lab, "--load saved.json");
     let host = &links[0];
     assert_eq!(column(items(&host.game()["sides"]), "clock_ms"), json!([594_000, 595_000]));
-    assert_eq!(host.get("api/save"), serde_json::from_str::<Value>(SAVED).unwrap());
+    assert_eq!(host.get("save"), serde_json::from_str::<Value>(SAVED).unwrap());
     host.play(2, "b1", 409);
     host.post("resume", json!({"id": 1}), 200);
     assert!(host.play(2, "b1", 200)["moves"][2]["time_ms"].as_u64().unwrap() >= 3000);
     let resigned = host.post("resign", json!({"id": 1, "seat": 0}), 200);
     assert_eq!(resigned["ending"]["winner"], 1);
-    let loaded = host.post("load", json!({"text": host.get("api/save").to_string()}), 200);
+    let loaded = host.post("load", json!({"text": host.get("save").to_string()}), 200);
     assert_eq!(loaded["ending"], resigned["ending"]);
 }
 
@@ -205,9 +157,9 @@ fn every_page_is_answered_while_one_request_waits_on_a_rules_program() {
     let loading = links[0].open("POST", "api/load", &json_headers(&body), &body);
     wait_until("the program hangs", || lab.read("asked").contains("take1"));
 
-    assert_eq!(links[0].get("api/setup")["games"][0]["name"], "nim");
+    assert_eq!(links[0].get("setup")["games"][0]["name"], "nim");
     assert_eq!(links[1].play(0, "take2", 200)["to_move"], 1);
-    assert_eq!(links[3].get("api/save")["moves"], json!(["take2"]));
+    assert_eq!(links[3].get("save")["moves"], json!(["take2"]));
     loading.set_nonblocking(true).unwrap();
     assert_eq!(loading.peek(&mut [0]).map_err(|error| error.kind()), Err(ErrorKind::WouldBlock));
     server.signal(rustix::process::Signal::TERM);
@@ -221,7 +173,20 @@ fn showing_a_move_asks_nothing_more_of_a_rules_program_than_refereeing_it() {
     for (ply, text) in (0..).zip(["take3", "take2", "take1"]) {
         links[0].play(ply, text, 200);
     }
-    assert_eq!(links[0].get("api/frames/2")["state"]["heap"], 2);
+    assert_eq!(links[0].get("frames/2")["state"]["heap"], 2);
     wait_until("the last request is kept", || lab.read("asked").contains("take1"));
     assert_eq!(column(&lab.heard("asked", "apply"), "move"), json!(["take3", "take2", "take1"]));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_rules_programs_processes_do_not_pile_up_game_after_game() {
+    let lab = overheard_nim("");
+    let (server, links) = serve(&lab, "nim human human");
+    for _ in 0..30 {
+        links[0].post("new", json!({"game": "nim", "players": ["human", "human"]}), 200);
+        links[0].play(0, "take1", 200);
+    }
+    let alive = server.puppets("nim").len();
+    assert!((1..15).contains(&alive), "{alive} are alive");
 }

@@ -5,14 +5,11 @@ mod examples;
 mod failures;
 
 use std::fs;
-use std::io::{Read, Write};
-use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
-use crate::harness::{
-    Lab, Running, assert_has, column, items, puppet, quote, repository, wait_until,
-};
+use crate::harness::{Lab, assert_has, column, items, puppet, quote, repository, wait_until};
+use crate::site::{Link, serve};
 use crate::tournaments::{COMMAND, lasting, randoms};
 
 /// Both take one stone at a time, so left takes the seventh and wins.
@@ -30,49 +27,13 @@ fn write_nim(lab: &Lab, folder: &str, flaw: &str) {
     lab.write(&format!("{folder}/engine.toml"), format!("run = {}\n", json!(run)));
 }
 
-/// `arbiter view` or `arbiter play`, on a port of its own.
-struct Site<'a> {
-    _process: Running<'a>,
-    host: String,
-    token: String,
-}
-
-impl<'a> Site<'a> {
-    fn start(lab: &'a Lab, arguments: &str) -> Self {
-        let process = lab.start(&mut lab.command(&format!("{arguments} --port 0 --no-open")));
-        wait_until("the link is printed", || {
-            assert!(!lab.read(".stderr").contains("error:"), "{}", lab.read(".stderr"));
-            lab.read(".stdout").contains('\n')
-        });
-        let links = lab.read(".stdout");
-        let link = links.lines().next().unwrap().strip_prefix("http://").unwrap();
-        let (host, token) = link.split_once('/').unwrap();
-        Self { _process: process, host: host.into(), token: token.into() }
-    }
-
-    /// Gets `route`, or posts to it if there is a `body`.
-    #[track_caller]
-    fn ask(&self, route: &str, body: Option<Value>) -> Value {
-        let Self { host, token, .. } = self;
-        let (method, body) = body.map_or(("GET", String::new()), |it| ("POST", it.to_string()));
-        let request = format!(
-            "{method} /{token}api/{route} HTTP/1.0\r\nHost: {host}\r\nOrigin: http://{host}\r\n\
-             Content-Type: application/json\r\nContent-Length: {}\r\n\r\n{body}",
-            body.len()
-        );
-        let (mut stream, mut response) = (TcpStream::connect(host).unwrap(), String::new());
-        stream.write_all(request.as_bytes()).unwrap();
-        stream.read_to_string(&mut response).unwrap();
-        assert_eq!(response.split(' ').nth(1), Some("200"), "{response}");
-        serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap()
-    }
-
+impl Link {
     /// Makes the first move that the page offers, and gives it and the game that follows.
     fn make_first_move(&self) -> (Value, Value) {
-        let game = || self.ask("state", None)["game"].take();
+        let game = || self.game();
         wait_until("a move is offered", || !items(&game()["legal"]).is_empty());
         let (id, offered) = (game()["id"].take(), game()["legal"][0].take());
-        self.ask("move", Some(json!({"id": id, "ply": 0, "move": offered["move"]})));
+        self.post("move", json!({"id": id, "ply": 0, "move": offered["move"]}), 200);
         wait_until("the move is made", || game()["moves"][0]["move"] == offered["move"]);
         (offered, game())
     }
@@ -215,7 +176,7 @@ fn a_run_is_replayed_viewed_and_exported_with_its_rules_program_gone() {
             assert_has(&page, r#""game":"nim","seats":["left","right"]"#);
             assert_has(&page, "take1");
         }
-        let game = Site::start(&lab, "view run").ask("games/2", None);
+        let game = serve(&lab, "view run").1[0].get("games/2");
         assert_eq!(items(&game["frames"]).len(), 8, "{game}");
     }
 }
@@ -247,8 +208,9 @@ fn an_engine_that_needs_built_in_rules_declines_before_the_first_game() {
 #[test]
 fn a_game_with_no_picture_is_offered_in_the_browser_and_played_from_a_list() {
     let lab = nim("plain");
-    let site = Site::start(&lab, "play nim human human");
-    let offered = &site.ask("setup", None)["games"][0];
+    let (_server, links) = serve(&lab, "play nim human human");
+    let site = &links[0];
+    let offered = &site.get("setup")["games"][0];
     assert_eq!(json!([offered["name"], offered["options"][0]["default"]]), json!(["nim", "7"]));
     let (_, game) = site.make_first_move();
     assert_eq!(json!([game["frame"]["picture"], game["frame"]["state"]["heap"]]), json!([null, 6]));

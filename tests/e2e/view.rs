@@ -1,12 +1,11 @@
 //! `arbiter view`'s routes, and what an exported page holds. `tests/browser` drives the pages.
 
 use std::fs;
-use std::io::{Read, Write};
-use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
 use crate::harness::{Lab, Running, assert_has, column, items, puppet, quote, wait_until};
+use crate::site::{Link, serve};
 
 /// An engine that reports and logs on its first turn, and as `x` crashes on its second.
 const TALKER: &[&str] = &[
@@ -16,38 +15,12 @@ const TALKER: &[&str] = &[
     "turn2@x:exit=3",
 ];
 
-struct Viewer<'a> {
-    _process: Running<'a>,
-    host: String,
-    token: String,
+fn view<'a>(lab: &'a Lab, dir: &str) -> (Running<'a>, Link) {
+    let (server, mut links) = serve(lab, &format!("view {dir}"));
+    (server, links.remove(0))
 }
 
-impl<'a> Viewer<'a> {
-    fn start(lab: &'a Lab, dir: &str) -> Self {
-        let mut command = lab.command(&format!("view {dir} --port 0 --no-open"));
-        // A file of its own, since other commands run meanwhile.
-        let process = lab.start(command.stdout(fs::File::create(lab.path("link")).unwrap()));
-        wait_until("the link is printed", || lab.read("link").ends_with('\n'));
-        let link = lab.read("link");
-        let (host, token) = link.trim().strip_prefix("http://").unwrap().split_once('/').unwrap();
-        Self { _process: process, host: host.into(), token: token.into() }
-    }
-
-    fn request(&self, path: &str) -> (u16, String) {
-        let Self { host, token, .. } = self;
-        let (mut stream, mut response) = (TcpStream::connect(host).unwrap(), String::new());
-        write!(stream, "GET /{token}{path} HTTP/1.0\r\nHost: {host}\r\n\r\n").unwrap();
-        stream.read_to_string(&mut response).unwrap();
-        let (head, body) = response.split_once("\r\n\r\n").unwrap();
-        (head.split(' ').nth(1).unwrap().parse().unwrap(), body.into())
-    }
-
-    fn get(&self, route: &str) -> Value {
-        let (status, body) = self.request(&format!("api/{route}"));
-        assert_eq!(status, 200, "{body}");
-        serde_json::from_str(&body).unwrap()
-    }
-
+impl Link {
     fn numbers(&self, filter: &str) -> Value {
         column(items(&self.get(&format!("games?{filter}"))["games"]), "number")
     }
@@ -69,7 +42,7 @@ fn embedded(page: &str, kind: &str) -> Vec<Value> {
 fn the_viewer_gives_the_standings_the_cross_table_and_the_faults() {
     let lab = Lab::new();
     talk(&lab, "--games 4");
-    let viewer = Viewer::start(&lab, "run");
+    let (_server, viewer) = view(&lab, "run");
     let run = &viewer.get("run")["overview"];
     assert_eq!(run["standings"], lab.run("standings run --json").json()["standings"]);
     assert_eq!(run["faults"], json!([{"cause": "crash", "culprits": [["alice", 2]]}]));
@@ -82,7 +55,7 @@ fn the_viewer_gives_the_standings_the_cross_table_and_the_faults() {
 fn games_are_filtered_ordered_and_paged() {
     let lab = Lab::new();
     talk(&lab, "--games 54");
-    let viewer = Viewer::start(&lab, "run");
+    let (_server, viewer) = view(&lab, "run");
     let every_other = |first: u64| (first..=54).step_by(2).collect::<Value>();
     for (filter, numbers) in [
         ("", (1..=50).collect()),
@@ -108,7 +81,7 @@ fn games_are_filtered_ordered_and_paged() {
 fn a_replay_has_what_an_engine_said_beside_the_move_that_it_was_thinking_about() {
     let lab = Lab::new();
     talk(&lab, "--games 2");
-    let viewer = Viewer::start(&lab, "run");
+    let (_server, viewer) = view(&lab, "run");
     let game = viewer.get("games/1");
     let first = &game["frames"][1];
     assert_eq!(
@@ -136,14 +109,14 @@ fn a_log_outside_the_folder_is_not_shown() {
     let transcript = lab.path(&format!("run/{stem}.transcript"));
     fs::rename(&transcript, lab.path("private")).unwrap();
     std::os::unix::fs::symlink(lab.path("private"), &transcript).unwrap();
-    assert_eq!(Viewer::start(&lab, "run").get("games/1")["players"][0]["logged"], false);
+    assert_eq!(view(&lab, "run").1.get("games/1")["players"][0]["logged"], false);
 }
 
 #[test]
 fn the_viewer_follows_a_run_as_it_grows_and_outlasts_a_damaged_journal() {
     let lab = Lab::new();
     talk(&lab, "--games 2");
-    let viewer = Viewer::start(&lab, "run");
+    let (_server, viewer) = view(&lab, "run");
     let known = format!("run?revision={}", viewer.get("run")["revision"].as_str().unwrap());
     assert_eq!(viewer.get(&known)["overview"], Value::Null);
     talk(&lab, "--games 4");
@@ -163,7 +136,7 @@ fn without_a_folder_the_newest_run_is_shown() {
         lab.run(&format!("match hex ./puppet ./puppet {flags}")).exits(0);
     }
     lab.write("arbiter-runs/notes/todo.txt", "no run");
-    assert_eq!(Viewer::start(&lab, "").get("run")["heading"]["name"], "a");
+    assert_eq!(view(&lab, "").1.get("run")["heading"]["name"], "a");
 }
 
 #[test]
@@ -171,16 +144,16 @@ fn a_request_for_what_is_not_there_is_told_why() {
     let lab = Lab::new();
     talk(&lab, "--games 2");
     lab.write("run/games.jsonl", lab.read("run/games.jsonl").replace(r#"["a1","#, r#"["z9","#));
-    let viewer = Viewer::start(&lab, "run");
+    let (_server, viewer) = view(&lab, "run");
     for (path, why) in [
-        ("api/games/3", "there is no game 3"),
-        ("api/games/one", "a game's number"),
-        ("api/games/1", "game 1 does not replay: move 1 is illegal"),
-        ("api/games?order=best", "longest"),
+        ("games/3", "there is no game 3"),
+        ("games/one", "a game's number"),
+        ("games/1", "game 1 does not replay: move 1 is illegal"),
+        ("games?order=best", "longest"),
     ] {
-        let (status, body) = viewer.request(path);
+        let (status, body) = viewer.try_get(path);
         assert_eq!(status, 400, "{path}");
-        assert_has(&body, why);
+        assert_has(&body.to_string(), why);
     }
 }
 

@@ -1,7 +1,6 @@
 //! Putting one request to a rules program, and telling its author what happened if that fails.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread::{self, ThreadId};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use bot_arbiter_games::RulesError;
@@ -19,14 +18,23 @@ use crate::terms::Confinement;
 
 /// The time for each answer, start-up included.
 const PATIENCE: Duration = Duration::from_secs(10);
-/// Beyond this many, the process that has been idle longest is ended.
-const MAX_IDLE: usize = 256;
+
+thread_local! {
+    /// Stands for this thread, for as long as it lasts.
+    static THIS_THREAD: Arc<()> = Arc::new(());
+}
+
+/// A process that is between requests.
+struct Idle {
+    thread: Weak<()>,
+    child: Box<Child>,
+}
 
 pub(super) struct Line {
     source: Source,
     host: Host,
     /// Each thread has a process of its own, which is therefore on that thread's cores.
-    idle: Mutex<Vec<(ThreadId, Box<Child>)>>,
+    idle: Mutex<Vec<Idle>>,
 }
 
 impl Line {
@@ -77,15 +85,19 @@ impl Line {
         Err(RulesError::Failed(self.report(&problem, child.log(), &line)))
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<(ThreadId, Box<Child>)>> {
+    fn idle(&self) -> MutexGuard<'_, Vec<Idle>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn child(&self) -> Result<Box<Child>, RulesError> {
-        let this = thread::current().id();
-        if let Some((_, child)) = self.idle().extract_if(.., |(owner, _)| *owner == this).next() {
-            return Ok(child);
+        let this = THIS_THREAD.with(Arc::downgrade);
+        if let Some(idle) = self.idle().extract_if(.., |idle| idle.thread.ptr_eq(&this)).next() {
+            return Ok(idle.child);
         }
+        // Ending a process takes a moment, so it is done once the lock has been let go.
+        let unowned: Vec<Idle> =
+            self.idle().extract_if(.., |idle| idle.thread.strong_count() == 0).collect();
+        drop(unowned);
         let terms = Confinement {
             environment: confine::environment(&Limits::default()),
             ..Confinement::default()
@@ -96,11 +108,7 @@ impl Line {
     }
 
     fn put_back(&self, child: Box<Child>) {
-        let mut idle = self.idle();
-        idle.push((thread::current().id(), child));
-        if idle.len() > MAX_IDLE {
-            idle.remove(0);
-        }
+        self.idle().push(Idle { thread: THIS_THREAD.with(Arc::downgrade), child });
     }
 
     fn report(&self, problem: &str, log: &Log, request: &[u8]) -> String {

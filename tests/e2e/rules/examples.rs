@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::json;
 
-use super::Site;
 use crate::harness::{Lab, assert_has, column, items, repository};
+use crate::site::serve;
 
 fn connect_four() -> Lab {
     let lab = Lab::new();
@@ -58,7 +58,7 @@ fn the_python_starter_plays_connect_four() {
 #[ignore = "needs python3"]
 fn a_person_drops_a_disc_in_connect_four() {
     let lab = connect_four();
-    let (offered, game) = Site::start(&lab, "play four human human").make_first_move();
+    let (offered, game) = serve(&lab, "play four human human").1[0].make_first_move();
     let cells = items(&game["frame"]["picture"]["cells"]);
     let filled: Vec<_> = cells.iter().filter(|cell| cell["piece"].is_object()).collect();
     assert_eq!((cells.len(), filled.len()), (42, 1));
