@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use bot_arbiter_games::{Options, Outcome, Position, Rules, RulesError, Seat, Status};
+use bot_arbiter_games::{IllegalMove, Options, Outcome, Position, Rules, RulesError, Seat, Status};
 use bot_arbiter_protocol::BySeat;
 use serde_json::Value;
 
@@ -69,6 +69,10 @@ impl Table {
     /// Plays a move that took `time`, and charges the seat that made it. A refused move changes
     /// nothing. Whether the move was in time is for the caller to check.
     pub fn play(&mut self, text: &str, time: Duration) -> Result<(), RulesError> {
+        if self.ply() >= self.move_limit {
+            let why = format!("the game is over: its move limit is {}", self.move_limit);
+            return Err(IllegalMove(why).into());
+        }
         let before = self.status.clone();
         self.advance(text, time)?;
         if let Status::ToMove(seat) = before {

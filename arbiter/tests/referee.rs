@@ -216,3 +216,12 @@ fn an_opening_cannot_go_on_once_play_has_begun() {
     assert!(table.force("c1").is_err());
     assert_eq!((table.forced(), table.ply()), (1, 2));
 }
+
+#[test]
+fn no_move_is_played_past_the_move_limit() {
+    let mut table = hex(Default::default()).with_move_limit(1);
+    table.play("a1", Duration::ZERO).unwrap();
+    let refusal = table.play("b1", Duration::ZERO).unwrap_err();
+    assert_eq!(refusal.to_string(), "the game is over: its move limit is 1");
+    assert_eq!(table.ply(), 1);
+}
