@@ -33,14 +33,19 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let outcome = Arguments::parse().command.run(Arguments::command).map_err(|error| {
-        match error.downcast::<RulesError>() {
+    let Arguments { command } = Arguments::parse();
+    // A reader such as `head` may leave early, which is news only if it cuts a run short.
+    let is_run = matches!(command, Command::Match(_) | Command::Tournament(_));
+    let needs_no_telling = |error: &Error| {
+        *error == Error::Interrupted || !is_run && terminal::is_closed_stdout(error)
+    };
+    let outcome =
+        command.run(Arguments::command).map_err(|error| match error.downcast::<RulesError>() {
             Ok(of_rules) => Error::from(of_rules).into(),
             Err(other) => other,
-        }
-    });
+        });
     if let Err(error) = &outcome
-        && error.downcast_ref() != Some(&Error::Interrupted)
+        && !error.downcast_ref().is_some_and(needs_no_telling)
     {
         terminal::error(&format!("{error:#}"));
     }

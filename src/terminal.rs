@@ -20,6 +20,8 @@ pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 /// How much of one line of a conversation is shown.
 const LINE_BYTES: usize = 16 << 10;
 
+const STDOUT_CLOSED: &str = "cannot write to stdout: it has been closed";
+
 /// Hidden until a long run shows it. Everything is printed around it.
 static BAR: LazyLock<ProgressBar> = LazyLock::new(ProgressBar::hidden);
 
@@ -37,9 +39,14 @@ pub(crate) fn check_stdout() -> Result<(), Error> {
     }
 }
 
-fn stdout_error(cause: io::Error) -> Error {
+/// Whether `error` says that whoever was reading stdout has gone.
+pub(crate) fn is_closed_stdout(error: &Error) -> bool {
+    matches!(error, Error::Host(text) if text == STDOUT_CLOSED)
+}
+
+pub(crate) fn stdout_error(cause: io::Error) -> Error {
     Error::Host(match cause.kind() {
-        io::ErrorKind::BrokenPipe => "cannot write to stdout: it has been closed".into(),
+        io::ErrorKind::BrokenPipe => STDOUT_CLOSED.into(),
         _ => format!("cannot write to stdout: {cause}"),
     })
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use bot_arbiter_core::{Error, Interrupt};
 
 use super::Format;
-use crate::{os, signals};
+use crate::{os, signals, terminal};
 
 pub(crate) enum Target {
     Stdout,
@@ -46,22 +46,29 @@ impl Target {
 
     /// Stores what `contents` writes.
     pub(crate) fn fill(&self, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        let (name, filled) = match self {
-            Self::Stdout => (Path::new("to stdout"), buffered(io::stdout().lock(), contents)),
+        let filled = match self {
+            Self::Stdout => buffered(io::stdout().lock(), contents),
             Self::Stream(path) => {
                 let stream = File::options().write(true).open(path).map_err(Into::into);
-                (&**path, stream.and_then(|stream| buffered(stream, contents)))
+                stream.and_then(|stream| buffered(stream, contents))
             }
-            Self::File(path) => (&**path, replace(path, contents)),
+            Self::File(path) => replace(path, contents),
         };
         filled.map_err(|error| match error.downcast::<io::Error>() {
-            Ok(cause) => {
-                let text = format!("cannot write {}: {cause}", name.display());
-                let users = cause.kind() == io::ErrorKind::PermissionDenied;
-                if users { Error::User(text) } else { Error::Host(text) }.into()
-            }
+            Ok(cause) => self.failure(cause).into(),
             Err(other) => other,
         })
+    }
+
+    fn failure(&self, cause: io::Error) -> Error {
+        let (Self::Stream(path) | Self::File(path)) = self else {
+            return terminal::stdout_error(cause);
+        };
+        let text = format!("cannot write {}: {cause}", path.display());
+        match cause.kind() {
+            io::ErrorKind::PermissionDenied => Error::User(text),
+            _ => Error::Host(text),
+        }
     }
 }
 

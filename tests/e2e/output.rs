@@ -101,3 +101,17 @@ fn a_stdout_that_is_closed_in_mid_run_ends_it_with_the_finished_games_intact() {
     assert_has(&running.finish().exits(1).stderr, "cannot write to stdout: it has been closed");
     lab.run("verify run").exits(0);
 }
+
+#[test]
+fn a_reader_that_leaves_early_gets_no_complaint_from_a_command_that_only_prints() {
+    let lab = Lab::new();
+    lab.play(SMALL_GAMES);
+    let commands = ["games hex", "legal hex", "standings run", "replay run --game 1", "man"];
+    for arguments in
+        commands.into_iter().chain(["completions bash", "export run --to - --format csv"])
+    {
+        let (_, writer) = std::io::pipe().unwrap();
+        let output = lab.start(lab.command(arguments).stdout(writer)).finish().exits(1);
+        assert_eq!(output.stderr, "", "{arguments}");
+    }
+}
