@@ -67,8 +67,8 @@ pub(crate) struct Match {
     #[command(flatten)]
     limits: LimitArguments,
 
-    /// Set one of A's own keys: name, move_time, clock, memory or cores; or grant it, in the
-    /// sandbox, read=PATH, subprocesses=true or build_network=true
+    /// Set one of A's own keys: name, move_time, clock, margin, startup, memory or cores; or grant
+    /// it, in the sandbox, read=PATH, subprocesses=true or build_network=true
     #[arg(long = "a", value_name = "KEY=VALUE", value_parser = key_and_value)]
     a_keys: Vec<(String, String)>,
 

@@ -34,12 +34,12 @@ pub(crate) struct Replay {
     /// The engine to ask. Without one, the game is shown and nothing is run
     engine: Option<String>,
 
-    /// The rules program, which asking an engine takes in a game that is not built in
+    /// The game's rules program. ENGINE needs it, if the game is not built in
     #[arg(long, value_name = "PATH")]
     rules: Option<String>,
 
-    /// Whose requests to send [default: the seat to move at --stop, else the one that ENGINE had,
-    /// else the one that faulted]
+    /// The seat that ENGINE takes [default: the one to move at --stop, or else the one that it had
+    /// in the game, or else the one that faulted]
     #[arg(long)]
     seat: Option<String>,
 

@@ -1,6 +1,7 @@
 //! `arbiter tournament`: many engines, as a file describes.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 use bot_arbiter_core::internal::{Forecast, Shard, show_duration};
@@ -137,15 +138,14 @@ fn describe(forecast: &Forecast) -> String {
     let Forecast { entrants, jobs, moves_a_game, .. } = forecast;
     let time = match forecast.hours {
         Some(hours) => {
-            let seconds = std::time::Duration::try_from_secs_f64((hours * 3600.0).ceil());
-            let short = seconds
-                .ok()
-                .filter(|_| hours < 1.0)
-                .map(|time| format!(" ({})", show_duration(time)));
+            let seconds = Duration::try_from_secs_f64((hours * 3600.0).ceil());
+            let time = match seconds {
+                Ok(time) if hours < 1.0 => show_duration(time),
+                _ => format!("{hours:.1} hours"),
+            };
             format!(
-                "About {hours:.1} hours{}, if the engines use all their time and a game is \
-                 {moves_a_game} moves, as a random one is.",
-                short.unwrap_or_default()
+                "About {time}, if the engines use all their time and a game is {moves_a_game} \
+                 moves, as a random one is."
             )
         }
         None => "There is no telling the hours, since an engine is untimed.".into(),

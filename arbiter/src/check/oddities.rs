@@ -68,7 +68,7 @@ fn search(start: &dyn Position) -> Result<Vec<Oddity>, Error> {
         if position.status() == Status::ToMove(seat) && always_moves_again(&*before, &legal, seat) {
             note("twice", &|| "two turns running".into());
         }
-        note(&shape(chosen), &|| format!("moves like {chosen}"));
+        note(&shape(chosen), &|| format!("moves spelt like {chosen}"));
         moves.push(chosen.clone());
     }
     Ok(found)
@@ -116,7 +116,7 @@ mod tests {
     fn santorinis_placements_and_winning_steps_are_found() {
         let names = names("santorini", json!({"rules": "published"}));
         assert!(names.contains(&"two turns running".into()));
-        let examples = names.iter().filter_map(|name| name.strip_prefix("moves like "));
+        let examples = names.iter().filter_map(|name| name.strip_prefix("moves spelt like "));
         assert_eq!(examples.map(shape).collect::<Vec<_>>(), ["a0", "a0-a0-a0", "a0-a0"]);
     }
 }

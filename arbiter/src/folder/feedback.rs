@@ -92,7 +92,7 @@ impl Folder {
         if in_full {
             text += &fault.explanation();
             let _ = writeln!(text, "  The game began at {}", Inert(&record.start.to_string()));
-            let _ = writeln!(text, "  Its moves were: {}", Inert(&record.moves.join(" ")));
+            let _ = writeln!(text, "  Both sides' moves: {}", Inert(&record.moves.join(" ")));
             if let Some(log) = self.transcript(record, seat) {
                 text += "  The end of its log (> its input, < its output, ! its stderr):\n";
                 text += &quoted(&log, "    ", LOG_LINES);

@@ -14,6 +14,7 @@ use super::journal::{self, Journal, Line};
 use super::{JOURNAL, MANIFEST, Manifest};
 use crate::entry::Entry;
 use crate::error::{Error, refuse};
+use crate::names::numbered;
 use crate::process::Log;
 use crate::record::Record;
 use crate::score::{Score, Scores};
@@ -196,16 +197,14 @@ impl Drop for Writer {
 fn new_folder(parent: &Path, game: &str) -> Result<PathBuf, Error> {
     let now = humantime::format_rfc3339(SystemTime::now()).to_string();
     let name = format!("{}-{game}", &now[.."2026-03-02".len()]);
-    let mut path = parent.join(&name);
-    let mut copy = 1_u64;
-    loop {
+    for path in numbered(&name).map(|name| parent.join(name)) {
         match fs::create_dir(&path) {
             Ok(()) => return Ok(path),
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => copy += 1,
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
             Err(error) => return Err(folder_error(&path, &error)),
         }
-        path = parent.join(format!("{name}-{copy}"));
     }
+    unreachable!("the names never run out")
 }
 
 fn folder_error(path: &Path, cause: &std::io::Error) -> Error {

@@ -1,5 +1,10 @@
 //! What Unix and Windows do differently, behind the same few functions.
 
+use std::time::Duration;
+
+/// How long a killed process may take to go. One stuck in the kernel is then left behind.
+const REAP_LIMIT: Duration = Duration::from_secs(5);
+
 cfg_select! {
     windows => {
         mod windows;

@@ -23,7 +23,7 @@ pub(super) fn split(text: &str) -> Result<Vec<String>, Error> {
     if let Some(operator) = operators.find(is_bare) {
         refuse!(
             "{operator} needs a shell, and commands are run without one.\n\
-             Ask for one: sh -c {}",
+             To have one, make this the command: sh -c {}",
             shlex::try_quote(text).unwrap_or_default()
         );
     }

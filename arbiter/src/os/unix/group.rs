@@ -4,15 +4,12 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::sync::Mutex;
-use std::time::Duration;
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 use wait_timeout::ChildExt;
 
 use crate::exit::Exit;
-
-/// How long a killed process may take to go. One stuck in the kernel is then left behind.
-const REAP_LIMIT: Duration = Duration::from_secs(5);
+use crate::os::REAP_LIMIT;
 
 /// Dropping it ends all its processes. Until then its leader stays unreaped, so that the id stays
 /// the group's own.
@@ -35,7 +32,9 @@ impl Group {
 
     /// The leader's processor time.
     #[cfg(any(not(target_os = "linux"), feature = "portable"))]
-    pub(crate) fn cpu_time(&self) -> Option<Duration> {
+    pub(crate) fn cpu_time(&self) -> Option<std::time::Duration> {
+        use std::time::Duration;
+
         use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
         let (mut system, pid) = (System::new(), sysinfo::Pid::from_u32(self.leader.id()));

@@ -18,9 +18,7 @@ use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 use windows_sys::core::BOOL;
 
 use crate::exit::Exit;
-
-/// How long a killed process may take to go. One stuck in the kernel is then left behind.
-const REAP_LIMIT: Duration = Duration::from_secs(5);
+use crate::os::REAP_LIMIT;
 
 /// Dropping it ends all its processes.
 pub(crate) struct Group {
