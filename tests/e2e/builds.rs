@@ -39,6 +39,7 @@ fn a_folder_runs_in_itself_under_its_own_name() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh")]
 fn a_folder_is_built_only_when_a_source_has_changed_or_a_product_has_gone() {
     let toml = "\u{feff}build = 'cat *.txt > made'\r\nrun = '../puppet'\r\n";
     let lab = folder(&[("engine.toml", toml), ("a.txt", "1")]);

@@ -201,7 +201,7 @@ fn a_forfeit_is_in_the_result_with_its_cause() {
         [("chess", "pgn", "[Termination \"rules infraction\"]"), ("hex", "sgf", "RE[W+Forfeit]")]
     {
         let lab = Lab::new();
-        lab.play(&format!("{game} 'sh -c \"read line\"' builtin:random --games 1 --a name=ann"));
+        lab.play(&format!("{game} './puppet start:exit=0' builtin:random --games 1 --a name=ann"));
         let text = export(&lab, &format!("--format {format}"));
         assert_has(&text, result);
         assert_has(&text, "ann crashed");

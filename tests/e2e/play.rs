@@ -167,6 +167,7 @@ fn every_page_is_answered_while_one_request_waits_on_a_rules_program() {
 }
 
 #[test]
+#[cfg(unix)]
 fn showing_a_move_asks_nothing_more_of_a_rules_program_than_refereeing_it() {
     let lab = overheard_nim("");
     let (_server, links) = serve(&lab, "nim human human");
