@@ -27,5 +27,9 @@ pub mod terminal {
         Ok(crate::cage::HOST.clone())
     }
 
+    pub fn stdout_error(cause: std::io::Error) -> bot_arbiter_core::Error {
+        bot_arbiter_core::Error::Host(cause.to_string())
+    }
+
     pub fn warn(_: &str) {}
 }
