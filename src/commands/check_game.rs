@@ -20,7 +20,7 @@ const SHORT_GAME: usize = 100;
 
 /// Play random games, and show the shortest in which the rules contradict themselves
 #[derive(Args)]
-#[command(after_help = "Example:\n  arbiter check-game ./mygame --games 500")]
+#[command(after_help = "Example:\n  arbiter check-game ./mygame --games 20")]
 pub(crate) struct CheckGame {
     #[command(flatten)]
     game: GameChoice,
