@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The programs that the checks need beside Rust: where they are kept, and how to install them.
+# The programs that the checks need: where they are kept, and how to get them.
 
 TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/bot-arbiter-ci"
 export PATH="$PATH:$TOOLS/bin"
@@ -31,6 +31,13 @@ NODE_TOOLS=(
     eslint@9.39.1 @eslint/js@9.39.1 typescript@5.9.3 @types/node@18.19.130 playwright-core@1.64.1
 )
 CONDA_TOOLS=(actionlint=1.7.12)
+
+# Prints the path of a debug build. Naming an example too gives the libraries the features that they
+# have in `cargo test`, so that nothing is compiled twice.
+built_arbiter() {
+    cargo build --locked --quiet --bin arbiter --example puppet &&
+        realpath "${CARGO_TARGET_DIR:-target}/debug/arbiter"
+}
 
 install_tools() {
     install_from_debian
