@@ -19,7 +19,7 @@ use crate::error::Error;
 use crate::folder::{Destination, Manifest, Writer};
 use crate::host::Host;
 use crate::observer::Observers;
-use crate::schedule::{Dispatch, Reckoning};
+use crate::schedule::Dispatch;
 use crate::score::{Scores, Tally};
 use crate::shard::Shard;
 use crate::standings::Standings;
@@ -97,7 +97,8 @@ impl Run {
         shard: Option<Shard>,
     ) -> Self {
         let Manifest { settings, entrants, .. } = &manifest;
-        let reckoning = concluded(&manifest, &scores);
+        let mut reckoning = manifest.reckoning();
+        reckoning.conclude(&scores);
         let mut tallies = vec![Tally::default(); entrants.len()];
         for series in reckoning
             .series
@@ -201,14 +202,9 @@ impl Run {
                 }
             }
         });
-        shared.into_failure().map_or(Ok(()), Err)?;
+        let mut reckoning = shared.finish()?;
+        reckoning.conclude(&self.scores);
         let Manifest { settings, entrants, .. } = &self.manifest;
-        Ok(Standings::new(settings, entrants, &concluded(&self.manifest, &self.scores), &[]))
+        Ok(Standings::new(settings, entrants, &reckoning, &[]))
     }
-}
-
-fn concluded(manifest: &Manifest, scores: &Scores) -> Reckoning {
-    let mut reckoning = manifest.reckoning();
-    reckoning.conclude(scores);
-    reckoning
 }

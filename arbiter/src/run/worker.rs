@@ -20,7 +20,7 @@ use crate::observer::{Audience, Observers};
 use crate::player::Player;
 use crate::record::{Participant, Record};
 use crate::referee::referee;
-use crate::schedule::{Fixture, Next};
+use crate::schedule::{Fixture, Next, Reckoning};
 use crate::seeds::{Key, engine_seed};
 use crate::starts::Starts;
 
@@ -65,8 +65,10 @@ impl<'a> Shared<'a> {
         }
     }
 
-    pub(super) fn into_failure(self) -> Option<Error> {
-        self.ledger().failure.take()
+    /// The reckoning as the jobs have left it, or what stopped them.
+    pub(super) fn finish(self) -> Result<Reckoning, Error> {
+        let ledger = self.ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
+        ledger.failure.map_or(Ok(ledger.reckoning), Err)
     }
 }
 

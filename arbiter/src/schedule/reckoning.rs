@@ -41,9 +41,9 @@ impl Reckoning {
         Self {
             settings: settings.clone(),
             swiss: is_swiss.then(|| Swiss::new(&schedule.keys, settings.rounds.unwrap_or(1), seed)),
+            series: Vec::with_capacity(schedule.pairings.len()),
             schedule,
             at: Place::default(),
-            series: Vec::new(),
             first_of_pair: None,
             courses: HashSet::new(),
             ejected: vec![false; entries.len()],
