@@ -7,6 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use bot_arbiter_core::{Action, Answer, Error, Failure, Inert, Interrupt, Player, Table};
+use bot_arbiter_games::internal::course_cell;
 use bot_arbiter_games::{Cell, IllegalMove, Seat};
 use bot_arbiter_protocol::internal::{LineBuffer, LineTooLong};
 
@@ -129,11 +130,7 @@ impl Player for Human {
     }
 }
 
-/// The name of the cell that `(2 5)` or `(2, 5)` stands for.
+/// The name of the cell that `(2 5)` stands for, if it has one.
 fn cell_at(text: &str) -> Option<String> {
-    let inside = text.strip_prefix('(')?.strip_suffix(')')?;
-    let (x, y) = inside.trim().split_once([' ', ','])?;
-    let index =
-        |number: &str| number.trim_matches([' ', ',']).parse().ok().filter(|index| *index < 26);
-    Some(Cell::new(index(x)?, index(y)?).to_string())
+    course_cell(text).map(|cell| cell.to_string()).filter(|name| name.parse::<Cell>().is_ok())
 }

@@ -90,6 +90,12 @@ impl FromStr for Cell {
     }
 }
 
+/// Reads a cell as the course writes it: `(2 5)`, or `(2, 5)`.
+pub fn course_cell(text: &str) -> Option<Cell> {
+    let (x, y) = text.strip_prefix('(')?.strip_suffix(')')?.trim().split_once([' ', ','])?;
+    Some(Cell::new(x.parse().ok()?, y.trim_start_matches([' ', ',']).trim().parse().ok()?))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use crate::cell::course_cell;
 use crate::input::bad_option;
 use crate::state::{ToMove, invalid, read_rows, write_rows};
 use crate::{
@@ -206,12 +207,6 @@ impl Hex {
         self.mover = self.mover.other();
         self.key ^= key::SECOND_TO_MOVE;
     }
-}
-
-/// Reads a cell as the course writes it: `(2 5)`.
-fn course_cell(text: &str) -> Option<Cell> {
-    let (x, y) = text.strip_prefix('(')?.strip_suffix(')')?.trim().split_once([' ', ','])?;
-    Some(Cell::new(x.parse().ok()?, y.trim().parse().ok()?))
 }
 
 impl Game for Hex {

@@ -78,4 +78,6 @@ pub use seat::{Outcome, Seat, Status};
 #[doc(hidden)]
 pub mod internal {
     pub use cozy_chess;
+
+    pub use crate::cell::course_cell;
 }

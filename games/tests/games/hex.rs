@@ -35,7 +35,7 @@ fn a_swap_mirrors_the_stone_and_is_only_the_second_move() {
 
 #[test]
 fn a_cell_may_be_typed_as_the_course_does() {
-    for text in ["(2 5)", "( 2  5 )", "(2, 5)"] {
+    for text in ["(2 5)", "( 2  5 )", "(2, 5)", "(2,5)", "(2 , 5)"] {
         assert_eq!(start("hex", json!({})).unwrap().play(text).unwrap(), "c6");
     }
 }
