@@ -79,7 +79,7 @@ fn pass_on_lines(to: &SyncSender<Line>) {
     let (mut input, mut lines) = (io::stdin().chain(&b"\n"[..]), LineBuffer::default());
     while lines.fill(&mut input).is_ok_and(|count| count > 0) {
         while let Some(line) = lines.next_line().transpose() {
-            let line = line.map(|line| String::from_utf8_lossy(line).trim().to_lowercase());
+            let line = line.map(|line| String::from_utf8_lossy(line).trim().to_owned());
             if to.send(line).is_err() {
                 return;
             }
@@ -102,23 +102,23 @@ impl Player for Human {
 
     fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure> {
         self.show(table);
-        let began = Instant::now();
+        let (began, legal) = (Instant::now(), table.position().legal());
         loop {
             terminal::prompt(format_args!(
                 "{BOLD}{} to move>{BOLD:#} ",
                 Inert(table.seat_name(seat))
             ));
-            let action = match self.read_line()?.as_str() {
+            let typed = self.read_line()?;
+            let action = match typed.to_lowercase().as_str() {
+                // A rules program may spell a move like a command or a cell.
+                _ if legal.contains(&typed) => Action::Move(typed),
                 "" => continue,
                 "moves" | "help" | "?" => {
-                    note(format_args!(
-                        "The legal moves: {}",
-                        Inert(&table.position().legal().join(" "))
-                    ));
+                    note(format_args!("The legal moves: {}", Inert(&legal.join(" "))));
                     continue;
                 }
                 "resign" => Action::Resign,
-                text => Action::Move(cell_at(text).unwrap_or_else(|| text.into())),
+                _ => Action::Move(cell_at(&typed).unwrap_or(typed)),
             };
             return Ok(Answer::new(action, began.elapsed()));
         }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::harness::{Lab, Output, assert_has};
 
-fn typing(lab: &Lab, lines: &str, arguments: &str) -> Output {
+pub(crate) fn typing(lab: &Lab, lines: &str, arguments: &str) -> Output {
     lab.write("typed", lines);
     let mut command = lab.match_command(arguments);
     lab.start(command.stdin(File::open(lab.path("typed")).unwrap())).finish()

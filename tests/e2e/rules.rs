@@ -9,6 +9,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::harness::{Lab, assert_has, column, items, puppet, quote, repository, wait_until};
+use crate::human::typing;
 use crate::site::{Link, serve};
 use crate::tournaments::{COMMAND, lasting, randoms};
 
@@ -48,6 +49,19 @@ fn a_match_is_played_by_the_programs_rules_and_options() {
     assert_eq!(records[1]["players"], json!({"left": "bob", "right": "alice"}));
     let facts = ["game", "options", "reason", "moves"].map(|key| &records[0][key]);
     assert_eq!(json!(facts), json!(["nim", {"heap": 4}, "last_stone", vec!["take1"; 4]]));
+}
+
+#[test]
+fn a_person_can_type_every_move_that_is_listed() {
+    for [one, two, three] in [["B", "b", "(2,5)"], ["help", "moves", "É"]] {
+        let lab = nim(&quote(&format!("moves={one}/{two}/{three}")));
+        typing(&lab, &format!("{three}\n{two}\n{one}\nRESIGN\n"), "nim human human").exits(0);
+        let game = &lab.records()[0];
+        assert_eq!(
+            (&game["moves"], &game["reason"]),
+            (&json!([three, two, one]), &json!("resign"))
+        );
+    }
 }
 
 #[test]

@@ -13,6 +13,7 @@
 //! | `endless` | Never takes a stone |
 //! | `plain` | Has no picture |
 //! | `name=TEXT`, `reason=TEXT` | Calls the game, or its end, that |
+//! | `moves=A/B/C` | Calls the three moves that |
 
 use std::io::{self, BufRead, Write};
 use std::{process, thread};
@@ -65,7 +66,7 @@ fn start(request: &Value, flaw: &str, count: usize) -> Value {
 fn apply(request: &Value, flaw: &str) -> Value {
     let [heap, turn] = ["heap", "turn"].map(|key| request["state"][key].as_u64().unwrap());
     let text = request["move"].as_str().unwrap();
-    let stones = text.strip_prefix("take").unwrap_or(text).parse::<u64>();
+    let stones = (1..=3).find(|&stones| name(flaw, stones) == text).or(text.parse().ok());
     match (stones, flaw) {
         (_, "crash") if heap < 3 => crash(),
         (_, "hang") if heap < 3 => {
@@ -73,20 +74,25 @@ fn apply(request: &Value, flaw: &str) -> Value {
             crash()
         }
         (_, "refuse") if heap < 3 => refused("not today"),
-        (Err(_), "choke") => crash(),
-        (Ok(stones), _) if (1..=heap.min(3)).contains(&stones) => {
+        (None, "choke") => crash(),
+        (Some(stones), _) if (1..=heap.min(3)).contains(&stones) => {
             let left = if flaw == "endless" { heap } else { heap - stones };
             let mut reply = position(request, flaw, left, 1 - turn);
-            reply["move"] = format!("take{stones}").into();
+            reply["move"] = name(flaw, stones).into();
             reply
         }
         _ => refused("take one to three of the stones"),
     }
 }
 
+fn name(flaw: &str, stones: u64) -> &str {
+    let names = flaw.strip_prefix("moves=").unwrap_or("take1/take2/take3");
+    names.split('/').nth(stones as usize - 1).unwrap()
+}
+
 fn position(request: &Value, flaw: &str, heap: u64, turn: u64) -> Value {
     let most = if flaw == "restless" { heap.clamp(1, 3) } else { heap.min(3) };
-    let legal: Value = (1..=most).map(|stones| format!("take{stones}")).collect();
+    let legal: Value = (1..=most).map(|stones| name(flaw, stones)).collect();
     let mut reply =
         json!({"type": "position", "state": {"heap": heap, "turn": turn}, "legal": legal});
     if heap == 0 {
