@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Write};
 
 use crate::framing::write_line;
-use crate::{End, Info, Ready, Reply, Request, Start, Turn, quick};
+use crate::{End, Info, Ready, Reply, Request, Start, Turn, fast_path};
 
 /// A player that [`serve`] can put on a pair of streams.
 ///
@@ -45,7 +45,7 @@ impl Reporter<'_> {
     fn send(&mut self, reply: &Reply) -> io::Result<()> {
         self.line.clear();
         match reply {
-            Reply::Move { id, text } => quick::write_move(&mut self.line, *id, text),
+            Reply::Move { id, text } => fast_path::write_move(&mut self.line, *id, text),
             _ => write_line(&mut self.line, reply),
         }
         self.output.write_all(&self.line)?;
@@ -66,7 +66,7 @@ pub fn serve(
         if input.read_until(b'\n', &mut line)? == 0 {
             return Ok(());
         }
-        let reply = if quick::read_turn(&line, &mut turn).is_some() {
+        let reply = if fast_path::read_turn(&line, &mut turn).is_some() {
             answer(engine, &turn, &mut reporter)
         } else {
             match Request::parse(&String::from_utf8_lossy(&line)) {

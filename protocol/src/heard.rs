@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::{Ready, Reply, quick};
+use crate::{Ready, Reply, fast_path};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
@@ -49,7 +49,7 @@ struct Fields<'a> {
 impl Heard {
     /// Classifies `line`. A byte order mark and surrounding white space are ignored.
     pub fn from_line(line: &[u8]) -> Self {
-        match quick::read_move(line) {
+        match fast_path::read_move(line) {
             Some((id, text)) => Self::Reply(Reply::Move { id, text: text.into() }),
             None => Self::from_any_line(line),
         }

@@ -33,9 +33,9 @@
 
 mod by_seat;
 mod engine;
+mod fast_path;
 mod framing;
 mod heard;
-mod quick;
 mod reply;
 mod request;
 #[cfg(test)]

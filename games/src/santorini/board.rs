@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::about::ABOUT;
+use super::bitboard;
 use super::direction::Direction;
-use super::grid;
 use crate::{Cell, Seat};
 
 /// The level that nothing stands on or is built on.
@@ -113,7 +113,7 @@ impl Board {
         if !(2..=8).contains(&size) {
             return Err(BoardError::Size(size));
         }
-        let (whole, cells) = (grid::square(size), [[Cell::new(0, 0); 2]; 2]);
+        let (whole, cells) = (bitboard::square(size), [[Cell::new(0, 0); 2]; 2]);
         Ok(Self { above: [0; DOME as usize], occupied: 0, whole, cells, placed: [0; 2], size })
     }
 
@@ -201,7 +201,7 @@ impl Board {
 
     /// Whether the cell one step from `worker` is free of workers.
     pub fn is_free_toward(&self, worker: Worker, direction: Direction) -> Result<bool, BoardError> {
-        Ok(self.occupied & grid::bit(self.neighbour(worker, direction)?) == 0)
+        Ok(self.occupied & bitboard::bit(self.neighbour(worker, direction)?) == 0)
     }
 
     /// Moves `worker` one step, to a cell below level 4 that has no worker.
@@ -237,13 +237,13 @@ impl Board {
     pub(super) fn check_free(&self, cell: Cell) -> Result<(), BoardError> {
         match self.height(cell)? {
             DOME => Err(BoardError::Dome(cell)),
-            _ if self.occupied & grid::bit(cell) != 0 => Err(BoardError::Occupied(cell)),
+            _ if self.occupied & bitboard::bit(cell) != 0 => Err(BoardError::Occupied(cell)),
             _ => Ok(()),
         }
     }
 
     pub(super) fn level(&self, cell: Cell) -> u8 {
-        self.above.iter().map(|cells| u8::from(cells & grid::bit(cell) != 0)).sum()
+        self.above.iter().map(|cells| u8::from(cells & bitboard::bit(cell) != 0)).sum()
     }
 
     /// The cells that are higher than `level`, which is at most 3.
@@ -268,19 +268,19 @@ impl Board {
     pub(super) fn add(&mut self, player: Seat, cell: Cell) {
         self.cells[player][usize::from(self.placed[player])] = cell;
         self.placed[player] += 1;
-        self.occupied |= grid::bit(cell);
+        self.occupied |= bitboard::bit(cell);
     }
 
     pub(super) fn shift(&mut self, player: Seat, from: Cell, to: Cell) {
         let cells = &mut self.cells[player];
         cells[usize::from(cells[0] != from)] = to;
-        self.occupied ^= grid::bit(from) | grid::bit(to);
+        self.occupied ^= bitboard::bit(from) | bitboard::bit(to);
     }
 
     /// Adds a level to `cell`, and returns the level that it had.
     pub(super) fn raise(&mut self, cell: Cell) -> u8 {
         let level = self.level(cell);
-        self.above[usize::from(level)] |= grid::bit(cell);
+        self.above[usize::from(level)] |= bitboard::bit(cell);
         level
     }
 }

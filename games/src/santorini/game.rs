@@ -1,8 +1,8 @@
 //! The rules of Santorini, on top of its board.
 
 use super::about::ABOUT;
+use super::bitboard;
 use super::board::{Board, BoardError, DOME};
-use super::grid;
 use super::moves::Move;
 use super::state::{Options, RuleSet, State};
 use crate::state::{ToMove, invalid};
@@ -39,7 +39,7 @@ impl Santorini {
     /// Where the worker on `from` can step.
     fn steps(&self, from: Cell) -> u64 {
         let reach = SUMMIT.min(self.board.level(from) + 1);
-        grid::around(from) & self.board.free() & !self.board.above(reach)
+        bitboard::around(from) & self.board.free() & !self.board.above(reach)
     }
 
     /// A worker that can step can also build, on the cell that it left.
@@ -51,7 +51,7 @@ impl Santorini {
     /// order. Otherwise it is as `to_move` says, or as it would be after play from a flat board.
     fn settle_mover(&mut self, to_move: &ToMove) -> Result<(), RulesError> {
         let named = to_move.seat(&ABOUT)?;
-        let climbers: Vec<Seat> = grid::cells(self.board.above(SUMMIT - 1))
+        let climbers: Vec<Seat> = bitboard::cells(self.board.above(SUMMIT - 1))
             .filter_map(|cell| Some(self.board.worker_at(cell)?.player()))
             .collect();
         self.climbed = !climbers.is_empty();
@@ -177,14 +177,14 @@ impl Game for Santorini {
         }
         let free = self.board.free();
         if self.placer().is_some() {
-            return moves.extend(grid::cells(free).map(Move::Place));
+            return moves.extend(bitboard::cells(free).map(Move::Place));
         }
         for &from in self.board.cells_of(self.mover) {
             let (steps, summits) = (self.steps(from), self.board.above(SUMMIT - 1));
-            moves.extend(grid::cells(steps & summits).map(|to| Move::Climb { from, to }));
-            for to in grid::cells(steps & !summits) {
-                let builds = grid::around(to) & (free | grid::bit(from));
-                moves.extend(grid::cells(builds).map(|build| Move::Turn { from, to, build }));
+            moves.extend(bitboard::cells(steps & summits).map(|to| Move::Climb { from, to }));
+            for to in bitboard::cells(steps & !summits) {
+                let builds = bitboard::around(to) & (free | bitboard::bit(from));
+                moves.extend(bitboard::cells(builds).map(|build| Move::Turn { from, to, build }));
             }
         }
     }

@@ -4,12 +4,12 @@
 //! winning.
 
 mod about;
+mod bitboard;
 mod board;
 #[doc(hidden)]
 pub mod course;
 mod direction;
 mod game;
-mod grid;
 mod moves;
 mod state;
 
