@@ -27,12 +27,12 @@ pub struct About {
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AboutOption {
-    /// Its key.
+    /// The option's key.
     pub name: &'static str,
-    /// Its value when it is not set, as a user would type it.
+    /// The value when the option is not set, as a user would type it.
     pub default: &'static str,
-    /// Its valid values, as a phrase: `true or false`.
+    /// The valid values, as a phrase: `true or false`.
     pub choices: &'static str,
-    /// What it changes.
+    /// What the option changes.
     pub meaning: &'static str,
 }

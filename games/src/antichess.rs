@@ -65,10 +65,10 @@ so rank 1 comes first. Both to_move and the FEN show the side that really moves.
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum RuleSet {
-    /// They are not.
+    /// No castling or en passant.
     #[default]
     Mit,
-    /// They are.
+    /// Castling and en passant, as in chess.
     MitEncastle,
 }
 
@@ -108,14 +108,14 @@ enum Ending {
 /// A position in Antichess.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Antichess {
-    /// Its side to move is the one that really moves.
+    /// The board, whose side to move has been switched if a turn was skipped.
     setup: Setup,
     options: Options,
     ending: Option<Ending>,
 }
 
 impl Antichess {
-    /// The pieces, for an evaluation to read. The moves that it generates are those of chess.
+    /// The board, for an evaluation to read. Its move generator follows the rules of chess.
     #[doc(hidden)]
     pub fn board(&self) -> &Board {
         &self.setup.board
@@ -123,12 +123,12 @@ impl Antichess {
 
     fn at(setup: Setup, options: &Options) -> Self {
         let mut game = Self { setup, options: options.clone(), ending: None };
-        game.ending = game.settle();
+        game.ending = game.end_or_skip();
         game
     }
 
     /// Finds the ending if there is one, and skips a stalemated player.
-    fn settle(&mut self) -> Option<Ending> {
+    fn end_or_skip(&mut self) -> Option<Ending> {
         let is_stuck = !self.safe_moves(|_| true);
         if is_stuck && self.setup.in_check() {
             return Some(Ending::Checkmate);
@@ -168,7 +168,7 @@ impl Antichess {
     }
 
     /// The squares on which a move by `piece` is a capture.
-    fn prey(&self, piece: Piece) -> BitBoard {
+    fn capture_squares(&self, piece: Piece) -> BitBoard {
         let enemies = self.board().colors(!self.board().side_to_move());
         match self.setup.en_passant {
             Some(square) if piece == Piece::Pawn => enemies | square.bitboard(),
@@ -179,7 +179,7 @@ impl Antichess {
     /// Whether the mover can capture, and therefore must.
     #[doc(hidden)]
     pub fn can_capture(&self) -> bool {
-        self.safe_moves(|of_piece| !of_piece.to.is_disjoint(self.prey(of_piece.piece)))
+        self.safe_moves(|of_piece| !of_piece.to.is_disjoint(self.capture_squares(of_piece.piece)))
     }
 
     #[cold]
@@ -243,7 +243,7 @@ impl Game for Antichess {
         // One pass: the first capture that turns up discards the quiet moves before it.
         let (first, mut must_capture) = (moves.len(), false);
         self.safe_moves(|mut of_piece| {
-            let captures = of_piece.to & self.prey(of_piece.piece);
+            let captures = of_piece.to & self.capture_squares(of_piece.piece);
             if !must_capture && !captures.is_empty() {
                 must_capture = true;
                 moves.truncate(first);
@@ -275,7 +275,8 @@ impl Game for Antichess {
         if is_pawn && self.forbidden_en_passant().has(read.to) {
             return Err(IllegalMove("there is no en passant under the mit rules".into()));
         }
-        let captures = board.piece_on(read.from).is_some_and(|piece| self.prey(piece).has(read.to));
+        let captures =
+            board.piece_on(read.from).is_some_and(|piece| self.capture_squares(piece).has(read.to));
         if captures || !self.can_capture() { Ok(read) } else { Err(self.capture_is_compulsory()) }
     }
 
@@ -289,7 +290,7 @@ impl Game for Antichess {
         if self.options.rules == RuleSet::Mit {
             self.setup.en_passant = None;
         }
-        self.ending = self.settle();
+        self.ending = self.end_or_skip();
     }
 
     #[inline]
@@ -299,12 +300,12 @@ impl Game for Antichess {
 
     #[inline]
     fn reversible_plies(&self) -> usize {
-        if self.options.draws { self.setup.quiet_plies as usize } else { 0 }
+        if self.options.draws { self.setup.halfmove_clock as usize } else { 0 }
     }
 
     #[inline]
     fn draw(&self, occurrences: usize) -> Option<&'static str> {
-        self.setup.standstill(occurrences).filter(|_| self.options.draws)
+        self.setup.no_progress_draw(occurrences).filter(|_| self.options.draws)
     }
 
     fn picture(&self) -> Picture {

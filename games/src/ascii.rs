@@ -18,7 +18,7 @@ impl fmt::Display for Picture {
     }
 }
 
-/// A picture may come from another program, whose text must not steer the terminal.
+/// `character`, or `?` unless it is printable ASCII: another program's text may hold escape codes.
 fn printable(character: char) -> char {
     if matches!(character, ' '..='~') { character } else { '?' }
 }
@@ -93,19 +93,19 @@ impl<'a> Drawing<'a> {
     }
 
     /// How far the board shifts to the right with each row up: -1, 0 or 1.
-    fn lean(&self) -> i32 {
+    fn slant(&self) -> i32 {
         (self.spans[&self.top].left - self.spans[&self.bottom].left).signum()
     }
 
     /// The row and the ends of the frame's top or bottom line.
-    fn rim(&self, side: Side) -> (i32, Span) {
+    fn frame_line(&self, side: Side) -> (i32, Span) {
         let (row, outwards) = if side == Side::Top { (self.top, -1) } else { (self.bottom, 1) };
-        let (span, shift) = (self.spans[&row], -outwards * self.lean());
+        let (span, shift) = (self.spans[&row], -outwards * self.slant());
         (row + outwards, Span { left: span.left - 2 + shift, right: span.right + 2 + shift })
     }
 
     fn draw_frame(&mut self) {
-        let wall = match self.lean() {
+        let wall = match self.slant() {
             0 => "|",
             1 => "/",
             _ => "\\",
@@ -115,14 +115,14 @@ impl<'a> Drawing<'a> {
             self.canvas.put(row, span.right + 2, wall);
         }
         for side in [Side::Top, Side::Bottom] {
-            let (row, Span { left, right }) = self.rim(side);
+            let (row, Span { left, right }) = self.frame_line(side);
             self.canvas.put(row, left, &format!("+{}+", "-".repeat((right - left - 1) as usize)));
         }
     }
 
     fn draw_labels(&mut self) {
         let (rows_out, columns_out) = if self.framed { (2, 4) } else { (1, 3) };
-        let shift = rows_out * self.lean();
+        let shift = rows_out * self.slant();
         for label in &self.picture.labels {
             let text: String = label.text.chars().take(LABEL_CHARS).collect();
             let (at, width) = (i32::from(label.at), text.chars().count() as i32);
@@ -145,8 +145,8 @@ impl<'a> Drawing<'a> {
                 Side::Left => (middle, span.left - 8),
                 Side::Right => (middle, span.right + 8),
                 Side::Top | Side::Bottom => {
-                    let (row, rim) = self.rim(edge.side);
-                    (row, rim.left.midpoint(rim.right))
+                    let (row, frame_line) = self.frame_line(edge.side);
+                    (row, frame_line.left.midpoint(frame_line.right))
                 }
             };
             self.canvas.put(row, centre - 1, &format!("({})", edge.symbol));

@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::game::Listed;
+use crate::game::Sealed;
 use crate::input::{quoted, suggestion};
 use crate::{About, Game, History, Options, Position, Rules, RulesError};
 
-/// A game's description, and the way to hand its type to a `V`.
+/// A game's description, and the function that calls a visitor `V` with its type.
 type Row<V> = (&'static About, fn(V) -> <V as Visitor>::Output);
 
 /// Lists games in `table`, and admits them to the sealed [`Game`].
 macro_rules! table {
     ($($game:ty,)*) => {
-        $(impl Listed for $game {})*
+        $(impl Sealed for $game {})*
 
         fn table<V: Visitor>() -> impl Iterator<Item = Row<V>> {
             [$((<$game>::ABOUT, V::visit::<$game> as fn(V) -> V::Output)),*].into_iter()
@@ -32,12 +32,12 @@ table! {
     crate::antichess::Antichess,
 }
 
-/// Work that is written once over [`Game`], for a game that is chosen by name: see [`visit`].
+/// Code that is generic over [`Game`], for a game that is chosen by name: see [`visit`].
 pub trait Visitor {
-    /// What the work gives.
+    /// What [`visit`](Self::visit) returns.
     type Output;
 
-    /// Does the work for the game `G`.
+    /// Runs the code for the game `G`.
     fn visit<G: Game>(self) -> Self::Output;
 }
 

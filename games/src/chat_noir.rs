@@ -70,7 +70,7 @@ A state's board is indexed [y][x], top row first, with # for a blocked cell and
 pub struct Options {
     /// The cells along each side.
     pub size: u8,
-    /// How many cells the usual start blocks. It does not bind a given state.
+    /// How many cells the usual start blocks. A loaded state may have any number.
     pub blocked: u16,
 }
 

@@ -1,4 +1,4 @@
-//! Why rules refuse something.
+//! The errors of a game's rules: illegal moves, bad options and bad states.
 
 /// Why a move cannot be played, as a clause for a person: "b2 is taken".
 ///
@@ -23,7 +23,7 @@ pub enum RulesError {
     /// The program that implements the rules has crashed, hung or contradicted itself.
     #[error("{0}")]
     Failed(String),
-    /// The wait for that program was called off.
+    /// The wait for the rules program was cancelled.
     #[error("interrupted")]
     Interrupted,
     /// A move is refused. The position is unchanged.

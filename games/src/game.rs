@@ -1,4 +1,4 @@
-//! The static face of a game, which search uses: typed moves, and no allocation to play one.
+//! The typed interface of a game, which search uses: typed moves, and no allocation to play one.
 
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
@@ -9,13 +9,13 @@ use crate::{About, IllegalMove, Picture, RulesError, Status};
 
 /// Seals [`Game`], so that it can grow. A game gets this from its line in the catalogue's table.
 #[diagnostic::on_unimplemented(note = "a built-in game needs a line in games/src/catalogue.rs")]
-pub trait Listed {}
+pub trait Sealed {}
 
 /// A position and the rules that lead on from it. It is cheap to clone and has no memory of
 /// earlier positions; [`History`](crate::History) adds that.
 ///
 /// Only the built-in games implement it. A game of your own implements [`Rules`](crate::Rules).
-pub trait Game: Listed + Clone + Debug + Send + Sync + 'static {
+pub trait Game: Sealed + Clone + Debug + Send + Sync + 'static {
     /// A move. It displays in canonical spelling.
     type Move: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static;
     /// The options, as users set them. Each has a default, and is listed in [`ABOUT`](Self::ABOUT).
@@ -26,14 +26,14 @@ pub trait Game: Listed + Clone + Debug + Send + Sync + 'static {
     /// The game's name, seats, options and rules in words.
     const ABOUT: &'static About;
 
-    /// Turns that trip engines up and that random play seldom reaches: what each is, and its state
-    /// as JSON. A check of an engine plays on from them.
+    /// Edge cases that random play seldom reaches: each one's description, and its state as JSON. A
+    /// check of an engine plays on from them.
     const RARE_TURNS: &'static [(&'static str, &'static str)] = &[];
 
-    /// The usual start. A random one comes from `seed`.
+    /// The starting position. A random one comes from `seed`.
     fn new(options: &Self::Options, seed: u64) -> Result<Self, RulesError>;
 
-    /// Validates `state`.
+    /// The position that `state` describes, once validated.
     fn from_state(options: &Self::Options, state: &Self::State) -> Result<Self, RulesError>;
 
     /// The state that `text` stands for, if it looks like the game's own notation for positions.
@@ -84,7 +84,7 @@ pub trait Game: Listed + Clone + Debug + Send + Sync + 'static {
         0
     }
 
-    /// The reason why a game that could go on is drawn here, in a position that has now stood
+    /// The reason why a game that could go on is drawn here, in a position that has now occurred
     /// `occurrences` times.
     fn draw(&self, _occurrences: usize) -> Option<&'static str> {
         None

@@ -1,4 +1,4 @@
-//! A game with a memory for repetitions, and the adapter from the static face to the dynamic one.
+//! A game with its history of positions, and the adapter from [`Game`] to [`Position`].
 
 use serde_json::{Value, json};
 
@@ -19,10 +19,10 @@ impl<G: Game> History<G> {
     /// A history that begins at `game`.
     pub fn new(game: G) -> Self {
         let keys = vec![game.key()];
-        Self { status: judge(&game, &keys), game, keys }
+        Self { status: status_with_draws(&game, &keys), game, keys }
     }
 
-    /// Begins at the usual start. Missing options take their defaults.
+    /// Begins at the starting position. Missing options take their defaults.
     pub fn start(options: &Options, seed: u64) -> Result<Self, RulesError> {
         G::new(&input::options::<G>(options)?, seed).map(Self::new)
     }
@@ -72,12 +72,12 @@ impl<G: Game> History<G> {
     pub fn play(&mut self, legal: G::Move) {
         self.game.play(legal);
         self.keys.push(self.game.key());
-        self.status = judge(&self.game, &self.keys);
+        self.status = status_with_draws(&self.game, &self.keys);
     }
 }
 
 /// The status of `game`, whose key is the last of `keys`, with draws applied.
-fn judge<G: Game>(game: &G, keys: &[u64]) -> Status {
+fn status_with_draws<G: Game>(game: &G, keys: &[u64]) -> Status {
     let status = game.status();
     if let Status::Over(_) = status {
         return status;
@@ -90,7 +90,7 @@ fn judge<G: Game>(game: &G, keys: &[u64]) -> Status {
 }
 
 /// Counts move sequences. `stack` holds the moves of every ply above, and is left as it was.
-fn count_sequences<G: Game>(game: &G, depth: u32, stack: &mut Vec<G::Move>) -> u64 {
+fn perft<G: Game>(game: &G, depth: u32, stack: &mut Vec<G::Move>) -> u64 {
     if depth == 0 {
         return 1;
     }
@@ -103,7 +103,7 @@ fn count_sequences<G: Game>(game: &G, depth: u32, stack: &mut Vec<G::Move>) -> u
         let after = |index: usize| {
             let mut next = game.clone();
             next.play(stack[index]);
-            count_sequences(&next, depth - 1, stack)
+            perft(&next, depth - 1, stack)
         };
         moves.map(after).sum()
     };
@@ -160,6 +160,6 @@ impl<G: Game> Position for History<G> {
             let text = format!("the depth cannot be {depth}: it takes 0 to {MAX_PERFT_DEPTH}");
             return Err(RulesError::Options(text));
         }
-        Ok(count_sequences(&self.game, depth, &mut Vec::new()))
+        Ok(perft(&self.game, depth, &mut Vec::new()))
     }
 }

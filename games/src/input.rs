@@ -75,7 +75,7 @@ pub(crate) fn suggestion<'a>(typed: &str, names: impl Iterator<Item = &'a str>) 
         .map_or_else(String::new, |(_, name)| format!(" (did you mean {name}?)"))
 }
 
-/// A user's text in quotes, short and inert.
+/// A user's text in quotes, shortened and escaped.
 pub(crate) fn quoted(text: &str) -> String {
     format!("\"{}\"", excerpt(text, QUOTED_CHARS))
 }

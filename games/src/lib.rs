@@ -1,7 +1,7 @@
 //! The games that Arbiter referees: Chat Noir, Hex, Santorini, Chess and MIT's Antichess.
 //!
-//! Every game has two faces. A referee uses the dynamic one, [`Rules`] and [`Position`], in which
-//! moves are strings and states are JSON:
+//! Every game has two interfaces. A referee uses the dynamic one, [`Rules`] and [`Position`], in
+//! which moves are strings and states are JSON:
 //!
 //! ```
 //! use bot_arbiter_games::{Options, Outcome, Seat, Status, find};
@@ -16,8 +16,8 @@
 //! # Ok::<(), bot_arbiter_games::RulesError>(())
 //! ```
 //!
-//! A search uses the static one, [`Game`], in which moves are typed and nothing is allocated.
-//! [`visit`] finds a game's type by its name, and [`History`] joins the two faces:
+//! A search uses the typed one, [`Game`], in which moves are typed and nothing is allocated.
+//! [`visit`] finds a game's type by its name, and [`History`] joins the two:
 //!
 //! ```
 //! use bot_arbiter_games::{Game, History, Options, Visitor, visit};
@@ -37,10 +37,10 @@
 //! assert_eq!(visit("hex", CountFirstMoves), Some(121));
 //! ```
 //!
-//! The example `play_out` plays any game through the dynamic face. A game of your own implements
-//! [`Rules`] and [`Position`], and [`conformance`] checks it.
+//! The example `play_out` plays any game through the dynamic interface. A game of your own
+//! implements [`Rules`] and [`Position`], and [`conformance`] checks it.
 //!
-//! What this documentation shows is promised, and what it hides is not.
+//! Everything in this documentation is stable API. Hidden items are not.
 
 mod about;
 pub mod antichess;
@@ -73,8 +73,8 @@ pub use picture::{Edge, Label, Picture, Piece, Shape, Side, Tile};
 pub use rules::{Position, Rules};
 pub use seat::{Outcome, Seat, Status};
 
-/// What only Arbiter's other crates need. It is no part of this library's promise: any release may
-/// change or remove it, as it may whatever else is hidden from the documentation.
+/// Items for Arbiter's other crates only. They are not stable API: like every hidden item, they may
+/// change or go in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use cozy_chess;

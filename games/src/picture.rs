@@ -42,19 +42,19 @@ pub enum Shape {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tile {
-    /// Its name, as [`Position::touches`](crate::Position::touches) gives it.
+    /// The cell's name, as [`Position::touches`](crate::Position::touches) gives it.
     pub name: String,
-    /// Its distance from the left, in half cells.
+    /// The distance from the left, in half cells.
     pub column: u8,
-    /// Its distance from the top, in rows.
+    /// The distance from the top, in rows.
     pub row: u8,
-    /// Whether it is of the darker colour, as half of a chessboard is.
+    /// Whether the cell is of the darker colour, as half of a chessboard is.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shaded: bool,
-    /// How many levels are built on it, in a game that builds.
+    /// How many levels are built on the cell, in a game that builds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub height: Option<u8>,
-    /// What stands on it.
+    /// The piece on the cell.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub piece: Option<Piece>,
 }
@@ -63,12 +63,13 @@ pub struct Tile {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Piece {
-    /// What it is: `stone`, `cat`, `block`, `worker`, `dome`, or a chess piece such as `knight`.
+    /// The kind of piece: `stone`, `cat`, `block`, `worker`, `dome`, or a chess piece such as
+    /// `knight`.
     pub kind: String,
-    /// The seat that owns it, if one does.
+    /// The seat that owns the piece, if one does.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seat: Option<u8>,
-    /// What shows it in text, and wherever its kind has no drawing.
+    /// The character that shows the piece in text, and wherever its kind has no drawing.
     pub symbol: char,
 }
 
@@ -90,11 +91,11 @@ pub enum Side {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Edge {
-    /// Which side.
+    /// The side of the board.
     pub side: Side,
-    /// Whose it is.
+    /// The seat that owns the side.
     pub seat: u8,
-    /// What marks it as that seat's where there is no colour.
+    /// The character that marks the owner where there is no colour.
     pub symbol: char,
 }
 
@@ -102,11 +103,11 @@ pub struct Edge {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Label {
-    /// What it says.
+    /// The label's text.
     pub text: String,
-    /// The side that it is on.
+    /// The side of the board that the label is on.
     pub side: Side,
-    /// Its column if it is above or below the board, and otherwise its row.
+    /// The label's column if it is above or below the board, and otherwise its row.
     pub at: u8,
 }
 

@@ -1,23 +1,23 @@
-//! The dynamic face of a game, which the referee uses: moves are strings and states are JSON.
+//! The dynamic interface of a game, which the referee uses: moves are strings and states are JSON.
 
 use serde_json::Value;
 
 use crate::{Options, Picture, RulesError, Status};
 
-/// A game, whatever implements it.
+/// The rules of a game, built in or not.
 pub trait Rules: Send + Sync {
-    /// The name that users and engines know it by.
+    /// The name that users and engines know the game by.
     fn name(&self) -> &str;
 
     /// The names of the two seats, indexed by [`Seat`](crate::Seat).
     fn seats(&self) -> [&str; 2];
 
-    /// For rules that are not built in, what tells them from any other version of themselves.
+    /// The version of rules that are not built in, which changes whenever they do.
     fn version(&self) -> Option<&str> {
         None
     }
 
-    /// The usual start. Missing options take their defaults; a random start comes from `seed`.
+    /// The starting position. Missing options take their defaults; a random one comes from `seed`.
     fn start(&self, options: &Options, seed: u64) -> Result<Box<dyn Position>, RulesError>;
 
     /// The position that `state` describes, once validated. It may be a finished one.
@@ -29,7 +29,7 @@ pub trait Rules: Send + Sync {
         None
     }
 
-    /// Turns that trip engines up and that random play seldom reaches: what each is, and its state.
+    /// Edge cases that random play seldom reaches: each one's description and its state.
     fn rare_turns(&self) -> Vec<(String, Value)> {
         Vec::new()
     }
@@ -43,8 +43,8 @@ pub trait Position: Send {
     /// Plays a move in any accepted spelling, and returns its canonical one.
     fn play(&mut self, text: &str) -> Result<String, RulesError>;
 
-    /// As [`play`](Self::play), which refuses an unlisted move that makes the rules fail, so that
-    /// no engine can void a game with one. This gives the failure, for the rules' author to see.
+    /// Like [`play`](Self::play), but reports a failure of the rules on an unlisted move, for their
+    /// author. `play` refuses such a move, so that no engine can void a game with one.
     #[doc(hidden)]
     fn probe(&mut self, text: &str) -> Result<String, RulesError> {
         self.play(text)

@@ -8,7 +8,7 @@ use std::ops::{Index, IndexMut};
 pub enum Seat {
     /// The seat that moves first from the usual start.
     First,
-    /// The other one.
+    /// The seat that moves second from the usual start.
     Second,
 }
 
@@ -60,7 +60,7 @@ pub enum Status {
 pub struct Outcome {
     /// The winner, if there is one.
     pub winner: Option<Seat>,
-    /// Why, as one `snake_case` word such as `checkmate`.
+    /// Why the game ended, as one `snake_case` word such as `checkmate`.
     pub reason: Cow<'static, str>,
 }
 

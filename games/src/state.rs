@@ -11,10 +11,10 @@ use crate::{About, Cell, RulesError, Seat, Status};
 pub(crate) enum ToMove {
     /// The field was left out, for the game to derive.
     #[default]
-    Unsaid,
-    /// It is null: the game is over.
-    Nobody,
-    /// It names a seat.
+    Absent,
+    /// The field is null: the game is over.
+    Null,
+    /// The field names a seat.
     Named(String),
 }
 
@@ -22,12 +22,12 @@ impl ToMove {
     pub(crate) fn new(about: &About, status: &Status) -> Self {
         match status {
             Status::ToMove(seat) => Self::Named(about.seats[*seat].to_owned()),
-            Status::Over(_) => Self::Nobody,
+            Status::Over(_) => Self::Null,
         }
     }
 
-    pub(crate) fn is_unsaid(&self) -> bool {
-        *self == Self::Unsaid
+    pub(crate) fn is_absent(&self) -> bool {
+        *self == Self::Absent
     }
 
     /// The seat that is named, if one is.
@@ -45,9 +45,7 @@ impl ToMove {
     /// Refuses a null in a game that goes on.
     pub(crate) fn check_null(&self, status: &Status) -> Result<(), RulesError> {
         match (self, status) {
-            (Self::Nobody, Status::ToMove(_)) => {
-                invalid("to_move is null, but the game is not over")
-            }
+            (Self::Null, Status::ToMove(_)) => invalid("to_move is null, but the game is not over"),
             _ => Ok(()),
         }
     }
@@ -55,7 +53,7 @@ impl ToMove {
 
 impl From<Option<String>> for ToMove {
     fn from(name: Option<String>) -> Self {
-        name.map_or(Self::Nobody, Self::Named)
+        name.map_or(Self::Null, Self::Named)
     }
 }
 
@@ -63,7 +61,7 @@ impl From<ToMove> for Option<String> {
     fn from(to_move: ToMove) -> Self {
         match to_move {
             ToMove::Named(name) => Some(name),
-            ToMove::Unsaid | ToMove::Nobody => None,
+            ToMove::Absent | ToMove::Null => None,
         }
     }
 }

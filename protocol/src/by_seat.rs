@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// Values by the names of seats, in the order that they were given. In JSON it is an object.
 ///
-/// One that has been read holds what the JSON did, which need not be two seats.
+/// A deserialized value holds whatever keys the JSON had, which need not be two seats.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(transparent)]
@@ -19,7 +19,7 @@ impl<T> BySeat<T> {
         self.0.get(seat)
     }
 
-    /// The same, to be changed.
+    /// The value for the seat called `seat`, mutably.
     pub fn get_mut(&mut self, seat: &str) -> Option<&mut T> {
         self.0.get_mut(seat)
     }
@@ -39,7 +39,7 @@ impl<T> BySeat<T> {
         self.0.keys().map(String::as_str)
     }
 
-    /// Whether it has no seat.
+    /// Whether no seat has a value.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -15,7 +15,7 @@ pub trait Engine {
     /// Chooses a move.
     fn turn(&mut self, turn: &Turn, reporter: &mut Reporter<'_>) -> Result<Choice, String>;
 
-    /// Hears the result.
+    /// Receives the game's result.
     fn end(&mut self, _end: &End) {}
 }
 
@@ -25,7 +25,7 @@ pub trait Engine {
 pub enum Choice {
     /// A move, in the game's notation.
     Move(String),
-    /// Giving up.
+    /// A resignation.
     Resign,
 }
 

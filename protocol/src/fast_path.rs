@@ -1,4 +1,4 @@
-//! A short cut for the two lines that pass on every move: the turn, and the move that answers it.
+//! A fast path for the two lines that pass on every move: the turn, and the move that answers it.
 //!
 //! Between instant engines, serde's generality costs a quarter as much as the pipes do. These
 //! functions write the very bytes that it would, and read only those: anything spelt otherwise is
@@ -43,7 +43,7 @@ pub(crate) fn write_move(line: &mut Vec<u8>, id: u64, text: &str) {
     line.raw("}\n");
 }
 
-/// Reads a turn that has no clocks, state or legal moves into `turn`, whose strings are used again.
+/// Reads a turn that has no clocks, state or legal moves into `turn`, reusing its strings.
 pub(crate) fn read_turn(line: &[u8], turn: &mut Turn) -> Option<()> {
     let Turn { id, ply, played, limit_ms, budget_ms, clock_ms, state, legal } = turn;
     let mut line = Reader(line);

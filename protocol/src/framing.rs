@@ -82,12 +82,12 @@ impl LineBuffer {
         }))
     }
 
-    /// What has been read and not handed out as a line.
+    /// The bytes that have been read and not yet returned as a line.
     pub fn pending(&self) -> &[u8] {
         &self.bytes[self.start..self.end]
     }
 
-    /// Forgets what is [`pending`](Self::pending).
+    /// Discards the bytes that are [`pending`](Self::pending).
     pub fn clear(&mut self) {
         (self.start, self.scanned, self.end) = (0, 0, 0);
     }

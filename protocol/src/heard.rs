@@ -1,4 +1,4 @@
-//! Deciding what a line of an engine's stdout is, whatever its bytes.
+//! Classifies a line of an engine's stdout, whatever its bytes.
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -7,17 +7,17 @@ use crate::{Ready, Reply, fast_path};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
-/// What the arbiter makes of one line.
+/// The kind of one line from an engine.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Heard {
     /// A well-formed `ready`, `move`, `resign` or `error`.
     Reply(Reply),
-    /// One of those four, with a field that is missing or of the wrong kind.
+    /// A `ready`, `move`, `resign` or `error` with a field that is missing or of the wrong kind.
     Flawed(Flaw),
-    /// A JSON object of any other `type`, such as `info`. It decides nothing.
+    /// A JSON object of any other `type`, such as `info`. It is not a reply.
     Aside,
-    /// Anything else. It decides nothing either.
+    /// A line that is not a protocol message, such as a debug print.
     Stray,
 }
 
@@ -92,7 +92,7 @@ impl Fields<'_> {
         }))
     }
 
-    /// Languages with one kind of number write the id 1 back as `1.0`.
+    /// The reply's id. `1.0` is read as 1, for languages with only one kind of number.
     fn id(&self) -> Result<u64, Flaw> {
         let whole = |raw: &RawValue| {
             let text = raw.get();

@@ -29,7 +29,7 @@
 //! The example `first_legal` is that engine as a program. Messages gain fields as the protocol
 //! grows, so make one from its `Default` or a constructor.
 //!
-//! What this documentation shows is promised, and what it hides is not.
+//! Everything in this documentation is stable API. Hidden items are not.
 
 mod by_seat;
 mod engine;
@@ -50,8 +50,8 @@ pub use request::{End, Limits, Options, Part, Request, Start, Turn};
 /// The protocol version that `start` announces.
 pub const VERSION: u32 = 1;
 
-/// What only Arbiter's other crates need. It is no part of this library's promise: any release may
-/// change or remove it, as it may whatever else is hidden from the documentation.
+/// Items for Arbiter's other crates only. They are not stable API: like every hidden item, they may
+/// change or go in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::framing::{LineBuffer, LineTooLong, write_line};

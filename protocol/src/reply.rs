@@ -73,7 +73,7 @@ impl Ready {
         Self { name: Some(name.into()), omit: Vec::new() }
     }
 
-    /// The same acceptance, from an engine that follows `played` and needs nothing else.
+    /// Omits the state and the legal moves, for an engine that follows the game from `played`.
     #[must_use]
     pub fn following_played(self) -> Self {
         Self { omit: vec![Part::State, Part::Legal], ..self }

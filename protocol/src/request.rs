@@ -108,7 +108,7 @@ pub enum Part {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Turn {
-    /// To be repeated in the reply. It never repeats within a process.
+    /// The turn's id, which the reply must echo. It is unique within a process.
     pub id: u64,
     /// The number of moves played so far, by both sides.
     pub ply: u32,

@@ -9,7 +9,7 @@ use crate::RulesError;
 use crate::input::quoted;
 use crate::state::invalid;
 
-/// The usual start.
+/// The FEN of the standard starting position.
 pub(crate) const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
 /// Each castling right: its letter, whose it is, and the file of its rook.
@@ -78,7 +78,7 @@ pub(crate) fn read(fen: &str, special_moves: SpecialMoves) -> Result<Setup, Rule
     }
     let mut builder = BoardBuilder::empty();
     read_pieces(pieces, &mut builder)?;
-    check_armies(&builder)?;
+    check_piece_counts(&builder)?;
     builder.side_to_move = match mover {
         "w" => Color::White,
         "b" => Color::Black,
@@ -93,10 +93,10 @@ pub(crate) fn read(fen: &str, special_moves: SpecialMoves) -> Result<Setup, Rule
         };
         builder.en_passant = (special_moves == SpecialMoves::Kept).then_some(square);
     }
-    let quiet_plies = read_counter("halfmove clock", counters.first())?;
+    let halfmove_clock = read_counter("halfmove clock", counters.first())?;
     // Many programs write 0 where they do not count moves.
     let move_number = read_counter("move number", counters.get(1))?.max(1);
-    Ok(Setup::new(build(&builder)?, quiet_plies, move_number))
+    Ok(Setup::new(build(&builder)?, halfmove_clock, move_number))
 }
 
 fn read_pieces(field: &str, builder: &mut BoardBuilder) -> Result<(), RulesError> {
@@ -128,12 +128,12 @@ fn read_pieces(field: &str, builder: &mut BoardBuilder) -> Result<(), RulesError
     Ok(())
 }
 
-fn check_armies(builder: &BoardBuilder) -> Result<(), RulesError> {
+fn check_piece_counts(builder: &BoardBuilder) -> Result<(), RulesError> {
     for color in Color::ALL {
         let name = color_name(color);
-        let army = || builder.board.iter().flatten().filter(|(_, owner)| *owner == color);
-        let count = |kind| army().filter(|(piece, _)| *piece == kind).count();
-        match (count(Piece::King), count(Piece::Pawn), army().count()) {
+        let pieces = || builder.board.iter().flatten().filter(|(_, owner)| *owner == color);
+        let count = |kind| pieces().filter(|(piece, _)| *piece == kind).count();
+        match (count(Piece::King), count(Piece::Pawn), pieces().count()) {
             (1, 0..=8, 0..=16) => {}
             (1, 0..=8, all) => return invalid(format!("{name} has {all} pieces: 16 is the most")),
             (1, pawns, _) => return invalid(format!("{name} has {pawns} pawns: 8 is the most")),
@@ -226,5 +226,8 @@ pub(crate) fn write(setup: &Setup) -> String {
     let castling = if held.is_empty() { "-" } else { &held };
     let en_passant = setup.en_passant.map_or_else(|| "-".to_owned(), |square| square.to_string());
     let mover = setup.board.side_to_move();
-    format!("{pieces} {mover} {castling} {en_passant} {} {}", setup.quiet_plies, setup.move_number)
+    format!(
+        "{pieces} {mover} {castling} {en_passant} {} {}",
+        setup.halfmove_clock, setup.move_number
+    )
 }

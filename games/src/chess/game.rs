@@ -65,14 +65,14 @@ pub struct Chess {
 }
 
 impl Chess {
-    /// The pieces, for an evaluation to read.
+    /// The board, for an evaluation to read.
     #[doc(hidden)]
     pub fn board(&self) -> &Board {
         &self.setup.board
     }
 
-    /// The same pieces with the other side to move, unless the mover is in check. The rules allow
-    /// no such move, but a search learns from it. No earlier position counts as repeated after it.
+    /// The position with the other side to move, for null-move pruning, unless the mover is in
+    /// check. No earlier position counts as repeated after it.
     #[doc(hidden)]
     pub fn null_move(&self) -> Option<Self> {
         Some(Self { setup: Setup::new(self.board().null_move()?, 0, self.setup.move_number) })
@@ -186,13 +186,13 @@ impl Game for Chess {
 
     #[inline]
     fn reversible_plies(&self) -> usize {
-        self.setup.quiet_plies as usize
+        self.setup.halfmove_clock as usize
     }
 
     #[inline]
     fn draw(&self, occurrences: usize) -> Option<&'static str> {
         let dead = || self.has_insufficient_material().then_some("insufficient_material");
-        self.setup.standstill(occurrences).or_else(dead)
+        self.setup.no_progress_draw(occurrences).or_else(dead)
     }
 
     fn picture(&self) -> Picture {

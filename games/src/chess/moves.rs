@@ -10,7 +10,7 @@ pub struct Move {
     /// Where the piece stands.
     #[doc(hidden)]
     pub from: Square,
-    /// Where it lands.
+    /// Where the piece lands.
     #[doc(hidden)]
     pub to: Square,
     /// What a pawn becomes.
@@ -35,7 +35,7 @@ impl Move {
         Some(Self { from: read_square(*from)?, to: read_square(*to)?, promotion })
     }
 
-    /// Its spelling, without the cost of a formatter.
+    /// The move in UCI notation, without the cost of a formatter.
     #[inline]
     pub(crate) fn spell(self) -> String {
         let mut text = String::with_capacity(5);
@@ -49,12 +49,12 @@ impl Move {
         text
     }
 
-    /// The two squares, by name.
+    /// The names of the move's two squares.
     pub(crate) fn touches(self) -> Vec<String> {
         vec![self.from.to_string(), self.to.to_string()]
     }
 
-    /// Whether it takes the mover's king two files along from its first square.
+    /// Whether the move takes the mover's king two files along from its first square.
     #[inline]
     pub(crate) fn is_castling(self, board: &Board) -> bool {
         matches!(
@@ -75,7 +75,7 @@ impl Move {
         cozy_chess::Move { from, to, promotion }
     }
 
-    /// Whether it is legal in chess.
+    /// Whether the move is legal in chess.
     #[inline]
     pub(crate) fn is_legal(self, board: &Board) -> bool {
         !board.colors(board.side_to_move()).has(self.to) && board.is_legal(self.to_cozy(board))

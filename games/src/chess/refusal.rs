@@ -78,11 +78,11 @@ fn reach(board: &Board, piece: Piece, from: Square, blockers: BitBoard) -> BitBo
     let mover = board.side_to_move();
     match piece {
         Piece::Pawn => {
-            let mut prey = board.colors(!mover);
+            let mut targets = board.colors(!mover);
             if let Some(file) = board.en_passant() {
-                prey |= Square::new(file, Rank::Sixth.relative_to(mover)).bitboard();
+                targets |= Square::new(file, Rank::Sixth.relative_to(mover)).bitboard();
             }
-            get_pawn_quiets(from, mover, blockers) | get_pawn_attacks(from, mover) & prey
+            get_pawn_quiets(from, mover, blockers) | get_pawn_attacks(from, mover) & targets
         }
         Piece::Knight => get_knight_moves(from),
         Piece::Bishop => get_bishop_moves(from, blockers),

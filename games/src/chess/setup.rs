@@ -8,7 +8,7 @@ use crate::{Cell, Picture, Seat, Shape};
 /// The plies without a capture or a pawn move that draw a game.
 const FIFTY_MOVES: u32 = 100;
 
-/// The counters are kept beside the board, whose own stop at 100 plies and count a skipped turn.
+/// A board and its counters. cozy-chess's own stop at 100 plies, and count a skipped turn.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Setup {
     pub(crate) board: Board,
@@ -16,14 +16,14 @@ pub(crate) struct Setup {
     /// step, but positions differ only if the capture can be made.
     pub(crate) en_passant: Option<Square>,
     /// The plies since a capture or a pawn move.
-    pub(crate) quiet_plies: u32,
+    pub(crate) halfmove_clock: u32,
     /// The number of the full move, from 1.
     pub(crate) move_number: u32,
 }
 
 impl Setup {
-    pub(crate) fn new(board: Board, quiet_plies: u32, move_number: u32) -> Self {
-        Self { en_passant: legal_en_passant(&board), board, quiet_plies, move_number }
+    pub(crate) fn new(board: Board, halfmove_clock: u32, move_number: u32) -> Self {
+        Self { en_passant: legal_en_passant(&board), board, halfmove_clock, move_number }
     }
 
     #[inline]
@@ -42,9 +42,9 @@ impl Setup {
             self.move_number = self.move_number.saturating_add(1);
         }
         self.board.play_unchecked(legal.to_cozy(&self.board));
-        self.quiet_plies = match self.board.halfmove_clock() {
+        self.halfmove_clock = match self.board.halfmove_clock() {
             0 => 0,
-            _ => self.quiet_plies.saturating_add(1),
+            _ => self.halfmove_clock.saturating_add(1),
         };
         self.en_passant = legal_en_passant(&self.board);
     }
@@ -54,13 +54,13 @@ impl Setup {
         if self.en_passant.is_some() { self.board.hash() } else { self.board.hash_without_ep() }
     }
 
-    /// Why the game is drawn for getting nowhere, in a position that has stood `occurrences` times.
+    /// The draw by repetition or fifty moves, if any, in a position seen `occurrences` times.
     #[inline]
-    pub(crate) fn standstill(&self, occurrences: usize) -> Option<&'static str> {
+    pub(crate) fn no_progress_draw(&self, occurrences: usize) -> Option<&'static str> {
         if occurrences >= 3 {
             Some("repetition")
         } else {
-            (self.quiet_plies >= FIFTY_MOVES).then_some("fifty_moves")
+            (self.halfmove_clock >= FIFTY_MOVES).then_some("fifty_moves")
         }
     }
 

@@ -1,4 +1,4 @@
-//! The state of Chess and Antichess: a FEN, and the same again in a form that is easier to read.
+//! The state of Chess and Antichess: a FEN, and the board again as rows of text.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,13 +7,13 @@ use super::setup::{Setup, square};
 use crate::state::{ToMove, invalid, write_rows};
 use crate::{About, Game, RulesError, Status};
 
-/// The fewest plies in which a position can stand three times: Antichess with one side skipped.
+/// The fewest plies in which a position can occur three times: Antichess with one side skipped.
 const PLIES_TO_REPEAT: u32 = 4;
 
 /// A position as engines see it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct State {
-    #[serde(default, skip_serializing_if = "ToMove::is_unsaid")]
+    #[serde(default, skip_serializing_if = "ToMove::is_absent")]
     to_move: ToMove,
     fen: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -28,7 +28,7 @@ impl State {
 
     /// The state of a FEN or an EPD record, not yet validated.
     pub(crate) fn from_notation(text: &str) -> Option<Self> {
-        Some(Self { to_move: ToMove::Unsaid, fen: fen::from_notation(text)?, board: None })
+        Some(Self { to_move: ToMove::Absent, fen: fen::from_notation(text)?, board: None })
     }
 
     /// Validates the FEN, has `make` turn it into a game, and checks the other fields against both.
@@ -41,7 +41,7 @@ impl State {
         if self.board.as_ref().is_some_and(|board| *board != rows(&setup)) {
             return invalid("board disagrees with fen: list rank 1 first, or leave board out");
         }
-        let (in_fen, quiet_plies) = (setup.mover(), setup.quiet_plies);
+        let (in_fen, halfmove_clock) = (setup.mover(), setup.halfmove_clock);
         let game = make(setup)?;
         let status = game.status();
         // Where a stalemated side is skipped, either it or the one that really moves may be named.
@@ -53,7 +53,7 @@ impl State {
             return invalid(format!("to_move is {named}, but fen has {in_fen} to move"));
         }
         // A state does not show repetitions, so a null is believed wherever one is possible.
-        let occurrences = if quiet_plies >= PLIES_TO_REPEAT { 3 } else { 1 };
+        let occurrences = if halfmove_clock >= PLIES_TO_REPEAT { 3 } else { 1 };
         if game.draw(occurrences).is_none() {
             self.to_move.check_null(&status)?;
         }

@@ -1,4 +1,4 @@
-//! Santorini in words.
+//! Santorini's name, rules, notation and options, as text for users.
 
 use crate::{About, AboutOption};
 

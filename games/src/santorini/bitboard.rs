@@ -1,4 +1,4 @@
-//! Sets of cells as bits: the cell (x, y) is bit 8y + x.
+//! Bitboards, or sets of cells: the cell (x, y) is bit 8y + x.
 
 use crate::Cell;
 
@@ -13,7 +13,7 @@ pub(super) fn square(size: u8) -> u64 {
     (WEST_COLUMN >> (8 * (8 - size))) * ((1 << size) - 1)
 }
 
-/// The eight cells around `cell`, or as many as the grid has.
+/// The eight cells around `cell`, or as many as an 8 by 8 board has.
 pub(super) const fn around(cell: Cell) -> u64 {
     let centre = bit(cell);
     let row = centre | (centre << 1 & !WEST_COLUMN) | (centre & !WEST_COLUMN) >> 1;

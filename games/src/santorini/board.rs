@@ -1,4 +1,4 @@
-//! The board beneath the rules: buildings and workers, with the course's interface.
+//! Santorini's board: buildings and workers, with the interface of Northeastern's course.
 
 use std::fmt;
 
@@ -23,12 +23,12 @@ impl Worker {
         [Self { player, index: 0 }, Self { player, index: 1 }]
     }
 
-    /// Whose it is.
+    /// The worker's owner.
     pub const fn player(self) -> Seat {
         self.player
     }
 
-    /// 1 or 2, in order of placement.
+    /// The worker's number: 1 or 2, in order of placement.
     pub const fn number(self) -> u8 {
         self.index + 1
     }
@@ -231,7 +231,7 @@ impl Board {
     }
 }
 
-/// What the rules use. Having checked a move once, they play it with no further checks.
+/// Operations for the rules, which check a move once and then play it unchecked.
 impl Board {
     /// Whether `cell` can be stepped on or built on.
     pub(super) fn check_free(&self, cell: Cell) -> Result<(), BoardError> {

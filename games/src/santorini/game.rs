@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// A worker that steps onto this level wins.
-const SUMMIT: u8 = 3;
+const TOP_LEVEL: u8 = 3;
 
 /// A position in Santorini.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub struct Santorini {
     board_key: u64,
     rules: RuleSet,
     mover: Seat,
-    /// Whether the seat that is not the mover has a worker on the summit.
+    /// Whether the seat that is not the mover has a worker on level 3.
     climbed: bool,
 }
 
@@ -38,20 +38,20 @@ impl Santorini {
 
     /// Where the worker on `from` can step.
     fn steps(&self, from: Cell) -> u64 {
-        let reach = SUMMIT.min(self.board.level(from) + 1);
+        let reach = TOP_LEVEL.min(self.board.level(from) + 1);
         bitboard::around(from) & self.board.free() & !self.board.above(reach)
     }
 
-    /// A worker that can step can also build, on the cell that it left.
+    /// Whether `seat` has a legal turn. A worker that can step can always build where it stood.
     fn has_turn(&self, seat: Seat) -> bool {
         self.board.cells_of(seat).iter().any(|&from| self.steps(from) != 0)
     }
 
-    /// Who has moved last is known once the game is won, and who places next follows from the
-    /// order. Otherwise it is as `to_move` says, or as it would be after play from a flat board.
-    fn settle_mover(&mut self, to_move: &ToMove) -> Result<(), RulesError> {
+    /// Sets the mover: the loser of a won game, the next to place, or the seat that `to_move`
+    /// names. Failing those, it is derived from the number of levels built.
+    fn derive_mover(&mut self, to_move: &ToMove) -> Result<(), RulesError> {
         let named = to_move.seat(&ABOUT)?;
-        let climbers: Vec<Seat> = bitboard::cells(self.board.above(SUMMIT - 1))
+        let climbers: Vec<Seat> = bitboard::cells(self.board.above(TOP_LEVEL - 1))
             .filter_map(|cell| Some(self.board.worker_at(cell)?.player()))
             .collect();
         self.climbed = !climbers.is_empty();
@@ -69,7 +69,7 @@ impl Santorini {
             ([], Some(seat), _) | ([], None, Some(seat)) => seat,
             ([], None, None) => {
                 let in_turn = Seat::BOTH[self.board.levels_built() as usize % 2];
-                let other_lost = *to_move == ToMove::Nobody && self.has_turn(in_turn);
+                let other_lost = *to_move == ToMove::Null && self.has_turn(in_turn);
                 if other_lost { in_turn.other() } else { in_turn }
             }
         };
@@ -117,7 +117,7 @@ fn refusal(verb: &str, why: BoardError) -> IllegalMove {
     IllegalMove(format!("a worker cannot {verb} there: {why}"))
 }
 
-/// A seat's two workers are interchangeable, so they share their keys.
+/// The key of a worker on `cell`. A seat's two workers are interchangeable.
 fn worker_key(seat: Seat, cell: Cell) -> u64 {
     key::part(DOME + seat as u8, cell)
 }
@@ -149,7 +149,7 @@ impl Game for Santorini {
                 game.board_key ^= worker_key(worker.player(), cell);
             }
         }
-        game.settle_mover(&state.to_move)?;
+        game.derive_mover(&state.to_move)?;
         Ok(game)
     }
 
@@ -180,9 +180,9 @@ impl Game for Santorini {
             return moves.extend(bitboard::cells(free).map(Move::Place));
         }
         for &from in self.board.cells_of(self.mover) {
-            let (steps, summits) = (self.steps(from), self.board.above(SUMMIT - 1));
-            moves.extend(bitboard::cells(steps & summits).map(|to| Move::Climb { from, to }));
-            for to in bitboard::cells(steps & !summits) {
+            let (steps, winning) = (self.steps(from), self.board.above(TOP_LEVEL - 1));
+            moves.extend(bitboard::cells(steps & winning).map(|to| Move::Climb { from, to }));
+            for to in bitboard::cells(steps & !winning) {
                 let builds = bitboard::around(to) & (free | bitboard::bit(from));
                 moves.extend(bitboard::cells(builds).map(|build| Move::Turn { from, to, build }));
             }
@@ -209,7 +209,7 @@ impl Game for Santorini {
             self.check_build(from, to, build)?;
         }
         match build {
-            _ if self.board.level(to) == SUMMIT => Ok(Move::Climb { from, to }),
+            _ if self.board.level(to) == TOP_LEVEL => Ok(Move::Climb { from, to }),
             Some(build) => Ok(Move::Turn { from, to, build }),
             None => Err(IllegalMove(format!(
                 "a step that does not win needs a build, such as {from}-{to}-{from}"

@@ -42,7 +42,7 @@ impl Move {
         }
     }
 
-    /// The cells that it names, in order.
+    /// The cells that the move names, in order.
     pub(super) fn cells(self) -> Vec<Cell> {
         match self {
             Self::Place(cell) => vec![cell],
