@@ -1,4 +1,4 @@
-// A board drawn from a position's picture alone, and picked from by pointer or keyboard.
+// Draws a board from a position's picture, and lets a person pick cells by pointer or keyboard.
 
 import { el, fill, setAttributes, svg } from "./dom.js";
 import { cellOutline, layOut } from "./geometry.js";
@@ -30,7 +30,7 @@ const ARROW_KEYS = {
 };
 
 /**
- * A board that fills `container`. With `onPick`, which hears of every cell that is picked, it has
+ * A board that fills `container`. With `onPick`, which is called with each picked cell, it has
  * one tab stop; without, it leaves the keyboard to its page.
  * @param {Element} container
  * @param {{onPick?: (cell: string) => void}} [handlers]
@@ -190,9 +190,9 @@ function nextCell(cells, from, heading) {
  * @property {boolean} selectable
  * @property {boolean} selected
  * @property {boolean} target
- * @property {boolean} bold Whether its mark, if it has one, is large.
+ * @property {boolean} bold Whether the cell's mark, if any, is large.
  * @property {Piece | undefined} ghost The piece in hand, shown where it is going.
- * @property {string | undefined} owner The name of its piece's seat.
+ * @property {string | undefined} owner The name of the seat that owns the cell's piece.
  */
 
 /**

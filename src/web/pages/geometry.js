@@ -29,8 +29,8 @@ export function cellOutline(shape, scale) {
 }
 
 /**
- * @param {Picture} picture It has at least one cell.
- * @param {boolean} flipped Whether it is seen from the other side of the table.
+ * @param {Picture} picture A picture with at least one cell.
+ * @param {boolean} flipped Whether the board is seen from the other side of the table.
  * @returns {Layout}
  */
 export function layOut(picture, flipped) {
@@ -50,10 +50,10 @@ export function layOut(picture, flipped) {
   };
   const banded = Boolean(picture.edges?.length);
   // Columns gained with each row down. Bands and the labels beyond them follow this slant.
-  const lean = banded ? (bottom[0].column - top[0].column) / (bottom[0].row - top[0].row || 1) : 0;
+  const slant = banded ? (bottom[0].column - top[0].column) / (bottom[0].row - top[0].row || 1) : 0;
   /** @type {(place: {column: number, row: number}, across: number, down: number) => Point} */
   const beside = ({ column, row }, across, down) =>
-    centre({ column: column + 2 * across + lean * down, row: row + down });
+    centre({ column: column + 2 * across + slant * down, row: row + down });
   /** @type {Record<Side, [number, number]>} */
   const outward = { top: [0, -1], bottom: [0, 1], left: [-1, 0], right: [1, 0] };
 
@@ -68,7 +68,7 @@ export function layOut(picture, flipped) {
       centre(last),
     ];
     // One mark in each notch between neighbours.
-    const slide = -lean * 0.35 * (across || down);
+    const slide = -slant * 0.35 * (across || down);
     const marks = tiles.slice(1).map((tile) => {
       const step = slide - 0.5;
       return beside(tile, across ? across * 0.7 : step, down ? down * 0.7 : step);

@@ -3,7 +3,7 @@
 /** @import { LegalMove } from "./play-types.js" */
 
 /**
- * @typedef {object} Prospects
+ * @typedef {object} PickChoices
  * @property {string[]} next The cells that can be picked next.
  * @property {LegalMove[]} complete The moves that touch exactly the cells picked.
  */
@@ -11,9 +11,9 @@
 /**
  * @param {LegalMove[]} legal
  * @param {string[]} picked
- * @returns {Prospects}
+ * @returns {PickChoices}
  */
-export function prospectsAfter(legal, picked) {
+export function choicesAfter(legal, picked) {
   const open = legal.filter(({ touches }) => picked.every((cell, at) => touches[at] === cell));
   return {
     next: [...new Set(open.flatMap(({ touches }) => touches[picked.length] ?? []))],
@@ -29,9 +29,9 @@ export function prospectsAfter(legal, picked) {
  * @param {string} cell
  */
 export function pickCell(legal, picked, cell) {
-  if (prospectsAfter(legal, picked).next.includes(cell)) return [...picked, cell];
+  if (choicesAfter(legal, picked).next.includes(cell)) return [...picked, cell];
   if (picked.at(-1) === cell) return picked.slice(0, -1);
-  return prospectsAfter(legal, []).next.includes(cell) ? [cell] : [];
+  return choicesAfter(legal, []).next.includes(cell) ? [cell] : [];
 }
 
 /**

@@ -115,7 +115,7 @@ export function pieceIcon(piece) {
 }
 
 /**
- * What tells the seats apart without colour: a cross for the first, a ring for the second.
+ * The mark that tells the seats apart without colour: a cross for the first, a ring for the second.
  * @param {number} seat
  * @param {number} radius
  */
@@ -191,7 +191,7 @@ function drawWorker(piece, height = 0) {
   );
 }
 
-/** @param {number} height Its own level included. */
+/** @param {number} height The building's height, the dome included. */
 function drawDome(height) {
   const base = GROUND - STOREY * Math.max(0, Math.min(height - 1, 3));
   return svg(

@@ -9,7 +9,7 @@ const RECONNECT_MS = 2000;
 export const askServer = connect("The server did not answer. Is arbiter play still running?");
 
 /**
- * Hears of every change for as long as the page is open, through any loss of the connection.
+ * Subscribes to the server's snapshots, and reconnects whenever the connection is lost.
  * @param {(snapshot: Snapshot) => void} onSnapshot
  * @param {(connected: boolean) => void} onConnection
  */

@@ -1,4 +1,4 @@
-// What surrounds the board on the play page: the banner, and which controls are on offer.
+// The play page's banner and controls.
 
 import { el, fill, setAttributes } from "./dom.js";
 import { describeStatus, describeViewer, ownSeat, seatTitle } from "./play-words.js";
@@ -11,8 +11,8 @@ const ZOOMABLE_CELLS = 64;
 const PACES_MS = [0, 250, 500, 1000, 2000, 5000];
 
 /** @param {string} id */
-export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-export const paceInput = /** @type {HTMLSelectElement} */ (part("pace"));
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+export const paceInput = /** @type {HTMLSelectElement} */ (byId("pace"));
 
 /** @param {Snapshot} snapshot */
 export function showControls({ game, role, links, pace_ms }) {
@@ -33,12 +33,12 @@ export function showControls({ game, role, links, pace_ms }) {
     zoom: (game?.frame.picture?.cells.length ?? 0) > ZOOMABLE_CELLS,
     pacing: host && live?.sides.every(({ person }) => !person),
   };
-  for (const [id, shown] of Object.entries(visible)) part(id).hidden = !shown;
+  for (const [id, shown] of Object.entries(visible)) byId(id).hidden = !shown;
   const idle = host
     ? "Start a new game, or load a saved one."
     : "Waiting for the host to start a game.";
-  fill(part("empty"), idle);
-  fill(part("pause"), game?.paused ? "Resume" : "Pause").classList.toggle(
+  fill(byId("empty"), idle);
+  fill(byId("pause"), game?.paused ? "Resume" : "Pause").classList.toggle(
     "primary",
     !!game?.paused,
   );
@@ -64,11 +64,11 @@ export function showBanner(game) {
   });
   const [status, emblem, last] = [describeStatus(game), seat ?? featured, game.moves.at(-1)];
   document.title = `${status} · ${game.title} · Arbiter`;
-  fill(part("title"), game.title);
-  fill(part("emblem"), emblem !== null && seatEmblem(game, emblem));
-  fill(part("identity"), describeViewer(game));
-  fill(part("status"), status);
-  fill(part("explanation"), game.ending?.explanation);
+  fill(byId("title"), game.title);
+  fill(byId("emblem"), emblem !== null && seatEmblem(game, emblem));
+  fill(byId("identity"), describeViewer(game));
+  fill(byId("status"), status);
+  fill(byId("explanation"), game.ending?.explanation);
   const news = last ? `${seatTitle(game, last.seat)} played ${last.move}. ${status}` : status;
-  if (part("announcer").textContent !== news) fill(part("announcer"), news);
+  if (byId("announcer").textContent !== news) fill(byId("announcer"), news);
 }

@@ -21,7 +21,7 @@
 /**
  * @typedef {object} Snapshot
  * @property {number} version Grows with every change. Ignore a snapshot older than the one shown.
- * @property {"host" | "seat" | "watcher"} role What this link is.
+ * @property {"host" | "seat" | "watcher"} role The role that this page's link gives.
  * @property {SeatIndex | null} seat The seat of a seat's link.
  * @property {Links | null} links For the host only. They stay the same from game to game.
  * @property {number} pace_ms The least time between the moves of two engines.
@@ -32,7 +32,7 @@
  * @typedef {object} Links
  * @property {[string, string]} seats
  * @property {string} watch
- * @property {boolean} local Whether they work only on this computer, for want of --listen 0.0.0.0.
+ * @property {boolean} local Whether the links work only on this computer, without --listen 0.0.0.0.
  */
 
 /**
@@ -60,7 +60,7 @@
  * @property {boolean} person
  * @property {number | null} clock_ms The time left as the snapshot was sent; null without a clock.
  * @property {number} increment_ms
- * @property {boolean} running Whether its time is running: count down from the snapshot's arrival.
+ * @property {boolean} running Whether the clock is running: count down from the snapshot's arrival.
  */
 
 /** @typedef {{move: string, seat: SeatIndex, time_ms: number}} PlayedMove */
@@ -116,7 +116,7 @@
  * An unfinished game with a clock loads paused.
  * @typedef {object} LoadGame
  * @property {string} text The file's contents, of up to 1 MiB.
- * @property {[string, string]} [players] Else the file's where they are on offer, and otherwise people.
+ * @property {[string, string]} [players] By default the file's players where offered, else people.
  */
 
 export {};

@@ -1,4 +1,4 @@
-// What the play page says about a game: who is looking, whose move it is, and how it ended.
+// The play page's text: who is looking, whose move it is, and how it ended.
 
 import { capitalised } from "./words.js";
 
@@ -76,10 +76,10 @@ function describeEnding(game, { winner, reason }) {
 }
 
 /**
- * A clock's face: `1:02:03`, `4:59`, and with tenths under ten seconds, `0:09.3`.
+ * Formats a clock: `1:02:03`, `4:59`, and with tenths under ten seconds, `0:09.3`.
  * @param {number} ms
  */
-export function clockFace(ms) {
+export function formatClock(ms) {
   const tenths = Math.floor(Math.max(0, ms) / 100);
   const seconds = Math.floor(tenths / 10);
   const minutes = Math.floor(seconds / 60);

@@ -4,7 +4,7 @@ import { confirmResignation, showLinks, showRefusal, showRules } from "./dialogs
 import { fill } from "./dom.js";
 import { createHistory } from "./history.js";
 import { askServer, followServer } from "./play-api.js";
-import { paceInput, part, showBanner, showControls } from "./play-frame.js";
+import { paceInput, byId, showBanner, showControls } from "./play-frame.js";
 import { ownSeat, seatTitle } from "./play-words.js";
 import { openSetup } from "./setup.js";
 import { createSides } from "./sides.js";
@@ -14,12 +14,12 @@ import { createStage } from "./stage.js";
 
 const MAX_SAVED_BYTES = 1 << 20;
 
-const fileInput = /** @type {HTMLInputElement} */ (part("file"));
+const fileInput = /** @type {HTMLInputElement} */ (byId("file"));
 
-const stageParts = { board: part("board"), chooser: part("chooser"), tray: part("tray") };
+const stageParts = { board: byId("board"), chooser: byId("chooser"), tray: byId("tray") };
 const stage = createStage(stageParts, sendMove);
-const sideCards = createSides(part("sides"));
-const moveList = createHistory(part("history"), (ply) => attempt(() => review(ply)));
+const sideCards = createSides(byId("sides"));
+const moveList = createHistory(byId("history"), (ply) => attempt(() => review(ply)));
 
 /** @type {Snapshot | undefined} */
 let snapshot;
@@ -74,16 +74,16 @@ function showPosition() {
     seats: game.sides.map(({ seat }) => seat),
     note: reviewed ? lookingBack : last ? `${seatTitle(game, last.seat)} played ${last.move}` : "",
   });
-  part("stage").classList.toggle("reviewing", reviewed !== null);
+  byId("stage").classList.toggle("reviewing", reviewed !== null);
   moveList.show(game, ply);
 }
 
 /** @param {boolean} zoomed */
 function zoomBoard(zoomed) {
-  const board = part("board");
+  const board = byId("board");
   board.classList.toggle("zoomed", zoomed);
   board.scrollLeft = (board.scrollWidth - board.clientWidth) / 2;
-  fill(part("zoom"), zoomed ? "Shrink" : "Enlarge");
+  fill(byId("zoom"), zoomed ? "Shrink" : "Enlarge");
 }
 
 /** @param {number} ply */
@@ -125,12 +125,12 @@ async function attempt(action, failure = "That did not work") {
 }
 
 /** @returns {Promise<Setup>} */
-async function offerings() {
+async function fetchSetup() {
   return offered ?? (offered = await askServer("setup"));
 }
 
 async function newGame() {
-  const setup = await offerings();
+  const setup = await fetchSetup();
   const game = snapshot?.game;
   /** @type {NewGame} */
   const initial = {
@@ -162,29 +162,29 @@ const GAME_BUTTONS = {
   resign: (game) =>
     confirmResignation(game, (seat) => attempt(() => send("resign", { id: game.id, seat }))),
   share: (game) => snapshot?.links && showLinks(game, snapshot.links),
-  zoom: () => zoomBoard(!part("board").classList.contains("zoomed")),
+  zoom: () => zoomBoard(!byId("board").classList.contains("zoomed")),
   flip() {
     boardFlipped = !boardFlipped;
     showPosition();
   },
   async rules({ name }) {
-    const choice = (await offerings()).games.find((game) => game.name === name);
+    const choice = (await fetchSetup()).games.find((game) => game.name === name);
     if (!choice) throw new Error("This game does not describe its rules.");
     showRules(choice);
   },
 };
 
 for (const [id, action] of Object.entries(GAME_BUTTONS)) {
-  part(id).addEventListener("click", () => attempt(() => snapshot?.game && action(snapshot.game)));
+  byId(id).addEventListener("click", () => attempt(() => snapshot?.game && action(snapshot.game)));
 }
-part("new").addEventListener("click", () => attempt(newGame));
-part("load").addEventListener("click", () => fileInput.click());
-part("board").addEventListener("click", () => reviewed && review(Infinity));
-part("board").addEventListener("keydown", ({ key }) => {
+byId("new").addEventListener("click", () => attempt(newGame));
+byId("load").addEventListener("click", () => fileInput.click());
+byId("board").addEventListener("click", () => reviewed && review(Infinity));
+byId("board").addEventListener("keydown", ({ key }) => {
   if (reviewed && ["Enter", " ", "Escape"].includes(key)) review(Infinity);
 });
 fileInput.addEventListener("change", () => attempt(loadGame, "That game cannot be loaded"));
 paceInput.addEventListener("change", () =>
   attempt(() => send("pace", { ms: Number(paceInput.value) })),
 );
-followServer(receive, (connected) => (part("offline").hidden = connected));
+followServer(receive, (connected) => (byId("offline").hidden = connected));

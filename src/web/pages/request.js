@@ -1,17 +1,17 @@
-// Asking the server that a page came from.
+// JSON requests to the server that a page came from.
 
 /**
  * A function that gets `api/ROUTE`, or posts `body` to it. A refusal throws an error with the
  * server's sentence.
- * @param {string} silence What the error says when there is no answer at all.
+ * @param {string} offlineMessage The error's text when the server does not answer.
  * @returns {(route: string, body?: object) => Promise<any>}
  */
-export function connect(silence) {
+export function connect(offlineMessage) {
   return async (route, body) => {
     const headers = { "Content-Type": "application/json" };
     const request = body && { method: "POST", headers, body: JSON.stringify(body) };
     const response = await fetch(`api/${route}`, request).catch(() => {
-      throw new Error(silence);
+      throw new Error(offlineMessage);
     });
     const answer = await response.json().catch(() => null);
     if (response.ok && answer) return answer;

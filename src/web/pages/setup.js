@@ -3,7 +3,7 @@
 import { closingButton, openDialog } from "./dialogs.js";
 import { el, fill } from "./dom.js";
 import { pieceIcon } from "./pieces.js";
-import { capitalised, errorText, inWords } from "./words.js";
+import { capitalised, errorText, humanise } from "./words.js";
 
 /** @import { GameChoice, NewGame, Setup } from "./play-types.js" */
 
@@ -17,7 +17,7 @@ const CLOCK_PRESETS = [
   ["custom", "Other…"],
 ];
 
-const GAME_MASCOTS = new Map([
+const GAME_ICONS = new Map([
   ["chat-noir", { kind: "cat", seat: 1 }],
   ["hex", { kind: "stone", seat: 0 }],
   ["santorini", { kind: "worker", seat: 1 }],
@@ -105,11 +105,11 @@ export function openSetup(setup, initial, { start, load, replacing }) {
  * @param {() => void} onchange
  */
 function gameCard({ name, title, summary }, checked, onchange) {
-  const mascot = GAME_MASCOTS.get(name) ?? { kind: "counter" };
+  const icon = GAME_ICONS.get(name) ?? { kind: "counter" };
   return el(
     "label",
     {},
-    pieceIcon({ ...mascot, symbol: title.charAt(0) }),
+    pieceIcon({ ...icon, symbol: title.charAt(0) }),
     el("span", {}, el("strong", {}, title), el("small", { class: "muted" }, summary)),
     el("input", {
       type: "radio",
@@ -135,7 +135,7 @@ function optionField({ name, default: usual, choices, meaning }, value) {
     ? el("select", { name }, menu)
     : el("input", { name, value: text, placeholder: usual, autocomplete: "off" });
   const help = el("small", { class: "muted" }, capitalised(meaning), !menu && ` (${choices})`);
-  return el("label", { class: "field" }, inWords(name), control, help);
+  return el("label", { class: "field" }, humanise(name), control, help);
 }
 
 /**

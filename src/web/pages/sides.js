@@ -2,7 +2,7 @@
 
 import { el, fill } from "./dom.js";
 import { pieceIcon } from "./pieces.js";
-import { clockFace, ownSeat, seatTitle } from "./play-words.js";
+import { formatClock, ownSeat, seatTitle } from "./play-words.js";
 
 /** @import { Game } from "./play-types.js" */
 
@@ -10,7 +10,7 @@ const CLOCK_TICK_MS = 100;
 const CLOCK_LOW_MS = 10_000;
 
 /**
- * What stands for a seat: one of its pieces, or before it has any, what suits the board.
+ * A seat's icon: one of its pieces, or before it has any, a piece that suits the board.
  * @param {Game} game
  * @param {number} seat
  */
@@ -40,7 +40,7 @@ export function createSides(container) {
     if (clock_ms !== null) {
       clocks.push(() => {
         const left = clock_ms - (running ? performance.now() - arrived : 0);
-        if (face.textContent !== clockFace(left)) face.textContent = clockFace(left);
+        if (face.textContent !== formatClock(left)) face.textContent = formatClock(left);
         face.classList.toggle("low", left < CLOCK_LOW_MS);
       });
     }

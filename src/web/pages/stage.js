@@ -1,8 +1,8 @@
-// The board in play: legal moves shown, picked step by step, and chosen from where cells cannot tell.
+// The play page's board: marks legal moves, collects picked cells, and asks when moves share cells.
 
 import { createBoard } from "./board.js";
 import { el, fill } from "./dom.js";
-import { movesOffTheBoard, pickCell, prospectsAfter } from "./picker.js";
+import { movesOffTheBoard, pickCell, choicesAfter } from "./picker.js";
 import { pieceIcon } from "./pieces.js";
 import { capitalised } from "./words.js";
 
@@ -39,7 +39,7 @@ export function createStage({ board: container, chooser, tray }, onMove) {
   function onPick(cell) {
     if (!scene) return;
     picked = pickCell(scene.legal, picked, cell);
-    const { next, complete } = prospectsAfter(scene.legal, picked);
+    const { next, complete } = choicesAfter(scene.legal, picked);
     if (complete.length === 1 && !next.length) return play(complete[0].move);
     draw();
     chooser.querySelector("button")?.focus();
@@ -68,7 +68,7 @@ export function createStage({ board: container, chooser, tray }, onMove) {
   function draw() {
     if (!scene) return;
     const { frame, legal, flipped, seats, note } = scene;
-    const { next, complete } = prospectsAfter(legal, picked);
+    const { next, complete } = choicesAfter(legal, picked);
     const marks = picked.length ? { selected: picked, targets: next } : { selectable: next };
     board.show(frame, { ...marks, flipped, seats });
 

@@ -1,8 +1,8 @@
 // The cross-table, a block at a time, so that hundreds of entrants cost no more than a few.
 
 import { el } from "./dom.js";
-import { createPager, emptyNote, gamesLink, inHalves, labelled, nameLink, refill, titledCard } from "./view-parts.js";
-import { inWords } from "./words.js";
+import { createPager, emptyNote, gamesLink, formatPoints, labelled, nameLink, refill, titledCard } from "./view-parts.js";
+import { humanise } from "./words.js";
 
 /** @import {CrossTable, ShownRun, ViewScreen} from "./view-types.js" */
 
@@ -43,7 +43,7 @@ export function crossScreen(run) {
 }
 
 /**
- * The search and the pages of one side of the table.
+ * The search box and the pager for the table's rows or its columns.
  * @param {string} noun
  * @param {number} size
  * @param {() => void} changed
@@ -55,7 +55,7 @@ function crossAxis(noun, size, changed) {
     page = to;
     changed();
   };
-  const [search, pager] = [el("input", { type: "search", oninput: () => turn(1) }), createPager(noun, inWords(noun), turn)];
+  const [search, pager] = [el("input", { type: "search", oninput: () => turn(1) }), createPager(noun, humanise(noun), turn)];
   /** @type {(places: number[], names: string[]) => number[]} */
   function choose(places, names) {
     const found = places.filter((place) => names[place].toLowerCase().includes(search.value.toLowerCase()));
@@ -91,7 +91,7 @@ function crossCell({ names, rows }, row, column) {
   if (!games) return el("td", { class: row === column ? "self" : "unplayed" });
   const title = `${names[row]} against ${names[column]}: ${wins} won, ${draws} drawn, ${losses} lost`;
   const href = gamesLink({ player: names[row], opponent: names[column] });
-  const link = el("a", { href, title }, inHalves(points), el("small", null, `/${games}`));
+  const link = el("a", { href, title }, formatPoints(points), el("small", null, `/${games}`));
   const cell = el("td", { class: 2 * points < games ? "behind" : "ahead" }, link);
   cell.style.setProperty("--lead", `${Math.abs((2 * points) / games - 1) * 32}%`);
   return cell;

@@ -1,8 +1,8 @@
-// Who forfeited, by cause, and who could not play at all.
+// The faults screen: who forfeited, by cause, and who could not play at all.
 
 import { el } from "./dom.js";
 import { counted, countList, emptyNote, faultTotal, gamesLink, refill, titledCard } from "./view-parts.js";
-import { inWords } from "./words.js";
+import { humanise } from "./words.js";
 
 /** @import {Overview, ShownRun, ViewScreen} from "./view-types.js" */
 
@@ -44,5 +44,5 @@ function causeCard(fault) {
     .sort((a, b) => b.count - a.count);
   const all = el("a", { href: gamesLink({ fault: fault.cause }) }, counted(faultTotal(fault), "forfeit"));
   const meaning = el("p", { class: "muted" }, FAULT_MEANINGS.get(fault.cause), " ", all);
-  return titledCard(inWords(fault.cause), meaning, countList(counts, faultTotal(fault)));
+  return titledCard(humanise(fault.cause), meaning, countList(counts, faultTotal(fault)));
 }

@@ -1,14 +1,14 @@
-// What surrounds every screen of the viewer: the run's heading, the tabs and any warning.
+// The viewer's header: the run's heading, the tabs and any warning.
 
 import { el, fill, setAttributes } from "./dom.js";
 import { counted, faultTotal, grouped } from "./view-parts.js";
-import { inWords } from "./words.js";
+import { humanise } from "./words.js";
 
 /** @import {Heading, ShownRun} from "./view-types.js" */
 
 /** @typedef {ReturnType<typeof createViewFrame>} ViewFrame */
 
-/** @param {Map<string, {title: string}>} screens Those with a tab, by their place in the address. */
+/** @param {Map<string, {title: string}>} screens The screens that have a tab, by URL fragment. */
 export function createViewFrame(screens) {
   const [title, subtitle, status] = [el("h1"), el("p", { class: "muted" }), el("span", { hidden: true })];
   const counts = new Map([...screens.keys()].map((key) => [key, el("small")]));
@@ -25,7 +25,7 @@ export function createViewFrame(screens) {
       fill(title, name);
       if (!run) return void fill(subtitle, game);
       const { standings, format, games, missing, complete, faults } = run.overview;
-      const kind = standings.length === 2 ? "Match" : inWords(format.replace("-", " "));
+      const kind = standings.length === 2 ? "Match" : humanise(format.replace("-", " "));
       fill(subtitle, [game, kind, counted(standings.length, "engine")].join(" · "));
       const state = complete ? "Finished" : live ? "Live" : "Unfinished";
       const progress = `${missing ? `${grouped(games)} of ` : ""}${counted(games + missing, "game")}`;

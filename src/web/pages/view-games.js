@@ -2,7 +2,7 @@
 
 import { el, fill } from "./dom.js";
 import { counted, createPager, emptyNote, grouped, labelled, refill, scoreline, titledCard } from "./view-parts.js";
-import { errorText, inWords } from "./words.js";
+import { errorText, humanise } from "./words.js";
 
 /** @import {GameRow, ShownRun, ViewScreen} from "./view-types.js" */
 
@@ -36,7 +36,7 @@ export function gamesScreen(run, filter) {
       // A menu that is rebuilt closes, so it is left alone unless it has something new.
       const choices = offers[menu.key].choices;
       const chosen = filter.get(menu.key) ?? "";
-      if (!choices.some(([value]) => value === chosen)) choices.push([chosen, inWords(chosen)]);
+      if (!choices.some(([value]) => value === chosen)) choices.push([chosen, humanise(chosen)]);
       if (menu.offered === JSON.stringify(choices)) continue;
       menu.offered = JSON.stringify(choices);
       fill(menu.select, choices.map(([value, text]) => el("option", { value }, text))).value = chosen;
@@ -72,8 +72,8 @@ function gameMenus({ heading: { seats }, overview }, filter) {
   const engines = () => [["", "Any"], ...names.map((name) => [name, name])];
   const own = filter.has("player") ? [["win", "It won"], ["loss", "It lost"]] : [];
   const bySeat = [["first", `Won as ${seats[0]}`], ["second", `Won as ${seats[1]}`]];
-  const endings = overview.endings.map(([reason]) => [reason, inWords(reason)]);
-  const causes = overview.faults.map(({ cause }) => [cause, inWords(cause)]);
+  const endings = overview.endings.map(([reason]) => [reason, humanise(reason)]);
+  const causes = overview.faults.map(({ cause }) => [cause, humanise(cause)]);
   const orders = [["", "First to last"], ["latest", "Last to first"], ["longest", "Longest"], ["shortest", "Shortest"]];
   return {
     player: { label: "Engine", choices: engines() },
@@ -109,7 +109,7 @@ function gamesTable(games, seats) {
       el("td", { class: "number" }, first),
       el("td", { class: "scoreline" }, scoreline(game)),
       el("td", null, second),
-      el("td", { class: game.faults.some(Boolean) ? "bad" : "muted" }, inWords(game.reason)),
+      el("td", { class: game.faults.some(Boolean) ? "bad" : "muted" }, humanise(game.reason)),
       el("td", { class: "number wide" }, grouped(game.plies)),
     );
   });

@@ -1,4 +1,4 @@
-// The wording and the small pieces that the viewer's screens share.
+// The number formats and small components that the viewer's screens share.
 
 import { el, fill, svg } from "./dom.js";
 
@@ -15,14 +15,14 @@ export const counted = (number, noun) => `${grouped(number)} ${noun}${number ===
 export const signed = (number) => `${number > 0 ? "+" : number < 0 ? "−" : ""}${grouped(Math.abs(number))}`;
 
 /** @param {number} points */
-export const inHalves = (points) =>
+export const formatPoints = (points) =>
   points % 1 ? `${points < 1 ? "" : grouped(Math.floor(points))}½` : grouped(points);
 
 /** @type {(part: number, whole: number) => string} */
-export const inPercent = (part, whole) => (whole ? `${((100 * part) / whole).toFixed(1)}%` : "–");
+export const formatPercent = (part, whole) => (whole ? `${((100 * part) / whole).toFixed(1)}%` : "–");
 
 /** @param {number} micros */
-export function inTime(micros) {
+export function formatTime(micros) {
   const seconds = Math.round(micros / 1e6);
   if (seconds >= 60) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   const [size, unit] = micros >= 999_500 ? [1e6, "s"] : micros >= 1e3 ? [1e3, "ms"] : [1, "µs"];
@@ -57,7 +57,7 @@ export const nameLink = (name, href) => el("a", { class: "name", href, title: na
 export const labelled = (label, control) =>
   el("label", { class: "field" }, el("span", null, label), control);
 
-/** @param {string} path On a grid of 16. */
+/** @param {string} path An SVG path on a 16 by 16 grid. */
 export const controlIcon = (path) =>
   svg("svg", { class: "icon", viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: path }));
 

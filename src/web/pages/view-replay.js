@@ -1,11 +1,11 @@
-// One game: its board at any move, its graphs, and what the engines said.
+// The replay screen: a game's board at any move, its graphs, and what the engines said.
 
 import { createBoard } from "./board.js";
 import { el, fill } from "./dom.js";
 import { createMoveChart, roundBound, scoreBound } from "./view-charts.js";
-import { counted, inTime, scoreline, signed, titledCard } from "./view-parts.js";
+import { counted, formatTime, scoreline, signed, titledCard } from "./view-parts.js";
 import { createStepper } from "./view-stepper.js";
-import { inWords } from "./words.js";
+import { humanise } from "./words.js";
 
 /** @import {Frame, Picture} from "./types.js" */
 /** @import {Forfeit, LogLine, Replay, ReplayFrame, ViewScreen} from "./view-types.js" */
@@ -18,8 +18,8 @@ import { inWords } from "./words.js";
  */
 export function replayScreen(game, seats, first) {
   const plies = game.frames.length - 1;
-  const positions = wholeFrames(game.frames);
-  let [at, flipped, remembering] = [0, false, 0];
+  const positions = expandFrames(game.frames);
+  let [at, flipped, addressTimer] = [0, false, 0];
   const stepper = createStepper(plies, {
     onStep: show,
     onFlip() {
@@ -43,7 +43,7 @@ export function replayScreen(game, seats, first) {
     const current = moves[ply - 1];
     current?.setAttribute("aria-current", "step");
     board.show(positions[ply], { flipped });
-    game.frames[ply].clocks_us.forEach((left, seat) => fill(clocks[seat], left !== null && inTime(left)));
+    game.frames[ply].clocks_us.forEach((left, seat) => fill(clocks[seat], left !== null && formatTime(left)));
     for (const chart of charts) chart.show(ply);
     fill(said, aboutMove(game, seats, ply));
     // Only the list scrolls, so that a phone keeps the board in sight.
@@ -51,9 +51,9 @@ export function replayScreen(game, seats, first) {
     const least = top + (current?.offsetHeight ?? 0) - list.clientHeight;
     list.scrollTop = Math.min(top, Math.max(least, list.scrollTop));
     // Browsers limit how often the address may change.
-    clearTimeout(remembering);
+    clearTimeout(addressTimer);
     const address = `#game/${game.number}${ply === plies ? "" : `?move=${ply}`}`;
-    remembering = window.setTimeout(() => history.replaceState(null, "", address), 300);
+    addressTimer = window.setTimeout(() => history.replaceState(null, "", address), 300);
   }
 
   const stage = el("section", { class: "card stage" }, el("div", { class: "plates" }, players), boardBox, stepper.element);
@@ -70,17 +70,17 @@ export function replayScreen(game, seats, first) {
     onKey: stepper.onKey,
     leave() {
       stepper.stop();
-      clearTimeout(remembering);
+      clearTimeout(addressTimer);
     },
   };
 }
 
 /**
- * Each position whole. Pictures share the cells that did not change.
+ * Expands the frames' changes into whole positions. Pictures share the cells that did not change.
  * @param {ReplayFrame[]} frames
  * @returns {Frame[]}
  */
-function wholeFrames(frames) {
+function expandFrames(frames) {
   /** @type {Picture | null} */
   let drawn = null;
   return frames.map(({ picture, changes, state, move }) => {
@@ -98,7 +98,7 @@ function wholeFrames(frames) {
 function replayHeading(game) {
   const undecided = game.reason === "double_forfeit" ? "No result" : "Drawn";
   const result = game.winner === null ? undecided : `${game.players[game.winner].name} won`;
-  const how = `${inWords(game.reason)}, after ${counted(game.frames.length - 1, "move")}`;
+  const how = `${humanise(game.reason)}, after ${counted(game.frames.length - 1, "move")}`;
   /** @type {(number: number | null | undefined, text: string) => HTMLElement | null} */
   const link = (number, text) => (number ? el("a", { class: "button", href: `#game/${number}` }, text) : null);
   const words = el(
@@ -113,7 +113,7 @@ function replayHeading(game) {
 /** @type {(game: Replay, seat: number, seatName: string, clock: HTMLElement) => HTMLElement} */
 function playerPlate(game, seat, seatName, clock) {
   const { name, pace, cpu_us, peak_memory_kb } = game.players[seat];
-  const facts = [pace, cpu_us && `${inTime(cpu_us)} CPU`, peak_memory_kb && `${Math.ceil(peak_memory_kb / 1024)} MB`];
+  const facts = [pace, cpu_us && `${formatTime(cpu_us)} CPU`, peak_memory_kb && `${Math.ceil(peak_memory_kb / 1024)} MB`];
   const title = [el("span", { class: "seat-name" }, seatName), el("b", { class: "name", title: name }, name), clock];
   return el("div", { class: `plate by-${seat}` }, el("div", null, title), el("small", null, facts.filter(Boolean).join(" · ")));
 }
@@ -127,7 +127,7 @@ function moveButton({ move, lines }, ply, go) {
     { class: `move by-${move?.seat}`, tabindex: -1, onclick: () => go(ply) },
     el("small", null, ply),
     el("span", null, move?.text, wrote && el("i", { title: "The engine wrote something" }, " •")),
-    el("small", null, typeof move?.time_us === "number" ? inTime(move.time_us) : "forced"),
+    el("small", null, typeof move?.time_us === "number" ? formatTime(move.time_us) : "forced"),
   );
 }
 
@@ -138,19 +138,19 @@ function aboutMove(game, seats, ply) {
   const mover = move && game.players[move.seat];
   const facts = move && [
     mover?.name,
-    move.time_us === null ? "forced by the opening" : inTime(move.time_us),
+    move.time_us === null ? "forced by the opening" : formatTime(move.time_us),
     move.depth !== null && `depth ${move.depth}`,
     move.score !== null && `score ${signed(move.score)}`,
   ];
   const logged = mover ? mover.logged : game.players.some((player) => player.logged);
-  const silence = logged ? "Nothing was said." : "No log is held. Engines' info and stderr are kept after a fault, or with --keep-logs.";
+  const noLog = logged ? "Nothing was said." : "No log is held. Engines' info and stderr are kept after a fault, or with --keep-logs.";
   return [
     el("h2", null, move ? `Move ${ply}: ${move.text}` : "The start"),
     el("p", { class: "muted" }, facts?.filter(Boolean).join(" · ") ?? "Before any move"),
     el(
       "div",
       { class: "log", tabindex: 0, role: "group", "aria-label": "What the engine said" },
-      lines.length || closing.length ? logLines(lines, move ? null : seats) : el("p", { class: "muted" }, silence),
+      lines.length || closing.length ? logLines(lines, move ? null : seats) : el("p", { class: "muted" }, noLog),
       closing.length > 0 && [el("h3", null, "After the last move"), ...logLines(closing, seats)],
     ),
   ];
@@ -172,7 +172,7 @@ function forfeitCard(game, { seat, cause, ply, evidence }) {
   return el(
     "section",
     { class: "card forfeit" },
-    el("h2", null, evidence?.headline ?? `${name} forfeited ${when}: ${inWords(cause).toLowerCase()}`),
+    el("h2", null, evidence?.headline ?? `${name} forfeited ${when}: ${humanise(cause).toLowerCase()}`),
     evidence?.advice.map((sentence) => el("p", null, sentence)),
     quote("It wrote", evidence?.line),
     quote("The end of its stderr", evidence?.stderr),
@@ -192,7 +192,7 @@ function replayCharts(game, seats, onPick) {
     time_us === null ? [] : [{ ply, seat, share: (seat ? -time_us : time_us) / longest }],
   );
   const title = `Time a move: ${seats[0]} above, ${seats[1]} below`;
-  const ends = [inTime(longest), "0", inTime(longest)];
+  const ends = [formatTime(longest), "0", formatTime(longest)];
   const charts = [createMoveChart({ title, kind: "bars", points: times, plies, ends, onPick })];
   for (const [seat, { name }] of game.players.entries()) {
     const scores = moves.flatMap((move) => (move.seat === seat && move.score !== null ? [[move.ply, move.score]] : []));

@@ -46,7 +46,7 @@ function fileSource({ heading, overview, cross_table, rows }) {
 }
 
 /**
- * What `src/web/view/list.rs` does for a served run.
+ * Filters, sorts and pages an exported run's games, as `src/web/view/list.rs` does a served run's.
  * @param {GameRow[]} rows
  * @param {URLSearchParams} filter
  */

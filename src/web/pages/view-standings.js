@@ -2,8 +2,8 @@
 
 import { el } from "./dom.js";
 import { eloPlot } from "./view-charts.js";
-import { countList, gamesLink, grouped, inHalves, inPercent, nameLink, refill, signed, titledCard } from "./view-parts.js";
-import { inWords } from "./words.js";
+import { countList, gamesLink, grouped, formatPoints, formatPercent, nameLink, refill, signed, titledCard } from "./view-parts.js";
+import { humanise } from "./words.js";
 
 /** @import {Overview, ShownRun, Standing, ViewScreen} from "./view-types.js" */
 
@@ -62,30 +62,30 @@ function standingsTable(standings) {
       null,
       cell("td", "rank", place + 1),
       el("td", null, name, tags.map((tag) => el("span", { class: "tag" }, tag))),
-      bySeries && cell("td", "", inHalves(line.series?.points ?? 0)),
-      cell("td", "strong", inHalves(line.points)),
-      cell("td", "wide", inPercent(line.points, line.wins + line.draws + line.losses)),
+      bySeries && cell("td", "", formatPoints(line.series?.points ?? 0)),
+      cell("td", "strong", formatPoints(line.points)),
+      cell("td", "wide", formatPercent(line.points, line.wins + line.draws + line.losses)),
       [line.wins, line.draws, line.losses].map((games) => cell("td", "wide", grouped(games))),
       cell("td", "wide", line.faults ? el("a", { class: "bad", href: faults }, grouped(line.faults)) : "0"),
-      cell("td", "strong", line.elo === null ? "–" : wholeElo(line.elo)),
-      cell("td", "wide muted", intervalInWords(line)),
-      el("td", { class: "plot", title: intervalInWords(line) }, plot.row(line)),
+      cell("td", "strong", line.elo === null ? "–" : formatElo(line.elo)),
+      cell("td", "wide muted", formatInterval(line)),
+      el("td", { class: "plot", title: formatInterval(line) }, plot.row(line)),
     );
   });
   return el("table", { class: "standings" }, el("thead", null, head), el("tbody", null, rows));
 }
 
 /**
- * A half goes to the even neighbour, so that the page agrees with the terminal.
+ * Formats a rating, rounding halves to even so that the page agrees with the terminal.
  * @param {number} elo
  */
-function wholeElo(elo) {
+function formatElo(elo) {
   return signed(Math.abs(elo % 1) === 0.5 ? 2 * Math.round(elo / 2) : Math.round(elo));
 }
 
 /** @param {Standing} line */
-function intervalInWords({ elo_low, elo_high }) {
-  const [low, high] = [elo_low, elo_high].map((end) => end !== null && wholeElo(end));
+function formatInterval({ elo_low, elo_high }) {
+  const [low, high] = [elo_low, elo_high].map((end) => end !== null && formatElo(end));
   return low && high ? `${low} to ${high}` : low ? `over ${low}` : high ? `under ${high}` : "–";
 }
 
@@ -102,7 +102,7 @@ function seatsCard({ heading, overview: { seats, games } }) {
 
 /** @param {Overview} overview */
 function endingsCard({ endings, games }) {
-  const counts = endings.map(([reason, count]) => ({ label: inWords(reason), href: gamesLink({ reason }), count }));
+  const counts = endings.map(([reason, count]) => ({ label: humanise(reason), href: gamesLink({ reason }), count }));
   return titledCard("How games ended", countList(counts.sort((a, b) => b.count - a.count), games));
 }
 
@@ -110,7 +110,7 @@ function endingsCard({ endings, games }) {
 function termsCard({ options, paces, seed }) {
   const terms = [
     ["Time", paces.join("; ")],
-    ...Object.entries(options).map(([key, value]) => [inWords(key), JSON.stringify(value)]),
+    ...Object.entries(options).map(([key, value]) => [humanise(key), JSON.stringify(value)]),
     ...(seed ? [["Seed", seed]] : []),
   ];
   const entries = terms.flatMap(([term, value]) => [el("dt", null, term), el("dd", null, value)]);

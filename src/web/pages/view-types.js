@@ -1,5 +1,5 @@
-// What `src/web/view/` sends, and how the viewer's parts fit together. Types only.
-// A seat is 0 or 1, and whatever comes in twos is by seat.
+// The JSON that `src/web/view/` sends, and the viewer's own interfaces. Types only.
+// A seat is 0 or 1, and every pair is indexed by seat.
 
 /** @typedef {{name: string, game: string, seats: string[]}} Heading */
 /** @typedef {{points: number, wins: number, draws: number, losses: number, faults: number}} Tally */

@@ -1,4 +1,4 @@
-// The wording that both pages use.
+// Text formatting that both pages use.
 
 /** @param {string} text */
 export function capitalised(text) {
@@ -6,7 +6,7 @@ export function capitalised(text) {
 }
 
 /** @param {string} word As records spell it: `illegal_move`. */
-export function inWords(word) {
+export function humanise(word) {
   return capitalised(word.replaceAll("_", " "));
 }
 
