@@ -35,3 +35,32 @@ impl Budget {
         self.time.is_some_and(|time| self.began.elapsed() >= time)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn budget(limit_ms: u64, budget_ms: u64, bounded: bool) -> Budget {
+        let mut turn = Turn::default();
+        (turn.limit_ms, turn.budget_ms) = (Some(limit_ms), Some(budget_ms));
+        Budget::of(&turn, bounded)
+    }
+
+    #[test]
+    fn at_ten_milliseconds_a_move_a_search_is_stopped_after_seven() {
+        let seven = Duration::from_millis(7);
+        for bounded in [false, true] {
+            let budget = budget(10, 9, bounded);
+            assert_eq!(budget.time, Some(seven));
+            assert!(
+                Budget { began: budget.began.checked_sub(seven).unwrap(), ..budget }.is_spent()
+            );
+        }
+    }
+
+    #[test]
+    fn a_search_takes_its_share_of_a_game_clock_or_four_shares_if_it_is_bounded() {
+        let times = [false, true].map(|bounded| budget(30_000, 1_000, bounded).time);
+        assert_eq!(times, [1, 4].map(|seconds| Some(Duration::from_secs(seconds))));
+    }
+}

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::harness::{Lab, assert_has, column, items, json_lines, quote};
 
 const GAMES: [&str; 5] = ["chat-noir", "hex", "santorini", "chess", "antichess"];
-/// Each with a limit on its work, so that the clock has no say.
+/// The engines, each with a limit on its work, so that its moves do not depend on the clock.
 const BOUNDED: [&str; 4] =
     ["greedy", "alphabeta --depth 2", "alphabeta --nodes 400", "mcts --nodes 100"];
 
@@ -71,8 +71,10 @@ fn each_reports_its_search_and_a_legal_line_that_begins_with_its_move() {
     }
 }
 
+/// The wide margin keeps the machine's speed out of this test. The engines' unit tests check,
+/// without timing anything, that a search gets 7 ms of the 10 and stops when they are spent.
 #[test]
-fn none_loses_on_time_at_ten_milliseconds_a_move() {
+fn each_plays_legal_moves_in_every_game_when_its_search_is_cut_short() {
     for game in GAMES.into_iter().chain(["hex --set size=26"]) {
         for engine in ["greedy", "alphabeta", "alphabeta --threads 2", "mcts", "mcts --threads 2"] {
             let flags = "--seed 1 --games 1 --move-limit 24 --move-time 10ms --margin 500ms";

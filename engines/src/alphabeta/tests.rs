@@ -208,10 +208,22 @@ fn it_searches_exactly_the_nodes_allowed_and_always_has_a_legal_line() {
 }
 
 #[test]
-fn with_no_time_left_it_stops_within_a_few_nodes() {
-    let budget = Budget { time: Some(Duration::ZERO), ..untimed() };
-    let game = begin::<Hex>(&json!({"size": 26}), 0);
-    assert!(Team::new(UNLIMITED, Hex::GUESSES, 1).think(&game, budget).1 < 20);
+fn with_no_time_left_each_thread_stops_within_a_few_nodes() {
+    fn check<G: Evaluate>(options: &Value) {
+        let budget = Budget { time: Some(Duration::ZERO), ..untimed() };
+        for threads in [1, 2] {
+            // The limit on nodes only ends a search that ignores the clock.
+            let arguments = AlphaBeta { threads, nodes: Some(1000), ..UNLIMITED };
+            let mut team = Team::new(arguments, G::GUESSES, 1);
+            let (_, nodes) = team.think(&begin::<G>(options, 0), budget);
+            assert!(nodes < 20 * u64::from(threads), "{nodes} in {}", G::ABOUT.name);
+        }
+    }
+    check::<Hex>(&json!({"size": 26}));
+    check::<ChatNoir>(&json!({}));
+    check::<Santorini>(&json!({}));
+    check::<Chess>(&json!({}));
+    check::<Antichess>(&json!({}));
 }
 
 #[test]

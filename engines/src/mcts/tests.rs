@@ -192,6 +192,13 @@ fn threads_add_their_playouts_to_one_tree() {
 }
 
 #[test]
+fn with_no_time_left_no_thread_begins_a_playout() {
+    let mut search = Search::new(&Mcts { nodes: Some(100), threads: 2, memory: 64 }, 1, None);
+    let budget = Budget { time: Some(Duration::ZERO), ..untimed() };
+    assert_eq!(search.run(&start::<Hex>(json!({"size": 26}), ""), budget).1.nodes, Some(0));
+}
+
+#[test]
 fn with_no_time_at_all_it_still_takes_a_win() {
     let history = start::<Hex>(json!({"size": 3}), "a1 c1 a2 c2");
     let (best, info) =
