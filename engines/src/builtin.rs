@@ -10,7 +10,7 @@ use crate::bridge::{self, Bridge, Gtp, Uci};
 use crate::greedy::Greedy;
 use crate::mcts::Mcts;
 use crate::random::Random;
-use crate::thinker::{Method, Thinker};
+use crate::searcher::{Method, Thinker};
 
 /// A bundled engine and its arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]

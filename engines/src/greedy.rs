@@ -4,10 +4,10 @@ use bot_arbiter_games::{History, Seat, Status};
 use bot_arbiter_protocol::{Info, Reporter, Start};
 
 use crate::budget::Budget;
-use crate::dice::Dice;
 use crate::evaluation::{Evaluate, MAX_ESTIMATE};
 use crate::playout::Playout;
-use crate::thinker::{Method, Searcher};
+use crate::rng::Dice;
+use crate::searcher::{Method, Searcher};
 
 /// The score of a game that has been won.
 const WIN: i32 = MAX_ESTIMATE;

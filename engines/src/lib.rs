@@ -24,15 +24,15 @@ mod alphabeta;
 mod bridge;
 mod budget;
 mod builtin;
-mod dice;
 mod evaluation;
 mod follower;
 mod greedy;
 mod mcts;
 mod playout;
 mod random;
+mod rng;
+mod searcher;
 mod starters;
-mod thinker;
 
 pub use builtin::Builtin;
 

@@ -5,8 +5,8 @@ use bot_arbiter_games::chess::Chess;
 use bot_arbiter_games::santorini::Santorini;
 use bot_arbiter_games::{Seat, Status};
 
-use crate::dice::Dice;
 use crate::evaluation::Evaluate;
+use crate::rng::Dice;
 
 /// The number of slots in a [`Trace`].
 const SLOTS: usize = 1024;

@@ -3,8 +3,8 @@
 use bot_arbiter_games::{Game, Visitor, visit};
 use bot_arbiter_protocol::{Choice, Engine, Part, Ready, Reporter, Start, Turn};
 
-use crate::dice::Dice;
 use crate::follower::{begin, recognise};
+use crate::rng::Dice;
 
 pub(crate) struct Random {
     dice: Dice,

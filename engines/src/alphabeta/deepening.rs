@@ -2,10 +2,10 @@
 
 use bot_arbiter_games::Seat;
 
+use super::move_hash::Tag;
 use super::node::{Node, Window};
 use super::score::WIN;
 use super::search::{Search, Stopped};
-use super::tag::Tag;
 use crate::evaluation::Evaluate;
 
 /// How far a score is expected to move from one depth to the next.

@@ -4,12 +4,12 @@
 //! transposition table, in which each finds what the others have finished (lazy SMP).
 
 mod deepening;
+mod move_hash;
 mod node;
 mod order;
 mod score;
 mod search;
 mod table;
-mod tag;
 #[cfg(test)]
 mod tests;
 
@@ -26,10 +26,10 @@ use self::order::Order;
 use self::search::{Search, Shared};
 use self::table::Table;
 use crate::budget::Budget;
-use crate::dice::Dice;
 use crate::evaluation::{Evaluate, Guesses};
 use crate::playout::Playout;
-use crate::thinker::{Method, Searcher};
+use crate::rng::Dice;
+use crate::searcher::{Method, Searcher};
 
 const MAX_DEPTH: u8 = 100;
 /// No line is followed further, however it is extended.

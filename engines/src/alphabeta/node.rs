@@ -2,8 +2,8 @@
 
 use bot_arbiter_games::Seat;
 
+use super::move_hash::Tag;
 use super::score::INFINITY;
-use super::tag::Tag;
 
 /// The mover is sure of `alpha`, and the opponent will not allow `beta`.
 #[derive(Clone, Copy)]

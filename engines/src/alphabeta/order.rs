@@ -1,8 +1,8 @@
 //! The order in which moves are tried. The sooner the best comes, the more is cut off.
 
 use super::MAX_PLY;
+use super::move_hash::Tag;
 use super::node::{Node, Window};
-use super::tag::Tag;
 use crate::evaluation::Evaluate;
 
 // The ranks, from the top. A quiet move has the sum of two merits, and a losing one less.

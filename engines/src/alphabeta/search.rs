@@ -9,11 +9,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use bot_arbiter_games::Status;
 
 use super::MAX_PLY;
+use super::move_hash::Tag;
 use super::node::{Node, Window};
 use super::order::{self, Order, Ranked};
 use super::score::{self, INFINITY, WIN, is_decisive};
 use super::table::{Bound, Entry, Table};
-use super::tag::Tag;
 use crate::budget::Budget;
 use crate::evaluation::{Evaluate, Guesses};
 

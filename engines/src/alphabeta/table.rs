@@ -6,7 +6,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::tag::Tag;
+use super::move_hash::Tag;
 
 /// How a stored score stands to the position's true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

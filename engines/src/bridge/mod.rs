@@ -2,8 +2,8 @@
 //!
 //! A bridge starts one process, at the first game, and keeps it for every later one.
 
-mod allowance;
 mod gtp;
+mod move_time;
 mod outputs;
 mod program;
 mod uci;

@@ -20,10 +20,10 @@ use clap::value_parser;
 use self::simulation::Simulator;
 use self::tree::Tree;
 use crate::budget::Budget;
-use crate::dice::Dice;
 use crate::evaluation::Evaluate;
 use crate::playout::Playout;
-use crate::thinker::{Method, Searcher};
+use crate::rng::Dice;
+use crate::searcher::{Method, Searcher};
 
 /// The arguments of `builtin:mcts`.
 #[derive(Clone, Debug, PartialEq, Eq, clap::Args)]

@@ -4,8 +4,8 @@ use bot_arbiter_games::{Game, History, Seat, Status};
 
 use super::node::{Children, Node, Proof, Tally};
 use super::tree::Tree;
-use crate::dice::Dice;
 use crate::playout::{Candidate, Playout, Trace};
+use crate::rng::Dice;
 
 /// The tree grows no deeper, which bounds the stack that it takes to drop it.
 const MAX_DEPTH: usize = 200;

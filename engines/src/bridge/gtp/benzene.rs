@@ -6,7 +6,7 @@ use bot_arbiter_protocol::{Info, Turn};
 
 use super::session::Session;
 use crate::bridge::Setting;
-use crate::bridge::allowance::Allowance;
+use crate::bridge::move_time::Allowance;
 
 /// The commands that set a search's parameters.
 const PARAMETERS: [&str; 2] = ["param_mohex", "param_wolve"];

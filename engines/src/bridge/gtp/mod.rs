@@ -11,7 +11,7 @@ use bot_arbiter_protocol::{Choice, Engine, Ready, Reporter, Start, Turn};
 
 use self::board::Board;
 use self::session::Session;
-use super::allowance::Allowance;
+use super::move_time::Allowance;
 use super::program::Program;
 use super::{Bridge, Setting};
 use crate::follower::begin;

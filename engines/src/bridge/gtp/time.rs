@@ -11,7 +11,7 @@ use bot_arbiter_protocol::{Limits, Start, Turn};
 
 use super::COLOURS;
 use super::session::Session;
-use crate::bridge::allowance::{Allowance, less_reserve};
+use crate::bridge::move_time::{Allowance, less_reserve};
 use crate::bridge::program::note;
 
 /// Tells the program the game's limits, if it can be told.

@@ -11,7 +11,7 @@ use bot_arbiter_protocol::{Choice, Engine, Ready, Reporter, Start, Turn};
 use self::options::Options;
 use self::position::Position;
 use super::Bridge;
-use super::allowance::{Allowance, less_reserve};
+use super::move_time::{Allowance, less_reserve};
 use super::program::Program;
 
 /// The words that begin a program's messages. Whatever stands before one is to be skipped.

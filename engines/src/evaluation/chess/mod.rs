@@ -1,11 +1,11 @@
 //! What a position in Chess is worth, in hundredths of a pawn.
 
-mod ending;
+mod endgame;
 pub(super) mod exchange;
 pub(super) mod geometry;
 mod pawns;
 mod pieces;
-mod tally;
+mod tapered;
 mod weights;
 
 use bot_arbiter_games::Seat;
@@ -23,7 +23,7 @@ impl Evaluate for Chess {
         let [ours, theirs] = pieces::count(board);
         let lead = ours.lead(&theirs, board);
         let leader = if lead > 0 { us } else { !us };
-        lead.signum() * ending::adjust(board, leader, lead.abs()).min(MAX_ESTIMATE / 2)
+        lead.signum() * endgame::adjust(board, leader, lead.abs()).min(MAX_ESTIMATE / 2)
     }
 
     fn is_forced(&self) -> bool {
@@ -40,7 +40,7 @@ impl Evaluate for Chess {
 
     fn pass(&self) -> Option<Self> {
         // With pawns and at most a knight or bishop, having to move often loses.
-        (ending::force(self.board(), self.board().side_to_move()) > 3).then(|| self.null_move())?
+        (endgame::force(self.board(), self.board().side_to_move()) > 3).then(|| self.null_move())?
     }
 }
 

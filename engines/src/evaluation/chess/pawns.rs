@@ -3,7 +3,7 @@
 use bot_arbiter_games::internal::cozy_chess::{BitBoard, Board, Color, Piece, Rank, Square};
 
 use super::geometry::{advance, ahead, beside, distance, forward, inwardness};
-use super::tally::Tally;
+use super::tapered::Tally;
 use super::weights::*;
 
 /// The squares that the pawns of `color` attack.

@@ -7,7 +7,7 @@ use bot_arbiter_games::internal::cozy_chess::{
 use super::exchange::attacks;
 use super::geometry::{advance, ahead, beside, forward, inwardness};
 use super::pawns::{self, guarded};
-use super::tally::Tally;
+use super::tapered::Tally;
 use super::weights::*;
 
 const OFFICERS: [Piece; 4] = [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];

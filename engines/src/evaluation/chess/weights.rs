@@ -4,7 +4,7 @@
 //! gives quiet positions; only the tempo is set lower. Features overlap, so one number alone may
 //! look odd. A list of four is for a knight, bishop, rook and queen.
 
-use super::tally::Weight;
+use super::tapered::Weight;
 
 /// For having the move.
 pub(super) const TEMPO: Weight = (20, 20);

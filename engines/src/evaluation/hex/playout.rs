@@ -6,8 +6,8 @@ use bot_arbiter_games::hex::{Hex, Move};
 use bot_arbiter_games::{Cell, Game, Seat};
 
 use super::{Grid, PLACES, STRIDE, WINNING, place, potentials, ring, sides};
-use crate::dice::Dice;
 use crate::playout::{Candidate, Playout, Trace};
+use crate::rng::Dice;
 
 /// A stone of each seat. They lie in different bytes, so that shifts gather a ring of both at once.
 const STONE: [u16; 2] = [1, 1 << 8];
