@@ -1,4 +1,4 @@
-//! How much one move may cost: in time, as the turn says, and in work, as the arguments say.
+//! Time management: how long a bundled engine may search for one move.
 
 use std::time::{Duration, Instant};
 
@@ -6,7 +6,7 @@ use bot_arbiter_protocol::Turn;
 
 /// The time for a move when nothing else limits it.
 const UNTIMED: Duration = Duration::from_secs(1);
-/// Kept back from the limit, for the reply to be written and for the system's whims.
+/// The least time kept back from the limit, for writing the reply and for scheduling delays.
 const RESERVE: Duration = Duration::from_millis(3);
 
 /// When a search must stop.
@@ -17,7 +17,7 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    /// The time for `turn`. A search that is `bounded` by depth or nodes is hurried only when its
+    /// The time for `turn`. A search that is `bounded` by depth or nodes is cut short only when its
     /// clock leaves no choice, so that its moves depend on the machine as little as they can.
     pub(crate) fn of(turn: &Turn, bounded: bool) -> Self {
         let [limit, share] =

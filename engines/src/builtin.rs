@@ -10,7 +10,7 @@ use crate::bridge::{self, Bridge, Gtp, Uci};
 use crate::greedy::Greedy;
 use crate::mcts::Mcts;
 use crate::random::Random;
-use crate::searcher::{Method, Thinker};
+use crate::searcher::{Algorithm, SearchEngine};
 
 /// A bundled engine and its arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ pub enum EngineCommand {
 
 #[derive(Parser)]
 #[command(name = "builtin:", no_binary_name = true, disable_help_subcommand = true)]
-struct Words {
+struct CommandLine {
     #[command(subcommand)]
     engine: EngineCommand,
 }
@@ -64,7 +64,7 @@ impl Builtin {
             let all = all.collect::<Vec<_>>().join(", ");
             return Err(format!("there is no builtin:{name}. The bundled engines are: {all}"));
         }
-        let parsed = Words::try_parse_from(words.iter().map(AsRef::as_ref));
+        let parsed = CommandLine::try_parse_from(words.iter().map(AsRef::as_ref));
         parsed.map(|words| Self(words.engine)).map_err(|error| {
             let text = error.to_string();
             let first_line = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
@@ -72,7 +72,7 @@ impl Builtin {
         })
     }
 
-    /// Its name.
+    /// The engine's name, without `builtin:`.
     pub fn name(&self) -> &'static str {
         match &self.0 {
             EngineCommand::Random => "random",
@@ -84,7 +84,7 @@ impl Builtin {
         }
     }
 
-    /// Changes whenever the same seed and arguments could give another move.
+    /// The engine's version. It changes whenever a seed and arguments could give another move.
     pub fn version(&self) -> &'static str {
         match &self.0 {
             EngineCommand::Random => "1",
@@ -99,13 +99,13 @@ impl Builtin {
     pub fn serve(&self, input: impl BufRead, output: impl Write) -> io::Result<()> {
         match &self.0 {
             EngineCommand::Random => serve(&mut Random::default(), input, output),
-            EngineCommand::Greedy(method) => {
-                serve(&mut Thinker::new(method.clone()), input, output)
+            EngineCommand::Greedy(args) => {
+                serve(&mut SearchEngine::new(args.clone()), input, output)
             }
-            EngineCommand::AlphaBeta(method) => {
-                serve(&mut Thinker::new(method.clone()), input, output)
+            EngineCommand::AlphaBeta(args) => {
+                serve(&mut SearchEngine::new(args.clone()), input, output)
             }
-            EngineCommand::Mcts(method) => serve(&mut Thinker::new(method.clone()), input, output),
+            EngineCommand::Mcts(args) => serve(&mut SearchEngine::new(args.clone()), input, output),
             EngineCommand::Uci(bridge) => serve(&mut Uci::new(bridge), input, output),
             EngineCommand::Gtp(bridge) => serve(&mut Gtp::new(bridge), input, output),
         }

@@ -4,13 +4,13 @@ use bot_arbiter_games::{History, Seat, Status};
 use bot_arbiter_protocol::{Info, Reporter, Start};
 
 use crate::budget::Budget;
-use crate::evaluation::{Evaluate, MAX_ESTIMATE};
+use crate::evaluation::{Evaluate, MAX_EVAL};
 use crate::playout::Playout;
-use crate::rng::Dice;
-use crate::searcher::{Method, Searcher};
+use crate::rng::SeededRng;
+use crate::searcher::{Algorithm, Searcher};
 
 /// The score of a game that has been won.
-const WIN: i32 = MAX_ESTIMATE;
+const WIN: i32 = MAX_EVAL;
 
 /// The arguments of `builtin:greedy`.
 #[derive(Clone, Debug, PartialEq, Eq, clap::Args)]
@@ -20,7 +20,7 @@ impl Greedy {
     pub(crate) const VERSION: &str = "1";
 }
 
-impl Method for Greedy {
+impl Algorithm for Greedy {
     const NAME: &'static str = "greedy";
 
     fn is_bounded(&self) -> bool {
@@ -28,22 +28,22 @@ impl Method for Greedy {
     }
 
     fn searcher<G: Evaluate + Playout>(&self, start: &Start) -> Box<dyn Searcher<G>> {
-        Box::new(Glance { dice: Dice::new(start.seed) })
+        Box::new(GreedySearcher { rng: SeededRng::new(start.seed) })
     }
 }
 
-struct Glance {
-    dice: Dice,
+struct GreedySearcher {
+    rng: SeededRng,
 }
 
-impl Glance {
-    /// The best move, its score, and how many positions were judged.
+impl GreedySearcher {
+    /// The best move, its score, and how many positions were evaluated.
     fn best<G: Evaluate>(&mut self, history: &History<G>, budget: Budget) -> (G::Move, i32, u64) {
         let Status::ToMove(me) = history.status() else { unreachable!("the game is not over") };
         let mut moves = Vec::new();
         history.moves(&mut moves);
         // The first of equal moves is taken, and a search that is cut short has seen a fair sample.
-        self.dice.shuffle(&mut moves);
+        self.rng.shuffle(&mut moves);
 
         // A win is far cheaper to see than an evaluation, so there is always time to look for one.
         let wins = |&&legal: &&G::Move| {
@@ -54,10 +54,10 @@ impl Glance {
             return (winning, WIN, 1);
         }
 
-        let (mut best, mut best_score, mut judged) = (moves[0], i32::MIN, 0);
+        let (mut best, mut best_score, mut evaluated) = (moves[0], i32::MIN, 0);
         for legal in moves {
             let score = score(&after(history, legal), me);
-            judged += 1;
+            evaluated += 1;
             if score > best_score {
                 (best, best_score) = (legal, score);
             }
@@ -65,17 +65,17 @@ impl Glance {
                 break;
             }
         }
-        (best, best_score, judged)
+        (best, best_score, evaluated)
     }
 }
 
-impl<G: Evaluate> Searcher<G> for Glance {
+impl<G: Evaluate> Searcher<G> for GreedySearcher {
     fn choose(&mut self, history: &History<G>, budget: Budget, to: &mut Reporter<'_>) -> G::Move {
-        let (best, score, judged) = self.best(history, budget);
+        let (best, score, evaluated) = self.best(history, budget);
         let mut info = Info::default();
         info.depth = Some(1);
         info.score = Some(score.into());
-        info.nodes = Some(judged);
+        info.nodes = Some(evaluated);
         info.pv = vec![G::spell(best)];
         to.report(info);
         best
@@ -119,11 +119,11 @@ mod tests {
         played(History::start(options.as_object().unwrap(), 1).unwrap(), moves)
     }
 
-    /// The move, and how many positions were judged.
+    /// The move, and how many positions were evaluated.
     fn choose<G: Evaluate>(game: &History<G>, seed: u64, time: Option<Duration>) -> (String, u64) {
         let budget = Budget { began: Instant::now(), time };
-        let (best, _, judged) = Glance { dice: Dice::new(seed) }.best(game, budget);
-        (best.to_string(), judged)
+        let (best, _, evaluated) = GreedySearcher { rng: SeededRng::new(seed) }.best(game, budget);
+        (best.to_string(), evaluated)
     }
 
     #[test]

@@ -18,7 +18,7 @@
 //! The example `best_move` has a search solve a position of chess. The moves that an engine chooses
 //! may change along with its [`version`](Builtin::version).
 //!
-//! What this documentation shows is promised, and what it hides is not.
+//! Everything in this documentation is stable API. Hidden items are not.
 
 mod alphabeta;
 mod bridge;
@@ -36,8 +36,8 @@ mod starters;
 
 pub use builtin::Builtin;
 
-/// What only the `arbiter` command needs. It is no part of this library's promise: any release may
-/// change or remove it, as it may whatever else is hidden from the documentation.
+/// Items for the `arbiter` command only. They are not stable API: like every hidden item, they may
+/// change or go in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bridge::BridgeWords;

@@ -1,4 +1,4 @@
-//! What a Monte Carlo search asks of a game: which moves look promising, and how a position tends to end.
+//! What Monte Carlo tree search needs from a game: candidate moves, priors and playouts.
 
 use bot_arbiter_games::antichess::Antichess;
 use bot_arbiter_games::chess::Chess;
@@ -6,11 +6,11 @@ use bot_arbiter_games::santorini::Santorini;
 use bot_arbiter_games::{Seat, Status};
 
 use crate::evaluation::Evaluate;
-use crate::rng::Dice;
+use crate::rng::SeededRng;
 
-/// The number of slots in a [`Trace`].
+/// The number of slots in a [`AmafTable`].
 const SLOTS: usize = 1024;
-/// The evaluation that stands for three chances in four.
+/// The evaluation that stands for a 75% chance of winning.
 const CLEAR_LEAD: f32 = 300.0;
 
 /// A move that is worth searching.
@@ -30,7 +30,7 @@ pub(crate) trait Playout: Evaluate {
     const EXPAND_AFTER: u32 = 1;
     /// How many playouts a prior is worth.
     const PRIOR_WEIGHT: u32 = 2;
-    /// How much a move gains from having been tried little.
+    /// The exploration constant of UCT.
     const EXPLORATION: f32 = 0.1;
 
     /// A number from 1 to 1023 for a move of `mover` that is about as good later as it is now.
@@ -43,12 +43,12 @@ pub(crate) trait Playout: Evaluate {
     fn candidates(&self, mover: Seat) -> Vec<Candidate<Self::Move>> {
         let mut moves = Vec::with_capacity(128);
         self.moves(&mut moves);
-        let judge = |legal| Candidate { legal, prior: glance(self, mover, legal) };
+        let judge = |legal| Candidate { legal, prior: eval_prior(self, mover, legal) };
         moves.into_iter().map(judge).collect()
     }
 
     /// Plays on from a game that is not over, and gives the result for `mover`, from 0 to 1.
-    fn play_out(&self, mover: Seat, _dice: &mut Dice, _trace: &mut Trace) -> f32 {
+    fn play_out(&self, mover: Seat, _dice: &mut SeededRng, _trace: &mut AmafTable) -> f32 {
         self.candidates(mover).iter().map(|candidate| candidate.prior).fold(0.0, f32::max)
     }
 }
@@ -61,31 +61,31 @@ impl Playout for Antichess {}
 
 /// The chance of winning that an evaluation stands for. It takes plain arithmetic alone, which is
 /// the same on every machine.
-fn chance(evaluation: i32) -> f32 {
+fn win_chance(evaluation: i32) -> f32 {
     let lead = evaluation as f32;
     0.5 + 0.5 * lead / (lead.abs() + CLEAR_LEAD)
 }
 
-/// The chance of `mover` after a move, by the evaluation. Only a win is worth 1.
-pub(crate) fn glance<G: Evaluate>(game: &G, mover: Seat, legal: G::Move) -> f32 {
+/// The chance that `mover` wins after a move, by the evaluation. Only a win is worth 1.
+pub(crate) fn eval_prior<G: Evaluate>(game: &G, mover: Seat, legal: G::Move) -> f32 {
     let mut next = game.clone();
     next.play(legal);
     match next.status() {
-        Status::ToMove(seat) if seat == mover => chance(next.evaluate(seat)),
-        Status::ToMove(seat) => chance(-next.evaluate(seat)),
+        Status::ToMove(seat) if seat == mover => win_chance(next.evaluate(seat)),
+        Status::ToMove(seat) => win_chance(-next.evaluate(seat)),
         Status::Over(outcome) => outcome.winner.map_or(0.5, |seat| f32::from(seat == mover)),
     }
 }
 
-/// Who played in which [slots](Playout::slot), in each playout of one simulation.
-pub(crate) struct Trace {
+/// The all-moves-as-first table: who played each [slot](Playout::slot), in each playout.
+pub(crate) struct AmafTable {
     /// By seat and slot, a bit for each playout.
     marks: [[u8; SLOTS]; 2],
     /// The bits of the playouts that are being recorded.
     recording: u8,
 }
 
-impl Trace {
+impl AmafTable {
     pub(crate) fn new() -> Self {
         Self { marks: [[0; SLOTS]; 2], recording: 1 }
     }
@@ -95,7 +95,7 @@ impl Trace {
         self.marks[mover][slot] |= self.recording;
     }
 
-    /// From now on, moves count for this set of playouts.
+    /// Sets the playouts for which later moves are marked.
     pub(crate) fn record(&mut self, playouts: u8) {
         self.recording = playouts;
     }

@@ -1,4 +1,4 @@
-//! The part that every thinking engine shares: following a built-in game, whichever it is.
+//! What `greedy`, `alphabeta` and `mcts` share: the engine that follows a game and calls a search.
 
 use bot_arbiter_games::antichess::Antichess;
 use bot_arbiter_games::chat_noir::ChatNoir;
@@ -10,48 +10,48 @@ use bot_arbiter_protocol::{Choice, Engine, Ready, Reporter, Start, Turn};
 
 use crate::budget::Budget;
 use crate::evaluation::Evaluate;
-use crate::follower::{begin, recognise};
+use crate::follower::{load_start, parse_played};
 use crate::playout::Playout;
 
-/// A way to choose moves, in any game that can be evaluated and played out.
-pub(crate) trait Method {
+/// A search algorithm and its arguments, for any game that can be evaluated and played out.
+pub(crate) trait Algorithm {
     const NAME: &'static str;
 
-    /// Whether its work on a move has a limit other than time.
+    /// Whether the search has a limit other than time.
     fn is_bounded(&self) -> bool;
 
     /// A searcher for the game that `start` begins. This is off the clock.
     fn searcher<G: Evaluate + Playout>(&self, start: &Start) -> Box<dyn Searcher<G>>;
 }
 
-/// One engine's thinking during one game.
+/// An algorithm's state during one game.
 pub(crate) trait Searcher<G: Game> {
-    /// Hears each move of the game, its own included.
+    /// Called with each move of the game, the engine's own included.
     fn advance(&mut self, _played: G::Move) {}
 
     /// Chooses a move in a game that is not over.
     fn choose(&mut self, history: &History<G>, budget: Budget, to: &mut Reporter<'_>) -> G::Move;
 }
 
-/// The engine that thinks by a [`Method`].
-pub(crate) struct Thinker<M> {
-    method: M,
-    game: Option<Box<dyn Following>>,
+/// The engine that chooses its moves by an [`Algorithm`].
+pub(crate) struct SearchEngine<M> {
+    algorithm: M,
+    game: Option<Box<dyn DynSearcher>>,
 }
 
-impl<M: Method> Thinker<M> {
-    pub(crate) fn new(method: M) -> Self {
-        Self { method, game: None }
+impl<M: Algorithm> SearchEngine<M> {
+    pub(crate) fn new(algorithm: M) -> Self {
+        Self { algorithm, game: None }
     }
 
-    fn follow<G: Evaluate + Playout>(&self, start: &Start) -> Result<Box<dyn Following>, String> {
-        Ok(Box::new((begin::<G>(start)?, self.method.searcher::<G>(start))))
+    fn follow<G: Evaluate + Playout>(&self, start: &Start) -> Result<Box<dyn DynSearcher>, String> {
+        Ok(Box::new((load_start::<G>(start)?, self.algorithm.searcher::<G>(start))))
     }
 }
 
-impl<M: Method> Engine for Thinker<M> {
+impl<M: Algorithm> Engine for SearchEngine<M> {
     fn start(&mut self, start: &Start) -> Result<Ready, String> {
-        // The last game's memory goes before this one's is taken.
+        // Free the last game's memory before allocating this one's.
         self.game = None;
         self.game = Some(match start.game.as_str() {
             "chat-noir" => self.follow::<ChatNoir>(start),
@@ -67,14 +67,14 @@ impl<M: Method> Engine for Thinker<M> {
     }
 
     fn turn(&mut self, turn: &Turn, reporter: &mut Reporter<'_>) -> Result<Choice, String> {
-        let budget = Budget::of(turn, self.method.is_bounded());
+        let budget = Budget::of(turn, self.algorithm.is_bounded());
         let game = self.game.as_mut().ok_or("a turn came before any start")?;
         game.answer(turn, budget, reporter).map(Choice::Move)
     }
 }
 
 /// A game and its searcher, with the game's type hidden.
-trait Following {
+trait DynSearcher {
     fn answer(
         &mut self,
         turn: &Turn,
@@ -83,7 +83,7 @@ trait Following {
     ) -> Result<String, String>;
 }
 
-impl<G: Game> Following for (History<G>, Box<dyn Searcher<G>>) {
+impl<G: Game> DynSearcher for (History<G>, Box<dyn Searcher<G>>) {
     fn answer(
         &mut self,
         turn: &Turn,
@@ -92,7 +92,7 @@ impl<G: Game> Following for (History<G>, Box<dyn Searcher<G>>) {
     ) -> Result<String, String> {
         let (history, searcher) = self;
         for text in &turn.played {
-            let played = recognise(history.game(), text)?;
+            let played = parse_played(history.game(), text)?;
             history.play(played);
             searcher.advance(played);
         }

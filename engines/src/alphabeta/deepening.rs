@@ -2,21 +2,21 @@
 
 use bot_arbiter_games::Seat;
 
-use super::move_hash::Tag;
+use super::move_hash::MoveHash;
 use super::node::{Node, Window};
 use super::score::WIN;
 use super::search::{Search, Stopped};
 use crate::evaluation::Evaluate;
 
-/// How far a score is expected to move from one depth to the next.
+/// Half the width of the first aspiration window.
 const ASPIRATION: i32 = 35;
 /// An only move is searched this deep, so that its score means something.
 const ONLY_MOVE_DEPTH: u8 = 4;
 
-/// The best that a search has found.
+/// The best line that a search has found, with its score.
 #[derive(Clone, Debug)]
-pub(super) struct Finding<M> {
-    /// Zero if the search stopped before it had a score for any move.
+pub(super) struct Best<M> {
+    /// The depth searched: zero if the search stopped before any move had a score.
     pub(super) depth: u8,
     pub(super) score: i32,
     /// The principal variation. It is never empty.
@@ -28,18 +28,18 @@ pub(super) struct Finding<M> {
 pub(super) struct Root<'a, G: Evaluate> {
     pub(super) game: &'a G,
     pub(super) mover: Seat,
-    /// Its moves, of which there is at least one. Of equal ones the earlier is chosen.
+    /// The legal moves, at least one. Of moves with equal scores, the earlier is chosen.
     pub(super) moves: Vec<G::Move>,
 }
 
 impl<G: Evaluate> Root<'_, G> {
-    /// Searches to each of `depths` in turn, until it is stopped or there is no more to learn.
+    /// Searches to each of `depths` in turn, until stopped or until depth cannot help.
     pub(super) fn deepen(
         mut self,
         search: &mut Search<'_, G>,
         depths: impl Iterator<Item = u8>,
-    ) -> Finding<G::Move> {
-        let mut best = Finding { depth: 0, score: 0, line: vec![self.moves[0]] };
+    ) -> Best<G::Move> {
+        let mut best = Best { depth: 0, score: 0, line: vec![self.moves[0]] };
         for depth in depths {
             let is_stopped = self.iterate(search, depth, &mut best).is_err();
             let sees_the_end = WIN - best.score.abs() <= depth.into();
@@ -50,27 +50,28 @@ impl<G: Evaluate> Root<'_, G> {
         best
     }
 
-    /// The last depth's choice goes first, so even an unfinished iteration can only improve `best`.
+    /// Searches one depth. The previous best move goes first, so a partial result is still usable.
     fn iterate(
         &mut self,
         search: &mut Search<'_, G>,
         depth: u8,
-        best: &mut Finding<G::Move>,
+        best: &mut Best<G::Move>,
     ) -> Result<(), Stopped> {
         let mut window = Window::FULL;
         for tried in 0..self.moves.len() {
             let legal = self.moves[tried];
-            let node = Node { seat: self.mover, ply: 0, depth: depth.into(), last: Tag::of(legal) };
+            let node =
+                Node { seat: self.mover, ply: 0, depth: depth.into(), last: MoveHash::of(legal) };
             let mut next = self.game.clone();
             next.play(legal);
             let score = match tried {
-                0 if depth >= 4 => aspire(search, &next, node, best.score)?,
+                0 if depth >= 4 => aspiration_search(search, &next, node, best.score)?,
                 0 => search.descend(&next, node, window)?,
                 _ => search.scout(&next, node, window, 0)?,
             };
             if score > window.alpha {
                 window.alpha = score;
-                *best = Finding { depth, score, line: [&[legal], search.continuation()].concat() };
+                *best = Best { depth, score, line: [&[legal], search.continuation()].concat() };
                 self.moves[..=tried].rotate_right(1);
             }
         }
@@ -78,9 +79,9 @@ impl<G: Evaluate> Root<'_, G> {
     }
 }
 
-/// The score of the move to `next`. A window around the `expected` score is quicker to search, and
-/// is widened if the score falls outside it.
-fn aspire<G: Evaluate>(
+/// The score of the move to `next`, searched in an aspiration window around the `expected` score.
+/// The window is widened if the score falls outside it.
+fn aspiration_search<G: Evaluate>(
     search: &mut Search<'_, G>,
     next: &G,
     node: Node,

@@ -1,4 +1,4 @@
-//! `builtin:alphabeta`: its arguments, and the team of threads that searches for it.
+//! `builtin:alphabeta`: its arguments, and the threads that search for it.
 //!
 //! Every thread searches the same position by itself. They help each other only through the
 //! transposition table, in which each finds what the others have finished (lazy SMP).
@@ -21,18 +21,18 @@ use bot_arbiter_games::{History, Status};
 use bot_arbiter_protocol::{Info, Reporter, Start};
 use clap::value_parser;
 
-use self::deepening::{Finding, Root};
-use self::order::Order;
+use self::deepening::{Best, Root};
+use self::order::MoveOrder;
 use self::search::{Search, Shared};
 use self::table::Table;
 use crate::budget::Budget;
-use crate::evaluation::{Evaluate, Guesses};
+use crate::evaluation::{Evaluate, Pruning};
 use crate::playout::Playout;
-use crate::rng::Dice;
-use crate::searcher::{Method, Searcher};
+use crate::rng::SeededRng;
+use crate::searcher::{Algorithm, Searcher};
 
 const MAX_DEPTH: u8 = 100;
-/// No line is followed further, however it is extended.
+/// The greatest distance from the root, extensions included.
 const MAX_PLY: usize = 128;
 
 /// The arguments of `builtin:alphabeta`.
@@ -57,14 +57,14 @@ pub struct AlphaBeta {
 impl AlphaBeta {
     pub(crate) const VERSION: &str = "1";
 
-    /// The same arguments, for an engine that may hold `limit_mb` in all.
+    /// These arguments, with the hash size capped for an engine whose memory limit is `limit_mb`.
     fn within(&self, limit_mb: Option<u64>) -> Self {
         let allowed = limit_mb.and_then(|mb| u16::try_from(mb / 3).ok()).unwrap_or(u16::MAX);
         Self { hash: self.hash.min(allowed.max(1)), ..*self }
     }
 }
 
-impl Method for AlphaBeta {
+impl Algorithm for AlphaBeta {
     const NAME: &'static str = "alphabeta";
 
     fn is_bounded(&self) -> bool {
@@ -72,58 +72,58 @@ impl Method for AlphaBeta {
     }
 
     fn searcher<G: Evaluate + Playout>(&self, start: &Start) -> Box<dyn Searcher<G>> {
-        Box::new(Team::new(self.within(start.limits.memory_mb), G::GUESSES, start.seed))
+        Box::new(LazySmp::new(self.within(start.limits.memory_mb), G::PRUNING, start.seed))
     }
 }
 
-/// What the threads keep from one move of a game to the next.
-struct Team {
+/// The search threads' state, which is kept from one move of a game to the next.
+struct LazySmp {
     arguments: AlphaBeta,
-    guesses: Guesses,
+    pruning: Pruning,
     table: Table,
-    leader: Order,
-    helpers: Vec<Order>,
-    dice: Dice,
+    main: MoveOrder,
+    helpers: Vec<MoveOrder>,
+    rng: SeededRng,
 }
 
-impl Team {
-    fn new(arguments: AlphaBeta, guesses: Guesses, seed: u64) -> Self {
+impl LazySmp {
+    fn new(arguments: AlphaBeta, pruning: Pruning, seed: u64) -> Self {
         Self {
-            guesses,
+            pruning,
             table: Table::new(arguments.hash),
-            leader: Order::new(),
-            helpers: (1..arguments.threads).map(|_| Order::new()).collect(),
-            dice: Dice::new(seed),
+            main: MoveOrder::new(),
+            helpers: (1..arguments.threads).map(|_| MoveOrder::new()).collect(),
+            rng: SeededRng::new(seed),
             arguments,
         }
     }
 
-    /// The deepest finding of any thread, and the nodes of all.
-    fn think<G: Evaluate>(&mut self, game: &History<G>, budget: Budget) -> (Finding<G::Move>, u64) {
+    /// Searches on every thread. Returns the deepest result and the total count of nodes.
+    fn think<G: Evaluate>(&mut self, game: &History<G>, budget: Budget) -> (Best<G::Move>, u64) {
         let root = self.root(game);
         let AlphaBeta { depth, nodes, threads, .. } = self.arguments;
         self.table.begin_search();
         let shared = Shared {
             table: &self.table,
-            guesses: self.guesses,
+            pruning: self.pruning,
             budget,
             nodes_each: nodes.map_or(u64::MAX, |nodes| nodes / u64::from(threads)),
             is_over: AtomicBool::new(false),
         };
-        let work = |order: &mut Order, first: u8, step: usize| {
+        let work = |order: &mut MoveOrder, first: u8, step: usize| {
             let mut search = Search::new(&shared, order, game.keys());
             let depths = (first..=depth.unwrap_or(MAX_DEPTH)).step_by(step);
             (root.clone().deepen(&mut search, depths), search.nodes)
         };
         thread::scope(|scope| {
-            // Helpers take even or odd depths alone, which keeps them ahead of the leader. One that
-            // the system refuses is done without.
+            // Helpers take even or odd depths alone, which keeps them ahead of the main thread. A
+            // helper that cannot be spawned is skipped.
             let helpers = self.helpers.iter_mut().zip([2, 1].into_iter().cycle());
             let start = |(order, first)| {
                 thread::Builder::new().spawn_scoped(scope, move || work(order, first, 2)).ok()
             };
             let helpers: Vec<_> = helpers.filter_map(start).collect();
-            let (mut best, mut nodes) = work(&mut self.leader, 1, 1);
+            let (mut best, mut nodes) = work(&mut self.main, 1, 1);
             shared.is_over.store(true, Ordering::Relaxed);
             for helper in helpers {
                 let (found, more) = helper.join().unwrap_or_else(|why| panic::resume_unwind(why));
@@ -136,22 +136,22 @@ impl Team {
         })
     }
 
-    /// Urgent moves come first, and the seed decides among the rest, so that games vary.
+    /// The root, with its moves ordered. The seed breaks ties, so that games vary.
     fn root<'a, G: Evaluate>(&mut self, history: &'a History<G>) -> Root<'a, G> {
         let Status::ToMove(mover) = history.status() else {
             unreachable!("a searcher is not asked once the game is over")
         };
         let (game, mut moves) = (history.game(), Vec::new());
         game.moves(&mut moves);
-        self.dice.shuffle(&mut moves);
-        moves.sort_by_key(|&legal| Reverse(game.urgency(legal)));
+        self.rng.shuffle(&mut moves);
+        moves.sort_by_key(|&legal| Reverse(game.order_score(legal)));
         Root { game, mover, moves }
     }
 }
 
-impl<G: Evaluate> Searcher<G> for Team {
+impl<G: Evaluate> Searcher<G> for LazySmp {
     fn choose(&mut self, history: &History<G>, budget: Budget, to: &mut Reporter<'_>) -> G::Move {
-        let (Finding { depth, score, line }, nodes) = self.think(history, budget);
+        let (Best { depth, score, line }, nodes) = self.think(history, budget);
         let mut info = Info::default();
         info.depth = Some(depth.into());
         info.score = (depth > 0).then(|| score.into());

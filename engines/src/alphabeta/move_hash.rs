@@ -1,23 +1,23 @@
-//! A short stand-in for a move, for the tables that remember moves.
+//! A short hash of a move, for the transposition, killer and history tables.
 
 use std::hash::{Hash, Hasher};
 
-/// A move of any game, in sixteen bits. Two moves may share a tag, which can only spoil the order.
+/// A 16-bit hash of a move of any game. A collision can only worsen the move ordering.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Tag(pub(super) u16);
+pub(super) struct MoveHash(pub(super) u16);
 
-impl Tag {
+impl MoveHash {
     pub(super) fn of(legal: impl Hash) -> Self {
-        let mut mixer = Mixer(1);
-        legal.hash(&mut mixer);
-        Self((mixer.finish() >> 48) as u16)
+        let mut hasher = FastHasher(1);
+        legal.hash(&mut hasher);
+        Self((hasher.finish() >> 48) as u16)
     }
 }
 
-/// A hasher that is quick, and reads numbers by value so that every machine agrees.
-struct Mixer(u64);
+/// A fast hasher that reads numbers by value so that every machine agrees.
+struct FastHasher(u64);
 
-impl Hasher for Mixer {
+impl Hasher for FastHasher {
     fn finish(&self) -> u64 {
         self.0
     }

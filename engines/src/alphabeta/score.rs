@@ -1,30 +1,30 @@
-//! Scores: estimates near zero, and beyond them wins and losses with their distance.
+//! Scores: evaluations near zero, and beyond them wins and losses with their distance.
 
 use bot_arbiter_games::Seat;
 
-use crate::evaluation::MAX_ESTIMATE;
+use crate::evaluation::MAX_EVAL;
 
-/// A win on the spot. One that is `n` plies away scores `n` less, so the quickest is the best.
+/// A win at the root. A win `n` plies away scores `n` less, so the quickest is the best.
 pub(super) const WIN: i32 = 30_000;
-/// Above every score.
+/// A bound above every score.
 pub(super) const INFINITY: i32 = WIN + 1;
 
 /// What a game that ends `ply` plies from the root is worth to `seat`.
-pub(super) fn of_ending(winner: Option<Seat>, seat: Seat, ply: usize) -> i32 {
+pub(super) fn terminal(winner: Option<Seat>, seat: Seat, ply: usize) -> i32 {
     winner.map_or(0, |winner| if winner == seat { WIN - ply as i32 } else { ply as i32 - WIN })
 }
 
-/// Whether it is a win or a loss.
+/// Whether `score` is a proven win or a loss.
 pub(super) fn is_decisive(score: i32) -> bool {
-    score.abs() > MAX_ESTIMATE
+    score.abs() > MAX_EVAL
 }
 
-/// Counts a win from its own position, which may next be met at another distance from the root.
+/// A score for the table, where a win's distance counts from its own position, not the root.
 pub(super) fn to_table(score: i32, ply: usize) -> i16 {
     (if is_decisive(score) { score + score.signum() * ply as i32 } else { score }) as i16
 }
 
-/// Counts a stored win from the root again.
+/// A score from the table, with a win's distance counted from the root again.
 pub(super) fn from_table(stored: i16, ply: usize) -> i32 {
     let score = i32::from(stored);
     if is_decisive(score) { score - score.signum() * ply as i32 } else { score }

@@ -1,7 +1,7 @@
 //! One thread's search of the tree: negamax with alpha-beta pruning.
 //!
 //! A score is always for one seat, and a [`Window`] holds the scores that still matter to it. Turns
-//! need not alternate, so both are turned round only where the mover really changes.
+//! need not alternate, so both are negated only where the mover really changes.
 
 use std::mem;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,17 +9,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use bot_arbiter_games::Status;
 
 use super::MAX_PLY;
-use super::move_hash::Tag;
+use super::move_hash::MoveHash;
 use super::node::{Node, Window};
-use super::order::{self, Order, Ranked};
+use super::order::{self, MoveOrder, Ranked};
 use super::score::{self, INFINITY, WIN, is_decisive};
 use super::table::{Bound, Entry, Table};
 use crate::budget::Budget;
-use crate::evaluation::{Evaluate, Guesses};
+use crate::evaluation::{Evaluate, Pruning};
 
-/// Few enough that the dearest evaluation overruns the time by a fraction of a millisecond.
+/// The nodes between clock checks. The slowest evaluation overruns by a fraction of a millisecond.
 const NODES_BETWEEN_CLOCK_READINGS: u64 = 16;
-/// How many plies of forced and noisy moves are followed beyond the depth.
+/// The greatest depth of the quiescence search, in plies.
 pub(super) const MAX_QUIESCENCE: i32 = 10;
 
 /// The search ran out of time or nodes.
@@ -28,7 +28,7 @@ pub(super) struct Stopped;
 /// What the threads that work on one move have in common.
 pub(super) struct Shared<'a> {
     pub(super) table: &'a Table,
-    pub(super) guesses: Guesses,
+    pub(super) pruning: Pruning,
     pub(super) budget: Budget,
     pub(super) nodes_each: u64,
     pub(super) is_over: AtomicBool,
@@ -37,14 +37,14 @@ pub(super) struct Shared<'a> {
 /// One thread's work on one move.
 pub(super) struct Search<'a, G: Evaluate> {
     shared: &'a Shared<'a>,
-    order: &'a mut Order,
+    order: &'a mut MoveOrder,
     pub(super) nodes: u64,
     /// The keys of the game so far, and then of the line being searched.
     keys: Vec<u64>,
-    /// Where the root's key is.
+    /// The index of the root's key in `keys`.
     root: usize,
-    /// For each ply, the best line found from there.
-    lines: Vec<Vec<G::Move>>,
+    /// For each ply, the principal variation from there.
+    pvs: Vec<Vec<G::Move>>,
     /// For each ply, room for its moves, so that the search seldom allocates.
     lists: Vec<Vec<Ranked<G::Move>>>,
     unranked: Vec<G::Move>,
@@ -52,14 +52,14 @@ pub(super) struct Search<'a, G: Evaluate> {
 
 impl<'a, G: Evaluate> Search<'a, G> {
     /// A search from the position whose key is the last of `keys`.
-    pub(super) fn new(shared: &'a Shared<'a>, order: &'a mut Order, keys: &[u64]) -> Self {
+    pub(super) fn new(shared: &'a Shared<'a>, order: &'a mut MoveOrder, keys: &[u64]) -> Self {
         Self {
             shared,
             order,
             nodes: 0,
             keys: keys.to_vec(),
             root: keys.len() - 1,
-            lines: vec![Vec::new(); MAX_PLY + 1],
+            pvs: vec![Vec::new(); MAX_PLY + 1],
             lists: vec![Vec::new(); MAX_PLY],
             unranked: Vec::new(),
         }
@@ -67,11 +67,11 @@ impl<'a, G: Evaluate> Search<'a, G> {
 
     /// The line that follows the root move last searched, if its score fell inside the window.
     pub(super) fn continuation(&self) -> &[G::Move] {
-        &self.lines[1]
+        &self.pvs[1]
     }
 
-    /// The score of a move from `node` to `next`, which is not the first to be tried. It is
-    /// probably no better, and a narrow and `reduced` search shows that cheaply.
+    /// The score of a move from `node` to `next` that is not the first tried (principal variation
+    /// search). A null-window, `reduced` search comes first, and is repeated if it beats alpha.
     pub(super) fn scout(
         &mut self,
         next: &G,
@@ -79,13 +79,13 @@ impl<'a, G: Evaluate> Search<'a, G> {
         window: Window,
         reduced: i32,
     ) -> Result<i32, Stopped> {
-        let narrow = Window::above(window.alpha);
+        let null_window = Window::above(window.alpha);
         if node.depth == 1 {
             return self.descend(next, node, window);
         }
-        let mut score = self.enter(next, node.below(1 + reduced), narrow)?;
+        let mut score = self.enter(next, node.child(1 + reduced), null_window)?;
         if score > window.alpha && reduced > 0 {
-            score = self.descend(next, node, narrow)?;
+            score = self.descend(next, node, null_window)?;
         }
         if score > window.alpha && score < window.beta {
             score = self.descend(next, node, window)?;
@@ -95,17 +95,17 @@ impl<'a, G: Evaluate> Search<'a, G> {
 
     /// The score of a move from `node` to `next`.
     pub(super) fn descend(&mut self, next: &G, node: Node, window: Window) -> Result<i32, Stopped> {
-        self.enter(next, node.below(1), window)
+        self.enter(next, node.child(1), window)
     }
 
     /// The score of `game` for `node.seat`, whoever is to move in it, if anybody.
     fn enter(&mut self, game: &G, node: Node, window: Window) -> Result<i32, Stopped> {
         self.count_node()?;
-        self.lines[node.ply].clear();
+        self.pvs[node.ply].clear();
         let mover = match game.status() {
             Status::ToMove(mover) => mover,
             Status::Over(outcome) => {
-                return Ok(score::of_ending(outcome.winner, node.seat, node.ply));
+                return Ok(score::terminal(outcome.winner, node.seat, node.ply));
             }
         };
         self.keys.truncate(self.root + node.ply);
@@ -131,8 +131,8 @@ impl<'a, G: Evaluate> Search<'a, G> {
         Ok(())
     }
 
-    /// How often `game`, whose key is the last, has stood. What the searched line repeats once, it
-    /// can repeat for ever.
+    /// How often `game`, whose key is the last, has occurred. One repetition inside the searched
+    /// line counts as endless, since it could be repeated.
     fn occurrences(&self, game: &G) -> usize {
         let last = self.keys.len() - 1;
         let recent = last.saturating_sub(game.reversible_plies())..last;
@@ -158,74 +158,73 @@ impl<'a, G: Evaluate> Search<'a, G> {
             return Ok(if window.alpha >= quickest { quickest } else { -quickest });
         }
 
-        // A wide window is searched all the same, to get its line.
+        // Only a null window is cut off by the table, so that the principal variation is whole.
         let entry = self.shared.table.get(game.key());
-        if let Some(entry) = entry.filter(|it| window.is_narrow() && node.depth <= it.depth.into())
+        if let Some(entry) = entry.filter(|it| window.is_null() && node.depth <= it.depth.into())
             && let score = score::from_table(entry.score, node.ply)
-            && entry.settles(score, window.alpha, window.beta)
+            && entry.is_cutoff(score, window.alpha, window.beta)
         {
             return Ok(score);
         }
 
-        let guesses = self.shared.guesses;
+        let pruning = self.shared.pruning;
         let is_forced = game.is_forced();
-        let may_prune = window.is_narrow() && !is_forced && !is_decisive(window.beta);
-        let mut hope = None;
-        if let Some(margin) = guesses.margin.filter(|_| may_prune) {
-            let estimate = game.evaluate(node.seat);
-            if let Some(score) = self.is_far_ahead(game, node, window.beta, estimate, margin)? {
+        let may_prune = window.is_null() && !is_forced && !is_decisive(window.beta);
+        let mut futility = None;
+        if let Some(margin) = pruning.margin.filter(|_| may_prune) {
+            let eval = game.evaluate(node.seat);
+            if let Some(score) = self.prune_node(game, node, window.beta, eval, margin)? {
                 return Ok(score);
             }
-            hope = Some(estimate + margin * (node.depth + 1));
+            futility = Some(eval + margin * (node.depth + 1));
         }
-        // With no move to try first, a deep search is dear. The next iteration will have one.
-        if guesses.reduce_late_moves && entry.is_none() && node.depth >= 4 {
+        // Internal iterative reduction: with no move from the table, a deep search is slow.
+        if pruning.reduce_late_moves && entry.is_none() && node.depth >= 4 {
             node.depth -= 1;
         }
 
         game.moves(&mut self.unranked);
         let mut moves = self.rank(game, node, entry.map(|entry| entry.best));
         let depth = node.depth as u8;
-        node.depth += i32::from(is_forced && moves.len() <= guesses.extend_up_to_replies);
-        let (score, best) = self.try_moves(game, node, window, &mut moves, is_forced, hope)?;
+        node.depth += i32::from(is_forced && moves.len() <= pruning.extend_up_to_replies);
+        let (score, best) = self.try_moves(game, node, window, &mut moves, is_forced, futility)?;
         self.lists[node.ply] = moves;
 
         let (bound, best) = match score {
-            _ if score >= window.beta => (Bound::AtLeast, best),
+            _ if score >= window.beta => (Bound::Lower, best),
             _ if score > window.alpha => (Bound::Exact, best),
-            _ => (Bound::AtMost, entry.map_or(best, |entry| entry.best)),
+            _ => (Bound::Upper, entry.map_or(best, |entry| entry.best)),
         };
         let entry = Entry { score: score::to_table(score, node.ply), bound, depth, best };
         self.shared.table.put(game.key(), entry);
         Ok(score)
     }
 
-    /// A score of `beta` or more, if the mover is so far ahead that it can be taken on trust: by a
-    /// margin for each ply, or even after passing (the null move).
-    fn is_far_ahead(
+    /// A score of `beta` or more, if reverse futility pruning or null-move pruning gives one.
+    fn prune_node(
         &mut self,
         game: &G,
         node: Node,
         beta: i32,
-        estimate: i32,
+        eval: i32,
         margin: i32,
     ) -> Result<Option<i32>, Stopped> {
-        if node.depth <= 6 && estimate - margin * node.depth >= beta {
-            return Ok(Some(estimate));
+        if node.depth <= 6 && eval - margin * node.depth >= beta {
+            return Ok(Some(eval));
         }
         if node.depth >= 2
-            && estimate >= beta
-            && let Some(passed) = game.pass()
+            && eval >= beta
+            && let Some(passed) = game.try_null_move()
         {
-            let below = Node { last: Tag::default(), ..node.below(4 + node.depth / 4) };
-            let score = self.enter(&passed, below, Window::above(beta - 1))?;
+            let child = Node { last: MoveHash::default(), ..node.child(4 + node.depth / 4) };
+            let score = self.enter(&passed, child, Window::above(beta - 1))?;
             return Ok((score >= beta).then_some(if is_decisive(score) { beta } else { score }));
         }
         Ok(None)
     }
 
-    /// The best score among `moves`, and its move. Where ordinary moves may be dropped, `hope` is
-    /// the most that one is likely to score.
+    /// The best score among `moves`, and its move. Where ordinary moves may be pruned, `futility`
+    /// is the most that one is likely to score.
     fn try_moves(
         &mut self,
         game: &G,
@@ -233,49 +232,50 @@ impl<'a, G: Evaluate> Search<'a, G> {
         mut window: Window,
         moves: &mut [Ranked<G::Move>],
         is_forced: bool,
-        hope: Option<i32>,
-    ) -> Result<(i32, Tag), Stopped> {
-        let mut best = (-INFINITY, Tag::default());
+        futility: Option<i32>,
+    ) -> Result<(i32, MoveHash), Stopped> {
+        let mut best = (-INFINITY, MoveHash::default());
         for tried in 0..moves.len() {
             let ranked = order::next(moves, tried);
             let is_ordinary = ranked.is_ordinary() && !is_forced;
-            let hope = hope.filter(|_| is_ordinary && node.depth <= 5 && !is_decisive(best.0));
-            if hope.is_some() && tried as i32 >= 5 + 2 * node.depth * node.depth {
+            let futility =
+                futility.filter(|_| is_ordinary && node.depth <= 5 && !is_decisive(best.0));
+            if futility.is_some() && tried as i32 >= 5 + 2 * node.depth * node.depth {
                 break;
             }
             let mut next = game.clone();
             next.play(ranked.legal);
-            if hope.is_some_and(|hope| hope <= window.alpha) && !next.is_forced() {
+            if futility.is_some_and(|futility| futility <= window.alpha) && !next.is_forced() {
                 continue;
             }
 
-            let reduces = self.shared.guesses.reduce_late_moves && is_ordinary && !next.is_forced();
+            let reduces = self.shared.pruning.reduce_late_moves && is_ordinary && !next.is_forced();
             let reduced = if reduces { ranked.reduction(node.depth, tried, window) } else { 0 };
-            let played = Node { last: ranked.tag, ..node };
+            let played = Node { last: ranked.hash, ..node };
             let score = match tried {
                 0 => self.descend(&next, played, window)?,
                 _ => self.scout(&next, played, window, reduced)?,
             };
 
             if score > best.0 {
-                best = (score, ranked.tag);
+                best = (score, ranked.hash);
             }
             if score >= window.beta {
-                self.order.learn(&moves[..=tried], node);
+                self.order.record_cutoff(&moves[..=tried], node);
                 break;
             }
             if score > window.alpha {
                 window.alpha = score;
-                self.extend_line(node.ply, ranked.legal);
+                self.update_pv(node.ply, ranked.legal);
             }
         }
         Ok(best)
     }
 
-    /// Plays on until the position is quiet. A mover who is not forced may settle for the estimate.
+    /// The quiescence search: plays on to a quiet position. An unforced mover may stand pat.
     fn quiesce(&mut self, game: &G, node: Node, mut window: Window) -> Result<i32, Stopped> {
         let mut best = -INFINITY;
-        let mut hope = None;
+        let mut futility = None;
         if game.is_forced() {
             game.moves(&mut self.unranked);
         } else {
@@ -284,13 +284,13 @@ impl<'a, G: Evaluate> Search<'a, G> {
                 return Ok(best);
             }
             game.noisy_moves(&mut self.unranked);
-            hope = self.shared.guesses.margin.map(|margin| best + 3 * margin);
+            futility = self.shared.pruning.margin.map(|margin| best + 3 * margin);
         }
         let mut moves = self.rank(game, node, None);
         for tried in 0..moves.len() {
             window.alpha = window.alpha.max(best);
             let legal = order::next(&mut moves, tried).legal;
-            if let Some(most) = hope.map(|hope| hope + game.urgency(legal))
+            if let Some(most) = futility.map(|futility| futility + game.order_score(legal))
                 && most <= window.alpha
             {
                 best = best.max(most);
@@ -307,19 +307,19 @@ impl<'a, G: Evaluate> Search<'a, G> {
         Ok(best)
     }
 
-    /// Ranks the moves just generated, in the list that this ply lends.
-    fn rank(&mut self, game: &G, node: Node, remembered: Option<Tag>) -> Vec<Ranked<G::Move>> {
+    /// Ranks the moves just generated, reusing this ply's list.
+    fn rank(&mut self, game: &G, node: Node, tt_move: Option<MoveHash>) -> Vec<Ranked<G::Move>> {
         let mut list = mem::take(&mut self.lists[node.ply]);
-        let rank = |legal| self.order.rank(game, legal, node, remembered);
+        let rank = |legal| self.order.rank(game, legal, node, tt_move);
         list.clear();
         list.extend(self.unranked.drain(..).map(rank));
         list
     }
 
-    fn extend_line(&mut self, ply: usize, best: G::Move) {
-        let (above, below) = self.lines.split_at_mut(ply + 1);
+    fn update_pv(&mut self, ply: usize, best: G::Move) {
+        let (above, child) = self.pvs.split_at_mut(ply + 1);
         above[ply].clear();
         above[ply].push(best);
-        above[ply].extend_from_slice(&below[0]);
+        above[ply].extend_from_slice(&child[0]);
     }
 }

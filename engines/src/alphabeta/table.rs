@@ -6,14 +6,14 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::move_hash::Tag;
+use super::move_hash::MoveHash;
 
-/// How a stored score stands to the position's true one.
+/// Whether a stored score is exact, or a lower or an upper bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
     Exact,
-    AtLeast,
-    AtMost,
+    Lower,
+    Upper,
 }
 
 /// The result of searching one position.
@@ -22,16 +22,16 @@ pub(super) struct Entry {
     pub(super) score: i16,
     pub(super) bound: Bound,
     pub(super) depth: u8,
-    pub(super) best: Tag,
+    pub(super) best: MoveHash,
 }
 
 impl Entry {
-    /// Whether it answers a search that only cares for scores between `alpha` and `beta`.
-    pub(super) fn settles(self, score: i32, alpha: i32, beta: i32) -> bool {
+    /// Whether this entry's `score` ends a search with the window from `alpha` to `beta`.
+    pub(super) fn is_cutoff(self, score: i32, alpha: i32, beta: i32) -> bool {
         match self.bound {
             Bound::Exact => true,
-            Bound::AtLeast => score >= beta,
-            Bound::AtMost => score <= alpha,
+            Bound::Lower => score >= beta,
+            Bound::Upper => score <= alpha,
         }
     }
 
@@ -43,9 +43,9 @@ impl Entry {
     /// The entry and its age, unless the slot is empty.
     fn unpack(word: u64) -> Option<(Self, u8)> {
         let [a, b, c, d, depth, bound, age, _] = word.to_le_bytes();
-        let bounds = [Bound::Exact, Bound::AtLeast, Bound::AtMost];
+        let bounds = [Bound::Exact, Bound::Lower, Bound::Upper];
         let bound = *bounds.get(usize::from(bound.checked_sub(1)?))?;
-        let (score, best) = (i16::from_le_bytes([a, b]), Tag(u16::from_le_bytes([c, d])));
+        let (score, best) = (i16::from_le_bytes([a, b]), MoveHash(u16::from_le_bytes([c, d])));
         Some((Self { score, bound, depth, best }, age))
     }
 }
@@ -56,10 +56,10 @@ struct Slot {
     word: AtomicU64,
 }
 
-/// A fixed amount of memory for [`Entry`]s.
+/// A transposition table: a fixed number of slots for [`Entry`]s.
 pub(super) struct Table {
     slots: Vec<Slot>,
-    /// Counts the searches, so that what is left from earlier ones gives way.
+    /// The number of the current search. Entries from earlier ones are always replaced.
     age: u8,
 }
 
@@ -83,8 +83,8 @@ impl Table {
     /// Stores `entry`, unless its slot holds much deeper work from this same search.
     pub(super) fn put(&self, key: u64, entry: Entry) {
         let slot = self.slot(key);
-        let is_dearer = |(old, age): (Entry, u8)| age == self.age && old.depth > entry.depth + 3;
-        if !Entry::unpack(slot.word.load(Relaxed)).is_some_and(is_dearer) {
+        let is_deeper = |(old, age): (Entry, u8)| age == self.age && old.depth > entry.depth + 3;
+        if !Entry::unpack(slot.word.load(Relaxed)).is_some_and(is_deeper) {
             let word = entry.pack(self.age);
             slot.word.store(word, Relaxed);
             slot.check.store(key ^ word, Relaxed);
@@ -100,8 +100,9 @@ impl Table {
 mod tests {
     use super::*;
 
-    const DEEP: Entry = Entry { score: -29_990, bound: Bound::AtMost, depth: 9, best: Tag(60_000) };
-    const SHALLOW: Entry = Entry { score: 7, bound: Bound::Exact, depth: 1, best: Tag(3) };
+    const DEEP: Entry =
+        Entry { score: -29_990, bound: Bound::Upper, depth: 9, best: MoveHash(60_000) };
+    const SHALLOW: Entry = Entry { score: 7, bound: Bound::Exact, depth: 1, best: MoveHash(3) };
 
     #[test]
     fn an_entry_is_found_under_its_own_key_alone() {

@@ -1,4 +1,4 @@
-//! The search, held to plain negamax and to positions whose result is known.
+//! Tests of the search against plain negamax and against positions whose result is known.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use bot_arbiter_games::santorini::Santorini;
 use bot_arbiter_games::{Game, History, Options, Seat, Status};
 use serde_json::{Value, json};
 
-use super::score::{WIN, of_ending};
+use super::score::{WIN, terminal};
 use super::search::MAX_QUIESCENCE;
 use super::*;
 
@@ -24,8 +24,8 @@ fn to_depth(depth: u8) -> AlphaBeta {
     AlphaBeta { depth: Some(depth), ..UNLIMITED }
 }
 
-fn search<G: Evaluate>(history: &History<G>, arguments: AlphaBeta) -> (Finding<G::Move>, u64) {
-    Team::new(arguments, G::GUESSES, 1).think(history, untimed())
+fn search<G: Evaluate>(history: &History<G>, arguments: AlphaBeta) -> (Best<G::Move>, u64) {
+    LazySmp::new(arguments, G::PRUNING, 1).think(history, untimed())
 }
 
 /// The score at `depth`, and the line in words.
@@ -56,7 +56,7 @@ fn follow<G: Game>(history: &History<G>, line: &str) -> History<G> {
 fn negamax<G: Evaluate>(history: &History<G>, seat: Seat, depth: i32, ply: usize) -> i32 {
     let mover = match history.status() {
         Status::ToMove(mover) => mover,
-        Status::Over(outcome) => return of_ending(outcome.winner, seat, ply),
+        Status::Over(outcome) => return terminal(outcome.winner, seat, ply),
     };
     let (game, mut moves) = (history.game(), Vec::new());
     let mut best = i32::MIN;
@@ -76,20 +76,21 @@ fn negamax<G: Evaluate>(history: &History<G>, seat: Seat, depth: i32, ply: usize
 
 /// Checks the score and the move in every third position of a random game, for 24 moves at most.
 fn agrees_with_negamax<G: Evaluate>(mut history: History<G>, depth: u8, threads: u16) {
-    let mut dice = Dice::new(7);
+    let mut rng = SeededRng::new(7);
     for ply in 0..24 {
         let Status::ToMove(mover) = history.status() else {
             return assert!(ply > 0, "the game was over from the start");
         };
         if ply % 3 == 0 {
-            let mut team = Team::new(AlphaBeta { threads, ..to_depth(depth) }, Guesses::NONE, ply);
-            let (found, _) = team.think(&history, untimed());
+            let mut smp =
+                LazySmp::new(AlphaBeta { threads, ..to_depth(depth) }, Pruning::NONE, ply);
+            let (found, _) = smp.think(&history, untimed());
             let (depth, picture) = (i32::from(found.depth), history.game().picture());
             assert_eq!(found.score, negamax(&history, mover, depth, 0), "{picture:?}");
             let chosen = after(&history, found.line[0]);
             assert_eq!(found.score, negamax(&chosen, mover, depth - 1, 1), "{picture:?}");
         }
-        let legal = history.game().pick_move(&mut Vec::new(), |count| dice.roll(count));
+        let legal = history.game().pick_move(&mut Vec::new(), |count| rng.below(count));
         history.play(legal.unwrap());
     }
 }
@@ -160,9 +161,9 @@ fn on_four_by_four_it_opens_on_the_short_diagonal_which_alone_wins() {
 #[test]
 fn each_move_of_a_won_game_brings_the_win_nearer() {
     let mut game = fen::<Chess>("7k/8/8/5K2/8/8/8/R7 w - - 0 1");
-    let mut team = Team::new(to_depth(8), Chess::GUESSES, 1);
+    let mut smp = LazySmp::new(to_depth(8), Chess::PRUNING, 1);
     for score in [WIN - 3, 2 - WIN, WIN - 1] {
-        let (found, _) = team.think(&game, untimed());
+        let (found, _) = smp.think(&game, untimed());
         assert_eq!(found.score, score);
         game.play(found.line[0]);
     }
@@ -214,8 +215,8 @@ fn with_no_time_left_each_thread_stops_within_a_few_nodes() {
         for threads in [1, 2] {
             // The limit on nodes only ends a search that ignores the clock.
             let arguments = AlphaBeta { threads, nodes: Some(1000), ..UNLIMITED };
-            let mut team = Team::new(arguments, G::GUESSES, 1);
-            let (_, nodes) = team.think(&begin::<G>(options, 0), budget);
+            let mut smp = LazySmp::new(arguments, G::PRUNING, 1);
+            let (_, nodes) = smp.think(&begin::<G>(options, 0), budget);
             assert!(nodes < 20 * u64::from(threads), "{nodes} in {}", G::ABOUT.name);
         }
     }

@@ -17,7 +17,7 @@ pub(crate) use self::gtp::Gtp;
 pub(crate) use self::uci::Uci;
 
 pub(crate) const NAMES: [&str; 2] = ["uci", "gtp"];
-/// Changes whenever a program would be told something else about the same game.
+/// The bridges' version. It changes whenever a program would be sent other commands for a game.
 pub(crate) const VERSION: &str = "1";
 
 /// A program to put behind a bridge, and how to set it up.
@@ -31,11 +31,11 @@ pub struct Bridge {
     command: Vec<OsString>,
 }
 
-/// What a user wrote as `uci:COMMAND` or `gtp:COMMAND`, sorted by whom each word is for.
+/// What a user wrote as `uci:COMMAND` or `gtp:COMMAND`, split between bridge and program.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BridgeWords {
-    /// The words of the bundled engine, to be followed by the command once that has been found.
+    /// The bridge's arguments. The command is appended once its program has been found.
     pub bridge: Vec<String>,
     /// The bridge's version, which covers its options.
     pub version: String,
@@ -44,7 +44,7 @@ pub struct BridgeWords {
 }
 
 impl BridgeWords {
-    /// Sorts `words`, or gives `None` if they do not name a bridge.
+    /// Splits `words`, or gives `None` if they do not name a bridge.
     pub fn sort(words: &[String]) -> Option<Result<Self, String>> {
         let (first, rest) = words.split_first()?;
         let (name, first) = first.split_once(':').filter(|(name, _)| NAMES.contains(name))?;

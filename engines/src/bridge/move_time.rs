@@ -1,4 +1,4 @@
-//! How much of a turn's time a program may be promised, given that its answer must be passed on.
+//! The time that a bridged program is given for a move: the limit, less a reserve for relaying.
 
 use std::time::{Duration, Instant};
 
@@ -6,42 +6,42 @@ use bot_arbiter_protocol::Turn;
 
 /// The time for a move in a game with no clock.
 const UNTIMED: Duration = Duration::from_secs(1);
-/// A tenth of the limit is kept back, but no less and no more than this.
-const LEAST_RESERVE: Duration = Duration::from_millis(4);
-const MOST_RESERVE: Duration = Duration::from_millis(250);
-/// Many programs take a time of zero for no limit at all.
-const LEAST_TIME: Duration = Duration::from_millis(1);
+/// The bounds of the reserve, which is otherwise a tenth of the limit.
+const MIN_RESERVE: Duration = Duration::from_millis(4);
+const MAX_RESERVE: Duration = Duration::from_millis(250);
+/// The least time given, since many programs take zero for no limit at all.
+const MIN_TIME: Duration = Duration::from_millis(1);
 
 /// The time for one move.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Allowance {
+pub(super) struct MoveTime {
     /// What the program may spend on every move.
     pub(super) share: Duration,
-    /// When half of the reserve has gone too, if the move has a limit.
+    /// When the answer is overdue, if the move has a limit: halfway through the reserve.
     pub(super) overdue: Option<Instant>,
 }
 
-impl Allowance {
-    /// The allowance for a turn that has just arrived.
+impl MoveTime {
+    /// The time for a turn that has just arrived.
     pub(super) fn of(turn: &Turn) -> Self {
         let Some(limit) = turn.limit_ms.map(Duration::from_millis) else {
             return Self { share: UNTIMED, overdue: None };
         };
         let budget = turn.budget_ms.map_or(limit, Duration::from_millis);
         Self {
-            share: less_reserve(limit).min(budget).max(LEAST_TIME),
+            share: less_reserve(limit).min(budget).max(MIN_TIME),
             overdue: Instant::now().checked_add(limit.saturating_sub(reserve(limit) / 2)),
         }
     }
 }
 
-/// What can be promised of `time`.
+/// `time` less the reserve, but never zero.
 pub(super) fn less_reserve(time: Duration) -> Duration {
-    time.saturating_sub(reserve(time)).max(LEAST_TIME)
+    time.saturating_sub(reserve(time)).max(MIN_TIME)
 }
 
 fn reserve(time: Duration) -> Duration {
-    (time / 10).clamp(LEAST_RESERVE, MOST_RESERVE)
+    (time / 10).clamp(MIN_RESERVE, MAX_RESERVE)
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The process behind a bridge: lines to it and from it, and the words for its failures.
+//! The process behind a bridge: lines to it and from it, and the messages for its failures.
 
 use std::borrow::Cow;
 use std::ffi::OsString;
@@ -11,10 +11,10 @@ use bot_arbiter_protocol::internal::LineBuffer;
 use super::outputs::Outputs;
 
 /// How often a silent program is checked for having died while another process holds its pipes.
-const PULSE: Duration = Duration::from_millis(50);
+const POLL: Duration = Duration::from_millis(50);
 /// How long a program has to exit, once it has been told to or has closed a pipe.
 const GRACE: Duration = Duration::from_millis(200);
-/// A bridge is not told the limit on starting, so it says this early what it is waiting for.
+/// When a start-up answer is overdue. It is early, since a bridge is not told the start-up limit.
 const SLOW_START: Duration = Duration::from_millis(500);
 /// How much of the program's stderr is remembered, and how much of that an error quotes.
 const LOG_BYTES: usize = 1 << 14;
@@ -26,12 +26,12 @@ pub(super) struct Program {
     /// Whether its stdout and its stderr have ended.
     ended: [bool; 2],
     lines: LineBuffer,
-    /// The end of what it has written to stderr.
+    /// The tail of the program's stderr.
     log: Vec<u8>,
-    /// The command that it is answering, and when that was sent.
+    /// The command that the program is answering, and when that was sent.
     question: (String, Instant),
-    /// Whether the bridge's stderr says that this answer is missing.
-    complained: bool,
+    /// Whether the bridge has warned on stderr that this answer is overdue.
+    warned: bool,
 }
 
 impl Program {
@@ -55,7 +55,7 @@ impl Program {
             lines: LineBuffer::default(),
             log: Vec::new(),
             question: (String::new(), Instant::now()),
-            complained: false,
+            warned: false,
         })
     }
 
@@ -75,17 +75,17 @@ impl Program {
 
     /// Marks the end of an answer.
     pub(super) fn answered(&mut self) {
-        if std::mem::take(&mut self.complained) {
+        if std::mem::take(&mut self.warned) {
             note(&format!("it answered after {} ms", self.question.1.elapsed().as_millis()));
         }
     }
 
     /// The next line, trimmed. If the answer is still missing at `overdue`, stderr says so, for
-    /// the arbiter to show if time then runs out, and the program is sent `prod`.
+    /// the arbiter to show if time then runs out, and the program is sent `interrupt`.
     pub(super) fn line(
         &mut self,
         overdue: Option<Instant>,
-        prod: Option<&str>,
+        interrupt: Option<&str>,
     ) -> Result<String, String> {
         loop {
             match self.lines.next_line() {
@@ -96,11 +96,11 @@ impl Program {
                 Ok(None) => {}
                 Err(too_long) => return Err(self.failure(&format!("wrote too much ({too_long})"))),
             }
-            let left = overdue.filter(|_| !self.complained).map(|at| at - Instant::now());
+            let left = overdue.filter(|_| !self.warned).map(|at| at - Instant::now());
             if left.is_some_and(|left| left.is_zero()) {
-                self.complain(prod);
+                self.warn_overdue(interrupt);
             }
-            self.receive(left.unwrap_or(PULSE).min(PULSE))?;
+            self.receive(left.unwrap_or(POLL).min(POLL))?;
         }
     }
 
@@ -114,12 +114,12 @@ impl Program {
         format!("the program behind the bridge {what} when asked `{}`", self.question.0)
     }
 
-    /// The end of what the program has written to stderr.
+    /// The tail of the program's stderr.
     pub(super) fn log(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(&self.log)
     }
 
-    pub(super) fn forget_log(&mut self) {
+    pub(super) fn clear_log(&mut self) {
         self.log.clear();
     }
 
@@ -130,21 +130,20 @@ impl Program {
         if log.is_empty() { why } else { format!("{why}. Its stderr ends: {}", &log[start..]) }
     }
 
-    fn complain(&mut self, prod: Option<&str>) {
+    fn warn_overdue(&mut self, interrupt: Option<&str>) {
         let (question, waited) = (&self.question.0, self.question.1.elapsed().as_millis());
         note(&format!("the program has not answered `{question}` after {waited} ms"));
-        self.complained = true;
-        if let Some(prod) = prod {
-            self.tell(prod);
+        self.warned = true;
+        if let Some(interrupt) = interrupt {
+            self.tell(interrupt);
         }
     }
 
-    /// Waits up to `patience` for output, and reads some.
-    fn receive(&mut self, patience: Duration) -> Result<(), String> {
+    /// Waits up to `timeout` for output, and reads some.
+    fn receive(&mut self, timeout: Duration) -> Result<(), String> {
         if !self.ended[0] {
-            // It may have written its answer just before it exited.
-            if self.read(patience) || matches!(self.child.try_wait(), Ok(None)) || self.read(PULSE)
-            {
+            // The program may have written its answer just before it exited.
+            if self.read(timeout) || matches!(self.child.try_wait(), Ok(None)) || self.read(POLL) {
                 return Ok(());
             }
         }
@@ -157,11 +156,11 @@ impl Program {
         })
     }
 
-    /// Keeps what comes on stdout, passes on what comes on stderr, and says whether anything did.
-    fn read(&mut self, patience: Duration) -> bool {
-        let mut heard = false;
-        self.outputs.read(patience, |is_stdout, mut bytes| {
-            heard = true;
+    /// Buffers the program's stdout and forwards its stderr. Returns whether anything was read.
+    fn read(&mut self, timeout: Duration) -> bool {
+        let mut has_read = false;
+        self.outputs.read(timeout, |is_stdout, mut bytes| {
+            has_read = true;
             self.ended[usize::from(!is_stdout)] = bytes.is_empty();
             if is_stdout {
                 while self.lines.fill(&mut bytes).is_ok_and(|count| count > 0) {}
@@ -171,10 +170,10 @@ impl Program {
                 self.log.drain(..self.log.len().saturating_sub(LOG_BYTES));
             }
         });
-        heard
+        has_read
     }
 
-    /// How the program ended, if it does so within its grace. Only its stderr is still heard.
+    /// The program's exit status, if it exits within `GRACE`. Its stdout is discarded meanwhile.
     fn exit(&mut self) -> Option<ExitStatus> {
         let deadline = Instant::now() + GRACE;
         loop {
@@ -190,7 +189,7 @@ impl Program {
 
 impl Drop for Program {
     fn drop(&mut self) {
-        // The word is the same in both protocols.
+        // UCI and GTP both have this command.
         self.tell("quit");
         self.child.stdin = None;
         if self.exit().is_none() {

@@ -1,4 +1,4 @@
-//! What a position in Chat Noir is worth: the cat's escape routes.
+//! The evaluation of Chat Noir: the cat's escape routes.
 //!
 //! The keeper can block one way on from each cell, so a cell is only a step further from the edge
 //! than its *second* nearest neighbour: its two-distance. A cat on a cell that has no two-distance
@@ -9,7 +9,7 @@ mod playout;
 use bot_arbiter_games::chat_noir::{CAT, ChatNoir};
 use bot_arbiter_games::{Cell, Seat};
 
-use super::{Evaluate, Guesses};
+use super::{Evaluate, Pruning};
 
 /// The rows of the largest board.
 const ROWS: usize = 25;
@@ -26,7 +26,7 @@ const EVEN: Rows = {
 /// A set of cells: bit x of element y.
 type Rows = [u32; ROWS];
 
-fn holds(rows: &Rows, cell: Cell) -> bool {
+fn contains(rows: &Rows, cell: Cell) -> bool {
     rows[usize::from(cell.y)] >> cell.x & 1 == 1
 }
 
@@ -75,11 +75,11 @@ fn count(rows: &Rows) -> i32 {
 
 /// How many of the cat's steps lead into `set`.
 fn steps_into(game: &ChatNoir, set: &Rows) -> i32 {
-    ring(game.cat()).into_iter().map(|cell| i32::from(holds(set, cell))).sum()
+    ring(game.cat()).into_iter().map(|cell| i32::from(contains(set, cell))).sum()
 }
 
-/// Grows a set from the exits until `needed` of the cat's steps lead into it. The answer is how
-/// many times it grew and what it became, if that ever happens.
+/// Grows a set from the exits until `needed` of the cat's steps lead into it. Returns how many
+/// times it grew and what it became, if that ever happens.
 fn approach(game: &ChatNoir, twice: bool, needed: i32) -> Option<(i32, Rows)> {
     let (mut distance, mut set) = (0, exits(game));
     while steps_into(game, &set) < needed {
@@ -117,7 +117,7 @@ fn for_cat(game: &ChatNoir, mover: Seat) -> i32 {
 }
 
 impl Evaluate for ChatNoir {
-    const GUESSES: Guesses = Guesses { reduce_late_moves: true, ..Guesses::NONE };
+    const PRUNING: Pruning = Pruning { reduce_late_moves: true, ..Pruning::NONE };
 
     fn evaluate(&self, mover: Seat) -> i32 {
         if mover == CAT { for_cat(self, mover) } else { -for_cat(self, mover) }

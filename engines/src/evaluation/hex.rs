@@ -1,4 +1,4 @@
-//! What a position in Hex is worth: how far each player is from joining their sides.
+//! The evaluation of Hex: how far each player is from joining their sides.
 //!
 //! The measure is the two-distance. The opponent will block the best way on from a cell, so an
 //! empty cell is one step further from a side than its *second* nearest neighbour. Cells that
@@ -14,15 +14,15 @@ use super::Evaluate;
 
 /// The length of a row of a [`Grid`]: the largest board and a border at each end.
 const STRIDE: usize = 28;
-/// The number of places in a [`Grid`].
-const PLACES: usize = STRIDE * STRIDE;
+/// The length of a [`Grid`].
+const CELLS: usize = STRIDE * STRIDE;
 /// The distance of a cell to which the opponent can bar the way.
 const FAR: u8 = 100;
 /// The potential of a cell that wins at once: a step from each side.
 const WINNING: u8 = 2;
 
-/// The place of `cell` in a [`Grid`].
-fn place(cell: Cell) -> usize {
+/// The index of `cell` in a [`Grid`].
+fn index(cell: Cell) -> usize {
     (usize::from(cell.y) + 1) * STRIDE + usize::from(cell.x) + 1
 }
 
@@ -34,48 +34,48 @@ fn ring(at: usize) -> [usize; 6] {
 /// The cells along the two sides of `seat`, in opposite pairs.
 fn sides(size: u8, seat: Seat) -> impl Iterator<Item = [usize; 2]> {
     (0..size).map(move |along| {
-        [0, size - 1].map(|end| place([Cell::new(along, end), Cell::new(end, along)][seat]))
+        [0, size - 1].map(|end| index([Cell::new(along, end), Cell::new(end, along)][seat]))
     })
 }
 
-/// Something for each cell of a board, and for a border that spares every test for an edge.
-type Grid<T> = [T; PLACES];
+/// A value for each cell of a board, and for a border that makes edge tests unnecessary.
+type Grid<T> = [T; CELLS];
 
-/// What a place means to the player whose distances are being measured.
+/// What a cell is to the player whose distances are being measured.
 #[derive(Clone, Copy, PartialEq)]
-enum Ground {
+enum CellKind {
     Empty,
     Stone,
     /// The opponent's, off the board, or reached twice already.
     Closed,
 }
 
-/// A wave that spreads from one side, and enters an empty cell once it reaches it from two others.
-struct Wave {
-    ground: Grid<Ground>,
-    /// The cell from which each place was first reached, or 0.
+/// A breadth-first search from one side, which enters an empty cell once two others reach it.
+struct TwoDistance {
+    kinds: Grid<CellKind>,
+    /// The cell from which each cell was first reached, or 0.
     first: Grid<u16>,
     distance: Grid<u8>,
     queue: Grid<u16>,
     queued: usize,
 }
 
-impl Wave {
-    fn distances(ground: &Grid<Ground>, side: impl Iterator<Item = usize>) -> Grid<u8> {
-        let (first, distance, queue) = ([0; PLACES], [FAR; PLACES], [0; PLACES]);
-        let mut wave = Self { ground: *ground, first, distance, queue, queued: 0 };
+impl TwoDistance {
+    fn distances(kinds: &Grid<CellKind>, side: impl Iterator<Item = usize>) -> Grid<u8> {
+        let (first, distance, queue) = ([0; CELLS], [FAR; CELLS], [0; CELLS]);
+        let mut search = Self { kinds: *kinds, first, distance, queue, queued: 0 };
         for at in side {
-            // A side cannot be blocked, so it counts twice, as two places of the border.
-            wave.reach(at, 1, 1);
-            wave.reach(at, 2, 1);
+            // A side cannot be blocked, so it counts twice, as two cells of the border.
+            search.reach(at, 1, 1);
+            search.reach(at, 2, 1);
         }
         let mut next = 0;
-        while next < wave.queued {
-            let from = wave.queue[next];
-            wave.spread(from.into(), from, FAR.min(wave.distance[usize::from(from)] + 1));
+        while next < search.queued {
+            let from = search.queue[next];
+            search.spread(from.into(), from, FAR.min(search.distance[usize::from(from)] + 1));
             next += 1;
         }
-        wave.distance
+        search.distance
     }
 
     fn spread(&mut self, around: usize, from: u16, distance: u8) {
@@ -86,15 +86,15 @@ impl Wave {
 
     #[inline(always)]
     fn reach(&mut self, at: usize, from: u16, distance: u8) {
-        let (ground, first) = (self.ground[at], self.first[at]);
-        if ground == Ground::Closed || first == from {
+        let (kinds, first) = (self.kinds[at], self.first[at]);
+        if kinds == CellKind::Closed || first == from {
             return;
         }
         match first {
             0 => self.first[at] = from,
-            _ => self.ground[at] = Ground::Closed,
+            _ => self.kinds[at] = CellKind::Closed,
         }
-        if ground == Ground::Stone {
+        if kinds == CellKind::Stone {
             self.spread(at, from, distance);
         } else if first != 0 {
             self.distance[at] = distance;
@@ -107,21 +107,21 @@ impl Wave {
 /// For each empty cell, the sum of its two-distances from the sides of `seat`, up to a limit that
 /// stands for "cut off". The lowest lie on the player's best ways across.
 fn potentials(hex: &Hex, seat: Seat) -> Grid<u8> {
-    let mut ground = [Ground::Closed; PLACES];
+    let mut kinds = [CellKind::Closed; CELLS];
     for ((mine, theirs), y) in hex.stones(seat).iter().zip(hex.stones(seat.other())).zip(0..) {
         for x in 0..hex.size() {
             let kind = (mine >> x & 1) + 2 * (theirs >> x & 1);
-            ground[place(Cell::new(x, y))] =
-                [Ground::Empty, Ground::Stone, Ground::Closed][kind as usize];
+            kinds[index(Cell::new(x, y))] =
+                [CellKind::Empty, CellKind::Stone, CellKind::Closed][kind as usize];
         }
     }
-    let [near, far] =
-        [0, 1].map(|end| Wave::distances(&ground, sides(hex.size(), seat).map(|pair| pair[end])));
+    let [near, far] = [0, 1]
+        .map(|end| TwoDistance::distances(&kinds, sides(hex.size(), seat).map(|pair| pair[end])));
     let cut_off = cut_off(hex);
     std::array::from_fn(|at| cut_off.min(near[at] + far[at]))
 }
 
-/// Well above a potential on an empty board.
+/// The potential that stands for "cut off": well above any on an empty board.
 fn cut_off(hex: &Hex) -> u8 {
     2 * hex.size() + 6
 }
@@ -152,7 +152,7 @@ mod tests {
 
     use super::*;
 
-    /// The bottom row comes first.
+    /// The position with these rows, the bottom one first.
     pub(super) fn hex(rows: &[impl AsRef<str>]) -> Hex {
         let board: Vec<&str> = rows.iter().map(AsRef::as_ref).collect();
         let state = json!({"to_move": "x", "board": board});
@@ -172,7 +172,7 @@ mod tests {
     fn a_cell_that_joins_both_sides_has_the_winning_potential() {
         let game = hex(&[".x..", ".x..", "o.o.", ".xo."]);
         assert_eq!(best_ways(&game, Seat::First), (WINNING, 1));
-        assert_eq!(potentials(&game, Seat::First)[place(Cell::new(1, 2))], WINNING);
+        assert_eq!(potentials(&game, Seat::First)[index(Cell::new(1, 2))], WINNING);
     }
 
     #[test]

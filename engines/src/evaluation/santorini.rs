@@ -1,9 +1,9 @@
-//! What a position in Santorini is worth: height, mobility and threats.
+//! The evaluation of Santorini: height, mobility and threats.
 
 use bot_arbiter_games::santorini::{Board, Move, Santorini};
 use bot_arbiter_games::{Cell, Game, Seat, Status};
 
-use super::{Evaluate, Guesses};
+use super::{Evaluate, Pruning};
 
 /// For a worker, by the level that it stands on.
 const HEIGHT: [i32; 3] = [0, 130, 380];
@@ -19,7 +19,7 @@ const OFF_CENTRE: i32 = 4;
 /// For the player who is to move.
 const TEMPO: i32 = 40;
 
-/// A cell as a set, laid out as in [`Board::storeys`].
+/// A cell as a bitboard, laid out as in [`Board::storeys`].
 fn bit(cell: Cell) -> u64 {
     1 << (8 * cell.y + cell.x)
 }
@@ -42,7 +42,7 @@ fn free(board: &Board) -> u64 {
 /// What the workers of `seat` are worth, and the cells of level 3 that they can step on.
 fn workers(board: &Board, free: u64, seat: Seat) -> (i32, u64) {
     let above = board.storeys();
-    let (mut worth, mut summits) = (0, 0);
+    let (mut worth, mut wins) = (0, 0);
     for &cell in board.cells_of(seat) {
         let level = above[..2].iter().filter(|&storey| storey & bit(cell) != 0).count();
         let steps = around(cell) & free & !above[level + 1];
@@ -56,27 +56,27 @@ fn workers(board: &Board, free: u64, seat: Seat) -> (i32, u64) {
             + STEP * (steps.count_ones() + high.count_ones()) as i32
             + ALONE[level] * i32::from(alone)
             - OFF_CENTRE * i32::from(off_centre[0] + off_centre[1]);
-        summits |= steps & above[2];
+        wins |= steps & above[2];
     }
-    (worth, summits)
+    (worth, wins)
 }
 
 impl Evaluate for Santorini {
-    const GUESSES: Guesses = Guesses { reduce_late_moves: true, ..Guesses::NONE };
+    const PRUNING: Pruning = Pruning { reduce_late_moves: true, ..Pruning::NONE };
 
     fn evaluate(&self, mover: Seat) -> i32 {
         let (board, free) = (self.board(), free(self.board()));
-        let (mine, my_summits) = workers(board, free, mover);
-        if my_summits != 0 {
+        let (mine, my_wins) = workers(board, free, mover);
+        if my_wins != 0 {
             return 15_000;
         }
-        let (theirs, their_summits) = workers(board, free, mover.other());
+        let (theirs, their_wins) = workers(board, free, mover.other());
         // One dome stops only one threat.
-        let doomed = if their_summits.count_ones() > 1 { 8_000 } else { 0 };
-        TEMPO + mine - theirs - doomed
+        let double_threat = if their_wins.count_ones() > 1 { 8_000 } else { 0 };
+        TEMPO + mine - theirs - double_threat
     }
 
-    /// The opponent threatens to climb.
+    /// Whether the opponent threatens to climb to level 3.
     fn is_forced(&self) -> bool {
         let (board, above) = (self.board(), self.board().storeys());
         let Status::ToMove(mover) = self.status() else { return false };
@@ -85,7 +85,7 @@ impl Evaluate for Santorini {
         board.cells_of(mover.other()).iter().any(threatens)
     }
 
-    fn urgency(&self, legal: Move) -> i32 {
+    fn order_score(&self, legal: Move) -> i32 {
         let level = |cell| i32::from(self.board().height(cell).unwrap_or(0));
         match legal {
             Move::Climb { .. } => 1_000,

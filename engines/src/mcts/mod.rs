@@ -1,8 +1,8 @@
 //! `builtin:mcts`: Monte Carlo tree search.
 //!
-//! Each [`simulation`] walks down a [`tree`] by the most promising [`node`] at each level,
-//! judges where it ends by a [`playout`](crate::playout), and credits the moves that led there. Threads
-//! share the tree, and what lies below the moves that are played is kept for the next turn.
+//! Each [`simulation`] walks down a [`tree`] by the most promising [`node`] at each level, scores
+//! the leaf by a [`playout`](crate::playout), and backpropagates the result. Threads share the
+//! tree, and what lies below the moves that are played is kept for the next turn.
 
 mod node;
 mod simulation;
@@ -22,8 +22,8 @@ use self::tree::Tree;
 use crate::budget::Budget;
 use crate::evaluation::Evaluate;
 use crate::playout::Playout;
-use crate::rng::Dice;
-use crate::searcher::{Method, Searcher};
+use crate::rng::SeededRng;
+use crate::searcher::{Algorithm, Searcher};
 
 /// The arguments of `builtin:mcts`.
 #[derive(Clone, Debug, PartialEq, Eq, clap::Args)]
@@ -44,14 +44,14 @@ pub struct Mcts {
 impl Mcts {
     pub(crate) const VERSION: &str = "1";
 
-    /// The size of the tree for an engine that may hold `limit_mb` in all.
+    /// The size of the tree for an engine whose memory limit is `limit_mb`.
     fn tree_bytes(&self, limit_mb: Option<u64>) -> usize {
         let allowed = limit_mb.map_or(u64::MAX, |mb| mb.saturating_mul(1 << 20) / 3);
         allowed.min(self.memory << 20).try_into().unwrap_or(usize::MAX)
     }
 }
 
-impl Method for Mcts {
+impl Algorithm for Mcts {
     const NAME: &'static str = "mcts";
 
     fn is_bounded(&self) -> bool {
@@ -66,7 +66,7 @@ impl Method for Mcts {
 /// The search during one game.
 struct Search<G: Game> {
     tree: Tree<G::Move>,
-    dice: Dice,
+    rng: SeededRng,
     threads: u16,
     max_playouts: u64,
 }
@@ -75,20 +75,20 @@ impl<G: Playout> Search<G> {
     fn new(arguments: &Mcts, seed: u64, limit_mb: Option<u64>) -> Self {
         Self {
             tree: Tree::new(arguments.tree_bytes(limit_mb)),
-            dice: Dice::new(seed),
+            rng: SeededRng::new(seed),
             threads: arguments.threads,
             max_playouts: arguments.nodes.unwrap_or(u64::MAX),
         }
     }
 
-    /// The best move, and what there is to say about the search.
+    /// The best move, and the `info` to report.
     fn run(&mut self, history: &History<G>, budget: Budget) -> (G::Move, Info) {
-        let mut first = Simulator::new(&self.tree, history, self.dice.split());
-        first.open_root();
+        let mut first = Simulator::new(&self.tree, history, self.rng.split());
+        first.expand_root();
 
         let playouts = AtomicU64::new(0);
         let work = |simulator: Simulator<'_, G>| {
-            let mut simulator = simulator.among(self.threads);
+            let mut simulator = simulator.with_threads(self.threads);
             while playouts.load(Relaxed) < self.max_playouts
                 && !self.tree.is_settled()
                 && !budget.is_spent()
@@ -99,7 +99,7 @@ impl<G: Playout> Search<G> {
         };
         thread::scope(|scope| {
             for _ in (1..self.threads).take_while(|_| !budget.is_spent()) {
-                let simulator = Simulator::new(&self.tree, history, self.dice.split());
+                let simulator = Simulator::new(&self.tree, history, self.rng.split());
                 // If the system has no more threads to give, the others do the work.
                 let _ = thread::Builder::new().spawn_scoped(scope, || work(simulator));
             }
@@ -110,7 +110,7 @@ impl<G: Playout> Search<G> {
         let mut info = Info::default();
         info.depth = Some(line.len() as u32);
         // From -1000 for a certain loss to 1000 for a certain win.
-        info.score = Some(((2000.0 * line[0].1.expectation()) as i32 - 1000).into());
+        info.score = Some(((2000.0 * line[0].1.value()) as i32 - 1000).into());
         info.nodes = Some(playouts.into_inner());
         info.pv = line.iter().map(|&(legal, _)| G::spell(legal)).collect();
         (line[0].0, info)

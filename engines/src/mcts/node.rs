@@ -1,4 +1,4 @@
-//! One position of the tree: what its playouts have shown, and how promising that makes it.
+//! A node of the search tree: its playout statistics, its proof and its UCT score.
 //!
 //! Everything in a node is atomic, so that threads share it without a lock, and is seen from the
 //! side of the player whose move leads to it.
@@ -6,14 +6,14 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
-/// However many playouts a move was played later in, they count as fewer than this many of its own.
+/// The most that a move's RAVE statistics can weigh, in playouts of its own.
 const RAVE_LIMIT: f32 = 1000.0;
 
 /// A number of playouts and the sum of their results, in one word so that one addition adds both.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Tally(u64);
+pub(super) struct Stats(u64);
 
-impl Tally {
+impl Stats {
     /// Half of the count that the word has room for.
     pub(super) const MAX_COUNT: u32 = 1 << 27;
     const SUM_BITS: u32 = 36;
@@ -42,7 +42,7 @@ impl Tally {
     }
 }
 
-/// A result that is certain, from worst to best.
+/// A proven result (MCTS-Solver), from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Proof {
     Loss = 1,
@@ -55,7 +55,7 @@ impl Proof {
         f32::from(self as u8 - 1) / 2.0
     }
 
-    /// The same result as the opponent sees it.
+    /// This result as the opponent sees it.
     pub(super) fn reversed(self) -> Self {
         match self {
             Self::Loss => Self::Win,
@@ -74,13 +74,13 @@ pub(super) struct Node<M> {
     /// The prior, and the playouts through the parent in which this move was played at any time.
     rave: AtomicU64,
     proof: AtomicU8,
-    /// The move's slot in a trace, or 0.
+    /// The move's slot in an `AmafTable`, or 0.
     pub(super) slot: u16,
     pub(super) children: OnceLock<Children<M>>,
 }
 
 impl<M> Node<M> {
-    pub(super) fn new(prior: Tally, slot: u16) -> Self {
+    pub(super) fn new(prior: Stats, slot: u16) -> Self {
         Self {
             own: 0.into(),
             rave: prior.0.into(),
@@ -91,21 +91,21 @@ impl<M> Node<M> {
     }
 
     pub(super) fn playouts(&self) -> u32 {
-        Tally(self.own.load(Relaxed)).count()
+        Stats(self.own.load(Relaxed)).count()
     }
 
     /// Counts playouts that are about to be made, and returns the count before them. Until they
-    /// [`finish`](Self::finish) they look like losses, which sends other threads elsewhere.
+    /// [`finish`](Self::finish) they are virtual losses, which sends other threads elsewhere.
     pub(super) fn begin(&self, playouts: u32) -> u32 {
-        Tally(self.own.fetch_add(Tally::of(playouts, 0.0).0, Relaxed)).count()
+        Stats(self.own.fetch_add(Stats::of(playouts, 0.0).0, Relaxed)).count()
     }
 
-    pub(super) fn finish(&self, results: Tally) {
+    pub(super) fn finish(&self, results: Stats) {
         self.own.fetch_add(results.points(), Relaxed);
     }
 
-    /// Two threads at once may lose one's results, which costs less than preventing it.
-    pub(super) fn add_rave(&self, results: Tally) {
+    /// Adds RAVE results. A race between threads may lose some, which costs less than a lock.
+    pub(super) fn add_rave(&self, results: Stats) {
         self.rave.store(self.rave.load(Relaxed) + results.0, Relaxed);
     }
 
@@ -123,23 +123,23 @@ impl<M> Node<M> {
     }
 
     /// The expected result, from 0 to 1. It passes from RAVE to the node's own playouts as they grow.
-    pub(super) fn expectation(&self) -> f32 {
+    pub(super) fn value(&self) -> f32 {
         if let Some(proof) = self.proof() {
             return proof.result();
         }
-        let [own, rave] = [&self.own, &self.rave].map(|tally| Tally(tally.load(Relaxed)));
+        let [own, rave] = [&self.own, &self.rave].map(|stats| Stats(stats.load(Relaxed)));
         let (own_count, rave_count) = (own.count() as f32, rave.count() as f32);
         // Each RAVE playout counts as 1 / dilution of the node's own.
         let dilution = 1.0 + rave_count * (1.0 / RAVE_LIMIT);
         (own.wins() * dilution + rave.wins()) / (own_count * dilution + rave_count)
     }
 
-    /// How much the node deserves the next playout (UCT).
-    pub(super) fn urgency(&self, exploration: f32) -> f32 {
+    /// The UCT score: the child with the highest gets the next playout.
+    pub(super) fn uct(&self, exploration: f32) -> f32 {
         match self.proof() {
             Some(Proof::Win) => f32::MAX,
             Some(Proof::Loss) => -1.0,
-            _ => self.expectation() + exploration / ((self.playouts() + 1) as f32).sqrt(),
+            _ => self.value() + exploration / ((self.playouts() + 1) as f32).sqrt(),
         }
     }
 }

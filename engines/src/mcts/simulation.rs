@@ -1,21 +1,21 @@
-//! One thread's work: down the tree, out to a result, and back up.
+//! One thread's simulations: selection, expansion, playout and backpropagation.
 
 use bot_arbiter_games::{Game, History, Seat, Status};
 
-use super::node::{Children, Node, Proof, Tally};
+use super::node::{Children, Node, Proof, Stats};
 use super::tree::Tree;
-use crate::playout::{Candidate, Playout, Trace};
-use crate::rng::Dice;
+use crate::playout::{AmafTable, Candidate, Playout};
+use crate::rng::SeededRng;
 
-/// The tree grows no deeper, which bounds the stack that it takes to drop it.
+/// The tree's greatest depth, which bounds the stack that it takes to drop it.
 const MAX_DEPTH: usize = 200;
 
-/// Threads that all write to the same nodes spend their time passing those between cores. So once
-/// a position has had this many playouts, and RAVE has little to add, they credit one in eight.
-const CROWDED_PLAYOUTS: u32 = 2000;
+/// The playouts after which threads update the RAVE statistics of a node's children in only one
+/// simulation of eight. RAVE adds little by then, and shared writes are slow.
+const CONTENDED_PLAYOUTS: u32 = 2000;
 
 /// By seat, the results of each subset of one simulation's playouts.
-type Results = [[Tally; 16]; 2];
+type Results = [[Stats; 16]; 2];
 
 /// A move on the way down.
 struct Step<'a, M> {
@@ -27,26 +27,26 @@ struct Step<'a, M> {
 pub(super) struct Simulator<'a, G: Game> {
     tree: &'a Tree<G::Move>,
     history: &'a History<G>,
-    dice: Dice,
+    rng: SeededRng,
     path: Vec<Step<'a, G::Move>>,
     /// The key of each position of the game and then of the path.
     keys: Vec<u64>,
-    /// How many simulations it has made, if other threads share the tree.
+    /// This thread's count of simulations, if other threads share the tree.
     shared: Option<u32>,
 }
 
 impl<'a, G: Playout> Simulator<'a, G> {
-    pub(super) fn new(tree: &'a Tree<G::Move>, history: &'a History<G>, dice: Dice) -> Self {
-        Self { tree, history, dice, path: Vec::new(), keys: history.keys().to_vec(), shared: None }
+    pub(super) fn new(tree: &'a Tree<G::Move>, history: &'a History<G>, rng: SeededRng) -> Self {
+        Self { tree, history, rng, path: Vec::new(), keys: history.keys().to_vec(), shared: None }
     }
 
-    /// The same simulator, as one of a team of `threads`.
-    pub(super) fn among(self, threads: u16) -> Self {
+    /// This simulator, as one of `threads` that share the tree.
+    pub(super) fn with_threads(self, threads: u16) -> Self {
         Self { shared: (threads > 1).then_some(0), ..self }
     }
 
     /// Gives the root its children, so that there is a move however little time or memory there is.
-    pub(super) fn open_root(&mut self) {
+    pub(super) fn expand_root(&mut self) {
         if self.tree.root.children.get().is_none() {
             self.expand(&self.tree.root, self.history.game(), self.root_mover());
         }
@@ -55,18 +55,18 @@ impl<'a, G: Playout> Simulator<'a, G> {
     pub(super) fn simulate(&mut self) {
         self.tree.sweep();
         let mut game = self.history.game().clone();
-        let mut trace = Trace::new();
+        let mut amaf = AmafTable::new();
         let results = match self.descend(&mut game) {
             Leaf::Open(mover) => tabulate::<G>(mover, |playout| {
-                trace.record(playout);
-                game.play_out(mover, &mut self.dice, &mut trace)
+                amaf.record(playout);
+                game.play_out(mover, &mut self.rng, &mut amaf)
             }),
             Leaf::Proved(seat, proof) => {
-                self.pass_proof_up();
+                self.propagate_proof();
                 tabulate::<G>(seat, |_| proof.result())
             }
         };
-        self.credit(&results, &mut trace);
+        self.backpropagate(&results, &mut amaf);
         self.shared = self.shared.map(|count| count.wrapping_add(1));
     }
 
@@ -77,14 +77,14 @@ impl<'a, G: Playout> Simulator<'a, G> {
         }
     }
 
-    /// Plays the most urgent moves in `game` until the tree ends, and lets it grow there.
+    /// Plays the moves with the best UCT scores in `game` down to a leaf, and expands it if due.
     fn descend(&mut self, game: &mut G) -> Leaf {
         self.path.clear();
         self.keys.truncate(self.history.keys().len());
         let (mut parent, mut mover) = (&self.tree.root, self.root_mover());
         let mut playouts = parent.begin(G::PLAYOUTS as u32);
         while let Some(children) = parent.children.get() {
-            let (legal, child) = most_urgent::<G>(children, playouts);
+            let (legal, child) = select_child::<G>(children, playouts);
             playouts = child.begin(G::PLAYOUTS as u32);
             self.path.push(Step { parent, mover, child });
             if let Some(proof) = child.proof() {
@@ -99,8 +99,8 @@ impl<'a, G: Playout> Simulator<'a, G> {
                     return Leaf::Proved(mover, proof);
                 }
             };
-            let is_ripe = playouts >= G::EXPAND_AFTER && child.children.get().is_none();
-            if is_ripe && self.path.len() < MAX_DEPTH && self.tree.has_room() {
+            let is_due = playouts >= G::EXPAND_AFTER && child.children.get().is_none();
+            if is_due && self.path.len() < MAX_DEPTH && self.tree.has_room() {
                 self.expand(child, game, mover);
             }
         }
@@ -136,16 +136,16 @@ impl<'a, G: Playout> Simulator<'a, G> {
             candidates = vec![Candidate { legal: winning.legal, prior: 1.0 }];
         }
         // The seed decides between equal moves.
-        self.dice.shuffle(&mut candidates);
+        self.rng.shuffle(&mut candidates);
         let child = |Candidate { legal, prior }| {
             let slot = G::slot(mover, legal).unwrap_or(0);
-            (legal, Node::new(Tally::of(G::PRIOR_WEIGHT, prior), slot as u16))
+            (legal, Node::new(Stats::of(G::PRIOR_WEIGHT, prior), slot as u16))
         };
         self.tree.attach(node, candidates.into_iter().map(child).collect());
     }
 
-    /// A position is decided once one move from it wins, or every move is decided.
-    fn pass_proof_up(&self) {
+    /// Passes a proof up the path: a node is proven once one move wins, or all are proven.
+    fn propagate_proof(&self) {
         for (depth, step) in self.path.iter().enumerate().rev() {
             let mut siblings = step.parent.children.get().into_iter().flatten();
             let best = match step.child.proof() {
@@ -161,22 +161,22 @@ impl<'a, G: Playout> Simulator<'a, G> {
         }
     }
 
-    /// Credits the moves of the path, and every other move that their players made later on.
-    fn credit(&self, results: &Results, trace: &mut Trace) {
+    /// Adds the results to the path's nodes, and by RAVE to each sibling that was played later.
+    fn backpropagate(&self, results: &Results, amaf: &mut AmafTable) {
         let all = (1 << G::PLAYOUTS) - 1;
-        trace.record(all);
+        amaf.record(all);
         for &Step { parent, mover, child } in self.path.iter().rev() {
             child.finish(results[mover][usize::from(all)]);
             if child.slot != 0 {
-                trace.mark(mover, child.slot.into());
+                amaf.mark(mover, child.slot.into());
             }
             if self.shared.is_some_and(|count| count % 8 != 0)
-                && parent.playouts() > CROWDED_PLAYOUTS
+                && parent.playouts() > CONTENDED_PLAYOUTS
             {
                 continue;
             }
             for (_, node) in parent.children.get().into_iter().flatten() {
-                let playouts = trace.playouts_with(mover, node.slot.into());
+                let playouts = amaf.playouts_with(mover, node.slot.into());
                 if node.slot != 0 {
                     node.add_rave(results[mover][usize::from(playouts)]);
                 }
@@ -193,17 +193,17 @@ enum Leaf {
     Proved(Seat, Proof),
 }
 
-fn most_urgent<G: Playout>(
+fn select_child<G: Playout>(
     children: &Children<G::Move>,
     playouts: u32,
 ) -> &(G::Move, Node<G::Move>) {
-    // A whole logarithm is the same on every machine.
+    // An integer logarithm is the same on every machine.
     let exploration = G::EXPLORATION * ((playouts + 2).ilog2() as f32).sqrt();
     let (mut best, mut highest) = (&children[0], f32::MIN);
     for child in children {
-        let urgency = child.1.urgency(exploration);
-        if urgency > highest {
-            (best, highest) = (child, urgency);
+        let uct = child.1.uct(exploration);
+        if uct > highest {
+            (best, highest) = (child, uct);
         }
     }
     best
@@ -217,7 +217,7 @@ fn tabulate<G: Playout>(seat: Seat, mut result_of: impl FnMut(u8) -> f32) -> Res
         for (seat, result) in [(seat, result), (seat.other(), 1.0 - result)] {
             for earlier in 0..playout {
                 results[seat][playout | earlier] =
-                    results[seat][earlier].plus(Tally::of(1, result));
+                    results[seat][earlier].plus(Stats::of(1, result));
             }
         }
     }
@@ -235,7 +235,7 @@ mod tests {
         let history = History::<Hex>::start(&Default::default(), 1).unwrap();
         for (second_mover, expected) in [(Seat::First, Proof::Win), (Seat::Second, Proof::Loss)] {
             let tree = Tree::new(0);
-            let mut simulator = Simulator::new(&tree, &history, Dice::new(1));
+            let mut simulator = Simulator::new(&tree, &history, SeededRng::new(1));
             let mut parent = &tree.root;
             for mover in [Seat::First, second_mover] {
                 simulator.expand(parent, history.game(), mover);
@@ -244,7 +244,7 @@ mod tests {
                 parent = child;
             }
             parent.prove(Proof::Win);
-            simulator.pass_proof_up();
+            simulator.propagate_proof();
             assert_eq!(simulator.path[0].child.proof(), Some(expected));
             // One lost move among many decides nothing.
             assert_eq!(tree.root.proof().is_some(), expected == Proof::Win);

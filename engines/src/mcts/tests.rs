@@ -1,4 +1,4 @@
-//! The search as a whole: what it finds, what it keeps, and what it costs.
+//! Tests of the whole search: what it finds, what it keeps, and what it costs.
 
 use std::time::{Duration, Instant};
 

@@ -1,4 +1,4 @@
-//! What MoHex and Wolve, the programs of the Benzene project, have in place of GTP's own means.
+//! The GTP extensions of MoHex and Wolve, the Hex programs of the Benzene project.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use bot_arbiter_protocol::{Info, Turn};
 
 use super::session::Session;
 use crate::bridge::Setting;
-use crate::bridge::move_time::Allowance;
+use crate::bridge::move_time::MoveTime;
 
 /// The commands that set a search's parameters.
 const PARAMETERS: [&str; 2] = ["param_mohex", "param_wolve"];
@@ -16,7 +16,7 @@ pub(super) fn prepare_move(
     session: &mut Session,
     can_swap: bool,
     turn: &Turn,
-    allowance: Allowance,
+    move_time: MoveTime,
     settings: &[Setting],
 ) -> Result<(), String> {
     if session.knows("param_game") {
@@ -25,9 +25,9 @@ pub(super) fn prepare_move(
     if let Some(command) = PARAMETERS.into_iter().find(|command| session.knows(command))
         && !settings.iter().any(|setting| setting.value.starts_with("max_time"))
     {
-        // They overrun this time when their search is unsettled.
+        // These programs overrun this time when their search is unsettled.
         let half_limit = turn.limit_ms.map_or(Duration::MAX, |ms| Duration::from_millis(ms) / 2);
-        let seconds = allowance.share.min(half_limit).as_secs_f64();
+        let seconds = move_time.share.min(half_limit).as_secs_f64();
         session.request(&format!("{command} max_time {seconds:.3}")).map(drop)?;
     }
     Ok(())

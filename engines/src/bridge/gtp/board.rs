@@ -8,7 +8,7 @@ use bot_arbiter_games::{Cell, Game, Seat, Status};
 
 use super::COLOURS;
 use super::session::Session;
-use crate::follower::recognise;
+use crate::follower::parse_played;
 
 type Stone = (Seat, Cell);
 
@@ -17,12 +17,12 @@ pub(super) struct Board {
     /// The game's stones, in the order that they are to be played.
     stones: Vec<Stone>,
     /// The stones on the program's board, if that is known.
-    shown: Option<Vec<Stone>>,
+    synced: Option<Vec<Stone>>,
 }
 
 impl Board {
     pub(super) fn new(game: Hex) -> Self {
-        Self { stones: stones_in_turn(&game), game, shown: None }
+        Self { stones: stones_in_turn(&game), game, synced: None }
     }
 
     pub(super) fn size(&self) -> u8 {
@@ -34,7 +34,7 @@ impl Board {
     }
 
     pub(super) fn play(&mut self, text: &str) -> Result<(), String> {
-        let (status, played) = (self.game.status(), recognise(&self.game, text)?);
+        let (status, played) = (self.game.status(), parse_played(&self.game, text)?);
         self.game.play(played);
         match (status, played) {
             (Status::ToMove(seat), Move::Place(cell)) => self.stones.push((seat, cell)),
@@ -45,22 +45,22 @@ impl Board {
 
     /// Notes the program's answer to `genmove`, which it has played on its own board.
     pub(super) fn generated(&mut self, seat: Seat, answer: &str) {
-        match (&mut self.shown, answer.parse()) {
-            (Some(shown), Ok(cell)) => shown.push((seat, cell)),
-            _ => self.shown = None,
+        match (&mut self.synced, answer.parse()) {
+            (Some(synced), Ok(cell)) => synced.push((seat, cell)),
+            _ => self.synced = None,
         }
     }
 
     /// Brings the program's board up to date.
-    pub(super) fn show(&mut self, session: &mut Session) -> Result<(), String> {
-        let shown = self.shown.take().filter(|shown| self.stones.starts_with(shown));
-        if shown.is_none() {
+    pub(super) fn sync(&mut self, session: &mut Session) -> Result<(), String> {
+        let synced = self.synced.take().filter(|synced| self.stones.starts_with(synced));
+        if synced.is_none() {
             session.require("clear_board")?;
         }
-        for (seat, cell) in &self.stones[shown.map_or(0, |shown| shown.len())..] {
+        for (seat, cell) in &self.stones[synced.map_or(0, |synced| synced.len())..] {
             session.require(&format!("play {} {cell}", COLOURS[*seat]))?;
         }
-        self.shown = Some(self.stones.clone());
+        self.synced = Some(self.stones.clone());
         Ok(())
     }
 }

@@ -11,10 +11,10 @@ use bot_arbiter_protocol::{Choice, Engine, Ready, Reporter, Start, Turn};
 
 use self::board::Board;
 use self::session::Session;
-use super::move_time::Allowance;
+use super::move_time::MoveTime;
 use super::program::Program;
 use super::{Bridge, Setting};
-use crate::follower::begin;
+use crate::follower::load_start;
 
 /// The seats' names in GTP.
 const COLOURS: [&str; 2] = ["b", "w"];
@@ -38,7 +38,7 @@ impl Engine for Gtp<'_> {
         if start.game != Hex::ABOUT.name {
             return Err(format!("a gtp: engine plays only hex, not {}", start.game));
         }
-        let mut board = Board::new(begin::<Hex>(start)?.game().clone());
+        let mut board = Board::new(load_start::<Hex>(start)?.game().clone());
         let session = match &mut self.session {
             Some(session) => session,
             none => none.insert(Session::new(Program::start(&self.bridge.command)?)),
@@ -50,17 +50,17 @@ impl Engine for Gtp<'_> {
     }
 
     fn turn(&mut self, turn: &Turn, reporter: &mut Reporter<'_>) -> Result<Choice, String> {
-        let allowance = Allowance::of(turn);
+        let move_time = MoveTime::of(turn);
         let (Some(session), Some((start, board))) = (&mut self.session, &mut self.game) else {
             return Err("a turn came before any start".into());
         };
-        session.begin_turn(allowance.overdue);
+        session.begin_turn(move_time.overdue);
         turn.played.iter().try_for_each(|text| board.play(text))?;
-        board.show(session)?;
+        board.sync(session)?;
         let seat =
             if start.you == Hex::ABOUT.seats[Seat::First] { Seat::First } else { Seat::Second };
-        time::tell_left(session, start, turn, seat, allowance)?;
-        benzene::prepare_move(session, board.can_swap(), turn, allowance, &self.bridge.settings)?;
+        time::tell_left(session, start, turn, seat, move_time)?;
+        benzene::prepare_move(session, board.can_swap(), turn, move_time, &self.bridge.settings)?;
         let answer = session.require(&format!("genmove {}", COLOURS[seat]))?.to_lowercase();
         board.generated(seat, &answer);
         if let Some(info) = benzene::info(&session.program().log()) {
@@ -84,9 +84,9 @@ fn set_up(
 ) -> Result<String, String> {
     let name = session.begin_game()?;
     session.require(&format!("boardsize {}", board.size()))?;
-    board.show(session)?;
+    board.sync(session)?;
     time::tell_settings(session, &start.limits)?;
-    // Last, so that the user has the last word.
+    // The user's settings go last, so that they override the bridge's.
     for Setting { name, value } in settings {
         let command = format!("{name} {value}");
         session.require(command.trim_end()).map_err(|why| session.with_commands(name, why))?;

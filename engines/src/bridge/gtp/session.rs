@@ -36,7 +36,7 @@ impl Session {
 
     pub(super) fn begin_turn(&mut self, overdue: Option<Instant>) {
         self.overdue = overdue;
-        self.program.forget_log();
+        self.program.clear_log();
     }
 
     pub(super) fn knows(&self, command: &str) -> bool {

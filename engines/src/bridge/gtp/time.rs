@@ -1,4 +1,4 @@
-//! Our clocks in GTP's terms, which are whole seconds and have no increment.
+//! Arbiter's clocks in GTP's terms, which are whole seconds and have no increment.
 //!
 //! A limit on each move is a byo-yomi period for one stone. A game clock alone is main time,
 //! corrected before each move. Times are rounded down, but no setting goes below one second,
@@ -11,7 +11,7 @@ use bot_arbiter_protocol::{Limits, Start, Turn};
 
 use super::COLOURS;
 use super::session::Session;
-use crate::bridge::move_time::{Allowance, less_reserve};
+use crate::bridge::move_time::{MoveTime, less_reserve};
 use crate::bridge::program::note;
 
 /// Tells the program the game's limits, if it can be told.
@@ -33,7 +33,7 @@ pub(super) fn tell_left(
     start: &Start,
     turn: &Turn,
     seat: Seat,
-    allowance: Allowance,
+    move_time: MoveTime,
 ) -> Result<(), String> {
     let colour = COLOURS[seat];
     let clock = turn.clock_ms.as_ref().and_then(|clocks| clocks.get(&start.you));
@@ -47,13 +47,13 @@ pub(super) fn tell_left(
             Ok(())
         }
         None => {
-            let period = allowance.share.as_secs().max(1);
+            let period = move_time.share.as_secs().max(1);
             session.request(&format!("time_left {colour} {period} 1")).map(drop)
         }
     }
 }
 
-/// The whole seconds that can be promised of `ms`.
+/// `ms` less the reserve, in whole seconds.
 fn seconds(ms: u64) -> u64 {
     less_reserve(Duration::from_millis(ms)).as_secs()
 }

@@ -1,6 +1,6 @@
-//! Waiting, for a bounded time, for whichever of a program's stdout and stderr has something.
+//! Reads a program's stdout and stderr together, with a timeout.
 //!
-//! Unix can `poll` pipes, which spares each move a thread's waking. Windows needs the threads.
+//! Unix can `poll` pipes, which saves a thread wake-up on each move. Windows needs the threads.
 
 cfg_select! {
     all(unix, not(feature = "portable")) => {

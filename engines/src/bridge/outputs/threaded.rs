@@ -1,4 +1,4 @@
-//! A program's outputs, by a thread for each.
+//! Reads a program's stdout and stderr with a thread for each.
 
 use std::io::{self, Read};
 use std::process::{ChildStderr, ChildStdout};
@@ -6,32 +6,32 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::Duration;
 
-/// Whether it is of stdout, and one read's bytes.
-type Piece = (bool, Vec<u8>);
+/// One read: whether it came from stdout, and its bytes.
+type Chunk = (bool, Vec<u8>);
 
-pub(crate) struct Outputs(Receiver<Piece>);
+pub(crate) struct Outputs(Receiver<Chunk>);
 
 impl Outputs {
     pub(crate) fn new(stdout: ChildStdout, stderr: ChildStderr) -> io::Result<Self> {
         let (sender, receiver) = mpsc::sync_channel(4);
         let other = sender.clone();
-        thread::Builder::new().spawn(move || pass_on(true, stdout, &sender))?;
-        thread::Builder::new().spawn(move || pass_on(false, stderr, &other))?;
+        thread::Builder::new().spawn(move || forward(true, stdout, &sender))?;
+        thread::Builder::new().spawn(move || forward(false, stderr, &other))?;
         Ok(Self(receiver))
     }
 
-    /// Waits up to `patience`, and shows `hear` what has come: whether it is of stdout, and its
-    /// bytes, which are none at its end.
-    pub(crate) fn read(&mut self, patience: Duration, mut hear: impl FnMut(bool, &[u8])) {
-        match self.0.recv_timeout(patience) {
-            Ok((is_stdout, bytes)) => hear(is_stdout, &bytes),
-            Err(RecvTimeoutError::Disconnected) => thread::sleep(patience),
+    /// Waits up to `timeout`, and calls `on_read(is_stdout, bytes)`. No bytes mean the stream's
+    /// end.
+    pub(crate) fn read(&mut self, timeout: Duration, mut on_read: impl FnMut(bool, &[u8])) {
+        match self.0.recv_timeout(timeout) {
+            Ok((is_stdout, bytes)) => on_read(is_stdout, &bytes),
+            Err(RecvTimeoutError::Disconnected) => thread::sleep(timeout),
             Err(RecvTimeoutError::Timeout) => {}
         }
     }
 }
 
-fn pass_on(is_stdout: bool, mut pipe: impl Read, to: &SyncSender<Piece>) {
+fn forward(is_stdout: bool, mut pipe: impl Read, to: &SyncSender<Chunk>) {
     let mut bytes = vec![0; 1 << 16];
     loop {
         let count = pipe.read(&mut bytes).unwrap_or(0);

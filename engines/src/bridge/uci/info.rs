@@ -1,4 +1,4 @@
-//! From a UCI `info` line to the protocol's `info`.
+//! Converts a UCI `info` line to the protocol's `info`.
 
 use bot_arbiter_protocol::Info;
 

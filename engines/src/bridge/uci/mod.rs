@@ -11,7 +11,7 @@ use bot_arbiter_protocol::{Choice, Engine, Ready, Reporter, Start, Turn};
 use self::options::Options;
 use self::position::Position;
 use super::Bridge;
-use super::move_time::{Allowance, less_reserve};
+use super::move_time::{MoveTime, less_reserve};
 use super::program::Program;
 
 /// The words that begin a program's messages. Whatever stands before one is to be skipped.
@@ -49,15 +49,15 @@ impl Engine for Uci<'_> {
     }
 
     fn turn(&mut self, turn: &Turn, reporter: &mut Reporter<'_>) -> Result<Choice, String> {
-        let allowance = Allowance::of(turn);
+        let move_time = MoveTime::of(turn);
         let (Some(program), Some((start, position))) = (&mut self.program, &mut self.game) else {
             return Err("a turn came before any start".into());
         };
         turn.played.iter().try_for_each(|text| position.play(text))?;
         program.tell(position.command());
-        program.ask(&go(start, turn, allowance));
+        program.ask(&go(start, turn, move_time));
         loop {
-            match message(&program.line(allowance.overdue, Some("stop"))?)[..] {
+            match message(&program.line(move_time.overdue, Some("stop"))?)[..] {
                 ["bestmove", ref rest @ ..] => {
                     program.answered();
                     // Whether it is legal is for the referee to say.
@@ -87,12 +87,12 @@ fn set_up(program: &mut Program, bridge: &Bridge) -> Result<String, String> {
     Ok(name)
 }
 
-/// Asks `question` before a game, and lets `hear` have each message up to `answer`.
+/// Sends `question` before a game, and passes each message before `answer` to `on_message`.
 fn prepare(
     program: &mut Program,
     question: &str,
     answer: &str,
-    mut hear: impl FnMut(&[&str]),
+    mut on_message: impl FnMut(&[&str]),
 ) -> Result<(), String> {
     let overdue = Program::slow_start();
     program.ask(question);
@@ -102,7 +102,7 @@ fn prepare(
             [word, ..] if word == answer => break,
             ["registration", "error"] => program.tell("register later"),
             ["copyprotection", "error"] => return Err(program.failure("failed its copy check")),
-            ref words => hear(words),
+            ref words => on_message(words),
         }
     }
     program.answered();
@@ -114,7 +114,7 @@ fn message(line: &str) -> Vec<&str> {
 }
 
 /// The command that starts a search under the turn's clocks.
-fn go(start: &Start, turn: &Turn, allowance: Allowance) -> String {
+fn go(start: &Start, turn: &Turn, move_time: MoveTime) -> String {
     let clock = |seat: &str| turn.clock_ms.as_ref()?.get(seat).copied();
     let mut go = String::from("go");
     if let Some(own) = clock(&start.you) {
@@ -128,7 +128,7 @@ fn go(start: &Start, turn: &Turn, allowance: Allowance) -> String {
         }
     }
     if start.limits.move_ms.is_some() || clock(&start.you).is_none() {
-        go += &format!(" movetime {}", allowance.share.as_millis());
+        go += &format!(" movetime {}", move_time.share.as_millis());
     }
     go
 }

@@ -3,7 +3,7 @@
 use bot_arbiter_games::find;
 use bot_arbiter_protocol::Start;
 
-const USUAL_START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+const START_FEN: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
 /// A position as a FEN and the moves since, which let a program see repetitions.
 pub(super) struct Position {
@@ -54,7 +54,7 @@ impl Position {
     fn begin_here(&mut self) {
         self.has_moves = false;
         self.command = match self.fen().as_str() {
-            USUAL_START => "position startpos".into(),
+            START_FEN => "position startpos".into(),
             fen => format!("position fen {fen}"),
         };
     }

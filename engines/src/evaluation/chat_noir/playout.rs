@@ -4,8 +4,8 @@
 use bot_arbiter_games::chat_noir::{ChatNoir, KEEPER};
 use bot_arbiter_games::{Cell, Game, Seat};
 
-use super::{Rows, exits, grow, holds, range, ring, steps_into};
-use crate::playout::{Candidate, Playout, glance};
+use super::{Rows, contains, exits, grow, range, ring, steps_into};
+use crate::playout::{Candidate, Playout, eval_prior};
 
 /// The cells of every way to the edge on which the two-distance keeps falling, if the cat has a
 /// way that one block cannot close.
@@ -29,13 +29,13 @@ impl Playout for ChatNoir {
     fn candidates(&self, mover: Seat) -> Vec<Candidate<Cell>> {
         let mut moves = Vec::with_capacity(128);
         self.moves(&mut moves);
-        let judge = |legal| Candidate { legal, prior: glance(self, mover, legal) };
+        let judge = |legal| Candidate { legal, prior: eval_prior(self, mover, legal) };
         let moves = moves.into_iter();
         if mover != KEEPER {
             return moves.map(judge).collect();
         }
         if let Some(routes) = routes(self) {
-            return moves.filter(|&cell| holds(&routes, cell)).map(judge).collect();
+            return moves.filter(|&cell| contains(&routes, cell)).map(judge).collect();
         }
         // The keeper has won, and the evaluation knows how to close in.
         let steps = ring(self.cat());

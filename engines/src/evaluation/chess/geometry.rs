@@ -3,18 +3,18 @@
 use bot_arbiter_games::internal::cozy_chess::{BitBoard, Color, File, Square};
 
 /// How many ranks `square` is from the first of `color`: 0 to 7.
-pub(in crate::evaluation) fn advance(square: Square, color: Color) -> usize {
+pub(in crate::evaluation) fn relative_rank(square: Square, color: Color) -> usize {
     square.rank().relative_to(color) as usize
 }
 
 /// How many files `square` is from the nearer side: 0 to 3.
-pub(super) fn inwardness(square: Square) -> usize {
+pub(super) fn edge_files(square: Square) -> usize {
     (square.file() as usize).min(square.file().flip() as usize)
 }
 
 /// How many files and ranks `square` is from the nearest corner: 0 to 6.
 pub(super) fn centrality(square: Square) -> i32 {
-    inwardness(square) as i32 + (square.rank() as i32).min(square.rank().flip() as i32)
+    edge_files(square) as i32 + (square.rank() as i32).min(square.rank().flip() as i32)
 }
 
 /// How many steps a king takes between two squares.
@@ -35,6 +35,6 @@ pub(super) fn beside(squares: BitBoard) -> BitBoard {
 
 /// The ranks beyond that of `square`, as `color` sees it.
 pub(super) fn ahead(square: Square, color: Color) -> BitBoard {
-    let for_white = BitBoard(!0xff << (8 * advance(square, color)));
+    let for_white = BitBoard(!0xff << (8 * relative_rank(square, color)));
     if color == Color::White { for_white } else { for_white.flip_ranks() }
 }

@@ -1,4 +1,4 @@
-//! What a position in Chess is worth, in hundredths of a pawn.
+//! The evaluation of Chess, in centipawns.
 
 mod endgame;
 pub(super) mod exchange;
@@ -11,11 +11,11 @@ mod weights;
 use bot_arbiter_games::Seat;
 use bot_arbiter_games::chess::{Chess, Move};
 
-use super::{Evaluate, Guesses, MAX_ESTIMATE};
+use super::{Evaluate, MAX_EVAL, Pruning};
 
 impl Evaluate for Chess {
-    const GUESSES: Guesses =
-        Guesses { margin: Some(80), reduce_late_moves: true, extend_up_to_replies: usize::MAX };
+    const PRUNING: Pruning =
+        Pruning { margin: Some(80), reduce_late_moves: true, extend_up_to_replies: usize::MAX };
 
     fn evaluate(&self, _: Seat) -> i32 {
         let board = self.board();
@@ -23,7 +23,7 @@ impl Evaluate for Chess {
         let [ours, theirs] = pieces::count(board);
         let lead = ours.lead(&theirs, board);
         let leader = if lead > 0 { us } else { !us };
-        lead.signum() * endgame::adjust(board, leader, lead.abs()).min(MAX_ESTIMATE / 2)
+        lead.signum() * endgame::adjust(board, leader, lead.abs()).min(MAX_EVAL / 2)
     }
 
     fn is_forced(&self) -> bool {
@@ -31,16 +31,17 @@ impl Evaluate for Chess {
     }
 
     fn noisy_moves(&self, moves: &mut Vec<Move>) {
-        exchange::append_gains(self.board(), moves);
+        exchange::append_noisy(self.board(), moves);
     }
 
-    fn urgency(&self, legal: Move) -> i32 {
-        exchange::urgency(self.board(), legal)
+    fn order_score(&self, legal: Move) -> i32 {
+        exchange::order_score(self.board(), legal)
     }
 
-    fn pass(&self) -> Option<Self> {
-        // With pawns and at most a knight or bishop, having to move often loses.
-        (endgame::force(self.board(), self.board().side_to_move()) > 3).then(|| self.null_move())?
+    fn try_null_move(&self) -> Option<Self> {
+        // With pawns and at most a knight or bishop, zugzwang is common.
+        (endgame::material(self.board(), self.board().side_to_move()) > 3)
+            .then(|| self.null_move())?
     }
 }
 

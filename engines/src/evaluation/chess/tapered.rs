@@ -1,18 +1,18 @@
-//! Adding up weights that change as the pieces come off.
+//! Tapered evaluation: a blend of middlegame and endgame scores, by the material left.
 
 use bot_arbiter_games::internal::cozy_chess::{BitBoard, Board, Piece};
 
-/// Hundredths of a pawn: in the middlegame, and in the endgame.
+/// A feature's value in centipawns: in the middlegame, and in the endgame.
 pub(super) type Weight = (i16, i16);
 
 /// A sum of weights.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct Score {
     middlegame: i32,
     endgame: i32,
 }
 
-impl Tally {
+impl Score {
     pub(super) fn add(&mut self, (middlegame, endgame): Weight, times: impl Into<i32> + Copy) {
         self.middlegame += i32::from(middlegame) * times.into();
         self.endgame += i32::from(endgame) * times.into();
@@ -22,7 +22,7 @@ impl Tally {
         self.add(weight, squares.len() as i32);
     }
 
-    /// How far it is ahead of `other`, in the blend that fits the pieces left on `board`.
+    /// This score minus `other`, blended by the game phase of `board`.
     pub(super) fn lead(&self, other: &Self, board: &Board) -> i32 {
         const FULL: u32 = 24;
         let minors = board.pieces(Piece::Knight) | board.pieces(Piece::Bishop);

@@ -88,7 +88,7 @@ fn a_capture_is_noisy_only_if_the_whole_exchange_loses_nothing() {
 
 #[test]
 fn nobody_passes_in_check_or_with_only_pawns() {
-    let passed = |fen| load::<Chess>(fen).pass().map(|game| game.status());
+    let passed = |fen| load::<Chess>(fen).try_null_move().map(|game| game.status());
     assert_eq!(passed("4k3/8/8/8/8/8/8/R3K3 w - - 0 1"), Some(Status::ToMove(Seat::Second)));
     assert_eq!(passed("4k3/4r3/8/8/8/8/8/R3K3 w - - 0 1"), None);
     assert_eq!(passed("4k3/8/8/8/8/8/P7/4K3 w - - 0 1"), None);

@@ -10,11 +10,11 @@ use super::tapered::Weight;
 pub(super) const TEMPO: Weight = (20, 20);
 /// A pawn, knight, bishop, rook and queen.
 pub(super) const MATERIAL: [Weight; 5] = [(76, 87), (300, 292), (335, 325), (367, 533), (813, 949)];
-/// For each safe square that it attacks.
-pub(super) const MOBILE: [Weight; 4] = [(5, 2), (2, 1), (2, 4), (2, 1)];
-/// For each such square fewer than four.
+/// For each safe square that a piece attacks.
+pub(super) const MOBILITY: [Weight; 4] = [(5, 2), (2, 1), (2, 4), (2, 1)];
+/// For each safe square that a piece is short of four.
 pub(super) const CRAMPED: [Weight; 4] = [(-3, -16), (-5, -13), (0, -21), (-1, -4)];
-/// For each square near the enemy king that it attacks.
+/// For each square near the enemy king that a piece attacks.
 pub(super) const NEAR_KING: [Weight; 4] = [(4, 0), (4, 1), (6, -1), (1, 24)];
 /// For being able to give check from a safe square.
 pub(super) const SAFE_CHECK: [Weight; 4] = [(41, 12), (7, 33), (53, 16), (14, 53)];
@@ -46,7 +46,7 @@ pub(super) const HANGING: Weight = (14, 31);
 pub(super) const CONTROL: Weight = (1, 2);
 /// For a pawn behind another.
 pub(super) const DOUBLED: Weight = (-17, -7);
-/// For a pawn with no fellow on a neighbouring file.
+/// For a pawn with no friendly pawn on a neighbouring file.
 pub(super) const ISOLATED: Weight = (0, -6);
 /// For a pawn that no other can come to guard: facing an enemy pawn, and not.
 pub(super) const BACKWARD: [Weight; 2] = [(1, -1), (-9, -4)];
@@ -54,33 +54,33 @@ pub(super) const BACKWARD: [Weight; 2] = [(1, -1), (-9, -4)];
 pub(super) const BLOCKED_PAWN: Weight = (-1, -5);
 /// By the ranks from a king to its nearest pawn on a file. The first is for none.
 pub(super) const SHELTER: [Weight; 5] = [(-28, 5), (0, 2), (-12, 2), (-9, -10), (-17, -10)];
-/// The same for the nearest enemy pawn.
+/// By the ranks from a king to the nearest enemy pawn on a file. The first is for none.
 pub(super) const STORM: [Weight; 5] = [(3, 1), (5, -5), (-5, -6), (4, 0), (9, 2)];
 /// For a passed pawn that the enemy king, with no piece to help it, cannot catch.
-pub(super) const RUNAWAY: Weight = (-1, 266);
+pub(super) const UNSTOPPABLE: Weight = (-1, 266);
 /// By rank: for a pawn that another guards.
 pub(super) const SUPPORTED: [Weight; 8] =
     [(0, 0), (2, 2), (14, -2), (4, 3), (14, 3), (30, 17), (61, 70), (0, 0)];
 /// By rank: for a pawn beside another.
-pub(super) const ABREAST: [Weight; 8] =
+pub(super) const PHALANX: [Weight; 8] =
     [(0, 0), (3, -2), (4, 3), (6, 11), (19, 18), (32, 43), (53, 60), (0, 0)];
 /// By rank: for a pawn that no enemy pawn can stop.
 pub(super) const PASSED: [Weight; 8] =
     [(0, 0), (6, 4), (12, 16), (-1, 21), (24, 53), (54, 77), (69, 100), (0, 0)];
-/// By rank: for one with a piece in front of it.
+/// By rank: for a passed pawn with a piece in front of it.
 pub(super) const PASSED_BLOCKED: [Weight; 8] =
     [(0, 0), (2, 2), (-1, 2), (-12, 2), (-4, -13), (-17, -19), (-20, -47), (0, 0)];
-/// By rank: for one whose whole path the enemy neither holds nor attacks.
+/// By rank: for a passed pawn whose whole path the enemy neither holds nor attacks.
 pub(super) const PASSED_FREE: [Weight; 8] =
     [(0, 0), (-2, 0), (-7, 2), (3, 20), (0, 25), (13, 40), (20, 83), (0, 0)];
-/// By rank: for each step from its own king.
+/// By rank: for each step from a passed pawn to its own king.
 pub(super) const PASSED_FROM_OWN_KING: [Weight; 8] =
     [(0, 0), (-4, 2), (0, -6), (0, -4), (-1, -9), (-4, -11), (1, -12), (0, 0)];
-/// By rank: for each step from the enemy king.
+/// By rank: for each step from a passed pawn to the enemy king.
 pub(super) const PASSED_FROM_ENEMY_KING: [Weight; 8] =
     [(0, 0), (1, -1), (-3, 5), (-1, 6), (-2, 10), (-2, 20), (-5, 43), (0, 0)];
-/// By piece from pawn to king, by rank, and by file from the side to the centre.
-pub(super) const PLACE: [[[Weight; 4]; 8]; 6] = [
+/// Piece-square tables: by piece from pawn to king, by rank, and by file from the side inwards.
+pub(super) const PSQT: [[[Weight; 4]; 8]; 6] = [
     [
         [(0, 0), (0, 0), (0, 0), (0, 0)],
         [(-11, 0), (9, 1), (2, 9), (-18, 13)],

@@ -5,9 +5,9 @@
 use bot_arbiter_games::hex::{Hex, Move};
 use bot_arbiter_games::{Cell, Game, Seat};
 
-use super::{Grid, PLACES, STRIDE, WINNING, place, potentials, ring, sides};
-use crate::playout::{Candidate, Playout, Trace};
-use crate::rng::Dice;
+use super::{CELLS, Grid, STRIDE, WINNING, index, potentials, ring, sides};
+use crate::playout::{AmafTable, Candidate, Playout};
+use crate::rng::SeededRng;
 
 /// A stone of each seat. They lie in different bytes, so that shifts gather a ring of both at once.
 const STONE: [u16; 2] = [1, 1 << 8];
@@ -25,7 +25,7 @@ struct Board {
 impl Board {
     fn of(hex: &Hex) -> Self {
         let size = hex.size();
-        let mut board = Self { cells: [EMPTY; PLACES], vacant: Vec::with_capacity(PLACES), size };
+        let mut board = Self { cells: [EMPTY; CELLS], vacant: Vec::with_capacity(CELLS), size };
         for seat in Seat::BOTH {
             let outwards = [STRIDE, 1][seat];
             for [near, far] in sides(size, seat) {
@@ -40,7 +40,7 @@ impl Board {
         let rows = hex.stones(Seat::First).iter().zip(hex.stones(Seat::Second));
         for ((first, second), y) in rows.zip(0..) {
             for x in 0..size {
-                let at = place(Cell::new(x, y));
+                let at = index(Cell::new(x, y));
                 board.cells[at] = (first >> x & 1 | (second >> x & 1) << 8) as u16;
                 if board.cells[at] == EMPTY {
                     board.vacant.push(at as u16);
@@ -52,7 +52,7 @@ impl Board {
 
     /// The cell that saves a bridge of `seat` into which the stone on `at` has intruded: an empty
     /// neighbour of it, between two of the seat's stones.
-    fn answer(&self, at: usize, seat: Seat, dice: &mut Dice) -> Option<usize> {
+    fn answer(&self, at: usize, seat: Seat, rng: &mut SeededRng) -> Option<usize> {
         let ring = ring(at);
         let stones = (0..6).fold(0, |stones, index| stones | self.cells[ring[index]] << index);
         let mine = stones >> (8 * seat as u16) & 63;
@@ -61,14 +61,14 @@ impl Board {
         if answers == 0 {
             return None;
         }
-        let first = dice.roll(6);
+        let first = rng.below(6);
         let onwards = ((answers | answers << 6) >> first).trailing_zeros() as usize;
         Some(ring[(first + onwards) % 6])
     }
 
-    fn any_empty(&mut self, dice: &mut Dice) -> Option<usize> {
+    fn any_empty(&mut self, rng: &mut SeededRng) -> Option<usize> {
         while !self.vacant.is_empty() {
-            let at = usize::from(self.vacant.swap_remove(dice.roll(self.vacant.len())));
+            let at = usize::from(self.vacant.swap_remove(rng.below(self.vacant.len())));
             if self.cells[at] == EMPTY {
                 return Some(at);
             }
@@ -76,13 +76,13 @@ impl Board {
         None
     }
 
-    fn fill(&mut self, mut mover: Seat, dice: &mut Dice, trace: &mut Trace) {
+    fn fill(&mut self, mut mover: Seat, rng: &mut SeededRng, amaf: &mut AmafTable) {
         let mut answer = None;
-        while let Some(at) = answer.or_else(|| self.any_empty(dice)) {
+        while let Some(at) = answer.or_else(|| self.any_empty(rng)) {
             self.cells[at] = STONE[mover];
-            trace.mark(mover, at);
+            amaf.mark(mover, at);
             mover = mover.other();
-            answer = self.answer(at, mover, dice);
+            answer = self.answer(at, mover, rng);
         }
     }
 
@@ -90,7 +90,7 @@ impl Board {
     /// with x on one hand and o on the other, and sees at which side it comes out.
     fn winner(&self) -> Seat {
         let beyond = usize::from(self.size) + 1;
-        // The stones on either hand, and the place behind them. Two places touch both stones.
+        // The stones on either hand, and the cell behind them. Two cells touch both stones.
         let (mut x, mut o, mut behind) = (1, STRIDE, 0);
         loop {
             let ahead = x + o - behind;
@@ -113,43 +113,43 @@ impl Playout for Hex {
 
     fn slot(_: Seat, legal: Move) -> Option<usize> {
         match legal {
-            Move::Place(cell) => Some(place(cell)),
+            Move::Place(cell) => Some(index(cell)),
             Move::Swap => None,
         }
     }
 
-    /// The cells that lie on the best ways across of both players come first.
+    /// Every move, with the highest priors for cells on both players' best ways across.
     fn candidates(&self, mover: Seat) -> Vec<Candidate<Move>> {
-        let mut moves = Vec::with_capacity(PLACES);
+        let mut moves = Vec::with_capacity(CELLS);
         self.moves(&mut moves);
         let is_empty = moves.len() == usize::from(self.size()).pow(2) && mover == Seat::First;
         if is_empty && self.options().swap {
-            return modest_openings(self.size());
+            return weak_openings(self.size());
         }
         let [mine, theirs] = [mover, mover.other()].map(|seat| potentials(self, seat));
         let [my_best, their_best] = [&mine, &theirs].map(|all| *all.iter().min().unwrap_or(&0));
         let prior = |legal| match legal {
             // Nothing but its own playouts speaks for a swap, so it must be sure to get some.
             Move::Swap => 0.9,
-            Move::Place(cell) if mine[place(cell)] == WINNING => 1.0,
+            Move::Place(cell) if mine[index(cell)] == WINNING => 1.0,
             Move::Place(cell) => {
-                let detour = (mine[place(cell)] - my_best) + (theirs[place(cell)] - their_best);
+                let detour = (mine[index(cell)] - my_best) + (theirs[index(cell)] - their_best);
                 0.2 + 1.2 / f32::from(2 + detour)
             }
         };
         moves.into_iter().map(|legal| Candidate { legal, prior: prior(legal) }).collect()
     }
 
-    fn play_out(&self, mover: Seat, dice: &mut Dice, trace: &mut Trace) -> f32 {
+    fn play_out(&self, mover: Seat, rng: &mut SeededRng, amaf: &mut AmafTable) -> f32 {
         let mut board = Board::of(self);
-        board.fill(mover, dice, trace);
+        board.fill(mover, rng, amaf);
         f32::from(board.winner() == mover)
     }
 }
 
-/// First moves that are hardly worth taking over: those along a side of the opponent's. A search
-/// would choose the middle, because its playouts never swap.
-fn modest_openings(size: u8) -> Vec<Candidate<Move>> {
+/// First moves that are hardly worth swapping: those along a side of the opponent's. A search would
+/// choose the middle, because its playouts never swap.
+fn weak_openings(size: u8) -> Vec<Candidate<Move>> {
     let cells = (1..=size / 2).map(|y| Move::Place(Cell::new(0, y)));
     cells.map(|legal| Candidate { legal, prior: 0.5 }).collect()
 }
@@ -163,11 +163,11 @@ mod tests {
 
     #[test]
     fn the_winner_of_a_full_board_is_the_one_that_the_rules_name() {
-        let mut dice = Dice::new(1);
+        let mut rng = SeededRng::new(1);
         for size in (2..=26).cycle().take(500) {
             let mut board = Board::of(&hex(&vec![".".repeat(size.into()); size.into()]));
-            board.fill(Seat::First, &mut dice, &mut Trace::new());
-            let symbol = |x, y| match board.cells[place(Cell::new(x, y))] {
+            board.fill(Seat::First, &mut rng, &mut AmafTable::new());
+            let symbol = |x, y| match board.cells[index(Cell::new(x, y))] {
                 EMPTY => panic!("the board is not full"),
                 stone => ['o', 'x'][usize::from(stone == STONE[Seat::First])],
             };
@@ -181,9 +181,10 @@ mod tests {
     #[test]
     fn an_intrusion_into_a_bridge_is_answered_and_nothing_else_is() {
         let board = Board::of(&hex(&["o....", "xo...", ".xo..", "..x..", "....o"]));
-        let answer = |x, y| board.answer(place(Cell::new(x, y)), Seat::First, &mut Dice::new(1));
-        assert_eq!(answer(2, 2), Some(place(Cell::new(1, 3))));
-        assert_eq!(answer(0, 0), Some(place(Cell::new(1, 0))), "a bridge to the side");
+        let answer =
+            |x, y| board.answer(index(Cell::new(x, y)), Seat::First, &mut SeededRng::new(1));
+        assert_eq!(answer(2, 2), Some(index(Cell::new(1, 3))));
+        assert_eq!(answer(0, 0), Some(index(Cell::new(1, 0))), "a bridge to the side");
         assert_eq!(answer(4, 4), None);
     }
 }
