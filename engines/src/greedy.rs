@@ -100,28 +100,19 @@ fn score<G: Evaluate>(history: &History<G>, me: Seat) -> i32 {
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeSet;
-    use std::time::{Duration, Instant};
+    use std::time::Duration;
 
-    use bot_arbiter_games::Game;
     use bot_arbiter_games::chess::Chess;
     use bot_arbiter_games::hex::Hex;
     use bot_arbiter_games::santorini::Santorini;
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     use super::*;
-
-    fn played<G: Evaluate>(history: History<G>, moves: &str) -> History<G> {
-        let play = |history: History<G>, text| after(&history, history.parse_move(text).unwrap());
-        moves.split_whitespace().fold(history, play)
-    }
-
-    fn start<G: Evaluate>(options: Value, moves: &str) -> History<G> {
-        played(History::start(options.as_object().unwrap(), 1).unwrap(), moves)
-    }
+    use crate::testing::{fen, played, start, untimed};
 
     /// The move, and how many positions were evaluated.
     fn choose<G: Evaluate>(game: &History<G>, seed: u64, time: Option<Duration>) -> (String, u64) {
-        let budget = Budget { began: Instant::now(), time };
+        let budget = Budget { time, ..untimed() };
         let (best, _, evaluated) = GreedySearcher { rng: SeededRng::new(seed) }.best(game, budget);
         (best.to_string(), evaluated)
     }
@@ -159,8 +150,7 @@ mod tests {
 
     #[test]
     fn it_repeats_a_position_to_save_a_lost_game() {
-        let state = Chess::state_from_notation("k7/qr6/8/8/8/8/7P/7K b - - 0 1").unwrap();
-        let history = History::new(Chess::from_state(&Default::default(), &state).unwrap());
+        let history = fen::<Chess>("k7/qr6/8/8/8/8/7P/7K b - - 0 1");
         let history = played(history, "a8b8 h1g2 b8a8 g2h1 a8b8 h1g2 b8a8");
         assert_eq!(score(&played(history.clone(), "g2h1"), Seat::First), 0);
         assert_eq!(choose(&history, 1, None).0, "g2h1");

@@ -33,6 +33,8 @@ mod random;
 mod rng;
 mod searcher;
 mod starters;
+#[cfg(test)]
+mod testing;
 
 pub use builtin::Builtin;
 

@@ -80,4 +80,5 @@ pub mod internal {
     pub use cozy_chess;
 
     pub use crate::cell::course_cell;
+    pub use crate::chess::moves::attacks;
 }

@@ -1,24 +1,21 @@
 //! Tests of the search against plain negamax and against positions whose result is known.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bot_arbiter_games::antichess::Antichess;
 use bot_arbiter_games::chat_noir::ChatNoir;
 use bot_arbiter_games::chess::Chess;
 use bot_arbiter_games::hex::Hex;
 use bot_arbiter_games::santorini::Santorini;
-use bot_arbiter_games::{Game, History, Options, Seat, Status};
+use bot_arbiter_games::{Game, History, Seat, Status};
 use serde_json::{Value, json};
 
 use super::score::{WIN, terminal};
 use super::search::MAX_QUIESCENCE;
 use super::*;
+use crate::testing::{fen, played, untimed};
 
 const UNLIMITED: AlphaBeta = AlphaBeta { depth: None, nodes: None, threads: 1, hash: 1 };
-
-fn untimed() -> Budget {
-    Budget { began: Instant::now(), time: None }
-}
 
 fn to_depth(depth: u8) -> AlphaBeta {
     AlphaBeta { depth: Some(depth), ..UNLIMITED }
@@ -34,10 +31,6 @@ fn analyse<G: Evaluate>(history: &History<G>, depth: u8) -> (i32, String) {
     (found.score, found.line.into_iter().map(G::spell).collect::<Vec<_>>().join(" "))
 }
 
-fn fen<G: Game>(fen: &str) -> History<G> {
-    History::load(&Options::new(), &json!({ "fen": fen })).unwrap()
-}
-
 fn begin<G: Game>(options: &Value, seed: u64) -> History<G> {
     History::start(options.as_object().unwrap(), seed).unwrap()
 }
@@ -46,10 +39,6 @@ fn after<G: Game>(history: &History<G>, legal: G::Move) -> History<G> {
     let mut next = history.clone();
     next.play(legal);
     next
-}
-
-fn follow<G: Game>(history: &History<G>, line: &str) -> History<G> {
-    line.split(' ').fold(history.clone(), |at, text| after(&at, at.parse_move(text).unwrap()))
 }
 
 /// The score for `seat`, with no pruning, table or ordering.
@@ -184,9 +173,9 @@ fn it_saves_a_lost_game_by_perpetual_check() {
 #[test]
 fn it_repeats_for_the_third_time_but_a_second_is_no_draw() {
     let start = fen::<Chess>("q5k1/8/8/8/8/8/8/1N4K1 b - - 0 1");
-    let once = follow(&start, "g8h8 b1c3 h8g8");
+    let once = played(start, "g8h8 b1c3 h8g8");
     assert!(analyse(&once, 2).0 < -300);
-    let twice = follow(&once, "c3b1 g8h8 b1c3 h8g8");
+    let twice = played(once, "c3b1 g8h8 b1c3 h8g8");
     assert_eq!(analyse(&twice, 2), (0, "c3b1".into()));
 }
 
@@ -203,7 +192,7 @@ fn it_searches_exactly_the_nodes_allowed_and_always_has_a_legal_line() {
         let (found, searched) = search(&game, AlphaBeta { nodes: Some(nodes), ..UNLIMITED });
         assert_eq!(searched, nodes);
         let line: Vec<String> = found.line.into_iter().map(Chess::spell).collect();
-        assert_eq!(follow(&game, &line.join(" ")).keys().len(), line.len() + 1);
+        assert_eq!(played(game.clone(), &line.join(" ")).keys().len(), line.len() + 1);
     }
     assert!(search(&game, AlphaBeta { nodes: Some(5000), threads: 3, ..UNLIMITED }).1 <= 5000);
 }

@@ -2,9 +2,9 @@
 
 use bot_arbiter_games::Seat;
 use bot_arbiter_games::antichess::Antichess;
+use bot_arbiter_games::internal::attacks;
 use bot_arbiter_games::internal::cozy_chess::{BitBoard, Board, Color, Piece};
 
-use super::chess::exchange::attacks;
 use super::chess::geometry::relative_rank;
 use super::{Evaluate, Pruning};
 

@@ -31,14 +31,6 @@ fn around(cell: Cell) -> u64 {
     row | row << 8 | row >> 8
 }
 
-/// The cells with no worker and no dome.
-fn free(board: &Board) -> u64 {
-    let rows = 0x0101_0101_0101_0101_u64 >> (8 * (8 - board.size()));
-    let workers = Seat::BOTH.iter().flat_map(|&seat| board.cells_of(seat));
-    let taken = workers.fold(board.storeys()[3], |taken, &cell| taken | bit(cell));
-    (rows * ((1 << board.size()) - 1)) & !taken
-}
-
 /// What the workers of `seat` are worth, and the cells of level 3 that they can step on.
 fn workers(board: &Board, free: u64, seat: Seat) -> (i32, u64) {
     let above = board.storeys();
@@ -65,7 +57,7 @@ impl Evaluate for Santorini {
     const PRUNING: Pruning = Pruning { reduce_late_moves: true, ..Pruning::NONE };
 
     fn evaluate(&self, mover: Seat) -> i32 {
-        let (board, free) = (self.board(), free(self.board()));
+        let (board, free) = (self.board(), self.board().free());
         let (mine, my_wins) = workers(board, free, mover);
         if my_wins != 0 {
             return 15_000;

@@ -1,44 +1,21 @@
 //! Tests of the whole search: what it finds, what it keeps, and what it costs.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bot_arbiter_games::antichess::Antichess;
 use bot_arbiter_games::chat_noir::ChatNoir;
 use bot_arbiter_games::chess::Chess;
 use bot_arbiter_games::hex::Hex;
 use bot_arbiter_games::santorini::Santorini;
-use bot_arbiter_games::{Options, Seat, Status};
+use bot_arbiter_games::{Seat, Status};
 use serde_json::{Value, json};
 
 use super::node::Node;
 use super::*;
-
-fn options(options: Value) -> Options {
-    serde_json::from_value(options).unwrap()
-}
-
-fn after<G: Game>(mut history: History<G>, moves: &str) -> History<G> {
-    for text in moves.split_whitespace() {
-        history.play(history.parse_move(text).unwrap());
-    }
-    history
-}
-
-fn start<G: Game>(set: Value, moves: &str) -> History<G> {
-    after(History::start(&options(set), 1).unwrap(), moves)
-}
-
-fn chess(fen: &str, moves: &str) -> History<Chess> {
-    let state = Chess::state_from_notation(fen).unwrap();
-    after(History::new(Chess::from_state(&Default::default(), &state).unwrap()), moves)
-}
+use crate::testing::{fen, played, start, untimed};
 
 fn search<G: Playout>(nodes: u64, seed: u64) -> Search<G> {
     Search::new(&Mcts { nodes: Some(nodes), threads: 1, memory: 64 }, seed, None)
-}
-
-fn untimed() -> Budget {
-    Budget { began: Instant::now(), time: None }
 }
 
 /// The move, and its score.
@@ -113,20 +90,21 @@ fn its_proofs_agree_with_a_full_search_of_small_hex() {
         let (best, score) = verdict(&history, 1_000_000);
         let truth = winner(history.game());
         assert_eq!(score, [-1000, 1000][truth], "after {opening}");
-        assert_eq!(winner(after(history, &best).game()), truth, "{best} after {opening}");
+        assert_eq!(winner(played(history, &best).game()), truth, "{best} after {opening}");
     }
 }
 
 #[test]
 fn it_proves_a_mate_in_two() {
-    let (best, score) = verdict(&chess("7k/8/8/8/8/8/R7/1R2K3 w - - 0 1", ""), 50_000);
+    let (best, score) = verdict(&fen::<Chess>("7k/8/8/8/8/8/R7/1R2K3 w - - 0 1"), 50_000);
     assert!(["a2a7", "b1b7"].contains(&best.as_str()), "{best}");
     assert_eq!(score, 1000);
 }
 
 #[test]
 fn a_lost_game_is_saved_by_repetition() {
-    let history = chess("k7/qr6/8/8/8/8/7P/7K b - - 0 1", "a8b8 h1g2 b8a8 g2h1 a8b8 h1g2 b8a8");
+    let history = fen::<Chess>("k7/qr6/8/8/8/8/7P/7K b - - 0 1");
+    let history = played(history, "a8b8 h1g2 b8a8 g2h1 a8b8 h1g2 b8a8");
     assert_eq!(verdict(&history, 2_000), ("g2h1".into(), 0));
 }
 

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use cozy_chess::{Board, File, Piece, Rank, Square};
+use cozy_chess::{
+    BitBoard, Board, Color, File, Piece, Rank, Square, get_bishop_moves, get_king_moves,
+    get_knight_moves, get_pawn_attacks, get_rook_moves,
+};
 
 /// A move in Chess or Antichess. It displays as in UCI, where castling is the king's two steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -92,6 +95,19 @@ impl fmt::Display for Move {
 fn read_square([file, rank]: [u8; 2]) -> Option<Square> {
     let file = File::try_index(file.wrapping_sub(b'a').into())?;
     Some(Square::new(file, Rank::try_index(rank.wrapping_sub(b'1').into())?))
+}
+
+/// The squares that a `piece` of `color` attacks from `square`.
+#[inline]
+pub fn attacks(piece: Piece, color: Color, square: Square, occupied: BitBoard) -> BitBoard {
+    match piece {
+        Piece::Pawn => get_pawn_attacks(square, color),
+        Piece::Knight => get_knight_moves(square),
+        Piece::Bishop => get_bishop_moves(square, occupied),
+        Piece::Rook => get_rook_moves(square, occupied),
+        Piece::Queen => get_bishop_moves(square, occupied) | get_rook_moves(square, occupied),
+        Piece::King => get_king_moves(square),
+    }
 }
 
 /// Appends the moves of one piece, with one for each of `promotions` where a pawn arrives.

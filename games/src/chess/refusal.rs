@@ -1,11 +1,8 @@
 //! Says why a chess move is refused. None of this runs for a legal move.
 
-use cozy_chess::{
-    BitBoard, Board, File, Piece, Rank, Square, get_between_rays, get_bishop_moves, get_king_moves,
-    get_knight_moves, get_pawn_attacks, get_pawn_quiets, get_rook_moves,
-};
+use cozy_chess::{BitBoard, Board, File, Piece, Rank, Square, get_between_rays, get_pawn_quiets};
 
-use super::moves::Move;
+use super::moves::{Move, attacks};
 use super::setup::{color_name, piece_name};
 use crate::IllegalMove;
 
@@ -76,18 +73,13 @@ fn castling_reason(board: &Board, castling: Move) -> String {
 /// Where the mover's `piece` could go from `from`, past `blockers`, if its king did not matter.
 fn reach(board: &Board, piece: Piece, from: Square, blockers: BitBoard) -> BitBoard {
     let mover = board.side_to_move();
-    match piece {
-        Piece::Pawn => {
-            let mut targets = board.colors(!mover);
-            if let Some(file) = board.en_passant() {
-                targets |= Square::new(file, Rank::Sixth.relative_to(mover)).bitboard();
-            }
-            get_pawn_quiets(from, mover, blockers) | get_pawn_attacks(from, mover) & targets
-        }
-        Piece::Knight => get_knight_moves(from),
-        Piece::Bishop => get_bishop_moves(from, blockers),
-        Piece::Rook => get_rook_moves(from, blockers),
-        Piece::Queen => get_bishop_moves(from, blockers) | get_rook_moves(from, blockers),
-        Piece::King => get_king_moves(from),
+    let attacked = attacks(piece, mover, from, blockers);
+    if piece != Piece::Pawn {
+        return attacked;
     }
+    let mut targets = board.colors(!mover);
+    if let Some(file) = board.en_passant() {
+        targets |= Square::new(file, Rank::Sixth.relative_to(mover)).bitboard();
+    }
+    get_pawn_quiets(from, mover, blockers) | attacked & targets
 }

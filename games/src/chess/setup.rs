@@ -118,12 +118,5 @@ pub(crate) fn color_name(color: Color) -> &'static str {
 }
 
 pub(crate) fn piece_name(piece: Piece) -> &'static str {
-    match piece {
-        Piece::Pawn => "pawn",
-        Piece::Knight => "knight",
-        Piece::Bishop => "bishop",
-        Piece::Rook => "rook",
-        Piece::Queen => "queen",
-        Piece::King => "king",
-    }
+    ["pawn", "knight", "bishop", "rook", "queen", "king"][piece as usize]
 }

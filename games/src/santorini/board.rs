@@ -252,7 +252,9 @@ impl Board {
     }
 
     /// The cells that can be stepped on or built on.
-    pub(super) fn free(&self) -> u64 {
+    #[doc(hidden)]
+    #[inline]
+    pub fn free(&self) -> u64 {
         self.whole & !self.occupied & !self.above(DOME - 1)
     }
 

@@ -57,8 +57,7 @@ impl Engine for Gtp<'_> {
         session.begin_turn(move_time.overdue);
         turn.played.iter().try_for_each(|text| board.play(text))?;
         board.sync(session)?;
-        let seat =
-            if start.you == Hex::ABOUT.seats[Seat::First] { Seat::First } else { Seat::Second };
+        let seat = Seat::named(&start.you, Hex::ABOUT.seats).unwrap_or(Seat::Second);
         time::tell_left(session, start, turn, seat, move_time)?;
         benzene::prepare_move(session, board.can_swap(), turn, move_time, &self.bridge.settings)?;
         let answer = session.require(&format!("genmove {}", COLOURS[seat]))?.to_lowercase();

@@ -1,32 +1,12 @@
 //! Captures: which to search, their order, and static exchange evaluation.
 
 use bot_arbiter_games::chess::Move;
-use bot_arbiter_games::internal::cozy_chess::{
-    BitBoard, Board, Color, Piece, Rank, Square, get_bishop_moves, get_king_moves,
-    get_knight_moves, get_pawn_attacks, get_rook_moves,
-};
+use bot_arbiter_games::internal::attacks;
+use bot_arbiter_games::internal::cozy_chess::{BitBoard, Board, Color, Piece, Rank, Square};
 
 /// A piece's value, rounded so that a knight for a bishop is an even trade.
 fn value(piece: Piece) -> i32 {
     [100, 300, 300, 500, 900, 10_000][piece as usize]
-}
-
-/// The squares that a `piece` of `color` attacks from `square`.
-#[inline]
-pub(in crate::evaluation) fn attacks(
-    piece: Piece,
-    color: Color,
-    square: Square,
-    occupied: BitBoard,
-) -> BitBoard {
-    match piece {
-        Piece::Pawn => get_pawn_attacks(square, color),
-        Piece::Knight => get_knight_moves(square),
-        Piece::Bishop => get_bishop_moves(square, occupied),
-        Piece::Rook => get_rook_moves(square, occupied),
-        Piece::Queen => get_bishop_moves(square, occupied) | get_rook_moves(square, occupied),
-        Piece::King => get_king_moves(square),
-    }
 }
 
 /// Appends the promotions to a queen and the captures that lose nothing, but not en passant.

@@ -1,7 +1,7 @@
 //! The evaluation of Chess, in centipawns.
 
 mod endgame;
-pub(super) mod exchange;
+mod exchange;
 pub(super) mod geometry;
 mod pawns;
 mod pieces;

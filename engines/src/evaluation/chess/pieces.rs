@@ -1,10 +1,10 @@
 //! Pieces: material, placement, mobility and threats.
 
+use bot_arbiter_games::internal::attacks;
 use bot_arbiter_games::internal::cozy_chess::{
     BitBoard, Board, Color, Piece, Square, get_king_moves,
 };
 
-use super::exchange::attacks;
 use super::geometry::{ahead, beside, edge_files, forward, relative_rank};
 use super::pawns::{self, pawn_attacks};
 use super::tapered::Score;
