@@ -26,6 +26,7 @@ mod play;
 mod positions;
 mod processes;
 mod records;
+mod released;
 mod rules;
 mod site;
 mod starters;
