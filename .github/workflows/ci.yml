@@ -18,6 +18,8 @@ env:
   CARGO_TERM_COLOR: always
   # The oldest Rust that Cargo.toml promises. Clippy's verdicts change from one to the next.
   RUSTUP_TOOLCHAIN: "1.95"
+  # A test that would skip itself, as for want of Landlock on Linux, fails instead.
+  ARBITER_TEST_NO_SKIPS: "1"
 
 defaults:
   run:

@@ -78,16 +78,42 @@ pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
-/// Whether the sandbox is refused here, in which case a test of it has nothing to do.
-pub(crate) fn lacks_sandbox() -> bool {
-    static REFUSAL: LazyLock<Option<String>> = LazyLock::new(|| {
-        let output = Lab::new().try_match("hex ./puppet ./puppet --set size=3 --games 1 --sandbox");
-        let refused = !output.status.success() && output.stderr.contains("sandbox");
-        refused.then_some(output.stderr)
-    });
+/// Says that a test is skipped because this machine lacks something, or fails the test if
+/// `ARBITER_TEST_NO_SKIPS` is set, as it is in CI. No test may skip itself in any other way.
+#[track_caller]
+pub(crate) fn skip(why: &str) {
+    let forbidden = std::env::var_os("ARBITER_TEST_NO_SKIPS").is_some();
+    assert!(!forbidden, "{why}, and ARBITER_TEST_NO_SKIPS forbids skipping this test");
     // Unlike eprintln, this is shown for a test that passes.
-    let note = |why| writeln!(io::stderr(), "skipped a test of the sandbox: {why}");
-    REFUSAL.as_ref().map(note).is_some()
+    let _ = writeln!(io::stderr(), "skipped {}: {why}", thread::current().name().unwrap_or("?"));
+}
+
+/// Whether a test of the sandbox must be skipped. This asks the kernel and never the arbiter, so
+/// that a broken sandbox fails its tests.
+#[track_caller]
+pub(crate) fn lacks_sandbox() -> bool {
+    #[cfg(target_os = "linux")]
+    if !IS_PORTABLE && !kernel_has_landlock_and_seccomp() {
+        skip("this kernel lacks Landlock or seccomp");
+        return true;
+    }
+    // The portable back end has no sandbox to test.
+    IS_PORTABLE
+}
+
+#[cfg(target_os = "linux")]
+fn kernel_has_landlock_and_seccomp() -> bool {
+    use libc::*;
+    // A `landlock_ruleset_attr` of the first version, which handles only the right to execute.
+    let ruleset = 1_u64;
+    let action: u32 = SECCOMP_RET_ERRNO;
+    // SAFETY: both calls only read the values that they are given. Neither restricts this process.
+    unsafe {
+        let made = syscall(SYS_landlock_create_ruleset, &ruleset, size_of_val(&ruleset), 0);
+        made >= 0
+            && close(made as c_int) == 0
+            && syscall(SYS_seccomp, SECCOMP_GET_ACTION_AVAIL, 0, &action) == 0
+    }
 }
 
 /// The quoted command line of a puppet that makes these attempts as it is launched, and then has
@@ -147,7 +173,8 @@ pub(crate) fn stat(pid: u32, field: usize) -> Option<String> {
     text.rsplit_once(") ")?.1.split(' ').nth(field - 3).map(Into::into)
 }
 
-/// An empty folder but for `./puppet`. Paths and commands are relative to it.
+/// A test's temporary folder, empty but for `./puppet`, the scriptable engine of `tests/puppet`.
+/// Paths and commands are relative to this folder.
 pub(crate) struct Lab(TempDir);
 
 impl Lab {
@@ -262,10 +289,11 @@ impl Lab {
         self.start(&mut self.match_command(arguments)).finish()
     }
 
-    /// Plays a match, which must finish and then verify.
+    /// Plays a match, which must finish, record a game and verify.
     #[track_caller]
     pub(crate) fn play(&self, arguments: &str) -> Output {
         let output = self.try_match(arguments).exits(0);
+        assert!(!self.read("run/games.jsonl").is_empty(), "no game was recorded");
         self.run("verify run").exits(0);
         output
     }

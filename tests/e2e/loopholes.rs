@@ -22,6 +22,10 @@ fn leases_shared_memory_and_mapped_files_are_out_of_reach_in_the_sandbox() {
                  time.sleep(1)";
     let lease = "fcntl.fcntl(open(__file__), fcntl.F_SETLEASE, fcntl.F_RDLCK)";
     let zeroes = "mmap.mmap(os.open('/dev/zero', os.O_RDWR), 4096)";
+    if !lacks_sandbox() {
+        // Otherwise a sandbox in which Python cannot run at all would pass.
+        assert_eq!(ending("pass", "--sandbox"), "connected");
+    }
     for deed in [lease, "mmap.mmap(-1, 4096)", zeroes, hoard] {
         assert_eq!(ending(deed, ""), "connected", "{deed}");
         if !lacks_sandbox() {

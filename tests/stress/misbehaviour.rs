@@ -1,4 +1,4 @@
-//! Many short games in which one engine in ten misbehaves, and what the arbiter holds meanwhile.
+//! Many short games in which one engine in ten misbehaves, and the arbiter's resource use.
 
 use std::time::{Duration, Instant};
 use std::{array, thread};
@@ -9,7 +9,7 @@ use crate::family::{Family, children, descendants, descriptors, memory_kb};
 use crate::harness::{items, lacks_sandbox, puppet, state};
 use crate::scaled;
 
-/// In each of the four tests.
+/// The number of games in each of the four tests, at full length.
 const GAMES: usize = 5000;
 
 /// What an engine may do in a game, and the fault that it is if it is one.
@@ -65,7 +65,7 @@ fn endures(flags: &str) {
     }
     let grants = "--a subprocesses=true --b subprocesses=true";
     let terms = format!("--set size=3 --seed 1 --move-time 250ms --startup 30s --jobs 2 {grants}");
-    let engine = rascal();
+    let engine = misbehaving_puppet();
     let arguments =
         format!("match hex {engine} {engine} {terms} --games {games} --out run {flags}");
 
@@ -84,9 +84,11 @@ fn endures(flags: &str) {
     let records = family.lab.records();
     assert_eq!((records.len(), family.lab.read("run/void.jsonl").as_str()), (games, ""));
     let faults = records.iter().filter(|record| !items(&record["faults"]).is_empty()).count();
-    let delayed = records.iter().filter(|record| !has_its_due(record)).count();
+    let delayed = records.iter().filter(|record| !ended_as_expected(record)).count();
     assert!(faults > 0 && delayed <= games / 10, "{faults} faults, {delayed} delayed");
     println!("[{flags}] {games} games in {seconds} s: {faults} faults, {delayed} by delay alone");
+    // What cannot be read from /proc counts as 0, which would never grow.
+    assert!(samples.iter().any(|sample| !sample[..5].contains(&0)), "nothing was measured");
     // A shorter run is mostly warming up.
     if games >= GAMES {
         assert_flat(&samples);
@@ -94,7 +96,7 @@ fn endures(flags: &str) {
 }
 
 /// A puppet that commits each misdeed in its share of the games.
-fn rascal() -> String {
+fn misbehaving_puppet() -> String {
     let in_lot = |lot: usize, step: &str| step.replacen(':', &format!("%{LOTS}={lot}:"), 1);
     let all = MISDEEDS.iter().enumerate();
     let steps = all.flat_map(|(lot, (steps, _))| steps.iter().map(move |step| in_lot(lot, step)));
@@ -102,7 +104,7 @@ fn rascal() -> String {
 }
 
 /// Checks that a game ended as its engines' misdeeds say. False if a busy machine made one late.
-fn has_its_due(record: &Value) -> bool {
+fn ended_as_expected(record: &Value) -> bool {
     let due = ["x", "o"].into_iter().find_map(|seat| {
         let lot = record["engines"][seat]["seed"].as_u64()? as usize % LOTS;
         Some((seat, MISDEEDS.get(lot)?.1?))

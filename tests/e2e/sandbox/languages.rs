@@ -8,22 +8,26 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::harness::{Lab, assert_has, column, lacks_sandbox, quote};
+use crate::harness::{Lab, assert_has, column, lacks_sandbox, quote, skip};
 
 const NOBODY: u32 = 65534;
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 const TIGHT: &str = "--sandbox --memory 256MB";
 
-/// Checks that a starter builds and plays, also as an ordinary user if this is root and the
-/// system has its `tool`.
-fn starter_plays(language: &str, tool: &str) {
+fn starter_plays_as_this_user(language: &str) {
     let lab = Lab::new();
     lab.run(&format!("new {language} bot")).exits(0);
     lab.game("bot", TIGHT, "connected");
+}
+
+/// Checks that a starter builds and plays. If this user is root, it must do so as an ordinary user
+/// too, with the system's own `tool`.
+fn starter_plays(language: &str, tool: &str) {
+    starter_plays_as_this_user(language);
     if !rustix::process::getuid().is_root() {
         return;
     } else if !SYSTEM_PATH.split(':').any(|folder| Path::new(folder).join(tool).exists()) {
-        return eprintln!("skipped as an ordinary user: {tool} is not in {SYSTEM_PATH}");
+        return skip(&format!("an ordinary user has no {tool} in {SYSTEM_PATH}"));
     }
     let lab = Lab::new();
     run_as_nobody(&lab, &format!("new {language} bot"));
@@ -78,7 +82,8 @@ fn the_javascript_starter_plays() {
 #[test]
 #[ignore = "needs rustc and a linker"]
 fn the_rust_starter_builds_and_plays() {
-    starter_plays("rust", "cargo");
+    // rustup installs Rust in one user's home, where no other user can run it.
+    starter_plays_as_this_user("rust");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Who plays whom, and who does not play.
+//! Tournament formats: who is paired with whom, and who is left out.
 
 use std::collections::HashSet;
 
@@ -121,6 +121,7 @@ fn a_field_too_small_to_play_is_refused_with_who_was_set_aside() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn a_tournament_is_in_the_sandbox_unless_it_says_otherwise() {
     if lacks_sandbox() {
         return;
