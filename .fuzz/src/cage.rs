@@ -1,4 +1,4 @@
-//! What a target may touch. Fuzzed text names paths and commands, so the kernel keeps it to the
+//! The fuzzer's own sandbox. Fuzzed text names paths and commands, so the kernel keeps it to the
 //! fuzzer's own folders, and lets it run nothing.
 
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use landlock::{
     path_beneath_rules,
 };
 
-/// The first that can forbid truncating a file. It came with Linux 6.2.
+/// The first Landlock version that can forbid truncating a file. It came with Linux 6.2.
 const LANDLOCK: ABI = ABI::V3;
 
 pub static HOST: LazyLock<Host> = LazyLock::new(|| Host::new(Arc::new(()), Interrupt::default()));

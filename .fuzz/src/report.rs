@@ -1,4 +1,4 @@
-//! What the exports and the viewer share with the terminal.
+//! The command's report modules, which the fuzzed exports and viewer import.
 
 #[path = "../../src/report/retrace.rs"]
 pub mod retrace;

@@ -1,4 +1,4 @@
-//! What the borrowed files import from the roots of their own crates.
+//! Stubs for the items that files included by `#[path]` import from their own crates' roots.
 
 pub mod fault {
     pub use bot_arbiter_core::FaultKind;

@@ -1,4 +1,4 @@
-//! The viewer and its guard, asked without a connection.
+//! Sending requests to the viewer and its access check in this process, with no socket.
 
 #[path = "../../src/web/address.rs"]
 mod address;

@@ -1,4 +1,4 @@
-//! How true the clock is, and how soon an engine that overruns it is dealt with.
+//! Measures the clock's accuracy, and how soon a hung engine's game is recorded.
 
 use std::path::Path;
 use std::time::{Duration, SystemTime};

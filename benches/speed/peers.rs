@@ -10,8 +10,8 @@ use crate::rig::{Pace, Rig, on_core};
 pub(crate) struct Peer {
     pub(crate) name: &'static str,
     path: PathBuf,
-    /// Its arguments for an even number of games, recorded in `games.pgn`, between copies of a
-    /// command that is `[program, arguments]`. Those for both engines come last.
+    /// The peer's arguments for an even number of games, recorded in `games.pgn`, between copies of
+    /// a command that is `[program, arguments]`. Those for both engines come last.
     arguments: fn(u32, [&str; 2]) -> Vec<String>,
 }
 

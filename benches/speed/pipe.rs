@@ -20,7 +20,7 @@ pub(crate) enum Wait {
     Yield,
 }
 
-/// How many a second there are of one write, one wait and one read, all on one core, with
+/// Round trips a second, each one write, one wait and one read, all on one core, with
 /// `children` in turn that do nothing but answer.
 pub(crate) fn round_trips(children: usize, wait: Wait) -> f64 {
     on_core(0, || {

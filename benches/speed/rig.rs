@@ -1,4 +1,4 @@
-//! Running a match in a scratch folder, and reading and printing what comes of it.
+//! Running a match in a scratch folder, and reading and printing its results.
 
 use std::fmt::Display;
 use std::fs;

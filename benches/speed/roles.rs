@@ -1,4 +1,4 @@
-//! The children that the measurements need.
+//! The engines and other child processes that the benchmark runs: this executable, with `role`.
 
 use std::fs::File;
 use std::hint::black_box;

@@ -7,7 +7,7 @@ use crate::peers::Peer;
 use crate::pipe::{self, Wait};
 use crate::rig::{Pace, RANDOM, Rig, quantile, role, show};
 
-/// Each round measures everything once, so that a change in the machine's mood hits all alike.
+/// Each round measures everything once, so that a change in the machine's load affects all alike.
 const ROUNDS: usize = 7;
 /// The games of each job. A peer's are enough to make its start and end negligible.
 const GAMES: u32 = 400;
@@ -24,7 +24,7 @@ impl Rates {
         show(what, format!("{median:.digits$} {unit} ({range})"), "");
     }
 
-    /// Shows the median of its ratios to `other`, each within one round.
+    /// Shows the median of this rate's ratios to `other`, each within one round.
     fn compare(&self, other: &Self, what: &str, target: &str) {
         let ratios: Vec<f64> = self.0.iter().zip(&other.0).map(|(a, b)| a / b).collect();
         let [least, median, most] = [0.0, 0.5, 1.0].map(|share| quantile(&ratios, share));

@@ -1,4 +1,4 @@
-//! Engines as people have them: folders and source files, built when they have changed.
+//! Building engines from folders and source files, and rebuilding them when they change.
 
 use std::fs;
 

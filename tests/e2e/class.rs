@@ -1,4 +1,4 @@
-//! A class, from what it handed in to standings and feedback.
+//! Class tournaments, from submissions to standings and feedback.
 
 mod guide;
 mod results;

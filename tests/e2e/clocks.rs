@@ -1,4 +1,4 @@
-//! Time limits as real processes meet them. The arithmetic is tested with the clock itself.
+//! Time limits on real processes. The clock's unit tests check its arithmetic.
 
 use serde_json::{Value, json};
 

@@ -19,7 +19,7 @@ fn puppet_is_told(steps: &[&str], words: &[&str]) -> String {
     told(&Lab::new(), &puppet(steps), "--a move_time=800ms", words)
 }
 
-/// For a puppet that gives `reply` in place of its move.
+/// The diagnosis of a puppet that gives `reply` in place of its move.
 #[track_caller]
 fn reply_is_told(reply: &str, words: &[&str]) -> String {
     puppet_is_told(&[&format!("turn:say={reply}"), "turn:mute"], words)
@@ -32,7 +32,7 @@ fn source_is_told(file: &str, source: &str, flags: &str, words: &[&str]) -> Stri
     told(&lab, file, flags, words)
 }
 
-/// For a program that never gets ready, and is waited for long enough to have tried.
+/// Checks the diagnosis of a program that never gets ready, after waiting long enough for it.
 #[track_caller]
 fn stalls(file: &str, source: &str, words: &[&str]) {
     assert_has(&source_is_told(file, source, "--startup 8s", words), "lost on time at start-up");

@@ -1,4 +1,4 @@
-//! No thinking on the opponent's time, no loss that the machine caused, and no unearned credit.
+//! Fair clocks: no thinking out of turn, no loss that the machine caused, no unearned credit.
 
 use std::thread;
 use std::time::Duration;

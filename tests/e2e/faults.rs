@@ -1,10 +1,10 @@
-//! Whatever an engine does, it gets the right reason and the next game is clean.
+//! Faults: each kind of misbehaviour gets the right reason, and the next game is unaffected.
 
 use serde_json::{Value, json};
 
 use crate::harness::{IS_PORTABLE, Lab, assert_has, column, puppet, wait_until};
 
-/// For a test that waits for the limit, which the clean game after it must also keep to.
+/// The time limit of a test that waits for a timeout. The game after it must also keep to it.
 const HURRIED: &str = "--a move_time=800ms";
 
 /// The fault of a puppet that misbehaves as x, in game 1, and must play game 2 without one.

@@ -1,4 +1,4 @@
-//! What only Linux does for an engine's processes: pinning them, and ending even a daemon.
+//! The keeper process on Linux: pinning an engine's processes, and ending even a daemon.
 
 use std::fs;
 use std::process::{Command, Stdio};

@@ -1,4 +1,4 @@
-//! What the command says of itself: the examples in its help, its completions and its man pages.
+//! The command's own help: its examples, its shell completions and its man pages.
 
 use std::fs;
 use std::process::{Command, Stdio};

@@ -1,4 +1,4 @@
-//! Where there is no sandbox: what is refused, and what is only told.
+//! The back end of Windows and macOS: the flags that it refuses, and those it cannot enforce.
 
 use serde_json::json;
 

@@ -1,4 +1,4 @@
-//! The lives of engines' processes: reused, and ended with all that they started.
+//! Reusing engines' processes, and ending them with all their children.
 
 use serde_json::json;
 

@@ -1,4 +1,4 @@
-//! What the sandbox keeps from an engine. Each cheat is shown to work without it.
+//! The sandbox's restrictions on an engine. Each cheat is also shown to work without it.
 
 mod builds;
 mod languages;

@@ -1,4 +1,4 @@
-//! A run that is prepared once and played in shares, by hand or through a stand-in for Slurm.
+//! Sharded runs: prepared once, and played by hand or through a mock of Slurm.
 
 use std::process::Stdio;
 use std::{env, fs};

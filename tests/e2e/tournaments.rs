@@ -1,4 +1,4 @@
-//! Tournaments, their standings and the sequential test: what the modules below share.
+//! Helpers for the tests of tournaments, their standings and the sequential test.
 
 #[cfg(unix)]
 mod continuing;
@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::harness::{Lab, Output, items};
 
 pub(crate) const RANDOM: &str = "builtin:random";
-/// Resigns at its first turn.
+/// A puppet that resigns at its first turn.
 const QUITTER: &str = r#"./puppet 'turn:say={"type":"resign","id":$id}' turn:mute"#;
 const CRASHER: &str = "./puppet turn:exit=3";
 pub(crate) const COMMAND: &str = "tournament t.toml --out run";

@@ -1,4 +1,4 @@
-//! Every process that comes of a test, however it detaches, and what each holds.
+//! Finding every process that a test starts, even a detached one, and measuring its resources.
 
 use std::fs;
 use std::path::{Path, PathBuf};

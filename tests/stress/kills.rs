@@ -1,4 +1,4 @@
-//! Killing the arbiter at random points of a tournament, and going on.
+//! Killing the arbiter at random points of a tournament, and continuing the run.
 
 use std::collections::HashSet;
 use std::os::unix::process::ExitStatusExt;
@@ -37,7 +37,7 @@ engine = [
 ]
 "#;
 
-/// It gives the first legal move, and has to be unpacked and built.
+/// A submission that plays the first legal move, and has to be unpacked and built.
 const SUBMISSION: &str = r#"
 while read -r line; do
     id=${line#*\"id\":} move=${line#*\"legal\":[}

@@ -1,4 +1,4 @@
-//! Long runs under abuse. `cargo test` plays a fiftieth of each; `ARBITER_STRESS_PERCENT=100` all.
+//! Stress tests. `cargo test` plays a fiftieth of each, and `ARBITER_STRESS_PERCENT=100` all.
 
 #![cfg(all(target_os = "linux", not(feature = "portable")))]
 

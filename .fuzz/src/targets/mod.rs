@@ -14,7 +14,7 @@ use std::fmt::Display;
 pub struct Target {
     pub name: &'static str,
     pub check: fn(&[u8]),
-    /// Whether it has `sed` recite the input, as a program would write it.
+    /// Whether the target runs `sed` to print the input, in place of a real program.
     pub runs_sed: bool,
 }
 
@@ -42,7 +42,7 @@ pub const TARGETS: &[Target] = &[
     target("procfs", system::names),
 ];
 
-/// What was accepted. A refusal must say why.
+/// The value, if the input was accepted. Panics if a refusal gives no reason.
 #[track_caller]
 fn accepted<T>(result: Result<T, impl Display>) -> Option<T> {
     result.map_err(|why| assert!(!why.to_string().trim().is_empty(), "a refusal has no text")).ok()

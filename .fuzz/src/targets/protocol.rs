@@ -44,7 +44,7 @@ fn reply(line: &[u8]) {
     }
 }
 
-/// Keeps its turns, and answers each with the last move played.
+/// An engine that keeps its turns, and answers each with the last move played.
 #[derive(Default)]
 struct Echo(Vec<Turn>);
 

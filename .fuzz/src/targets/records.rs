@@ -1,4 +1,4 @@
-//! What the arbiter stores, and everything that is derived from it.
+//! Fuzz targets for runs and saved games, and everything that is derived from them.
 
 use std::io;
 

@@ -1,4 +1,4 @@
-//! What a user types on the command line, or saves in a file of openings or a tournament file.
+//! Fuzz targets for the values of flags, files of openings and tournament files.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! Where an engine comes from: a command line, a folder, or a class's download.
+//! Fuzz targets for an engine's source: a command line, a folder, or a class's download.
 
 use std::io::{Cursor, Write};
 use std::{env, fs};

@@ -1,4 +1,4 @@
-//! Submissions as they really arrive, and those that cannot be accepted.
+//! Unpacking submissions in the forms that students send, and refusing bad ones.
 
 use std::io::{self, Cursor, Read};
 use std::os::unix::fs::{MetadataExt, symlink};

@@ -1,4 +1,4 @@
-//! A build is a stranger's code too.
+//! The sandbox's restrictions on an engine's build.
 
 use std::fs;
 use std::net::TcpListener;

@@ -1,4 +1,4 @@
-//! Stopping a run in every way, changing it, and going on.
+//! Continuing a run after it has been stopped in any way, or changed.
 
 use std::os::unix::process::CommandExt;
 

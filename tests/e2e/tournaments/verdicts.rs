@@ -1,4 +1,4 @@
-//! What a match says of two engines, with and without `--sprt`.
+//! A match's verdict on two engines, with and without `--sprt`.
 
 use serde_json::{Value, json};
 
