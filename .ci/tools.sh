@@ -31,6 +31,8 @@ NODE_TOOLS=(
     eslint@9.39.1 @eslint/js@9.39.1 typescript@5.9.3 @types/node@18.19.130 playwright-core@1.64.1
 )
 CONDA_TOOLS=(actionlint=1.7.12)
+# It reads rustdoc's JSON, whose format changes, so a newer Rust may need a newer version.
+SEMVER_CHECKS=cargo-semver-checks@0.51.0
 
 # Prints the path of a debug build. Naming an example too gives the libraries the features that they
 # have in `cargo test`, so that nothing is compiled twice.
@@ -95,6 +97,14 @@ install_from_conda_forge() {
     for tool in "${CONDA_TOOLS[@]%%=*}"; do
         ln -sf "$TOOLS/conda/tools/bin/$tool" "$TOOLS/bin/"
     done
+}
+
+# Leaves cargo-semver-checks in $TOOLS/cargo/bin. It is compiled once, and without optimisation,
+# which would take longer than it saves.
+install_semver_checks() {
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CARGO_PROFILE_RELEASE_LTO=false \
+        CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 \
+        cargo install --quiet --locked --root "$TOOLS/cargo" "$SEMVER_CHECKS"
 }
 
 # conda_environment NAME PACKAGE...
