@@ -2,17 +2,17 @@
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
-use std::sync::OnceLock;
+
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
 use crate::backend;
-use crate::confine::{self, Belongings};
+use crate::confine::start_probe;
 use crate::error::Error;
 use crate::host::Host;
 use crate::limits::Limits;
-use crate::process::{Child, Log, Silence};
+use crate::process::{Child, Silence};
 use crate::terms::Excess;
 
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -81,36 +81,12 @@ pub fn examine(host: &Host) -> Result<Vec<Protection>, Error> {
     all.into_iter().map(report).collect()
 }
 
-/// Refuses to go on unless a program can be started in the whole sandbox.
-pub(crate) fn require_sandbox(host: &Host) -> Result<(), Error> {
-    static PROVEN: OnceLock<()> = OnceLock::new();
-    if PROVEN.get().is_none() {
-        Doctor(host).start("nothing", "", &Limits::sandboxed()).map_err(|error| match error {
-            Error::Host(why) => Error::Host(format!(
-                "the sandbox cannot be had here: {why}\n\
-                 `arbiter doctor` says what holds. Without the sandbox, run only code that you trust."
-            )),
-            other => other,
-        })?;
-        let _ = PROVEN.set(());
-    }
-    Ok(())
-}
-
 struct Doctor<'a>(&'a Host);
 
 impl Doctor<'_> {
-    fn start(&self, deed: &str, object: &str, limits: &Limits) -> Result<Child, Error> {
-        let mut program = self.0.require_keepers()?.program().clone();
-        program.args.extend([deed.into(), object.into()]);
-        let own = Belongings { paths: vec![program.path.clone()], ..Belongings::default() };
-        let (program, terms) = confine::engine(&program, &own, limits, self.0);
-        Child::spawn(&program, &terms, self.0, Log::default())
-    }
-
     /// A child that has tried the deed, and whether it was done.
     fn attempt(&self, deed: &str, object: &str, limits: &Limits) -> Result<(Child, bool), Error> {
-        let mut child = self.start(deed, object, limits)?;
+        let mut child = start_probe(deed, object, limits, self.0)?;
         match child.exchange(b"\n", Some(PATIENCE), |line| Some(line == b"done")) {
             Ok((done, _)) => Ok((child, done)),
             Err(Silence::Abort(error)) => Err(error),

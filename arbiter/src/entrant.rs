@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::clock::TimeControl;
+use crate::confine::require_sandbox;
 use crate::entry::Entry;
 use crate::error::{Error, refuse};
 use crate::findings::Findings;
@@ -15,6 +15,7 @@ use crate::names::{check_name, numbered};
 use crate::player::Player;
 use crate::program::Program;
 use crate::source::{Bundled, Source, Watch};
+use crate::time_control::TimeControl;
 
 /// An engine that is ready to play.
 #[derive(Clone, Debug)]
@@ -69,7 +70,7 @@ impl Entrant {
         host: &Host,
     ) -> Result<Self, Error> {
         if limits.sandbox {
-            crate::doctor::require_sandbox(host)?;
+            require_sandbox(host)?;
         }
         Ok(Self::new(Source::find(run, dir, bundled, &limits, host)?, run, dir, limits))
     }

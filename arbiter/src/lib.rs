@@ -67,6 +67,7 @@ mod folder;
 mod host;
 mod inert;
 mod interrupt;
+mod key;
 mod language;
 mod limits;
 mod monitor;
@@ -80,6 +81,7 @@ mod process;
 mod program;
 pub mod reason;
 mod record;
+mod recorded_rules;
 mod referee;
 mod replay;
 mod rules_program;
@@ -99,16 +101,19 @@ mod submissions;
 mod table;
 mod terms;
 mod text_file;
+mod time_control;
 mod toml_file;
 mod tournament;
+mod tournament_run;
 mod trial;
 mod verify;
 mod versioned;
 
 #[doc(no_inline)]
 pub use bot_arbiter_protocol::{BySeat, Part};
-pub use clock::{Clock, TimeControl};
+pub use clock::Clock;
 pub use engine::EnginePlayer;
+pub use engine::Usage;
 pub use entrant::Entrant;
 pub use entry::Entry;
 pub use error::Error;
@@ -125,7 +130,7 @@ pub use openings::Openings;
 pub use player::{Action, Answer, Failure, Player};
 pub use points::Points;
 pub use program::Program;
-pub use record::{Participant, Record, Usage};
+pub use record::{Participant, Record};
 pub use referee::{Verdict, referee};
 pub use rules_program::find_rules;
 pub use run::{Execution, OnScored, Plan, Progress, Run};
@@ -133,6 +138,7 @@ pub use score::Tally;
 pub use settings::{Format, OnFault, Settings};
 pub use standings::{Hypothesis, SequentialTest, Standing, Standings};
 pub use table::Table;
+pub use time_control::TimeControl;
 pub use verify::{Verification, verify};
 
 /// What only the `arbiter` command needs. It is no part of this library's promise: any release may
@@ -149,9 +155,10 @@ pub mod internal {
     pub use crate::replay::{Replay, Replayed};
     pub use crate::saved::SavedGame;
     pub use crate::seeds::random_seed;
+    pub use crate::settings::DEFAULT_MOVE_LIMIT;
     pub use crate::shard::Shard;
     pub use crate::source::{Bundle, Bundled, Source};
     pub use crate::submissions::Unpacked;
-    pub use crate::table::DEFAULT_MOVE_LIMIT;
-    pub use crate::tournament::{Forecast, Tournament};
+    pub use crate::tournament::Tournament;
+    pub use crate::tournament_run::Forecast;
 }

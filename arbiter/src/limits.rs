@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::clock::TimeControl;
 use crate::duration::{as_optional_micros, parse_duration, parse_limit};
 use crate::error::{Error, refuse};
 use crate::inert::excerpt;
+use crate::time_control::TimeControl;
 
 const SANDBOX_MEMORY_MB: u64 = 512;
 const MEMORY_MB: std::ops::RangeInclusive<u64> = 8..=1 << 24;

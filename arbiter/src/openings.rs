@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use crate::error::{Error, refuse};
 use crate::inert::excerpt;
+use crate::key::Key;
 use crate::names::file_name;
-use crate::seeds::Key;
 use crate::text_file;
 
 /// Reads a state from `text`: JSON, the game's own notation such as a FEN, or a file of either.

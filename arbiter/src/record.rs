@@ -8,15 +8,18 @@ use bot_arbiter_protocol::{BySeat, Part};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::clock::TimeControl;
+use crate::engine::Usage;
 use crate::error::Error;
 use crate::fault::Fault;
-use crate::film::{Film, Frame, Projector};
+use crate::film::Frame;
 use crate::limits::Limits;
 use crate::points::Points;
+use crate::recorded_rules::{Film, Projector};
 use crate::referee::Verdict;
 use crate::scoresheet::{Scoresheet, play_stored, table_at};
-use crate::table::{DEFAULT_MOVE_LIMIT, Table};
+use crate::settings::DEFAULT_MOVE_LIMIT;
+use crate::table::Table;
+use crate::time_control::TimeControl;
 use crate::versioned::FORMAT;
 
 /// One line of `games.jsonl`.
@@ -93,30 +96,6 @@ pub struct Participant {
     /// `.transcript` added.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub logs: Option<String>,
-}
-
-/// What was seen of one engine in one game. What could not be measured is absent.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Usage {
-    /// The name that it gave itself. Show it through [`Inert`](crate::Inert).
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub called: Option<String>,
-    /// The time until it was ready.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub startup_us: Option<u64>,
-    /// The time from request to reply, over all the turns that it answered.
-    pub wall_us: u64,
-    /// The processor time of its processes, start-up included.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cpu_us: Option<u64>,
-    /// As much of that as it certainly used while it was not on move. A frozen engine uses none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub out_of_turn_cpu_us: Option<u64>,
-    /// The most memory that its processes have held, in units of 1,024 bytes.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub peak_memory_kb: Option<u64>,
 }
 
 impl Record {

@@ -7,15 +7,17 @@ use bot_arbiter_games::{Outcome, Rules, Seat, Status};
 use bot_arbiter_protocol::BySeat;
 use serde::{Deserialize, Serialize};
 
-use crate::clock::TimeControl;
 use crate::duration::{LONGEST, micros, show_duration};
 use crate::error::{Error, refuse};
 use crate::fault::Fault;
 use crate::inert::excerpt;
 use crate::points::Points;
 use crate::reason;
-use crate::scoresheet::{Scoresheet, check_counts, name_move, play_stored, table_at};
-use crate::table::{DEFAULT_MOVE_LIMIT, Table};
+use crate::scoresheet::{Scoresheet, check_counts, play_stored, table_at};
+use crate::settings::DEFAULT_MOVE_LIMIT;
+use crate::table::Table;
+use crate::table::name_move;
+use crate::time_control::TimeControl;
 use crate::versioned::{self, FORMAT};
 
 /// A saved game. Its fields are those of a [`Record`](crate::Record), so a line of a journal is one.

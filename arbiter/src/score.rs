@@ -1,16 +1,13 @@
 //! As much of a game as schedules and standings need, and the scores of a run by their games' ids.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use bot_arbiter_games::Seat;
-use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
+use serde::Serialize;
 
 use crate::points::Points;
-use crate::reason;
-use crate::seeds::Key;
-use crate::versioned::FORMAT;
+
+use crate::key::Key;
 
 pub(crate) type Scores = HashMap<Key, Score>;
 
@@ -26,47 +23,7 @@ pub(crate) struct Score {
     pub(crate) offset: u64,
 }
 
-/// The fields of a record that make its score. Reading only these is three times as quick.
-#[derive(Deserialize)]
-struct Summary<'a> {
-    format: u32,
-    id: &'a str,
-    #[serde(borrow)]
-    start: &'a RawValue,
-    moves: &'a RawValue,
-    winner: Option<String>,
-    reason: String,
-    #[serde(default)]
-    faults: Vec<Culprit>,
-}
-
-#[derive(Deserialize)]
-struct Culprit {
-    seat: String,
-}
-
 impl Score {
-    /// The id and the score of the record on `line`, if that is one of a known format.
-    /// The order of the `seats` comes from the game, since not every tool keeps that of JSON's keys.
-    pub(crate) fn of_line(line: &[u8], seats: [&str; 2]) -> Option<(Key, Self)> {
-        let game: Summary<'_> = serde_json::from_slice(line).ok()?;
-        let seat = |name: &str| Seat::named(name, seats);
-        let mut course = DefaultHasher::new();
-        (game.start.get(), game.moves.get()).hash(&mut course);
-        let score = Self {
-            winner: match &game.winner {
-                Some(name) => Some(seat(name)?),
-                None => None,
-            },
-            faulted: Seat::BOTH
-                .map(|s| game.faults.iter().any(|fault| seat(&fault.seat) == Some(s))),
-            double_forfeit: game.reason == reason::DOUBLE_FORFEIT,
-            course: course.finish(),
-            ..Self::default()
-        };
-        Some((Key::parse(game.id).filter(|_| (1..=FORMAT).contains(&game.format))?, score))
-    }
-
     /// What it counts for the player in `seat`.
     pub(crate) fn tally(self, seat: Seat) -> Tally {
         let tally = match self.winner {

@@ -8,11 +8,11 @@ use bot_arbiter_protocol::BySeat;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::clock::TimeControl;
 use crate::duration::micros;
 use crate::error::{Error, refuse};
-use crate::inert::excerpt;
-use crate::table::Table;
+use crate::time_control::TimeControl;
+
+use crate::table::{Table, name_move};
 
 /// A game's start and moves. Each field is as in a [`Record`](crate::Record), which needs them all.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,11 +65,6 @@ pub(crate) fn play_stored(
     let ply = table.moves().len();
     let played = if ply < forced { table.force(text) } else { table.play(text, time) };
     played.map_err(|error| Error::of_move(name_move(ply, text), error))
-}
-
-/// The move `text`, which follows `ply` others, as a message names it: `move 3 (b2)`.
-pub(crate) fn name_move(ply: usize, text: &str) -> String {
-    format!("move {} ({})", ply + 1, excerpt(text, 40))
 }
 
 /// Refuses numbers of moves, of forced moves and of times that do not belong together.

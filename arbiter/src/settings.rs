@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::error::{Error, refuse};
-use crate::table::DEFAULT_MOVE_LIMIT;
 
+/// The number of moves at which a game is drawn, unless another is set.
+pub const DEFAULT_MOVE_LIMIT: u32 = 2000;
 const MAX_GAMES: u64 = 1_000_000_000;
 const MAX_MOVE_LIMIT: u32 = 100_000;
 const MAX_ENTRANTS: usize = 2000;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use bot_arbiter_games::{Position, Rules, Status};
 
 use crate::chance::Chance;
-use crate::clock::TimeControl;
 use crate::error::{Error, refuse};
 use crate::openings::{Opening, Openings, check_unfinished};
-use crate::scoresheet::name_move;
+use crate::time_control::TimeControl;
+
 use crate::seeds::start_seed;
 use crate::settings::Settings;
 use crate::table::Table;
@@ -37,9 +37,7 @@ impl Starts<'_> {
         let index = pair.saturating_sub(1) % self.openings.len().max(1) as u64;
         self.openings.with(index as usize, &**self.rules, |opening| {
             let mut table = self.set_up(&opening, seed, time)?;
-            for text in random_moves(table.position(), self.settings.opening_moves, seed)? {
-                table.force(&text)?;
-            }
+            table.force_all(&random_moves(table.position(), self.settings.opening_moves, seed)?)?;
             if table.ply() >= table.move_limit() {
                 refuse!("the opening leaves no move to play under the move limit");
             }
@@ -55,9 +53,7 @@ impl Starts<'_> {
         };
         let mut table =
             Table::new(Arc::clone(self.rules), position, time).with_move_limit(*move_limit);
-        for (ply, text) in opening.moves.iter().enumerate() {
-            table.force(text).map_err(|error| Error::of_move(name_move(ply, text), error))?;
-        }
+        table.force_all(&opening.moves)?;
         check_unfinished(table.position())?;
         Ok(table)
     }

@@ -7,12 +7,13 @@ use bot_arbiter_games::{IllegalMove, Options, Outcome, Position, Rules, RulesErr
 use bot_arbiter_protocol::BySeat;
 use serde_json::Value;
 
-use crate::clock::{Clock, TimeControl};
+use crate::clock::Clock;
+use crate::error::Error;
 use crate::film::{Camera, Frame};
+use crate::inert::excerpt;
 use crate::reason;
-
-/// The number of moves at which a game is drawn, unless another is set.
-pub const DEFAULT_MOVE_LIMIT: u32 = 2000;
+use crate::settings::DEFAULT_MOVE_LIMIT;
+use crate::time_control::TimeControl;
 
 /// What the referee keeps and players may look at.
 pub struct Table {
@@ -64,6 +65,14 @@ impl Table {
         self.advance(text, Duration::ZERO)?;
         self.forced += 1;
         Ok(())
+    }
+
+    /// Forces each of `moves`. An error says which one was refused.
+    #[doc(hidden)]
+    pub fn force_all(&mut self, moves: &[impl AsRef<str>]) -> Result<(), Error> {
+        moves.iter().map(AsRef::as_ref).try_for_each(|text| {
+            self.force(text).map_err(|e| Error::of_move(name_move(self.moves.len(), text), e))
+        })
     }
 
     /// Plays a move that took `time`, and charges the seat that made it. A refused move changes
@@ -167,4 +176,9 @@ impl Table {
     pub fn move_limit(&self) -> u32 {
         self.move_limit
     }
+}
+
+/// The move `text`, which follows `ply` others, as a message names it: `move 3 (b2)`.
+pub(crate) fn name_move(ply: usize, text: &str) -> String {
+    format!("move {} ({})", ply + 1, excerpt(text, 40))
 }

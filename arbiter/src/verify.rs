@@ -9,12 +9,13 @@ use bot_arbiter_games::{Outcome, Rules, Seat, Status};
 use crate::duration::show_duration;
 use crate::error::{Error, refuse};
 use crate::folder::{Folder, Line, Manifest};
+use crate::key::Key;
 use crate::openings::Openings;
 use crate::points::Points;
 use crate::reason;
 use crate::record::Record;
 use crate::scoresheet::check_counts;
-use crate::seeds::{Key, engine_seed};
+use crate::seeds::engine_seed;
 use crate::starts::Starts;
 use crate::table::Table;
 

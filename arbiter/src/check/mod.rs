@@ -10,7 +10,6 @@ use bot_arbiter_games::{Options, Rules, Seat};
 use bot_arbiter_protocol::Part;
 
 pub use self::report::{CheckItem, CheckReport, Finding};
-use crate::clock::TimeControl;
 use crate::duration::{micros, show_duration};
 use crate::engine::EnginePlayer;
 use crate::entrant::Entrant;
@@ -20,6 +19,7 @@ use crate::host::Host;
 use crate::monitor::{Monitor, Stream};
 use crate::process::Exit;
 use crate::table::Table;
+use crate::time_control::TimeControl;
 use crate::trial::Trial;
 
 const SHORT_LIMIT: Duration = Duration::from_millis(100);

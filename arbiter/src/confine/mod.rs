@@ -1,9 +1,11 @@
 //! From an engine's limits to the terms on which a keeper runs it, or its build.
 
+mod probe;
 mod runtime;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use self::probe::{require_sandbox, start_probe};
 use self::runtime::{Runtime, installed_engines, installed_interpreter};
 use crate::host::Host;
 use crate::limits::Limits;

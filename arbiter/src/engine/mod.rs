@@ -7,6 +7,7 @@ mod conversation;
 mod mistake;
 mod silence;
 mod trace;
+mod usage;
 
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
@@ -16,6 +17,7 @@ use bot_arbiter_protocol::{Part, Turn};
 
 use self::briefing::Briefing;
 use self::conversation::Conversation;
+pub use self::usage::Usage;
 use crate::backend;
 use crate::duration::{micros, show_duration};
 use crate::entrant::Entrant;
@@ -25,7 +27,7 @@ use crate::host::Host;
 use crate::inert::{Inert, excerpt};
 use crate::player::{Answer, Failure, Player};
 use crate::process::{Exit, Log};
-use crate::record::Usage;
+
 use crate::table::Table;
 
 /// How long an engine has to exit once its input has ended.

@@ -12,7 +12,7 @@ use super::JOURNAL;
 use crate::error::{Error, refuse};
 use crate::os;
 use crate::record::Record;
-use crate::score::{Score, Scores};
+
 use crate::versioned::{self, damaged};
 
 /// Many times the longest game that the move limit allows.
@@ -73,33 +73,6 @@ pub(super) fn all_in(folder: &Path) -> Vec<PathBuf> {
     let mut shards: Vec<_> = names.filter(|name| name.to_str().is_some_and(is_shards)).collect();
     shards.sort();
     [JOURNAL.into()].iter().chain(&shards).map(|name| folder.join(name)).collect()
-}
-
-/// The score of every game in `journals`. Of a game that was played twice, the first line counts.
-pub(super) fn scores(journals: &[PathBuf], seats: [&str; 2]) -> Result<Scores, Error> {
-    let mut scores = Scores::new();
-    for (journal, path) in (0..).zip(journals) {
-        let unreadable = Line::each(path, |line| {
-            match Score::of_line(line.bytes, seats) {
-                Some((id, score)) => drop(scores.entry(id).or_insert(Score {
-                    journal,
-                    offset: line.offset,
-                    ..score
-                })),
-                None if line.unfinished => {}
-                None => return ControlFlow::Break((line.number, line.record().err())),
-            }
-            ControlFlow::Continue(())
-        })?;
-        if let Some((number, why)) = unreadable {
-            let why = why.unwrap_or_else(|| "its id or its winner is not valid".into());
-            refuse!(
-                "{}, line {number}: {why}\nDelete that line to have its game played again.",
-                path.display()
-            );
-        }
-    }
-    Ok(scores)
 }
 
 /// The record that begins at `offset`.

@@ -1,9 +1,10 @@
 //! A run's folder, which is the truth that standings, resuming and verifying are derived from.
 
 mod conflicts;
-mod feedback;
+
 mod journal;
 mod manifest;
+mod scores;
 mod summary;
 mod writer;
 
@@ -23,7 +24,6 @@ use crate::record::Record;
 use crate::schedule::{Fixture, Reckoning};
 use crate::score::Scores;
 use crate::shard::Shard;
-use crate::standings::Standings;
 
 const MANIFEST: &str = "run.json";
 const JOURNAL: &str = "games.jsonl";
@@ -62,18 +62,6 @@ impl Folder {
         &self.manifest
     }
 
-    /// The standings, as if the entrants with the names in `left_out` had not been there.
-    pub fn standings(&self, left_out: &[String]) -> Result<Standings, Error> {
-        let Manifest { settings, entrants, .. } = &self.manifest;
-        if let Some(name) = left_out.iter().find(|name| entrants.iter().all(|e| e.name != **name)) {
-            let names: Vec<&str> = entrants.iter().map(|entry| entry.name.as_str()).collect();
-            refuse!("there is no entrant {name}. The entrants are: {}", names.join(", "));
-        }
-        let left_out: Vec<usize> =
-            (0..entrants.len()).filter(|&e| left_out.contains(&entrants[e].name)).collect();
-        Ok(Standings::new(settings, entrants, &self.counted()?.1, &left_out))
-    }
-
     /// Which of this many shards have games that are still to be played, in order.
     #[doc(hidden)]
     pub fn missing_shards(&self, of: usize) -> Result<Vec<Shard>, Error> {
@@ -97,12 +85,16 @@ impl Folder {
         self.record(fixture).unwrap_or_else(|| refuse!("game {number} has not been played"))
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// The games that count, in schedule order.
     pub fn games(&self) -> Result<impl Iterator<Item = Result<Record, Error>>, Error> {
         Ok(self.counted()?.1.fixtures().filter_map(|fixture| self.record(fixture)))
     }
 
-    fn record(&self, fixture: Fixture) -> Option<Result<Record, Error>> {
+    pub(crate) fn record(&self, fixture: Fixture) -> Option<Result<Record, Error>> {
         let score = self.counted().ok()?.0.get(&fixture.id)?;
         let record = journal::record_at(&self.journals[score.journal as usize], score.offset);
         let seats = self.manifest.settings.seats();
@@ -115,9 +107,9 @@ impl Folder {
         }))
     }
 
-    fn counted(&self) -> Result<&(Scores, Reckoning), Error> {
+    pub(crate) fn counted(&self) -> Result<&(Scores, Reckoning), Error> {
         let count = || {
-            let scores = journal::scores(&self.journals, self.manifest.settings.seats())?;
+            let scores = scores::read(&self.journals, self.manifest.settings.seats())?;
             let mut reckoning = self.manifest.reckoning();
             reckoning.conclude(&scores);
             Ok((scores, reckoning))

@@ -14,11 +14,12 @@ use super::journal::{self, Journal, Line};
 use super::{JOURNAL, MANIFEST, Manifest};
 use crate::entry::Entry;
 use crate::error::{Error, refuse};
+use crate::key::Key;
 use crate::names::numbered;
 use crate::process::Log;
 use crate::record::Record;
 use crate::score::{Score, Scores};
-use crate::seeds::{Key, random_seed};
+use crate::seeds::random_seed;
 use crate::settings::Settings;
 use crate::shard::Shard;
 
@@ -132,7 +133,7 @@ impl Writer {
     /// The scores of the games that the folder holds.
     pub(crate) fn recall(&mut self, settings: &Settings) -> Result<Scores, Error> {
         self.journal.mend()?;
-        journal::scores(&journal::all_in(&self.path), settings.seats())
+        super::scores::read(&journal::all_in(&self.path), settings.seats())
     }
 
     fn has_games(&self) -> bool {

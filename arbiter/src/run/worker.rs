@@ -15,13 +15,14 @@ use crate::entrant::Entrant;
 use crate::error::Error;
 use crate::host::Host;
 use crate::inert::Inert;
+use crate::key::Key;
 use crate::limits::Limits;
 use crate::observer::{Audience, Observers};
 use crate::player::Player;
 use crate::record::{Participant, Record};
 use crate::referee::referee;
 use crate::schedule::{Fixture, Next, Reckoning};
-use crate::seeds::{Key, engine_seed};
+use crate::seeds::engine_seed;
 use crate::starts::Starts;
 
 /// How often a game is tried before the host's failures stop the run.

@@ -18,7 +18,7 @@ pub(crate) use self::reckoning::Reckoning;
 pub(crate) use self::series::Series;
 pub(crate) use self::swiss::pairs_freely;
 use crate::entry::Entry;
-use crate::seeds::Key;
+use crate::key::Key;
 use crate::settings::{Format, Settings};
 
 /// One game that is to be played.

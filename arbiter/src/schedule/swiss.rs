@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use mwmatching::{Matching, SENTINEL};
 
 use super::series::Series;
-use crate::seeds::Key;
+use crate::key::Key;
 use crate::settings::Settings;
 
 pub(super) struct Swiss {

@@ -1,5 +1,6 @@
 //! What a run's games add up to.
 
+mod feedback;
 mod order;
 mod share;
 mod verdict;
@@ -11,6 +12,8 @@ use serde::Serialize;
 
 pub use self::verdict::{Hypothesis, SequentialTest};
 use crate::entry::Entry;
+use crate::error::{Error, refuse};
+use crate::folder::{Folder, Manifest};
 use crate::schedule::{Reckoning, Series};
 use crate::score::Tally;
 use crate::settings::{OnFault, Settings};
@@ -80,6 +83,20 @@ pub struct Standing {
     #[serde(skip)]
     #[doc(hidden)]
     pub staff_intervals: HashMap<String, [f64; 2]>,
+}
+
+impl Folder {
+    /// The standings, as if the entrants with the names in `left_out` had not been there.
+    pub fn standings(&self, left_out: &[String]) -> Result<Standings, Error> {
+        let Manifest { settings, entrants, .. } = self.manifest();
+        if let Some(name) = left_out.iter().find(|name| entrants.iter().all(|e| e.name != **name)) {
+            let names: Vec<&str> = entrants.iter().map(|entry| entry.name.as_str()).collect();
+            refuse!("there is no entrant {name}. The entrants are: {}", names.join(", "));
+        }
+        let left_out: Vec<usize> =
+            (0..entrants.len()).filter(|&e| left_out.contains(&entrants[e].name)).collect();
+        Ok(Standings::new(settings, entrants, &self.counted()?.1, &left_out))
+    }
 }
 
 impl Standings {

@@ -2,6 +2,7 @@
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bot_arbiter_games::{Options, Rules};
 use bot_arbiter_protocol::Part;
@@ -13,11 +14,11 @@ use toml::Spanned;
 use super::{Applicant, Tournament};
 use crate::duration::parse_duration;
 use crate::error::{Error, refuse};
-use crate::host::Host;
+
 use crate::limits::Limits;
 use crate::names::check_name;
 use crate::openings::{Openings, read_state};
-use crate::rules_program::find_rules;
+
 use crate::settings::{Format, OnFault, Settings};
 use crate::toml_file::{CommandText, TomlFile};
 
@@ -100,38 +101,46 @@ macro_rules! limit_keys {
     }};
 }
 
-pub(super) fn read(path: &Path, host: &Host) -> Result<Tournament, Error> {
-    let text = TomlFile::read(path, &path.display().to_string())?;
-    let file: File = text.parse()?;
-    let dir = path.parent().filter(|dir| *dir != Path::new("")).unwrap_or(Path::new("."));
-    let reader = Reader { text: &text, file: &file, dir };
-    let rules = text.check(&file.game, |game| find_rules(game, dir, || Ok(host.clone())))?;
-    let openings = reader.key(&file.openings, |name| Openings::read(&dir.join(name)))?;
-    Ok(Tournament {
-        settings: reader.settings(&*rules)?,
-        rules,
-        openings: openings.unwrap_or_default(),
-        applicants: file
-            .engine
-            .iter()
-            .map(|engine| reader.applicant(engine))
-            .collect::<Result<_, _>>()?,
-        submissions: reader
-            .key(&file.submissions, |name| match dir.join(name) {
-                path if path.exists() => Ok(path),
-                path => refuse!("there is no folder or zip {}", path.display()),
-            })?
-            .zip(Some(reader.limits(None)?)),
-        dir: dir.into(),
-        seed: file.seed,
-        jobs: file.jobs.map(Into::into),
-        out: file.out.as_ref().map(|out| dir.join(out)),
-        observers: reader.key(&file.observer, |commands| Ok(texts(commands)))?.unwrap_or_default(),
-        build_time: reader.key(&file.build_time, |text| parse_duration(text))?,
-        keep_logs: file.keep_logs,
-        json: file.json,
-        verbose: file.verbose,
-    })
+impl Tournament {
+    /// Reads the file at `path`. `find_rules` finds the game that it names, from the file's folder.
+    pub(crate) fn from_file(
+        path: &Path,
+        find_rules: impl FnOnce(&str, &Path) -> Result<Arc<dyn Rules>, Error>,
+    ) -> Result<Self, Error> {
+        let text = TomlFile::read(path, &path.display().to_string())?;
+        let file: File = text.parse()?;
+        let dir = path.parent().filter(|dir| *dir != Path::new("")).unwrap_or(Path::new("."));
+        let reader = Reader { text: &text, file: &file, dir };
+        let rules = text.check(&file.game, |game| find_rules(game, dir))?;
+        let openings = reader.key(&file.openings, |name| Openings::read(&dir.join(name)))?;
+        Ok(Self {
+            settings: reader.settings(&*rules)?,
+            rules,
+            openings: openings.unwrap_or_default(),
+            applicants: file
+                .engine
+                .iter()
+                .map(|engine| reader.applicant(engine))
+                .collect::<Result<_, _>>()?,
+            submissions: reader
+                .key(&file.submissions, |name| match dir.join(name) {
+                    path if path.exists() => Ok(path),
+                    path => refuse!("there is no folder or zip {}", path.display()),
+                })?
+                .zip(Some(reader.limits(None)?)),
+            dir: dir.into(),
+            seed: file.seed,
+            jobs: file.jobs.map(Into::into),
+            out: file.out.as_ref().map(|out| dir.join(out)),
+            observers: reader
+                .key(&file.observer, |commands| Ok(texts(commands)))?
+                .unwrap_or_default(),
+            build_time: reader.key(&file.build_time, |text| parse_duration(text))?,
+            keep_logs: file.keep_logs,
+            json: file.json,
+            verbose: file.verbose,
+        })
+    }
 }
 
 struct Reader<'a> {

@@ -1,34 +1,27 @@
 //! A tournament as its file describes it, before any engine has been found or built.
 
-mod admission;
 mod file;
-mod forecast;
-mod opening;
 
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use bot_arbiter_games::Rules;
 
-pub use self::forecast::Forecast;
-use crate::error::Error;
-use crate::host::Host;
 use crate::limits::Limits;
 use crate::openings::Openings;
-use crate::run::Plan;
 use crate::settings::Settings;
 
 /// The contents of a tournament file, checked.
 #[non_exhaustive]
 pub struct Tournament {
-    rules: Arc<dyn Rules>,
-    settings: Settings,
-    openings: Openings,
-    applicants: Vec<Applicant>,
+    pub(crate) rules: Arc<dyn Rules>,
+    pub(crate) settings: Settings,
+    pub(crate) openings: Openings,
+    pub(crate) applicants: Vec<Applicant>,
     /// A folder or zip of them, and the limits on each.
-    submissions: Option<(PathBuf, Limits)>,
+    pub(crate) submissions: Option<(PathBuf, Limits)>,
     /// The folder that its paths are relative to.
     pub dir: PathBuf,
     /// The seed, if it gives one.
@@ -51,29 +44,16 @@ pub struct Tournament {
 
 /// An engine that is to be an entrant, if it builds and launches.
 #[derive(Clone, Debug)]
-struct Applicant {
-    name: Option<String>,
-    run: String,
-    limits: Limits,
-    staff: bool,
+pub(crate) struct Applicant {
+    pub(crate) name: Option<String>,
+    pub(crate) run: String,
+    pub(crate) limits: Limits,
+    pub(crate) staff: bool,
 }
 
 impl Tournament {
-    /// Reads a tournament file. The `host` runs its rules program, if it has one.
-    pub fn read(path: &Path, host: &Host) -> Result<Self, Error> {
-        file::read(path, host)
-    }
-
     /// Whether it takes submissions.
     pub fn has_submissions(&self) -> bool {
         self.submissions.is_some()
-    }
-
-    fn empty_plan(&self) -> Plan {
-        let mut plan = Plan::new(Arc::clone(&self.rules), Vec::new());
-        (plan.settings, plan.openings, plan.seed) =
-            (self.settings.clone(), self.openings.clone(), self.seed);
-        plan.originals = self.submissions.as_ref().map(|(path, _)| path.clone());
-        plan
     }
 }

@@ -5,13 +5,13 @@ use std::fmt::Write;
 use std::fs;
 use std::path::PathBuf;
 
-use super::Folder;
+use super::{Standing, Standings};
 use crate::error::Error;
+use crate::folder::Folder;
 use crate::inert::{Inert, excerpt};
 use crate::names::{file_name, numbered};
 use crate::record::Record;
 use crate::score::Tally;
-use crate::standings::{Standing, Standings};
 
 const FEEDBACK: &str = "feedback";
 /// An entrant's first faults come with their evidence and logs, and the next with a line each.
@@ -24,7 +24,7 @@ impl Folder {
     /// there was. Returns the folder that it is in.
     #[doc(hidden)]
     pub fn write_feedback(&self) -> Result<PathBuf, Error> {
-        let (standings, entrants) = (self.standings(&[])?, &self.manifest.entrants);
+        let (standings, entrants) = (self.standings(&[])?, &self.manifest().entrants);
         let mut faults = vec![Vec::new(); entrants.len()];
         let (scores, reckoning) = self.counted()?;
         for fixture in reckoning.fixtures() {
@@ -40,7 +40,7 @@ impl Folder {
             }
         }
 
-        let folder = self.path.join(FEEDBACK);
+        let folder = self.path().join(FEEDBACK);
         let failed = |error| Error::host(format!("write in {}", folder.display()), &error);
         let _ = fs::remove_dir_all(&folder);
         fs::create_dir_all(&folder).map_err(failed)?;
@@ -48,8 +48,11 @@ impl Folder {
         let mut write = |name: &str, body: &str| {
             let stem = numbered(&file_name(name)).find(|stem| taken.insert(stem.to_lowercase()));
             let stem = stem.unwrap_or_default();
-            let heading =
-                format!("Feedback for {}, at {}", Inert(name), Inert(&self.manifest.settings.game));
+            let heading = format!(
+                "Feedback for {}, at {}",
+                Inert(name),
+                Inert(&self.manifest().settings.game)
+            );
             fs::write(folder.join(stem + ".txt"), format!("{heading}\n\n{body}")).map_err(failed)
         };
         for (entry, faults) in entrants.iter().zip(faults) {
@@ -64,7 +67,7 @@ impl Folder {
             };
             write(&entry.name, &(results(line, &standings) + &faults.concat() + &more))?;
         }
-        for aside in &self.manifest.set_aside {
+        for aside in &self.manifest().set_aside {
             write(
                 &aside.name,
                 &format!("It played no games:\n{}", quoted(&aside.why, "  ", usize::MAX)),

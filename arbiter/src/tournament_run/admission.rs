@@ -7,7 +7,6 @@ use std::thread;
 
 use bot_arbiter_games::Seat;
 
-use super::{Applicant, Tournament};
 use crate::engine::EnginePlayer;
 use crate::entrant::Entrant;
 use crate::error::Error;
@@ -16,6 +15,7 @@ use crate::limits::Limits;
 use crate::player::{Failure, Player};
 use crate::source::Bundled;
 use crate::submissions::Submission;
+use crate::tournament::{Applicant, Tournament};
 use crate::trial::Trial;
 
 /// The moves of the game that a submission is tried in, after any opening.

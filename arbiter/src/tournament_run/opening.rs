@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::admission::Candidate;
-use super::{Applicant, Tournament};
 use crate::entrant::Entrant;
 use crate::entry::Entry;
 use crate::error::{Error, refuse};
@@ -14,6 +13,7 @@ use crate::settings::{Format, Settings};
 use crate::shard::Shard;
 use crate::source::Bundled;
 use crate::submissions::{self, Copy};
+use crate::tournament::{Applicant, Tournament};
 
 impl Tournament {
     /// Unpacks, builds and tries each engine, and opens the run. Those that cannot play are set aside.

@@ -6,11 +6,11 @@ use std::time::Duration;
 use bot_arbiter_games::Status;
 use serde::Serialize;
 
-use super::Tournament;
 use crate::chance::Chance;
-use crate::clock::TimeControl;
 use crate::error::{Error, refuse};
 use crate::submissions;
+use crate::time_control::TimeControl;
+use crate::tournament::Tournament;
 
 /// How many random games show a game's usual length.
 const SAMPLES: u64 = 20;

@@ -1,0 +1,27 @@
+//! The time and memory that an engine used in one game.
+
+use serde::{Deserialize, Serialize};
+
+/// What was seen of one engine in one game. What could not be measured is absent.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Usage {
+    /// The name that it gave itself. Show it through [`Inert`](crate::Inert).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub called: Option<String>,
+    /// The time until it was ready.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub startup_us: Option<u64>,
+    /// The time from request to reply, over all the turns that it answered.
+    pub wall_us: u64,
+    /// The processor time of its processes, start-up included.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu_us: Option<u64>,
+    /// As much of that as it certainly used while it was not on move. A frozen engine uses none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub out_of_turn_cpu_us: Option<u64>,
+    /// The most memory that its processes have held, in units of 1,024 bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub peak_memory_kb: Option<u64>,
+}
