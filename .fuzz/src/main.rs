@@ -11,7 +11,7 @@ mod targets;
 // Private parsers that no public function reaches quickly are compiled here from their own files.
 #[path = "../../src/arguments.rs"]
 mod arguments;
-#[path = "../../arbiter/src/backend"]
+#[path = "../../arbiter/src/process/backend"]
 mod backend {
     #[path = "linux/procfs.rs"]
     pub mod procfs;
@@ -19,17 +19,17 @@ mod backend {
 }
 #[path = "../../src/export/mod.rs"]
 mod export;
-#[path = "../../arbiter/src/language.rs"]
+#[path = "../../arbiter/src/entrant/language.rs"]
 mod language;
 #[path = "../../arbiter/src/engine/mistake.rs"]
 mod mistake;
-#[path = "../../arbiter/src/reason.rs"]
+#[path = "../../arbiter/src/game/reason.rs"]
 mod reason;
 mod report;
 #[path = "../../arbiter/src/engine/trace.rs"]
 mod trace;
 mod web;
-#[path = "../../arbiter/src/rules_program/wire.rs"]
+#[path = "../../arbiter/src/rules/wire.rs"]
 mod wire;
 
 mod stand_ins;

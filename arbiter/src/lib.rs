@@ -47,118 +47,58 @@
 //!
 //! What this documentation shows is promised, and what it hides is not.
 
-mod backend;
-mod chance;
-mod check;
-mod clock;
-mod confine;
-mod doctor;
-mod duration;
+mod config;
 mod engine;
 mod entrant;
-mod entry;
 mod error;
-mod event;
-mod exit;
-mod fault;
-mod film;
-mod findings;
-mod folder;
-mod host;
-mod inert;
-mod interrupt;
-mod key;
-mod language;
-mod limits;
+mod game;
 mod monitor;
-mod names;
-mod observer;
-mod openings;
-mod os;
-mod player;
-mod points;
 mod process;
-mod program;
-pub mod reason;
 mod record;
-mod recorded_rules;
-mod referee;
-mod replay;
-mod rules_program;
+mod rules;
 mod run;
-mod saved;
 mod schedule;
-mod score;
-mod scoresheet;
-mod seeds;
-mod settings;
-mod shard;
-mod source;
 mod standings;
-mod starts;
 mod statistics;
-mod submissions;
-mod table;
-mod terms;
-mod text_file;
-mod time_control;
-mod toml_file;
-mod tournament;
-mod tournament_run;
-mod trial;
-mod verify;
-mod versioned;
+mod text;
+mod tools;
 
 #[doc(no_inline)]
 pub use bot_arbiter_protocol::{BySeat, Part};
-pub use clock::Clock;
-pub use engine::EnginePlayer;
-pub use engine::Usage;
-pub use entrant::Entrant;
-pub use entry::Entry;
-pub use error::Error;
-pub use event::Event;
-pub use fault::{Fault, FaultKind};
-pub use folder::{Destination, Folder, Manifest, SetAside};
-pub use host::{Host, keep};
-pub use inert::Inert;
-pub use interrupt::Interrupt;
-pub use limits::Limits;
-pub use monitor::{Monitor, Stream};
-pub use observer::{Audience, Observer, Observers};
-pub use openings::Openings;
-pub use player::{Action, Answer, Failure, Player};
-pub use points::Points;
-pub use program::Program;
-pub use record::{Participant, Record};
-pub use referee::{Verdict, referee};
-pub use rules_program::find_rules;
-pub use run::{Execution, OnScored, Plan, Progress, Run};
-pub use score::Tally;
-pub use settings::{Format, OnFault, Settings};
-pub use standings::{Hypothesis, SequentialTest, Standing, Standings};
-pub use table::Table;
-pub use time_control::TimeControl;
-pub use verify::{Verification, verify};
+
+pub use crate::config::{Entry, Format, Limits, OnFault, Openings, Settings, TimeControl};
+pub use crate::engine::{EnginePlayer, Usage};
+pub use crate::entrant::Entrant;
+pub use crate::error::Error;
+pub use crate::game::{
+    Action, Answer, Audience, Clock, Event, Failure, Fault, FaultKind, Observer, Observers, Player,
+    Points, Table, Verdict, reason, referee,
+};
+pub use crate::monitor::{Monitor, Stream};
+pub use crate::process::{Host, Interrupt, Program, keep};
+pub use crate::record::{
+    Destination, Folder, Manifest, Participant, Record, SetAside, Verification, verify,
+};
+pub use crate::rules::find_rules;
+pub use crate::run::{Execution, OnScored, Plan, Progress, Run};
+pub use crate::schedule::Tally;
+pub use crate::standings::{Hypothesis, SequentialTest, Standing, Standings};
+pub use crate::text::Inert;
 
 /// What only the `arbiter` command needs. It is no part of this library's promise: any release may
 /// change or remove it, as it may whatever else is hidden from the documentation.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::check::{Check, CheckItem, CheckReport, Finding};
-    pub use crate::doctor::{Protection, examine};
-    pub use crate::duration::{parse_duration, show_duration};
-    pub use crate::folder::GameSummary;
-    pub use crate::inert::excerpt;
-    pub use crate::openings::read_state;
-    pub use crate::program::on_path;
-    pub use crate::replay::{Replay, Replayed};
-    pub use crate::saved::SavedGame;
-    pub use crate::seeds::random_seed;
-    pub use crate::settings::DEFAULT_MOVE_LIMIT;
-    pub use crate::shard::Shard;
-    pub use crate::source::{Bundle, Bundled, Source};
-    pub use crate::submissions::Unpacked;
-    pub use crate::tournament::Tournament;
-    pub use crate::tournament_run::Forecast;
+    pub use crate::config::{
+        DEFAULT_MOVE_LIMIT, Tournament, parse_duration, read_state, show_duration,
+    };
+    pub use crate::entrant::{Bundle, Bundled, Source, Unpacked};
+    pub use crate::process::on_path;
+    pub use crate::record::{GameSummary, SavedGame};
+    pub use crate::run::Forecast;
+    pub use crate::schedule::{Shard, random_seed};
+    pub use crate::text::excerpt;
+    pub use crate::tools::{
+        Check, CheckItem, CheckReport, Finding, Protection, Replay, Replayed, examine,
+    };
 }

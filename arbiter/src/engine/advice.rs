@@ -5,10 +5,8 @@ use bot_arbiter_protocol::internal::Flaw;
 use super::mistake::Mistake;
 use super::silence::Cause;
 use super::trace::{Death, Trace};
-use crate::exit::Doom;
-use crate::findings::Held;
-use crate::language::{self, Fixes, Language};
-use crate::process::Exit;
+use crate::entrant::{Fixes, Held, Language, language};
+use crate::process::{Doom, Exit};
 
 const READY: &str = r#"{"type":"ready"}"#;
 const MOVE: &str = r#"{"type":"move","id":ID,"move":"MOVE"}"#;

@@ -3,9 +3,8 @@
 use bot_arbiter_games::{Outcome, Seat};
 use bot_arbiter_protocol::{End, Part, Start, Turn, VERSION};
 
-use crate::duration::millis;
-use crate::limits::Limits;
-use crate::table::Table;
+use crate::config::{Limits, millis};
+use crate::game::Table;
 
 pub(super) fn start(
     table: &Table,

@@ -1,11 +1,9 @@
 //! Telling when it was a limit, the sandbox or the machine that made an engine crash.
 
-use crate::backend;
+use crate::config::Limits;
 use crate::error::Error;
-use crate::exit::{Doom, Exit};
-use crate::fault::{Fault, FaultKind};
-use crate::limits::Limits;
-use crate::terms::Excess;
+use crate::game::{Fault, FaultKind};
+use crate::process::{Doom, Excess, Exit, backend};
 
 /// How a runtime says that its heap, which was sized to the limit, is full.
 const OUT_OF_MEMORY: [&str; 2] = ["OutOfMemoryError: Java heap", "JavaScript heap out of memory"];

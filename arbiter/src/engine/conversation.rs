@@ -14,20 +14,13 @@ use super::confined::{self, Machine};
 use super::mistake::Mistake;
 use super::silence;
 use super::trace::Trace;
-use crate::confine;
-use crate::duration::show_duration;
-use crate::entrant::Entrant;
+use crate::config::{Limits, show_duration};
+use crate::entrant::{Entrant, Findings, confine};
 use crate::error::Error;
-use crate::exit::Doom;
-use crate::fault::{Fault, FaultKind};
-use crate::findings::Findings;
-use crate::host::Host;
-use crate::inert::{Inert, excerpt};
-use crate::limits::Limits;
+use crate::game::{Action, Answer, Failure, Fault, FaultKind, Table};
 use crate::monitor::Monitor;
-use crate::player::{Action, Answer, Failure};
-use crate::process::{Child, Exit, Log, Silence};
-use crate::table::Table;
+use crate::process::{Child, Doom, Exit, Host, Log, Silence};
+use crate::text::{Inert, excerpt};
 
 /// How much of an offending line a fault keeps.
 const QUOTE_BYTES: usize = 1000;

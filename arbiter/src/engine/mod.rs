@@ -7,6 +7,7 @@ mod conversation;
 mod mistake;
 mod silence;
 mod trace;
+mod trial;
 mod usage;
 
 use std::sync::atomic::Ordering;
@@ -17,18 +18,16 @@ use bot_arbiter_protocol::{Part, Turn};
 
 use self::briefing::Briefing;
 use self::conversation::Conversation;
+pub(crate) use self::trial::Trial;
 pub use self::usage::Usage;
-use crate::backend;
-use crate::duration::{micros, show_duration};
+use crate::config::{micros, show_duration};
 use crate::entrant::Entrant;
 use crate::error::Error;
-use crate::fault::{Fault, FaultKind};
-use crate::host::Host;
-use crate::inert::{Inert, excerpt};
-use crate::player::{Answer, Failure, Player};
-use crate::process::{Exit, Log};
+use crate::game::{Answer, Failure, Fault, FaultKind, Player};
+use crate::process::{Exit, Host, Log, backend};
+use crate::text::{Inert, excerpt};
 
-use crate::table::Table;
+use crate::game::Table;
 
 /// How long an engine has to exit once its input has ended.
 pub(crate) const GRACE: Duration = Duration::from_millis(500);

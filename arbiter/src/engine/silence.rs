@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use bot_arbiter_protocol::internal::Heard;
 
-use crate::findings::Held;
+use crate::entrant::Held;
 use crate::process::{Child, Silence};
 
 /// How long an engine is watched to tell sleeping on a timer from waiting for input.

@@ -3,8 +3,8 @@
 //! Each runtime is known by the shape of its report, so an engine behind a wrapper is understood
 //! too. A report counts only if it ends the stream: an earlier one was caught and logged.
 
-use crate::inert::excerpt;
-use crate::language::{self, Language};
+use crate::entrant::{Language, language};
+use crate::text::excerpt;
 
 /// How many lines are shown from the top of a long report, and how many from its bottom.
 const TOP_LINES: usize = 12;

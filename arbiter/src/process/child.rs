@@ -5,18 +5,18 @@ use std::time::{Duration, Instant};
 
 use bot_arbiter_protocol::internal::LineBuffer;
 
+use super::backend::{Output, Pipes, Process, WAIT_SLACK};
+use super::confinement::{Confinement, Excess};
+use super::exit::Exit;
 use super::haste::Haste;
+use super::host::Host;
+use super::interrupt::Interrupt;
 use super::log::Log;
 use super::meter::Meter;
+use super::program::Program;
 use super::stopwatch::Lateness;
-use crate::backend::{Output, Pipes, Process, WAIT_SLACK};
 use crate::error::Error;
-use crate::exit::Exit;
-use crate::host::Host;
-use crate::interrupt::Interrupt;
 use crate::monitor::Stream;
-use crate::program::Program;
-use crate::terms::{Confinement, Excess};
 
 /// The longest that a wait goes without looking for an interrupt or the child's exit.
 const TICK: Duration = Duration::from_millis(10);

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::backend::Reading;
+use super::backend::Reading;
 
 /// A reading costs as much as five quick moves. One serves until it is this old, or a hundredth
 /// of the allowance if that is less.

@@ -5,15 +5,27 @@
 //! processes. A wait is cut into short ticks, at each of which it looks for an interrupt and
 //! for the child's exit, so that the end of a pipe need not be the sign of either.
 
+pub(crate) mod backend;
 mod child;
+mod confinement;
+mod exit;
 mod haste;
 mod head_tail;
+mod host;
+mod interrupt;
 mod log;
 mod meter;
+pub(crate) mod os;
+mod program;
 mod stopwatch;
 mod timed;
 
-pub(crate) use child::{Child, Silence};
-pub(crate) use log::Log;
-
-pub(crate) use crate::exit::Exit;
+pub(crate) use self::backend::Cores;
+pub(crate) use self::child::{Child, Silence};
+pub(crate) use self::confinement::{Confinement, Excess, Profile, Quota, Readable};
+pub(crate) use self::exit::{Doom, Exit};
+pub use self::host::{Host, keep};
+pub use self::interrupt::Interrupt;
+pub(crate) use self::log::Log;
+pub(crate) use self::os::is_executable;
+pub use self::program::{Program, on_path};

@@ -6,7 +6,7 @@
 
 use std::time::Duration;
 
-use crate::backend::{Reading, Spent};
+use super::backend::{Reading, Spent};
 
 /// A quicker move is charged its wall time, which keeps readings off the fast path.
 pub(super) const QUICK: Duration = Duration::from_millis(1);

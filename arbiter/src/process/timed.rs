@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use super::backend::Reading;
 use super::child::{Child, Silence};
 use super::meter::Times;
 use super::stopwatch::{Lateness, QUICK, Stalled, Stopwatch};
-use crate::backend::Reading;
-use crate::duration::show_duration;
+use crate::config::show_duration;
 use crate::error::Error;
 
 impl Child {

@@ -3,10 +3,10 @@
 use std::num::NonZero;
 use std::thread;
 
-use crate::backend::{self, Cores};
 use crate::error::Error;
-use crate::folder::Manifest;
 use crate::monitor::Monitor;
+use crate::process::{Cores, backend};
+use crate::record::Manifest;
 
 /// One game at a time.
 pub(super) struct Job {

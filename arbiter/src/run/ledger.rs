@@ -3,11 +3,9 @@
 use bot_arbiter_games::Seat;
 
 use crate::error::Error;
-use crate::folder::Writer;
 use crate::process::Log;
-use crate::record::Record;
-use crate::schedule::{Dispatch, Fixture, Next, Place, Reckoning};
-use crate::score::{Scores, Tally};
+use crate::record::{Record, Writer};
+use crate::schedule::{Dispatch, Fixture, Next, Place, Reckoning, Scores, Tally};
 
 /// Hears of each game once it is in the journal. An error stops the run.
 pub type OnScored<'a> = dyn FnMut(&Record, &Progress) -> Result<(), Error> + Send + 'a;

@@ -3,6 +3,7 @@
 mod jobs;
 mod ledger;
 mod plan;
+mod tournament;
 mod worker;
 
 use std::num::NonZero;
@@ -13,15 +14,14 @@ use std::thread;
 use self::ledger::Ledger;
 pub use self::ledger::{OnScored, Progress};
 pub use self::plan::Plan;
+pub use self::tournament::Forecast;
 use self::worker::{Shared, Worker};
 use crate::entrant::make_names_distinct;
 use crate::error::Error;
-use crate::folder::{Destination, Manifest, Writer};
-use crate::host::Host;
-use crate::observer::Observers;
-use crate::schedule::Dispatch;
-use crate::score::{Scores, Tally};
-use crate::shard::Shard;
+use crate::game::Observers;
+use crate::process::Host;
+use crate::record::{Destination, Manifest, Writer};
+use crate::schedule::{Dispatch, Scores, Shard, Tally};
 use crate::standings::Standings;
 
 /// How to go about playing. None of it changes a result, so it may differ each time.

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use bot_arbiter_games::Rules;
 
+use crate::config::{Openings, Settings};
 use crate::entrant::Entrant;
-use crate::folder::SetAside;
-use crate::openings::Openings;
-use crate::settings::Settings;
-use crate::starts::Starts;
+use crate::record::SetAside;
+use crate::schedule::Starts;
 
 /// What a user asks to have played.
 #[non_exhaustive]

@@ -9,21 +9,15 @@ use serde_json::json;
 
 use super::jobs::Job;
 use super::ledger::Ledger;
-use crate::backend;
+use crate::config::{Key, Limits};
 use crate::engine::EnginePlayer;
 use crate::entrant::Entrant;
 use crate::error::Error;
-use crate::host::Host;
-use crate::inert::Inert;
-use crate::key::Key;
-use crate::limits::Limits;
-use crate::observer::{Audience, Observers};
-use crate::player::Player;
+use crate::game::{Audience, Observers, Player, referee};
+use crate::process::{Host, backend};
 use crate::record::{Participant, Record};
-use crate::referee::referee;
-use crate::schedule::{Fixture, Next, Reckoning};
-use crate::seeds::engine_seed;
-use crate::starts::Starts;
+use crate::schedule::{Fixture, Next, Reckoning, Starts, engine_seed};
+use crate::text::Inert;
 
 /// How often a game is tried before the host's failures stop the run.
 const ATTEMPTS: u32 = 3;

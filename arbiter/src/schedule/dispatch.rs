@@ -1,11 +1,11 @@
 //! Handing out the games that are still to be played, ahead of those that have been settled.
 
 use super::reckoning::Reckoning;
+use super::score::Scores;
 use super::series::Series;
+use super::shard::Shard;
 use super::{Fixture, Place};
-use crate::score::Scores;
-use crate::settings::{OnFault, Settings};
-use crate::shard::Shard;
+use crate::config::{OnFault, Settings};
 
 pub(crate) enum Next {
     Play(Fixture),

@@ -8,18 +8,26 @@
 
 mod dispatch;
 mod reckoning;
+mod score;
+mod seeds;
 mod series;
+mod shard;
+mod starts;
 mod swiss;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use self::dispatch::{Dispatch, Next};
 pub(crate) use self::reckoning::Reckoning;
+pub use self::score::Tally;
+pub(crate) use self::score::{Score, Scores};
+pub(crate) use self::seeds::engine_seed;
+pub use self::seeds::random_seed;
 pub(crate) use self::series::Series;
+pub use self::shard::Shard;
+pub(crate) use self::starts::Starts;
 pub(crate) use self::swiss::pairs_freely;
-use crate::entry::Entry;
-use crate::key::Key;
-use crate::settings::{Format, Settings};
+use crate::config::{Entry, Format, Key, Settings};
 
 /// One game that is to be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,12 +4,11 @@ use std::collections::HashSet;
 
 use bot_arbiter_games::Seat;
 
+use super::score::{Score, Scores};
 use super::series::Series;
 use super::swiss::Swiss;
 use super::{Fixture, Place, Schedule};
-use crate::entry::Entry;
-use crate::score::{Score, Scores};
-use crate::settings::{Format, OnFault, Settings};
+use crate::config::{Entry, Format, OnFault, Settings};
 use crate::statistics::{Decision, Sprt};
 
 /// A sequential test gives up on engines that keep repeating themselves after this many pairs.

@@ -2,8 +2,8 @@
 
 use bot_arbiter_games::Seat;
 
-use crate::score::{Score, Tally};
-use crate::settings::{OnFault, Settings};
+use super::score::{Score, Tally};
+use crate::config::{OnFault, Settings};
 use crate::statistics::Sample;
 
 #[derive(Clone, Debug, Default)]

@@ -6,8 +6,7 @@ use std::collections::HashSet;
 use mwmatching::{Matching, SENTINEL};
 
 use super::series::Series;
-use crate::key::Key;
-use crate::settings::Settings;
+use crate::config::{Key, Settings};
 
 pub(super) struct Swiss {
     /// The entrants, in an order that is drawn from the seed and that breaks every tie.

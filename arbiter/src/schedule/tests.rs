@@ -6,9 +6,9 @@ use bot_arbiter_games::Seat;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
+use super::score::{Score, Scores};
 use super::*;
-use crate::score::{Score, Scores};
-use crate::settings::OnFault;
+use crate::config::OnFault;
 use crate::standings::Standings;
 
 fn entries(count: usize) -> Vec<Entry> {

@@ -7,11 +7,9 @@ use std::path::PathBuf;
 
 use super::{Standing, Standings};
 use crate::error::Error;
-use crate::folder::Folder;
-use crate::inert::{Inert, excerpt};
-use crate::names::{file_name, numbered};
-use crate::record::Record;
-use crate::score::Tally;
+use crate::record::{Folder, Record};
+use crate::schedule::Tally;
+use crate::text::{Inert, excerpt, file_name, numbered};
 
 const FEEDBACK: &str = "feedback";
 /// An entrant's first faults come with their evidence and logs, and the next with a line each.

@@ -11,12 +11,10 @@ use bot_arbiter_games::Seat;
 use serde::Serialize;
 
 pub use self::verdict::{Hypothesis, SequentialTest};
-use crate::entry::Entry;
+use crate::config::{Entry, OnFault, Settings};
 use crate::error::{Error, refuse};
-use crate::folder::{Folder, Manifest};
-use crate::schedule::{Reckoning, Series};
-use crate::score::Tally;
-use crate::settings::{OnFault, Settings};
+use crate::record::{Folder, Manifest};
+use crate::schedule::{Reckoning, Series, Tally};
 use crate::statistics::{self, Rating};
 
 const UNFINISHED_NAMED: usize = 5;

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::Standing;
-use crate::score::Tally;
-use crate::settings::Format;
+use crate::config::Format;
+use crate::schedule::Tally;
 
 /// `lines`, which are in the order of entry, best first and without those that are `left_out`.
 pub(super) fn rank(mut lines: Vec<Standing>, format: Format, left_out: &[usize]) -> Vec<Standing> {

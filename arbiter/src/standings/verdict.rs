@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use crate::config::Settings;
 use crate::schedule::Reckoning;
-use crate::settings::Settings;
 use crate::statistics::{self, Decision, Rating, Sample, Sprt};
 
 /// What a sequential test accepts about the first entrant's lead.

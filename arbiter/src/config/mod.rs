@@ -1,0 +1,22 @@
+//! What a user asks for: settings, limits, openings and the tournament file. Nothing here runs anything.
+
+mod duration;
+mod entry;
+mod key;
+mod limits;
+mod openings;
+mod settings;
+mod time_control;
+mod tournament;
+
+pub(crate) use self::duration::{LONGEST, micros, millis};
+pub use self::duration::{parse_duration, show_duration};
+pub use self::entry::Entry;
+pub(crate) use self::key::Key;
+pub use self::limits::Limits;
+pub(crate) use self::openings::{Opening, check_unfinished, openings_file};
+pub use self::openings::{Openings, read_state};
+pub use self::settings::{DEFAULT_MOVE_LIMIT, Format, OnFault, Settings};
+pub use self::time_control::TimeControl;
+pub(crate) use self::tournament::Applicant;
+pub use self::tournament::Tournament;

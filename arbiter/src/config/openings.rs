@@ -1,0 +1,149 @@
+//! Starting positions as users give them: one state, or a file of openings.
+
+use std::num::NonZero;
+use std::path::Path;
+
+use bot_arbiter_games::{Options, Position, Rules, Status};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::key::Key;
+use crate::error::{Error, refuse};
+use crate::text::{excerpt, file_name, text_file};
+
+/// Reads a state from `text`: JSON, the game's own notation such as a FEN, or a file of either.
+pub fn read_state(rules: &dyn Rules, text: &str, dir: &Path) -> Result<Value, Error> {
+    let path = dir.join(text);
+    if path.is_file() {
+        let contents = text_file::read(&path)?;
+        let state = parse_state(rules, contents.trim()).map_err(|error| error.about(text))?;
+        return state.ok_or_else(|| not_a_state(rules, &format!("{text} holds no state")));
+    }
+    let shown = excerpt(text, 100);
+    let state = parse_state(rules, text.trim())?;
+    state.ok_or_else(|| not_a_state(rules, &format!("{shown:?} is neither a state nor a file")))
+}
+
+fn parse_state(rules: &dyn Rules, text: &str) -> Result<Option<Value>, Error> {
+    if !text.starts_with('{') {
+        return Ok(rules.state_from_notation(text));
+    }
+    let broken = |error| not_a_state(rules, &format!("the state is not valid JSON: {error}"));
+    serde_json::from_str(text).map(Some).map_err(broken)
+}
+
+fn not_a_state(rules: &dyn Rules, problem: &str) -> Error {
+    let example = rules.start(&Options::new(), 0).map(|start| start.state()).unwrap_or_default();
+    let fen = if example.get("fen").is_some() { ", or a FEN" } else { "" };
+    Error::User(format!("{problem}.\nGive JSON like {example}{fen}."))
+}
+
+/// A start, or the run's usual one, and moves that are forced from it.
+#[derive(Debug, Default, Deserialize)]
+pub(crate) struct Opening {
+    pub(crate) start: Option<Value>,
+    #[serde(default)]
+    pub(crate) moves: Vec<String>,
+}
+
+/// The lines of a file of openings. They are kept as text, which is many times smaller.
+#[derive(Clone, Debug, Default)]
+pub struct Openings {
+    name: String,
+    /// Each opening, and the number of its line if it came from a file.
+    lines: Vec<(Option<NonZero<usize>>, Box<str>)>,
+}
+
+impl Openings {
+    /// Reads a file with one opening a line: a state as JSON, a FEN or EPD, moves separated by
+    /// spaces or commas, a JSON array of moves, or `{"start":STATE,"moves":[...]}`. Blank lines
+    /// and those that begin with `#` are skipped. A run checks them against its rules.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let text = text_file::read(path)?;
+        let numbered = (1..).zip(text.lines().map(str::trim));
+        let used = numbered.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+        let lines: Vec<_> =
+            used.map(|(number, line)| (NonZero::new(number), line.into())).collect();
+        if lines.is_empty() {
+            refuse!(
+                "{} has no openings. Give a state, a FEN or a list of moves on each line.",
+                path.display()
+            );
+        }
+        Ok(Self { name: path.display().to_string(), lines })
+    }
+
+    /// One opening: `moves`, forced from the run's start. `name` stands in front of its errors.
+    #[doc(hidden)]
+    pub fn single(name: &str, moves: &[String]) -> Self {
+        Self { name: name.into(), lines: vec![(None, Value::from(moves).to_string().into())] }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub(crate) fn fingerprint(&self) -> Option<String> {
+        let lines: Vec<_> = self.lines.iter().map(|(_, line)| line.as_bytes()).collect();
+        (!lines.is_empty()).then(|| Key::of("openings", &lines).to_string())
+    }
+
+    /// Leaves a copy in a run's `folder`, from which [`read`](Self::read) gives the same openings.
+    pub(crate) fn keep_in(&self, folder: &Path) -> Result<(), Error> {
+        let Some(fingerprint) = self.fingerprint() else { return Ok(()) };
+        let text: String = self.lines.iter().flat_map(|(_, line)| [line, "\n"]).collect();
+        text_file::replace(&folder.join(openings_file(&fingerprint)), &text)
+    }
+
+    /// Has `set_up` make something of the opening at `index`, and puts its line on any error.
+    pub(crate) fn with<T>(
+        &self,
+        index: usize,
+        rules: &dyn Rules,
+        set_up: impl FnOnce(Opening) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let Some((number, line)) = self.lines.get(index) else { return set_up(Opening::default()) };
+        let place = |error: Error| match number {
+            Some(number) => error.about(format_args!("{}, line {number}", self.name)),
+            None => error.about(&self.name),
+        };
+        parse_line(rules, line).and_then(set_up).map_err(place)
+    }
+}
+
+/// The name of a run's copy of the openings with this hash. The hash keeps the copy from ever
+/// replacing the user's own file.
+pub(crate) fn openings_file(fingerprint: &str) -> String {
+    format!("openings-{}.txt", file_name(fingerprint))
+}
+
+fn parse_line(rules: &dyn Rules, line: &str) -> Result<Opening, Error> {
+    let broken = |error| Error::User(format!("not a valid opening: {error}"));
+    if line.starts_with('[') {
+        return Ok(Opening { start: None, moves: serde_json::from_str(line).map_err(broken)? });
+    }
+    match parse_state(rules, line)? {
+        Some(value) if value.get("moves").or(value.get("start")).is_some() => {
+            serde_json::from_value(value).map_err(broken)
+        }
+        Some(state) => Ok(Opening { start: Some(state), moves: Vec::new() }),
+        None => {
+            let line = line.split('#').next().unwrap_or_default();
+            let words = line.split(|c: char| c.is_whitespace() || c == ',' || c == ';');
+            let is_move_number = |word: &str| word.ends_with('.');
+            let moves = words.filter(|word| !word.is_empty() && !is_move_number(word));
+            Ok(Opening { start: None, moves: moves.map(Into::into).collect() })
+        }
+    }
+}
+
+/// Refuses a position that leaves nothing to play.
+pub(crate) fn check_unfinished(position: &dyn Position) -> Result<(), Error> {
+    match position.status() {
+        Status::ToMove(_) => Ok(()),
+        Status::Over(outcome) => refuse!(
+            "the game is already over there ({}). Start from a position that has moves.",
+            outcome.reason
+        ),
+    }
+}

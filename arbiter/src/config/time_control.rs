@@ -1,0 +1,47 @@
+//! The time that a player gets: for each move, for the whole game, or both.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::duration::{as_micros, as_optional_micros, parse_duration, parse_limit};
+use crate::error::{Error, refuse};
+
+/// The time that one player gets. With neither limit it is untimed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct TimeControl {
+    /// The limit on each move.
+    #[serde(rename = "move_us", with = "as_optional_micros")]
+    pub move_time: Option<Duration>,
+    /// The time for the whole game.
+    #[serde(rename = "clock_us", with = "as_optional_micros")]
+    pub clock: Option<Duration>,
+    /// Added to the game clock after each move.
+    #[serde(rename = "increment_us", with = "as_micros")]
+    pub increment: Duration,
+    /// How far a move may run over its limit. Engines are not told of it.
+    #[serde(rename = "margin_us", with = "as_micros")]
+    pub margin: Duration,
+}
+
+impl TimeControl {
+    /// Sets the limit on each move from a duration or `none`.
+    pub fn set_move_time(&mut self, text: &str) -> Result<(), Error> {
+        self.move_time = parse_limit(text)?;
+        Ok(())
+    }
+
+    /// Sets the game clock from `60s`, `60s+1s` or `none`.
+    pub fn set_clock(&mut self, text: &str) -> Result<(), Error> {
+        let (clock, increment) = text.split_once('+').unwrap_or((text, "0s"));
+        let with_form = |error| Error::User(format!("{error}\nA clock looks like 60s, or 60s+1s."));
+        self.clock = parse_limit(clock).map_err(with_form)?;
+        self.increment = parse_duration(increment).map_err(with_form)?;
+        if self.clock.is_none() && !self.increment.is_zero() {
+            refuse!("an increment needs a clock to be added to, as in 60s+1s");
+        }
+        Ok(())
+    }
+}

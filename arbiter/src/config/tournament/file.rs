@@ -1,0 +1,278 @@
+//! The keys of a tournament file, and what each may hold.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bot_arbiter_games::{Options, Rules};
+use bot_arbiter_protocol::Part;
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::Value;
+use toml::Spanned;
+
+use super::{Applicant, Tournament};
+use crate::config::duration::parse_duration;
+use crate::error::{Error, refuse};
+
+use crate::config::limits::Limits;
+use crate::config::openings::{Openings, read_state};
+use crate::text::check_name;
+
+use crate::config::settings::{Format, OnFault, Settings};
+use crate::text::{CommandText, TomlFile};
+
+/// A value that is checked later, and so keeps its place in the file.
+type Key<T = Value> = Option<Spanned<T>>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    game: Spanned<String>,
+    #[serde(default, alias = "set")]
+    options: IndexMap<String, Spanned<Value>>,
+    format: Key<Format>,
+    rounds: Key<u32>,
+    games: Key<u64>,
+    best_of: Key<u64>,
+    #[serde(default)]
+    on_fault: OnFault,
+    sprt: Key,
+    submissions: Key<PathBuf>,
+    seed: Option<u64>,
+    start: Key,
+    opening_moves: Key<u32>,
+    openings: Key<PathBuf>,
+    move_limit: Key<u32>,
+    withhold: Key,
+    move_time: Key,
+    clock: Key,
+    margin: Key,
+    startup: Key,
+    build_time: Key<String>,
+    sandbox: Option<bool>,
+    memory: Key,
+    cores: Key,
+    read: Key,
+    subprocesses: Key,
+    build_network: Key,
+    jobs: Option<NonZero<u16>>,
+    #[serde(default)]
+    reuse: bool,
+    #[serde(default)]
+    pin: bool,
+    observer: Key,
+    out: Option<PathBuf>,
+    #[serde(default)]
+    json: bool,
+    #[serde(default)]
+    verbose: bool,
+    #[serde(default)]
+    keep_logs: bool,
+    #[serde(default)]
+    engine: Vec<Engine>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Engine {
+    name: Key<String>,
+    run: CommandText,
+    #[serde(default)]
+    staff: bool,
+    move_time: Key,
+    clock: Key,
+    margin: Key,
+    startup: Key,
+    memory: Key,
+    cores: Key,
+    read: Key,
+    subprocesses: Key,
+    build_network: Key,
+}
+
+/// The keys of `table` that are limits, in the order of [`Limits::KEYS`].
+macro_rules! limit_keys {
+    ($table:expr) => {{
+        let table = $table;
+        [&table.clock, &table.move_time, &table.margin, &table.startup, &table.memory, &table.cores]
+            .into_iter()
+            .chain([&table.read, &table.subprocesses, &table.build_network])
+    }};
+}
+
+impl Tournament {
+    /// Reads the file at `path`. `find_rules` finds the game that it names, from the file's folder.
+    pub(crate) fn from_file(
+        path: &Path,
+        find_rules: impl FnOnce(&str, &Path) -> Result<Arc<dyn Rules>, Error>,
+    ) -> Result<Self, Error> {
+        let text = TomlFile::read(path, &path.display().to_string())?;
+        let file: File = text.parse()?;
+        let dir = path.parent().filter(|dir| *dir != Path::new("")).unwrap_or(Path::new("."));
+        let reader = Reader { text: &text, file: &file, dir };
+        let rules = text.check(&file.game, |game| find_rules(game, dir))?;
+        let openings = reader.key(&file.openings, |name| Openings::read(&dir.join(name)))?;
+        Ok(Self {
+            settings: reader.settings(&*rules)?,
+            rules,
+            openings: openings.unwrap_or_default(),
+            applicants: file
+                .engine
+                .iter()
+                .map(|engine| reader.applicant(engine))
+                .collect::<Result<_, _>>()?,
+            submissions: reader
+                .key(&file.submissions, |name| match dir.join(name) {
+                    path if path.exists() => Ok(path),
+                    path => refuse!("there is no folder or zip {}", path.display()),
+                })?
+                .zip(Some(reader.limits(None)?)),
+            dir: dir.into(),
+            seed: file.seed,
+            jobs: file.jobs.map(Into::into),
+            out: file.out.as_ref().map(|out| dir.join(out)),
+            observers: reader
+                .key(&file.observer, |commands| Ok(texts(commands)))?
+                .unwrap_or_default(),
+            build_time: reader.key(&file.build_time, |text| parse_duration(text))?,
+            keep_logs: file.keep_logs,
+            json: file.json,
+            verbose: file.verbose,
+        })
+    }
+}
+
+struct Reader<'a> {
+    text: &'a TomlFile,
+    file: &'a File,
+    dir: &'a Path,
+}
+
+impl Reader<'_> {
+    /// What `read` makes of a key's value, if it has one.
+    fn key<T, U>(
+        &self,
+        key: &Key<T>,
+        read: impl FnOnce(&T) -> Result<U, Error>,
+    ) -> Result<Option<U>, Error> {
+        key.as_ref().map(|value| self.text.check(value, read)).transpose()
+    }
+
+    /// Changes `settings` by a key, and checks them at once so that an error can name its line.
+    fn set<T: Copy>(
+        &self,
+        settings: &mut Settings,
+        key: &Key<T>,
+        change: impl FnOnce(&mut Settings, T),
+    ) -> Result<(), Error> {
+        let set = |&value: &T| {
+            change(settings, value);
+            settings.check()
+        };
+        self.key(key, set).map(drop)
+    }
+
+    fn settings(&self, rules: &dyn Rules) -> Result<Settings, Error> {
+        let file = self.file;
+        let mut settings = Settings {
+            game: rules.name().into(),
+            on_fault: file.on_fault,
+            reuse: file.reuse,
+            pin: file.pin,
+            ..Settings::default()
+        };
+        let all = &mut settings;
+        all.start = self.key(&file.start, |start| {
+            let text = start.as_str().map_or_else(|| start.to_string(), Into::into);
+            read_state(rules, &text, self.dir)
+        })?;
+        all.options = self.options(rules, all.start.as_ref())?;
+        self.key(&file.sprt, |bounds| {
+            let has_openings = file.openings.is_some() || file.opening_moves.is_some();
+            all.set_sprt(&texts(bounds).join(","), has_openings).and_then(|()| all.check())
+        })?;
+        self.key(&file.withhold, |parts| {
+            all.withhold = texts(parts).iter().take(1).map(|_| Part::Legal).collect();
+            let only_legal = texts(parts).iter().all(|part| part == "legal");
+            if only_legal { Ok(()) } else { refuse!("only \"legal\" can be withheld") }
+        })?;
+        if file.games.is_some() {
+            self.key(&file.best_of, |_| -> Result<(), _> {
+                refuse!("give games or best_of, not both")
+            })?;
+        }
+        self.set(all, &file.games, |all, games| all.games = games)?;
+        self.set(all, &file.best_of, |all, games| (all.games, all.best_of) = (games, true))?;
+        self.set(all, &file.move_limit, |all, moves| all.move_limit = moves)?;
+        self.set(all, &file.opening_moves, |all, moves| all.opening_moves = moves)?;
+        all.format = file.format.as_ref().map(|format| *format.get_ref()).unwrap_or_default();
+        self.set(all, &file.rounds, |all, rounds| all.rounds = Some(rounds))?;
+        self.key(&file.format, |_| settings.check())?;
+        self.check_field(&settings).map(|()| settings)
+    }
+
+    /// Checks the format against the engines that are listed, before any is built.
+    fn check_field(&self, settings: &Settings) -> Result<(), Error> {
+        let File { engine, rounds, sprt, format, .. } = self.file;
+        if self.file.submissions.is_some() {
+            return Ok(());
+        }
+        let staff = engine.iter().filter(|engine| engine.staff).count();
+        // With the plainest format, only the number of engines can be wrong.
+        Settings::default().check_field(engine.len(), staff).map_err(|e| self.text.about(e))?;
+        let check = || settings.check_field(engine.len(), staff);
+        self.key(rounds, |_| check())?;
+        self.key(sprt, |_| check())?;
+        self.key(format, |_| check()).map(drop)
+    }
+
+    /// The options, once they and any `start` are known to make a game.
+    fn options(&self, rules: &dyn Rules, start: Option<&Value>) -> Result<Options, Error> {
+        let given = &self.file.options;
+        let first = |count| {
+            given.iter().take(count).map(|(key, value)| (key.clone(), value.get_ref().clone()))
+        };
+        let refusal = |count| rules.start(&first(count).collect(), 0).err();
+        let options = first(given.len()).collect();
+        let error = start.map_or_else(|| refusal(given.len()), |s| rules.load(&options, s).err());
+        let Some(error) = error else { return Ok(options) };
+        // The option to blame is the first that brings the same refusal. If none does, it is the start.
+        let blamed = (1..=given.len()).find(|&count| refusal(count).as_ref() == Some(&error));
+        let blamed = blamed.map(|count| &given[count - 1]).or(self.file.start.as_ref());
+        Err(self.text.at(blamed.map_or(0, |value| value.span().start), error.into()))
+    }
+
+    /// The limits on all engines, with those of one `engine` in their place.
+    fn limits(&self, engine: Option<&Engine>) -> Result<Limits, Error> {
+        let mut limits =
+            if self.file.sandbox.unwrap_or(true) { Limits::sandboxed() } else { Limits::default() };
+        let mut own = engine.into_iter().flat_map(|engine| limit_keys!(engine));
+        for (name, shared) in Limits::KEYS.iter().zip(limit_keys!(self.file)) {
+            for key in [shared].into_iter().chain(own.next()) {
+                let mut set =
+                    |text: &String| limits.set(name, text, self.dir).map_err(|e| e.about(name));
+                self.key(key, |value| match value {
+                    Value::Array(_) if *name != "read" => refuse!("{name} takes one value"),
+                    _ => texts(value).iter().try_for_each(&mut set),
+                })?;
+            }
+        }
+        Ok(limits)
+    }
+
+    fn applicant(&self, engine: &Engine) -> Result<Applicant, Error> {
+        let limits = self.limits(Some(engine))?;
+        let name = self.key(&engine.name, |name| check_name(name).map(|()| name.clone()))?;
+        Ok(Applicant { name, run: engine.run.line(), limits, staff: engine.staff })
+    }
+}
+
+/// A value as the command line would give it, or each of an array of them.
+fn texts(value: &Value) -> Vec<String> {
+    match value {
+        Value::Array(values) => values.iter().flat_map(texts).collect(),
+        Value::String(text) => vec![text.clone()],
+        other => vec![other.to_string()],
+    }
+}

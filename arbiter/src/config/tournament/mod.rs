@@ -1,0 +1,59 @@
+//! A tournament as its file describes it, before any engine has been found or built.
+
+mod file;
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bot_arbiter_games::Rules;
+
+use super::limits::Limits;
+use super::openings::Openings;
+use super::settings::Settings;
+
+/// The contents of a tournament file, checked.
+#[non_exhaustive]
+pub struct Tournament {
+    pub(crate) rules: Arc<dyn Rules>,
+    pub(crate) settings: Settings,
+    pub(crate) openings: Openings,
+    pub(crate) applicants: Vec<Applicant>,
+    /// A folder or zip of them, and the limits on each.
+    pub(crate) submissions: Option<(PathBuf, Limits)>,
+    /// The folder that its paths are relative to.
+    pub dir: PathBuf,
+    /// The seed, if it gives one.
+    pub seed: Option<u64>,
+    /// The games to play at once.
+    pub jobs: Option<NonZero<usize>>,
+    /// The run's folder.
+    pub out: Option<PathBuf>,
+    /// The commands of its observers.
+    pub observers: Vec<String>,
+    /// The time for each build.
+    pub build_time: Option<Duration>,
+    /// Whether to keep every engine's logs.
+    pub keep_logs: bool,
+    /// Whether to print the result as JSON.
+    pub json: bool,
+    /// Whether to show every line to and from the engines.
+    pub verbose: bool,
+}
+
+/// An engine that is to be an entrant, if it builds and launches.
+#[derive(Clone, Debug)]
+pub(crate) struct Applicant {
+    pub(crate) name: Option<String>,
+    pub(crate) run: String,
+    pub(crate) limits: Limits,
+    pub(crate) staff: bool,
+}
+
+impl Tournament {
+    /// Whether it takes submissions.
+    pub fn has_submissions(&self) -> bool {
+        self.submissions.is_some()
+    }
+}

@@ -1,0 +1,66 @@
+//! One game between an engine on trial and a sparring partner in this process.
+
+use std::time::Duration;
+
+use bot_arbiter_games::Seat;
+
+use super::EnginePlayer;
+use crate::error::Error;
+use crate::game::{Action, Answer, Audience, Chance, Failure, Fault, Player, Table, referee};
+
+/// The partner resigns once the engine has thought this long in all, so that a check stays quick.
+const LONG_ENOUGH: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+pub(crate) struct Trial {
+    /// The moves that the engine made.
+    pub(crate) moves: usize,
+    pub(crate) slowest: Option<Duration>,
+    /// Its fault, or why it would not play.
+    pub(crate) failure: Option<Result<Fault, String>>,
+}
+
+impl Trial {
+    pub(crate) fn play(
+        engine: &mut EnginePlayer,
+        mut table: Table,
+        seat: Seat,
+    ) -> Result<Self, Error> {
+        let mut partner = Partner { random: Chance::new(seat as u64), moves: 0 };
+        let mut players: [&mut dyn Player; 2] = [engine, &mut partner];
+        players.rotate_left(seat as usize);
+        let failure = match referee(&mut table, players, Audience::default()) {
+            Ok(mut verdict) => verdict.faults.pop().map(Ok),
+            Err(Error::User(declined)) => Some(Err(declined)),
+            Err(other) => return Err(other),
+        };
+        let moves = table.moves().len() - table.forced() - partner.moves;
+        let slowest = table.times().iter().copied().max().filter(|_| moves > 0);
+        Ok(Self { moves, slowest, failure })
+    }
+}
+
+/// Plays at random, and in no time.
+struct Partner {
+    random: Chance,
+    moves: usize,
+}
+
+impl Player for Partner {
+    fn name(&self) -> &str {
+        "random"
+    }
+
+    fn start(&mut self, _: &Table, _: Seat) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    fn turn(&mut self, table: &Table, _: Seat) -> Result<Answer, Failure> {
+        if table.times().iter().sum::<Duration>() > LONG_ENOUGH {
+            return Ok(Answer::new(Action::Resign, Duration::ZERO));
+        }
+        self.moves += 1;
+        let chosen = self.random.pick(&table.position().legal()).clone();
+        Ok(Answer::new(Action::Move(chosen), Duration::ZERO))
+    }
+}

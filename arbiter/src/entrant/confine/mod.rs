@@ -1,0 +1,178 @@
+//! From an engine's limits to the terms on which a keeper runs it, or its build.
+
+mod probe;
+mod runtime;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use self::probe::{require_sandbox, start_probe};
+use self::runtime::{Runtime, installed_engines, installed_interpreter};
+use crate::config::Limits;
+use crate::process::{Confinement, Host, Profile, Program, Quota, Readable};
+
+const ENGINE_QUOTA: Quota = Quota {
+    memory_mb: None,
+    threads: Some(128),
+    processes: Some(1),
+    scratch_mb: Some(64),
+    scratch_files: Some(1000),
+};
+const GRANTED_PROCESSES: u64 = 32;
+const BUILD_QUOTA: Quota = Quota {
+    memory_mb: Some(4096),
+    threads: Some(4096),
+    processes: Some(512),
+    scratch_mb: None,
+    scratch_files: None,
+};
+const BUILD_FILE_MB: u64 = 1024;
+/// What a virtual machine needs beside its heap.
+const OFF_HEAP_MB: u64 = 96;
+
+/// What of the file system is an engine's own.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Belongings {
+    /// Its folder, or the files that its command names.
+    pub(crate) paths: Vec<PathBuf>,
+    /// Whether whoever runs the match named its interpreter, rather than the engine's own files.
+    pub(crate) vouched: bool,
+    /// For a bridge, the program that it starts. The other fields are then about that too.
+    pub(crate) behind: Option<PathBuf>,
+}
+
+/// The program to start for an engine, and its terms.
+pub(crate) fn engine(
+    program: &Program,
+    own: &Belongings,
+    limits: &Limits,
+    host: &Host,
+) -> (Program, Confinement) {
+    let mut program = program.clone();
+    let mut terms = Confinement {
+        environment: environment(limits),
+        cores: limits.cores.map(|count| host.cores(count as usize)).unwrap_or_default(),
+        quota: Quota { memory_mb: limits.memory_mb, ..Quota::default() },
+        sandbox: None,
+    };
+    if !limits.sandbox {
+        return (program, terms);
+    }
+    let mut runtime = Runtime::system();
+    let launched = own.behind.clone().unwrap_or_else(|| program.path.clone());
+    if let Some(interpreter) =
+        if own.vouched { Some(launched.clone()) } else { installed_interpreter(&launched) }
+    {
+        let needs = Runtime::of_interpreter(&interpreter);
+        // A version manager's script gives way to the real program. A link of the engine's stays.
+        if let Some(real) = needs.programs.first().filter(|_| interpreter == launched) {
+            program.replace(&launched, real);
+        }
+        runtime.add(needs);
+    }
+    if limits.subprocesses {
+        runtime.add(Runtime::for_subprocesses());
+    }
+    let mut readable = runtime_files(&runtime, &host.secrets);
+    // A rival may lie inside its folder. What it needs in order to start is its own all the same,
+    // but its command is a stranger's, and naming a file of the run must not win that.
+    let needed = program.files();
+    let is_needed = |secret: &&PathBuf| {
+        needed.iter().any(|file| file.starts_with(secret))
+            && host.run_folder.as_ref() != Some(secret)
+    };
+    let others: Vec<PathBuf> = host.secrets.iter().filter(|s| !is_needed(s)).cloned().collect();
+    for (paths, secrets) in [(&own.paths, &others[..]), (&limits.read, &host.secrets)] {
+        for path in paths {
+            match path.is_dir() {
+                true => readable.add_without(path, secrets),
+                false => readable.add(path),
+            }
+        }
+    }
+    let processes = match limits.subprocesses {
+        true => GRANTED_PROCESSES,
+        false => 1 + u64::from(own.behind.is_some()),
+    };
+    terms.quota = Quota { memory_mb: limits.memory_mb, processes: Some(processes), ..ENGINE_QUOTA };
+    terms.environment.extend(sandbox_environment(&runtime));
+    terms.sandbox = Some(Profile {
+        readable,
+        semaphores: limits.subprocesses,
+        forks: processes > 1,
+        max_file_mb: ENGINE_QUOTA.scratch_mb.unwrap_or_default(),
+        ..Profile::default()
+    });
+    (program, terms)
+}
+
+/// The terms for one step of a build, which `program` is changed to suit.
+pub(crate) fn build(
+    program: &mut Program,
+    sources: &[PathBuf],
+    output: &Path,
+    limits: &Limits,
+) -> Confinement {
+    if !limits.sandbox {
+        return Confinement::default();
+    }
+    let runtime = Runtime::for_builds(limits.build_network);
+    // The user's PATH may lead to a version manager, which keeps its state out of reach.
+    if let Some(name) = program.path.file_name().filter(|_| !program.path.starts_with(&program.dir))
+        && let Some(real) = runtime.path().iter().map(|dir| dir.join(name)).find(|p| p.is_file())
+    {
+        program.path = real;
+    }
+    let mut readable = runtime_files(&runtime, &[]);
+    sources.iter().chain(&limits.read).for_each(|path| readable.add(path));
+    let mut environment = sandbox_environment(&runtime);
+    environment.push(("GOCACHE".into(), "$SCRATCH/go-build".into()));
+    let profile = Profile {
+        readable,
+        writable: vec![output.into()],
+        forks: true,
+        semaphores: false,
+        network: limits.build_network,
+        builds: true,
+        max_file_mb: BUILD_FILE_MB,
+    };
+    Confinement { environment, cores: Vec::new(), quota: BUILD_QUOTA, sandbox: Some(profile) }
+}
+
+fn runtime_files(runtime: &Runtime, secrets: &[PathBuf]) -> Readable {
+    let secrets = [installed_engines(), secrets].concat();
+    let mut readable = Readable::default();
+    runtime.readable.iter().for_each(|path| readable.add_without(path, &secrets));
+    readable
+}
+
+/// Suits Python's pipes to the protocol, and tells virtual machines of the limits, which they would
+/// otherwise size themselves far beyond.
+pub(crate) fn environment(limits: &Limits) -> Vec<(String, String)> {
+    let mut variables = vec![("PYTHONUNBUFFERED", "1".to_owned())];
+    // There Python would use the machine's code page for its pipes.
+    variables.extend(cfg!(windows).then(|| ("PYTHONUTF8", "1".to_owned())));
+    // A JVM prints its warnings on stdout unless told not to.
+    let mut java = "-Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr".to_owned();
+    if let Some(limit) = limits.memory_mb {
+        let heap = limit.saturating_sub(OFF_HEAP_MB).max(limit / 2).max(16);
+        java += &format!(" -XX:+UseSerialGC -Xms16m -Xmx{heap}m");
+        variables.push(("NODE_OPTIONS", format!("--max-old-space-size={heap}")));
+        variables.push(("GOMEMLIMIT", format!("{heap}MiB")));
+    }
+    if limits.sandbox {
+        java += " -XX:-UsePerfData -Djava.io.tmpdir=$SCRATCH";
+    }
+    if limits.sandbox || limits.memory_mb.is_some() {
+        // Java 8 knows no -Xlog.
+        variables.push(("JAVA_TOOL_OPTIONS", format!("-XX:+IgnoreUnrecognizedVMOptions {java}")));
+    }
+    variables.into_iter().map(|(name, value)| (name.into(), value)).collect()
+}
+
+fn sandbox_environment(runtime: &Runtime) -> Vec<(String, String)> {
+    let path = std::env::join_paths(runtime.path()).unwrap_or_default();
+    let fixed =
+        [("PATH", &*path.to_string_lossy()), ("LANG", "C.UTF-8"), ("PYTHONDONTWRITEBYTECODE", "1")]
+            .map(|(name, value)| (name.into(), value.into()));
+    runtime.environment.iter().cloned().chain(fixed).collect()
+}

@@ -1,0 +1,151 @@
+//! An engine that has been found and built, and the name that it plays under.
+
+pub(crate) mod confine;
+mod findings;
+pub(crate) mod language;
+mod source;
+pub(crate) mod submissions;
+
+use std::collections::HashSet;
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use self::confine::start_probe;
+
+pub(crate) use self::findings::{Findings, Held};
+pub(crate) use self::language::{Fixes, Language};
+use self::source::Watch;
+pub use self::source::{Bundle, Bundled, Source};
+pub use self::submissions::Unpacked;
+pub(crate) use self::submissions::{Copy, Submission};
+use crate::config::{Entry, Limits, TimeControl};
+use crate::error::{Error, refuse};
+use crate::game::Player;
+use crate::process::{Host, Program};
+use crate::text::{check_name, numbered};
+
+/// An engine that is ready to play.
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    pub(crate) entry: Entry,
+    pub(crate) source: Source,
+    watch: Watch,
+    /// What plays for it in place of a process.
+    pub(crate) seater: Option<Seater>,
+    /// Shared by its clones, and so by all its players.
+    pub(crate) findings: Arc<Findings>,
+}
+
+/// Makes a player for each game.
+#[derive(Clone)]
+pub(crate) struct Seater(pub(crate) Arc<dyn Fn() -> Box<dyn Player> + Send + Sync>);
+
+impl fmt::Debug for Seater {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Seater")
+    }
+}
+
+impl Entrant {
+    /// An entrant that is no program, such as a person. It has no clock, and `seat` makes its
+    /// player for each game.
+    pub fn in_process(
+        name: &str,
+        seat: impl Fn() -> Box<dyn Player> + Send + Sync + 'static,
+    ) -> Self {
+        let source = Source::versioned(Program::new("", [""; 0]), name, "1");
+        let limits = Limits { time: TimeControl::default(), startup: None, ..Limits::default() };
+        Self {
+            seater: Some(Seater(Arc::new(seat))),
+            ..Self::new(source, name, Path::new("."), limits)
+        }
+    }
+
+    /// The engine that `run` names: an existing file or folder, or else a command line. Paths are
+    /// relative to `dir`. Whatever needs building is built, under `limits`.
+    pub fn find(run: &str, dir: &Path, limits: Limits, host: &Host) -> Result<Self, Error> {
+        Self::find_among(run, dir, &(), limits, host)
+    }
+
+    /// As [`find`](Self::find), where `run` may also name one of the `bundled` engines.
+    #[doc(hidden)]
+    pub fn find_among(
+        run: &str,
+        dir: &Path,
+        bundled: &dyn Bundled,
+        limits: Limits,
+        host: &Host,
+    ) -> Result<Self, Error> {
+        if limits.sandbox {
+            confine::require_sandbox(host)?;
+        }
+        Ok(Self::new(Source::find(run, dir, bundled, &limits, host)?, run, dir, limits))
+    }
+
+    fn new(source: Source, run: &str, dir: &Path, limits: Limits) -> Self {
+        let dir = std::path::absolute(dir).unwrap_or_default();
+        let entry = Entry {
+            name: source.name.clone(),
+            run: run.into(),
+            dir: dir.to_string_lossy().into_owned().into(),
+            version: source.version.clone(),
+            limits,
+            staff: false,
+            submission: false,
+            warning: None,
+        };
+        Self { entry, watch: source.watch(), source, seater: None, findings: Arc::default() }
+    }
+
+    /// Gives it the organiser's name.
+    pub fn rename(&mut self, name: &str) -> Result<(), Error> {
+        check_name(name)?;
+        self.entry.name = name.into();
+        self.source.long_name = None;
+        Ok(())
+    }
+
+    /// The same engine, with other time for its moves.
+    #[must_use]
+    pub fn with_time(mut self, time: TimeControl) -> Self {
+        self.entry.limits.time = time;
+        self
+    }
+
+    /// Its name, what it runs, and its limits.
+    pub fn entry(&self) -> &Entry {
+        &self.entry
+    }
+
+    /// Refuses to go on if its code is no longer what its version stands for.
+    pub(crate) fn require_unchanged(&self) -> Result<(), Error> {
+        let Some(file) = self.watch.changed() else { return Ok(()) };
+        refuse!(
+            "{} has changed in mid-run ({}), so the run stops rather than mix two versions.\n\
+             Run again, and the new version plays its own games. To go on working on an engine \
+             during a run, play a copy.",
+            self.entry.name,
+            file.display()
+        )
+    }
+}
+
+/// Renames entrants that share a name: after their folders if those differ, else by number.
+/// Returns each change.
+pub(crate) fn make_names_distinct(entrants: &mut [Entrant]) -> Vec<[String; 2]> {
+    let names: Vec<_> =
+        entrants.iter().map(|e| (e.entry.name.clone(), e.source.long_name.clone())).collect();
+    let given: HashSet<&String> = names.iter().map(|(name, _)| name).collect();
+    let mut taken = HashSet::new();
+    for (entrant, (name, long)) in entrants.iter_mut().zip(&names) {
+        let clashes = names.iter().any(|other| other.0 == *name && other.1 != *long);
+        let base = long.as_ref().filter(|_| clashes).unwrap_or(name);
+        let mut choices = numbered(base).filter(|name| name == base || !given.contains(name));
+        let free = choices.find(|name| taken.insert(name.clone()));
+        entrant.entry.name = free.unwrap_or_default();
+    }
+    let changes =
+        names.into_iter().zip(entrants).map(|((old, _), new)| [old, new.entry.name.clone()]);
+    changes.filter(|[old, new]| old != new).collect()
+}

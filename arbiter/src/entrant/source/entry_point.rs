@@ -1,0 +1,130 @@
+//! Working out how to build and run a folder that has no `engine.toml`.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::build::OUTPUT;
+use super::recipe::{ENGINE_TOML, Launch, Recipe, argument, words};
+use super::toolchain::{compile, compiled_language, has_main, is_test, possible_parts};
+use super::tree::{Tree, stem};
+use crate::entrant::language::{C, CPP, GO, JAVASCRIPT, Language, RUST};
+use crate::error::{Error, refuse};
+
+const MAKEFILES: [&str; 3] = ["Makefile", "makefile", "GNUmakefile"];
+/// What people call the file that their program begins in.
+const USUAL_NAMES: [&str; 9] =
+    ["main", "bot", "engine", "player", "agent", "mybot", "index", "__main__", "run"];
+const FILES_LISTED: usize = 12;
+
+pub(super) fn guess(tree: &Tree) -> Result<Recipe, Error> {
+    let recipe = |build: &[&str], run, language| Recipe {
+        build: vec![words(build.iter().copied())],
+        run,
+        language: Some(language),
+    };
+    // Beside other languages, a Makefile is as likely to run tests as to build.
+    let made = [&CPP, &C].into_iter().find(|language| tree.written_in(language).next().is_some());
+    if tree.has("Cargo.toml") {
+        let build = ["cargo", "build", "--release", "--target-dir", "target"];
+        Ok(recipe(&build, Launch::Product("target/release".into()), &RUST))
+    } else if tree.has("go.mod") {
+        let mains = tree.written_in(&GO).filter(|file| is_candidate(tree, file));
+        let package = argument(choose(tree, mains.collect())?.parent().unwrap_or(Path::new("")));
+        let program = argument(&Path::new(OUTPUT).join("engine"));
+        let build = ["go", "build", "-buildvcs=false", "-o", &program, &package];
+        Ok(recipe(&build, Launch::Words(vec![program.clone()]), &GO))
+    } else if let Some(language) = made.filter(|_| MAKEFILES.iter().any(|name| tree.has(name))) {
+        // The sources have changed, whatever the Makefile knows of its prerequisites.
+        Ok(recipe(&["make", "-B"], Launch::Product(PathBuf::new()), language))
+    } else if tree.has("package.json") {
+        from_package(tree)
+    } else {
+        from_files(tree)
+    }
+}
+
+fn from_package(tree: &Tree) -> Result<Recipe, Error> {
+    let text = tree.text(Path::new("package.json"));
+    let package: Value = match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
+        Ok(package) => package,
+        Err(error) => refuse!("package.json is not valid JSON: {error}"),
+    };
+    let builds = package["scripts"]["build"].is_string();
+    let needs = |key: &str| package[key].as_object().is_some_and(|all| !all.is_empty());
+    let installs = needs("dependencies") || builds && needs("devDependencies");
+    let mut build = Vec::new();
+    if installs && !tree.root.join("node_modules").exists() {
+        build.push(words(["npm", "install", "--no-audit", "--no-fund"]));
+    }
+    build.extend(builds.then(|| words(["npm", "run", "build"])));
+    // `npm start` itself would print on stdout, and be a second process.
+    let start = package["scripts"]["start"].as_str().and_then(shlex::split);
+    let start = start.filter(|words| words.first().is_some_and(|program| program == "node"));
+    let main = package["main"].as_str().filter(|main| builds || tree.root.join(main).is_file());
+    let run = match start.or(main.map(|main| words(["node", &argument(Path::new(main))]))) {
+        Some(run) => Launch::Words(run),
+        None => from_files(tree)?.run,
+    };
+    Ok(Recipe { build, run, language: Some(&JAVASCRIPT) })
+}
+
+fn from_files(tree: &Tree) -> Result<Recipe, Error> {
+    let mut candidates: Vec<_> = tree.files.iter().filter(|f| is_candidate(tree, f)).collect();
+    if candidates.is_empty() {
+        candidates = tree.files.iter().filter(|file| tree.is_binary(file)).collect();
+    }
+    let entry = choose(tree, candidates)?;
+    Ok(match compiled_language(entry) {
+        Some(_) => compile(tree, entry, &possible_parts(tree, entry), Path::new(OUTPUT)),
+        None => Recipe {
+            build: Vec::new(),
+            run: Launch::Words(vec![argument(entry)]),
+            language: Language::of_file(entry),
+        },
+    })
+}
+
+/// Whether a program could begin in `file`.
+fn is_candidate(tree: &Tree, file: &Path) -> bool {
+    let could = match compiled_language(file) {
+        Some(_) => has_main(&tree.text(file)),
+        None => Language::of_file(file).is_some() && !["setup", "__init__"].contains(&&*stem(file)),
+    };
+    could && !is_test(file)
+}
+
+/// The only one of `candidates`, or else the only one with a usual name that lies highest.
+pub(super) fn choose<'a>(tree: &Tree, candidates: Vec<&'a PathBuf>) -> Result<&'a Path, Error> {
+    let folder = tree.root.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_usual = |file: &&PathBuf| {
+        let name = stem(file).to_lowercase();
+        USUAL_NAMES.contains(&name.as_str()) || name == folder
+    };
+    let mut usual: Vec<_> = candidates.iter().copied().filter(is_usual).collect();
+    let highest = usual.iter().map(|file| file.iter().count()).min();
+    usual.retain(|file| Some(file.iter().count()) == highest);
+    let example = candidates.first().map_or("./PROGRAM".into(), |file| argument(file));
+    let found = match (&candidates[..], &usual[..]) {
+        ([only], _) | (_, [only]) => return Ok(only),
+        ([], _) if tree.files.is_empty() => "no files".into(),
+        ([], _) => {
+            format!("no main function, known extension or binary in {}", list(tree.files.iter()))
+        }
+        _ => format!("several that could be the program: {}", list(candidates.into_iter())),
+    };
+    refuse!(
+        "cannot tell which program to run.\n\
+         Looked for: {ENGINE_TOML}, Cargo.toml, go.mod, a Makefile for C or C++, package.json, and \
+         a source file that is alone or is named after the folder or one of {}.\n\
+         Found: {found}.\n\
+         Name the file itself, or add an {ENGINE_TOML} with a line such as: run = [{example:?}]",
+        USUAL_NAMES.join(", ")
+    )
+}
+
+fn list<'a>(files: impl ExactSizeIterator<Item = &'a PathBuf>) -> String {
+    let more = files.len().saturating_sub(FILES_LISTED);
+    let names = files.take(FILES_LISTED).map(|file| file.display().to_string());
+    names.chain((more > 0).then(|| format!("{more} more"))).collect::<Vec<_>>().join(", ")
+}

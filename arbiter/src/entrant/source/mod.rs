@@ -1,0 +1,191 @@
+//! From what a user typed for an engine or an observer to a program that can be started.
+//!
+//! Whatever can be known to fail is refused here, with its cause and fix, before any game.
+
+mod binary;
+mod build;
+mod command_line;
+mod entry_point;
+mod file;
+mod fingerprint;
+mod project;
+mod recipe;
+mod toolchain;
+mod tree;
+mod watch;
+
+use std::path::Path;
+
+use self::command_line::Command;
+pub(crate) use self::project::version_of_folder;
+pub(crate) use self::toolchain::public_java_class;
+pub(crate) use self::tree::{Tree, has_extension};
+pub(crate) use self::watch::Watch;
+use super::confine::Belongings;
+use super::language::Language;
+use crate::config::Limits;
+use crate::error::Error;
+use crate::process::{Host, Program};
+
+/// The engines that ship with the command. This library knows none of them.
+pub trait Bundled {
+    /// The engine that `words` name, such as `["builtin:random"]`, or `None` if they are not
+    /// about a bundled engine at all.
+    fn find(&self, words: &[String]) -> Option<Result<Bundle, Error>>;
+}
+
+/// A bundled engine.
+#[derive(Clone, Debug)]
+pub struct Bundle {
+    source: Source,
+    /// The words of the command behind it. Only a bridge has any.
+    behind: Vec<String>,
+}
+
+impl Bundle {
+    /// An engine that is complete in itself.
+    pub fn engine(source: Source) -> Self {
+        Self::bridge(source, Vec::new())
+    }
+
+    /// An engine that starts `command`, and no other process. The command is found like any
+    /// other, and appended to the bridge's arguments.
+    pub fn bridge(source: Source, command: Vec<String>) -> Self {
+        Self { source, behind: command }
+    }
+
+    /// The engine, with what `find` makes of the command behind it.
+    fn complete(
+        self,
+        find: impl FnOnce(&[String]) -> Result<Source, Error>,
+    ) -> Result<Source, Error> {
+        if self.behind.is_empty() {
+            return Ok(self.source);
+        }
+        let behind = find(&self.behind)?;
+        let mut program = self.source.program;
+        program.args.push(behind.program.path.clone().into());
+        program.args.extend_from_slice(&behind.program.args);
+        program.dir.clone_from(&behind.program.dir);
+        let own = Belongings {
+            paths: [self.source.own.paths, behind.own.paths].concat(),
+            behind: Some(behind.program.path),
+            ..behind.own
+        };
+        let version = format!("{} {}", behind.version, self.source.version);
+        Ok(Source {
+            long_name: behind.long_name.clone(),
+            own,
+            ..Source::versioned(program, &behind.name, &version)
+        })
+    }
+}
+
+/// No bundled engines.
+impl Bundled for () {
+    fn find(&self, _: &[String]) -> Option<Result<Bundle, Error>> {
+        None
+    }
+}
+
+/// A program, and what is known of where it came from.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub(crate) program: Program,
+    /// A name for it, for want of a better one.
+    pub(crate) name: String,
+    /// A longer name, for when the short one is taken.
+    pub(crate) long_name: Option<String>,
+    /// As in [`Entry::version`](crate::Entry::version).
+    pub(crate) version: String,
+    pub(crate) language: Option<&'static Language>,
+    /// The command that a folder came down to, which its user did not type.
+    pub(crate) derived: Option<String>,
+    pub(crate) own: Belongings,
+}
+
+impl Source {
+    /// A program that declares its own version, which must change whenever its play does, and so
+    /// covers its arguments.
+    pub fn versioned(program: Program, name: &str, version: &str) -> Self {
+        Self {
+            own: Belongings { paths: vec![program.path.clone()], ..Belongings::default() },
+            program,
+            name: name.into(),
+            long_name: None,
+            version: version.into(),
+            language: None,
+            derived: None,
+        }
+    }
+
+    /// Finds what `text` names: an existing file or folder, a bundled engine, or else a command
+    /// line. Paths are relative to `dir`. Whatever needs building is built, under `limits`.
+    pub fn find(
+        text: &str,
+        dir: &Path,
+        bundled: &dyn Bundled,
+        limits: &Limits,
+        host: &Host,
+    ) -> Result<Self, Error> {
+        let dir = std::path::absolute(dir).map_err(|e| Error::host("find the folder", &e))?;
+        let path = dir.join(text);
+        if text.is_empty() || !path.exists() {
+            let words = command_line::split(text)?;
+            match bundled.find(&words) {
+                Some(bundle) => {
+                    bundle?.complete(|words| Self::from_split(words, &dir, limits, host))
+                }
+                None => Self::from_words(&words, &dir),
+            }
+        } else if path.is_dir() {
+            project::from_folder(&path, bundled, limits, host).map_err(|error| error.about(text))
+        } else if toolchain::compiled_language(&path).is_some() {
+            project::from_file(&path, limits, host).map_err(|error| error.about(text))
+        } else {
+            Self::from_command(command_line::resolve_file(text, &dir)?, &[], &dir)
+        }
+    }
+
+    /// The program, ready to start.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// Starts watching its code for changes.
+    pub(crate) fn watch(&self) -> Watch {
+        Watch::new([&self.program.path].into_iter().chain(&self.own.behind), &self.own.paths)
+    }
+
+    /// As [`find`](Self::find), for a text that has been split already, perhaps within a path.
+    fn from_split(
+        words: &[String],
+        dir: &Path,
+        limits: &Limits,
+        host: &Host,
+    ) -> Result<Self, Error> {
+        let text = words.join(" ");
+        match dir.join(&text).exists() {
+            true => Self::find(&text, dir, &(), limits, host),
+            false => Self::from_words(words, dir),
+        }
+    }
+
+    fn from_words(words: &[String], dir: &Path) -> Result<Self, Error> {
+        Self::from_command(command_line::resolve(words, dir)?, &words[1..], dir)
+    }
+
+    fn from_command(command: Command, arguments: &[String], dir: &Path) -> Result<Self, Error> {
+        let Command { program, language, own_file, main_file } = command;
+        let arguments = arguments.iter().map(|word| (word.as_str(), dir.join(word)));
+        let vouched = own_file.is_none();
+        let words = own_file.map(|file| ("", file)).into_iter().chain(arguments);
+        let version = fingerprint::of_words(words.clone())?;
+        let paths = words.map(|(_, path)| path).filter(|path| path.is_file()).collect();
+        let own = Belongings { paths, vouched, behind: None };
+        let name = tree::stem(&main_file);
+        let folder = main_file.parent().filter(|parent| *parent != dir).and_then(Path::file_name);
+        let long_name = folder.map(|folder| format!("{}/{name}", folder.display()));
+        Ok(Self { program, name, long_name, version, language, derived: None, own })
+    }
+}

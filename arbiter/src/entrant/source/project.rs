@@ -1,0 +1,144 @@
+//! An engine that may need building: a folder, or a source file in a compiled language.
+
+use std::path::{Path, PathBuf};
+
+use super::build::{OUTPUT, Site, Workshop};
+use super::recipe::{ENGINE_TOML, Launch, Recipe, argument};
+use super::tree::{Tree, stem};
+use super::{Bundled, Source, command_line, entry_point, fingerprint, toolchain};
+use crate::config::Limits;
+use crate::entrant::confine::Belongings;
+use crate::entrant::language::{self, Language};
+use crate::error::{Error, refuse};
+use crate::process::Host;
+
+/// The engine in the folder at `path`, built if need be. It runs there.
+pub(super) fn from_folder(
+    path: &Path,
+    bundled: &dyn Bundled,
+    limits: &Limits,
+    host: &Host,
+) -> Result<Source, Error> {
+    // Few programs can run in a folder that is spelt as Windows would have it.
+    let root =
+        dunce::canonicalize(path).map_err(|e| Error::User(format!("cannot open it: {e}")))?;
+    let tree = Tree::read(&root)?;
+    let mut recipe =
+        if tree.has(ENGINE_TOML) { Recipe::read(&root)? } else { entry_point::guess(&tree)? };
+    let commonest = language::ALL.into_iter().max_by_key(|l| tree.written_in(l).count());
+    recipe.language = recipe.language.or(commonest.filter(|l| tree.written_in(l).count() > 0));
+    let name = root.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let parent = root.parent().and_then(Path::file_name);
+    let long_name = parent.map(|parent| format!("{}/{name}", parent.display()));
+    let project = Project { tree, files: None, out: OUTPUT.into(), recipe, limits };
+    Ok(Source { name, long_name, ..project.make(bundled, host)? })
+}
+
+/// A hash of a folder that has never been built.
+pub(crate) fn version_of_folder(root: &Path) -> Result<String, Error> {
+    let tree = Tree::read(root)?;
+    fingerprint::of_tree(root, tree.files.iter())
+}
+
+/// The engine that begins in the source file at `path`, with the files beside it that it names.
+pub(super) fn from_file(path: &Path, limits: &Limits, host: &Host) -> Result<Source, Error> {
+    let tree = Tree::read_flat(path.parent().unwrap_or(path))?;
+    let entry = Path::new(path.file_name().unwrap_or_default());
+    // In the sandbox, the files beside it may be its rivals'.
+    let mut files =
+        if limits.sandbox { Vec::new() } else { toolchain::mentioned_parts(&tree, entry) };
+    let left_out = toolchain::possible_parts(&tree, entry).len() > files.len();
+    let out = Path::new(OUTPUT).join(entry);
+    let recipe = toolchain::compile(&tree, entry, &files, &out);
+    files.insert(0, entry.into());
+    let name = stem(path);
+    let long_name = tree.root.file_name().map(|folder| format!("{}/{name}", folder.display()));
+    let project = Project { tree, files: Some(files), out, recipe, limits };
+    let source = project.make(&(), host).map_err(|error| match error {
+        Error::User(why) if left_out => Error::User(format!(
+            "{why}\nIf it needs other files that are beside it, name their folder."
+        )),
+        other => other,
+    })?;
+    Ok(Source { name, long_name, derived: None, ..source })
+}
+
+struct Project<'a> {
+    tree: Tree,
+    /// The engine's files, unless the whole tree is its own.
+    files: Option<Vec<PathBuf>>,
+    out: PathBuf,
+    recipe: Recipe,
+    limits: &'a Limits,
+}
+
+impl Project<'_> {
+    fn make(&self, bundled: &dyn Bundled, host: &Host) -> Result<Source, Error> {
+        let Self { tree, files, out, recipe, limits } = self;
+        let all = files.as_ref().unwrap_or(&tree.files).iter();
+        if recipe.build.is_empty() {
+            let own = all.filter(|file| !super::tree::has_extension(file, &["log", "pyc"]));
+            return self.source(fingerprint::of_tree(&tree.root, own)?, bundled);
+        }
+        let may_build = host.build_limit.is_some();
+        let mut workshop = if may_build {
+            Workshop::open(&tree.root, out)?
+        } else {
+            Workshop::inspect(&tree.root, out)
+        };
+        let sources = all.filter(|file| !tree.is_generated(file) && !workshop.made(tree, file));
+        let version = fingerprint::of_tree(&tree.root, sources)?;
+        if !may_build {
+            return self.source(version, bundled);
+        } else if workshop.has_built(tree, &version)
+            && let Ok(source) = self.source(version.clone(), bundled)
+        {
+            return Ok(source);
+        }
+        let site = Site { tree, files: files.as_deref(), limits, host };
+        workshop.build(&site, &recipe.build, &version)?;
+        if let (true, Launch::Words(words)) = (limits.sandbox, &recipe.run) {
+            tree.restore_execute_permission(Path::new(&words[0]));
+        }
+        self.source(version, bundled)
+    }
+
+    fn source(&self, version: String, bundled: &dyn Bundled) -> Result<Source, Error> {
+        let root = &self.tree.root;
+        let words = match &self.recipe.run {
+            Launch::Words(words) => words.clone(),
+            Launch::Product(folder) => vec![argument(&folder.join(executable(root, folder)?))],
+        };
+        if let Some(found) = bundled.find(&words) {
+            if self.limits.sandbox {
+                refuse!("in the sandbox, {ENGINE_TOML} can name only a command, not {}", words[0]);
+            }
+            let mut source = found?.complete(|words| Source::from_words(words, root))?;
+            source.program.dir.clone_from(root);
+            return Ok(Source { version: format!("{version} {}", source.version), ..source });
+        }
+        let command = command_line::resolve(&words, root)?;
+        // A wrapper script is not what its author needs advice in.
+        let language = command.language.filter(|&l| *l != language::SHELL);
+        let language: Option<&Language> = language.or(self.recipe.language);
+        let derived = Some(words.join(" "));
+        let paths = match &self.files {
+            Some(files) => files.iter().chain([&self.out]).map(|file| root.join(file)).collect(),
+            None => vec![root.clone()],
+        };
+        let own = Belongings { paths, ..Belongings::default() };
+        Ok(Source { language, derived, own, ..Source::versioned(command.program, "", &version) })
+    }
+}
+
+/// The program that a build has left in `folder`.
+fn executable(root: &Path, folder: &Path) -> Result<PathBuf, Error> {
+    let built = match folder.as_os_str().is_empty() {
+        true => Tree::read(root)?,
+        false => Tree::read_flat(&root.join(folder))?,
+    };
+    let programs = built.files.iter().filter(|f| built.is_binary(f) && !toolchain::is_test(f));
+    let named_after = Tree { root: root.into(), files: built.files.clone() };
+    let chosen = entry_point::choose(&named_after, programs.collect());
+    chosen.map(Into::into).map_err(|error| error.about("after the build"))
+}

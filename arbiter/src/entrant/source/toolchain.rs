@@ -1,0 +1,145 @@
+//! Building source files that come with no instructions, in the languages that need building.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+
+use super::recipe::{Launch, Recipe, argument, words};
+use super::tree::{Tree, has_extension, stem};
+use crate::entrant::language::{C, CPP, GO, JAVA, Language, RUST};
+use crate::process::os;
+
+const HEADERS: [&str; 3] = ["h", "hpp", "hh"];
+
+/// The language of `file`, if it is a source file that must be compiled.
+pub(super) fn compiled_language(file: &Path) -> Option<&'static Language> {
+    let language = Language::of_file(file).filter(|_| !has_extension(file, &["jar"]))?;
+    [&C, &CPP, &JAVA, &RUST, &GO].contains(&language).then_some(language)
+}
+
+/// Whether `text`, in a compiled language, defines where a program begins.
+pub(super) fn has_main(text: &str) -> bool {
+    let words = names(text);
+    words.windows(2).any(|pair| matches!(pair, ["int" | "void" | "fn" | "func", "main"]))
+}
+
+/// The names and keywords of `text`, leaving out lines that are comments.
+fn names(text: &str) -> Vec<&str> {
+    let is_comment = |line: &&str| ["//", "/*", "* "].iter().any(|mark| line.starts_with(mark));
+    let lines = text.lines().map(str::trim_start).filter(|line| !is_comment(line));
+    let is_apart = |c: char| !c.is_alphanumeric() && c != '_' && c != '.';
+    lines.flat_map(|line| line.split(is_apart)).filter(|word| !word.is_empty()).collect()
+}
+
+/// The files in `tree` that could be part of the program that begins in `entry`: those of its
+/// language, but for tests and other programs.
+pub(super) fn possible_parts(tree: &Tree, entry: &Path) -> Vec<PathBuf> {
+    let language = compiled_language(entry);
+    let is_source = |file: &Path| compiled_language(file) == language && !is_test(file);
+    let is_part = |file: &&PathBuf| match has_extension(file, &HEADERS) {
+        true => language == Some(&C) || language == Some(&CPP),
+        // A Java class may have a main method for its own tests, and still be needed.
+        false => is_source(file) && (language == Some(&JAVA) || !has_main(&tree.text(file))),
+    };
+    tree.files.iter().filter(|file| *file != entry).filter(is_part).cloned().collect()
+}
+
+/// Those of the [`possible_parts`] that `entry` mentions by name, or that they do in turn.
+pub(super) fn mentioned_parts(tree: &Tree, entry: &Path) -> Vec<PathBuf> {
+    let mut unmentioned = possible_parts(tree, entry);
+    let mut parts = vec![entry.to_owned()];
+    let mut searched = 0;
+    while let Some(part) = parts.get(searched) {
+        let text = tree.text(part);
+        let names: Vec<&str> = names(&text).into_iter().flat_map(|name| name.split('.')).collect();
+        parts.extend(unmentioned.extract_if(.., |file| names.contains(&stem(file).as_str())));
+        searched += 1;
+    }
+    parts.split_off(1)
+}
+
+pub(super) fn is_test(file: &Path) -> bool {
+    let is_test_name = |name: &str| {
+        let lower = name.to_lowercase();
+        ["test", "tests", "conftest"].contains(&lower.as_str())
+            || lower.starts_with("test_")
+            || ["_test", ".test", "Test", "Tests"].iter().any(|end| name.ends_with(end))
+    };
+    file.with_extension("").iter().any(|part| is_test_name(&part.to_string_lossy()))
+}
+
+/// Compiles `entry` with its `parts` into the folder `out`.
+pub(super) fn compile(tree: &Tree, entry: &Path, parts: &[PathBuf], out: &Path) -> Recipe {
+    let language = compiled_language(entry);
+    let (headers, sources): (Vec<_>, Vec<_>) =
+        parts.iter().partition(|p| has_extension(p, &HEADERS));
+    let sources = [entry].into_iter().chain(sources.into_iter().map(PathBuf::as_path));
+    let program = argument(&out.join(format!("engine{EXE_SUFFIX}")));
+    let mut run = vec![program.clone()];
+    let mut build;
+    if language == Some(&JAVA) {
+        let jars = tree.files.iter().filter(|file| has_extension(file, &["jar"]));
+        let classes = out.join("classes");
+        let path: Vec<String> = [&classes].into_iter().chain(jars).map(|p| argument(p)).collect();
+        let path = path.join(os::PATH_LIST_SEPARATOR);
+        build = words(["javac", "-encoding", "UTF-8", "-d", &argument(&classes), "-cp", &path]);
+        build.extend(sources.map(argument));
+        run = words(["java", "-cp", &path, &main_class(&tree.text(entry), entry)]);
+    } else if language == Some(&RUST) {
+        build =
+            words(["rustc", "-O", "--edition", "2021", "--crate-name", "engine", "-o", &program]);
+        build.push(argument(entry));
+    } else if language == Some(&GO) {
+        build = words(["go", "build", "-o", &program]);
+        build.extend(sources.filter(|file| file.parent() == entry.parent()).map(argument));
+    } else {
+        build = words(if language == Some(&C) { vec!["cc"] } else { vec!["c++", "-std=gnu++2a"] });
+        build.extend(words(["-O2", "-pthread", "-o", &program]));
+        let mut included: Vec<&Path> = headers.iter().filter_map(|h| h.parent()).collect();
+        included.dedup();
+        build.extend(included.into_iter().flat_map(|dir| ["-iquote".into(), argument(dir)]));
+        build.extend(sources.map(argument).chain(["-lm".into()]));
+    }
+    Recipe { build: vec![build], run: Launch::Words(run), language }
+}
+
+/// The first public class in `text`, which Java wants its file named after.
+pub(crate) fn public_java_class(text: &str) -> Option<&str> {
+    let names: Vec<&str> = names(text).into_iter().filter(|word| *word != "final").collect();
+    names.windows(3).find(|three| three[..2] == ["public", "class"]).map(|three| three[2])
+}
+
+/// The full name of the class to start: the one named after the file, else the last before `main`.
+fn main_class(text: &str, file: &Path) -> String {
+    let (names, stem) = (names(text), stem(file));
+    let after = |keyword: &'static str| names.windows(2).filter(move |pair| pair[0] == keyword);
+    let before_main = names.windows(2).take_while(|pair| *pair != ["void", "main"]);
+    let last = before_main.filter(|pair| pair[0] == "class").last().map(|pair| pair[1]);
+    let class = last.filter(|_| after("class").all(|pair| pair[1] != stem)).unwrap_or(&stem);
+    match after("package").next() {
+        Some(pair) => format!("{}.{class}", pair[1]),
+        None => class.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_main_function_is_found_in_each_language_but_not_in_a_comment() {
+        for text in ["int\nmain(void)", "static void main(String[] a)", "fn main()", "func main()"]
+        {
+            assert!(has_main(text), "{text}");
+        }
+        for text in ["// int main()", "int main_line;", "package main", " * int main()"] {
+            assert!(!has_main(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn the_main_class_has_its_package() {
+        let class = |text| main_class(text, Path::new("src/Bot.java"));
+        assert_eq!(class("package a.b;\nclass Bot { class Node {} void main() {} }"), "a.b.Bot");
+        assert_eq!(class("class Node {}\nclass Main { static void main() {} }"), "Main");
+    }
+}

@@ -1,0 +1,25 @@
+//! One game: the referee, its table and clocks, the players, and the events that observers hear.
+
+mod clock;
+mod event;
+mod fault;
+mod frames;
+mod observer;
+mod player;
+mod points;
+pub mod reason;
+mod referee;
+mod rng;
+mod table;
+
+pub use self::clock::Clock;
+pub use self::event::Event;
+pub use self::fault::{Fault, FaultKind};
+pub(crate) use self::frames::Frame;
+pub use self::observer::{Audience, Observer, Observers};
+pub use self::player::{Action, Answer, Failure, Player};
+pub use self::points::Points;
+pub use self::referee::{Verdict, referee};
+pub(crate) use self::rng::Chance;
+pub use self::table::Table;
+pub(crate) use self::table::name_move;

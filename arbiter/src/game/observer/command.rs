@@ -1,0 +1,52 @@
+//! An observer that is a program, with a line of JSON on its stdin for each event.
+
+use std::time::Instant;
+
+use bot_arbiter_protocol::internal::write_line;
+use serde::Serialize;
+
+use super::{Guarded, Lapse, PATIENCE};
+use crate::error::Error;
+use crate::game::event::Event;
+use crate::process::{Child, Exit, Host, Program, Silence};
+
+pub(super) struct Command {
+    child: Child,
+}
+
+#[derive(Serialize)]
+struct Numbered {
+    #[serde(flatten)]
+    event: Event,
+    number: u64,
+}
+
+impl Command {
+    pub(super) fn start(program: &Program, host: &Host) -> Result<Self, Error> {
+        Ok(Self { child: Child::listener(program, host)? })
+    }
+}
+
+impl Guarded for Command {
+    fn deliver(&mut self, number: u64, event: Event) -> Result<(), Lapse> {
+        let mut line = Vec::new();
+        write_line(&mut line, &Numbered { event, number });
+        self.child.hand_over(&line, Instant::now() + PATIENCE).map_err(|silence| match silence {
+            Silence::Deadline => Lapse::Stalled,
+            Silence::Gone(Some(exit)) => Lapse::Died(format!("it ended early ({exit})")),
+            Silence::Gone(None) | Silence::LineTooLong => Lapse::Died("it closed its input".into()),
+            Silence::Abort(Error::Interrupted) => Lapse::Interrupted,
+            Silence::Abort(error) => Lapse::Died(error.to_string()),
+        })
+    }
+
+    fn finish(&mut self) -> Result<(), Lapse> {
+        self.child.close_input();
+        match self.child.await_exit(Instant::now() + PATIENCE) {
+            Ok(Some(Exit::Code(0))) => Ok(()),
+            Ok(Some(exit)) => Err(Lapse::Died(format!("it failed ({exit})"))),
+            Ok(None) => Err(Lapse::Stalled),
+            Err(_) => Err(Lapse::Interrupted),
+        }
+    }
+}

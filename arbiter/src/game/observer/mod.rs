@@ -1,0 +1,112 @@
+//! Telling any number of observers what happens, and dropping those that stall or die.
+
+mod command;
+mod threaded;
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use super::event::Event;
+use crate::error::Error;
+use crate::process::{Host, Program};
+use crate::text::Inert;
+
+/// How long an observer may take over one event before it is dropped.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Something that watches games. The game waits for it, off the clocks.
+pub trait Observer: Send + 'static {
+    /// Hears one event of game `number`.
+    fn observe(&mut self, number: u64, event: &Event);
+}
+
+impl<F: FnMut(u64, &Event) + Send + 'static> Observer for F {
+    fn observe(&mut self, number: u64, event: &Event) {
+        self(number, event);
+    }
+}
+
+/// An observer behind a guard: neither call waits much longer than [`PATIENCE`].
+trait Guarded: Send {
+    fn deliver(&mut self, number: u64, event: Event) -> Result<(), Lapse>;
+    fn finish(&mut self) -> Result<(), Lapse>;
+}
+
+/// Why an observer is dropped.
+enum Lapse {
+    Stalled,
+    Died(String),
+    Interrupted,
+}
+
+/// The observers of a run. Dropping it lets each of them finish.
+pub struct Observers {
+    host: Host,
+    all: Vec<(String, Slot)>,
+}
+
+/// Empty once its observer has been dropped.
+type Slot = Mutex<Option<Box<dyn Guarded>>>;
+
+impl Observers {
+    /// No observers yet.
+    pub fn new(host: &Host) -> Self {
+        Self { host: host.clone(), all: Vec::new() }
+    }
+
+    /// Registers an observer in this process. It is called on a thread of its own.
+    pub fn add(&mut self, name: &str, observer: impl Observer) -> Result<(), Error> {
+        let guarded = threaded::Threaded::start(observer)?;
+        self.all.push((name.into(), Mutex::new(Some(Box::new(guarded)))));
+        Ok(())
+    }
+
+    /// Starts a program that gets each event as a line of JSON on its stdin.
+    pub fn add_program(&mut self, name: &str, program: &Program) -> Result<(), Error> {
+        let guarded = command::Command::start(program, &self.host)?;
+        self.all.push((name.into(), Mutex::new(Some(Box::new(guarded)))));
+        Ok(())
+    }
+
+    /// These observers, watching game `number`.
+    pub fn of_game(&self, number: u64) -> Audience<'_> {
+        Audience { observers: Some(self), number }
+    }
+
+    fn each(&self, mut call: impl FnMut(&mut dyn Guarded) -> Result<(), Lapse>) {
+        for (name, slot) in &self.all {
+            let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+            let Some(observer) = slot.as_deref_mut() else { continue };
+            let Err(lapse) = call(observer) else { continue };
+            *slot = None;
+            let why = match lapse {
+                Lapse::Stalled => format!("it stalled for {} s", PATIENCE.as_secs()),
+                Lapse::Died(how) => how,
+                Lapse::Interrupted => continue,
+            };
+            self.host.monitor.warning(&format!("dropped the observer {}: {why}", Inert(name)));
+        }
+    }
+}
+
+impl Drop for Observers {
+    fn drop(&mut self) {
+        self.each(|observer| observer.finish());
+    }
+}
+
+/// Whoever watches one game. By default, nobody.
+#[derive(Clone, Copy, Default)]
+pub struct Audience<'a> {
+    observers: Option<&'a Observers>,
+    number: u64,
+}
+
+impl Audience<'_> {
+    /// Delivers an event, which is only built if somebody is watching.
+    pub(crate) fn tell(&self, event: impl Fn() -> Event) {
+        if let Some(observers) = self.observers {
+            observers.each(|observer| observer.deliver(self.number, event()));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! What the referee asks of whoever sits at the table: a process, a person or a script.
+
+use std::time::Duration;
+
+use bot_arbiter_games::{IllegalMove, Outcome, Seat};
+
+use super::fault::Fault;
+use super::table::Table;
+use crate::error::Error;
+
+/// One side of a game.
+pub trait Player {
+    /// The name that results give it.
+    fn name(&self) -> &str;
+
+    /// Gets ready to play `seat`, off the clock.
+    fn start(&mut self, table: &Table, seat: Seat) -> Result<(), Failure>;
+
+    /// Chooses an action. The player times itself, since only it knows when the request left and
+    /// the reply arrived, and gives up with a timeout at its clock's
+    /// [`allowance`](crate::Clock::allowance).
+    fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure>;
+
+    /// Hears why its move was refused, and says whether it may try again. Only people may.
+    fn try_again(&mut self, _why: &IllegalMove) -> bool {
+        false
+    }
+
+    /// Hears that it has forfeited, and adds whatever evidence it has.
+    fn forfeit(&mut self, _table: &Table, _fault: &mut Fault) {}
+
+    /// Hears the result. It must not wait for anything.
+    fn end(&mut self, _table: &Table, _outcome: &Outcome) {}
+}
+
+/// What a player wants to do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Action {
+    /// To make this move, which has not been checked.
+    Move(String),
+    /// To give up.
+    Resign,
+}
+
+/// An action, and the time to charge for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// What the player wants to do.
+    pub action: Action,
+    /// How long it took to say so.
+    pub time: Duration,
+}
+
+impl Answer {
+    /// An answer that took `time`.
+    pub fn new(action: Action, time: Duration) -> Self {
+        Self { action, time }
+    }
+}
+
+/// Why a player did not answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Failure {
+    /// It is the player's own doing, and forfeits the game.
+    Fault(Box<Fault>),
+    /// It is not, and the game has no result.
+    Abort(Error),
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(Box::new(fault))
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Abort(error)
+    }
+}

@@ -1,0 +1,183 @@
+//! One game as it stands: the position, the moves that led to it, and both clocks.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bot_arbiter_games::{IllegalMove, Options, Outcome, Position, Rules, RulesError, Seat, Status};
+use bot_arbiter_protocol::BySeat;
+use serde_json::Value;
+
+use super::clock::Clock;
+use super::frames::{Camera, Frame};
+use super::reason;
+use crate::config::{DEFAULT_MOVE_LIMIT, TimeControl};
+use crate::error::Error;
+use crate::text::excerpt;
+
+/// What the referee keeps and players may look at.
+pub struct Table {
+    rules: Arc<dyn Rules>,
+    options: Options,
+    start: Value,
+    position: Box<dyn Position>,
+    status: Status,
+    moves: Vec<String>,
+    times: Vec<Duration>,
+    forced: usize,
+    clocks: [Clock; 2],
+    move_limit: u32,
+    /// For rules that a reader of the record may not have.
+    camera: Option<Camera>,
+}
+
+impl Table {
+    /// A game that begins at `start`, with a time control for each seat.
+    pub fn new(rules: Arc<dyn Rules>, start: Box<dyn Position>, time: [TimeControl; 2]) -> Self {
+        let mut camera = rules.version().map(|_| Camera::default());
+        camera.iter_mut().for_each(|camera| camera.take(&*start, Vec::new()));
+        Self {
+            camera,
+            rules,
+            options: start.options(),
+            start: start.state(),
+            status: start.status(),
+            position: start,
+            moves: Vec::new(),
+            times: Vec::new(),
+            forced: 0,
+            clocks: time.map(Clock::new),
+            move_limit: DEFAULT_MOVE_LIMIT,
+        }
+    }
+
+    /// The same game, drawn once `plies` moves have been played, forced ones included.
+    #[must_use]
+    pub fn with_move_limit(self, plies: u32) -> Self {
+        Self { move_limit: plies, ..self }
+    }
+
+    /// Plays a move of the opening, which is nobody's choice and touches no clock.
+    pub fn force(&mut self, text: &str) -> Result<(), RulesError> {
+        if self.forced < self.moves.len() {
+            return Err(RulesError::State("the opening cannot go on once play has begun".into()));
+        }
+        self.advance(text, Duration::ZERO)?;
+        self.forced += 1;
+        Ok(())
+    }
+
+    /// Forces each of `moves`. An error says which one was refused.
+    #[doc(hidden)]
+    pub fn force_all(&mut self, moves: &[impl AsRef<str>]) -> Result<(), Error> {
+        moves.iter().map(AsRef::as_ref).try_for_each(|text| {
+            self.force(text).map_err(|e| Error::of_move(name_move(self.moves.len(), text), e))
+        })
+    }
+
+    /// Plays a move that took `time`, and charges the seat that made it. A refused move changes
+    /// nothing. Whether the move was in time is for the caller to check.
+    pub fn play(&mut self, text: &str, time: Duration) -> Result<(), RulesError> {
+        if self.ply() >= self.move_limit {
+            let why = format!("the game is over: its move limit is {}", self.move_limit);
+            return Err(IllegalMove(why).into());
+        }
+        let before = self.status.clone();
+        self.advance(text, time)?;
+        if let Status::ToMove(seat) = before {
+            self.clocks[seat].charge(time);
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self, text: &str, time: Duration) -> Result<(), RulesError> {
+        let before = self.camera.as_ref().map(|_| self.position.fork());
+        let played = self.position.play(text)?;
+        if let Some((camera, before)) = self.camera.as_mut().zip(before) {
+            camera.take(&*self.position, before.touches(&played));
+        }
+        self.moves.push(played);
+        self.times.push(time);
+        self.status = self.position.status();
+        Ok(())
+    }
+
+    /// Who moves, or how the rules or the move limit ended the game.
+    pub fn status(&self) -> Status {
+        match self.status {
+            Status::ToMove(_) if self.ply() >= self.move_limit => {
+                Status::Over(Outcome::draw(reason::MOVE_LIMIT))
+            }
+            _ => self.status.clone(),
+        }
+    }
+
+    /// The game that is being played.
+    pub fn rules(&self) -> &dyn Rules {
+        &*self.rules
+    }
+
+    /// What the game calls `seat`.
+    pub fn seat_name(&self, seat: Seat) -> &str {
+        self.rules.seats()[seat]
+    }
+
+    /// One value for each seat, under the seat's name.
+    pub(crate) fn by_seat<T>(&self, mut value: impl FnMut(Seat) -> T) -> BySeat<T> {
+        Seat::BOTH.map(|seat| (self.seat_name(seat).into(), value(seat))).into()
+    }
+
+    /// Every option in force.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// The state before any move.
+    pub fn start(&self) -> &Value {
+        &self.start
+    }
+
+    /// The current position.
+    pub fn position(&self) -> &dyn Position {
+        &*self.position
+    }
+
+    /// Each position so far, if its record is to keep them.
+    pub(crate) fn frames(&self) -> &[Frame] {
+        self.camera.as_ref().map_or(&[], |camera| &camera.frames)
+    }
+
+    /// The moves so far, in canonical spelling.
+    pub fn moves(&self) -> &[String] {
+        &self.moves
+    }
+
+    /// The number of moves so far.
+    pub fn ply(&self) -> u32 {
+        self.moves.len().try_into().unwrap_or(u32::MAX)
+    }
+
+    /// The time charged for each move.
+    pub fn times(&self) -> &[Duration] {
+        &self.times
+    }
+
+    /// How many of the first moves were the opening's.
+    pub fn forced(&self) -> usize {
+        self.forced
+    }
+
+    /// One seat's clock.
+    pub fn clock(&self, seat: Seat) -> &Clock {
+        &self.clocks[seat]
+    }
+
+    /// The number of moves at which the game is drawn.
+    pub fn move_limit(&self) -> u32 {
+        self.move_limit
+    }
+}
+
+/// The move `text`, which follows `ply` others, as a message names it: `move 3 (b2)`.
+pub(crate) fn name_move(ply: usize, text: &str) -> String {
+    format!("move {} ({})", ply + 1, excerpt(text, 40))
+}

@@ -1,0 +1,61 @@
+//! Giving each game cores that no other game, of this arbiter or another, has taken.
+
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram};
+
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
+use crate::error::{Error};
+
+/// The cores that this thread may use. They come from the top, since the system does more of its
+/// own work on the first.
+pub(crate) fn allowed() -> Vec<usize> {
+    let allowed = sched_getaffinity(None).unwrap_or_default();
+    (0..CpuSet::MAX_CPU).rev().filter(|&core| allowed.is_set(core)).collect()
+}
+
+/// One job's cores.
+#[derive(Default)]
+pub(crate) struct Cores {
+    pub(crate) numbers: Vec<usize>,
+    /// A claim is a socket with an abstract name. Unlike a lock file it needs no folder that all
+    /// users can write to, and it cannot outlive its process.
+    _claims: Vec<UnixDatagram>,
+}
+
+impl Cores {
+    /// Claims up to `sets` sets of `size` cores, which are ours until they are dropped.
+    pub(crate) fn claim(sets: usize, size: usize) -> Vec<Self> {
+        let mut free = allowed().into_iter().filter_map(|core| {
+            let name = SocketAddr::from_abstract_name(format!("bot-arbiter/core/{core}")).ok()?;
+            Some((core, UnixDatagram::bind_addr(&name).ok()?))
+        });
+        let next_set = || {
+            let (numbers, _claims): (Vec<_>, _) = free.by_ref().take(size).unzip();
+            (numbers.len() == size).then_some(Self { numbers, _claims })
+        };
+        std::iter::from_fn(next_set).take(sets).collect()
+    }
+
+    /// `sets` sets of `size` cores: free ones if there are enough, and otherwise even shares of all.
+    pub(crate) fn spread(sets: usize, size: usize) -> Vec<Self> {
+        let claimed = Self::claim(sets, size);
+        if claimed.len() == sets {
+            return claimed;
+        }
+        let all = allowed();
+        let mut in_turn = all.iter().copied().cycle();
+        let share = |_| Self {
+            numbers: in_turn.by_ref().take(size.min(all.len())).collect(),
+            ..Self::default()
+        };
+        (0..sets).map(share).collect()
+    }
+
+    /// Keeps the calling thread, and every process that it starts, on these cores.
+    pub(crate) fn pin_this_thread(&self) -> Result<(), Error> {
+        let mut set = CpuSet::new();
+        self.numbers.iter().for_each(|&core| set.set(core));
+        sched_setaffinity(None, &set).map_err(|e| Error::host("pin a game to its cores", &e.into()))
+    }
+}

@@ -1,0 +1,75 @@
+//! An engine's processes as they were last seen, and what they have used.
+
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use rustix::process::Pid;
+
+use super::procfs;
+use crate::process::backend::reading::{Reading, Scheduling, Thread};
+
+/// The longest wait for frozen processes to stop.
+const FREEZING: Duration = Duration::from_millis(500);
+
+/// The machine's cores, as against those of a thread that has been pinned.
+static CORES: LazyLock<u32> = LazyLock::new(|| {
+    let allowed = rustix::thread::sched_getaffinity(Some(rustix::process::getpid()));
+    allowed.map_or(1, |cores| cores.count().max(1))
+});
+
+#[derive(Default)]
+pub(super) struct Family {
+    members: Vec<Pid>,
+    /// How many threads they had at the last reading.
+    threads: usize,
+}
+
+impl Family {
+    /// Finds out what the scheduler has done with `members`, who were given `cores` to use at once.
+    pub(super) fn read(members: Vec<Pid>, cores: u32) -> (Self, Reading) {
+        // The state comes first: the wait of a thread that is asleep by then has been counted.
+        let thread = |pid, id| {
+            let (runnable, sleeps) = procfs::wakefulness(pid, id);
+            Thread { id: number(id), runnable, sleeps, scheduling: Scheduling::of(pid, id) }
+        };
+        let threads = |pid| procfs::threads(pid).map(|id| thread(pid, id)).collect();
+        let reading = Reading {
+            processes: members.iter().map(|&pid| (number(pid), threads(pid))).collect(),
+            cpu: members.iter().filter_map(|&pid| procfs::cpu_time(pid)).sum(),
+            cores,
+            arbiter: Scheduling::of_this_thread(),
+            crowding: 2 * procfs::others_runnable() / *CORES,
+        };
+        let threads = reading.processes.iter().map(|(_, threads)| threads.len()).sum();
+        (Self { members, threads }, reading)
+    }
+
+    /// Waits for a freeze to take hold. One thread must get a core to act on the signal, and until
+    /// then any others would go on computing, on the opponent's time.
+    pub(super) fn await_stillness(&self) {
+        if self.threads > 1 {
+            let deadline = Instant::now() + FREEZING;
+            while is_any_runnable(&self.members) && Instant::now() < deadline {
+                std::thread::sleep(Duration::from_micros(100));
+            }
+        }
+    }
+
+    pub(super) fn cpu_time(&self) -> Option<Duration> {
+        self.members.iter().filter_map(|&pid| procfs::cpu_time(pid)).reduce(|a, b| a + b)
+    }
+
+    /// The most memory that each has held, added up.
+    pub(super) fn peak_memory_kb(&self) -> Option<u64> {
+        self.members.iter().filter_map(|&pid| procfs::holdings(pid).peak_kb).reduce(|a, b| a + b)
+    }
+}
+
+/// Whether any thread of `processes` is running or waiting for a core.
+pub(super) fn is_any_runnable(processes: &[Pid]) -> bool {
+    processes.iter().any(|&pid| procfs::threads(pid).any(|id| procfs::wakefulness(pid, id).0))
+}
+
+pub(super) fn number(pid: Pid) -> u32 {
+    pid.as_raw_pid().cast_unsigned()
+}

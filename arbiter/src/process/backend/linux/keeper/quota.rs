@@ -1,0 +1,53 @@
+//! Holding an engine's processes to what they may have, by looking at them again and again.
+//!
+//! The kernel's own limits will not do: the one on address space stops Java and Node from starting,
+//! and the one on processes counts all of a user's and ignores root.
+
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use super::scratch::Scratch;
+use crate::process::backend::linux::procfs::{Holdings, self};
+use crate::process::confinement::{Excess, Quota};
+
+/// The time between two looks.
+pub(super) const INTERVAL: Duration = Duration::from_millis(10);
+
+impl Quota {
+    /// How `processes` pass this quota, if they do.
+    pub(super) fn excess(&self, processes: &[Pid], scratch: Option<&Scratch>) -> Option<Excess> {
+        if let Some(limit) = self.processes.filter(|&limit| processes.len() as u64 > limit) {
+            return Some(Excess::Processes { limit });
+        }
+        let holdings: Vec<Holdings> = processes.iter().map(|&pid| procfs::holdings(pid)).collect();
+        let threads: u64 = holdings.iter().map(|held| held.threads).sum();
+        if let Some(limit) = self.threads.filter(|&limit| threads > limit) {
+            return Some(Excess::Threads { limit });
+        }
+        if let Some(limit_mb) = self.memory_mb {
+            let held_mb = memory_kb(processes, &holdings, limit_mb << 10).div_ceil(1024);
+            if held_mb > limit_mb {
+                return Some(Excess::Memory { held_mb, limit_mb });
+            }
+        }
+        let (limit_mb, limit_files) = self.scratch_mb.zip(self.scratch_files)?;
+        let fits = scratch?.fits(limit_mb << 20, limit_files, processes);
+        (!fits).then_some(Excess::Scratch { limit_mb, limit_files })
+    }
+}
+
+/// The memory of `processes`, exact only where that matters to `limit_kb`.
+fn memory_kb(processes: &[Pid], holdings: &[Holdings], limit_kb: u64) -> u64 {
+    let mut together: u64 = holdings.iter().map(|held| held.resident_kb).sum();
+    // That sum counts the pages that a fork shares once for each process.
+    if together > limit_kb && processes.len() > 1 {
+        let share = |(&pid, held): (&Pid, &Holdings)| {
+            procfs::proportional_kb(pid)
+                .unwrap_or_else(|| procfs::holdings(pid).resident_kb.min(held.resident_kb))
+        };
+        together = processes.iter().zip(holdings).map(share).sum();
+    }
+    // A peak shows what came and went between two looks.
+    holdings.iter().filter_map(|held| held.peak_kb).fold(together, u64::max)
+}

@@ -1,0 +1,179 @@
+//! The keeper's own process: its loop, starting an engine, and ending all that came of one.
+
+use std::io::{self, Read};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+use rustix::process::{self, Pid, Signal, WaitOptions};
+use rustix::thread::{CpuSet, sched_setaffinity};
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+use super::channel::Channel;
+use super::order::{Order, Report};
+use super::quota::INTERVAL;
+use super::scratch::Scratch;
+use crate::process::backend::linux::{procfs, sandbox};
+use crate::process::{os};
+use crate::process::confinement::{Confinement, Quota};
+
+/// How long killed processes may take to go. One that is stuck in the kernel is then left behind.
+const REAP_LIMIT: Duration = Duration::from_secs(10);
+
+/// Serves as a keeper on stdin, until the arbiter has gone.
+pub(crate) fn keep() -> io::Result<()> {
+    // SAFETY: nothing in this process owns a descriptor above 2 yet. Those that the arbiter's own
+    // parent left open must not reach an engine.
+    unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) };
+    process::set_child_subreaper(Some(process::getpid()))?;
+    let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned()?.into());
+    let mut signals = catch_signals()?;
+    let mut ward: Option<Ward> = None;
+    loop {
+        let next_look = ward.as_ref().and_then(|ward| ward.next_look);
+        let timeout = next_look.and_then(|at| Timespec::try_from(at - Instant::now()).ok());
+        let mut polled = [&channel.socket, &signals].map(|fd| PollFd::new(fd, PollFlags::IN));
+        match poll(&mut polled, timeout.as_ref()) {
+            Ok(_) | Err(Errno::INTR) => {}
+            Err(error) => return Err(error.into()),
+        }
+        let signalled = signals.read(&mut [0; 256]).is_ok();
+        if let Some(report) = ward.as_mut().and_then(|ward| ward.look(signalled)) {
+            channel.send(&report, &[])?;
+        }
+        while let Some(order) = channel.try_receive()? {
+            ward = None;
+            let report = match order {
+                Order::Clear => Report::Cleared,
+                Order::Start { path, args, dir, confinement } => {
+                    let mut command = Command::new(path);
+                    command.args(args).current_dir(dir);
+                    match Ward::start(command, *confinement, std::mem::take(&mut channel.passed)) {
+                        Ok(new) => Report::Started { pid: ward.insert(new).leader.as_raw_pid() },
+                        Err(refusal) => refusal,
+                    }
+                }
+            };
+            channel.send(&report, &[])?;
+        }
+    }
+}
+
+/// A socket that can be read after each signal. None of them ends a keeper: only its work does.
+fn catch_signals() -> io::Result<UnixStream> {
+    let (read, write) = UnixStream::pair()?;
+    read.set_nonblocking(true)?;
+    for signal in [SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
+        signal_hook::low_level::pipe::register(signal, write.try_clone()?)?;
+    }
+    // SAFETY: the action is read into a valid place, and set again with one more flag. Without
+    // that, each freezing and thawing of the engine would wake this process.
+    unsafe {
+        let mut action = MaybeUninit::<libc::sigaction>::zeroed().assume_init();
+        libc::sigaction(SIGCHLD, std::ptr::null(), &mut action);
+        action.sa_flags |= libc::SA_NOCLDSTOP;
+        libc::sigaction(SIGCHLD, &action, std::ptr::null_mut());
+    }
+    Ok(read)
+}
+
+/// An engine in the keeper's care. Dropping it ends all its processes.
+struct Ward {
+    leader: Pid,
+    exited: bool,
+    quota: Quota,
+    next_look: Option<Instant>,
+    scratch: Option<Scratch>,
+}
+
+impl Ward {
+    fn start(
+        mut command: Command,
+        terms: Confinement,
+        streams: Vec<OwnedFd>,
+    ) -> Result<Self, Report> {
+        let unconfined = |why| Report::Unconfined { why };
+        let Confinement { environment, cores, quota, sandbox } = terms;
+        let Ok([stdin, stdout, stderr]) = <[OwnedFd; 3]>::try_from(streams) else {
+            return Err(unconfined("a keeper has run out of file descriptors".into()));
+        };
+        command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(0);
+        if !cores.is_empty() {
+            let mut set = CpuSet::new();
+            cores.iter().for_each(|&core| set.set(core));
+            // SAFETY: it is one system call.
+            unsafe { command.pre_exec(move || Ok(sched_setaffinity(None, &set)?)) };
+        }
+        let mut scratch = None;
+        if let Some(profile) = sandbox {
+            let made = Scratch::new().map_err(|e| format!("cannot make a scratch folder: {e}"));
+            let folder = scratch.insert(made.map_err(unconfined)?).path();
+            // SAFETY: a keeper has only this thread.
+            unsafe { profile.impose(&mut command, folder) }.map_err(unconfined)?;
+        }
+        let folder = scratch.as_ref().map(|s| s.path().to_string_lossy()).unwrap_or_default();
+        let placed = |(name, value): (_, String)| (name, value.replace("$SCRATCH", &folder));
+        let child = command.envs(environment.into_iter().map(placed)).spawn().map_err(|error| {
+            match sandbox::explain_refusal(&error) {
+                Some(why) => unconfined(why),
+                None => Report::Unlaunched { errno: error.raw_os_error() },
+            }
+        })?;
+        let next_look = (quota != Quota::default()).then(|| Instant::now() + INTERVAL);
+        Ok(Self { leader: Pid::from_child(&child), exited: false, quota, next_look, scratch })
+    }
+
+    /// Looks for an exit if there was a signal, or else at the quota if that is due.
+    fn look(&mut self, signalled: bool) -> Option<Report> {
+        if signalled {
+            for orphan in procfs::children(process::getpid()) {
+                if orphan != self.leader {
+                    let _ = process::waitpid(Some(orphan), WaitOptions::NOHANG);
+                }
+            }
+            if let Some(exit) = os::exit_of(self.leader).filter(|_| !self.exited) {
+                self.exited = true;
+                return Some(Report::Exited(exit));
+            }
+        }
+        self.next_look.filter(|&due| due <= Instant::now())?;
+        let processes = procfs::descendants(process::getpid());
+        let excess = self.quota.excess(&processes, self.scratch.as_ref());
+        self.next_look = excess.is_none().then(|| Instant::now() + INTERVAL);
+        let excess = excess?;
+        kill([self.leader].into_iter().chain(processes));
+        Some(Report::Exceeded(excess))
+    }
+}
+
+impl Drop for Ward {
+    fn drop(&mut self) {
+        kill([self.leader]);
+        let deadline = Instant::now() + REAP_LIMIT;
+        let mut pause = Duration::from_micros(50);
+        // The error is that no child is left.
+        while let Ok(reaped) = process::wait(WaitOptions::NOHANG) {
+            if reaped.is_none() && Instant::now() > deadline {
+                break;
+            } else if reaped.is_none() {
+                // Each death hands down its orphans, so only children need be looked for.
+                kill(procfs::children(process::getpid()));
+                std::thread::sleep(pause);
+                pause = INTERVAL.min(pause * 3 / 2);
+            }
+        }
+    }
+}
+
+/// Kills each of `processes`, and the group that it leads if it has made one.
+fn kill(processes: impl IntoIterator<Item = Pid>) {
+    for pid in processes {
+        let _ = process::kill_process_group(pid, Signal::KILL);
+        let _ = process::kill_process(pid, Signal::KILL);
+    }
+}

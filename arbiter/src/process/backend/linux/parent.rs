@@ -1,0 +1,81 @@
+//! Who starts a process and ends it: a keeper, or failing that the arbiter itself.
+
+use std::os::fd::{AsFd, OwnedFd};
+use std::sync::Arc;
+
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use super::keeper::{Keeper, Keepers};
+use super::procfs;
+use crate::error::{Error, refuse};
+use crate::process::exit::{Exit};
+use crate::process::os::{Group};
+use crate::process::program::{Program};
+use crate::process::confinement::{Confinement, Excess, Quota};
+
+/// Why there would be no keeper for what needs one.
+pub(crate) const WITHOUT_KEEPER: &str =
+    "the sandbox, and limits on memory and cores, need Host::with_keeper";
+
+/// The parent of a process that leads its own group. It leaves that unreaped until its end, so
+/// that the id stays the process's own.
+pub(super) enum Parent {
+    Keeper(Keeper),
+    /// The group is gone once it has been ended.
+    Arbiter(Option<Group>),
+}
+
+impl Parent {
+    pub(super) fn start(
+        program: &Program,
+        terms: &Confinement,
+        streams: [OwnedFd; 3],
+        keepers: Option<&Arc<Keepers>>,
+    ) -> Result<(Self, Pid), Error> {
+        if let Some(keepers) = keepers {
+            let streams = streams.each_ref().map(AsFd::as_fd);
+            let (keeper, pid) = keepers.start(program, terms, streams)?;
+            return Ok((Self::Keeper(keeper), pid));
+        } else if terms.sandbox.is_some() || terms.quota != Quota::default() || !terms.cores.is_empty() {
+            refuse!("{WITHOUT_KEEPER}");
+        }
+        let [stdin, stdout, stderr] = streams;
+        let mut command = program.command(&terms.environment);
+        let group = Group::spawn(command.stdin(stdin).stdout(stdout).stderr(stderr));
+        let group = group.map_err(|error| program.launch_error(&error, false))?;
+        let pid = Pid::from_child(&group.leader);
+        Ok((Self::Arbiter(Some(group)), pid))
+    }
+
+    /// How the process ended, if it has.
+    pub(super) fn exit(&mut self) -> Option<Exit> {
+        match self {
+            Self::Keeper(keeper) => keeper.exit(),
+            Self::Arbiter(group) => group.as_mut()?.exit(),
+        }
+    }
+
+    /// What it was killed for, as of the last look at its [`exit`](Self::exit).
+    pub(super) fn excess(&self) -> Option<Excess> {
+        if let Self::Keeper(keeper) = self { keeper.excess } else { None }
+    }
+
+    /// The process with the id `pid`, and all that have come of it.
+    pub(super) fn family(&self, pid: Pid) -> Vec<Pid> {
+        let keeper = if let Self::Keeper(keeper) = self { keeper.pid() } else { None };
+        let kept = keeper.map(procfs::descendants).filter(|family| !family.is_empty());
+        kept.unwrap_or_else(|| [vec![pid], procfs::descendants(pid)].concat())
+    }
+
+    /// Kills the process with the id `pid` and all that can be found of its family.
+    pub(super) fn end(&mut self, pid: Pid) {
+        match self {
+            Self::Keeper(keeper) => {
+                // There may be nothing left to kill.
+                let _ = kill_process_group(pid, Signal::KILL);
+                keeper.clear();
+            }
+            Self::Arbiter(group) => *group = None,
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! The system calls behind a child: its pipes, waiting on them, and freezing its group.
+
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use super::family::{self, Family};
+use super::keeper::Keepers;
+use super::parent::Parent;
+use crate::process::backend::pipes::{Output, Pipes};
+use crate::process::backend::reading::{Reading};
+use crate::error::{Error};
+use crate::process::exit::{Exit};
+use crate::process::program::{Program};
+use crate::process::confinement::{Confinement, Excess};
+
+impl Output {
+    /// The arbiter's end, if it has one, and the process's.
+    fn open(self) -> io::Result<(Option<PipeReader>, OwnedFd)> {
+        if self == Self::Shown {
+            return Ok((None, io::stderr().as_fd().try_clone_to_owned()?));
+        }
+        let (ours, theirs) = io::pipe()?;
+        ioctl_fionbio(&ours, true)?;
+        Ok((Some(ours), theirs.into()))
+    }
+}
+
+/// A process that leads its own group. A pipe is `None` once it is closed.
+pub(crate) struct Process {
+    parent: Parent,
+    /// Gone once it has been ended, when the id may be somebody else's.
+    pid: Option<Pid>,
+    /// Whether it is frozen, if it ever is.
+    frozen: Option<bool>,
+    cores: u32,
+    known: Family,
+    pub(crate) stdin: Option<PipeWriter>,
+    pub(crate) stdout: Option<PipeReader>,
+    pub(crate) stderr: Option<PipeReader>,
+}
+
+impl Process {
+    pub(crate) fn spawn(
+        program: &Program,
+        terms: &Confinement,
+        output: Output,
+        keepers: Option<&Arc<Keepers>>,
+    ) -> Result<Self, Error> {
+        let failed = |error| Error::host("make a pipe", &error);
+        let (theirs, stdin) = io::pipe().map_err(failed)?;
+        ioctl_fionbio(&stdin, true).map_err(|error| failed(error.into()))?;
+        let (stdout, their_stdout) = output.open().map_err(failed)?;
+        let (stderr, their_stderr) = output.open().map_err(failed)?;
+        let streams = [theirs.into(), their_stdout, their_stderr];
+        let (parent, pid) = Parent::start(program, terms, streams, keepers)?;
+        let frozen = terms.sandbox.is_some().then_some(false);
+        let (cores, known) = (terms.cores.len() as u32, Family::default());
+        Ok(Self { parent, pid: Some(pid), frozen, cores, known, stdin: Some(stdin), stdout, stderr })
+    }
+
+    fn pipes(&self) -> [Option<BorrowedFd<'_>>; 3] {
+        [
+            self.stdin.as_ref().map(AsFd::as_fd),
+            self.stdout.as_ref().map(AsFd::as_fd),
+            self.stderr.as_ref().map(AsFd::as_fd),
+        ]
+    }
+
+    /// Makes stdin count as full, to [`wait`](Self::wait), until everything in it has been read.
+    pub(crate) fn narrow_stdin(&self) -> io::Result<()> {
+        let one_page = |stdin| rustix::pipe::fcntl_setpipe_size(stdin, rustix::param::page_size());
+        Ok(self.stdin.as_ref().map(one_page).transpose().map(drop)?)
+    }
+
+    /// Writes as much as fits. If nobody can read it any more, stdin is closed.
+    pub(crate) fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let Some(stdin) = &self.stdin else { return Ok(0) };
+        rustix::io::write(stdin, bytes).or_else(|error| match error {
+            Errno::AGAIN | Errno::INTR => Ok(0),
+            Errno::PIPE => {
+                self.stdin = None;
+                Ok(0)
+            }
+            _ => Err(error.into()),
+        })
+    }
+
+    /// Waits until one of the `wanted` pipes is ready or closed, and says which are.
+    pub(crate) fn wait(&self, wanted: Pipes, timeout: Duration) -> io::Result<Pipes> {
+        let wanted = [wanted.stdin, wanted.stdout, wanted.stderr];
+        let unused = io::stdin();
+        let mut polled = [(); 3].map(|()| PollFd::new(&unused, PollFlags::empty()));
+        let mut slots = [None; 3];
+        let mut count = 0;
+        for (index, pipe) in self.pipes().into_iter().enumerate() {
+            if let Some(pipe) = pipe.filter(|_| wanted[index]) {
+                let flags = if index == 0 { PollFlags::OUT } else { PollFlags::IN };
+                polled[count] = PollFd::from_borrowed_fd(pipe, flags);
+                slots[index] = Some(count);
+                count += 1;
+            }
+        }
+        let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+        match poll(&mut polled[..count], Some(&timeout)) {
+            Ok(_) | Err(Errno::INTR) => {}
+            Err(error) => return Err(error.into()),
+        }
+        let [stdin, stdout, stderr] =
+            slots.map(|slot| slot.is_some_and(|slot| !polled[slot].revents().is_empty()));
+        Ok(Pipes { stdin, stdout, stderr })
+    }
+
+    /// How the process ended, if it has.
+    pub(crate) fn exit(&mut self) -> Option<Exit> {
+        self.pid.and_then(|_| self.parent.exit())
+    }
+
+    /// What it was killed for, as of the last look at its [`exit`](Self::exit).
+    pub(crate) fn excess(&self) -> Option<Excess> {
+        self.parent.excess()
+    }
+
+    /// Whether [`end`](Self::end) has been called.
+    pub(crate) fn is_ended(&self) -> bool {
+        self.pid.is_none()
+    }
+
+    /// How much of what was written the process has yet to read.
+    pub(crate) fn unread_bytes(&self) -> u64 {
+        self.stdin.as_ref().and_then(|stdin| ioctl_fionread(stdin).ok()).unwrap_or(0)
+    }
+
+    /// Waits until what it has written to stderr so far can be read, as here it always can.
+    pub(crate) fn await_stderr(&self) {}
+
+    fn members(&self) -> Vec<Pid> {
+        self.pid.map(|pid| self.parent.family(pid)).unwrap_or_default()
+    }
+
+    /// Its id, and that of every process that has come of it.
+    pub(crate) fn family(&self) -> Vec<u32> {
+        self.members().into_iter().map(family::number).collect()
+    }
+
+    /// What the scheduler has done with its family so far.
+    pub(crate) fn take_reading(&mut self) -> Reading {
+        let reading;
+        (self.known, reading) = Family::read(self.members(), self.cores);
+        reading
+    }
+
+    /// Whether any of its threads is running or waiting for a core, if the system can tell.
+    pub(crate) fn is_runnable(&self) -> Option<bool> {
+        Some(family::is_any_runnable(&self.members()))
+    }
+
+    /// The processor time of the processes that the last reading found.
+    pub(crate) fn cpu_time(&self) -> Option<Duration> {
+        self.known.cpu_time()
+    }
+
+    /// The most memory that each of those has held, added up.
+    pub(crate) fn peak_memory_kb(&self) -> Option<u64> {
+        self.known.peak_memory_kb()
+    }
+
+    /// Stops its whole group, if it is in the sandbox.
+    pub(crate) fn freeze(&mut self) {
+        if self.frozen.is_some() {
+            self.set_frozen(true, Signal::STOP);
+            self.known.await_stillness();
+        }
+    }
+
+    pub(crate) fn thaw(&mut self) {
+        self.set_frozen(false, Signal::CONT);
+    }
+
+    fn set_frozen(&mut self, frozen: bool, signal: Signal) {
+        if let Some(pid) = self.pid.filter(|_| self.frozen == Some(!frozen)) {
+            self.frozen = Some(frozen);
+            // A group that has gone shows as the end of its pipes.
+            let _ = kill_process_group(pid, signal);
+        }
+    }
+
+    /// Kills the process and its family, and waits until they have gone.
+    pub(crate) fn end(&mut self) {
+        if let Some(pid) = self.pid.take() {
+            self.parent.end(pid);
+            (self.stdin, self.known) = (None, Family::default());
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.end();
+    }
+}

@@ -1,0 +1,69 @@
+//! What only Linux's back end can do, as it answers when there is none.
+
+use std::io;
+use std::sync::Arc;
+
+use crate::error::{Error};
+use crate::process::program::{Program};
+
+pub(crate) const WITHOUT_KEEPER: &str = "the sandbox and the limit on memory are Linux only.\n\
+    Use Linux (on Windows, WSL 2). Or, for code that you trust, leave out --sandbox and --memory; \
+    in a tournament file, set sandbox = false and no memory.";
+
+/// There never are any.
+pub(crate) enum Keepers {}
+
+impl Keepers {
+    pub(crate) fn new(_: Program) -> Option<Arc<Self>> {
+        None
+    }
+
+    pub(crate) fn program(&self) -> &Program {
+        match *self {}
+    }
+}
+
+pub(crate) fn keep(_: &[String]) -> io::Result<()> {
+    Err(io::Error::new(io::ErrorKind::Unsupported, "a keeper is Linux only"))
+}
+
+/// No core can be given to a job.
+#[derive(Default)]
+pub(crate) struct Cores {
+    pub(crate) numbers: Vec<usize>,
+}
+
+impl Cores {
+    pub(crate) fn claim(_sets: usize, _size: usize) -> Vec<Self> {
+        Vec::new()
+    }
+
+    pub(crate) fn spread(sets: usize, _size: usize) -> Vec<Self> {
+        std::iter::repeat_with(Self::default).take(sets).collect()
+    }
+
+    pub(crate) fn pin_this_thread(&self) -> Result<(), Error> {
+        Err(Error::Host("pinning is Linux only".into()))
+    }
+}
+
+pub(crate) fn allowed_cores() -> Vec<usize> {
+    Vec::new()
+}
+
+pub(crate) fn tells_waits() -> bool {
+    false
+}
+
+/// No shortage of the machine's is known of, by this or the next two.
+pub(crate) fn room(_memory_mb: u64) -> Option<(u64, &'static str)> {
+    None
+}
+
+pub(crate) fn has_threads_to_spare() -> bool {
+    true
+}
+
+pub(crate) fn memory_kills() -> Option<u64> {
+    None
+}

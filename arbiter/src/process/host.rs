@@ -1,0 +1,120 @@
+//! What every game on this machine shares.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::backend::{self, Keepers, WITHOUT_KEEPER};
+use super::interrupt::Interrupt;
+use super::os;
+use super::program::Program;
+use crate::error::{Error, refuse};
+use crate::monitor::Monitor;
+
+/// The surroundings of a game: who hears how it is going, what can stop it, and what starts engines.
+#[derive(Clone)]
+pub struct Host {
+    pub(crate) monitor: Arc<dyn Monitor>,
+    pub(crate) interrupt: Interrupt,
+    /// The time for each build. With none, what is not built already cannot play.
+    pub(crate) build_limit: Option<Duration>,
+    pub(crate) keepers: Option<Arc<Keepers>>,
+    /// What no sandboxed engine may read unless it is its own: the run's folder, and its rivals.
+    pub(crate) secrets: Arc<[PathBuf]>,
+    /// The one of those that is the run's folder, which is never an engine's own.
+    pub(crate) run_folder: Option<PathBuf>,
+    /// Whether this job shares one core with its engines, and their logs matter only at a fault.
+    pub(crate) allows_haste: bool,
+    /// The cores that this job has been given, if any.
+    own_cores: Arc<[usize]>,
+}
+
+impl Host {
+    /// Prepares this process to be a parent: if it was ignoring SIGCHLD, it no longer does.
+    ///
+    /// Without a [keeper](Self::with_keeper), each engine's process group is ended after its game,
+    /// but there is no sandbox and no limit on memory or cores.
+    pub fn new(monitor: Arc<dyn Monitor>, interrupt: Interrupt) -> Self {
+        os::heed_children();
+        Self {
+            monitor,
+            interrupt,
+            build_limit: Some(Duration::from_secs(300)),
+            keepers: None,
+            secrets: Arc::default(),
+            run_folder: None,
+            allows_haste: false,
+            own_cores: Arc::default(),
+        }
+    }
+
+    /// The same host, starting engines through `program`, which calls [`keep`]. Only Linux has keepers;
+    /// elsewhere this changes nothing.
+    #[must_use]
+    pub fn with_keeper(self, program: Program) -> Self {
+        Self { keepers: Keepers::new(program), ..self }
+    }
+
+    /// The same host, with this long for each engine's build in place of five minutes.
+    #[must_use]
+    pub fn with_build_limit(self, build_limit: Duration) -> Self {
+        Self { build_limit: Some(build_limit), ..self }
+    }
+
+    pub(crate) fn without_builds(&self) -> Self {
+        Self { build_limit: None, ..self.clone() }
+    }
+
+    /// What stops its games.
+    pub fn interrupt(&self) -> &Interrupt {
+        &self.interrupt
+    }
+
+    /// The same host, with an interrupt that follows this one's and can also be raised alone.
+    #[must_use]
+    pub fn for_game(&self) -> Self {
+        Self { interrupt: self.interrupt.child(), ..self.clone() }
+    }
+
+    /// The same host, keeping `rivals` and the folder of the `run` from sandboxed engines.
+    pub(crate) fn with_secrets<'a>(
+        &self,
+        rivals: impl IntoIterator<Item = &'a Path>,
+        run: Option<&'a Path>,
+    ) -> Self {
+        let real = |path: &Path| path.canonicalize().ok();
+        let secrets = rivals.into_iter().chain(run).filter_map(real).collect();
+        Self { secrets, run_folder: run.and_then(real), ..self.clone() }
+    }
+
+    /// The host for one job. Its keepers are its own, so that they stay near its `cores`.
+    pub(crate) fn for_job(&self, cores: &[usize]) -> Self {
+        let keepers = self.keepers.as_ref().and_then(|all| Keepers::new(all.program().clone()));
+        Self { keepers, own_cores: cores.into(), ..self.clone() }
+    }
+
+    /// The cores for an engine that is to have `count`.
+    pub(crate) fn cores(&self, count: usize) -> Vec<usize> {
+        let all = if self.own_cores.is_empty() {
+            backend::allowed_cores()
+        } else {
+            self.own_cores.to_vec()
+        };
+        all.into_iter().take(count).collect()
+    }
+
+    pub(crate) fn require_keepers(&self) -> Result<&Arc<Keepers>, Error> {
+        match &self.keepers {
+            Some(keepers) => Ok(keepers),
+            None => refuse!("{WITHOUT_KEEPER}"),
+        }
+    }
+}
+
+/// Does what the library wants of the program that was given to
+/// [`Host::with_keeper`]. That must do nothing but call this, with the
+/// arguments that follow its own.
+pub fn keep(arguments: &[String]) -> io::Result<()> {
+    backend::keep(arguments)
+}

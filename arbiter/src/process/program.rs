@@ -1,0 +1,89 @@
+//! A command that is ready to run, and what it means when it will not start.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::os::{self, is_executable};
+use crate::error::Error;
+
+/// An executable, its arguments and the folder that it runs in. No shell is involved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Program {
+    pub(crate) path: PathBuf,
+    pub(crate) args: Vec<OsString>,
+    pub(crate) dir: PathBuf,
+}
+
+impl Program {
+    /// A program that runs in the current folder.
+    pub fn new(path: impl Into<PathBuf>, args: impl IntoIterator<Item: Into<OsString>>) -> Self {
+        Self {
+            path: path.into(),
+            args: args.into_iter().map(Into::into).collect(),
+            dir: ".".into(),
+        }
+    }
+
+    /// Its command, with more variables in the `environment`.
+    pub(crate) fn command(&self, environment: &[(String, String)]) -> Command {
+        let mut command = Command::new(&self.path);
+        command.args(&self.args).current_dir(&self.dir).envs(environment.iter().cloned());
+        command
+    }
+
+    /// Has it name the file `new` wherever it names `old`.
+    pub(crate) fn replace(&mut self, old: &Path, new: &Path) {
+        if self.path == old {
+            self.path = new.into();
+        } else if let Some(argument) = self.args.iter_mut().find(|argument| *argument == old) {
+            *argument = new.into();
+        }
+    }
+
+    /// The canonical path of each file that it names.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let named = self.args.iter().map(|word| self.dir.join(word)).chain([self.path.clone()]);
+        named.filter_map(|path| path.canonicalize().ok()).collect()
+    }
+
+    /// Whose failure it is that the system would not start this program.
+    pub(crate) fn launch_error(&self, cause: &io::Error, sandboxed: bool) -> Error {
+        use io::ErrorKind::{
+            ArgumentListTooLong, InvalidFilename, NotADirectory, NotFound, PermissionDenied,
+        };
+        let path = self.path.display();
+        let fix = match (cause.kind(), cause.raw_os_error()) {
+            (_, None) => "Check its command line.",
+            (NotFound, _) if self.path.exists() => {
+                "The file exists but the loader that it names does not, so it was built for \
+                 another system. Build it again on this machine."
+            }
+            (NotFound | NotADirectory, _) | (_, Some(os::LINK_LOOP)) => {
+                "Check that it is still there."
+            }
+            (_, Some(code)) if os::NOT_A_PROGRAM.contains(&code) => {
+                "It is damaged, or was built for another machine. Build it again on this one."
+            }
+            (PermissionDenied, _) if sandboxed && is_executable(&self.path) => {
+                "In the sandbox an engine runs only its own files and known interpreters. Whoever \
+                 runs the match can grant more with read=PATH."
+            }
+            (PermissionDenied, _) => {
+                "Check its permissions, and that its file system is not mounted noexec."
+            }
+            (ArgumentListTooLong | InvalidFilename, _) => "Shorten its command line.",
+            _ => return Error::host(format!("start {path}"), cause),
+        };
+        Error::User(format!("cannot start {path}: {cause}\n{fix}"))
+    }
+}
+
+/// Where a program without a slash in its name is on the PATH.
+pub fn on_path(name: &str) -> Option<PathBuf> {
+    let path = std::env::var_os("PATH").filter(|_| !name.contains(std::path::is_separator))?;
+    let folders: Vec<PathBuf> = std::env::split_paths(&path).collect();
+    let found = os::candidates(name, &folders).into_iter().find(|path| is_executable(path))?;
+    std::path::absolute(found).ok()
+}

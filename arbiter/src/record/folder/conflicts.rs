@@ -1,0 +1,92 @@
+//! Which changes to a run's terms its games rule out, in words.
+
+use std::time::Duration;
+
+use bot_arbiter_games::Rules;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::manifest::Manifest;
+use crate::config::{Entry, Limits, Settings, openings_file, show_duration};
+use crate::schedule::pairs_freely;
+
+const RULES_CHANGED: &str = "the rules program has changed since its games were played, and games \
+    under two sets of rules cannot be counted together. To continue, put the old program back";
+
+impl Manifest {
+    /// The changes from `self` to `new` that would make old and new games unlike each other.
+    pub(super) fn conflicts(&self, new: &Self, rules: &dyn Rules) -> Vec<String> {
+        let mut found = Vec::new();
+        compare("seed", &self.seed.into(), &new.seed.into(), &mut found);
+        let [mut was, is] = [self, new].map(|run| run.settings.with_options_in_force(rules));
+        // A test's cap may come and go. A best-of series that was lengthened would be another.
+        was.games = if was.sprt.is_some() {
+            is.games
+        } else if was.best_of {
+            was.games
+        } else {
+            was.games.max(is.games)
+        };
+        // A Swiss may grow, but not into another way of pairing the rounds that it has played.
+        let method = |rounds: Option<u32>| rounds.map(|r| pairs_freely(r, new.entrants.len()));
+        if method(was.rounds) == method(is.rounds) {
+            was.rounds = was.rounds.max(is.rounds);
+        }
+        // A hash tells a person nothing, so a change to one is put in words.
+        if was.game == is.game && was.rules_version != is.rules_version {
+            found.push(RULES_CHANGED.into());
+        }
+        found.extend(match (&was.openings, &is.openings) {
+            (old, new) if old == new => None,
+            (None, _) => Some("it has no openings, and would have some".into()),
+            (Some(old), _) => Some(format!("its openings are those in {}", openings_file(old))),
+        });
+        let [was, is] = [was, is].map(|settings| Settings {
+            seats: None,
+            rules_version: None,
+            openings: None,
+            ..settings
+        });
+        compare("", &as_value(&was), &as_value(&is), &mut found);
+        let namesake = |entry: &Entry| self.entrants.iter().find(|old| old.name == entry.name);
+        let all_are_new = new.entrants.iter().all(|entry| namesake(entry).is_none());
+        for entry in &new.entrants {
+            // A newcomer may have limits of its own, but a whole new field keeps the run's terms.
+            let like = self.entrants.iter().find(|old| old.limits == entry.limits);
+            let model = like.or(self.entrants.first()).filter(|_| all_are_new);
+            if let Some(old) = namesake(entry).or(model) {
+                found.extend(changed_limits(&old.limits, entry));
+            }
+        }
+        found
+    }
+}
+
+/// How the limits of `entry` differ from the `old` ones.
+pub(super) fn changed_limits(old: &Limits, entry: &Entry) -> Vec<String> {
+    let mut found = Vec::new();
+    compare(&entry.name, &as_value(old), &as_value(&entry.limits), &mut found);
+    found
+}
+
+fn as_value(data: &impl Serialize) -> Value {
+    serde_json::to_value(data).unwrap_or_default()
+}
+
+fn compare(path: &str, old: &Value, new: &Value, found: &mut Vec<String>) {
+    if let (Value::Object(old_fields), Value::Object(new_fields)) = (old, new) {
+        let added = new_fields.keys().filter(|key| !old_fields.contains_key(*key));
+        for key in old_fields.keys().chain(added) {
+            compare(format!("{path} {key}").trim_start(), &old[key], &new[key], found);
+        }
+    } else if old != new {
+        let show = |value: &Value| match value.as_u64() {
+            Some(micros) if path.ends_with("_us") => show_duration(Duration::from_micros(micros)),
+            _ if value.is_null() => "none".into(),
+            _ => value.to_string(),
+        };
+        let key = path.replace("move_us", "move_time");
+        let key = key.trim_end_matches("_us");
+        found.push(format!("{key} was {}, and would be {}", show(old), show(new)));
+    }
+}

@@ -1,0 +1,91 @@
+//! `run.json`: the settings, the seed and the entrants as they now are.
+
+use std::fs;
+use std::io;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::{Entry, Settings};
+use crate::error::{Error, refuse};
+use crate::record::versioned::{self, FORMAT, damaged};
+use crate::schedule::Reckoning;
+use crate::text::text_file;
+
+/// What a run is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Manifest {
+    /// The format's number.
+    pub format: u32,
+    /// The version of the arbiter that last played in it.
+    #[serde(default)]
+    pub arbiter: String,
+    /// The seed that every start and every engine's seed comes from.
+    pub seed: u64,
+    /// What is played.
+    pub settings: Settings,
+    /// Who plays.
+    pub entrants: Vec<Entry>,
+    /// Who was to play, and cannot.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub set_aside: Vec<SetAside>,
+}
+
+/// An engine that does not build or launch. Show its text through [`Inert`](crate::Inert).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SetAside {
+    /// Its name.
+    pub name: String,
+    /// What is wrong with it, in one line or several.
+    pub why: String,
+}
+
+impl Manifest {
+    pub(crate) fn new(seed: u64, settings: Settings, entrants: Vec<Entry>) -> Self {
+        Self {
+            format: FORMAT,
+            arbiter: env!("CARGO_PKG_VERSION").into(),
+            seed,
+            settings,
+            entrants,
+            set_aside: Vec::new(),
+        }
+    }
+
+    /// A reckoning that has counted no game yet.
+    pub(crate) fn reckoning(&self) -> Reckoning {
+        Reckoning::new(&self.settings, &self.entrants, self.seed)
+    }
+
+    pub(super) fn read(path: &Path) -> Result<Option<Self>, Error> {
+        match fs::read(path) {
+            Ok(bytes) => {
+                let run =
+                    versioned::parse(&bytes, damaged).map_err(Error::User).and_then(Self::checked);
+                run.map(Some).map_err(|error| error.about(path.display()))
+            }
+            Err(e)
+                if matches!(e.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
+            {
+                Ok(None)
+            }
+            Err(error) => refuse!("cannot read {}: {error}", path.display()),
+        }
+    }
+
+    fn checked(self) -> Result<Self, Error> {
+        let staff = self.entrants.iter().filter(|entry| entry.staff).count();
+        self.settings.check()?;
+        self.settings.check_field(self.entrants.len(), staff).map(|()| self)
+    }
+
+    /// Replaces the file at `path` in one step.
+    pub(super) fn write(&self, path: &Path) -> Result<(), Error> {
+        let json = serde_json::to_string_pretty(self).map_err(io::Error::from);
+        let json =
+            json.map_err(|error| Error::host(format!("write {}", path.display()), &error))?;
+        text_file::replace(path, &(json + "\n"))
+    }
+}

@@ -1,0 +1,161 @@
+//! A run's folder, which is the truth that standings, resuming and verifying are derived from.
+
+mod conflicts;
+
+mod journal;
+mod manifest;
+mod scores;
+mod summary;
+mod writer;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+pub(crate) use self::journal::Line;
+pub use self::manifest::{Manifest, SetAside};
+pub use self::summary::GameSummary;
+pub use self::writer::Destination;
+pub(crate) use self::writer::Writer;
+use super::Record;
+use crate::config::{Openings, openings_file};
+use crate::error::{Error, refuse};
+use crate::schedule::{Fixture, Reckoning, Scores, Shard};
+
+const MANIFEST: &str = "run.json";
+const JOURNAL: &str = "games.jsonl";
+/// Twice what the arbiter ever keeps.
+const MAX_TRANSCRIPT_BYTES: u64 = 1 << 20;
+const MAX_INPUT_BYTES: u64 = 256 << 20;
+
+/// A run's folder, opened for reading. It may still be being played: its games are those that it
+/// held when they were first asked about.
+pub struct Folder {
+    path: PathBuf,
+    manifest: Manifest,
+    journals: Vec<PathBuf>,
+    counted: OnceLock<Result<(Scores, Reckoning), Error>>,
+}
+
+impl Folder {
+    /// Opens the run at `path`.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let Some(manifest) = Manifest::read(&path.join(MANIFEST))? else {
+            refuse!(
+                "{} is not a run: it has no {MANIFEST}.\nGive the folder that a match printed as it ended.",
+                path.display()
+            );
+        };
+        Ok(Self {
+            path: path.into(),
+            manifest,
+            journals: journal::all_in(path),
+            counted: OnceLock::new(),
+        })
+    }
+
+    /// What `run.json` says.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// Which of this many shards have games that are still to be played, in order.
+    #[doc(hidden)]
+    pub fn missing_shards(&self, of: usize) -> Result<Vec<Shard>, Error> {
+        let unfinished = self.counted()?.1.series.iter().filter(|series| series.lacks_games());
+        let mut shards: Vec<_> =
+            unfinished.map(|series| Shard::with_series(series.index, of.max(1))).collect();
+        shards.sort_by_key(|shard| shard.number());
+        shards.dedup();
+        Ok(shards)
+    }
+
+    /// The game with this number in the schedule as it now is.
+    pub fn game(&self, number: u64) -> Result<Record, Error> {
+        let schedule = &self.counted()?.1.schedule;
+        let Some(fixture) = schedule.numbered(number) else {
+            refuse!(
+                "there is no game {number}: this run has games 1 to {}",
+                schedule.last_number()
+            );
+        };
+        self.record(fixture).unwrap_or_else(|| refuse!("game {number} has not been played"))
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The games that count, in schedule order.
+    pub fn games(&self) -> Result<impl Iterator<Item = Result<Record, Error>>, Error> {
+        Ok(self.counted()?.1.fixtures().filter_map(|fixture| self.record(fixture)))
+    }
+
+    pub(crate) fn record(&self, fixture: Fixture) -> Option<Result<Record, Error>> {
+        let score = self.counted().ok()?.0.get(&fixture.id)?;
+        let record = journal::record_at(&self.journals[score.journal as usize], score.offset);
+        let seats = self.manifest.settings.seats();
+        Some(record.map(|record| Record {
+            // Entrants that have come or gone since it was played may have moved it.
+            number: fixture.number,
+            // A tool such as `jq -S` may have put them in another order.
+            players: seats.map(|seat| (seat.into(), record.player(seat).into())).into(),
+            ..record
+        }))
+    }
+
+    pub(crate) fn counted(&self) -> Result<&(Scores, Reckoning), Error> {
+        let count = || {
+            let scores = scores::read(&self.journals, self.manifest.settings.seats())?;
+            let mut reckoning = self.manifest.reckoning();
+            reckoning.conclude(&scores);
+            Ok((scores, reckoning))
+        };
+        self.counted.get_or_init(count).as_ref().map_err(Error::clone)
+    }
+
+    /// The journals, in the order that they are read.
+    pub(crate) fn journals(&self) -> &[PathBuf] {
+        &self.journals
+    }
+
+    /// The openings that the run was played from, unless its copy of them is gone.
+    pub(crate) fn openings(&self) -> Result<Option<Openings>, Error> {
+        let Some(fingerprint) = &self.manifest.settings.openings else {
+            return Ok(Some(Openings::default()));
+        };
+        let name = openings_file(fingerprint);
+        let Some(path) = self.inside(&name) else { return Ok(None) };
+        let openings = Openings::read(&path)?;
+        if openings.fingerprint().as_ref() != Some(fingerprint) {
+            refuse!("{name} does not hold the openings that the run was played from");
+        }
+        Ok(Some(openings))
+    }
+
+    /// The transcript of the engine in the seat called `seat`, if it was kept.
+    pub fn transcript(&self, record: &Record, seat: &str) -> Option<String> {
+        self.log(record, seat, "transcript", MAX_TRANSCRIPT_BYTES)
+    }
+
+    /// The requests that it was sent, if they were kept.
+    pub(crate) fn input(&self, record: &Record, seat: &str) -> Option<String> {
+        self.log(record, seat, "input.jsonl", MAX_INPUT_BYTES)
+    }
+
+    fn log(&self, record: &Record, seat: &str, extension: &str, max_bytes: u64) -> Option<String> {
+        let stem = record.engines.get(seat)?.logs.as_ref()?;
+        let file = File::open(self.inside(&format!("{stem}.{extension}"))?).ok()?;
+        let mut bytes = Vec::new();
+        file.take(max_bytes).read_to_end(&mut bytes).ok()?;
+        Some(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    /// The ordinary file called `name`. A name or a link that leads out of the folder is not
+    /// followed, since the folder may be anybody's.
+    fn inside(&self, name: &str) -> Option<PathBuf> {
+        let path = self.path.join(name).canonicalize().ok()?;
+        (path.starts_with(self.path.canonicalize().ok()?) && path.is_file()).then_some(path)
+    }
+}

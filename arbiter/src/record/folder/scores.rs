@@ -1,0 +1,85 @@
+//! Reading from the journals just as much of each game as schedules and standings need.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use bot_arbiter_games::Seat;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::journal::Line;
+use crate::config::Key;
+use crate::error::{Error, refuse};
+use crate::game::reason;
+use crate::record::versioned::FORMAT;
+use crate::schedule::{Score, Scores};
+
+/// The fields of a record that make its score. Reading only these is three times as quick.
+#[derive(Deserialize)]
+struct Summary<'a> {
+    format: u32,
+    id: &'a str,
+    #[serde(borrow)]
+    start: &'a RawValue,
+    moves: &'a RawValue,
+    winner: Option<String>,
+    reason: String,
+    #[serde(default)]
+    faults: Vec<Culprit>,
+}
+
+#[derive(Deserialize)]
+struct Culprit {
+    seat: String,
+}
+
+impl Score {
+    /// The id and the score of the record on `line`, if that is one of a known format.
+    /// The order of the `seats` comes from the game, since not every tool keeps that of JSON's keys.
+    pub(crate) fn of_line(line: &[u8], seats: [&str; 2]) -> Option<(Key, Self)> {
+        let game: Summary<'_> = serde_json::from_slice(line).ok()?;
+        let seat = |name: &str| Seat::named(name, seats);
+        let mut course = DefaultHasher::new();
+        (game.start.get(), game.moves.get()).hash(&mut course);
+        let score = Self {
+            winner: match &game.winner {
+                Some(name) => Some(seat(name)?),
+                None => None,
+            },
+            faulted: Seat::BOTH
+                .map(|s| game.faults.iter().any(|fault| seat(&fault.seat) == Some(s))),
+            double_forfeit: game.reason == reason::DOUBLE_FORFEIT,
+            course: course.finish(),
+            ..Self::default()
+        };
+        Some((Key::parse(game.id).filter(|_| (1..=FORMAT).contains(&game.format))?, score))
+    }
+}
+
+/// The score of every game in `journals`. Of a game that was played twice, the first line counts.
+pub(super) fn read(journals: &[PathBuf], seats: [&str; 2]) -> Result<Scores, Error> {
+    let mut scores = Scores::new();
+    for (journal, path) in (0..).zip(journals) {
+        let unreadable = Line::each(path, |line| {
+            match Score::of_line(line.bytes, seats) {
+                Some((id, score)) => drop(scores.entry(id).or_insert(Score {
+                    journal,
+                    offset: line.offset,
+                    ..score
+                })),
+                None if line.unfinished => {}
+                None => return ControlFlow::Break((line.number, line.record().err())),
+            }
+            ControlFlow::Continue(())
+        })?;
+        if let Some((number, why)) = unreadable {
+            let why = why.unwrap_or_else(|| "its id or its winner is not valid".into());
+            refuse!(
+                "{}, line {number}: {why}\nDelete that line to have its game played again.",
+                path.display()
+            );
+        }
+    }
+    Ok(scores)
+}

@@ -1,0 +1,108 @@
+//! What a viewer needs of a folder: every game in brief, and a sign of change.
+
+use std::collections::HashMap;
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+use bot_arbiter_games::Seat;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{Folder, Line, MANIFEST, journal};
+use crate::error::{Error, refuse};
+use crate::game::FaultKind;
+
+/// One game without its moves, small enough to hold a million of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GameSummary {
+    /// Its number in the schedule as it now is.
+    pub number: u64,
+    /// The entrant in each seat, as an index into the manifest's.
+    pub entrants: [usize; 2],
+    /// The winning seat.
+    pub winner: Option<Seat>,
+    /// Why it ended.
+    pub reason: Arc<str>,
+    /// The number of moves.
+    pub plies: usize,
+    /// How each seat forfeited, if it did.
+    pub faults: [Option<FaultKind>; 2],
+}
+
+/// The fields of a record that its score leaves out.
+#[derive(Deserialize)]
+struct Particulars {
+    moves: Vec<IgnoredAny>,
+    reason: String,
+    #[serde(default)]
+    faults: Vec<Forfeit>,
+}
+
+#[derive(Deserialize)]
+struct Forfeit {
+    seat: String,
+    reason: FaultKind,
+}
+
+impl Folder {
+    /// A number that changes when the run at `path` does. It reads no file's contents.
+    #[doc(hidden)]
+    pub fn revision(path: &Path) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        for file in journal::all_in(path).into_iter().chain([path.join(MANIFEST)]) {
+            let stamp = fs::metadata(&file).ok().map(|about| (about.len(), about.modified().ok()));
+            (file, stamp).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+
+    /// The games that count, in schedule order, from one pass over the journals.
+    #[doc(hidden)]
+    pub fn summaries(&self) -> Result<Vec<GameSummary>, Error> {
+        let (scores, reckoning) = self.counted()?;
+        let (mut games, mut places) = (Vec::new(), HashMap::new());
+        let unread: Arc<str> = "".into();
+        for fixture in reckoning.fixtures() {
+            let Some(score) = scores.get(&fixture.id) else { continue };
+            places.insert((score.journal, score.offset), games.len());
+            games.push(GameSummary {
+                number: fixture.number,
+                entrants: fixture.seats,
+                winner: score.winner,
+                reason: Arc::clone(&unread),
+                plies: 0,
+                faults: [None; 2],
+            });
+        }
+        let mut reasons: HashMap<String, Arc<str>> = HashMap::new();
+        for (journal, path) in (0..).zip(&self.journals) {
+            let damaged = Line::each(path, |line| {
+                let Some(&place) = places.get(&(journal, line.offset)) else {
+                    return ControlFlow::Continue(());
+                };
+                let found: Particulars = match serde_json::from_slice(line.bytes) {
+                    Ok(found) => found,
+                    Err(error) => return ControlFlow::Break((line.number, error)),
+                };
+                let game = &mut games[place];
+                game.plies = found.moves.len();
+                game.reason =
+                    Arc::clone(reasons.entry(found.reason).or_insert_with_key(|r| r[..].into()));
+                for Forfeit { seat, reason } in found.faults {
+                    if let Some(seat) = Seat::named(&seat, self.manifest.settings.seats()) {
+                        game.faults[seat] = Some(reason);
+                    }
+                }
+                ControlFlow::Continue(())
+            })?;
+            if let Some((number, why)) = damaged {
+                refuse!("{}, line {number}: {why}", path.display());
+            }
+        }
+        Ok(games)
+    }
+}

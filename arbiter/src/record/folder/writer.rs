@@ -1,0 +1,217 @@
+//! Creating a run's folder or taking one up again, and adding games to it.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::ErrorKind;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use bot_arbiter_games::Rules;
+
+use super::conflicts::changed_limits;
+use super::journal::{self, Journal, Line};
+use super::{JOURNAL, MANIFEST, Manifest};
+use crate::config::{Entry, Key, Settings};
+use crate::error::{Error, refuse};
+use crate::process::Log;
+use crate::record::Record;
+use crate::schedule::{Score, Scores, Shard, random_seed};
+use crate::text::numbered;
+
+/// Where a run is kept.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Destination {
+    /// In this folder, continuing the run that it may hold.
+    Folder(PathBuf),
+    /// In a new folder under this one, named after the date and the game.
+    Under(PathBuf),
+}
+
+/// The one writer of a run's folder, or of one attempt at a shard.
+pub(crate) struct Writer {
+    path: PathBuf,
+    journal: Journal,
+    /// Whether the folder was made for this run, and should go again if it stays empty.
+    named_here: bool,
+    /// For a shard, what sets the names of its files apart from those of every other attempt.
+    attempt: String,
+}
+
+impl Writer {
+    /// Makes or opens the folder, and takes its lock.
+    pub(crate) fn open(destination: &Destination, game: &str) -> Result<Self, Error> {
+        let (Destination::Folder(path) | Destination::Under(path)) = destination;
+        fs::create_dir_all(path).map_err(|error| folder_error(path, &error))?;
+        let named_here = matches!(destination, Destination::Under(_));
+        let path = if named_here { new_folder(path, game)? } else { path.clone() };
+        Ok(Self {
+            journal: Journal::open(&path.join(JOURNAL))?,
+            path,
+            named_here,
+            attempt: String::new(),
+        })
+    }
+
+    /// Begins a journal of its own in the folder. The time comes first in its name, so that of
+    /// two copies of a game, the earlier attempt's counts.
+    pub(crate) fn for_shard(path: &Path, shard: Shard) -> Result<Self, Error> {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        let attempt = format!("-{now:015}-{}of{}-{:x}", shard.number(), shard.of(), random_seed());
+        let journal = Journal::open(&path.join(format!("games{attempt}.jsonl")))?;
+        Ok(Self { path: path.into(), journal, named_here: false, attempt })
+    }
+
+    /// Has the folder stay, even with no game in it.
+    pub(crate) fn retain(&mut self) {
+        self.named_here = false;
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What the run would be under these terms, if the games in the folder allow them.
+    pub(crate) fn propose(
+        &self,
+        seed: Option<u64>,
+        settings: Settings,
+        entrants: Vec<Entry>,
+        rules: &dyn Rules,
+    ) -> Result<Manifest, Error> {
+        let old = Manifest::read(&self.path.join(MANIFEST))?;
+        let seed = seed.or(old.as_ref().map(|old| old.seed)).unwrap_or_else(random_seed);
+        let new = Manifest::new(seed, settings, entrants);
+        let path = self.path.display();
+        let conflicts = |old: Manifest| match old.conflicts(&new, rules) {
+            none if none.is_empty() => self.conflicts_of_returners(&old, &new),
+            some => Ok(some),
+        };
+        match old.map(conflicts).transpose()? {
+            _ if !self.has_games() => Ok(new),
+            None => refuse!("{path} has a {JOURNAL} but no {MANIFEST}. Give another --out."),
+            Some(conflicts) if conflicts.is_empty() => Ok(new),
+            Some(conflicts) => refuse!(
+                "{path} holds a run with other settings:\n  {}\n\
+                 Use the same settings to continue it, or give another --out.",
+                conflicts.join("\n  ")
+            ),
+        }
+    }
+
+    /// The changes to the limits of entrants that left the run and are back, whose games will count.
+    fn conflicts_of_returners(&self, old: &Manifest, new: &Manifest) -> Result<Vec<String>, Error> {
+        let key = |entry| Key::of_entrant(entry).to_string();
+        let mut unseen: HashMap<_, _> = new.entrants.iter().map(|e| (key(e), e)).collect();
+        old.entrants.iter().for_each(|entry| _ = unseen.remove(&key(entry)));
+        let mut found = Vec::new();
+        for path in journal::all_in(&self.path) {
+            Line::each(&path, |line| {
+                if unseen.is_empty() {
+                    return ControlFlow::Break(());
+                }
+                for (_, engine) in line.record().iter().flat_map(|record| record.engines.iter()) {
+                    if let Some(entry) = unseen.remove(&engine.entrant) {
+                        found.extend(changed_limits(&engine.limits, entry));
+                    }
+                }
+                ControlFlow::Continue(())
+            })?;
+        }
+        Ok(found)
+    }
+
+    pub(crate) fn declare(&self, manifest: &Manifest) -> Result<(), Error> {
+        manifest.write(&self.path.join(MANIFEST))
+    }
+
+    /// The scores of the games that the folder holds.
+    pub(crate) fn recall(&mut self, settings: &Settings) -> Result<Scores, Error> {
+        self.journal.mend()?;
+        super::scores::read(&journal::all_in(&self.path), settings.seats())
+    }
+
+    fn has_games(&self) -> bool {
+        !self.journal.is_empty() || journal::all_in(&self.path).len() > 1
+    }
+
+    /// Adds a game, after the `logs` to keep of it, each under its seat's name.
+    pub(crate) fn append(
+        &mut self,
+        record: &mut Record,
+        logs: &[(&str, &Log)],
+    ) -> Result<Score, Error> {
+        for &(seat, log) in logs {
+            let place = record.players.seats().position(|s| s == seat).unwrap_or_default() + 1;
+            let stem = format!("logs/{}-{}{}/seat{place}", record.number, record.id, self.attempt);
+            self.keep(&stem, log)?;
+            for fault in record.faults.iter_mut().filter(|fault| fault.seat == seat) {
+                fault.input = Some(format!("{stem}.input.jsonl"));
+            }
+            if let Some(engine) = record.engines.get_mut(seat) {
+                engine.logs = Some(stem);
+            }
+        }
+        // Read back as any reader would, so that a run that is continued goes as an unbroken one.
+        let line = self.journal.append(record)?;
+        let scored = Score::of_line(&line, record.seats()).map(|(_, score)| score);
+        scored.ok_or_else(|| Error::Host(format!("game {} cannot be read back", record.number)))
+    }
+
+    fn keep(&self, stem: &str, log: &Log) -> Result<(), Error> {
+        let stem = self.path.join(stem);
+        let write = || {
+            fs::create_dir_all(stem.parent().unwrap_or(&self.path))?;
+            fs::write(stem.with_extension("input.jsonl"), log.input())?;
+            fs::write(stem.with_extension("stderr"), log.stderr())?;
+            fs::write(stem.with_extension("transcript"), log.transcript())
+        };
+        write().map_err(|error| Error::host(format!("write {}", stem.display()), &error))
+    }
+
+    fn void_journal(&self) -> PathBuf {
+        self.path.join(format!("void{}.jsonl", self.attempt))
+    }
+
+    /// Notes a game that the host spoilt.
+    pub(crate) fn append_void(&self, entry: &serde_json::Value) {
+        // The host is failing already, and the user hears of that whether or not this works.
+        let _ = Journal::open(&self.void_journal()).and_then(|mut log| log.append(entry));
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        if self.named_here && self.journal.is_empty() && !self.void_journal().exists() {
+            let _ = fs::remove_dir_all(&self.path);
+        } else if !self.attempt.is_empty() && self.journal.is_empty() {
+            let _ = fs::remove_file(self.path.join(format!("games{}.jsonl", self.attempt)));
+        }
+    }
+}
+
+fn new_folder(parent: &Path, game: &str) -> Result<PathBuf, Error> {
+    let now = humantime::format_rfc3339(SystemTime::now()).to_string();
+    let name = format!("{}-{game}", &now[.."2026-03-02".len()]);
+    for path in numbered(&name).map(|name| parent.join(name)) {
+        match fs::create_dir(&path) {
+            Ok(()) => return Ok(path),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            Err(error) => return Err(folder_error(&path, &error)),
+        }
+    }
+    unreachable!("the names never run out")
+}
+
+fn folder_error(path: &Path, cause: &std::io::Error) -> Error {
+    match cause.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
+            Error::host(format!("create {}", path.display()), cause)
+        }
+        _ => Error::User(format!(
+            "cannot create the folder {}: {cause}\nGive --out a folder that can be written to.",
+            path.display()
+        )),
+    }
+}

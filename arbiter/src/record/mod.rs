@@ -1,0 +1,190 @@
+//! One game as the journal stores it: enough to replay it and to defend its result.
+
+mod folder;
+mod recorded_rules;
+mod saved;
+mod scoresheet;
+mod verify;
+mod versioned;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bot_arbiter_games::{Options, Outcome, Rules, Seat};
+use bot_arbiter_protocol::{BySeat, Part};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub(crate) use self::folder::Writer;
+pub use self::folder::{Destination, Folder, GameSummary, Manifest, SetAside};
+use self::recorded_rules::{Film, Projector};
+pub use self::saved::SavedGame;
+use self::scoresheet::{Scoresheet, play_stored, table_at};
+pub use self::verify::{Verification, verify};
+use self::versioned::FORMAT;
+use crate::config::{DEFAULT_MOVE_LIMIT, Limits, TimeControl};
+use crate::engine::Usage;
+use crate::error::Error;
+use crate::game::{Fault, Frame, Points, Table, Verdict};
+
+/// One line of `games.jsonl`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// The format's number.
+    pub format: u32,
+    /// Stands for the two entrants, the pair number and the seat order.
+    pub id: String,
+    /// The game's place in the schedule, from 1.
+    pub number: u64,
+    /// The number of the pair of games that share its start, from 1.
+    #[serde(default)]
+    pub pair: u64,
+    /// The game's name.
+    pub game: String,
+    /// Every option in force.
+    pub options: Options,
+    /// The state before any move.
+    pub start: Value,
+    /// The entrant in each seat.
+    pub players: BySeat<String>,
+    /// The moves, in canonical spelling.
+    pub moves: Vec<String>,
+    /// How many of the first moves were the opening's.
+    pub forced: usize,
+    /// The time charged for each move; 0 for a forced one.
+    pub times_us: Vec<u64>,
+    /// The winning seat.
+    pub winner: Option<String>,
+    /// Why the game ended.
+    pub reason: String,
+    /// The points for each seat.
+    pub points: BySeat<Points>,
+    /// Who forfeited, and how.
+    #[serde(default)]
+    pub faults: Vec<Fault>,
+    /// The number of moves at which the game would have been drawn.
+    #[serde(default = "default_move_limit")]
+    pub move_limit: u32,
+    /// What the engines were not sent.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub withheld: Vec<Part>,
+    /// The terms and the conduct of the engine in each seat.
+    #[serde(default)]
+    pub engines: BySeat<Participant>,
+    /// The protections that were on.
+    #[serde(default)]
+    pub protections: Vec<String>,
+    /// Each position, in a game that is not built in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) frames: Vec<Frame>,
+}
+
+const fn default_move_limit() -> u32 {
+    DEFAULT_MOVE_LIMIT
+}
+
+/// One engine's part in one game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Participant {
+    /// Stands for the entrant's name, arguments and version.
+    pub entrant: String,
+    /// The seed that it was sent.
+    pub seed: u64,
+    /// Its limits.
+    pub limits: Limits,
+    /// What it used.
+    #[serde(flatten)]
+    pub usage: Usage,
+    /// Where its logs are, from the run's folder: this path with `.input.jsonl`, `.stderr` and
+    /// `.transcript` added.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub logs: Option<String>,
+}
+
+impl Record {
+    /// The game on `table`, as yet with no place in a run.
+    pub(crate) fn new(table: &Table, names: [&str; 2], verdict: Verdict) -> Self {
+        let Verdict { outcome, faults } = verdict;
+        let Scoresheet { game, options, start, players, moves, forced, times_us } =
+            Scoresheet::of(table, names);
+        Self {
+            format: FORMAT,
+            id: String::new(),
+            number: 0,
+            pair: 0,
+            game,
+            options,
+            start,
+            players,
+            moves,
+            forced,
+            times_us,
+            winner: outcome.winner.map(|seat| table.seat_name(seat).into()),
+            points: table.by_seat(|seat| Points::earned(&outcome, seat)),
+            reason: outcome.reason.into_owned(),
+            faults,
+            move_limit: table.move_limit(),
+            withheld: Vec::new(),
+            engines: BySeat::default(),
+            protections: Vec::new(),
+            frames: table.frames().to_vec(),
+        }
+    }
+
+    /// Rules that are enough to show this game: its own if they are built in, and otherwise ones
+    /// that know only the positions in the record. Nothing is run.
+    pub fn rules(&self) -> Arc<dyn Rules> {
+        bot_arbiter_games::find(&self.game).unwrap_or_else(|_| {
+            Arc::new(Projector(Arc::new(Film {
+                name: self.game.clone(),
+                seats: self.seats().map(String::from),
+                options: self.options.clone(),
+                frames: self.frames.clone(),
+                moves: self.moves.clone(),
+                outcome: self.outcome(),
+            })))
+        })
+    }
+
+    /// The names of the seats, in order.
+    pub fn seats(&self) -> [&str; 2] {
+        [0, 1].map(|seat| self.players.seats().nth(seat).unwrap_or_default())
+    }
+
+    /// Who won and why, as it is recorded.
+    pub fn outcome(&self) -> Outcome {
+        let winner = self.winner.as_deref().and_then(|name| Seat::named(name, self.seats()));
+        Outcome::new(winner, self.reason.clone())
+    }
+
+    /// The name of the entrant in the seat called `seat`.
+    pub fn player(&self, seat: &str) -> &str {
+        self.players.get(seat).map_or("", String::as_str)
+    }
+
+    /// The game after its first `plies` moves, or all of them if it has fewer, with its clocks.
+    pub fn table(&self, rules: &Arc<dyn Rules>, plies: usize) -> Result<Table, Error> {
+        let time = |seat: Seat| match self.engines.get(rules.seats()[seat]) {
+            Some(engine) => engine.limits.time,
+            None => TimeControl::default(),
+        };
+        let mut table = table_at(rules, &self.options, &self.start, Seat::BOTH.map(time))?
+            .with_move_limit(self.move_limit);
+        (0..plies.min(self.moves.len())).try_for_each(|_| self.advance(&mut table))?;
+        Ok(table)
+    }
+
+    /// The time charged for the move after `ply` others.
+    pub(crate) fn time(&self, ply: usize) -> Duration {
+        Duration::from_micros(self.times_us.get(ply).copied().unwrap_or(0))
+    }
+
+    /// Plays the next recorded move, if there is one, on a table made from this record.
+    pub(crate) fn advance(&self, table: &mut Table) -> Result<(), Error> {
+        let ply = table.moves().len();
+        let Some(text) = self.moves.get(ply) else { return Ok(()) };
+        play_stored(table, text, self.forced, self.time(ply))
+    }
+}

@@ -1,0 +1,235 @@
+//! Replaying every line of a run's journal, to find the first thing that is wrong.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use bot_arbiter_games::{Outcome, Rules, Seat, Status};
+
+use super::Record;
+use super::folder::{Folder, Line, Manifest};
+use super::scoresheet::check_counts;
+use crate::config::{Key, Openings, show_duration};
+use crate::error::{Error, refuse};
+use crate::game::{Points, Table, reason};
+use crate::schedule::{Starts, engine_seed};
+
+/// What verifying found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verification {
+    /// The games that are sound.
+    pub games: u64,
+    /// Their moves.
+    pub moves: u64,
+    /// The first thing that is wrong, and where. Show it through [`Inert`](crate::Inert).
+    pub problem: Option<String>,
+}
+
+macro_rules! ensure {
+    ($holds:expr, $($problem:tt)*) => {
+        if !$holds {
+            refuse!($($problem)*);
+        }
+    };
+}
+
+/// Checks each game in `folder` against `rules` and against the run's own terms.
+pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, Error> {
+    let mut found = Verification { games: 0, moves: 0, problem: None };
+    let openings = match folder.openings() {
+        Err(Error::User(problem)) => return Ok(Verification { problem: Some(problem), ..found }),
+        openings => openings?,
+    };
+    let mut seen = HashSet::new();
+    for path in folder.journals() {
+        let problem = Line::each(path, |line| {
+            let problem = match line.record() {
+                Ok(record) => match check(&record, folder.manifest(), openings.as_ref(), rules) {
+                    Ok(()) => {
+                        // A game that was played twice is checked twice, and counts once.
+                        if seen.insert(Key::parse(&record.id)) {
+                            found.games += 1;
+                            found.moves += record.moves.len() as u64;
+                        }
+                        return ControlFlow::Continue(());
+                    }
+                    Err(Error::User(problem)) => format!("game {}: {problem}", record.number),
+                    Err(failure) => {
+                        return ControlFlow::Break(Err(
+                            failure.about(format!("game {}", record.number))
+                        ));
+                    }
+                },
+                // A shard that was killed leaves its journal as it is, for another attempt's to follow.
+                Err(_) if line.unfinished && path != &folder.journals()[0] => {
+                    return ControlFlow::Continue(());
+                }
+                Err(_) if line.unfinished => {
+                    "it was cut short. Run the same command again to have its game played".into()
+                }
+                Err(problem) => problem,
+            };
+            let journal = path.file_name().unwrap_or_default().display();
+            ControlFlow::Break(Ok(format!("{journal}, line {}: {problem}", line.number)))
+        })?
+        .transpose()?;
+        if problem.is_some() {
+            return Ok(Verification { problem, ..found });
+        }
+    }
+    Ok(found)
+}
+
+/// What is wrong with the record is an [`Error::User`]. Any other is the rules program's failure.
+fn check(
+    record: &Record,
+    run: &Manifest,
+    openings: Option<&Openings>,
+    rules: &Arc<dyn Rules>,
+) -> Result<(), Error> {
+    ensure!(
+        record.game == rules.name(),
+        "its game is {}, but the run's is {}",
+        record.game,
+        rules.name()
+    );
+    let seats = rules.seats();
+    let seated = record.players.seats().count() == 2
+        && seats.iter().all(|s| record.players.get(s).is_some());
+    ensure!(seated, "its players must be those of the seats {} and {}", seats[0], seats[1]);
+    let table = replay(record, rules)?;
+    ensure!(table.frames() == record.frames, "its positions are not those that the rules give");
+    check_result(record, &table)?;
+    check_terms(record, run, openings, rules)?;
+    check_identity(record, run, seats)
+}
+
+fn replay(record: &Record, rules: &Arc<dyn Rules>) -> Result<Table, Error> {
+    let mut table = record.table(rules, 0)?;
+    for (ply, text) in record.moves.iter().enumerate() {
+        let number = ply + 1;
+        let seat = match table.status() {
+            Status::ToMove(seat) => seat,
+            Status::Over(outcome) => {
+                refuse!("move {number} comes after the game ended by {}", outcome.reason);
+            }
+        };
+        let (clock, time) = (*table.clock(seat), record.time(ply));
+        record.advance(&mut table)?;
+        ensure!(
+            table.moves()[ply] == *text,
+            "move {number} should be spelt {}",
+            table.moves()[ply]
+        );
+        ensure!(ply >= record.forced || time.is_zero(), "move {number} was forced, yet took time");
+        let [took, limit] = [time, clock.limit().unwrap_or_default()];
+        ensure!(
+            clock.allows(time),
+            "move {number} took {}, and should have lost on time (limit {})",
+            show_duration(took),
+            show_duration(limit)
+        );
+    }
+    check_counts(record.moves.len(), record.forced, record.times_us.len()).map(|()| table)
+}
+
+fn check_result(record: &Record, table: &Table) -> Result<(), Error> {
+    let outcome = outcome(record, table).map_err(Error::User)?;
+    let winner = outcome.winner.map(|seat| table.seat_name(seat));
+    ensure!(
+        record.winner.as_deref() == winner && record.reason == outcome.reason,
+        "the winner is recorded as {} by {}, but should be {} by {}",
+        record.winner.as_deref().unwrap_or("nobody"),
+        record.reason,
+        winner.unwrap_or("nobody"),
+        outcome.reason
+    );
+    let points = table.by_seat(|seat| Points::earned(&outcome, seat));
+    ensure!(record.points == points, "its points should be {}", serde_json::json!(points));
+    Ok(())
+}
+
+/// The only result that the moves and faults of `record` allow.
+fn outcome(record: &Record, table: &Table) -> Result<Outcome, String> {
+    let seat_of = |name: &str| Seat::named(name, table.rules().seats());
+    let unplayed = record.moves.len() == record.forced;
+    let mover = match table.status() {
+        Status::Over(outcome) if record.faults.is_empty() => return Ok(outcome),
+        Status::Over(outcome) => {
+            return Err(format!("it has a fault, but ended by {}", outcome.reason));
+        }
+        Status::ToMove(seat) => seat,
+    };
+    match &record.faults[..] {
+        [] if record.reason == reason::RESIGN => Ok(Outcome::win(mover.other(), reason::RESIGN)),
+        [] => Err(format!(
+            "it is recorded as ending by {}, but after its moves it is not over",
+            record.reason
+        )),
+        [fault] => match (seat_of(&fault.seat), fault.ply) {
+            (Some(seat), None) if unplayed => Ok(Outcome::win(seat.other(), fault.reason.reason())),
+            (Some(seat), Some(ply)) if seat == mover && ply == table.ply() => {
+                Ok(Outcome::win(seat.other(), fault.reason.reason()))
+            }
+            _ => Err(format!(
+                "its fault is not that of {} at move {}",
+                table.seat_name(mover),
+                record.moves.len() + 1
+            )),
+        },
+        [a, b] if unplayed && seat_of(&a.seat).map(Seat::other) == seat_of(&b.seat) => {
+            Ok(Outcome::draw(reason::DOUBLE_FORFEIT))
+        }
+        _ => Err("its faults cannot all have happened".into()),
+    }
+}
+
+/// Whether the game began as the run's settings, seed and openings say that its pair must.
+fn check_terms(
+    record: &Record,
+    run: &Manifest,
+    openings: Option<&Openings>,
+    rules: &Arc<dyn Rules>,
+) -> Result<(), Error> {
+    let settings = &run.settings;
+    ensure!(record.move_limit == settings.move_limit, "its move limit is not the run's");
+    ensure!(record.withheld == settings.withhold, "what it withheld is not what the run does");
+    let Some(openings) = openings else {
+        // With the copy of its openings gone, only the options can be checked.
+        let start = rules.load(&settings.options, &record.start)?;
+        ensure!(start.options() == record.options, "its options are not the run's");
+        return Ok(());
+    };
+    let starts = Starts { rules, settings, openings, seed: run.seed };
+    let table = starts.table(record.pair, Default::default())?;
+    ensure!(*table.options() == record.options, "its options are not the run's");
+    let same = *table.start() == record.start && table.moves() == &record.moves[..record.forced];
+    let source = if settings.openings.is_some() { "openings give" } else { "seed gives" };
+    ensure!(same, "its start is not the one that the run's {source} pair {}", record.pair);
+    Ok(())
+}
+
+/// Whether the id, the names, the seeds and the limits belong together.
+fn check_identity(record: &Record, run: &Manifest, seats: [&str; 2]) -> Result<(), Error> {
+    let engine =
+        |seat: &str| record.engines.get(seat).and_then(|e| Some((e, Key::parse(&e.entrant)?)));
+    let [Some(first), Some(second)] = seats.map(engine) else {
+        refuse!("it does not say which engines played");
+    };
+    let id = Key::of_game([first.1, second.1], record.pair);
+    ensure!(record.id == id.to_string(), "its id should be {id}, given its entrants and pair");
+    for (seat, (engine, key)) in Seat::BOTH.into_iter().zip([first, second]) {
+        let name = record.player(seats[seat]);
+        ensure!(
+            engine.seed == engine_seed(run.seed, id, seat),
+            "the seed of {name} does not come from the run's"
+        );
+        // An entrant that has since been changed or withdrawn is no longer described.
+        if let Some(entry) = run.entrants.iter().find(|entry| Key::of_entrant(entry) == key) {
+            ensure!(entry.name == name, "{} was played by {}, not {name}", seats[seat], entry.name);
+            ensure!(entry.limits == engine.limits, "the limits of {name} are not the run's");
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,133 @@
+//! Putting one request to a rules program, and telling its author what happened if that fails.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::{Duration, Instant};
+
+use bot_arbiter_games::RulesError;
+use bot_arbiter_protocol::internal::write_line;
+
+use super::wire::{Reply, Request};
+use crate::config::Limits;
+use crate::entrant::{Source, confine};
+use crate::error::Error;
+use crate::process::{Child, Confinement, Host, Log, Silence};
+use crate::text::excerpt;
+
+/// The time for each answer, start-up included.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+thread_local! {
+    /// Stands for this thread, for as long as it lasts.
+    static THIS_THREAD: Arc<()> = Arc::new(());
+}
+
+/// A process that is between requests.
+struct Idle {
+    thread: Weak<()>,
+    child: Box<Child>,
+}
+
+pub(super) struct Line {
+    source: Source,
+    host: Host,
+    /// Each thread has a process of its own, which is therefore on that thread's cores.
+    idle: Mutex<Vec<Idle>>,
+}
+
+impl Line {
+    pub(super) fn new(source: Source, host: Host) -> Self {
+        Self { source, host, idle: Mutex::default() }
+    }
+
+    /// What `judge` makes of the reply to `request`. A process that fails is not used again.
+    pub(super) fn ask<T>(
+        &self,
+        request: &Request<'_>,
+        judge: impl FnOnce(Reply) -> Result<T, String>,
+    ) -> Result<T, RulesError> {
+        let mut line = Vec::with_capacity(1024);
+        write_line(&mut line, request);
+        let mut child = self.child()?;
+        if child.receive(Some(Instant::now()), Reply::parse).is_ok() {
+            child.end();
+            let problem = "it answered one request twice";
+            return Err(RulesError::Failed(self.report(problem, child.log(), child.log().input())));
+        }
+        child.begin_game();
+        child.send(&line).map_err(from_host)?;
+        let problem = match child.receive(Some(Instant::now() + PATIENCE), Reply::parse) {
+            Ok((reply, _)) => match reply.and_then(judge) {
+                Ok(judged) => {
+                    self.put_back(child);
+                    return Ok(judged);
+                }
+                Err(problem) => problem,
+            },
+            Err(Silence::Deadline) => format!(
+                "it gave no answer in {} s. An answer is one line of JSON, flushed{}",
+                PATIENCE.as_secs(),
+                child
+                    .log()
+                    .output()
+                    .last()
+                    .map(|line| format!(". It last wrote: {}", excerpt(line, 300)))
+                    .unwrap_or_default()
+            ),
+            Err(Silence::Gone(Some(exit))) => format!("it crashed ({exit})"),
+            Err(Silence::Gone(None)) => "it closed its output".into(),
+            Err(Silence::LineTooLong) => "it wrote a line of over 1 MiB".into(),
+            Err(Silence::Abort(error)) => return Err(from_host(error)),
+        };
+        child.end();
+        Err(RulesError::Failed(self.report(&problem, child.log(), &line)))
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Idle>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn child(&self) -> Result<Box<Child>, RulesError> {
+        let this = THIS_THREAD.with(Arc::downgrade);
+        if let Some(idle) = self.idle().extract_if(.., |idle| idle.thread.ptr_eq(&this)).next() {
+            return Ok(idle.child);
+        }
+        // Ending a process takes a moment, so it is done once the lock has been let go.
+        let unowned: Vec<Idle> =
+            self.idle().extract_if(.., |idle| idle.thread.strong_count() == 0).collect();
+        drop(unowned);
+        let terms = Confinement {
+            environment: confine::environment(&Limits::default()),
+            ..Confinement::default()
+        };
+        let child =
+            Child::spawn(&self.source.program, &terms, &self.host.for_job(&[]), Log::default());
+        child.map(Box::new).map_err(from_host)
+    }
+
+    fn put_back(&self, child: Box<Child>) {
+        self.idle().push(Idle { thread: THIS_THREAD.with(Arc::downgrade), child });
+    }
+
+    fn report(&self, problem: &str, log: &Log, request: &[u8]) -> String {
+        let quote = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
+        let program = &self.source.program;
+        let words =
+            [program.path.as_os_str()].into_iter().chain(program.args.iter().map(AsRef::as_ref));
+        let command: Vec<String> = words.map(|word| quote(&word.to_string_lossy())).collect();
+        let stderr: String = log.stderr_tail().lines().flat_map(|line| ["\n| ", line]).collect();
+        let heading = if stderr.is_empty() { "" } else { "\nThe end of its stderr:" };
+        format!(
+            "the rules program failed: {problem}{heading}{stderr}\nReproduce: cd {} && printf '%s\\n' {} | {}",
+            quote(&program.dir.to_string_lossy()),
+            quote(&excerpt(request.trim_ascii(), 20_000)),
+            command.join(" ")
+        )
+    }
+}
+
+fn from_host(error: Error) -> RulesError {
+    match error {
+        Error::Interrupted => RulesError::Interrupted,
+        other => RulesError::Failed(other.to_string()),
+    }
+}

@@ -1,0 +1,111 @@
+//! A game whose rules are a program of the user's, behind the same [`Rules`] as a built-in game.
+//!
+//! The program keeps nothing between requests, so any of its processes can answer any of them, and
+//! a position is only its last answer. Whatever it does wrong is the host's failure.
+
+mod line;
+mod position;
+mod wire;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use bot_arbiter_games::{Options, Position, Rules, RulesError};
+use serde_json::Value;
+
+use self::line::Line;
+use self::position::Remote;
+use self::wire::{Description, PROTOCOL, Reply, Request};
+use crate::config::Limits;
+use crate::entrant::Source;
+use crate::error::Error;
+use crate::process::Host;
+use crate::text::excerpt;
+
+/// The built-in game that `text` names, or else the rules program at that path from `dir`, which
+/// is found and built as an engine is. `host` is called only for a program.
+pub fn find_rules(
+    text: &str,
+    dir: &Path,
+    host: impl FnOnce() -> Result<Host, Error>,
+) -> Result<Arc<dyn Rules>, Error> {
+    match bot_arbiter_games::find(text) {
+        Ok(rules) => Ok(rules),
+        Err(unknown) if text.is_empty() || !dir.join(text).exists() => {
+            Err(Error::User(format!("{unknown}.\nA game can also be the path of a rules program.")))
+        }
+        Err(_) => {
+            let host = host()?;
+            let source = Source::find(text, dir, &(), &Limits::default(), &host)?;
+            Ok(Arc::new(RulesProgram(Arc::new(Described::ask(source, host)?))))
+        }
+    }
+}
+
+struct RulesProgram(Arc<Described>);
+
+/// A program, and what it has said of itself.
+struct Described {
+    line: Line,
+    game: Description,
+    version: String,
+}
+
+impl Described {
+    fn ask(source: Source, host: Host) -> Result<Self, Error> {
+        let version = source.version.clone();
+        let line = Line::new(source, host);
+        let game = line.ask(&Request::Describe { protocol: PROTOCOL }, |reply| match reply {
+            Reply::Game(game) => Ok(game),
+            _ => Err("it must answer describe with the type game".into()),
+        })?;
+        game.check()
+            .map_err(|why| Error::User(format!("the rules program cannot be used: {why}")))?;
+        Ok(Self { line, game, version })
+    }
+
+    /// Every option, with those that are `given` in place of the defaults.
+    fn options(&self, given: &Options) -> Result<Options, RulesError> {
+        let Description { name, options, .. } = &self.game;
+        match given.keys().find(|key| !options.contains_key(*key)) {
+            None => Ok(options.clone().into_iter().chain(given.clone()).collect()),
+            Some(key) => {
+                let known: Vec<&str> = options.keys().map(String::as_str).collect();
+                let known = if known.is_empty() { "none".into() } else { known.join(", ") };
+                Err(RulesError::Options(format!(
+                    "{name} has no option {}; it has {known}",
+                    excerpt(key, 100)
+                )))
+            }
+        }
+    }
+}
+
+impl Rules for RulesProgram {
+    fn name(&self) -> &str {
+        &self.0.game.name
+    }
+
+    fn seats(&self) -> [&str; 2] {
+        self.0.game.seats.each_ref().map(String::as_str)
+    }
+
+    fn version(&self) -> Option<&str> {
+        Some(&self.0.version)
+    }
+
+    fn start(&self, options: &Options, seed: u64) -> Result<Box<dyn Position>, RulesError> {
+        let options = self.0.options(options)?;
+        let request = Request::Start { options: &options, seed: Some(seed), state: None };
+        Ok(Box::new(Remote::begin(&self.0, &options, &request)?.map_err(RulesError::Options)?))
+    }
+
+    fn load(&self, options: &Options, state: &Value) -> Result<Box<dyn Position>, RulesError> {
+        if !state.is_object() {
+            return Err(RulesError::State("a state is a JSON object".into()));
+        }
+        let options = self.0.options(options)?;
+        let request = Request::Start { options: &options, seed: None, state: Some(state) };
+        Ok(Box::new(Remote::begin(&self.0, &options, &request)?.map_err(RulesError::State)?))
+    }
+}

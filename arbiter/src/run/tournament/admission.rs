@@ -1,0 +1,110 @@
+//! Finding out, before any game, which engines can play at all.
+
+use std::num::NonZero;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+
+use bot_arbiter_games::Seat;
+
+use crate::config::{Applicant, Limits, Tournament};
+use crate::engine::{EnginePlayer, Trial};
+use crate::entrant::{Bundled, Entrant, Submission};
+use crate::error::Error;
+use crate::game::{Failure, Player};
+use crate::process::Host;
+
+/// The moves of the game that a submission is tried in, after any opening.
+const TRIAL_MOVES: u32 = 4;
+
+/// An entrant, or why there is none.
+type Admitted = Result<Entrant, String>;
+
+pub(super) enum Candidate<'a> {
+    Listed(Applicant),
+    HandedIn { submission: Submission, run: &'a Path, limits: &'a Limits },
+}
+
+impl Candidate<'_> {
+    pub(super) fn name(&self) -> &str {
+        match self {
+            Self::Listed(applicant) => applicant.name.as_ref().unwrap_or(&applicant.run),
+            Self::HandedIn { submission, .. } => &submission.name,
+        }
+    }
+}
+
+impl Tournament {
+    /// Admits the candidates, several at a time. The results are in their order.
+    pub(super) fn admit_all(
+        &self,
+        candidates: &[Candidate<'_>],
+        bundled: &(dyn Bundled + Sync),
+        host: &Host,
+    ) -> Result<Vec<Admitted>, Error> {
+        let waiting = Mutex::new(candidates.iter().enumerate());
+        let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let admit = || {
+            let admit = |(place, candidate)| match self.admit(candidate, bundled, host) {
+                Ok(entrant) => Ok((place, Ok(entrant))),
+                Err(Error::User(why)) => Ok((place, Err(why))),
+                Err(other) => Err(other),
+            };
+            std::iter::from_fn(next).map(admit).collect::<Result<Vec<_>, Error>>()
+        };
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let jobs = self.jobs.map_or(cores, |jobs| jobs.get().min(cores));
+        let mut all = thread::scope(|scope| {
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, admit).ok();
+            let helpers: Vec<_> = (1..jobs).filter_map(spawn).collect();
+            let mut all = admit()?;
+            for helper in helpers {
+                all.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+            }
+            Ok::<_, Error>(all)
+        })?;
+        all.sort_by_key(|(place, _)| *place);
+        Ok(all.into_iter().map(|(_, admitted)| admitted).collect())
+    }
+
+    /// An engine that launches and then faults is admitted, and loses its games.
+    fn admit(
+        &self,
+        candidate: &Candidate<'_>,
+        bundled: &dyn Bundled,
+        host: &Host,
+    ) -> Result<Entrant, Error> {
+        let mut entrant = match candidate {
+            Candidate::Listed(Applicant { name, run, limits, staff }) => {
+                let mut entrant =
+                    Entrant::find_among(run, &self.dir, bundled, limits.clone(), host)?;
+                name.iter().try_for_each(|name| entrant.rename(name))?;
+                entrant.entry.staff = *staff;
+                entrant
+            }
+            Candidate::HandedIn { submission, run, limits } => {
+                let copy = submission.copy.clone().map_err(Error::User)?;
+                let mut entrant = copy.entrant(run, (*limits).clone(), host)?;
+                entrant.rename(&submission.name).map(|()| entrant)?
+            }
+        };
+        let table = self.empty_plan().starts(0).table(1, [entrant.entry.limits.time; 2])?;
+        let mut player = EnginePlayer::new(&entrant, host);
+        player.prepare(0, &self.settings.withhold);
+        if entrant.entry.submission {
+            let last = table.ply() + TRIAL_MOVES;
+            let trial = match Trial::play(&mut player, table.with_move_limit(last), Seat::First) {
+                // Its games will show whether the machine is failing.
+                Err(Error::Host(_)) => Trial::default(),
+                trial => trial?,
+            };
+            let fault = trial.failure.transpose().map_err(Error::User)?;
+            entrant.entry.warning = fault.map(|fault| fault.headline("it"));
+        } else if let Err(Failure::Abort(error @ (Error::User(_) | Error::Interrupted))) =
+            player.start(&table, Seat::First)
+        {
+            return Err(error);
+        }
+        Ok(entrant)
+    }
+}

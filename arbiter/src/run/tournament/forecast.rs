@@ -1,0 +1,80 @@
+//! How many games a tournament is, and how long they may take, without playing or building anything.
+
+use std::num::NonZero;
+use std::time::Duration;
+
+use bot_arbiter_games::Status;
+use serde::Serialize;
+
+use crate::config::{TimeControl, Tournament};
+use crate::entrant::submissions;
+use crate::error::{Error, refuse};
+use crate::game::Chance;
+
+/// How many random games show a game's usual length.
+const SAMPLES: u64 = 20;
+
+/// What a tournament will take.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// The entrants, if all can play.
+    pub entrants: usize,
+    /// The games, if no series ends early.
+    pub games: u64,
+    /// The games that are played at once.
+    pub jobs: usize,
+    /// The moves of a game between random players, on average.
+    pub moves_a_game: u64,
+    /// The time if games are that long and every engine uses all its time, unless one has no limit.
+    pub hours: Option<f64>,
+}
+
+impl Tournament {
+    /// What it will take.
+    pub fn forecast(&self) -> Result<Forecast, Error> {
+        let mut limits: Vec<_> =
+            self.applicants.iter().map(|applicant| &applicant.limits).collect();
+        if let Some((path, each)) = &self.submissions {
+            limits.extend(std::iter::repeat_n(each, submissions::count(path)?));
+        }
+        let (entrants, limits) = (limits.len(), limits.into_iter());
+        let staff = self.applicants.iter().filter(|applicant| applicant.staff).count();
+        self.settings.check_field(entrants, staff)?;
+        if self.settings.is_open_ended() {
+            refuse!("sprt plays until it has a verdict. Set games = N to see how long that takes.");
+        }
+        let games = self.settings.most_games(entrants, staff);
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let each = limits.clone().filter_map(|limits| limits.cores).max().unwrap_or(1) as usize;
+        let jobs = self
+            .jobs
+            .map_or((cores / each).max(1), NonZero::get)
+            .min(games.try_into().unwrap_or(usize::MAX));
+        let moves_a_game = self.usual_length()?;
+        let each_side = limits.map(|limits| longest(limits.time, moves_a_game.div_ceil(2) as u32));
+        let a_side =
+            each_side.sum::<Option<Duration>>().map(|all| all.as_secs_f64() / entrants as f64);
+        let hours = a_side.map(|seconds| 2.0 * seconds * games as f64 / jobs as f64 / 3600.0);
+        Ok(Forecast { entrants, games, jobs, moves_a_game, hours })
+    }
+
+    fn usual_length(&self) -> Result<u64, Error> {
+        let (plan, mut random, mut moves) = (self.empty_plan(), Chance::new(0), 0);
+        for pair in 1..=SAMPLES {
+            let mut table = plan.starts(0).table(pair, Default::default())?;
+            while let Status::ToMove(_) = table.status() {
+                let legal = table.position().legal();
+                table.play(random.pick(&legal), Duration::ZERO)?;
+                moves += 1;
+            }
+        }
+        Ok(moves / SAMPLES)
+    }
+}
+
+/// The most that one side can take over `moves`.
+fn longest(time: TimeControl, moves: u32) -> Option<Duration> {
+    let by_clock = time.clock.map(|clock| clock + time.increment * moves);
+    time.move_time.map(|each| each * moves).into_iter().chain(by_clock).min()
+}

@@ -1,0 +1,30 @@
+//! From a tournament file to a run: admitting its engines, and opening the whole run or one shard.
+
+mod admission;
+mod forecast;
+mod opening;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use self::forecast::Forecast;
+use super::Plan;
+use crate::config::Tournament;
+use crate::error::Error;
+use crate::process::Host;
+use crate::rules::find_rules;
+
+impl Tournament {
+    /// Reads a tournament file. The `host` runs its rules program, if it has one.
+    pub fn read(path: &Path, host: &Host) -> Result<Self, Error> {
+        Self::from_file(path, |game, dir| find_rules(game, dir, || Ok(host.clone())))
+    }
+
+    fn empty_plan(&self) -> Plan {
+        let mut plan = Plan::new(Arc::clone(&self.rules), Vec::new());
+        (plan.settings, plan.openings, plan.seed) =
+            (self.settings.clone(), self.openings.clone(), self.seed);
+        plan.originals = self.submissions.as_ref().map(|(path, _)| path.clone());
+        plan
+    }
+}

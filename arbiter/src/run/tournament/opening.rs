@@ -1,0 +1,154 @@
+//! From a tournament to a run that is ready to play: the whole of it, or one shard.
+
+use std::path::Path;
+
+use super::admission::Candidate;
+use crate::config::{Applicant, Entry, Format, Settings, Tournament};
+use crate::entrant::{Bundled, Copy, Entrant, submissions};
+use crate::error::{Error, refuse};
+use crate::process::Host;
+use crate::record::{Destination, Folder, Manifest, SetAside, Writer};
+use crate::run::Run;
+use crate::schedule::Shard;
+
+impl Tournament {
+    /// Unpacks, builds and tries each engine, and opens the run. Those that cannot play are set aside.
+    pub fn open(
+        &self,
+        destination: &Destination,
+        bundled: &(dyn Bundled + Sync),
+        host: &Host,
+    ) -> Result<Run, Error> {
+        let mut plan = self.empty_plan();
+        plan.starts(0).check()?;
+        // What the machine lacks is no reason to set an entrant aside.
+        let listed = self.applicants.iter().map(|applicant| &applicant.limits);
+        let mut limits = listed.chain(self.submissions.iter().map(|(_, limits)| limits));
+        if limits.any(|limits| limits.sandbox || limits.memory_mb.is_some()) {
+            host.require_keepers()?;
+        }
+        let (Destination::Folder(out) | Destination::Under(out)) = destination;
+        plan.originals.iter().try_for_each(|path| submissions::require_apart(path, out))?;
+        // Only submissions need the folder before the field is known to be sound.
+        let open = || Writer::open(destination, self.rules.name());
+        let writer = self.has_submissions().then(open).transpose()?;
+        let run = writer.as_ref().map(Writer::path);
+        let mut candidates: Vec<_> =
+            self.applicants.iter().cloned().map(Candidate::Listed).collect();
+        if let Some(((path, limits), run)) = self.submissions.as_ref().zip(run) {
+            let reserved: Vec<String> =
+                self.applicants.iter().filter_map(|a| a.name.clone()).collect();
+            let taken = submissions::take_in(path, run, &reserved, host)?;
+            let candidate = |submission| Candidate::HandedIn { submission, run, limits };
+            candidates.extend(taken.into_iter().map(candidate));
+        }
+        let host = host.with_secrets(plan.originals.as_deref(), run);
+        for (candidate, admitted) in
+            candidates.iter().zip(self.admit_all(&candidates, bundled, &host)?)
+        {
+            match admitted {
+                Ok(entrant) => plan.entrants.push(entrant),
+                Err(why) => plan.set_aside.push(SetAside { name: candidate.name().into(), why }),
+            }
+        }
+        let staff = plan.entrants.iter().filter(|entrant| entrant.entry.staff).count();
+        if let Err(error) = plan.settings.check_field(plan.entrants.len(), staff) {
+            let lines = plan
+                .set_aside
+                .iter()
+                .map(|aside| format!("\nSet aside, {}: {}", aside.name, aside.why));
+            refuse!("{error}{}", lines.collect::<String>());
+        }
+        Run::in_folder(plan, || writer.map_or_else(open, Ok))
+    }
+
+    /// Refuses a tournament in which later games cannot be known without earlier results.
+    pub fn require_shardable(&self) -> Result<(), Error> {
+        if self.settings.format == Format::Swiss {
+            refuse!(
+                "a Swiss cannot be sharded, since each round is paired from the last. Play it on one machine, or play a round robin."
+            );
+        } else if self.settings.sprt.is_some() {
+            refuse!("a sequential test cannot be sharded, since it is one pairing. Use --jobs.");
+        }
+        Ok(())
+    }
+
+    /// Opens one shard of the run that has been prepared at `path`. It builds nothing, takes no
+    /// lock, and writes only files of its own.
+    pub fn open_shard(
+        &self,
+        path: &Path,
+        shard: Shard,
+        bundled: &dyn Bundled,
+        host: &Host,
+    ) -> Result<Run, Error> {
+        self.require_shardable()?;
+        let prepare = |error| {
+            Error::User(format!(
+                "{error}\nRun the same command with --prepare in place of --shard first."
+            ))
+        };
+        let manifest = Folder::open(path)
+            .map_err(|_| prepare(format!("{} holds no prepared run", path.display())))?
+            .manifest()
+            .clone();
+        let mut plan = self.empty_plan();
+        plan.fill_in_settings();
+        let in_force = |settings: &Settings| settings.with_options_in_force(&*self.rules);
+        if in_force(&plan.settings) != in_force(&manifest.settings)
+            || self.seed.is_some_and(|seed| seed != manifest.seed)
+            || !self.applicants.iter().all(|applicant| applicant.is_in(&manifest))
+        {
+            return Err(prepare(
+                "the tournament file has changed since the run was prepared".into(),
+            ));
+        }
+        let host = host.without_builds();
+        for entry in &manifest.entrants {
+            let entrant = self.recall(entry, path, bundled, &host).map_err(|error| match error {
+                Error::User(why) => prepare(format!("{}: {why}", entry.name)),
+                other => other,
+            });
+            plan.entrants.push(entrant?);
+        }
+        Run::of_shard(plan, manifest, Writer::for_shard(path, shard)?, shard)
+    }
+
+    /// The entrant that `entry` describes. Its command is taken from the tournament file.
+    fn recall(
+        &self,
+        entry: &Entry,
+        run: &Path,
+        bundled: &dyn Bundled,
+        host: &Host,
+    ) -> Result<Entrant, Error> {
+        let is_listed = |a: &Applicant| a.run == entry.run && a.limits == entry.limits;
+        let mut entrant =
+            if entry.submission && self.submissions.as_ref().is_some_and(|s| s.1 == entry.limits) {
+                Copy { path: entry.run.clone(), version: entry.version.clone() }.entrant(
+                    run,
+                    entry.limits.clone(),
+                    host,
+                )?
+            } else if self.applicants.iter().any(is_listed) {
+                Entrant::find_among(&entry.run, &self.dir, bundled, entry.limits.clone(), host)?
+            } else {
+                refuse!("the tournament file no longer has it, or has it under other limits");
+            };
+        if entrant.entry.version != entry.version {
+            refuse!("it has changed since the run was prepared");
+        }
+        entrant.entry = entry.clone();
+        Ok(entrant)
+    }
+}
+
+impl Applicant {
+    /// Whether the run was prepared with it, as an entrant or to be set aside.
+    fn is_in(&self, run: &Manifest) -> bool {
+        let name = self.name.as_ref().unwrap_or(&self.run);
+        run.entrants.iter().any(|entry| entry.run == self.run && entry.staff == self.staff)
+            || run.set_aside.iter().any(|aside| aside.name == *name)
+    }
+}

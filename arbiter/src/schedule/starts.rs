@@ -1,0 +1,77 @@
+//! Where each pair of games begins. It depends on the seed and the pair's number alone.
+
+use std::sync::Arc;
+
+use bot_arbiter_games::{Position, Rules, Status};
+
+use crate::config::{Opening, Openings, TimeControl, check_unfinished};
+use crate::error::{Error, refuse};
+use crate::game::Chance;
+
+use super::seeds::start_seed;
+use crate::config::Settings;
+use crate::game::Table;
+
+/// How often random opening moves are drawn again because they ended the game.
+const DRAWS: usize = 1000;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Starts<'a> {
+    pub(crate) rules: &'a Arc<dyn Rules>,
+    pub(crate) settings: &'a Settings,
+    pub(crate) openings: &'a Openings,
+    pub(crate) seed: u64,
+}
+
+impl Starts<'_> {
+    /// Sets up every opening that the run will use, so that a bad one stops it before any game.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        (1..=self.openings.len().max(1) as u64)
+            .try_for_each(|pair| self.table(pair, Default::default()).map(drop))
+    }
+
+    /// The table for a game of `pair`, with its opening played. Openings are used in order.
+    pub(crate) fn table(&self, pair: u64, time: [TimeControl; 2]) -> Result<Table, Error> {
+        let seed = start_seed(self.seed, pair);
+        let index = pair.saturating_sub(1) % self.openings.len().max(1) as u64;
+        self.openings.with(index as usize, &**self.rules, |opening| {
+            let mut table = self.set_up(&opening, seed, time)?;
+            table.force_all(&random_moves(table.position(), self.settings.opening_moves, seed)?)?;
+            if table.ply() >= table.move_limit() {
+                refuse!("the opening leaves no move to play under the move limit");
+            }
+            Ok(table)
+        })
+    }
+
+    fn set_up(&self, opening: &Opening, seed: u64, time: [TimeControl; 2]) -> Result<Table, Error> {
+        let Settings { options, start, move_limit, .. } = self.settings;
+        let position = match opening.start.as_ref().or(start.as_ref()) {
+            Some(state) => self.rules.load(options, state)?,
+            None => self.rules.start(options, seed)?,
+        };
+        let mut table =
+            Table::new(Arc::clone(self.rules), position, time).with_move_limit(*move_limit);
+        table.force_all(&opening.moves)?;
+        check_unfinished(table.position())?;
+        Ok(table)
+    }
+}
+
+/// `count` random moves from `start` that leave the game going.
+fn random_moves(start: &dyn Position, count: u32, seed: u64) -> Result<Vec<String>, Error> {
+    let mut random = Chance::new(seed);
+    let mut moves = Vec::new();
+    for _ in 0..DRAWS {
+        let mut position = start.fork();
+        moves.clear();
+        while let Status::ToMove(_) = position.status() {
+            if moves.len() == count as usize {
+                return Ok(moves);
+            }
+            let legal = position.legal();
+            moves.push(position.play(random.pick(&legal))?);
+        }
+    }
+    refuse!("{count} random opening moves keep ending the game. Ask for fewer.")
+}

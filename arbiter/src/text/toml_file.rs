@@ -1,0 +1,139 @@
+//! Reading a TOML file that a person wrote, and pointing at what is wrong in it.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::de::{self, DeserializeOwned, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::inert::excerpt;
+use super::text_file;
+use crate::error::Error;
+
+/// A file's text, kept so that a value that proves wrong later can still be given its line.
+pub(crate) struct TomlFile {
+    name: String,
+    text: String,
+}
+
+impl TomlFile {
+    /// Reads the file at `path`, which messages call `name`.
+    pub(crate) fn read(path: &Path, name: &str) -> Result<Self, Error> {
+        Ok(Self { name: name.into(), text: text_file::read(path)? })
+    }
+
+    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        toml::from_str(&self.text).map_err(|error| {
+            let problem = Error::User(reword(error.message()));
+            match error.span().filter(|span| *span != (0..0)) {
+                Some(span) => self.at(span.start, problem),
+                None => self.about(problem),
+            }
+        })
+    }
+
+    /// What `read` makes of a value. An error is given the value's line.
+    pub(crate) fn check<T, U>(
+        &self,
+        value: &toml::Spanned<T>,
+        read: impl FnOnce(&T) -> Result<U, Error>,
+    ) -> Result<U, Error> {
+        read(value.get_ref()).map_err(|error| self.at(value.span().start, error))
+    }
+
+    /// `error`, about the file as a whole.
+    pub(crate) fn about(&self, error: Error) -> Error {
+        error.about(&self.name)
+    }
+
+    /// `error`, about the line that holds the byte at `offset`.
+    pub(crate) fn at(&self, offset: usize, error: Error) -> Error {
+        let before = &self.text.as_bytes()[..offset.min(self.text.len())];
+        let index = memchr::memchr_iter(b'\n', before).count();
+        let line = excerpt(self.text.lines().nth(index).unwrap_or_default().trim(), 200);
+        match error.about(format_args!("{}, line {}", self.name, index + 1)) {
+            Error::User(text) => Error::User(format!("{text}\nThe line is: {line}")),
+            other => other,
+        }
+    }
+}
+
+/// Puts serde's complaint about a name in a user's words, with the nearest valid one.
+fn reword(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let kind = match message.split('`').next() {
+        Some("unknown field ") => "key",
+        Some("unknown variant ") => "value",
+        Some("missing field ") => {
+            return format!("the key {} is missing", quoted.next().unwrap_or_default());
+        }
+        _ => return without_type_names(message.trim()),
+    };
+    let typed = quoted.next().unwrap_or_default();
+    let valid: Vec<&str> = quoted.collect();
+    let likeness = |name: &str| strsim::jaro_winkler(&typed.to_lowercase(), name);
+    let nearest = valid.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let hint = nearest.map(|name| format!(" The nearest is {name}.")).unwrap_or_default();
+    format!(
+        "there is no {kind} {}.{hint}\nThe {kind}s are: {}",
+        excerpt(typed, 100),
+        valid.join(", ")
+    )
+}
+
+/// `message`, with the Rust type that it may end by expecting put in a user's words.
+fn without_type_names(message: &str) -> String {
+    let Some((found, expected)) = message.rsplit_once(", expected ") else { return message.into() };
+    let expected = match expected {
+        "u32" | "u64" => "a whole number, 0 or more",
+        "a nonzero u16" => "a whole number from 1 to 65535",
+        "a boolean" => "true or false",
+        "a sequence" => "an array, or tables in double brackets",
+        other => other,
+    };
+    format!("{found}, expected {expected}")
+}
+
+/// A command as a file gives it: one line, or an array of words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum CommandText {
+    Line(String),
+    Words(Vec<String>),
+}
+
+impl CommandText {
+    /// The command as one line, which splits back into the same words.
+    pub(crate) fn line(&self) -> String {
+        match self {
+            Self::Line(line) => line.clone(),
+            Self::Words(words) => {
+                shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+            }
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for CommandText {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        struct Either;
+
+        impl<'de> Visitor<'de> for Either {
+            type Value = CommandText;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a command line in quotes, or an array of words")
+            }
+
+            fn visit_str<E: de::Error>(self, line: &str) -> Result<CommandText, E> {
+                Ok(CommandText::Line(line.into()))
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, words: A) -> Result<CommandText, A::Error> {
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(words))
+                    .map(CommandText::Words)
+            }
+        }
+
+        from.deserialize_any(Either)
+    }
+}
