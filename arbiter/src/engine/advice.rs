@@ -3,7 +3,7 @@
 use bot_arbiter_protocol::internal::Flaw;
 
 use super::mistake::Mistake;
-use super::silence::Cause;
+use super::timeout::Cause;
 use super::trace::{Death, Trace};
 use crate::entrant::{Fixes, Held, Language, language};
 use crate::process::{Doom, Exit};

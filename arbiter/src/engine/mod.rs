@@ -1,11 +1,11 @@
 //! A player that is a child process speaking the protocol.
 
 mod advice;
-mod briefing;
-mod confined;
-mod conversation;
+mod exceeded;
 mod mistake;
-mod silence;
+mod requests;
+mod session;
+mod timeout;
 mod trace;
 mod trial;
 mod usage;
@@ -16,8 +16,8 @@ use std::time::{Duration, Instant};
 use bot_arbiter_games::{Outcome, Seat};
 use bot_arbiter_protocol::{Part, Turn};
 
-use self::briefing::Briefing;
-use self::conversation::Conversation;
+use self::requests::Briefing;
+use self::session::Conversation;
 pub(crate) use self::trial::Trial;
 pub use self::usage::Usage;
 use crate::config::{micros, show_duration};
@@ -119,7 +119,7 @@ impl EnginePlayer {
         };
         conversation.novelties = self.novelties;
         let limits = &self.entrant.entry.limits;
-        let start = briefing::start(table, seat, self.seed, limits, &self.withheld);
+        let start = requests::start(table, seat, self.seed, limits, &self.withheld);
         let ready = conversation.greet(start, limits.startup)?;
         conversation.child_mut().take_times();
         self.cpu_when_ready = conversation.child().cpu_time();

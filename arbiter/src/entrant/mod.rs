@@ -1,8 +1,8 @@
 //! An engine that has been found and built, and the name that it plays under.
 
 pub(crate) mod confine;
-mod findings;
 pub(crate) mod language;
+mod notes;
 mod source;
 pub(crate) mod submissions;
 
@@ -13,8 +13,8 @@ use std::sync::Arc;
 
 pub(crate) use self::confine::start_probe;
 
-pub(crate) use self::findings::{Findings, Held};
 pub(crate) use self::language::{Fixes, Language};
+pub(crate) use self::notes::{Findings, Held};
 use self::source::Watch;
 pub use self::source::{Bundle, Bundled, Source};
 pub use self::submissions::Unpacked;

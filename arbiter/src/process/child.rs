@@ -8,7 +8,7 @@ use bot_arbiter_protocol::internal::LineBuffer;
 use super::backend::{Output, Pipes, Process, WAIT_SLACK};
 use super::confinement::{Confinement, Excess};
 use super::exit::Exit;
-use super::haste::Haste;
+use super::fast_path::Haste;
 use super::host::Host;
 use super::interrupt::Interrupt;
 use super::log::Log;

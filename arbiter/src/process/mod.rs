@@ -9,7 +9,7 @@ pub(crate) mod backend;
 mod child;
 mod confinement;
 mod exit;
-mod haste;
+mod fast_path;
 mod head_tail;
 mod host;
 mod interrupt;

@@ -3,7 +3,7 @@
 //! The program keeps nothing between requests, so any of its processes can answer any of them, and
 //! a position is only its last answer. Whatever it does wrong is the host's failure.
 
-mod line;
+mod client;
 mod position;
 mod wire;
 
@@ -13,7 +13,7 @@ use std::sync::Arc;
 use bot_arbiter_games::{Options, Position, Rules, RulesError};
 use serde_json::Value;
 
-use self::line::Line;
+use self::client::Line;
 use self::position::Remote;
 use self::wire::{Description, PROTOCOL, Reply, Request};
 use crate::config::Limits;

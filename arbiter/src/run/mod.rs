@@ -1,8 +1,8 @@
 //! A run: its games go from the schedule through the referee to the journal, several at a time.
 
 mod jobs;
-mod ledger;
 mod plan;
+mod state;
 mod tournament;
 mod worker;
 
@@ -11,9 +11,9 @@ use std::path::Path;
 use std::sync::{Condvar, Mutex};
 use std::thread;
 
-use self::ledger::Ledger;
-pub use self::ledger::{OnScored, Progress};
 pub use self::plan::Plan;
+use self::state::Ledger;
+pub use self::state::{OnScored, Progress};
 pub use self::tournament::Forecast;
 use self::worker::{Shared, Worker};
 use crate::entrant::make_names_distinct;

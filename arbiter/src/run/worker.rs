@@ -8,7 +8,7 @@ use bot_arbiter_games::Seat;
 use serde_json::json;
 
 use super::jobs::Job;
-use super::ledger::Ledger;
+use super::state::Ledger;
 use crate::config::{Key, Limits};
 use crate::engine::EnginePlayer;
 use crate::entrant::Entrant;

@@ -1,9 +1,9 @@
 //! Handing out the games that are still to be played, ahead of those that have been settled.
 
-use super::reckoning::Reckoning;
-use super::score::Scores;
+use super::results::Scores;
 use super::series::Series;
 use super::shard::Shard;
+use super::state::Reckoning;
 use super::{Fixture, Place};
 use crate::config::{OnFault, Settings};
 

@@ -7,25 +7,25 @@
 //! every reader of a folder use the same one.
 
 mod dispatch;
-mod reckoning;
-mod score;
+mod results;
 mod seeds;
 mod series;
 mod shard;
 mod starts;
+mod state;
 mod swiss;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use self::dispatch::{Dispatch, Next};
-pub(crate) use self::reckoning::Reckoning;
-pub use self::score::Tally;
-pub(crate) use self::score::{Score, Scores};
+pub use self::results::Tally;
+pub(crate) use self::results::{Score, Scores};
 pub(crate) use self::seeds::engine_seed;
 pub use self::seeds::random_seed;
 pub(crate) use self::series::Series;
 pub use self::shard::Shard;
 pub(crate) use self::starts::Starts;
+pub(crate) use self::state::Reckoning;
 pub(crate) use self::swiss::pairs_freely;
 use crate::config::{Entry, Format, Key, Settings};
 

@@ -2,7 +2,7 @@
 
 use bot_arbiter_games::Seat;
 
-use super::score::{Score, Tally};
+use super::results::{Score, Tally};
 use crate::config::{OnFault, Settings};
 use crate::statistics::Sample;
 

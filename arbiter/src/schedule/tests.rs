@@ -6,7 +6,7 @@ use bot_arbiter_games::Seat;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::score::{Score, Scores};
+use super::results::{Score, Scores};
 use super::*;
 use crate::config::OnFault;
 use crate::standings::Standings;

@@ -2,7 +2,6 @@
 //! of its own. Each link sees the room in its own role. `pages/play-types.js` lists the routes.
 
 mod board;
-mod clerk;
 mod echo;
 mod legal;
 mod live;
@@ -14,6 +13,7 @@ mod routes;
 mod setup;
 mod snapshot;
 mod stopwatch;
+mod worker;
 
 use std::sync::Arc;
 use std::thread;
@@ -22,12 +22,12 @@ use anyhow::Result;
 use bot_arbiter_core::{Inert, Interrupt};
 use bot_arbiter_games::Seat;
 
-use self::clerk::Clerk;
 use self::role::Role;
 pub(crate) use self::room::{Defaults, Room};
 pub(crate) use self::roster::Roster;
 use self::routes::Visitor;
 use self::snapshot::Links;
+use self::worker::Clerk;
 use super::server::Server;
 use super::token::Token;
 use crate::terminal;

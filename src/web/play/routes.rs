@@ -20,11 +20,11 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::board::Frame;
-use super::clerk::Clerk;
 use super::live::Live;
 use super::role::Role;
 use super::room::Room;
 use super::snapshot::{self, Links};
+use super::worker::Clerk;
 use crate::arguments::option_value;
 use crate::web::assets;
 use crate::web::refusal::{Refusal, conflict, forbidden};

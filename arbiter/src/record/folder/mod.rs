@@ -4,7 +4,7 @@ mod conflicts;
 
 mod journal;
 mod manifest;
-mod scores;
+mod results;
 mod summary;
 mod writer;
 
@@ -107,7 +107,7 @@ impl Folder {
 
     pub(crate) fn counted(&self) -> Result<&(Scores, Reckoning), Error> {
         let count = || {
-            let scores = scores::read(&self.journals, self.manifest.settings.seats())?;
+            let scores = results::read(&self.journals, self.manifest.settings.seats())?;
             let mut reckoning = self.manifest.reckoning();
             reckoning.conclude(&scores);
             Ok((scores, reckoning))

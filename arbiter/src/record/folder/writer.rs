@@ -129,7 +129,7 @@ impl Writer {
     /// The scores of the games that the folder holds.
     pub(crate) fn recall(&mut self, settings: &Settings) -> Result<Scores, Error> {
         self.journal.mend()?;
-        super::scores::read(&journal::all_in(&self.path), settings.seats())
+        super::results::read(&journal::all_in(&self.path), settings.seats())
     }
 
     fn has_games(&self) -> bool {

@@ -2,7 +2,7 @@
 
 mod admission;
 mod forecast;
-mod opening;
+mod prepare;
 
 use std::path::Path;
 use std::sync::Arc;

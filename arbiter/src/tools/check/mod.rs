@@ -1,6 +1,6 @@
 //! Putting one engine through a checklist, before it meets an opponent.
 
-mod oddities;
+mod edge_cases;
 mod report;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -136,7 +136,7 @@ impl Checker<'_> {
     }
 
     fn copes_with_odd_turns(&mut self) -> Result<bool, Error> {
-        let oddities = oddities::find(&*self.check.rules, self.table(self.time())?.position())?;
+        let oddities = edge_cases::find(&*self.check.rules, self.table(self.time())?.position())?;
         for oddity in &oddities {
             let rules = Arc::clone(&self.check.rules);
             let mut table = Table::new(rules, oddity.start.fork(), [self.time(); 2]);

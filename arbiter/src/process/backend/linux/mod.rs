@@ -2,8 +2,8 @@
 
 mod capacity;
 mod cores;
-mod deed;
-mod errand;
+mod probe;
+mod entry_point;
 mod family;
 mod keeper;
 mod parent;
@@ -15,7 +15,7 @@ use std::time::Duration;
 
 pub(crate) use self::capacity::{has_threads_to_spare, room};
 pub(crate) use self::cores::{Cores, allowed as allowed_cores};
-pub(crate) use self::errand::keep;
+pub(crate) use self::entry_point::keep;
 pub(crate) use self::keeper::Keepers;
 pub(crate) use self::parent::WITHOUT_KEEPER;
 pub(crate) use self::process::Process;

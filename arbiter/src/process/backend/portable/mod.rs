@@ -3,13 +3,13 @@
 //! It has no keeper, and so no sandbox and no limit on memory or cores. It cannot tell how long a
 //! process waited for a core, so a move is charged its wall time.
 
-mod absent;
+mod unsupported;
 mod process;
 mod relay;
 
 use std::time::Duration;
 
-pub(crate) use self::absent::{
+pub(crate) use self::unsupported::{
     Cores, Keepers, WITHOUT_KEEPER, allowed_cores, has_threads_to_spare, keep, memory_kills, room,
     tells_waits,
 };

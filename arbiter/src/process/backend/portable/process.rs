@@ -5,7 +5,7 @@ use std::process::Stdio;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::absent::{Keepers, WITHOUT_KEEPER};
+use super::unsupported::{Keepers, WITHOUT_KEEPER};
 use super::relay::{End, Lane, Relay};
 use crate::process::backend::pipes::{Output, Pipes};
 use crate::process::backend::reading::{Reading};

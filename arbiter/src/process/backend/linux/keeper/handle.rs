@@ -13,7 +13,7 @@ use rustix::process::Pid;
 use wait_timeout::ChildExt;
 
 use super::channel::Channel;
-use super::order::{Order, Report};
+use super::messages::{Order, Report};
 use crate::process::confinement::{Confinement, Excess};
 use crate::error::{Error};
 use crate::process::exit::{Exit};

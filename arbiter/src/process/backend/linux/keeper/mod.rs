@@ -12,7 +12,7 @@
 
 mod channel;
 mod handle;
-mod order;
+mod messages;
 mod quota;
 mod scratch;
 mod service;

@@ -15,7 +15,7 @@ use rustix::thread::{CpuSet, sched_setaffinity};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::channel::Channel;
-use super::order::{Order, Report};
+use super::messages::{Order, Report};
 use super::quota::INTERVAL;
 use super::scratch::Scratch;
 use crate::process::backend::linux::{procfs, sandbox};

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use bot_arbiter_games::Seat;
 
-use super::score::{Score, Scores};
+use super::results::{Score, Scores};
 use super::series::Series;
 use super::swiss::Swiss;
 use super::{Fixture, Place, Schedule};

@@ -10,9 +10,9 @@ use bot_arbiter_protocol::internal::{Heard, write_line};
 use bot_arbiter_protocol::{End, MAX_LINE_BYTES, Ready, Reply, Request, Start, Turn};
 
 use super::advice::Adviser;
-use super::confined::{self, Machine};
+use super::exceeded::{self, Machine};
 use super::mistake::Mistake;
-use super::silence;
+use super::timeout;
 use super::trace::Trace;
 use crate::config::{Limits, show_duration};
 use crate::entrant::{Entrant, Findings, confine};
@@ -212,11 +212,11 @@ impl Conversation {
         self.child.catch_up();
         fault.stderr = self.child.log().stderr_tail();
         // One that had tried to reply would be waiting for the next request.
-        let at_work = silence::is_at_work(&self.child);
+        let at_work = timeout::is_at_work(&self.child);
         if !self.blame_attempt(&mut fault, at_work) {
             let Listener { adviser, findings, chattered, .. } = &self.listener;
             let cause =
-                silence::examine(&mut self.child, at_work, *chattered, starting, &findings.held);
+                timeout::examine(&mut self.child, at_work, *chattered, starting, &findings.held);
             fault.advice = adviser.silence(cause, starting);
         }
         fault
@@ -226,7 +226,7 @@ impl Conversation {
     fn crash(&mut self, exit: Option<Exit>) -> Result<Fault, Error> {
         let doom = exit.and_then(Exit::doom);
         if let Some(excess) = self.child.excess() {
-            return Ok(confined::exceeded(excess));
+            return Ok(exceeded::exceeded(excess));
         } else if doom == Some(Doom::Stopped) {
             // A batch system signals every process of a job, in no particular order.
             self.child.await_interrupt(SIGNAL_SPREAD)?;
@@ -250,7 +250,7 @@ impl Conversation {
             }
             None => fault.advice.extend(Adviser::crash(exit)),
         }
-        confined::explain(&mut fault, &stderr, &self.limits);
+        exceeded::explain(&mut fault, &stderr, &self.limits);
         self.child.end();
         self.machine.check(exit).map(|()| fault)
     }

@@ -9,5 +9,5 @@ pub(crate) fn keep(arguments: &[String]) -> io::Result<()> {
     let own: Vec<_> = std::env::args_os().skip(1).collect();
     let mut again = Command::new("/proc/self/exe");
     again.args(&own[..own.len().saturating_sub(arguments.len())]);
-    super::deed::commit(deed, object, again)
+    super::probe::commit(deed, object, again)
 }
