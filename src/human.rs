@@ -19,11 +19,11 @@ pub(crate) const HUMAN: &str = "human";
 /// The longest that a wait for a line goes without looking for an interrupt.
 const TICK: Duration = Duration::from_millis(50);
 
-type Line = Result<String, LineTooLong>;
+type TypedLine = Result<String, LineTooLong>;
 
 /// The lines of stdin, for whichever person is asked next. A thread reads them, since a read cannot
 /// be interrupted.
-static TYPED: LazyLock<Mutex<Receiver<Line>>> = LazyLock::new(|| {
+static TYPED: LazyLock<Mutex<Receiver<TypedLine>>> = LazyLock::new(|| {
     let (sender, receiver) = mpsc::sync_channel(0);
     // Without its thread, the input seems to have ended.
     let _ = thread::Builder::new().name("stdin".into()).spawn(move || pass_on_lines(&sender));
@@ -75,7 +75,7 @@ impl Human {
 }
 
 /// Hands over each line of stdin, the last even without its newline.
-fn pass_on_lines(to: &SyncSender<Line>) {
+fn pass_on_lines(to: &SyncSender<TypedLine>) {
     let (mut input, mut lines) = (io::stdin().chain(&b"\n"[..]), LineBuffer::default());
     while lines.fill(&mut input).is_ok_and(|count| count > 0) {
         while let Some(line) = lines.next_line().transpose() {

@@ -11,20 +11,28 @@ mod targets;
 // Private parsers that no public function reaches quickly are compiled here from their own files.
 #[path = "../../src/arguments.rs"]
 mod arguments;
-#[path = "../../arbiter/src/process/backend"]
-mod backend {
-    #[path = "linux/procfs.rs"]
-    pub mod procfs;
-    mod reading;
+#[path = "../../arbiter/src/process"]
+mod process {
+    pub mod backend {
+        #[path = "linux/procfs.rs"]
+        pub mod procfs;
+        mod reading;
+    }
 }
 #[path = "../../src/export/mod.rs"]
 mod export;
-#[path = "../../arbiter/src/entrant/language.rs"]
-mod language;
+#[path = "../../arbiter/src/entrant"]
+mod entrant {
+    pub mod language;
+    pub(crate) use self::language::Language;
+}
 #[path = "../../arbiter/src/engine/mistake.rs"]
 mod mistake;
-#[path = "../../arbiter/src/game/reason.rs"]
-mod reason;
+#[path = "../../arbiter/src/game"]
+mod game {
+    pub mod reason;
+    use bot_arbiter_core::FaultKind;
+}
 mod report;
 #[path = "../../arbiter/src/engine/trace.rs"]
 mod trace;

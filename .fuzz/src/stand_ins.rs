@@ -1,10 +1,8 @@
 //! Stubs for the items that files included by `#[path]` import from their own crates' roots.
 
-pub mod fault {
-    pub use bot_arbiter_core::FaultKind;
-}
 
-pub mod inert {
+
+pub mod text {
     pub use bot_arbiter_core::internal::excerpt;
 }
 

@@ -6,7 +6,7 @@ use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
 use std::ptr;
 
-use crate::backend::procfs;
+use crate::process::backend::procfs;
 use crate::cage::folder_of;
 use crate::input::parts;
 

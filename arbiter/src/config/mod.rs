@@ -18,5 +18,5 @@ pub(crate) use self::openings::{Opening, check_unfinished, openings_file};
 pub use self::openings::{Openings, read_state};
 pub use self::settings::{DEFAULT_MOVE_LIMIT, Format, OnFault, Settings};
 pub use self::time_control::TimeControl;
-pub(crate) use self::tournament::Applicant;
+pub(crate) use self::tournament::ListedEngine;
 pub use self::tournament::Tournament;

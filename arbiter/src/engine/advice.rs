@@ -5,8 +5,8 @@ use bot_arbiter_protocol::internal::Flaw;
 use super::mistake::Mistake;
 use super::timeout::Cause;
 use super::trace::{Death, Trace};
-use crate::entrant::{Fixes, Held, Language, language};
-use crate::process::{Doom, Exit};
+use crate::entrant::{Fixes, IdleCause, Language, language};
+use crate::process::{CrashKind, Exit};
 
 const READY: &str = r#"{"type":"ready"}"#;
 const MOVE: &str = r#"{"type":"move","id":ID,"move":"MOVE"}"#;
@@ -117,24 +117,24 @@ impl Adviser {
                 "It was still computing. No line that it printed was a reply, and printing earns no time.",
                 hurry,
             ]),
-            Cause::Idle(Held::Late) => lines(&["Its reply came, but too late.", hurry]),
-            Cause::Idle(Held::UntilEndOfInput) if starting => self.held_at_start(),
-            Cause::Idle(Held::UntilEndOfInput) => lines(&[
+            Cause::Idle(IdleCause::Late) => lines(&["Its reply came, but too late.", hurry]),
+            Cause::Idle(IdleCause::UntilEndOfInput) if starting => self.held_at_start(),
+            Cause::Idle(IdleCause::UntilEndOfInput) => lines(&[
                 "Its reply arrived only once its input was closed, so stdout is not being flushed.",
                 &self.flush(),
             ]),
-            Cause::Idle(Held::Unended) => {
+            Cause::Idle(IdleCause::Unended) => {
                 let mut advice = self.mistake(Mistake::NoNewline);
                 if self.fixes().is_some_and(|fixes| fixes.buffers) {
                     advice.push(format!("It must also flush stdout. {}", self.flush()));
                 }
                 advice
             }
-            Cause::Idle(Held::Lost) => lines(&[
+            Cause::Idle(IdleCause::Lost) => lines(&[
                 "It read the request and went back to waiting for input, so it wrote no reply or did not flush it.",
                 &format!("Write {expected} to stdout. {}", self.flush()),
             ]),
-            Cause::Idle(Held::Unknown) => lines(&[
+            Cause::Idle(IdleCause::Unknown) => lines(&[
                 "It was not computing: it was asleep, or waiting for something.",
                 &format!("It must write {expected} to stdout within the limit."),
             ]),
@@ -199,22 +199,24 @@ impl Adviser {
                     "A shell gives that code when its program is {signal}. {meaning}"
                 ));
             }
-            Some(other) => match other.doom()? {
-                Doom::IllegalInstruction => {
+            Some(other) => match other.crash_kind()? {
+                CrashKind::IllegalInstruction => {
                     "That is an illegal instruction: look for a function that returns no value, or a build for another processor."
                 }
-                Doom::BadAccess => {
+                CrashKind::BadAccess => {
                     "That is a bad memory access: look for an index out of range, a null pointer or endless recursion."
                 }
-                Doom::Aborted => "It aborted, as on a failed assertion or an uncaught exception.",
-                Doom::Arithmetic => "That is an arithmetic error, such as dividing by zero.",
-                Doom::MissingLibrary => {
+                CrashKind::Aborted => {
+                    "It aborted, as on a failed assertion or an uncaught exception."
+                }
+                CrashKind::Arithmetic => "That is an arithmetic error, such as dividing by zero.",
+                CrashKind::MissingLibrary => {
                     "A DLL that it needs was not found. Put it beside the program, or link with -static."
                 }
-                Doom::Killed => {
+                CrashKind::Killed => {
                     "The arbiter did not send that signal. The system does when memory runs out."
                 }
-                Doom::Stopped => return None,
+                CrashKind::Stopped => return None,
             },
         };
         Some(advice.into())

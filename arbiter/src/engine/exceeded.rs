@@ -3,7 +3,7 @@
 use crate::config::Limits;
 use crate::error::Error;
 use crate::game::{Fault, FaultKind};
-use crate::process::{Doom, Excess, Exit, backend};
+use crate::process::{CrashKind, Exit, QuotaExceeded, backend};
 
 /// How a runtime says that its heap, which was sized to the limit, is full.
 const OUT_OF_MEMORY: [&str; 2] = ["OutOfMemoryError: Java heap", "JavaScript heap out of memory"];
@@ -33,14 +33,18 @@ const LESS_MEMORY: &str =
     "Keep less, as with a smaller search tree or table. --memory sets the limit.";
 
 /// The fault of an engine that its keeper stopped.
-pub(super) fn exceeded(excess: Excess) -> Fault {
+pub(super) fn exceeded(excess: QuotaExceeded) -> Fault {
     let (kind, advice) = match excess {
-        Excess::Memory { .. } => (FaultKind::MemoryLimit, LESS_MEMORY.to_owned()),
-        Excess::Threads { .. } => (FaultKind::Crash, "Use a few threads again and again.".into()),
-        Excess::Processes { .. } => {
+        QuotaExceeded::Memory { .. } => (FaultKind::MemoryLimit, LESS_MEMORY.to_owned()),
+        QuotaExceeded::Threads { .. } => {
+            (FaultKind::Crash, "Use a few threads again and again.".into())
+        }
+        QuotaExceeded::Processes { .. } => {
             (FaultKind::Crash, "Start fewer, and wait for each to end.".into())
         }
-        Excess::Scratch { .. } => (FaultKind::Crash, "Write less there; log to stderr.".into()),
+        QuotaExceeded::Scratch { .. } => {
+            (FaultKind::Crash, "Write less there; log to stderr.".into())
+        }
     };
     Fault { advice: vec![advice], ..Fault::new(kind, excess.to_string()) }
 }
@@ -90,7 +94,7 @@ impl Machine {
     /// The host's failure, if a shortage on it explains why an engine, which has since been ended
     /// so that it holds nothing, made this `exit`.
     pub(super) fn check(&self, exit: Option<Exit>) -> Result<(), Error> {
-        if exit.and_then(Exit::doom) == Some(Doom::Killed)
+        if exit.and_then(Exit::crash_kind) == Some(CrashKind::Killed)
             && backend::memory_kills() > self.memory_kills
         {
             let fix = "Use fewer --jobs, or hold the engines to a --memory that fits.";

@@ -16,8 +16,8 @@ use std::time::{Duration, Instant};
 use bot_arbiter_games::{Outcome, Seat};
 use bot_arbiter_protocol::{Part, Turn};
 
-use self::requests::Briefing;
-use self::session::Conversation;
+use self::requests::RequestBuilder;
+use self::session::Session;
 pub(crate) use self::trial::Trial;
 pub use self::usage::Usage;
 use crate::config::{micros, show_duration};
@@ -43,8 +43,8 @@ pub struct EnginePlayer {
     seed: u64,
     withheld: Vec<Part>,
     novelties: bool,
-    conversation: Option<Conversation>,
-    briefing: Briefing,
+    session: Option<Session>,
+    requests: RequestBuilder,
     /// Whether the process has forfeited, and so is never used again.
     faulted: bool,
     usage: Usage,
@@ -63,8 +63,8 @@ impl EnginePlayer {
             seed: 0,
             withheld: Vec::new(),
             novelties: false,
-            conversation: None,
-            briefing: Briefing::default(),
+            session: None,
+            requests: RequestBuilder::default(),
             faulted: false,
             usage: Usage::default(),
             cpu_before: Duration::ZERO,
@@ -79,15 +79,15 @@ impl EnginePlayer {
 
     /// Starts its process now, ahead of its first game.
     pub(crate) fn launch(&mut self) -> Result<(), Error> {
-        self.conversation = Some(Conversation::open(&self.entrant, &self.host)?);
+        self.session = Some(Session::open(&self.entrant, &self.host)?);
         Ok(())
     }
 
     /// Ends its input, and says how it exits within `patience`, if it does.
     pub(crate) fn await_exit(&mut self, patience: Duration) -> Result<Option<Exit>, Error> {
-        let Some(conversation) = &mut self.conversation else { return Ok(None) };
-        conversation.child_mut().close_input();
-        conversation.child_mut().await_exit(Instant::now() + patience)
+        let Some(session) = &mut self.session else { return Ok(None) };
+        session.child_mut().close_input();
+        session.child_mut().await_exit(Instant::now() + patience)
     }
 
     /// Sets the engine's seed for the next game, and what its turns will lack.
@@ -103,34 +103,34 @@ impl EnginePlayer {
         seat: Seat,
         amend: impl FnOnce(&mut Turn),
     ) -> Result<Answer, Failure> {
-        let Some(conversation) = &mut self.conversation else {
+        let Some(session) = &mut self.session else {
             return Err(Error::Host("an engine was asked to move before it started".into()).into());
         };
-        self.briefing.draft_turn(table, seat, conversation.next_id());
-        amend(&mut self.briefing.turn);
-        conversation.ask(&self.briefing.turn, table, seat)
+        self.requests.draft_turn(table, seat, session.next_id());
+        amend(&mut self.requests.turn);
+        session.ask(&self.requests.turn, table, seat)
     }
 
     fn greet(&mut self, table: &Table, seat: Seat) -> Result<(), Failure> {
         let began = Instant::now();
-        let conversation = match &mut self.conversation {
+        let session = match &mut self.session {
             Some(reused) => reused,
-            fresh => fresh.insert(Conversation::open(&self.entrant, &self.host)?),
+            fresh => fresh.insert(Session::open(&self.entrant, &self.host)?),
         };
-        conversation.novelties = self.novelties;
+        session.novelties = self.novelties;
         let limits = &self.entrant.entry.limits;
         let start = requests::start(table, seat, self.seed, limits, &self.withheld);
-        let ready = conversation.greet(start, limits.startup)?;
-        conversation.child_mut().take_times();
-        self.cpu_when_ready = conversation.child().cpu_time();
-        self.briefing = Briefing::new(&ready.omit, &self.withheld);
+        let ready = session.greet(start, limits.startup)?;
+        session.child_mut().take_times();
+        self.cpu_when_ready = session.child().cpu_time();
+        self.requests = RequestBuilder::new(&ready.omit, &self.withheld);
         self.usage.called = ready.name.map(|name| excerpt(name, 100));
         self.usage.startup_us = Some(micros(began.elapsed()));
         Ok(())
     }
 
     fn measure(&mut self) {
-        let Some(child) = self.conversation.as_mut().map(Conversation::child_mut) else { return };
+        let Some(child) = self.session.as_mut().map(Session::child_mut) else { return };
         let (cpu, on_move) = (child.cpu_time(), child.take_times());
         self.usage.wall_us += micros(on_move.wall);
         self.usage.cpu_us =
@@ -143,7 +143,7 @@ impl EnginePlayer {
             let idle = cpu.saturating_sub(ready + on_move.cpu);
             self.usage.out_of_turn_cpu_us = Some(micros(idle));
             if idle > PONDERING.max(on_move.cpu / 5)
-                && !self.entrant.findings.warned_of_pondering.swap(true, Ordering::Relaxed)
+                && !self.entrant.notes.warned_of_pondering.swap(true, Ordering::Relaxed)
             {
                 self.host.monitor.warning(&format!(
                     "{} used {} of CPU out of turn in one game, which can slow its opponent.\n  \
@@ -162,19 +162,19 @@ impl EnginePlayer {
 
     /// What was said in its last game.
     pub(crate) fn log(&self) -> Option<&Log> {
-        self.conversation.as_ref().map(|conversation| conversation.child().log())
+        self.session.as_ref().map(|session| session.child().log())
     }
 
     /// Whether its process may play another game.
     pub(crate) fn is_reusable(&self) -> bool {
-        !self.faulted && self.conversation.is_some()
+        !self.faulted && self.session.is_some()
     }
 
     /// Ends the input of each of `players`, gives them a short grace to exit, and ends all their
     /// processes. They share the grace, so that two slow ones take no longer than one.
     pub fn dismiss<'a>(players: impl IntoIterator<Item = &'a mut Self>) {
-        let open = players.into_iter().filter_map(|player| player.conversation.as_mut());
-        let mut children: Vec<_> = open.map(Conversation::child_mut).collect();
+        let open = players.into_iter().filter_map(|player| player.session.as_mut());
+        let mut children: Vec<_> = open.map(Session::child_mut).collect();
         children.iter_mut().for_each(|child| child.close_input());
         let deadline = Instant::now() + GRACE;
         for child in children {
@@ -193,7 +193,7 @@ impl Player for EnginePlayer {
     fn start(&mut self, table: &Table, seat: Seat) -> Result<(), Failure> {
         self.usage = Usage::default();
         if self.is_reusable() {
-            let child = self.conversation.as_ref().map(Conversation::child);
+            let child = self.session.as_ref().map(Session::child);
             self.cpu_before = child.and_then(|child| child.cpu_time()).unwrap_or_default();
             // A reused process that fails is started afresh, without penalty.
             match self.greet(table, seat) {
@@ -201,7 +201,7 @@ impl Player for EnginePlayer {
                 greeted => return greeted,
             }
         }
-        (self.conversation, self.faulted, self.cpu_before) = (None, false, Duration::ZERO);
+        (self.session, self.faulted, self.cpu_before) = (None, false, Duration::ZERO);
         self.greet(table, seat)
     }
 
@@ -212,8 +212,8 @@ impl Player for EnginePlayer {
     fn forfeit(&mut self, table: &Table, fault: &mut Fault) {
         self.faulted = true;
         self.measure();
-        let Some(conversation) = &mut self.conversation else { return };
-        conversation.add_evidence(table, fault);
+        let Some(session) = &mut self.session else { return };
+        session.add_evidence(table, fault);
         if self.entrant.source.own.behind.is_some() && fault.reason == FaultKind::Timeout {
             let advice = "The program behind the bridge did not answer in time. Allow it longer.";
             fault.advice = vec![advice.into()];
@@ -225,15 +225,15 @@ impl Player for EnginePlayer {
         }
         // An engine that is still talking hears the result like any other.
         if !matches!(fault.reason, FaultKind::IllegalMove | FaultKind::BadMessage) {
-            conversation.child_mut().end();
+            session.child_mut().end();
         }
     }
 
     fn end(&mut self, table: &Table, outcome: &Outcome) {
         self.measure();
         let got_ready = self.usage.startup_us.is_some();
-        if let Some(conversation) = self.conversation.as_mut().filter(|_| got_ready) {
-            conversation.tell(self.briefing.end(table, outcome));
+        if let Some(session) = self.session.as_mut().filter(|_| got_ready) {
+            session.tell(self.requests.end(table, outcome));
         }
     }
 }

@@ -33,7 +33,7 @@ pub(super) fn start(
 
 /// What one engine has been told of one game, and what it wants to be told.
 #[derive(Default)]
-pub(super) struct Briefing {
+pub(super) struct RequestBuilder {
     moves_told: usize,
     state: bool,
     legal: bool,
@@ -41,7 +41,7 @@ pub(super) struct Briefing {
     pub(super) turn: Turn,
 }
 
-impl Briefing {
+impl RequestBuilder {
     pub(super) fn new(omitted: &[Part], withheld: &[Part]) -> Self {
         let wanted = |part| !omitted.contains(&part) && !withheld.contains(&part);
         Self { state: wanted(Part::State), legal: wanted(Part::Legal), ..Self::default() }

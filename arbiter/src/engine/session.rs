@@ -15,11 +15,11 @@ use super::mistake::Mistake;
 use super::timeout;
 use super::trace::Trace;
 use crate::config::{Limits, show_duration};
-use crate::entrant::{Entrant, Findings, confine};
+use crate::entrant::{EngineNotes, Entrant, confine};
 use crate::error::Error;
 use crate::game::{Action, Answer, Failure, Fault, FaultKind, Table};
 use crate::monitor::Monitor;
-use crate::process::{Child, Doom, Exit, Host, Log, Silence};
+use crate::process::{Child, CrashKind, Exit, Host, Log, ReadError};
 use crate::text::{Inert, excerpt};
 
 /// How much of an offending line a fault keeps.
@@ -30,7 +30,7 @@ const SUMMARY_BYTES: usize = 160;
 /// How long after an engine's death by a signal the arbiter's own may still come.
 const SIGNAL_SPREAD: Duration = Duration::from_millis(300);
 
-pub(super) struct Conversation {
+pub(super) struct Session {
     child: Child,
     listener: Listener,
     limits: Limits,
@@ -47,7 +47,7 @@ struct Listener {
     name: String,
     adviser: Adviser,
     monitor: Arc<dyn Monitor>,
-    findings: Arc<Findings>,
+    notes: Arc<EngineNotes>,
     /// The start of the last reply.
     reply: Vec<u8>,
     /// The first line since the request that looked like an attempt at a reply.
@@ -56,7 +56,7 @@ struct Listener {
     chattered: bool,
 }
 
-impl Conversation {
+impl Session {
     pub(super) fn open(entrant: &Entrant, host: &Host) -> Result<Self, Error> {
         let name = &entrant.entry.name;
         let (source, limits) = (&entrant.source, entrant.entry.limits.clone());
@@ -67,7 +67,7 @@ impl Conversation {
             name: name.clone(),
             adviser: Adviser::new(entrant.source.language),
             monitor: Arc::clone(&host.monitor),
-            findings: Arc::clone(&entrant.findings),
+            notes: Arc::clone(&entrant.notes),
             reply: Vec::new(),
             attempt: None,
             chattered: false,
@@ -109,7 +109,7 @@ impl Conversation {
         let game = start.game.clone();
         self.compose(|line| write_line(line, &Request::Start(start)));
         let reply = self.exchange(None, limit, limit)?.0;
-        let has_been_ready = &self.listener.findings.has_been_ready;
+        let has_been_ready = &self.listener.notes.has_been_ready;
         match reply {
             Reply::Ready(ready) => {
                 has_been_ready.store(true, Ordering::Relaxed);
@@ -193,11 +193,13 @@ impl Conversation {
                 Err(self.bad_message(&detail, advice))
             }
             Ok(_) => unreachable!("only replies are accepted"),
-            Err(Silence::Deadline) if reused => Err(Fault::new(FaultKind::Timeout, "").into()),
-            Err(Silence::Deadline) => Err(self.timeout(limit.unwrap_or_default(), starting).into()),
-            Err(Silence::Gone(exit)) => Err(self.crash(exit)?.into()),
-            Err(Silence::LineTooLong) => Err(self.overflow().into()),
-            Err(Silence::Abort(error)) => Err(error.into()),
+            Err(ReadError::Deadline) if reused => Err(Fault::new(FaultKind::Timeout, "").into()),
+            Err(ReadError::Deadline) => {
+                Err(self.timeout(limit.unwrap_or_default(), starting).into())
+            }
+            Err(ReadError::Gone(exit)) => Err(self.crash(exit)?.into()),
+            Err(ReadError::LineTooLong) => Err(self.overflow().into()),
+            Err(ReadError::Abort(error)) => Err(error.into()),
         }
     }
 
@@ -214,9 +216,9 @@ impl Conversation {
         // One that had tried to reply would be waiting for the next request.
         let at_work = timeout::is_at_work(&self.child);
         if !self.blame_attempt(&mut fault, at_work) {
-            let Listener { adviser, findings, chattered, .. } = &self.listener;
+            let Listener { adviser, notes, chattered, .. } = &self.listener;
             let cause =
-                timeout::examine(&mut self.child, at_work, *chattered, starting, &findings.held);
+                timeout::examine(&mut self.child, at_work, *chattered, starting, &notes.held);
             fault.advice = adviser.silence(cause, starting);
         }
         fault
@@ -224,10 +226,10 @@ impl Conversation {
 
     /// The fault of an engine that has gone, unless that was none of its doing.
     fn crash(&mut self, exit: Option<Exit>) -> Result<Fault, Error> {
-        let doom = exit.and_then(Exit::doom);
+        let crash_kind = exit.and_then(Exit::crash_kind);
         if let Some(excess) = self.child.excess() {
             return Ok(exceeded::exceeded(excess));
-        } else if doom == Some(Doom::Stopped) {
+        } else if crash_kind == Some(CrashKind::Stopped) {
             // A batch system signals every process of a job, in no particular order.
             self.child.await_interrupt(SIGNAL_SPREAD)?;
         }
@@ -241,7 +243,8 @@ impl Conversation {
         self.blame_attempt(&mut fault, failed);
         let stderr = String::from_utf8_lossy(&self.child.log().stderr()).into_owned();
         // A runtime that has made its report exits or aborts. Any other signal is another matter.
-        let by_runtime = matches!(exit, Some(Exit::Code(1..))) || doom == Some(Doom::Aborted);
+        let by_runtime =
+            matches!(exit, Some(Exit::Code(1..))) || crash_kind == Some(CrashKind::Aborted);
         match Trace::find(&stderr).filter(|_| by_runtime) {
             Some(trace) => {
                 fault.detail += &format!(", after {}", excerpt(trace.summary, SUMMARY_BYTES));
@@ -327,12 +330,12 @@ impl Listener {
         if self.attempt.is_some() || line.trim_ascii().is_empty() {
             return None;
         }
-        let findings = &self.findings;
+        let notes = &self.notes;
         if let Some(mistake) = Mistake::in_line(line, &heard, is_legal) {
             self.attempt = Some((mistake, excerpt(line, QUOTE_BYTES)));
-            self.warn(&findings.warned_of_mistake, line, || self.adviser.mistake(mistake));
+            self.warn(&notes.warned_of_mistake, line, || self.adviser.mistake(mistake));
         } else if heard == Heard::Stray {
-            self.warn(&findings.warned_of_print, line, || self.adviser.debug_print());
+            self.warn(&notes.warned_of_print, line, || self.adviser.debug_print());
         }
         None
     }

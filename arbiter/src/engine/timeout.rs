@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use bot_arbiter_protocol::internal::Heard;
 
-use crate::entrant::Held;
-use crate::process::{Child, Silence};
+use crate::entrant::IdleCause;
+use crate::process::{Child, ReadError};
 
 /// How long an engine is watched to tell sleeping on a timer from waiting for input.
 const WATCH: Duration = Duration::from_millis(30);
@@ -27,7 +27,7 @@ pub(super) enum Cause {
     NotReading,
     Computing,
     Chattering,
-    Idle(Held),
+    Idle(IdleCause),
 }
 
 /// Whether `child` is computing. Where the system cannot say, it is watched for a moment.
@@ -45,7 +45,7 @@ pub(super) fn examine(
     is_at_work: bool,
     chattered: bool,
     starting: bool,
-    known: &OnceLock<Held>,
+    known: &OnceLock<IdleCause>,
 ) -> Cause {
     match child.has_unread_input() {
         None => Cause::ClosedInput,
@@ -54,22 +54,22 @@ pub(super) fn examine(
         Some(false) if is_at_work => Cause::Computing,
         Some(false) => match known.get() {
             // Being late once says nothing about the next time.
-            Some(Held::Late) => Cause::Idle(Held::Unknown),
+            Some(IdleCause::Late) => Cause::Idle(IdleCause::Unknown),
             Some(held) => Cause::Idle(*held),
             None => probe(child, if starting { COLD_RELEASE } else { RELEASE }, known),
         },
     }
 }
 
-fn probe(child: &mut Child, patience: Duration, known: &OnceLock<Held>) -> Cause {
+fn probe(child: &mut Child, patience: Duration, known: &OnceLock<IdleCause>) -> Cause {
     let cpu_before = child.cpu_time().unwrap_or_default();
     let late = child.receive(Some(Instant::now() + WATCH), is_reply).is_ok();
     // Its main thread may only be waiting for its others.
     let busy = child.cpu_time().unwrap_or_default().saturating_sub(cpu_before) > WATCH / 4;
     let held = if late {
-        Held::Late
+        IdleCause::Late
     } else if busy {
-        Held::Unknown
+        IdleCause::Unknown
     } else {
         release(child, patience)
     };
@@ -79,7 +79,7 @@ fn probe(child: &mut Child, patience: Duration, known: &OnceLock<Held>) -> Cause
 
 /// Closes the engine's input. One that was waiting for input works on until it has answered or
 /// exited. One that sleeps on was waiting for something else, so a reply would prove nothing.
-fn release(child: &mut Child, patience: Duration) -> Held {
+fn release(child: &mut Child, patience: Duration) -> IdleCause {
     let cpu_before = child.cpu_time();
     child.close_input();
     let deadline = Instant::now() + patience;
@@ -93,15 +93,15 @@ fn release(child: &mut Child, patience: Duration) -> Held {
         }
         match child.receive(Some(Instant::now() + GLANCE), is_reply) {
             Ok(_) if slept => break,
-            Ok(_) => return Held::UntilEndOfInput,
-            Err(Silence::Gone(_)) if is_reply(child.unfinished_line()).is_some() => {
-                return Held::Unended;
+            Ok(_) => return IdleCause::UntilEndOfInput,
+            Err(ReadError::Gone(_)) if is_reply(child.unfinished_line()).is_some() => {
+                return IdleCause::Unended;
             }
-            Err(Silence::Gone(_)) => return Held::Lost,
+            Err(ReadError::Gone(_)) => return IdleCause::Lost,
             Err(_) => {}
         }
     }
-    Held::Unknown
+    IdleCause::Unknown
 }
 
 fn is_reply(line: &[u8]) -> Option<()> {

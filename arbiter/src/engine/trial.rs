@@ -6,7 +6,7 @@ use bot_arbiter_games::Seat;
 
 use super::EnginePlayer;
 use crate::error::Error;
-use crate::game::{Action, Answer, Audience, Chance, Failure, Fault, Player, Table, referee};
+use crate::game::{Action, Answer, Audience, Failure, Fault, Player, SeededRng, Table, referee};
 
 /// The partner resigns once the engine has thought this long in all, so that a check stays quick.
 const LONG_ENOUGH: Duration = Duration::from_secs(2);
@@ -26,7 +26,7 @@ impl Trial {
         mut table: Table,
         seat: Seat,
     ) -> Result<Self, Error> {
-        let mut partner = Partner { random: Chance::new(seat as u64), moves: 0 };
+        let mut partner = Partner { random: SeededRng::new(seat as u64), moves: 0 };
         let mut players: [&mut dyn Player; 2] = [engine, &mut partner];
         players.rotate_left(seat as usize);
         let failure = match referee(&mut table, players, Audience::default()) {
@@ -42,7 +42,7 @@ impl Trial {
 
 /// Plays at random, and in no time.
 struct Partner {
-    random: Chance,
+    random: SeededRng,
     moves: usize,
 }
 

@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub(crate) use self::confine::start_probe;
 
 pub(crate) use self::language::{Fixes, Language};
-pub(crate) use self::notes::{Findings, Held};
+pub(crate) use self::notes::{EngineNotes, IdleCause};
 use self::source::Watch;
 pub use self::source::{Bundle, Bundled, Source};
 pub use self::submissions::Unpacked;
@@ -32,18 +32,18 @@ pub struct Entrant {
     pub(crate) source: Source,
     watch: Watch,
     /// What plays for it in place of a process.
-    pub(crate) seater: Option<Seater>,
+    pub(crate) factory: Option<PlayerFactory>,
     /// Shared by its clones, and so by all its players.
-    pub(crate) findings: Arc<Findings>,
+    pub(crate) notes: Arc<EngineNotes>,
 }
 
 /// Makes a player for each game.
 #[derive(Clone)]
-pub(crate) struct Seater(pub(crate) Arc<dyn Fn() -> Box<dyn Player> + Send + Sync>);
+pub(crate) struct PlayerFactory(pub(crate) Arc<dyn Fn() -> Box<dyn Player> + Send + Sync>);
 
-impl fmt::Debug for Seater {
+impl fmt::Debug for PlayerFactory {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Seater")
+        f.write_str("PlayerFactory")
     }
 }
 
@@ -57,7 +57,7 @@ impl Entrant {
         let source = Source::versioned(Program::new("", [""; 0]), name, "1");
         let limits = Limits { time: TimeControl::default(), startup: None, ..Limits::default() };
         Self {
-            seater: Some(Seater(Arc::new(seat))),
+            factory: Some(PlayerFactory(Arc::new(seat))),
             ..Self::new(source, name, Path::new("."), limits)
         }
     }
@@ -95,7 +95,7 @@ impl Entrant {
             submission: false,
             warning: None,
         };
-        Self { entry, watch: source.watch(), source, seater: None, findings: Arc::default() }
+        Self { entry, watch: source.watch(), source, factory: None, notes: Arc::default() }
     }
 
     /// Gives it the organiser's name.

@@ -4,17 +4,17 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 
 #[derive(Debug, Default)]
-pub(crate) struct Findings {
+pub(crate) struct EngineNotes {
     pub(crate) warned_of_print: AtomicBool,
     pub(crate) warned_of_mistake: AtomicBool,
     pub(crate) warned_of_pondering: AtomicBool,
     pub(crate) has_been_ready: AtomicBool,
-    pub(crate) held: OnceLock<Held>,
+    pub(crate) held: OnceLock<IdleCause>,
 }
 
 /// What became of an idle engine's reply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Held {
+pub(crate) enum IdleCause {
     /// It came as soon as the engine's input was closed.
     UntilEndOfInput,
     /// It came then, but with no newline.

@@ -31,12 +31,12 @@ impl Frame {
 
 /// Takes the frames of a game as it is played.
 #[derive(Default)]
-pub(crate) struct Camera {
+pub(crate) struct FrameRecorder {
     pub(crate) frames: Vec<Frame>,
     last: Option<Picture>,
 }
 
-impl Camera {
+impl FrameRecorder {
     pub(crate) fn take(&mut self, position: &dyn Position, touched: Vec<String>) {
         let (mut before, now) = (self.last.take(), position.picture());
         let changed = before.as_mut().zip(now.as_ref()).and_then(|(before, now)| {

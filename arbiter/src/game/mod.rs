@@ -20,6 +20,6 @@ pub use self::observer::{Audience, Observer, Observers};
 pub use self::player::{Action, Answer, Failure, Player};
 pub use self::points::Points;
 pub use self::referee::{Verdict, referee};
-pub(crate) use self::rng::Chance;
+pub(crate) use self::rng::SeededRng;
 pub use self::table::Table;
 pub(crate) use self::table::name_move;

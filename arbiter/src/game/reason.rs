@@ -9,6 +9,6 @@ pub const DOUBLE_FORFEIT: &str = "double_forfeit";
 
 /// Whether `word` is one of these or a fault's, and so cannot be a game's own.
 pub(crate) fn is_the_arbiters(word: &str) -> bool {
-    let is_fault = serde_json::from_value::<crate::game::fault::FaultKind>(word.into()).is_ok();
+    let is_fault = serde_json::from_value::<super::FaultKind>(word.into()).is_ok();
     is_fault || [RESIGN, MOVE_LIMIT, DOUBLE_FORFEIT].contains(&word)
 }

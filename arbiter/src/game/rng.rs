@@ -3,9 +3,9 @@
 use rand::{RngCore, SeedableRng};
 use rand_pcg::Pcg64;
 
-pub(crate) struct Chance(Pcg64);
+pub(crate) struct SeededRng(Pcg64);
 
-impl Chance {
+impl SeededRng {
     pub(crate) fn new(seed: u64) -> Self {
         Self(Pcg64::seed_from_u64(seed))
     }

@@ -8,7 +8,7 @@ use bot_arbiter_protocol::BySeat;
 use serde_json::Value;
 
 use super::clock::Clock;
-use super::frames::{Camera, Frame};
+use super::frames::{Frame, FrameRecorder};
 use super::reason;
 use crate::config::{DEFAULT_MOVE_LIMIT, TimeControl};
 use crate::error::Error;
@@ -27,16 +27,16 @@ pub struct Table {
     clocks: [Clock; 2],
     move_limit: u32,
     /// For rules that a reader of the record may not have.
-    camera: Option<Camera>,
+    recorder: Option<FrameRecorder>,
 }
 
 impl Table {
     /// A game that begins at `start`, with a time control for each seat.
     pub fn new(rules: Arc<dyn Rules>, start: Box<dyn Position>, time: [TimeControl; 2]) -> Self {
-        let mut camera = rules.version().map(|_| Camera::default());
-        camera.iter_mut().for_each(|camera| camera.take(&*start, Vec::new()));
+        let mut recorder = rules.version().map(|_| FrameRecorder::default());
+        recorder.iter_mut().for_each(|recorder| recorder.take(&*start, Vec::new()));
         Self {
-            camera,
+            recorder,
             rules,
             options: start.options(),
             start: start.state(),
@@ -90,10 +90,10 @@ impl Table {
     }
 
     fn advance(&mut self, text: &str, time: Duration) -> Result<(), RulesError> {
-        let before = self.camera.as_ref().map(|_| self.position.fork());
+        let before = self.recorder.as_ref().map(|_| self.position.fork());
         let played = self.position.play(text)?;
-        if let Some((camera, before)) = self.camera.as_mut().zip(before) {
-            camera.take(&*self.position, before.touches(&played));
+        if let Some((recorder, before)) = self.recorder.as_mut().zip(before) {
+            recorder.take(&*self.position, before.touches(&played));
         }
         self.moves.push(played);
         self.times.push(time);
@@ -143,7 +143,7 @@ impl Table {
 
     /// Each position so far, if its record is to keep them.
     pub(crate) fn frames(&self) -> &[Frame] {
-        self.camera.as_ref().map_or(&[], |camera| &camera.frames)
+        self.recorder.as_ref().map_or(&[], |recorder| &recorder.frames)
     }
 
     /// The moves so far, in canonical spelling.

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use bot_arbiter_protocol::internal::LineBuffer;
 
 use super::backend::{Output, Pipes, Process, WAIT_SLACK};
-use super::confinement::{Confinement, Excess};
+use super::confinement::{Confinement, QuotaExceeded};
 use super::exit::Exit;
-use super::fast_path::Haste;
+use super::fast_path::FastPath;
 use super::host::Host;
 use super::interrupt::Interrupt;
 use super::log::Log;
@@ -27,7 +27,7 @@ const PIPE_BYTES: usize = 64 << 10;
 
 /// Why an exchange brought nothing.
 #[derive(Debug)]
-pub(crate) enum Silence {
+pub(crate) enum ReadError {
     Deadline,
     /// The child exited, or closed the pipe and lived on.
     Gone(Option<Exit>),
@@ -35,7 +35,7 @@ pub(crate) enum Silence {
     Abort(Error),
 }
 
-impl From<Error> for Silence {
+impl From<Error> for ReadError {
     fn from(error: Error) -> Self {
         Self::Abort(error)
     }
@@ -46,7 +46,7 @@ pub(crate) struct Child {
     pub(super) process: Process,
     pub(super) meter: Meter,
     pub(super) lateness: Lateness,
-    pub(super) haste: Haste,
+    pub(super) fast_path: FastPath,
     interrupt: Interrupt,
     /// What did not fit in its stdin.
     unsent: Vec<u8>,
@@ -79,7 +79,7 @@ impl Child {
             process,
             meter: Meter::default(),
             lateness: Lateness::default(),
-            haste: Haste::new(host.allows_haste),
+            fast_path: FastPath::new(host.allows_fast_path),
             interrupt: host.interrupt.clone(),
             unsent: Vec::new(),
             lines: LineBuffer::default(),
@@ -105,7 +105,7 @@ impl Child {
         &mut self,
         deadline: Option<Instant>,
         judge: impl FnMut(&[u8]) -> Option<T>,
-    ) -> Result<(T, Instant), Silence> {
+    ) -> Result<(T, Instant), ReadError> {
         self.receive_from(Instant::now(), deadline, judge)
     }
 
@@ -114,14 +114,14 @@ impl Child {
         mut now: Instant,
         deadline: Option<Instant>,
         mut judge: impl FnMut(&[u8]) -> Option<T>,
-    ) -> Result<(T, Instant), Silence> {
+    ) -> Result<(T, Instant), ReadError> {
         let mut next_tick = now + TICK;
         let mut answer = None;
         // Once the wait is over, only what was already in the pipe is still read.
-        let mut over: Option<(Silence, usize)> = None;
+        let mut over: Option<(ReadError, usize)> = None;
         loop {
             while answer.is_none()
-                && let Some(line) = self.lines.next_line().map_err(|_| Silence::LineTooLong)?
+                && let Some(line) = self.lines.next_line().map_err(|_| ReadError::LineTooLong)?
             {
                 self.log.line(Stream::Stdout, line);
                 answer = judge(line);
@@ -133,7 +133,7 @@ impl Child {
                 return Err(Error::Interrupted.into());
             }
             if self.process.stdout.is_none() {
-                return Err(Silence::Gone(self.await_exit(now + LAST_GASP)?));
+                return Err(ReadError::Gone(self.await_exit(now + LAST_GASP)?));
             }
             if let Some((silence, _)) = over.take_if(|(_, left)| *left == 0) {
                 return Err(silence);
@@ -141,8 +141,8 @@ impl Child {
             let late = deadline.is_some_and(|deadline| now >= deadline);
             if over.is_none() && (late || now >= next_tick) {
                 next_tick = now + TICK;
-                let gone = self.process.exit().map(|exit| Silence::Gone(Some(exit)));
-                over = gone.or(late.then_some(Silence::Deadline)).map(|why| (why, PIPE_BYTES));
+                let gone = self.process.exit().map(|exit| ReadError::Gone(Some(exit)));
+                over = gone.or(late.then_some(ReadError::Deadline)).map(|why| (why, PIPE_BYTES));
             }
             let until = if over.is_some() { now } else { deadline.unwrap_or(next_tick) };
             let timeout = until.min(next_tick) - now;
@@ -157,20 +157,20 @@ impl Child {
     }
 
     /// Waits until the child has read everything before, then writes `line`, unlogged.
-    pub(crate) fn hand_over(&mut self, line: &[u8], deadline: Instant) -> Result<(), Silence> {
+    pub(crate) fn hand_over(&mut self, line: &[u8], deadline: Instant) -> Result<(), ReadError> {
         self.unsent.extend_from_slice(line);
         loop {
             self.pump(false, TICK)?;
             if self.process.stdin.is_none() {
-                return Err(Silence::Gone(self.await_exit(Instant::now() + LAST_GASP)?));
+                return Err(ReadError::Gone(self.await_exit(Instant::now() + LAST_GASP)?));
             } else if self.unsent.is_empty() {
                 return Ok(());
             } else if self.interrupt.is_raised() {
                 return Err(Error::Interrupted.into());
             } else if let Some(exit) = self.process.exit() {
-                return Err(Silence::Gone(Some(exit)));
+                return Err(ReadError::Gone(Some(exit)));
             } else if Instant::now() >= deadline {
-                return Err(Silence::Deadline);
+                return Err(ReadError::Deadline);
             }
         }
     }
@@ -203,7 +203,7 @@ impl Child {
         let mut bytes = [0; PIPE_BYTES];
         let count = read_once(&mut self.process.stderr, |pipe| pipe.read(&mut bytes))?;
         if count > 0 {
-            self.haste.logged();
+            self.fast_path.logged();
             self.log.stderr_arrived(&bytes[..count]);
         }
         Ok(())
@@ -272,7 +272,7 @@ impl Child {
 
     /// Forgets the last game: its log, and anything written since.
     pub(crate) fn begin_game(&mut self) {
-        if self.haste.is_on() {
+        if self.fast_path.is_on() {
             self.catch_up();
         }
         self.lines.clear();
@@ -299,7 +299,7 @@ impl Child {
     }
 
     /// What its keeper killed it for, if that is how it has gone.
-    pub(crate) fn excess(&self) -> Option<Excess> {
+    pub(crate) fn excess(&self) -> Option<QuotaExceeded> {
         self.process.excess()
     }
 

@@ -12,7 +12,7 @@ pub(crate) enum Exit {
 
 /// An end that the system brought about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Doom {
+pub(crate) enum CrashKind {
     IllegalInstruction,
     BadAccess,
     Arithmetic,
@@ -24,24 +24,27 @@ pub(crate) enum Doom {
 }
 
 /// The signals that stand for each on Unix, and the exit codes that do on Windows.
-const DOOMS: [(Doom, &[&str], &[u32]); 7] = [
-    (Doom::IllegalInstruction, &["SIGILL", "SIGTRAP"], &[0xC000_001D, 0x8000_0003]),
-    (Doom::BadAccess, &["SIGSEGV", "SIGBUS"], &[0xC000_0005, 0xC000_00FD]),
-    (Doom::Arithmetic, &["SIGFPE"], &[0xC000_0094, 0xC000_0095]),
-    (Doom::Aborted, &["SIGABRT"], &[0xC000_0409]),
-    (Doom::MissingLibrary, &[], &[0xC000_0135]),
-    (Doom::Killed, &["SIGKILL"], &[]),
-    (Doom::Stopped, &["SIGTERM", "SIGINT", "SIGHUP"], &[0xC000_013A]),
+const CRASH_KINDS: [(CrashKind, &[&str], &[u32]); 7] = [
+    (CrashKind::IllegalInstruction, &["SIGILL", "SIGTRAP"], &[0xC000_001D, 0x8000_0003]),
+    (CrashKind::BadAccess, &["SIGSEGV", "SIGBUS"], &[0xC000_0005, 0xC000_00FD]),
+    (CrashKind::Arithmetic, &["SIGFPE"], &[0xC000_0094, 0xC000_0095]),
+    (CrashKind::Aborted, &["SIGABRT"], &[0xC000_0409]),
+    (CrashKind::MissingLibrary, &[], &[0xC000_0135]),
+    (CrashKind::Killed, &["SIGKILL"], &[]),
+    (CrashKind::Stopped, &["SIGTERM", "SIGINT", "SIGHUP"], &[0xC000_013A]),
 ];
 
 impl Exit {
-    pub(crate) fn doom(self) -> Option<Doom> {
+    pub(crate) fn crash_kind(self) -> Option<CrashKind> {
         let signal = self.signal().unwrap_or_default();
         let means = |signals: &[&str], codes: &[u32]| match self {
             Self::Code(code) => codes.contains(&code.cast_unsigned()),
             Self::Signal(_) => signals.contains(&signal.as_str()),
         };
-        DOOMS.into_iter().find(|(_, signals, codes)| means(signals, codes)).map(|(doom, ..)| doom)
+        CRASH_KINDS
+            .into_iter()
+            .find(|(_, signals, codes)| means(signals, codes))
+            .map(|(crash_kind, ..)| crash_kind)
     }
 
     pub(crate) fn code(self) -> Option<i32> {
@@ -78,6 +81,9 @@ mod tests {
     fn a_crash_on_windows_is_named_and_understood() {
         let exit = Exit::Code(-1_073_741_819);
         assert_eq!(exit.to_string(), "exit code 0xC0000005");
-        assert_eq!([exit.doom(), Exit::Code(5).doom()], [Some(Doom::BadAccess), None]);
+        assert_eq!(
+            [exit.crash_kind(), Exit::Code(5).crash_kind()],
+            [Some(CrashKind::BadAccess), None]
+        );
     }
 }

@@ -12,12 +12,12 @@ const INSTANT: Duration = Duration::from_micros(200);
 /// Enough instant answers to outlast the turn that the scheduler would give a rival for the core.
 const PROOF: u32 = 256;
 
-pub(super) struct Haste {
+pub(super) struct FastPath {
     /// How many answers in a row have been instant, unless haste is out of the question.
     streak: Option<u32>,
 }
 
-impl Haste {
+impl FastPath {
     pub(super) fn new(is_allowed: bool) -> Self {
         Self { streak: is_allowed.then_some(0) }
     }
@@ -42,26 +42,26 @@ impl Haste {
 mod tests {
     use super::*;
 
-    fn after_instant_answers(mut haste: Haste, count: u32) -> Haste {
-        (0..count).for_each(|_| haste.answered(INSTANT / 2));
-        haste
+    fn after_instant_answers(mut fast_path: FastPath, count: u32) -> FastPath {
+        (0..count).for_each(|_| fast_path.answered(INSTANT / 2));
+        fast_path
     }
 
     #[test]
     fn haste_is_earned_by_instant_answers_and_lost_by_one_slow_one() {
-        let nearly = after_instant_answers(Haste::new(true), PROOF - 1);
+        let nearly = after_instant_answers(FastPath::new(true), PROOF - 1);
         assert!(!nearly.is_on());
-        let mut haste = after_instant_answers(nearly, 2);
-        assert!(haste.is_on());
-        haste.answered(INSTANT);
-        assert!(!after_instant_answers(haste, PROOF - 1).is_on());
+        let mut fast_path = after_instant_answers(nearly, 2);
+        assert!(fast_path.is_on());
+        fast_path.answered(INSTANT);
+        assert!(!after_instant_answers(fast_path, PROOF - 1).is_on());
     }
 
     #[test]
     fn there_is_none_where_it_is_not_allowed_or_once_the_child_has_logged() {
-        assert!(!after_instant_answers(Haste::new(false), PROOF).is_on());
-        let mut haste = Haste::new(true);
-        haste.logged();
-        assert!(!after_instant_answers(haste, PROOF).is_on());
+        assert!(!after_instant_answers(FastPath::new(false), PROOF).is_on());
+        let mut fast_path = FastPath::new(true);
+        fast_path.logged();
+        assert!(!after_instant_answers(fast_path, PROOF).is_on());
     }
 }

@@ -25,7 +25,7 @@ pub struct Host {
     /// The one of those that is the run's folder, which is never an engine's own.
     pub(crate) run_folder: Option<PathBuf>,
     /// Whether this job shares one core with its engines, and their logs matter only at a fault.
-    pub(crate) allows_haste: bool,
+    pub(crate) allows_fast_path: bool,
     /// The cores that this job has been given, if any.
     own_cores: Arc<[usize]>,
 }
@@ -36,7 +36,7 @@ impl Host {
     /// Without a [keeper](Self::with_keeper), each engine's process group is ended after its game,
     /// but there is no sandbox and no limit on memory or cores.
     pub fn new(monitor: Arc<dyn Monitor>, interrupt: Interrupt) -> Self {
-        os::heed_children();
+        os::reset_sigchld();
         Self {
             monitor,
             interrupt,
@@ -44,7 +44,7 @@ impl Host {
             keepers: None,
             secrets: Arc::default(),
             run_folder: None,
-            allows_haste: false,
+            allows_fast_path: false,
             own_cores: Arc::default(),
         }
     }

@@ -21,9 +21,9 @@ mod stopwatch;
 mod timed;
 
 pub(crate) use self::backend::Cores;
-pub(crate) use self::child::{Child, Silence};
-pub(crate) use self::confinement::{Confinement, Excess, Profile, Quota, Readable};
-pub(crate) use self::exit::{Doom, Exit};
+pub(crate) use self::child::{Child, ReadError};
+pub(crate) use self::confinement::{Confinement, Profile, Quota, QuotaExceeded, Readable};
+pub(crate) use self::exit::{CrashKind, Exit};
 pub use self::host::{Host, keep};
 pub use self::interrupt::Interrupt;
 pub(crate) use self::log::Log;

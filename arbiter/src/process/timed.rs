@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::backend::Reading;
-use super::child::{Child, Silence};
+use super::child::{Child, ReadError};
 use super::meter::Times;
 use super::stopwatch::{Lateness, QUICK, Stalled, Stopwatch};
 use crate::config::show_duration;
@@ -17,7 +17,7 @@ impl Child {
         line: &[u8],
         allowance: Option<Duration>,
         judge: impl FnMut(&[u8]) -> Option<T>,
-    ) -> Result<(T, Duration), Silence> {
+    ) -> Result<(T, Duration), ReadError> {
         let allowance = allowance.unwrap_or(Duration::MAX);
         let mut sent = Instant::now();
         let baseline = self.meter.take_baseline(sent, allowance).unwrap_or_else(|| {
@@ -27,12 +27,12 @@ impl Child {
         });
         self.send(line)?;
         self.process.thaw();
-        if self.haste.is_on() {
+        if self.fast_path.is_on() {
             self.hurry()?;
         }
         let (answer, wall, charge) = self.await_answer(sent, allowance, &baseline.0, judge)?;
         self.process.freeze();
-        self.haste.answered(wall);
+        self.fast_path.answered(wall);
         self.meter.on_request.wall += wall;
         if wall < QUICK {
             self.meter.on_request.cpu += wall;
@@ -49,7 +49,7 @@ impl Child {
         allowance: Duration,
         baseline: &Reading,
         mut judge: impl FnMut(&[u8]) -> Option<T>,
-    ) -> Result<(T, Duration, Duration), Silence> {
+    ) -> Result<(T, Duration, Duration), ReadError> {
         let mut now = Instant::now();
         let mut watch = Stopwatch::new(allowance, baseline, self.meter.unread, now - sent);
         let (mut due, mut is_last_look) = (allowance, false);
@@ -68,7 +68,7 @@ impl Child {
                         watch.stop(at - sent, &reading, self.lateness)?,
                     ));
                 }
-                Err(Silence::Deadline) if !is_last_look => {
+                Err(ReadError::Deadline) if !is_last_look => {
                     let reading = self.process.take_reading();
                     now = Instant::now();
                     let extended = watch.extend(due, now - sent, reading, self.lateness)?;
@@ -106,7 +106,7 @@ impl Child {
     }
 }
 
-impl From<Stalled> for Silence {
+impl From<Stalled> for ReadError {
     fn from(Stalled(lost): Stalled) -> Self {
         let lost = show_duration(lost);
         Self::Abort(Error::Host(format!("the arbiter was stalled for {lost}, across a deadline")))

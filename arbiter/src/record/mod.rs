@@ -17,7 +17,7 @@ use serde_json::Value;
 
 pub(crate) use self::folder::Writer;
 pub use self::folder::{Destination, Folder, GameSummary, Manifest, SetAside};
-use self::recorded_rules::{Film, Projector};
+use self::recorded_rules::{RecordedGame, RecordedRules};
 pub use self::saved::SavedGame;
 use self::scoresheet::{Scoresheet, play_stored, table_at};
 pub use self::verify::{Verification, verify};
@@ -137,7 +137,7 @@ impl Record {
     /// that know only the positions in the record. Nothing is run.
     pub fn rules(&self) -> Arc<dyn Rules> {
         bot_arbiter_games::find(&self.game).unwrap_or_else(|_| {
-            Arc::new(Projector(Arc::new(Film {
+            Arc::new(RecordedRules(Arc::new(RecordedGame {
                 name: self.game.clone(),
                 seats: self.seats().map(String::from),
                 options: self.options.clone(),

@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::game::Frame;
 
 /// All that a record knows of its game.
-pub(crate) struct Film {
+pub(crate) struct RecordedGame {
     pub(crate) name: String,
     pub(crate) seats: [String; 2],
     pub(crate) options: Options,
@@ -22,9 +22,9 @@ pub(crate) struct Film {
 }
 
 /// Rules under which just one game can be played: the recorded one.
-pub(crate) struct Projector(pub(crate) Arc<Film>);
+pub(crate) struct RecordedRules(pub(crate) Arc<RecordedGame>);
 
-impl Rules for Projector {
+impl Rules for RecordedRules {
     fn name(&self) -> &str {
         &self.0.name
     }
@@ -35,8 +35,8 @@ impl Rules for Projector {
 
     fn start(&self, _: &Options, _: u64) -> Result<Box<dyn Position>, RulesError> {
         match self.0.frames.first().filter(|_| self.0.frames.len() == self.0.moves.len() + 1) {
-            Some(first) => Ok(Box::new(Still {
-                film: Arc::clone(&self.0),
+            Some(first) => Ok(Box::new(RecordedPosition {
+                game: Arc::clone(&self.0),
                 ply: 0,
                 picture: first.picture(None),
             })),
@@ -54,42 +54,42 @@ impl Rules for Projector {
 
 /// The position after `ply` moves of a film.
 #[derive(Clone)]
-struct Still {
-    film: Arc<Film>,
+struct RecordedPosition {
+    game: Arc<RecordedGame>,
     ply: usize,
     picture: Option<Picture>,
 }
 
-impl Position for Still {
+impl Position for RecordedPosition {
     fn status(&self) -> Status {
-        let mover = self.film.frames[self.ply].state["to_move"].as_str();
+        let mover = self.game.frames[self.ply].state["to_move"].as_str();
         let seat = mover
-            .and_then(|name| Seat::named(name, self.film.seats.each_ref().map(String::as_str)));
-        seat.map_or_else(|| Status::Over(self.film.outcome.clone()), Status::ToMove)
+            .and_then(|name| Seat::named(name, self.game.seats.each_ref().map(String::as_str)));
+        seat.map_or_else(|| Status::Over(self.game.outcome.clone()), Status::ToMove)
     }
 
     fn play(&mut self, text: &str) -> Result<String, RulesError> {
-        if self.film.moves.get(self.ply).is_none_or(|recorded| recorded != text) {
+        if self.game.moves.get(self.ply).is_none_or(|recorded| recorded != text) {
             return Err(IllegalMove(
                 "without the rules program, only the recorded move is known".into(),
             )
             .into());
         }
         self.ply += 1;
-        self.picture = self.film.frames[self.ply].picture(self.picture.take());
+        self.picture = self.game.frames[self.ply].picture(self.picture.take());
         Ok(text.into())
     }
 
     fn legal(&self) -> Vec<String> {
-        self.film.moves.get(self.ply).cloned().into_iter().collect()
+        self.game.moves.get(self.ply).cloned().into_iter().collect()
     }
 
     fn state(&self) -> Value {
-        self.film.frames[self.ply].state.clone()
+        self.game.frames[self.ply].state.clone()
     }
 
     fn options(&self) -> Options {
-        self.film.options.clone()
+        self.game.options.clone()
     }
 
     fn picture(&self) -> Option<Picture> {
@@ -97,7 +97,7 @@ impl Position for Still {
     }
 
     fn touches(&self, _: &str) -> Vec<String> {
-        self.film.frames.get(self.ply + 1).map(|next| next.touched.clone()).unwrap_or_default()
+        self.game.frames.get(self.ply + 1).map(|next| next.touched.clone()).unwrap_or_default()
     }
 
     fn fork(&self) -> Box<dyn Position> {

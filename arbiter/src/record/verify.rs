@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bot_arbiter_games::{Outcome, Rules, Seat, Status};
 
 use super::Record;
-use super::folder::{Folder, Line, Manifest};
+use super::folder::{Folder, JournalLine, Manifest};
 use super::scoresheet::check_counts;
 use crate::config::{Key, Openings, show_duration};
 use crate::error::{Error, refuse};
@@ -43,7 +43,7 @@ pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, E
     };
     let mut seen = HashSet::new();
     for path in folder.journals() {
-        let problem = Line::each(path, |line| {
+        let problem = JournalLine::each(path, |line| {
             let problem = match line.record() {
                 Ok(record) => match check(&record, folder.manifest(), openings.as_ref(), rules) {
                     Ok(()) => {

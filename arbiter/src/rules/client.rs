@@ -10,7 +10,7 @@ use super::wire::{Reply, Request};
 use crate::config::Limits;
 use crate::entrant::{Source, confine};
 use crate::error::Error;
-use crate::process::{Child, Confinement, Host, Log, Silence};
+use crate::process::{Child, Confinement, Host, Log, ReadError};
 use crate::text::excerpt;
 
 /// The time for each answer, start-up included.
@@ -27,14 +27,14 @@ struct Idle {
     child: Box<Child>,
 }
 
-pub(super) struct Line {
+pub(super) struct Client {
     source: Source,
     host: Host,
     /// Each thread has a process of its own, which is therefore on that thread's cores.
     idle: Mutex<Vec<Idle>>,
 }
 
-impl Line {
+impl Client {
     pub(super) fn new(source: Source, host: Host) -> Self {
         Self { source, host, idle: Mutex::default() }
     }
@@ -63,7 +63,7 @@ impl Line {
                 }
                 Err(problem) => problem,
             },
-            Err(Silence::Deadline) => format!(
+            Err(ReadError::Deadline) => format!(
                 "it gave no answer in {} s. An answer is one line of JSON, flushed{}",
                 PATIENCE.as_secs(),
                 child
@@ -73,10 +73,10 @@ impl Line {
                     .map(|line| format!(". It last wrote: {}", excerpt(line, 300)))
                     .unwrap_or_default()
             ),
-            Err(Silence::Gone(Some(exit))) => format!("it crashed ({exit})"),
-            Err(Silence::Gone(None)) => "it closed its output".into(),
-            Err(Silence::LineTooLong) => "it wrote a line of over 1 MiB".into(),
-            Err(Silence::Abort(error)) => return Err(from_host(error)),
+            Err(ReadError::Gone(Some(exit))) => format!("it crashed ({exit})"),
+            Err(ReadError::Gone(None)) => "it closed its output".into(),
+            Err(ReadError::LineTooLong) => "it wrote a line of over 1 MiB".into(),
+            Err(ReadError::Abort(error)) => return Err(from_host(error)),
         };
         child.end();
         Err(RulesError::Failed(self.report(&problem, child.log(), &line)))

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use bot_arbiter_games::{Options, Position, Rules, RulesError};
 use serde_json::Value;
 
-use self::client::Line;
+use self::client::Client;
 use self::position::Remote;
 use self::wire::{Description, PROTOCOL, Reply, Request};
 use crate::config::Limits;
@@ -46,7 +46,7 @@ struct RulesProgram(Arc<Described>);
 
 /// A program, and what it has said of itself.
 struct Described {
-    line: Line,
+    line: Client,
     game: Description,
     version: String,
 }
@@ -54,7 +54,7 @@ struct Described {
 impl Described {
     fn ask(source: Source, host: Host) -> Result<Self, Error> {
         let version = source.version.clone();
-        let line = Line::new(source, host);
+        let line = Client::new(source, host);
         let game = line.ask(&Request::Describe { protocol: PROTOCOL }, |reply| match reply {
             Reply::Game(game) => Ok(game),
             _ => Err("it must answer describe with the type game".into()),

@@ -12,7 +12,7 @@ use std::sync::{Condvar, Mutex};
 use std::thread;
 
 pub use self::plan::Plan;
-use self::state::Ledger;
+use self::state::RunState;
 pub use self::state::{OnScored, Progress};
 pub use self::tournament::Forecast;
 use self::worker::{Shared, Worker};
@@ -21,7 +21,7 @@ use crate::error::Error;
 use crate::game::Observers;
 use crate::process::Host;
 use crate::record::{Destination, Manifest, Writer};
-use crate::schedule::{Dispatch, Scores, Shard, Tally};
+use crate::schedule::{Dispatch, GameResults, Shard, Tally};
 use crate::standings::Standings;
 
 /// How to go about playing. None of it changes a result, so it may differ each time.
@@ -41,7 +41,7 @@ pub struct Run {
     plan: Plan,
     manifest: Manifest,
     writer: Writer,
-    scores: Scores,
+    results: GameResults,
     /// How far it had got when it was opened.
     opened_at: Progress,
     scheduled: u64,
@@ -73,10 +73,10 @@ impl Run {
         let mut manifest =
             writer.propose(plan.seed, plan.settings.clone(), entries, &*plan.rules)?;
         manifest.set_aside.clone_from(&plan.set_aside);
-        let scores = writer.recall(&manifest.settings)?;
+        let results = writer.recall(&manifest.settings)?;
         plan.openings.keep_in(writer.path())?;
         writer.declare(&manifest)?;
-        Ok(Self { renamed, ..Self::new(plan, manifest, writer, scores, None) })
+        Ok(Self { renamed, ..Self::new(plan, manifest, writer, results, None) })
     }
 
     pub(crate) fn of_shard(
@@ -85,22 +85,22 @@ impl Run {
         mut writer: Writer,
         shard: Shard,
     ) -> Result<Self, Error> {
-        let scores = writer.recall(&manifest.settings)?;
-        Ok(Self::new(plan, manifest, writer, scores, Some(shard)))
+        let results = writer.recall(&manifest.settings)?;
+        Ok(Self::new(plan, manifest, writer, results, Some(shard)))
     }
 
     fn new(
         plan: Plan,
         manifest: Manifest,
         writer: Writer,
-        scores: Scores,
+        results: GameResults,
         shard: Option<Shard>,
     ) -> Self {
         let Manifest { settings, entrants, .. } = &manifest;
-        let mut reckoning = manifest.reckoning();
-        reckoning.conclude(&scores);
+        let mut schedule_state = manifest.schedule_state();
+        schedule_state.conclude(&results);
         let mut tallies = vec![Tally::default(); entrants.len()];
-        for series in reckoning
+        for series in schedule_state
             .series
             .iter()
             .filter(|series| shard.is_none_or(|shard| shard.has(series.index)))
@@ -110,8 +110,9 @@ impl Run {
         let games = tallies.iter().map(Tally::games).sum::<u64>() / 2;
         let scheduled = match shard {
             Some(shard) => {
-                (0..reckoning.schedule.pairings.len()).filter(|&series| shard.has(series)).count()
-                    as u64
+                (0..schedule_state.schedule.pairings.len())
+                    .filter(|&series| shard.has(series))
+                    .count() as u64
                     * settings.games
             }
             None => {
@@ -119,7 +120,7 @@ impl Run {
             }
         };
         let opened_at = Progress { games, tallies, llr: None };
-        Self { plan, manifest, writer, scores, opened_at, scheduled, renamed: Vec::new(), shard }
+        Self { plan, manifest, writer, results, opened_at, scheduled, renamed: Vec::new(), shard }
     }
 
     /// The run's folder.
@@ -167,10 +168,10 @@ impl Run {
         execution: Execution<'_>,
         on_scored: &mut OnScored<'_>,
     ) -> Result<Standings, Error> {
-        let mut reckoning = self.manifest.reckoning();
-        reckoning.settle(&self.scores);
+        let mut schedule_state = self.manifest.schedule_state();
+        schedule_state.settle(&self.results);
         let to_play =
-            if reckoning.is_complete() { 0 } else { self.scheduled() - self.opened_at.games };
+            if schedule_state.is_complete() { 0 } else { self.scheduled() - self.opened_at.games };
         let jobs = jobs::allot(&self.manifest, execution.jobs, to_play, &*host.monitor)?;
         let files = self.plan.entrants.iter().flat_map(|entrant| &entrant.source.own.paths);
         let rivals = files.chain(&self.plan.originals).map(AsRef::as_ref);
@@ -182,10 +183,10 @@ impl Run {
             keep_logs: execution.keep_logs,
             observers: execution.observers,
             news: Condvar::new(),
-            ledger: Mutex::new(Ledger {
+            state: Mutex::new(RunState {
                 writer: &mut self.writer,
-                scores: &mut self.scores,
-                reckoning,
+                results: &mut self.results,
+                schedule_state,
                 dispatch: Dispatch::new(&self.manifest.settings, self.shard),
                 progress: self.opened_at,
                 on_scored,
@@ -202,9 +203,9 @@ impl Run {
                 }
             }
         });
-        let mut reckoning = shared.finish()?;
-        reckoning.conclude(&self.scores);
+        let mut schedule_state = shared.finish()?;
+        schedule_state.conclude(&self.results);
         let Manifest { settings, entrants, .. } = &self.manifest;
-        Ok(Standings::new(settings, entrants, &reckoning, &[]))
+        Ok(Standings::new(settings, entrants, &schedule_state, &[]))
     }
 }

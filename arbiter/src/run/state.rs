@@ -5,7 +5,7 @@ use bot_arbiter_games::Seat;
 use crate::error::Error;
 use crate::process::Log;
 use crate::record::{Record, Writer};
-use crate::schedule::{Dispatch, Fixture, Next, Place, Reckoning, Scores, Tally};
+use crate::schedule::{Dispatch, GameResults, Next, Place, ScheduleState, ScheduledGame, Tally};
 
 /// Hears of each game once it is in the journal. An error stops the run.
 pub type OnScored<'a> = dyn FnMut(&Record, &Progress) -> Result<(), Error> + Send + 'a;
@@ -22,10 +22,10 @@ pub struct Progress {
     pub llr: Option<f64>,
 }
 
-pub(super) struct Ledger<'a> {
+pub(super) struct RunState<'a> {
     pub(super) writer: &'a mut Writer,
-    pub(super) scores: &'a mut Scores,
-    pub(super) reckoning: Reckoning,
+    pub(super) results: &'a mut GameResults,
+    pub(super) schedule_state: ScheduleState,
     pub(super) dispatch: Dispatch,
     pub(super) progress: Progress,
     pub(super) on_scored: &'a mut OnScored<'a>,
@@ -33,29 +33,29 @@ pub(super) struct Ledger<'a> {
     pub(super) failure: Option<Error>,
 }
 
-impl Ledger<'_> {
+impl RunState<'_> {
     pub(super) fn next(&mut self, last: Option<Place>) -> Next {
         match self.failure {
             Some(_) => Next::Done,
-            None => self.dispatch.next(last, &self.reckoning, self.scores),
+            None => self.dispatch.next(last, &self.schedule_state, self.results),
         }
     }
 
     /// The journal comes first: a game counts, and is reported, only once it is stored.
-    pub(super) fn score(
+    pub(super) fn result(
         &mut self,
-        fixture: Fixture,
+        scheduled: ScheduledGame,
         mut record: Record,
         logs: &[(&str, &Log)],
     ) -> Result<(), Error> {
-        let score = self.writer.append(&mut record, logs)?;
-        self.scores.insert(fixture.id, score);
-        self.reckoning.settle(self.scores);
+        let result = self.writer.append(&mut record, logs)?;
+        self.results.insert(scheduled.id, result);
+        self.schedule_state.settle(self.results);
         self.progress.games += 1;
         for seat in Seat::BOTH {
-            self.progress.tallies[fixture.seats[seat]] += score.tally(seat);
+            self.progress.tallies[scheduled.seats[seat]] += result.tally(seat);
         }
-        self.progress.llr = self.reckoning.sprt.as_ref().map(|sprt| sprt.llr());
+        self.progress.llr = self.schedule_state.sprt.as_ref().map(|sprt| sprt.llr());
         (self.on_scored)(&record, &self.progress)
     }
 }

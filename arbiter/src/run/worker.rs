@@ -8,7 +8,7 @@ use bot_arbiter_games::Seat;
 use serde_json::json;
 
 use super::jobs::Job;
-use super::state::Ledger;
+use super::state::RunState;
 use crate::config::{Key, Limits};
 use crate::engine::EnginePlayer;
 use crate::entrant::Entrant;
@@ -16,7 +16,7 @@ use crate::error::Error;
 use crate::game::{Audience, Observers, Player, referee};
 use crate::process::{Host, backend};
 use crate::record::{Participant, Record};
-use crate::schedule::{Fixture, Next, Reckoning, Starts, engine_seed};
+use crate::schedule::{Next, ScheduleState, ScheduledGame, Starts, engine_seed};
 use crate::text::Inert;
 
 /// How often a game is tried before the host's failures stop the run.
@@ -29,41 +29,39 @@ pub(super) struct Shared<'a> {
     pub(super) host: Host,
     pub(super) keep_logs: bool,
     pub(super) observers: Option<&'a Observers>,
-    pub(super) ledger: Mutex<Ledger<'a>>,
+    pub(super) state: Mutex<RunState<'a>>,
     /// Wakes the jobs that wait for a round to end.
     pub(super) news: Condvar,
 }
 
 impl<'a> Shared<'a> {
-    fn ledger(&self) -> MutexGuard<'_, Ledger<'a>> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> MutexGuard<'_, RunState<'a>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Stops every job.
     pub(super) fn fail(&self, error: Error) {
-        self.ledger().failure.get_or_insert(error);
+        self.state().failure.get_or_insert(error);
         self.host.interrupt.raise();
         self.news.notify_all();
     }
 
     /// The next game for a job that has just played `last`, once that is known.
-    fn next(&self, last: Option<Fixture>) -> Option<Fixture> {
-        let mut ledger = self.ledger();
+    fn next(&self, last: Option<ScheduledGame>) -> Option<ScheduledGame> {
+        let mut state = self.state();
         loop {
-            match ledger.next(last.map(|fixture| fixture.place)) {
-                Next::Play(fixture) => return Some(fixture),
-                Next::Wait => {
-                    ledger = self.news.wait(ledger).unwrap_or_else(PoisonError::into_inner)
-                }
+            match state.next(last.map(|scheduled| scheduled.place)) {
+                Next::Play(scheduled) => return Some(scheduled),
+                Next::Wait => state = self.news.wait(state).unwrap_or_else(PoisonError::into_inner),
                 Next::Done => return None,
             }
         }
     }
 
     /// The reckoning as the jobs have left it, or what stopped them.
-    pub(super) fn finish(self) -> Result<Reckoning, Error> {
-        let ledger = self.ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
-        ledger.failure.map_or(Ok(ledger.reckoning), Err)
+    pub(super) fn finish(self) -> Result<ScheduleState, Error> {
+        let state = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        state.failure.map_or(Ok(state.schedule_state), Err)
     }
 }
 
@@ -79,7 +77,7 @@ impl<'a, 'run> Worker<'a, 'run> {
     pub(super) fn new(shared: &'a Shared<'run>, job: &'a Job) -> Self {
         let mut host = shared.host.for_job(&job.cores.numbers);
         let is_read = shared.keep_logs || host.monitor.wants_lines();
-        host.allows_haste = job.pinned && job.cores.numbers.len() == 1 && !is_read;
+        host.allows_fast_path = job.pinned && job.cores.numbers.len() == 1 && !is_read;
         Self { shared, idle: Vec::new(), job, host }
     }
 
@@ -96,34 +94,40 @@ impl<'a, 'run> Worker<'a, 'run> {
             self.job.cores.pin_this_thread()?;
         }
         let mut last = None;
-        while let Some(fixture) = self.shared.next(last) {
-            last = Some(fixture);
-            let played = self.play_until_valid(fixture);
+        while let Some(scheduled) = self.shared.next(last) {
+            last = Some(scheduled);
+            let played = self.play_until_valid(scheduled);
             // Afterwards, since code can be loaded at any time. A change may be why it failed.
-            fixture.seats.iter().try_for_each(|&e| self.shared.entrants[e].require_unchanged())?;
+            scheduled
+                .seats
+                .iter()
+                .try_for_each(|&e| self.shared.entrants[e].require_unchanged())?;
             let (record, mut players) = played?;
-            self.score(fixture, record, &mut players)?;
+            self.result(scheduled, record, &mut players)?;
             self.shared.news.notify_all();
             let reuse = self.shared.starts.settings.reuse;
             EnginePlayer::dismiss(players.iter_mut().filter(|p| !(reuse && p.is_reusable())));
             self.idle.extend(
-                fixture.seats.into_iter().zip(players).filter(|(_, p)| reuse && p.is_reusable()),
+                scheduled.seats.into_iter().zip(players).filter(|(_, p)| reuse && p.is_reusable()),
             );
         }
         Ok(())
     }
 
-    fn play_until_valid(&mut self, fixture: Fixture) -> Result<(Record, [EnginePlayer; 2]), Error> {
+    fn play_until_valid(
+        &mut self,
+        scheduled: ScheduledGame,
+    ) -> Result<(Record, [EnginePlayer; 2]), Error> {
         let mut attempt = 1;
         loop {
-            let cause = match self.play(fixture) {
+            let cause = match self.play(scheduled) {
                 Err(Error::Host(cause)) => cause,
                 played => return played,
             };
-            let Fixture { number, id, .. } = fixture;
+            let ScheduledGame { number, id, .. } = scheduled;
             let entry =
                 json!({"id": id.to_string(), "number": number, "attempt": attempt, "cause": cause});
-            self.shared.ledger().writer.append_void(&entry);
+            self.shared.state().writer.append_void(&entry);
             if attempt == ATTEMPTS {
                 return Err(Error::Host(format!(
                     "game {number} was void {ATTEMPTS} times: {cause}"
@@ -137,23 +141,23 @@ impl<'a, 'run> Worker<'a, 'run> {
         }
     }
 
-    fn play(&mut self, fixture: Fixture) -> Result<(Record, [EnginePlayer; 2]), Error> {
+    fn play(&mut self, scheduled: ScheduledGame) -> Result<(Record, [EnginePlayer; 2]), Error> {
         let Shared { starts, entrants, host, observers, .. } = self.shared;
         if host.interrupt.is_raised() {
             return Err(Error::Interrupted);
         }
-        let entries = fixture.seats.map(|entrant| &entrants[entrant].entry);
-        let seeds = Seat::BOTH.map(|seat| engine_seed(starts.seed, fixture.id, seat));
-        let mut table = starts.table(fixture.pair, entries.map(|entry| entry.limits.time))?;
-        let mut players = fixture.seats.map(|entrant| self.player(entrant));
+        let entries = scheduled.seats.map(|entrant| &entrants[entrant].entry);
+        let seeds = Seat::BOTH.map(|seat| engine_seed(starts.seed, scheduled.id, seat));
+        let mut table = starts.table(scheduled.pair, entries.map(|entry| entry.limits.time))?;
+        let mut players = scheduled.seats.map(|entrant| self.player(entrant));
         self.dismiss_idle();
         for seat in Seat::BOTH {
             players[seat].prepare(seeds[seat], &starts.settings.withhold);
         }
-        let audience = observers.map_or(Audience::default(), |all| all.of_game(fixture.number));
+        let audience = observers.map_or(Audience::default(), |all| all.of_game(scheduled.number));
         // An engine's process starts only when it is first spoken to.
         let mut people =
-            fixture.seats.map(|entrant| entrants[entrant].seater.as_ref().map(|seat| seat.0()));
+            scheduled.seats.map(|entrant| entrants[entrant].factory.as_ref().map(|seat| seat.0()));
         let mut seated = players.each_mut().map(|engine| engine as &mut dyn Player);
         for (place, person) in seated.iter_mut().zip(&mut people) {
             if let Some(person) = person {
@@ -162,9 +166,9 @@ impl<'a, 'run> Worker<'a, 'run> {
         }
         let verdict = referee(&mut table, seated, audience)?;
         let record = Record {
-            id: fixture.id.to_string(),
-            number: fixture.number,
-            pair: fixture.pair,
+            id: scheduled.id.to_string(),
+            number: scheduled.number,
+            pair: scheduled.pair,
             withheld: starts.settings.withhold.clone(),
             engines: table.by_seat(|seat| Participant {
                 entrant: Key::of_entrant(entries[seat]).to_string(),
@@ -209,9 +213,9 @@ impl<'a, 'run> Worker<'a, 'run> {
         self.idle.clear();
     }
 
-    fn score(
+    fn result(
         &self,
-        fixture: Fixture,
+        scheduled: ScheduledGame,
         record: Record,
         players: &mut [EnginePlayer; 2],
     ) -> Result<(), Error> {
@@ -224,6 +228,6 @@ impl<'a, 'run> Worker<'a, 'run> {
         let players = kept.iter_mut().map(|(_, player)| &mut **player);
         EnginePlayer::dismiss(players.filter(|player| !(reuse && player.is_reusable())));
         let logs: Vec<_> = kept.iter().filter_map(|(seat, p)| Some((*seat, p.log()?))).collect();
-        self.shared.ledger().score(fixture, record, &logs)
+        self.shared.state().result(scheduled, record, &logs)
     }
 }

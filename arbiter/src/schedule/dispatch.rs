@@ -1,14 +1,14 @@
 //! Handing out the games that are still to be played, ahead of those that have been settled.
 
-use super::results::Scores;
+use super::results::GameResults;
 use super::series::Series;
 use super::shard::Shard;
-use super::state::Reckoning;
-use super::{Fixture, Place};
+use super::state::ScheduleState;
+use super::{Place, ScheduledGame};
 use crate::config::{OnFault, Settings};
 
 pub(crate) enum Next {
-    Play(Fixture),
+    Play(ScheduledGame),
     /// What comes next depends on games that are being played.
     Wait,
     Done,
@@ -26,50 +26,57 @@ impl Dispatch {
         Self { settings: settings.clone(), at: Place::default(), shard }
     }
 
-    /// The next game for a job that has just played the one at `last`. `reckoning` is settled.
+    /// The next game for a job that has just played the one at `last`. `schedule_state` is settled.
     ///
     /// An entrant's games go on being handed out until its ejection is settled, since the fault
     /// may yet prove to be in a series that does not count.
     pub(crate) fn next(
         &mut self,
         last: Option<Place>,
-        reckoning: &Reckoning,
-        scores: &Scores,
+        schedule_state: &ScheduleState,
+        results: &GameResults,
     ) -> Next {
-        let schedule = &reckoning.schedule;
+        let schedule = &schedule_state.schedule;
         // A series that can end early is played by one job, a game at a time.
         let whole_series = self.settings.best_of || self.settings.on_fault == OnFault::Eject;
-        let last = last.filter(|last| whole_series && !reckoning.is_dropped(last.series));
-        if let Some(fixture) = last.and_then(|last| self.next_in(last.series, reckoning, scores)) {
-            return Next::Play(fixture);
+        let last = last.filter(|last| whole_series && !schedule_state.is_dropped(last.series));
+        if let Some(scheduled) =
+            last.and_then(|last| self.next_in(last.series, schedule_state, results))
+        {
+            return Next::Play(scheduled);
         }
-        while !reckoning.stopped && self.at.series < schedule.pairings.len() {
+        while !schedule_state.stopped && self.at.series < schedule.pairings.len() {
             let place = self.at;
             let is_foreign = self.shard.is_some_and(|shard| !shard.has(place.series));
             let ends_series = whole_series || is_foreign || place.game + 1 == schedule.games;
             self.at = if ends_series { place.next_series() } else { place.next_game() };
             let due = match whole_series {
                 _ if is_foreign => None,
-                true if reckoning.is_dropped(place.series) => None,
-                true => self.next_in(place.series, reckoning, scores),
+                true if schedule_state.is_dropped(place.series) => None,
+                true => self.next_in(place.series, schedule_state, results),
                 false => {
-                    Some(schedule.fixture(place)).filter(|game| !scores.contains_key(&game.id))
+                    Some(schedule.game_at(place)).filter(|game| !results.contains_key(&game.id))
                 }
             };
-            if let Some(fixture) = due {
-                return Next::Play(fixture);
+            if let Some(scheduled) = due {
+                return Next::Play(scheduled);
             }
         }
-        if reckoning.awaits_round() { Next::Wait } else { Next::Done }
+        if schedule_state.awaits_round() { Next::Wait } else { Next::Done }
     }
 
     /// The first game of a series that has not been played, unless it is over by then.
-    fn next_in(&self, series: usize, reckoning: &Reckoning, scores: &Scores) -> Option<Fixture> {
+    fn next_in(
+        &self,
+        series: usize,
+        schedule_state: &ScheduleState,
+        results: &GameResults,
+    ) -> Option<ScheduledGame> {
         let (mut so_far, mut game) = (Series::default(), 0);
         while !so_far.is_over(game, &self.settings) {
-            let fixture = reckoning.schedule.fixture(Place { series, game });
-            let Some(&score) = scores.get(&fixture.id) else { return Some(fixture) };
-            so_far.add(game, score);
+            let scheduled = schedule_state.schedule.game_at(Place { series, game });
+            let Some(&result) = results.get(&scheduled.id) else { return Some(scheduled) };
+            so_far.add(game, result);
             game += 1;
         }
         None

@@ -2,7 +2,7 @@
 //!
 //! A schedule is a list of *series*, each the games between two entrants. What comes later can
 //! depend on what came before: a best-of series ends early, an entrant is ejected, a Swiss round is
-//! paired, a sequential test stops. A [`Reckoning`] settles all that by going through the results
+//! paired, a sequential test stops. A [`ScheduleState`] settles all that by going through the results
 //! in schedule order, so it comes out the same whatever order they were played in. The runner and
 //! every reader of a folder use the same one.
 
@@ -19,19 +19,19 @@ mod tests;
 
 pub(crate) use self::dispatch::{Dispatch, Next};
 pub use self::results::Tally;
-pub(crate) use self::results::{Score, Scores};
+pub(crate) use self::results::{GameResult, GameResults};
 pub(crate) use self::seeds::engine_seed;
 pub use self::seeds::random_seed;
 pub(crate) use self::series::Series;
 pub use self::shard::Shard;
 pub(crate) use self::starts::Starts;
-pub(crate) use self::state::Reckoning;
+pub(crate) use self::state::ScheduleState;
 pub(crate) use self::swiss::pairs_freely;
 use crate::config::{Entry, Format, Key, Settings};
 
 /// One game that is to be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Fixture {
+pub(crate) struct ScheduledGame {
     pub(crate) place: Place,
     /// Its number in the schedule, from 1.
     pub(crate) number: u64,
@@ -89,21 +89,21 @@ impl Schedule {
     }
 
     /// Games come in pairs, with one start and the seats swapped.
-    pub(crate) fn fixture(&self, place: Place) -> Fixture {
+    pub(crate) fn game_at(&self, place: Place) -> ScheduledGame {
         let [a, b] = self.pairings[place.series];
         let (pair, seats) =
             (place.game / 2 + 1, if place.game.is_multiple_of(2) { [a, b] } else { [b, a] });
         let number = place.series as u64 * self.games + place.game + 1;
         let id = Key::of_game(seats.map(|entrant| self.keys[entrant]), pair);
-        Fixture { place, number, pair, seats, id }
+        ScheduledGame { place, number, pair, seats, id }
     }
 
     /// The game with this number.
-    pub(crate) fn numbered(&self, number: u64) -> Option<Fixture> {
+    pub(crate) fn numbered(&self, number: u64) -> Option<ScheduledGame> {
         let index = number.checked_sub(1)?;
         let series = usize::try_from(index.checked_div(self.games)?).ok()?;
         (series < self.pairings.len())
-            .then(|| self.fixture(Place { series, game: index % self.games }))
+            .then(|| self.game_at(Place { series, game: index % self.games }))
     }
 
     pub(crate) fn last_number(&self) -> u64 {

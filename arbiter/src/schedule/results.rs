@@ -9,21 +9,21 @@ use crate::game::Points;
 
 use crate::config::Key;
 
-pub(crate) type Scores = HashMap<Key, Score>;
+pub(crate) type GameResults = HashMap<Key, GameResult>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Score {
+pub(crate) struct GameResult {
     pub(crate) winner: Option<Seat>,
     pub(crate) faulted: [bool; 2],
     pub(crate) double_forfeit: bool,
     /// Equal for games with the same start and moves.
-    pub(crate) course: u64,
+    pub(crate) moves_hash: u64,
     /// Which journal its record is in, and at which byte.
     pub(crate) journal: u32,
     pub(crate) offset: u64,
 }
 
-impl Score {
+impl GameResult {
     /// What it counts for the player in `seat`.
     pub(crate) fn tally(self, seat: Seat) -> Tally {
         let tally = match self.winner {

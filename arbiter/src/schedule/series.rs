@@ -2,7 +2,7 @@
 
 use bot_arbiter_games::Seat;
 
-use super::results::{Score, Tally};
+use super::results::{GameResult, Tally};
 use crate::config::{OnFault, Settings};
 use crate::statistics::Sample;
 
@@ -23,10 +23,10 @@ pub(crate) struct Series {
 
 impl Series {
     /// Counts the game with this index in the series.
-    pub(super) fn add(&mut self, game: u64, score: Score) {
+    pub(super) fn add(&mut self, game: u64, result: GameResult) {
         for side in 0..2 {
             let seat = Seat::BOTH[(side + game as usize) % 2];
-            self.by_seat[side][seat] += score.tally(seat);
+            self.by_seat[side][seat] += result.tally(seat);
         }
     }
 

@@ -6,7 +6,7 @@ use bot_arbiter_games::{Position, Rules, Status};
 
 use crate::config::{Opening, Openings, TimeControl, check_unfinished};
 use crate::error::{Error, refuse};
-use crate::game::Chance;
+use crate::game::SeededRng;
 
 use super::seeds::start_seed;
 use crate::config::Settings;
@@ -60,7 +60,7 @@ impl Starts<'_> {
 
 /// `count` random moves from `start` that leave the game going.
 fn random_moves(start: &dyn Position, count: u32, seed: u64) -> Result<Vec<String>, Error> {
-    let mut random = Chance::new(seed);
+    let mut random = SeededRng::new(seed);
     let mut moves = Vec::new();
     for _ in 0..DRAWS {
         let mut position = start.fork();

@@ -4,17 +4,17 @@ use std::collections::HashSet;
 
 use bot_arbiter_games::Seat;
 
-use super::results::{Score, Scores};
+use super::results::{GameResult, GameResults};
 use super::series::Series;
 use super::swiss::Swiss;
-use super::{Fixture, Place, Schedule};
+use super::{Place, Schedule, ScheduledGame};
 use crate::config::{Entry, Format, OnFault, Settings};
 use crate::statistics::{Decision, Sprt};
 
 /// A sequential test gives up on engines that keep repeating themselves after this many pairs.
 const PAIRS_TO_SEE_REPEATS: u64 = 20;
 
-pub(crate) struct Reckoning {
+pub(crate) struct ScheduleState {
     settings: Settings,
     pub(crate) schedule: Schedule,
     swiss: Option<Swiss>,
@@ -23,8 +23,8 @@ pub(crate) struct Reckoning {
     /// Every series that has been begun and not dropped. The last may still be going on.
     pub(crate) series: Vec<Series>,
     /// The first game of the present pair, and how each earlier pair of the series went.
-    first_of_pair: Option<Score>,
-    courses: HashSet<[u64; 2]>,
+    first_of_pair: Option<GameResult>,
+    pair_hashes: HashSet<[u64; 2]>,
     pub(crate) ejected: Vec<bool>,
     pub(crate) sprt: Option<Sprt>,
     /// Whether the test has stopped the run.
@@ -33,7 +33,7 @@ pub(crate) struct Reckoning {
     pub(crate) missing: u64,
 }
 
-impl Reckoning {
+impl ScheduleState {
     pub(crate) fn new(settings: &Settings, entries: &[Entry], seed: u64) -> Self {
         let schedule = Schedule::new(settings, entries);
         let is_swiss = settings.format == Format::Swiss;
@@ -44,7 +44,7 @@ impl Reckoning {
             schedule,
             at: Place::default(),
             first_of_pair: None,
-            courses: HashSet::new(),
+            pair_hashes: HashSet::new(),
             ejected: vec![false; entries.len()],
             sprt: settings.sprt.map(|[elo0, elo1]| Sprt::new(elo0, elo1)),
             stopped: false,
@@ -53,22 +53,22 @@ impl Reckoning {
     }
 
     /// Goes on as far as the first game that has not been played.
-    pub(crate) fn settle(&mut self, scores: &Scores) {
-        while let Some(fixture) = self.due()
-            && let Some(&score) = scores.get(&fixture.id)
+    pub(crate) fn settle(&mut self, results: &GameResults) {
+        while let Some(scheduled) = self.due()
+            && let Some(&result) = results.get(&scheduled.id)
         {
-            self.count(Some(score));
+            self.count(Some(result));
         }
     }
 
     /// Goes on to the end, passing over the games that have not been played. A sequential test
     /// cannot pass one over, and a Swiss cannot go beyond that round.
-    pub(crate) fn conclude(&mut self, scores: &Scores) {
-        self.settle(scores);
+    pub(crate) fn conclude(&mut self, results: &GameResults) {
+        self.settle(results);
         while self.sprt.is_none()
-            && let Some(fixture) = self.due()
+            && let Some(scheduled) = self.due()
         {
-            self.count(scores.get(&fixture.id).copied());
+            self.count(results.get(&scheduled.id).copied());
         }
     }
 
@@ -96,16 +96,16 @@ impl Reckoning {
     }
 
     /// The games that have been reckoned with, in order.
-    pub(crate) fn fixtures(&self) -> impl Iterator<Item = Fixture> {
+    pub(crate) fn scheduled_games(&self) -> impl Iterator<Item = ScheduledGame> {
         let places = |series: &Series| {
             let index = series.index;
             (0..series.length).map(move |game| Place { series: index, game })
         };
-        self.series.iter().flat_map(places).map(|place| self.schedule.fixture(place))
+        self.series.iter().flat_map(places).map(|place| self.schedule.game_at(place))
     }
 
     /// The next game to reckon with.
-    fn due(&mut self) -> Option<Fixture> {
+    fn due(&mut self) -> Option<ScheduledGame> {
         while !self.stopped {
             if self.at.series == self.schedule.pairings.len() {
                 let swiss =
@@ -115,24 +115,24 @@ impl Reckoning {
             } else if self.is_dropped(self.at.series) {
                 self.at = self.at.next_series();
             } else {
-                return Some(self.schedule.fixture(self.at));
+                return Some(self.schedule.game_at(self.at));
             }
         }
         None
     }
 
     /// Reckons with the game that is due.
-    fn count(&mut self, score: Option<Score>) {
+    fn count(&mut self, result: Option<GameResult>) {
         let Place { series: index, game } = self.at;
         if game == 0 {
             let entrants = self.schedule.pairings[index];
             self.series.push(Series { index, entrants, ..Series::default() });
-            self.courses.clear();
+            self.pair_hashes.clear();
         }
         let Some(series) = self.series.last_mut() else { return };
         series.length += 1;
-        match score {
-            Some(score) => series.add(game, score),
+        match result {
+            Some(result) => series.add(game, result),
             None => self.missing += 1,
         }
         let is_over = series.is_over(game + 1, &self.settings);
@@ -141,25 +141,26 @@ impl Reckoning {
                 self.ejected[series.entrants[side]] |= series.tally(side).faults > 0
             });
         }
-        self.rate(game, score.filter(|score| !score.double_forfeit));
+        self.rate(game, result.filter(|result| !result.double_forfeit));
         self.at = if is_over { self.at.next_series() } else { self.at.next_game() };
     }
 
     /// Adds a game to its series' sample: alone, until its partner makes the two a pair.
-    fn rate(&mut self, game: u64, score: Option<Score>) {
+    fn rate(&mut self, game: u64, result: Option<GameResult>) {
         let Some(series) = self.series.last_mut() else { return };
-        let half_points = |score: Score, seat| score.tally(seat).half_points() as usize;
+        let half_points = |result: GameResult, seat| result.tally(seat).half_points() as usize;
         let seat = Seat::BOTH[game as usize % 2];
         let first =
-            std::mem::replace(&mut self.first_of_pair, score).filter(|_| seat == Seat::Second);
-        match (first, score) {
+            std::mem::replace(&mut self.first_of_pair, result).filter(|_| seat == Seat::Second);
+        match (first, result) {
             (_, None) => {}
-            (None, Some(score)) => series.sample.singles[half_points(score, seat)] += 1,
+            (None, Some(result)) => series.sample.singles[half_points(result, seat)] += 1,
             (Some(first), Some(second)) => {
                 let [a, b] = [half_points(first, Seat::First), half_points(second, Seat::Second)];
                 series.sample.singles[a] -= 1;
                 series.sample.pairs[a + b] += 1;
-                series.repeats += u64::from(!self.courses.insert([first.course, second.course]));
+                series.repeats +=
+                    u64::from(!self.pair_hashes.insert([first.moves_hash, second.moves_hash]));
                 self.sprt.iter_mut().for_each(|sprt| sprt.add(a + b));
             }
         }

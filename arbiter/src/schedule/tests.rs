@@ -6,7 +6,7 @@ use bot_arbiter_games::Seat;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::results::{Score, Scores};
+use super::results::{GameResult, GameResults};
 use super::*;
 use crate::config::OnFault;
 use crate::standings::Standings;
@@ -17,12 +17,12 @@ fn entries(count: usize) -> Vec<Entry> {
 }
 
 /// The entrant with the lower index wins, unless one of `faults` (who, against whom) applies.
-fn by_index(faults: &[[usize; 2]]) -> impl Fn(Fixture) -> Score {
-    move |Fixture { seats: [a, b], number, .. }| {
+fn by_index(faults: &[[usize; 2]]) -> impl Fn(ScheduledGame) -> GameResult {
+    move |ScheduledGame { seats: [a, b], number, .. }| {
         let faulted = [faults.contains(&[a, b]), faults.contains(&[b, a])];
         let first_wins = faulted[1] || !faulted[0] && a < b;
         let winner = Some(if first_wins { Seat::First } else { Seat::Second });
-        Score { winner, faulted, course: number, ..Score::default() }
+        GameResult { winner, faulted, moves_hash: number, ..GameResult::default() }
     }
 }
 
@@ -31,35 +31,40 @@ fn play(
     settings: &Settings,
     entries: &[Entry],
     jobs: usize,
-    result: impl Fn(Fixture) -> Score,
-) -> (Reckoning, Scores) {
-    let (mut reckoning, mut scores) = (Reckoning::new(settings, entries, 1), Scores::new());
+    result: impl Fn(ScheduledGame) -> GameResult,
+) -> (ScheduleState, GameResults) {
+    let (mut schedule_state, mut results) =
+        (ScheduleState::new(settings, entries, 1), GameResults::new());
     let (mut dispatch, mut random) =
         (Dispatch::new(settings, None), Pcg64::seed_from_u64(jobs as u64));
-    let mut playing: Vec<Option<Fixture>> = vec![None; jobs];
-    reckoning.settle(&scores);
+    let mut playing: Vec<Option<ScheduledGame>> = vec![None; jobs];
+    schedule_state.settle(&results);
     while !playing.is_empty() {
         let job = random.random_range(0..playing.len());
         let last = playing[job].take();
-        if let Some(fixture) = last {
+        if let Some(scheduled) = last {
             assert!(
-                scores.insert(fixture.id, result(fixture)).is_none(),
-                "{fixture:?} is played twice"
+                results.insert(scheduled.id, result(scheduled)).is_none(),
+                "{scheduled:?} is played twice"
             );
-            reckoning.settle(&scores);
+            schedule_state.settle(&results);
         }
-        match dispatch.next(last.map(|fixture| fixture.place), &reckoning, &scores) {
-            Next::Play(fixture) => playing[job] = Some(fixture),
+        match dispatch.next(last.map(|scheduled| scheduled.place), &schedule_state, &results) {
+            Next::Play(scheduled) => playing[job] = Some(scheduled),
             Next::Wait => assert!(playing.iter().any(Option::is_some), "everybody waits"),
             Next::Done => drop(playing.swap_remove(job)),
         }
     }
-    assert!(reckoning.is_complete());
-    (reckoning, scores)
+    assert!(schedule_state.is_complete());
+    (schedule_state, results)
 }
 
-fn points(settings: &Settings, entries: &[Entry], reckoning: &Reckoning) -> Vec<(String, f64)> {
-    let standings = Standings::new(settings, entries, reckoning, &[]);
+fn points(
+    settings: &Settings,
+    entries: &[Entry],
+    schedule_state: &ScheduleState,
+) -> Vec<(String, f64)> {
+    let standings = Standings::new(settings, entries, schedule_state, &[]);
     standings.ranking.into_iter().map(|line| (line.name, line.tally.points.as_f64())).collect()
 }
 
@@ -71,7 +76,7 @@ fn named(points: &[(usize, f64)]) -> Vec<(String, f64)> {
 fn a_best_of_series_stops_once_it_is_decided() {
     let settings = Settings { games: 5, best_of: true, ..Settings::default() };
     assert_eq!(play(&settings, &entries(4), 3, by_index(&[])).1.len(), 6 * 3);
-    let first_seat_wins = |_| Score { winner: Some(Seat::First), ..Score::default() };
+    let first_seat_wins = |_| GameResult { winner: Some(Seat::First), ..GameResult::default() };
     assert_eq!(play(&settings, &entries(4), 3, first_seat_wins).1.len(), 6 * 5);
 }
 
@@ -82,9 +87,9 @@ fn ejection_counts_in_schedule_order_whatever_finishes_first() {
     // e0 beats e1, then faults against e2. So its series with e3 is dropped, with e3's fault in it.
     let result = by_index(&[[0, 2], [3, 0]]);
     for jobs in 1..=10 {
-        let (reckoning, _) = play(&settings, &entries, jobs, &result);
+        let (schedule_state, _) = play(&settings, &entries, jobs, &result);
         assert_eq!(
-            points(&settings, &entries, &reckoning),
+            points(&settings, &entries, &schedule_state),
             named(&[(1, 8.0), (2, 6.0), (3, 2.0), (4, 0.0), (0, 0.0)])
         );
     }
@@ -94,8 +99,11 @@ fn ejection_counts_in_schedule_order_whatever_finishes_first() {
 fn a_series_between_two_ejected_entrants_counts_for_neither() {
     let (settings, entries) =
         (Settings { on_fault: OnFault::Eject, ..Settings::default() }, entries(3));
-    let (reckoning, _) = play(&settings, &entries, 1, by_index(&[[0, 2], [1, 2]]));
-    assert_eq!(points(&settings, &entries, &reckoning), named(&[(2, 4.0), (0, 0.0), (1, 0.0)]));
+    let (schedule_state, _) = play(&settings, &entries, 1, by_index(&[[0, 2], [1, 2]]));
+    assert_eq!(
+        points(&settings, &entries, &schedule_state),
+        named(&[(2, 4.0), (0, 0.0), (1, 0.0)])
+    );
 }
 
 #[test]
@@ -107,16 +115,16 @@ fn a_swiss_of_any_length_has_no_rematch_and_no_second_bye() {
                 rounds: Some(rounds as u32),
                 ..Settings::default()
             };
-            let coin = |fixture: Fixture| Score {
-                winner: Some(Seat::BOTH[usize::from(fixture.id.bytes()[0] & 1)]),
-                ..Score::default()
+            let coin = |scheduled: ScheduledGame| GameResult {
+                winner: Some(Seat::BOTH[usize::from(scheduled.id.bytes()[0] & 1)]),
+                ..GameResult::default()
             };
-            let (reckoning, scores) = play(&settings, &entries(count), 3, coin);
-            let pairings = &reckoning.schedule.pairings;
+            let (schedule_state, results) = play(&settings, &entries(count), 3, coin);
+            let pairings = &schedule_state.schedule.pairings;
             let met: HashSet<_> = pairings.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
-            let byes: HashSet<_> = reckoning.byes().iter().collect();
+            let byes: HashSet<_> = schedule_state.byes().iter().collect();
             assert_eq!((met.len(), byes.len()), (rounds * (count / 2), rounds * (count % 2)));
-            assert_eq!(scores.len(), 2 * met.len());
+            assert_eq!(results.len(), 2 * met.len());
             assert_eq!(*pairings, play(&settings, &entries(count), 1, coin).0.schedule.pairings);
         }
     }
@@ -125,19 +133,19 @@ fn a_swiss_of_any_length_has_no_rematch_and_no_second_bye() {
 #[test]
 fn a_swiss_brings_the_winners_together() {
     let settings = Settings { format: Format::Swiss, rounds: Some(4), ..Settings::default() };
-    let (reckoning, _) = play(&settings, &entries(16), 2, by_index(&[]));
+    let (schedule_state, _) = play(&settings, &entries(16), 2, by_index(&[]));
     let points: Vec<f64> =
-        points(&settings, &entries(16), &reckoning).into_iter().map(|p| p.1 / 2.0).collect();
+        points(&settings, &entries(16), &schedule_state).into_iter().map(|p| p.1 / 2.0).collect();
     assert_eq!(points, [4., 3., 3., 3., 3., 2., 2., 2., 2., 2., 2., 1., 1., 1., 1., 0.]);
 }
 
 #[test]
 fn a_sequential_test_stops_at_the_same_pair_on_any_number_of_jobs() {
     let settings = Settings { games: 100_000, sprt: Some([0.0, 50.0]), ..Settings::default() };
-    let stronger = |fixture: Fixture| {
-        let wins = fixture.id.bytes()[0] < 160;
-        let winner = Seat::BOTH[usize::from(wins == (fixture.seats[0] == 1))];
-        Score { winner: Some(winner), course: fixture.number, ..Score::default() }
+    let stronger = |scheduled: ScheduledGame| {
+        let wins = scheduled.id.bytes()[0] < 160;
+        let winner = Seat::BOTH[usize::from(wins == (scheduled.seats[0] == 1))];
+        GameResult { winner: Some(winner), moves_hash: scheduled.number, ..GameResult::default() }
     };
     let stop = |jobs| {
         let sprt = play(&settings, &entries(2), jobs, stronger).0.sprt.unwrap();
@@ -150,6 +158,7 @@ fn a_sequential_test_stops_at_the_same_pair_on_any_number_of_jobs() {
 #[test]
 fn a_sequential_test_of_engines_that_never_play_gives_up() {
     let settings = Settings { games: 100_000, sprt: Some([0.0, 5.0]), ..Settings::default() };
-    let forfeit = |_| Score { faulted: [true; 2], double_forfeit: true, ..Score::default() };
+    let forfeit =
+        |_| GameResult { faulted: [true; 2], double_forfeit: true, ..GameResult::default() };
     assert_eq!(play(&settings, &entries(2), 1, forfeit).1.len(), 40);
 }

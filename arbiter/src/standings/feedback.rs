@@ -24,14 +24,15 @@ impl Folder {
     pub fn write_feedback(&self) -> Result<PathBuf, Error> {
         let (standings, entrants) = (self.standings(&[])?, &self.manifest().entrants);
         let mut faults = vec![Vec::new(); entrants.len()];
-        let (scores, reckoning) = self.counted()?;
-        for fixture in reckoning.fixtures() {
-            let faulted = scores.get(&fixture.id).map(|score| score.faulted).unwrap_or_default();
-            for (seat, entrant) in fixture.seats.into_iter().enumerate() {
+        let (results, schedule_state) = self.counted()?;
+        for scheduled in schedule_state.scheduled_games() {
+            let faulted =
+                results.get(&scheduled.id).map(|result| result.faulted).unwrap_or_default();
+            for (seat, entrant) in scheduled.seats.into_iter().enumerate() {
                 let listed = &mut faults[entrant];
                 if faulted[seat]
                     && listed.len() < FAULTS_LISTED
-                    && let Some(record) = self.record(fixture)
+                    && let Some(record) = self.record(scheduled)
                 {
                     listed.push(self.fault(&record?, seat, listed.len() < FAULTS_EXPLAINED));
                 }
@@ -63,7 +64,7 @@ impl Folder {
             } else {
                 String::new()
             };
-            write(&entry.name, &(results(line, &standings) + &faults.concat() + &more))?;
+            write(&entry.name, &(totals(line, &standings) + &faults.concat() + &more))?;
         }
         for aside in &self.manifest().set_aside {
             write(
@@ -103,7 +104,7 @@ impl Folder {
     }
 }
 
-fn results(line: &Standing, standings: &Standings) -> String {
+fn totals(line: &Standing, standings: &Standings) -> String {
     let mut text = format!("In all: {}\n", describe(line.tally));
     if line.ejected {
         text += "It was ejected for a fault, so every series that it played counts as lost.\n";

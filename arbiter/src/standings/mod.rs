@@ -14,7 +14,7 @@ pub use self::verdict::{Hypothesis, SequentialTest};
 use crate::config::{Entry, OnFault, Settings};
 use crate::error::{Error, refuse};
 use crate::record::{Folder, Manifest};
-use crate::schedule::{Reckoning, Series, Tally};
+use crate::schedule::{ScheduleState, Series, Tally};
 use crate::statistics::{self, Rating};
 
 const UNFINISHED_NAMED: usize = 5;
@@ -98,11 +98,11 @@ impl Folder {
 }
 
 impl Standings {
-    /// The standings of a concluded `reckoning`, without the series of the entrants in `left_out`.
+    /// The standings of a concluded `schedule_state`, without the series of the entrants in `left_out`.
     pub(crate) fn new(
         settings: &Settings,
         entries: &[Entry],
-        reckoning: &Reckoning,
+        schedule_state: &ScheduleState,
         left_out: &[usize],
     ) -> Self {
         let by_series = settings.best_of || settings.on_fault == OnFault::Eject;
@@ -113,14 +113,15 @@ impl Standings {
             ejected,
             ..Standing::default()
         };
-        let mut lines: Vec<Standing> = entries.iter().zip(&reckoning.ejected).map(line).collect();
+        let mut lines: Vec<Standing> =
+            entries.iter().zip(&schedule_state.ejected).map(line).collect();
         let counts = |series: &&Series| !series.entrants.iter().any(|e| left_out.contains(e));
-        let all: Vec<&Series> = reckoning.series.iter().filter(counts).collect();
+        let all: Vec<&Series> = schedule_state.series.iter().filter(counts).collect();
         let sweep = if settings.best_of { settings.games / 2 + 1 } else { settings.games };
         let mut seats = [Tally::default(); 2];
         for (series, side) in all.iter().flat_map(|series| [(series, 0), (series, 1)]) {
             let [own, other] = [side, 1 - side].map(|side| series.entrants[side]);
-            let ejected = [own, other].map(|entrant| reckoning.ejected[entrant]);
+            let ejected = [own, other].map(|entrant| schedule_state.ejected[entrant]);
             lines[own].add(series, side, ejected, sweep);
             if entries[other].staff && ejected == [false; 2] {
                 let interval =
@@ -129,7 +130,7 @@ impl Standings {
             }
             Seat::BOTH.into_iter().for_each(|seat| seats[seat] += series.by_seat[side][seat]);
         }
-        for &entrant in reckoning.byes() {
+        for &entrant in schedule_state.byes() {
             lines[entrant].bye = true;
             if !lines[entrant].ejected {
                 lines[entrant].tally += Tally::of(sweep, 0, 0);
@@ -138,7 +139,7 @@ impl Standings {
         }
 
         let rated =
-            all.iter().filter(|series| !series.entrants.iter().any(|&e| reckoning.ejected[e]));
+            all.iter().filter(|series| !series.entrants.iter().any(|&e| schedule_state.ejected[e]));
         let pairs: u64 = rated.clone().flat_map(|series| series.sample.pairs).sum();
         let repetitive = 2 * rated.clone().map(|series| series.repeats).sum::<u64>() > pairs;
         let samples: Vec<_> = rated.map(|series| (series.entrants, series.sample)).collect();
@@ -152,21 +153,21 @@ impl Standings {
                 [low, high].map(|end| end.filter(|_| !repetitive).map(round));
         }
 
-        let sprt = SequentialTest::of(settings, reckoning, repetitive);
+        let sprt = SequentialTest::of(settings, schedule_state, repetitive);
         let verdict = match (&samples[..], entries.len() - left_out.len()) {
             ([(sides, sample)], 2) => {
                 let names = sides.map(|entrant| entries[entrant].name.as_str());
-                Some(verdict::in_words(names, sample, sprt.as_ref(), reckoning, repetitive))
+                Some(verdict::in_words(names, sample, sprt.as_ref(), schedule_state, repetitive))
             }
             _ => None,
         };
         Self {
             games: seats[Seat::First].games(),
-            missing: reckoning.missing,
+            missing: schedule_state.missing,
             unfinished: (all.iter().filter(|series| series.lacks_games()).take(UNFINISHED_NAMED))
                 .map(|series| series.entrants.map(|entrant| entries[entrant].name.clone()))
                 .collect(),
-            complete: reckoning.is_complete(),
+            complete: schedule_state.is_complete(),
             ranking: order::rank(lines, settings.format, left_out),
             seats,
             verdict,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::config::Settings;
-use crate::schedule::Reckoning;
+use crate::schedule::ScheduleState;
 use crate::statistics::{self, Decision, Rating, Sample, Sprt};
 
 /// What a sequential test accepts about the first entrant's lead.
@@ -37,15 +37,20 @@ pub struct SequentialTest {
 }
 
 impl SequentialTest {
-    pub(super) fn of(settings: &Settings, reckoning: &Reckoning, repetitive: bool) -> Option<Self> {
+    pub(super) fn of(
+        settings: &Settings,
+        schedule_state: &ScheduleState,
+        repetitive: bool,
+    ) -> Option<Self> {
         let [elo0, elo1] = settings.sprt?;
-        let verdict = match reckoning.decision().filter(|_| !repetitive) {
+        let verdict = match schedule_state.decision().filter(|_| !repetitive) {
             Some(Decision::H0) => Some(Hypothesis::H0),
             Some(Decision::H1) => Some(Hypothesis::H1),
             Some(Decision::EveryPairSplit) | None => None,
         };
-        let pairs = reckoning.series.first().map(|series| series.sample.pairs).unwrap_or_default();
-        let llr = reckoning.sprt.as_ref()?.llr();
+        let pairs =
+            schedule_state.series.first().map(|series| series.sample.pairs).unwrap_or_default();
+        let llr = schedule_state.sprt.as_ref()?.llr();
         Some(Self { llr, verdict, bound: Sprt::BOUND, elo0, elo1, model: "logistic", pairs })
     }
 }
@@ -54,7 +59,7 @@ pub(super) fn in_words(
     names: [&str; 2],
     sample: &Sample,
     sprt: Option<&SequentialTest>,
-    reckoning: &Reckoning,
+    schedule_state: &ScheduleState,
     repetitive: bool,
 ) -> String {
     let (a, b, gap) = (names[0], names[1], statistics::gap(sample));
@@ -82,12 +87,12 @@ pub(super) fn in_words(
         Some(Hypothesis::H0) => format!(
             "H0: {a} leads by {elo0} Elo or less, rather than {elo1}. In these games {lead}."
         ),
-        None if reckoning.decision() == Some(Decision::EveryPairSplit) => {
+        None if schedule_state.decision() == Some(Decision::EveryPairSplit) => {
             "No verdict: every pair was split, so the starts decide the games, or the engines play \
              alike. Try other openings."
                 .into()
         }
-        None if reckoning.stopped => "No verdict: most games were double forfeits.".into(),
+        None if schedule_state.stopped => "No verdict: most games were double forfeits.".into(),
         None => format!("Too few games to tell: the test has not reached a bound. So far {lead}."),
     }
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::config::Limits;
 use crate::entrant::start_probe;
 use crate::error::Error;
-use crate::process::{Child, Excess, Host, Silence, backend};
+use crate::process::{Child, Host, QuotaExceeded, ReadError, backend};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const HOARD_MB: u64 = 96;
@@ -86,7 +86,7 @@ impl Doctor<'_> {
         let mut child = start_probe(deed, object, limits, self.0)?;
         match child.exchange(b"\n", Some(PATIENCE), |line| Some(line == b"done")) {
             Ok((done, _)) => Ok((child, done)),
-            Err(Silence::Abort(error)) => Err(error),
+            Err(ReadError::Abort(error)) => Err(error),
             Err(_) if child.excess().is_some() => Ok((child, false)),
             Err(_) => Err(Error::Host(format!("the trial failed: {}", child.log().stderr_tail()))),
         }
@@ -118,7 +118,7 @@ impl Doctor<'_> {
         self.control("hoard", &size)?;
         let limits = Limits { memory_mb: Some(HOARD_MB * 2 / 3), ..Limits::default() };
         let excess = self.attempt("hoard", &size, &limits)?.0.excess();
-        require(matches!(excess, Some(Excess::Memory { .. })), "it kept more than its limit")
+        require(matches!(excess, Some(QuotaExceeded::Memory { .. })), "it kept more than its limit")
     }
 
     fn pondering_is_stopped(&self) -> Result<(), Error> {

@@ -27,7 +27,7 @@ pub(crate) use self::room::{Defaults, Room};
 pub(crate) use self::roster::Roster;
 use self::routes::Visitor;
 use self::snapshot::Links;
-use self::worker::Clerk;
+use self::worker::Worker;
 use super::server::Server;
 use super::token::Token;
 use crate::terminal;
@@ -51,10 +51,10 @@ pub(crate) fn serve(server: Server, room: &Arc<Room>, stop: &Interrupt) -> Resul
     terminal::print(lines.join("\n"))?;
     let roles = [Role::Host, Role::Seat(Seat::First), Role::Seat(Seat::Second), Role::Watcher];
     thread::scope(|scope| {
-        let clerk = Clerk::start(scope)?;
+        let worker = Worker::start(scope)?;
         let sites = roles.map(|role| {
             let (room, links, setup) = (Arc::clone(room), Arc::clone(&links), Arc::clone(&setup));
-            routes::site(Visitor { room, role, links, setup, clerk: clerk.clone() })
+            routes::site(Visitor { room, role, links, setup, worker: worker.clone() })
         });
         server.run([host, first, second, watch].into_iter().zip(sites).collect(), stop)
     })

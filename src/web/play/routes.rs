@@ -24,7 +24,7 @@ use super::live::Live;
 use super::role::Role;
 use super::room::Room;
 use super::snapshot::{self, Links};
-use super::worker::Clerk;
+use super::worker::Worker;
 use crate::arguments::option_value;
 use crate::web::assets;
 use crate::web::refusal::{Refusal, conflict, forbidden};
@@ -36,7 +36,7 @@ pub(super) struct Visitor {
     pub(super) links: Arc<Links>,
     /// It never changes, and making it may wait on a rules program.
     pub(super) setup: Arc<Value>,
-    pub(super) clerk: Clerk,
+    pub(super) worker: Worker,
 }
 
 /// The new snapshot, or why nothing changed.
@@ -148,7 +148,7 @@ async fn begin(State(visitor): State<Visitor>, Asked(new): Asked<NewGame>) -> Re
         let players = new.players.each_ref().map(String::as_str);
         room.begin(&new.game, &options.collect(), None, players, clocks)
     };
-    visitor.clerk.run(begin).await?;
+    visitor.worker.run(begin).await?;
     Ok(visitor.snapshot())
 }
 
@@ -163,7 +163,7 @@ async fn load(State(visitor): State<Visitor>, Asked(file): Asked<LoadGame>) -> R
     let load = move || {
         room.load(&file.text, file.players.as_ref().map(|ids| ids.each_ref().map(String::as_str)))
     };
-    visitor.clerk.run(load).await.map_err(|error| error.about("Cannot load that file"))?;
+    visitor.worker.run(load).await.map_err(|error| error.about("Cannot load that file"))?;
     Ok(visitor.snapshot())
 }
 

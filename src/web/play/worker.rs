@@ -9,17 +9,17 @@ use anyhow::Context;
 use bot_arbiter_core::Error;
 use tokio::sync::oneshot;
 
-type Errand = Box<dyn FnOnce() + Send>;
+type Task = Box<dyn FnOnce() + Send>;
 
 #[derive(Clone)]
-pub(super) struct Clerk(mpsc::Sender<Errand>);
+pub(super) struct Worker(mpsc::Sender<Task>);
 
-impl Clerk {
+impl Worker {
     /// The thread ends once every clone has been dropped.
     pub(super) fn start<'scope>(scope: &'scope Scope<'scope, '_>) -> anyhow::Result<Self> {
-        let (sender, errands) = mpsc::channel::<Errand>();
-        let work = || errands.into_iter().for_each(|errand| errand());
-        let thread = thread::Builder::new().name("clerk".into());
+        let (sender, tasks) = mpsc::channel::<Task>();
+        let work = || tasks.into_iter().for_each(|task| task());
+        let thread = thread::Builder::new().name("worker".into());
         thread.spawn_scoped(scope, work).context("cannot start a thread")?;
         Ok(Self(sender))
     }
@@ -30,7 +30,7 @@ impl Clerk {
         work: impl FnOnce() -> Result<(), Error> + Send + 'static,
     ) -> Result<(), Error> {
         let (sender, outcome) = oneshot::channel();
-        // An errand that is never done drops its sender, which is noticed below.
+        // A task that is never done drops its sender, which is noticed below.
         let _ = self.0.send(Box::new(|| {
             if !sender.is_closed() {
                 let _ = sender.send(work());

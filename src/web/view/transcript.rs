@@ -23,14 +23,14 @@ pub(super) enum Moment {
 /// What was said at one moment.
 #[derive(Debug, Default)]
 pub(super) struct Said {
-    pub(super) lines: Vec<Line>,
+    pub(super) lines: Vec<TranscriptLine>,
     /// The last score and depth that it reported.
     pub(super) score: Option<f64>,
     pub(super) depth: Option<u64>,
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct Line {
+pub(super) struct TranscriptLine {
     seat: u8,
     kind: Kind,
     text: String,
@@ -75,7 +75,11 @@ pub(super) fn sort(transcript: &str, seat: Seat) -> BTreeMap<Moment, Said> {
         };
         let Some(moment) = now else { continue };
         let said = moments.entry(moment).or_default();
-        said.lines.push(Line { seat: seat as u8, kind, text: shown(&excerpt(text, LINE_BYTES)) });
+        said.lines.push(TranscriptLine {
+            seat: seat as u8,
+            kind,
+            text: shown(&excerpt(text, LINE_BYTES)),
+        });
         if kind == Kind::Info {
             said.score = message["score"].as_f64().or(said.score);
             said.depth = message["depth"].as_u64().or(said.depth);

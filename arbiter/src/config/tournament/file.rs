@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use toml::Spanned;
 
-use super::{Applicant, Tournament};
+use super::{ListedEngine, Tournament};
 use crate::config::duration::parse_duration;
 use crate::error::{Error, refuse};
 
@@ -117,10 +117,10 @@ impl Tournament {
             settings: reader.settings(&*rules)?,
             rules,
             openings: openings.unwrap_or_default(),
-            applicants: file
+            listed: file
                 .engine
                 .iter()
-                .map(|engine| reader.applicant(engine))
+                .map(|engine| reader.listed_engine(engine))
                 .collect::<Result<_, _>>()?,
             submissions: reader
                 .key(&file.submissions, |name| match dir.join(name) {
@@ -261,10 +261,10 @@ impl Reader<'_> {
         Ok(limits)
     }
 
-    fn applicant(&self, engine: &Engine) -> Result<Applicant, Error> {
+    fn listed_engine(&self, engine: &Engine) -> Result<ListedEngine, Error> {
         let limits = self.limits(Some(engine))?;
         let name = self.key(&engine.name, |name| check_name(name).map(|()| name.clone()))?;
-        Ok(Applicant { name, run: engine.run.line(), limits, staff: engine.staff })
+        Ok(ListedEngine { name, run: engine.run.line(), limits, staff: engine.staff })
     }
 }
 

@@ -19,7 +19,7 @@ pub struct Tournament {
     pub(crate) rules: Arc<dyn Rules>,
     pub(crate) settings: Settings,
     pub(crate) openings: Openings,
-    pub(crate) applicants: Vec<Applicant>,
+    pub(crate) listed: Vec<ListedEngine>,
     /// A folder or zip of them, and the limits on each.
     pub(crate) submissions: Option<(PathBuf, Limits)>,
     /// The folder that its paths are relative to.
@@ -44,7 +44,7 @@ pub struct Tournament {
 
 /// An engine that is to be an entrant, if it builds and launches.
 #[derive(Clone, Debug)]
-pub(crate) struct Applicant {
+pub(crate) struct ListedEngine {
     pub(crate) name: Option<String>,
     pub(crate) run: String,
     pub(crate) limits: Limits,

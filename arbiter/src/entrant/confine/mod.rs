@@ -31,7 +31,7 @@ const OFF_HEAP_MB: u64 = 96;
 
 /// What of the file system is an engine's own.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Belongings {
+pub(crate) struct EnginePaths {
     /// Its folder, or the files that its command names.
     pub(crate) paths: Vec<PathBuf>,
     /// Whether whoever runs the match named its interpreter, rather than the engine's own files.
@@ -43,7 +43,7 @@ pub(crate) struct Belongings {
 /// The program to start for an engine, and its terms.
 pub(crate) fn engine(
     program: &Program,
-    own: &Belongings,
+    own: &EnginePaths,
     limits: &Limits,
     host: &Host,
 ) -> (Program, Confinement) {

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::Belongings;
+use super::EnginePaths;
 use crate::config::Limits;
 use crate::error::Error;
 use crate::process::{Child, Host, Log};
@@ -16,7 +16,7 @@ pub(crate) fn start_probe(
 ) -> Result<Child, Error> {
     let mut program = host.require_keepers()?.program().clone();
     program.args.extend([action.into(), object.into()]);
-    let own = Belongings { paths: vec![program.path.clone()], ..Belongings::default() };
+    let own = EnginePaths { paths: vec![program.path.clone()], ..EnginePaths::default() };
     let (program, terms) = super::engine(&program, &own, limits, host);
     Child::spawn(&program, &terms, host, Log::default())
 }

@@ -47,14 +47,14 @@ pub(super) struct Site<'a> {
 }
 
 /// The sole right to build in one place, until this is dropped.
-pub(super) struct Workshop {
+pub(super) struct BuildDir {
     /// Where the stamp is.
     folder: PathBuf,
     stamp: Stamp,
     _lock: Option<File>,
 }
 
-impl Workshop {
+impl BuildDir {
     /// Opens the folder `out`, in `root`, waiting for any other build there.
     pub(super) fn open(root: &Path, out: &Path) -> Result<Self, Error> {
         let real_root = dunce::canonicalize(root).unwrap_or_else(|_| root.into());

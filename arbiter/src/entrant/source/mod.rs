@@ -21,7 +21,7 @@ pub(crate) use self::project::version_of_folder;
 pub(crate) use self::toolchain::public_java_class;
 pub(crate) use self::tree::{Tree, has_extension};
 pub(crate) use self::watch::Watch;
-use super::confine::Belongings;
+use super::confine::EnginePaths;
 use super::language::Language;
 use crate::config::Limits;
 use crate::error::Error;
@@ -67,7 +67,7 @@ impl Bundle {
         program.args.push(behind.program.path.clone().into());
         program.args.extend_from_slice(&behind.program.args);
         program.dir.clone_from(&behind.program.dir);
-        let own = Belongings {
+        let own = EnginePaths {
             paths: [self.source.own.paths, behind.own.paths].concat(),
             behind: Some(behind.program.path),
             ..behind.own
@@ -101,7 +101,7 @@ pub struct Source {
     pub(crate) language: Option<&'static Language>,
     /// The command that a folder came down to, which its user did not type.
     pub(crate) derived: Option<String>,
-    pub(crate) own: Belongings,
+    pub(crate) own: EnginePaths,
 }
 
 impl Source {
@@ -109,7 +109,7 @@ impl Source {
     /// covers its arguments.
     pub fn versioned(program: Program, name: &str, version: &str) -> Self {
         Self {
-            own: Belongings { paths: vec![program.path.clone()], ..Belongings::default() },
+            own: EnginePaths { paths: vec![program.path.clone()], ..EnginePaths::default() },
             program,
             name: name.into(),
             long_name: None,
@@ -182,7 +182,7 @@ impl Source {
         let words = own_file.map(|file| ("", file)).into_iter().chain(arguments);
         let version = fingerprint::of_words(words.clone())?;
         let paths = words.map(|(_, path)| path).filter(|path| path.is_file()).collect();
-        let own = Belongings { paths, vouched, behind: None };
+        let own = EnginePaths { paths, vouched, behind: None };
         let name = tree::stem(&main_file);
         let folder = main_file.parent().filter(|parent| *parent != dir).and_then(Path::file_name);
         let long_name = folder.map(|folder| format!("{}/{name}", folder.display()));

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::build::{OUTPUT, Site, Workshop};
+use super::build::{BuildDir, OUTPUT, Site};
 use super::recipe::{ENGINE_TOML, Launch, Recipe, argument};
 use super::tree::{Tree, stem};
 use super::{Bundled, Source, command_line, entry_point, fingerprint, toolchain};
 use crate::config::Limits;
-use crate::entrant::confine::Belongings;
+use crate::entrant::confine::EnginePaths;
 use crate::entrant::language::{self, Language};
 use crate::error::{Error, refuse};
 use crate::process::Host;
@@ -81,22 +81,22 @@ impl Project<'_> {
             return self.source(fingerprint::of_tree(&tree.root, own)?, bundled);
         }
         let may_build = host.build_limit.is_some();
-        let mut workshop = if may_build {
-            Workshop::open(&tree.root, out)?
+        let mut build_dir = if may_build {
+            BuildDir::open(&tree.root, out)?
         } else {
-            Workshop::inspect(&tree.root, out)
+            BuildDir::inspect(&tree.root, out)
         };
-        let sources = all.filter(|file| !tree.is_generated(file) && !workshop.made(tree, file));
+        let sources = all.filter(|file| !tree.is_generated(file) && !build_dir.made(tree, file));
         let version = fingerprint::of_tree(&tree.root, sources)?;
         if !may_build {
             return self.source(version, bundled);
-        } else if workshop.has_built(tree, &version)
+        } else if build_dir.has_built(tree, &version)
             && let Ok(source) = self.source(version.clone(), bundled)
         {
             return Ok(source);
         }
         let site = Site { tree, files: files.as_deref(), limits, host };
-        workshop.build(&site, &recipe.build, &version)?;
+        build_dir.build(&site, &recipe.build, &version)?;
         if let (true, Launch::Words(words)) = (limits.sandbox, &recipe.run) {
             tree.restore_execute_permission(Path::new(&words[0]));
         }
@@ -126,7 +126,7 @@ impl Project<'_> {
             Some(files) => files.iter().chain([&self.out]).map(|file| root.join(file)).collect(),
             None => vec![root.clone()],
         };
-        let own = Belongings { paths, ..Belongings::default() };
+        let own = EnginePaths { paths, ..EnginePaths::default() };
         Ok(Source { language, derived, own, ..Source::versioned(command.program, "", &version) })
     }
 }

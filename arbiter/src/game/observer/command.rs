@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{Guarded, Lapse, PATIENCE};
 use crate::error::Error;
 use crate::game::event::Event;
-use crate::process::{Child, Exit, Host, Program, Silence};
+use crate::process::{Child, Exit, Host, Program, ReadError};
 
 pub(super) struct Command {
     child: Child,
@@ -32,11 +32,13 @@ impl Guarded for Command {
         let mut line = Vec::new();
         write_line(&mut line, &Numbered { event, number });
         self.child.hand_over(&line, Instant::now() + PATIENCE).map_err(|silence| match silence {
-            Silence::Deadline => Lapse::Stalled,
-            Silence::Gone(Some(exit)) => Lapse::Died(format!("it ended early ({exit})")),
-            Silence::Gone(None) | Silence::LineTooLong => Lapse::Died("it closed its input".into()),
-            Silence::Abort(Error::Interrupted) => Lapse::Interrupted,
-            Silence::Abort(error) => Lapse::Died(error.to_string()),
+            ReadError::Deadline => Lapse::Stalled,
+            ReadError::Gone(Some(exit)) => Lapse::Died(format!("it ended early ({exit})")),
+            ReadError::Gone(None) | ReadError::LineTooLong => {
+                Lapse::Died("it closed its input".into())
+            }
+            ReadError::Abort(Error::Interrupted) => Lapse::Interrupted,
+            ReadError::Abort(error) => Lapse::Died(error.to_string()),
         })
     }
 

@@ -46,14 +46,14 @@ pub(crate) struct Quota {
 
 /// The part of a quota that was passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Excess {
+pub(crate) enum QuotaExceeded {
     Memory { held_mb: u64, limit_mb: u64 },
     Threads { limit: u64 },
     Processes { limit: u64 },
     Scratch { limit_mb: u64, limit_files: u64 },
 }
 
-impl fmt::Display for Excess {
+impl fmt::Display for QuotaExceeded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Memory { held_mb, limit_mb } => write!(f, "{held_mb} MB, limit {limit_mb} MB"),

@@ -19,7 +19,7 @@ use crate::record::versioned::{self, damaged};
 const MAX_LINE_BYTES: u64 = 64 << 20;
 
 /// One line of a journal.
-pub(crate) struct Line<'a> {
+pub(crate) struct JournalLine<'a> {
     /// Its number in the file, from 1.
     pub(crate) number: u64,
     /// The offset of its first byte.
@@ -29,7 +29,7 @@ pub(crate) struct Line<'a> {
     pub(super) bytes: &'a [u8],
 }
 
-impl Line<'_> {
+impl JournalLine<'_> {
     /// The record, or why the line is none.
     pub(crate) fn record(&self) -> Result<Record, String> {
         versioned::parse(self.bytes, damaged)
@@ -38,7 +38,7 @@ impl Line<'_> {
     /// Shows `visit` each line of the journal at `path` that is not blank, until it breaks off.
     pub(crate) fn each<T>(
         path: &Path,
-        mut visit: impl FnMut(Line<'_>) -> ControlFlow<T>,
+        mut visit: impl FnMut(JournalLine<'_>) -> ControlFlow<T>,
     ) -> Result<Option<T>, Error> {
         let unreadable = |error| Error::host(format!("read {}", path.display()), &error);
         let mut reader = match File::open(path) {
@@ -54,7 +54,8 @@ impl Line<'_> {
             let unfinished = !bytes.ends_with(b"\n") && length < MAX_LINE_BYTES;
             let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).trim_ascii();
             if !bytes.is_empty()
-                && let ControlFlow::Break(found) = visit(Line { number, offset, unfinished, bytes })
+                && let ControlFlow::Break(found) =
+                    visit(JournalLine { number, offset, unfinished, bytes })
             {
                 return Ok(Some(found));
             } else if unfinished {
@@ -126,7 +127,7 @@ impl Journal {
 
     /// Ends a last line that lacks only its newline, and drops one that was cut shorter.
     pub(super) fn mend(&mut self) -> Result<(), Error> {
-        let torn = Line::each(&self.path, |line| match line.unfinished {
+        let torn = JournalLine::each(&self.path, |line| match line.unfinished {
             true => ControlFlow::Break((line.offset, line.record().is_ok())),
             false => ControlFlow::Continue(()),
         })?;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::{Entry, Settings};
 use crate::error::{Error, refuse};
 use crate::record::versioned::{self, FORMAT, damaged};
-use crate::schedule::Reckoning;
+use crate::schedule::ScheduleState;
 use crate::text::text_file;
 
 /// What a run is.
@@ -55,8 +55,8 @@ impl Manifest {
     }
 
     /// A reckoning that has counted no game yet.
-    pub(crate) fn reckoning(&self) -> Reckoning {
-        Reckoning::new(&self.settings, &self.entrants, self.seed)
+    pub(crate) fn schedule_state(&self) -> ScheduleState {
+        ScheduleState::new(&self.settings, &self.entrants, self.seed)
     }
 
     pub(super) fn read(path: &Path) -> Result<Option<Self>, Error> {

@@ -13,7 +13,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-pub(crate) use self::journal::Line;
+pub(crate) use self::journal::JournalLine;
 pub use self::manifest::{Manifest, SetAside};
 pub use self::summary::GameSummary;
 pub use self::writer::Destination;
@@ -21,7 +21,7 @@ pub(crate) use self::writer::Writer;
 use super::Record;
 use crate::config::{Openings, openings_file};
 use crate::error::{Error, refuse};
-use crate::schedule::{Fixture, Reckoning, Scores, Shard};
+use crate::schedule::{GameResults, ScheduleState, ScheduledGame, Shard};
 
 const MANIFEST: &str = "run.json";
 const JOURNAL: &str = "games.jsonl";
@@ -35,7 +35,7 @@ pub struct Folder {
     path: PathBuf,
     manifest: Manifest,
     journals: Vec<PathBuf>,
-    counted: OnceLock<Result<(Scores, Reckoning), Error>>,
+    counted: OnceLock<Result<(GameResults, ScheduleState), Error>>,
 }
 
 impl Folder {
@@ -74,13 +74,13 @@ impl Folder {
     /// The game with this number in the schedule as it now is.
     pub fn game(&self, number: u64) -> Result<Record, Error> {
         let schedule = &self.counted()?.1.schedule;
-        let Some(fixture) = schedule.numbered(number) else {
+        let Some(scheduled) = schedule.numbered(number) else {
             refuse!(
                 "there is no game {number}: this run has games 1 to {}",
                 schedule.last_number()
             );
         };
-        self.record(fixture).unwrap_or_else(|| refuse!("game {number} has not been played"))
+        self.record(scheduled).unwrap_or_else(|| refuse!("game {number} has not been played"))
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -89,28 +89,28 @@ impl Folder {
 
     /// The games that count, in schedule order.
     pub fn games(&self) -> Result<impl Iterator<Item = Result<Record, Error>>, Error> {
-        Ok(self.counted()?.1.fixtures().filter_map(|fixture| self.record(fixture)))
+        Ok(self.counted()?.1.scheduled_games().filter_map(|scheduled| self.record(scheduled)))
     }
 
-    pub(crate) fn record(&self, fixture: Fixture) -> Option<Result<Record, Error>> {
-        let score = self.counted().ok()?.0.get(&fixture.id)?;
-        let record = journal::record_at(&self.journals[score.journal as usize], score.offset);
+    pub(crate) fn record(&self, scheduled: ScheduledGame) -> Option<Result<Record, Error>> {
+        let result = self.counted().ok()?.0.get(&scheduled.id)?;
+        let record = journal::record_at(&self.journals[result.journal as usize], result.offset);
         let seats = self.manifest.settings.seats();
         Some(record.map(|record| Record {
             // Entrants that have come or gone since it was played may have moved it.
-            number: fixture.number,
+            number: scheduled.number,
             // A tool such as `jq -S` may have put them in another order.
             players: seats.map(|seat| (seat.into(), record.player(seat).into())).into(),
             ..record
         }))
     }
 
-    pub(crate) fn counted(&self) -> Result<&(Scores, Reckoning), Error> {
+    pub(crate) fn counted(&self) -> Result<&(GameResults, ScheduleState), Error> {
         let count = || {
-            let scores = results::read(&self.journals, self.manifest.settings.seats())?;
-            let mut reckoning = self.manifest.reckoning();
-            reckoning.conclude(&scores);
-            Ok((scores, reckoning))
+            let results = results::read(&self.journals, self.manifest.settings.seats())?;
+            let mut schedule_state = self.manifest.schedule_state();
+            schedule_state.conclude(&results);
+            Ok((results, schedule_state))
         };
         self.counted.get_or_init(count).as_ref().map_err(Error::clone)
     }

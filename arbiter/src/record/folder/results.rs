@@ -8,12 +8,12 @@ use bot_arbiter_games::Seat;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::journal::Line;
+use super::journal::JournalLine;
 use crate::config::Key;
 use crate::error::{Error, refuse};
 use crate::game::reason;
 use crate::record::versioned::FORMAT;
-use crate::schedule::{Score, Scores};
+use crate::schedule::{GameResult, GameResults};
 
 /// The fields of a record that make its score. Reading only these is three times as quick.
 #[derive(Deserialize)]
@@ -34,15 +34,15 @@ struct Culprit {
     seat: String,
 }
 
-impl Score {
+impl GameResult {
     /// The id and the score of the record on `line`, if that is one of a known format.
     /// The order of the `seats` comes from the game, since not every tool keeps that of JSON's keys.
     pub(crate) fn of_line(line: &[u8], seats: [&str; 2]) -> Option<(Key, Self)> {
         let game: Summary<'_> = serde_json::from_slice(line).ok()?;
         let seat = |name: &str| Seat::named(name, seats);
-        let mut course = DefaultHasher::new();
-        (game.start.get(), game.moves.get()).hash(&mut course);
-        let score = Self {
+        let mut moves_hash = DefaultHasher::new();
+        (game.start.get(), game.moves.get()).hash(&mut moves_hash);
+        let result = Self {
             winner: match &game.winner {
                 Some(name) => Some(seat(name)?),
                 None => None,
@@ -50,23 +50,23 @@ impl Score {
             faulted: Seat::BOTH
                 .map(|s| game.faults.iter().any(|fault| seat(&fault.seat) == Some(s))),
             double_forfeit: game.reason == reason::DOUBLE_FORFEIT,
-            course: course.finish(),
+            moves_hash: moves_hash.finish(),
             ..Self::default()
         };
-        Some((Key::parse(game.id).filter(|_| (1..=FORMAT).contains(&game.format))?, score))
+        Some((Key::parse(game.id).filter(|_| (1..=FORMAT).contains(&game.format))?, result))
     }
 }
 
 /// The score of every game in `journals`. Of a game that was played twice, the first line counts.
-pub(super) fn read(journals: &[PathBuf], seats: [&str; 2]) -> Result<Scores, Error> {
-    let mut scores = Scores::new();
+pub(super) fn read(journals: &[PathBuf], seats: [&str; 2]) -> Result<GameResults, Error> {
+    let mut results = GameResults::new();
     for (journal, path) in (0..).zip(journals) {
-        let unreadable = Line::each(path, |line| {
-            match Score::of_line(line.bytes, seats) {
-                Some((id, score)) => drop(scores.entry(id).or_insert(Score {
+        let unreadable = JournalLine::each(path, |line| {
+            match GameResult::of_line(line.bytes, seats) {
+                Some((id, result)) => drop(results.entry(id).or_insert(GameResult {
                     journal,
                     offset: line.offset,
-                    ..score
+                    ..result
                 })),
                 None if line.unfinished => {}
                 None => return ControlFlow::Break((line.number, line.record().err())),
@@ -81,5 +81,5 @@ pub(super) fn read(journals: &[PathBuf], seats: [&str; 2]) -> Result<Scores, Err
             );
         }
     }
-    Ok(scores)
+    Ok(results)
 }

@@ -11,7 +11,7 @@ use bot_arbiter_games::Seat;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Folder, Line, MANIFEST, journal};
+use super::{Folder, JournalLine, MANIFEST, journal};
 use crate::error::{Error, refuse};
 use crate::game::FaultKind;
 
@@ -63,16 +63,16 @@ impl Folder {
     /// The games that count, in schedule order, from one pass over the journals.
     #[doc(hidden)]
     pub fn summaries(&self) -> Result<Vec<GameSummary>, Error> {
-        let (scores, reckoning) = self.counted()?;
+        let (results, schedule_state) = self.counted()?;
         let (mut games, mut places) = (Vec::new(), HashMap::new());
         let unread: Arc<str> = "".into();
-        for fixture in reckoning.fixtures() {
-            let Some(score) = scores.get(&fixture.id) else { continue };
-            places.insert((score.journal, score.offset), games.len());
+        for scheduled in schedule_state.scheduled_games() {
+            let Some(result) = results.get(&scheduled.id) else { continue };
+            places.insert((result.journal, result.offset), games.len());
             games.push(GameSummary {
-                number: fixture.number,
-                entrants: fixture.seats,
-                winner: score.winner,
+                number: scheduled.number,
+                entrants: scheduled.seats,
+                winner: result.winner,
                 reason: Arc::clone(&unread),
                 plies: 0,
                 faults: [None; 2],
@@ -80,7 +80,7 @@ impl Folder {
         }
         let mut reasons: HashMap<String, Arc<str>> = HashMap::new();
         for (journal, path) in (0..).zip(&self.journals) {
-            let damaged = Line::each(path, |line| {
+            let damaged = JournalLine::each(path, |line| {
                 let Some(&place) = places.get(&(journal, line.offset)) else {
                     return ControlFlow::Continue(());
                 };

@@ -10,13 +10,13 @@ use std::time::SystemTime;
 use bot_arbiter_games::Rules;
 
 use super::conflicts::changed_limits;
-use super::journal::{self, Journal, Line};
+use super::journal::{self, Journal, JournalLine};
 use super::{JOURNAL, MANIFEST, Manifest};
 use crate::config::{Entry, Key, Settings};
 use crate::error::{Error, refuse};
 use crate::process::Log;
 use crate::record::Record;
-use crate::schedule::{Score, Scores, Shard, random_seed};
+use crate::schedule::{GameResult, GameResults, Shard, random_seed};
 use crate::text::numbered;
 
 /// Where a run is kept.
@@ -107,7 +107,7 @@ impl Writer {
         old.entrants.iter().for_each(|entry| _ = unseen.remove(&key(entry)));
         let mut found = Vec::new();
         for path in journal::all_in(&self.path) {
-            Line::each(&path, |line| {
+            JournalLine::each(&path, |line| {
                 if unseen.is_empty() {
                     return ControlFlow::Break(());
                 }
@@ -127,7 +127,7 @@ impl Writer {
     }
 
     /// The scores of the games that the folder holds.
-    pub(crate) fn recall(&mut self, settings: &Settings) -> Result<Scores, Error> {
+    pub(crate) fn recall(&mut self, settings: &Settings) -> Result<GameResults, Error> {
         self.journal.mend()?;
         super::results::read(&journal::all_in(&self.path), settings.seats())
     }
@@ -141,7 +141,7 @@ impl Writer {
         &mut self,
         record: &mut Record,
         logs: &[(&str, &Log)],
-    ) -> Result<Score, Error> {
+    ) -> Result<GameResult, Error> {
         for &(seat, log) in logs {
             let place = record.players.seats().position(|s| s == seat).unwrap_or_default() + 1;
             let stem = format!("logs/{}-{}{}/seat{place}", record.number, record.id, self.attempt);
@@ -155,7 +155,7 @@ impl Writer {
         }
         // Read back as any reader would, so that a run that is continued goes as an unbroken one.
         let line = self.journal.append(record)?;
-        let scored = Score::of_line(&line, record.seats()).map(|(_, score)| score);
+        let scored = GameResult::of_line(&line, record.seats()).map(|(_, result)| result);
         scored.ok_or_else(|| Error::Host(format!("game {} cannot be read back", record.number)))
     }
 

@@ -7,7 +7,7 @@ use std::thread;
 
 use bot_arbiter_games::Seat;
 
-use crate::config::{Applicant, Limits, Tournament};
+use crate::config::{Limits, ListedEngine, Tournament};
 use crate::engine::{EnginePlayer, Trial};
 use crate::entrant::{Bundled, Entrant, Submission};
 use crate::error::Error;
@@ -21,14 +21,14 @@ const TRIAL_MOVES: u32 = 4;
 type Admitted = Result<Entrant, String>;
 
 pub(super) enum Candidate<'a> {
-    Listed(Applicant),
+    Listed(ListedEngine),
     HandedIn { submission: Submission, run: &'a Path, limits: &'a Limits },
 }
 
 impl Candidate<'_> {
     pub(super) fn name(&self) -> &str {
         match self {
-            Self::Listed(applicant) => applicant.name.as_ref().unwrap_or(&applicant.run),
+            Self::Listed(engine) => engine.name.as_ref().unwrap_or(&engine.run),
             Self::HandedIn { submission, .. } => &submission.name,
         }
     }
@@ -75,7 +75,7 @@ impl Tournament {
         host: &Host,
     ) -> Result<Entrant, Error> {
         let mut entrant = match candidate {
-            Candidate::Listed(Applicant { name, run, limits, staff }) => {
+            Candidate::Listed(ListedEngine { name, run, limits, staff }) => {
                 let mut entrant =
                     Entrant::find_among(run, &self.dir, bundled, limits.clone(), host)?;
                 name.iter().try_for_each(|name| entrant.rename(name))?;

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::config::{TimeControl, Tournament};
 use crate::entrant::submissions;
 use crate::error::{Error, refuse};
-use crate::game::Chance;
+use crate::game::SeededRng;
 
 /// How many random games show a game's usual length.
 const SAMPLES: u64 = 20;
@@ -33,13 +33,12 @@ pub struct Forecast {
 impl Tournament {
     /// What it will take.
     pub fn forecast(&self) -> Result<Forecast, Error> {
-        let mut limits: Vec<_> =
-            self.applicants.iter().map(|applicant| &applicant.limits).collect();
+        let mut limits: Vec<_> = self.listed.iter().map(|engine| &engine.limits).collect();
         if let Some((path, each)) = &self.submissions {
             limits.extend(std::iter::repeat_n(each, submissions::count(path)?));
         }
         let (entrants, limits) = (limits.len(), limits.into_iter());
-        let staff = self.applicants.iter().filter(|applicant| applicant.staff).count();
+        let staff = self.listed.iter().filter(|engine| engine.staff).count();
         self.settings.check_field(entrants, staff)?;
         if self.settings.is_open_ended() {
             refuse!("sprt plays until it has a verdict. Set games = N to see how long that takes.");
@@ -60,7 +59,7 @@ impl Tournament {
     }
 
     fn usual_length(&self) -> Result<u64, Error> {
-        let (plan, mut random, mut moves) = (self.empty_plan(), Chance::new(0), 0);
+        let (plan, mut random, mut moves) = (self.empty_plan(), SeededRng::new(0), 0);
         for pair in 1..=SAMPLES {
             let mut table = plan.starts(0).table(pair, Default::default())?;
             while let Status::ToMove(_) = table.status() {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::admission::Candidate;
-use crate::config::{Applicant, Entry, Format, Settings, Tournament};
+use crate::config::{Entry, Format, ListedEngine, Settings, Tournament};
 use crate::entrant::{Bundled, Copy, Entrant, submissions};
 use crate::error::{Error, refuse};
 use crate::process::Host;
@@ -22,7 +22,7 @@ impl Tournament {
         let mut plan = self.empty_plan();
         plan.starts(0).check()?;
         // What the machine lacks is no reason to set an entrant aside.
-        let listed = self.applicants.iter().map(|applicant| &applicant.limits);
+        let listed = self.listed.iter().map(|engine| &engine.limits);
         let mut limits = listed.chain(self.submissions.iter().map(|(_, limits)| limits));
         if limits.any(|limits| limits.sandbox || limits.memory_mb.is_some()) {
             host.require_keepers()?;
@@ -33,11 +33,9 @@ impl Tournament {
         let open = || Writer::open(destination, self.rules.name());
         let writer = self.has_submissions().then(open).transpose()?;
         let run = writer.as_ref().map(Writer::path);
-        let mut candidates: Vec<_> =
-            self.applicants.iter().cloned().map(Candidate::Listed).collect();
+        let mut candidates: Vec<_> = self.listed.iter().cloned().map(Candidate::Listed).collect();
         if let Some(((path, limits), run)) = self.submissions.as_ref().zip(run) {
-            let reserved: Vec<String> =
-                self.applicants.iter().filter_map(|a| a.name.clone()).collect();
+            let reserved: Vec<String> = self.listed.iter().filter_map(|a| a.name.clone()).collect();
             let taken = submissions::take_in(path, run, &reserved, host)?;
             let candidate = |submission| Candidate::HandedIn { submission, run, limits };
             candidates.extend(taken.into_iter().map(candidate));
@@ -98,7 +96,7 @@ impl Tournament {
         let in_force = |settings: &Settings| settings.with_options_in_force(&*self.rules);
         if in_force(&plan.settings) != in_force(&manifest.settings)
             || self.seed.is_some_and(|seed| seed != manifest.seed)
-            || !self.applicants.iter().all(|applicant| applicant.is_in(&manifest))
+            || !self.listed.iter().all(|engine| engine.is_in(&manifest))
         {
             return Err(prepare(
                 "the tournament file has changed since the run was prepared".into(),
@@ -123,7 +121,7 @@ impl Tournament {
         bundled: &dyn Bundled,
         host: &Host,
     ) -> Result<Entrant, Error> {
-        let is_listed = |a: &Applicant| a.run == entry.run && a.limits == entry.limits;
+        let is_listed = |a: &ListedEngine| a.run == entry.run && a.limits == entry.limits;
         let mut entrant =
             if entry.submission && self.submissions.as_ref().is_some_and(|s| s.1 == entry.limits) {
                 Copy { path: entry.run.clone(), version: entry.version.clone() }.entrant(
@@ -131,7 +129,7 @@ impl Tournament {
                     entry.limits.clone(),
                     host,
                 )?
-            } else if self.applicants.iter().any(is_listed) {
+            } else if self.listed.iter().any(is_listed) {
                 Entrant::find_among(&entry.run, &self.dir, bundled, entry.limits.clone(), host)?
             } else {
                 refuse!("the tournament file no longer has it, or has it under other limits");
@@ -144,7 +142,7 @@ impl Tournament {
     }
 }
 
-impl Applicant {
+impl ListedEngine {
     /// Whether the run was prepared with it, as an entrant or to be set aside.
     fn is_in(&self, run: &Manifest) -> bool {
         let name = self.name.as_ref().unwrap_or(&self.run);

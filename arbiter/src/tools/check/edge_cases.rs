@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use bot_arbiter_games::{Position, Rules, Seat, Status};
 
 use crate::error::Error;
-use crate::game::Chance;
+use crate::game::SeededRng;
 
 const SEARCHED_PLIES: usize = 10_000;
 const LONGEST_OPENING: usize = 300;
-const MAX_ODDITIES: usize = 8;
+const MAX_CASES: usize = 8;
 
 /// An unusual turn for `seat`, and the start and the moves that lead to it.
-pub(super) struct Oddity {
+pub(super) struct EdgeCase {
     pub(super) name: String,
     pub(super) start: Box<dyn Position>,
     pub(super) moves: Vec<String>,
@@ -20,20 +20,20 @@ pub(super) struct Oddity {
 }
 
 /// The game's own rare turns, and those that random play from `start` meets.
-pub(super) fn find(rules: &dyn Rules, start: &dyn Position) -> Result<Vec<Oddity>, Error> {
+pub(super) fn find(rules: &dyn Rules, start: &dyn Position) -> Result<Vec<EdgeCase>, Error> {
     let mut found = search(start)?;
     for (name, state) in rules.rare_turns() {
         let start = rules.load(&start.options(), &state)?;
         if let Status::ToMove(seat) = start.status() {
-            found.push(Oddity { name, start, moves: Vec::new(), seat });
+            found.push(EdgeCase { name, start, moves: Vec::new(), seat });
         }
     }
     Ok(found)
 }
 
 /// The first example of each kind.
-fn search(start: &dyn Position) -> Result<Vec<Oddity>, Error> {
-    let mut random = Chance::new(0);
+fn search(start: &dyn Position) -> Result<Vec<EdgeCase>, Error> {
+    let mut random = SeededRng::new(0);
     let (mut found, mut kinds) = (Vec::new(), HashSet::new());
     let (mut position, mut moves) = (start.fork(), Vec::<String>::new());
     for _ in 0..SEARCHED_PLIES {
@@ -49,9 +49,9 @@ fn search(start: &dyn Position) -> Result<Vec<Oddity>, Error> {
         let before = position.fork();
         position.play(chosen)?;
         let mut note = |kind: &str, name: &dyn Fn() -> String| {
-            if found.len() < MAX_ODDITIES && !kinds.contains(kind) {
+            if found.len() < MAX_CASES && !kinds.contains(kind) {
                 kinds.insert(kind.to_owned());
-                found.push(Oddity {
+                found.push(EdgeCase {
                     name: name(),
                     start: start.fork(),
                     moves: moves.clone(),
@@ -101,14 +101,14 @@ mod tests {
     fn names(game: &str, options: serde_json::Value) -> Vec<String> {
         let rules = bot_arbiter_games::find(game).unwrap();
         let start = rules.start(options.as_object().unwrap(), 0).unwrap();
-        find(&*rules, &*start).unwrap().into_iter().map(|oddity| oddity.name).collect()
+        find(&*rules, &*start).unwrap().into_iter().map(|case| case.name).collect()
     }
 
     #[test]
     fn antichess_has_a_turn_that_is_sure_to_be_followed_by_a_skip() {
         let rules = bot_arbiter_games::find("antichess").unwrap();
         let start = rules.start(&Default::default(), 0).unwrap();
-        let Oddity { start, seat, .. } = find(&*rules, &*start).unwrap().pop().unwrap();
+        let EdgeCase { start, seat, .. } = find(&*rules, &*start).unwrap().pop().unwrap();
         assert!(always_moves_again(&*start, &start.legal(), seat));
     }
 

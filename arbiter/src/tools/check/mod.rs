@@ -136,23 +136,22 @@ impl Checker<'_> {
     }
 
     fn copes_with_odd_turns(&mut self) -> Result<bool, Error> {
-        let oddities = edge_cases::find(&*self.check.rules, self.table(self.time())?.position())?;
-        for oddity in &oddities {
+        let cases = edge_cases::find(&*self.check.rules, self.table(self.time())?.position())?;
+        for case in &cases {
             let rules = Arc::clone(&self.check.rules);
-            let mut table = Table::new(rules, oddity.start.fork(), [self.time(); 2]);
-            oddity.moves.iter().try_for_each(|text| table.force(text))?;
+            let mut table = Table::new(rules, case.start.fork(), [self.time(); 2]);
+            case.moves.iter().try_for_each(|text| table.force(text))?;
             let limit = table.ply() + 4;
-            let trial =
-                self.trial(&mut self.player(), table.with_move_limit(limit), oddity.seat)?;
+            let trial = self.trial(&mut self.player(), table.with_move_limit(limit), case.seat)?;
             if trial.failure.is_some() {
-                let place = match oddity.moves.is_empty() {
-                    true => format!("from the state {}", oddity.start.state()),
-                    false => format!("after the forced opening {}", oddity.moves.join(" ")),
+                let place = match case.moves.is_empty() {
+                    true => format!("from the state {}", case.start.state()),
+                    false => format!("after the forced opening {}", case.moves.join(" ")),
                 };
-                return Ok(self.judge(trial, "", &format!("The case: {}, {place}.", oddity.name)));
+                return Ok(self.judge(trial, "", &format!("The case: {}, {place}.", case.name)));
             }
         }
-        let names: Vec<&str> = oddities.iter().map(|oddity| oddity.name.as_str()).collect();
+        let names: Vec<&str> = cases.iter().map(|case| case.name.as_str()).collect();
         Ok(self.pass(&names.join(", ")))
     }
 

@@ -11,7 +11,7 @@ use crate::error::{Error, refuse};
 use crate::process::exit::{Exit};
 use crate::process::os::{Group};
 use crate::process::program::{Program};
-use crate::process::confinement::{Confinement, Excess, Quota};
+use crate::process::confinement::{Confinement, QuotaExceeded, Quota};
 
 /// Why there would be no keeper for what needs one.
 pub(crate) const WITHOUT_KEEPER: &str =
@@ -56,7 +56,7 @@ impl Parent {
     }
 
     /// What it was killed for, as of the last look at its [`exit`](Self::exit).
-    pub(super) fn excess(&self) -> Option<Excess> {
+    pub(super) fn excess(&self) -> Option<QuotaExceeded> {
         if let Self::Keeper(keeper) = self { keeper.excess } else { None }
     }
 

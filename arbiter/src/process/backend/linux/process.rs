@@ -17,7 +17,7 @@ use crate::process::backend::reading::{Reading};
 use crate::error::{Error};
 use crate::process::exit::{Exit};
 use crate::process::program::{Program};
-use crate::process::confinement::{Confinement, Excess};
+use crate::process::confinement::{Confinement, QuotaExceeded};
 
 impl Output {
     /// The arbiter's end, if it has one, and the process's.
@@ -122,7 +122,7 @@ impl Process {
     }
 
     /// What it was killed for, as of the last look at its [`exit`](Self::exit).
-    pub(crate) fn excess(&self) -> Option<Excess> {
+    pub(crate) fn excess(&self) -> Option<QuotaExceeded> {
         self.parent.excess()
     }
 

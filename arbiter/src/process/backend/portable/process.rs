@@ -13,7 +13,7 @@ use crate::error::{Error, refuse};
 use crate::process::exit::{Exit};
 use crate::process::os::{Group};
 use crate::process::program::{Program};
-use crate::process::confinement::{Confinement, Excess, Quota};
+use crate::process::confinement::{Confinement, QuotaExceeded, Quota};
 
 /// The time that a pipe's thread is given to bring in what a process has written.
 const RELAYING: Duration = Duration::from_millis(100);
@@ -97,7 +97,7 @@ impl Process {
     }
 
     /// It has no quota to pass.
-    pub(crate) fn excess(&self) -> Option<Excess> {
+    pub(crate) fn excess(&self) -> Option<QuotaExceeded> {
         None
     }
 

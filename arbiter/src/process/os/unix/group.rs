@@ -60,7 +60,7 @@ pub(crate) fn exit_of(child: Pid) -> Option<Exit> {
 }
 
 /// Prepares this process to be a parent.
-pub(crate) fn heed_children() {
+pub(crate) fn reset_sigchld() {
     // SAFETY: both calls get valid pointers or null, and only an ignored SIGCHLD is changed, to
     // the default. Left ignored, the kernel would reap children and their status would be lost.
     unsafe {

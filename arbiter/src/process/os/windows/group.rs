@@ -100,4 +100,4 @@ fn check(succeeded: BOOL) -> io::Result<()> {
 }
 
 /// Prepares this process to be a parent, which here takes nothing.
-pub(crate) fn heed_children() {}
+pub(crate) fn reset_sigchld() {}

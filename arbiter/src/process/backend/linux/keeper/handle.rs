@@ -14,7 +14,7 @@ use wait_timeout::ChildExt;
 
 use super::channel::Channel;
 use super::messages::{Order, Report};
-use crate::process::confinement::{Confinement, Excess};
+use crate::process::confinement::{Confinement, QuotaExceeded};
 use crate::error::{Error};
 use crate::process::exit::{Exit};
 use crate::process::program::{Program};
@@ -86,7 +86,7 @@ pub(crate) struct Keeper {
     link: Option<Link>,
     pool: Arc<Keepers>,
     exit: Option<Exit>,
-    pub(crate) excess: Option<Excess>,
+    pub(crate) excess: Option<QuotaExceeded>,
 }
 
 impl Keeper {

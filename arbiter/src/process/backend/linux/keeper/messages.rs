@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use serde::{Deserialize, Serialize};
 
 use crate::process::exit::{Exit};
-use crate::process::confinement::{Confinement, Excess};
+use crate::process::confinement::{Confinement, QuotaExceeded};
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Order {
@@ -29,7 +29,7 @@ pub(super) enum Report {
         why: String,
     },
     /// It has been killed for this.
-    Exceeded(Excess),
+    Exceeded(QuotaExceeded),
     /// Its first process has ended. That stays unreaped until cleared, so that its id stays its own.
     Exited(Exit),
     Cleared,

@@ -9,31 +9,31 @@ use rustix::process::Pid;
 
 use super::scratch::Scratch;
 use crate::process::backend::linux::procfs::{Holdings, self};
-use crate::process::confinement::{Excess, Quota};
+use crate::process::confinement::{QuotaExceeded, Quota};
 
 /// The time between two looks.
 pub(super) const INTERVAL: Duration = Duration::from_millis(10);
 
 impl Quota {
     /// How `processes` pass this quota, if they do.
-    pub(super) fn excess(&self, processes: &[Pid], scratch: Option<&Scratch>) -> Option<Excess> {
+    pub(super) fn excess(&self, processes: &[Pid], scratch: Option<&Scratch>) -> Option<QuotaExceeded> {
         if let Some(limit) = self.processes.filter(|&limit| processes.len() as u64 > limit) {
-            return Some(Excess::Processes { limit });
+            return Some(QuotaExceeded::Processes { limit });
         }
         let holdings: Vec<Holdings> = processes.iter().map(|&pid| procfs::holdings(pid)).collect();
         let threads: u64 = holdings.iter().map(|held| held.threads).sum();
         if let Some(limit) = self.threads.filter(|&limit| threads > limit) {
-            return Some(Excess::Threads { limit });
+            return Some(QuotaExceeded::Threads { limit });
         }
         if let Some(limit_mb) = self.memory_mb {
             let held_mb = memory_kb(processes, &holdings, limit_mb << 10).div_ceil(1024);
             if held_mb > limit_mb {
-                return Some(Excess::Memory { held_mb, limit_mb });
+                return Some(QuotaExceeded::Memory { held_mb, limit_mb });
             }
         }
         let (limit_mb, limit_files) = self.scratch_mb.zip(self.scratch_files)?;
         let fits = scratch?.fits(limit_mb << 20, limit_files, processes);
-        (!fits).then_some(Excess::Scratch { limit_mb, limit_files })
+        (!fits).then_some(QuotaExceeded::Scratch { limit_mb, limit_files })
     }
 }
 
