@@ -92,7 +92,7 @@ impl GameArguments {
         if let Some(bookmark) = &self.from {
             return bookmark.setup(rules).map_err(|error| error.about("--from"));
         }
-        let start = self.start.as_ref().map(|text| read_state(&*rules, text, Path::new(".")));
+        let start = self.start.as_ref().map(|text| state(&*rules, text));
         Ok(Setup { rules, options, start: start.transpose()?, recorded: None })
     }
 
@@ -104,12 +104,10 @@ impl GameArguments {
             None => rules.start(&options, given.seed)?,
         };
         let mut table = Table::new(rules, start, Default::default()).with_move_limit(u32::MAX);
-        let typed = given.moves.iter().flat_map(|pasted| pasted.split_whitespace());
-        for (number, text) in (1..).zip(recorded.iter().flatten().map(String::as_str).chain(typed))
-        {
-            let place = || format!("move {number} ({})", excerpt(text, 40));
-            table.force(text).map_err(|error| Error::of_move(place(), error))?;
-        }
+        let typed: Vec<_> =
+            given.moves.iter().flat_map(|pasted| pasted.split_whitespace()).collect();
+        table.force_all(&recorded.unwrap_or_default())?;
+        table.force_all(&typed)?;
         Ok(table)
     }
 }
@@ -149,6 +147,11 @@ impl Bookmark {
         let recorded = Some(record.before_move(&rules, number)?.moves().to_vec());
         Ok(Setup { rules, options: record.options, start: Some(record.start), recorded })
     }
+}
+
+/// The state that `--start` was given.
+pub(crate) fn state(rules: &dyn Rules, text: &str) -> Result<Value, Error> {
+    read_state(rules, text, Path::new("."), &Conversation::Hidden)
 }
 
 /// The built-in game or the rules program that `text` names on the command line.

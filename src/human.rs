@@ -6,6 +6,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use bot_arbiter_core::internal::{View, Viewer};
 use bot_arbiter_core::{Action, Answer, Error, Failure, Inert, Interrupt, Player, Table};
 use bot_arbiter_games::internal::course_cell;
 use bot_arbiter_games::{Cell, IllegalMove, Seat};
@@ -42,15 +43,14 @@ impl Human {
         Self { interrupt, shown: None }
     }
 
-    fn show(&mut self, table: &Table) {
-        let moves = table.moves();
+    fn show(&mut self, view: View<'_>) {
+        let moves = view.moves();
         if self.shown.replace(moves.len()) == Some(moves.len()) {
             return;
         }
-        let position = table.position();
-        match position.picture() {
+        match view.picture() {
             Some(picture) => note(format_args!("\n{picture}\n")),
-            None => note(format_args!("\n{}\n", Inert(&position.state().to_string()))),
+            None => note(format_args!("\n{}\n", Inert(&view.state().to_string()))),
         }
         if let Some(last) = moves.last() {
             note(format_args!("The last move was {}.", Inert(last)));
@@ -101,8 +101,9 @@ impl Player for Human {
     }
 
     fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure> {
-        self.show(table);
-        let (began, legal) = (Instant::now(), table.position().legal());
+        let view = table.view(Viewer::Seat(seat));
+        self.show(view);
+        let (began, legal) = (Instant::now(), view.legal());
         loop {
             terminal::prompt(format_args!(
                 "{BOLD}{} to move>{BOLD:#} ",

@@ -1,7 +1,5 @@
 //! Stubs for the items that files included by `#[path]` import from their own crates' roots.
 
-
-
 pub mod text {
     pub use bot_arbiter_core::internal::excerpt;
 }
@@ -20,6 +18,8 @@ pub mod terminal {
     pub enum Conversation {
         Hidden,
     }
+
+    impl bot_arbiter_core::Monitor for Conversation {}
 
     pub fn host(_: Conversation) -> anyhow::Result<bot_arbiter_core::Host> {
         Ok(crate::cage::HOST.clone())

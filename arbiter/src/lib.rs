@@ -41,6 +41,7 @@
 //! |---|---|
 //! | Referee one game | [`referee()`], with a [`Player`] of your own or an [`EnginePlayer`] in each seat |
 //! | Play a match or a tournament into a folder | [`Entrant::find`], [`Plan`] and [`Run`], as the example `small_match` does |
+//! | Enter bundled engines, or play a gauntlet | [`Entrant::from_program`] and [`Entrant::with_staff`], as the example `gauntlet` of `bot-arbiter` does |
 //! | Read or check a run | [`Folder`] and [`verify()`] |
 //! | Watch games | [`Observers`] |
 //! | Use the sandbox, or limit memory and cores | [`Host::with_keeper`] |
@@ -90,14 +91,16 @@ pub use crate::text::Inert;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::config::{
-        DEFAULT_MOVE_LIMIT, Tournament, parse_duration, read_state, show_duration,
+        DEFAULT_MOVE_LIMIT, Limit, Tournament, parse_duration, read_state, show_duration,
     };
+    pub use crate::engine::SeatedPlayer;
     pub use crate::entrant::{Bundle, Bundled, Source, Unpacked};
+    pub use crate::game::{View, Viewer};
     pub use crate::process::on_path;
-    pub use crate::record::{GameSummary, SavedGame};
+    pub use crate::record::{GameSummary, Playback, Ply, SavedGame};
     pub use crate::run::Forecast;
     pub use crate::schedule::{Shard, random_seed};
-    pub use crate::text::excerpt;
+    pub use crate::text::{excerpt, numbered, read_text};
     pub use crate::tools::{
         Check, CheckItem, CheckReport, Finding, Protection, Replay, Replayed, examine,
     };

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bot_arbiter_core::internal::parse_duration;
+use bot_arbiter_core::internal::{Limit, parse_duration};
 use bot_arbiter_core::{Entrant, Error, Host, Limits};
 use clap::Args;
 
@@ -21,13 +21,13 @@ pub(super) struct LimitArguments {
     #[arg(long, value_name = "TIME[+TIME]")]
     clock: Option<String>,
 
-    /// How far a move may run over its limit; engines are not told
-    #[arg(long, value_name = "TIME", default_value = "20ms")]
-    margin: String,
+    /// How far a move may run over its limit; engines are not told [default: 20ms]
+    #[arg(long, value_name = "TIME")]
+    margin: Option<String>,
 
-    /// The time to answer `start`, off the game clock, or none
-    #[arg(long, value_name = "TIME", default_value = "10s")]
-    startup: String,
+    /// The time to answer `start`, off the game clock, or none [default: 10s]
+    #[arg(long, value_name = "TIME")]
+    startup: Option<String>,
 
     /// Build and run engines where they can reach only their own files, and only on their turn
     #[arg(long)]
@@ -73,35 +73,37 @@ impl LimitArguments {
 
     /// The limits of an engine with the `keys` that `flag` gave it.
     pub(super) fn of_engine(&self, flag: &str, keys: &[(String, String)]) -> Result<Limits, Error> {
-        let own = keys.iter().map(|(key, value)| (key.replace('-', "_"), value));
-        let own: Vec<_> = own.filter(|(key, _)| key != "name").collect();
-        if let Some((key, _)) = own.iter().find(|(key, _)| !Limits::KEYS.contains(&key.as_str())) {
-            let all = Limits::KEYS.join(", ");
-            return Err(Error::User(format!("{flag} has no key {key}. Its keys are: name, {all}")));
-        }
-        let shared = |key| match key {
-            "clock" => self.clock.as_ref(),
-            "move_time" => self.move_time.as_ref(),
-            "margin" => Some(&self.margin),
-            "startup" => Some(&self.startup),
-            "memory" => self.memory.as_ref(),
-            "cores" => self.cores.as_ref(),
-            _ => None,
-        };
-        let mut limits = if self.sandbox { Limits::sandboxed() } else { Limits::default() };
-        for &key in Limits::KEYS {
-            let own = own.iter().filter(|(name, _)| name == key);
-            let mut given: Vec<_> =
-                own.map(|(_, value)| (*value, format!("{flag} {key}"))).collect();
-            if given.is_empty() {
-                given.extend(
-                    shared(key).map(|value| (value, format!("--{}", key.replace('_', "-")))),
-                );
+        let mut given = self.shared()?;
+        for (key, text) in keys.iter().filter(|(key, _)| key != "name") {
+            let key = key.replace('-', "_");
+            if !Limit::keys().contains(&key.as_str()) {
+                let all = Limit::keys().join(", ");
+                return Err(Error::User(format!(
+                    "{flag} has no key {key}. Its keys are: name, {all}"
+                )));
             }
-            for (value, flag) in given {
-                limits.set(key, value, Path::new(".")).map_err(|error| error.about(flag))?;
-            }
+            given.push(parse(&key, text, format!("{flag} {key}"))?);
         }
-        Ok(limits)
+        Ok(Limits::resolve(self.sandbox, &given))
     }
+
+    /// The limits that the flags give every engine.
+    pub(super) fn shared(&self) -> Result<Vec<Limit>, Error> {
+        let flags = [
+            ("clock", &self.clock),
+            ("move_time", &self.move_time),
+            ("margin", &self.margin),
+            ("startup", &self.startup),
+            ("memory", &self.memory),
+            ("cores", &self.cores),
+        ];
+        let read = |(key, text): (&str, &Option<String>)| {
+            Some(parse(key, text.as_ref()?, format!("--{}", key.replace('_', "-"))))
+        };
+        flags.into_iter().filter_map(read).collect()
+    }
+}
+
+fn parse(key: &str, text: &str, flag: String) -> Result<Limit, Error> {
+    Limit::parse(key, text, Path::new(".")).map_err(|error| error.about(flag))
 }

@@ -67,8 +67,8 @@ pub(crate) struct Match {
     #[command(flatten)]
     limits: LimitArguments,
 
-    /// Set one of A's own keys: name, move_time, clock, margin, startup, memory or cores; or grant
-    /// it, in the sandbox, read=PATH, subprocesses=true or build_network=true
+    /// Give A its own name or one of the limits above, as in name=new or move_time=2s; or grant it,
+    /// in the sandbox, read=PATH, subprocesses=true or build_network=true
     #[arg(long = "a", value_name = "KEY=VALUE", value_parser = key_and_value)]
     a_keys: Vec<(String, String)>,
 
@@ -107,7 +107,7 @@ impl Match {
         plan.seed = self.seed;
         plan.openings = match (recorded, &self.openings) {
             (None, None) => Openings::default(),
-            (None, Some(file)) => Openings::read(file)?,
+            (None, Some(file)) => Openings::read_with(file, &Conversation::Hidden)?,
             (Some(moves), None) => Openings::single("--from", &moves),
             (Some(_), Some(_)) => {
                 Err(Error::User("--from and --openings both say where to begin. Give one.".into()))?

@@ -1,13 +1,11 @@
 //! `arbiter play`: a board in the browser, for people and engines.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use bot_arbiter_core::internal::{DEFAULT_MOVE_LIMIT, parse_duration, read_state};
-use bot_arbiter_core::{Error, Host};
+use bot_arbiter_core::internal::{DEFAULT_MOVE_LIMIT, Limit, parse_duration, read_text};
+use bot_arbiter_core::{Error, Host, Limits};
 use clap::Args;
 
 use super::limits::LimitArguments;
@@ -90,14 +88,14 @@ impl Play {
         if let Some(rules) = rules.as_ref().filter(|_| self.start.is_none()) {
             rules.start(&options, 0)?;
         }
-        let mut time = self.limits.of_engine("", &[])?.time;
-        // An engine brings its own margin, and a person has none.
-        time.margin = Default::default();
-
-        let mut roster = Roster::new(host)?;
+        let (limits, mut roster) = (self.limits.shared()?, Roster::new(host)?);
+        let time = Limits::resolve(false, &limits).time;
         let mut offer = |engine: &String| match engine.as_str() {
             HUMAN => Ok(HUMAN.to_owned()),
-            _ => self.limits.entrant(engine, "", &[], host).map(|engine| roster.offer(engine)),
+            _ => self
+                .limits
+                .entrant(engine, "", &[], host)
+                .map(|engine| roster.offer(engine, &limits)),
         };
         let seated = self.a.iter().chain(&self.b).map(&mut offer).collect::<Result<Vec<_>, _>>()?;
         self.engines.iter().try_for_each(|engine| offer(engine).map(drop))?;
@@ -108,23 +106,26 @@ impl Play {
         let room = Room::new(defaults, roster, host);
         parse_duration(&self.pace).and_then(|p| room.set_pace(p)).map_err(|e| e.about("--pace"))?;
         if let Some(file) = &self.load {
-            let loaded = read_saved(file).and_then(|text| room.load(&text, None));
-            loaded.map_err(|error| error.about(file.display()))?;
+            room.load(&read_saved(file)?, None).map_err(|error| error.about(file.display()))?;
         } else if let (Some(rules), [a, b]) = (&rules, &seated[..]) {
-            let start = self.start.as_ref().map(|text| read_state(&**rules, text, Path::new(".")));
-            room.begin(rules.name(), &options, start.transpose()?.as_ref(), [a, b], [time; 2])?;
+            let start = self.start.as_ref().map(|text| arguments::state(&**rules, text));
+            room.begin(
+                rules.name(),
+                &options,
+                start.transpose()?.as_ref(),
+                [a, b],
+                [(); 2].map(|()| Limit::Clock(time.clock, time.increment)),
+            )?;
         }
         Ok(room)
     }
 }
 
 fn read_saved(path: &Path) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_BODY_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Error::User(format!("cannot read it: {cause}")))?;
-    if bytes.len() > MAX_BODY_BYTES {
-        return Err(Error::User(format!("a saved game has at most {} MiB", MAX_BODY_BYTES >> 20)));
+    let text = read_text(path, &Conversation::Hidden)?;
+    if text.len() > MAX_BODY_BYTES {
+        let problem = format!("a saved game has at most {} MiB", MAX_BODY_BYTES >> 20);
+        return Err(Error::User(problem).about(path.display()));
     }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(text)
 }

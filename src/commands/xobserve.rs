@@ -3,8 +3,8 @@
 use std::sync::mpsc;
 
 use anyhow::Result;
-use bot_arbiter_core::internal::random_seed;
-use bot_arbiter_core::{EnginePlayer, Event, Limits, Observers, Table, referee};
+use bot_arbiter_core::internal::{SeatedPlayer, random_seed};
+use bot_arbiter_core::{Event, Limits, Observers, Table, referee};
 use bot_arbiter_games::santorini::course;
 use bot_arbiter_games::{Options, Seat};
 use clap::Args;
@@ -42,11 +42,10 @@ impl Xobserve {
         let rules = bot_arbiter_games::find("santorini")?;
         let mut table =
             Table::new(rules.clone(), rules.start(&Options::new(), 0)?, [limits.time; 2]);
-        let mut players = entrants.each_ref().map(|entrant| EnginePlayer::new(entrant, &host));
-        for seat in Seat::BOTH {
+        let mut players = Seat::BOTH.map(|seat| {
             let seed = self.seed.map_or_else(random_seed, |seed| u64::from(seed) * 2 + seat as u64);
-            players[seat].prepare(seed, &[]);
-        }
+            SeatedPlayer::new(&entrants[seat], &host, seed, &[])
+        });
 
         // Lines are printed from another thread, so that a slow reader is no stalled observer.
         let (sender, lines) = mpsc::channel();
@@ -58,9 +57,9 @@ impl Xobserve {
         observers.add("xobserve", move |_, event: &Event| {
             narrator.lines(event).into_iter().for_each(|line: Value| drop(sender.send(line)));
         })?;
-        let [a, b] = &mut players;
-        let played = referee(&mut table, [a, b], observers.of_game(1));
-        EnginePlayer::dismiss(&mut players);
+        let played =
+            referee(&mut table, players.each_mut().map(SeatedPlayer::player), observers.of_game(1));
+        SeatedPlayer::dismiss(&mut players);
         drop(observers);
         printer.join().expect("printing does not panic")?;
         Ok(played.map(drop)?)

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use bot_arbiter_core::internal::{Ply, Viewer};
 use bot_arbiter_core::{Error, FaultKind, Inert, Record, TimeControl, reason};
 use bot_arbiter_games::Seat;
 use serde_json::Value;
 
-use crate::report::retrace::{Ply, Retrace};
+use crate::report::words::does_not_replay;
 
 /// A game whose moves are known to be legal.
 pub(super) struct Account<'a> {
@@ -31,11 +32,18 @@ pub(super) enum Ending {
 
 impl<'a> Account<'a> {
     pub(super) fn new(record: &'a Record) -> Result<Self, Error> {
-        let mut retrace = Retrace::new(record, &record.rules())?;
-        let plies = retrace.by_ref().collect::<Result<_, _>>()?;
-        let table = retrace.table();
+        let explain = |error| does_not_replay(record, &error);
+        let mut playback = record.playback(&record.rules()).map_err(explain)?;
+        let plies = playback.by_ref().collect::<Result<_, _>>().map_err(explain)?;
+        let table = playback.table;
         let controls = Seat::BOTH.map(|seat| table.clock(seat).control());
-        Ok(Self { record, seats: record.seats(), start: table.start().clone(), controls, plies })
+        Ok(Self {
+            record,
+            seats: record.seats(),
+            start: table.view(Viewer::Spectator).start(),
+            controls,
+            plies,
+        })
     }
 
     pub(super) fn player(&self, seat: Seat) -> &str {
@@ -43,8 +51,7 @@ impl<'a> Account<'a> {
     }
 
     pub(super) fn winner(&self) -> Option<Seat> {
-        let winner = self.record.winner.as_deref()?;
-        Seat::BOTH.into_iter().find(|&seat| self.seats[seat] == winner)
+        self.record.outcome().winner
     }
 
     pub(super) fn ending(&self) -> Ending {

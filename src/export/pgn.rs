@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use bot_arbiter_core::internal::Ply;
 use bot_arbiter_core::{Error, Inert, TimeControl};
 use bot_arbiter_games::Seat;
 use bot_arbiter_games::internal::cozy_chess::util::{display_san_move, parse_uci_move};
 use bot_arbiter_games::internal::cozy_chess::{Board, Color};
 
 use super::account::{Account, Ending, seconds};
-use crate::report::retrace::Ply;
 
 const USUAL_START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 /// The standard keeps lines of moves under 80 characters.

@@ -1,10 +1,10 @@
 //! Hex in the Smart Game Format, FF\[4\]. The seat `x` is Black, and cells keep their names.
 
+use bot_arbiter_core::internal::Ply;
 use bot_arbiter_core::{Inert, TimeControl};
 use bot_arbiter_games::Seat;
 
 use super::account::{Account, Ending, seconds};
-use crate::report::retrace::Ply;
 
 const COLORS: [&str; 2] = ["B", "W"];
 /// What stands for each seat's stones in a state.

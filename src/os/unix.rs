@@ -1,12 +1,12 @@
-//! Signals, standard streams and the browser, on Linux, macOS and their kin.
+//! Signals and standard streams, on Linux, macOS and their kin.
 
 use std::fs::{File, Permissions};
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::CommandExt;
+
 use std::path::PathBuf;
-use std::process::Command;
-use std::{env, io};
+
+use std::io;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
@@ -49,7 +49,7 @@ pub(crate) fn unbuffered_stdout() -> io::Result<File> {
 pub(crate) fn this_executable() -> PathBuf {
     cfg_select! {
         target_os = "linux" => { "/proc/self/exe".into() }
-        _ => { env::current_exe().unwrap_or_else(|_| "arbiter".into()) }
+        _ => { std::env::current_exe().unwrap_or_else(|_| "arbiter".into()) }
     }
 }
 
@@ -58,16 +58,4 @@ pub(crate) fn make_ordinary(draft: &mut tempfile::Builder<'_, '_>) {
     draft.permissions(Permissions::from_mode(0o666));
 }
 
-/// The command that opens its argument in the browser, if there is a desktop.
-pub(crate) fn browser() -> Option<Command> {
-    let is_set = |name| env::var_os(name).is_some();
-    let (program, has_desktop) = match cfg!(target_os = "macos") {
-        true => ("open", !is_set("SSH_CONNECTION")),
-        false => ("xdg-open", is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")),
-    };
-    let mut opener = Command::new(program);
-    // In a group of its own, a browser that this starts outlives Ctrl-C.
-    opener.process_group(0);
-    has_desktop.then_some(opener)
-}
 

@@ -1,9 +1,9 @@
-//! Ctrl-C, standard streams and the browser, on Windows.
+//! Ctrl-C and standard streams, on Windows.
 
 use std::fs::File;
 use std::os::windows::io::AsHandle;
 use std::path::PathBuf;
-use std::process::Command;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -39,10 +39,3 @@ pub(crate) fn this_executable() -> PathBuf {
 /// A temporary file is as open to others as any new file already.
 pub(crate) fn make_ordinary(_: &mut tempfile::Builder<'_, '_>) {}
 
-/// The command that opens its argument in the browser, if there is a desktop.
-pub(crate) fn browser() -> Option<Command> {
-    // Unlike `cmd /c start`, this takes the link without a shell reading it.
-    let mut opener = Command::new("rundll32");
-    opener.arg("url.dll,FileProtocolHandler");
-    Some(opener)
-}

@@ -3,12 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use bot_arbiter_core::internal::show_duration;
+use bot_arbiter_core::internal::{Ply, Viewer, show_duration};
 use bot_arbiter_core::{Error, Fault, Inert, Manifest, Record, Table, reason};
 use bot_arbiter_games::Rules;
 
-use super::retrace::{Ply, Retrace};
-use super::words::{quote, with_slashes};
+use super::words::{does_not_replay, quote, with_slashes};
 use crate::terminal::{BOLD, RED};
 
 pub(super) fn describe(record: &Record, rules: &Arc<dyn Rules>) -> String {
@@ -22,7 +21,8 @@ pub(crate) fn recorded(
     rules: &Arc<dyn Rules>,
     stop: Option<&Table>,
 ) -> Result<String, Error> {
-    let mut plies = Retrace::new(record, rules)?.collect::<Result<Vec<_>, _>>()?;
+    let plies = record.playback(rules).and_then(Iterator::collect);
+    let mut plies: Vec<Ply> = plies.map_err(|error| does_not_replay(record, &error))?;
     plies.truncate(stop.map_or(usize::MAX, |table| table.moves().len()));
     let mut text = format!("{}\n\n{}", heading(record, rules), moves(&plies, rules.seats()));
     text += &if stop.is_some() { "\nHow it ended: ".into() } else { last_board(record, rules) };
@@ -56,7 +56,7 @@ fn heading(record: &Record, rules: &Arc<dyn Rules>) -> String {
 /// The board between blank lines, or nothing if no move was made.
 fn last_board(record: &Record, rules: &Arc<dyn Rules>) -> String {
     let table = record.table(rules, usize::MAX).ok().filter(|_| !record.moves.is_empty());
-    let picture = table.and_then(|table| table.position().picture());
+    let picture = table.and_then(|table| table.view(Viewer::Spectator).picture());
     picture.map(|picture| format!("\n{}\n\n", picture.to_string().trim_end())).unwrap_or_default()
 }
 

@@ -3,7 +3,7 @@
 mod admissions;
 mod game;
 mod progress;
-pub(crate) mod retrace;
+
 mod score;
 mod subject;
 mod table;

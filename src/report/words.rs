@@ -4,7 +4,7 @@ use std::io;
 use std::path::{MAIN_SEPARATOR, Path};
 
 use bot_arbiter_core::internal::excerpt;
-use bot_arbiter_core::{Inert, Standing};
+use bot_arbiter_core::{Error, Inert, Record, Standing};
 
 /// "1 game", "2 games".
 pub(crate) fn games(count: u64) -> String {
@@ -35,6 +35,12 @@ pub(super) fn gist(why: &str) -> String {
     let detail = output.into_iter().find(|line| line.to_lowercase().contains("error")).or(found);
     let lead = || first.split(": ").next().unwrap_or(first).trim_end_matches('.');
     excerpt(detail.map_or(first.into(), |detail| format!("{}: {detail}", lead())), 150)
+}
+
+/// The error for a `record` whose playback fails.
+pub(crate) fn does_not_replay(record: &Record, error: &Error) -> Error {
+    let advice = "`arbiter verify` lists what is wrong with a run.";
+    Error::User(format!("game {} does not replay: {error}\n{advice}", record.number))
 }
 
 /// A path, safe to show.

@@ -2,7 +2,7 @@
 
 mod address;
 mod assets;
-mod browser;
+
 mod guard;
 pub(crate) mod play;
 mod refusal;

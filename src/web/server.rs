@@ -11,7 +11,7 @@ use clap::Args;
 
 use super::address::Address;
 use super::token::Token;
-use super::{assets, browser, guard};
+use super::{assets, guard};
 use crate::terminal;
 
 /// How often the server looks whether it has been told to stop.
@@ -51,7 +51,7 @@ pub(crate) struct Server {
 impl Server {
     pub(crate) fn bind(arguments: &ServeArguments) -> Result<Self> {
         let (listener, address) = Address::bind(&arguments.listen, arguments.port)?;
-        Ok(Self { listener, address, opens_browser: !arguments.no_open })
+        Ok(Self { listener, address, opens_browser: !arguments.no_open && has_desktop() })
     }
 
     pub(super) fn link(&self, token: &Token) -> String {
@@ -67,7 +67,8 @@ impl Server {
     /// opened at the first.
     pub(super) fn run(self, sites: Vec<(Token, Router)>, stop: &Interrupt) -> Result<()> {
         if let Some((token, _)) = sites.first().filter(|_| self.opens_browser) {
-            browser::open(&self.link(token));
+            // The link has been printed, so a failure needs no report.
+            let _ = open::that_detached(self.link(token));
         }
         terminal::note("Serving until Ctrl-C.");
         let (mut all, mut tokens) = (Router::new(), Vec::new());
@@ -90,5 +91,14 @@ impl Server {
         });
         runtime.shutdown_background();
         served.context("cannot start the server")
+    }
+}
+
+/// Whether a browser would appear in front of the user, and not in the terminal or far away.
+fn has_desktop() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some();
+    match std::env::consts::OS {
+        "windows" | "macos" => !is_set("SSH_CONNECTION"),
+        _ => is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"),
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use anyhow::Context;
 use rand::TryRngCore;
 use rand::rngs::OsRng;
+use subtle::ConstantTimeEq;
 
 /// 128 bits from the operating system.
 #[derive(Clone)]
@@ -17,10 +18,9 @@ impl Token {
         Ok(Self(format!("{:032x}", u128::from_le_bytes(bytes))))
     }
 
-    /// Takes as long however much of `guess` is right.
+    /// Whether `guess` is this token. It takes as long however much of it is right.
     pub(super) fn is(&self, guess: &str) -> bool {
-        let differences = self.0.bytes().zip(guess.bytes()).fold(0, |all, (a, b)| all | (a ^ b));
-        self.0.len() == guess.len() && std::hint::black_box(differences) == 0
+        self.0.as_bytes().ct_eq(guess.as_bytes()).into()
     }
 }
 

@@ -53,11 +53,10 @@ pub fn saved_game(bytes: &[u8]) {
     let Some(saved) = accepted(SavedGame::parse(&text)) else { return };
     let Some(rules) = accepted(find(saved.game())) else { return };
     let time = rules.seats().map(|seat| saved.time(seat));
-    let Some(table) = accepted(saved.table(&rules, time)) else { return };
+    let Some(table) = accepted(saved.table(&rules, time, |_| ())) else { return };
     accepted(saved.outcome(&table));
 
-    let text =
-        serde_json::to_string(&SavedGame::new(&table, ["a", "b"], saved.thinking())).unwrap();
-    let again = SavedGame::parse(&text).unwrap().table(&rules, time).unwrap();
+    let text = serde_json::to_string(&SavedGame::new(&table, ["a", "b"])).unwrap();
+    let again = SavedGame::parse(&text).unwrap().table(&rules, time, |_| ()).unwrap();
     assert_eq!((again.moves(), again.status()), (table.moves(), table.status()));
 }

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use bot_arbiter_core::internal::{Shard, Tournament, parse_duration, read_state, show_duration};
+use bot_arbiter_core::internal::{
+    Limit, Shard, Tournament, parse_duration, read_state, show_duration,
+};
 use bot_arbiter_core::{Destination, Entrant, Limits, Openings, Plan, Run, Settings};
 use bot_arbiter_engines::Builtin;
 use bot_arbiter_engines::internal::BridgeWords;
@@ -29,9 +31,9 @@ pub fn flags(bytes: &[u8]) {
         assert_eq!(parse_duration(&format!("{}us", duration.as_micros())), Ok(duration));
         show_duration(duration);
     }
-    for key in Limits::KEYS {
-        let mut limits = Limits::default();
-        if accepted(limits.set(key, &text, Path::new("."))).is_some() {
+    for key in Limit::keys() {
+        if let Some(limit) = accepted(Limit::parse(key, &text, Path::new("."))) {
+            let limits = Limits::resolve(false, [&limit]);
             let stored = serde_json::to_string(&limits).unwrap();
             assert_eq!(serde_json::from_str::<Limits>(&stored).unwrap(), limits);
         }
@@ -60,7 +62,7 @@ pub fn openings(bytes: &[u8]) {
     let [game, file] = parts(bytes);
     let Ok(rules) = find(&String::from_utf8_lossy(game)) else { return };
     let folder = folder_of(&[("openings", file)]);
-    accepted(read_state(&*rules, "openings", &folder));
+    accepted(read_state(&*rules, "openings", &folder, &()));
     let Some(openings) = accepted(Openings::read(&folder.join("openings"))) else { return };
     let entrant = |name| Entrant::in_process(name, || unreachable!("no game is played"));
     let mut plan = Plan::new(rules, vec![entrant("a"), entrant("b")]);

@@ -6,9 +6,9 @@ use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
 use std::ptr;
 
-use crate::process::backend::procfs;
 use crate::cage::folder_of;
 use crate::input::parts;
+use crate::process::backend::procfs;
 
 const MAPPED_BYTES: usize = 1 << 16;
 

@@ -1,18 +1,15 @@
-//! The limits on one engine, and reading them from what a user types.
+//! The limits on one engine, and how those that a user gives combine with the defaults.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::duration::{as_optional_micros, parse_duration, parse_limit};
+use super::duration::as_optional_micros;
+use super::limit::Limit;
 use super::time_control::TimeControl;
-use crate::error::{Error, refuse};
-use crate::text::excerpt;
 
 const SANDBOX_MEMORY_MB: u64 = 512;
-const MEMORY_MB: std::ops::RangeInclusive<u64> = 8..=1 << 24;
-const CORES: std::ops::RangeInclusive<u32> = 1..=1024;
 
 /// The limits on one engine, and what whoever runs the match grants it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,20 +64,6 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// The keys that [`set`](Self::set) takes, in the order to set them in.
-    #[doc(hidden)]
-    pub const KEYS: &[&str] = &[
-        "clock",
-        "move_time",
-        "margin",
-        "startup",
-        "memory",
-        "cores",
-        "read",
-        "subprocesses",
-        "build_network",
-    ];
-
     /// The defaults in the sandbox, which add 512 MB and one core.
     pub fn sandboxed() -> Self {
         Self {
@@ -91,57 +74,27 @@ impl Limits {
         }
     }
 
-    /// Sets one limit from its text. A game clock lifts the limit on each move, unless that is set
-    /// afterwards. `read` adds a path, which is relative to `dir`.
+    /// The limits that result from those `given`, of which a later one replaces an earlier one of
+    /// its kind. A game clock lifts the default limit on each move.
     #[doc(hidden)]
-    pub fn set(&mut self, key: &str, text: &str, dir: &Path) -> Result<(), Error> {
-        let shown = || excerpt(text, 100);
-        let switch = || match text {
-            "true" => Ok(true),
-            "false" => Ok(false),
-            _ => refuse!("give true or false, not {:?}", shown()),
-        };
-        match key {
-            "clock" => {
-                self.time.set_clock(text)?;
-                self.time.move_time = self.time.move_time.filter(|_| self.time.clock.is_none());
+    pub fn resolve<'a>(sandbox: bool, given: impl IntoIterator<Item = &'a Limit>) -> Self {
+        let mut limits = if sandbox { Self::sandboxed() } else { Self::default() };
+        let (time, mut move_time) = (&mut limits.time, None);
+        for limit in given {
+            match *limit {
+                Limit::Clock(clock, increment) => (time.clock, time.increment) = (clock, increment),
+                Limit::MoveTime(limit) => move_time = Some(limit),
+                Limit::Margin(margin) => time.margin = margin,
+                Limit::Startup(limit) => limits.startup = limit,
+                Limit::MemoryMb(limit) => limits.memory_mb = limit,
+                Limit::Cores(count) => limits.cores = Some(count),
+                Limit::Read(ref path) => limits.read.push(path.clone()),
+                Limit::Subprocesses(granted) => limits.subprocesses = granted,
+                Limit::BuildNetwork(granted) => limits.build_network = granted,
             }
-            "move_time" => self.time.set_move_time(text)?,
-            "margin" => self.time.margin = parse_duration(text)?,
-            "startup" => self.startup = parse_limit(text)?,
-            "memory" => self.memory_mb = parse_memory(text)?,
-            "cores" => match text.parse().ok().filter(|cores| CORES.contains(cores)) {
-                None => refuse!("give a number from 1 to {}, not {:?}", CORES.end(), shown()),
-                cores => self.cores = cores,
-            },
-            "read" => match dir.join(text).canonicalize() {
-                Ok(path) if path.to_str().is_some() && !text.is_empty() => self.read.push(path),
-                _ => refuse!("there is no file or folder {:?} to grant", shown()),
-            },
-            "subprocesses" => self.subprocesses = switch()?,
-            "build_network" => self.build_network = switch()?,
-            _ => refuse!("there is no such limit. The limits are: {}", Self::KEYS.join(", ")),
         }
-        Ok(())
-    }
-}
-
-fn parse_memory(text: &str) -> Result<Option<u64>, Error> {
-    let lower = text.trim().to_ascii_lowercase();
-    let number = lower.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let unit = match &lower[number.len()..] {
-        "none" if number.is_empty() => return Ok(None),
-        "m" | "mb" | "mib" => 1.0,
-        "g" | "gb" | "gib" => 1024.0,
-        _ => f64::NAN,
-    };
-    match number.trim().parse::<f64>().map(|number| (number * unit) as u64) {
-        Ok(megabytes) if MEMORY_MB.contains(&megabytes) => Ok(Some(megabytes)),
-        _ => refuse!(
-            "give a size of at least {} MB, such as 512MB or 2GB, or none; not {:?}",
-            MEMORY_MB.start(),
-            excerpt(text, 100)
-        ),
+        time.move_time = move_time.unwrap_or(time.move_time.filter(|_| time.clock.is_none()));
+        limits
     }
 }
 
@@ -149,13 +102,18 @@ fn parse_memory(text: &str) -> Result<Option<u64>, Error> {
 mod tests {
     use super::*;
 
+    /// The limit on each move and the game clock, in seconds.
+    fn seconds(given: &[(&str, &str)]) -> [Option<u64>; 2] {
+        let parse = |&(key, text): &(_, _)| Limit::parse(key, text, ".".as_ref()).unwrap();
+        let time = Limits::resolve(false, &given.iter().map(parse).collect::<Vec<_>>()).time;
+        [time.move_time, time.clock].map(|limit| limit.map(|limit| limit.as_secs()))
+    }
+
     #[test]
-    fn memory_needs_a_unit_and_a_sane_size() {
-        for (text, megabytes) in [("512MB", Some(512)), ("1.5 GiB", Some(1536)), ("none", None)] {
-            assert_eq!(parse_memory(text), Ok(megabytes));
-        }
-        for text in ["512", "", "1KB", "-1GB", "1e30GB", "nanMB", "5none", "é"] {
-            assert!(parse_memory(text).is_err(), "{text}");
-        }
+    fn only_a_clock_that_stays_in_force_lifts_the_default_limit_on_each_move() {
+        assert_eq!(seconds(&[("clock", "60s")]), [None, Some(60)]);
+        assert_eq!(seconds(&[("clock", "60s"), ("clock", "none")]), [Some(1), None]);
+        assert_eq!(seconds(&[("move_time", "2s"), ("clock", "60s")]), [Some(2), Some(60)]);
+        assert_eq!(seconds(&[("move_time", "2s"), ("move_time", "none")]), [None, None]);
     }
 }

@@ -3,6 +3,7 @@
 mod duration;
 mod entry;
 mod key;
+mod limit;
 mod limits;
 mod openings;
 mod settings;
@@ -13,6 +14,7 @@ pub(crate) use self::duration::{LONGEST, micros, millis};
 pub use self::duration::{parse_duration, show_duration};
 pub use self::entry::Entry;
 pub(crate) use self::key::Key;
+pub use self::limit::Limit;
 pub use self::limits::Limits;
 pub(crate) use self::openings::{Opening, check_unfinished, openings_file};
 pub use self::openings::{Openings, read_state};

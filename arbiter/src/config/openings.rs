@@ -9,13 +9,19 @@ use serde_json::Value;
 
 use super::key::Key;
 use crate::error::{Error, refuse};
-use crate::text::{excerpt, file_name, text_file};
+use crate::monitor::Monitor;
+use crate::text::{excerpt, file_name, read_text, replace_file};
 
 /// Reads a state from `text`: JSON, the game's own notation such as a FEN, or a file of either.
-pub fn read_state(rules: &dyn Rules, text: &str, dir: &Path) -> Result<Value, Error> {
+pub fn read_state(
+    rules: &dyn Rules,
+    text: &str,
+    dir: &Path,
+    monitor: &dyn Monitor,
+) -> Result<Value, Error> {
     let path = dir.join(text);
     if path.is_file() {
-        let contents = text_file::read(&path)?;
+        let contents = read_text(&path, monitor)?;
         let state = parse_state(rules, contents.trim()).map_err(|error| error.about(text))?;
         return state.ok_or_else(|| not_a_state(rules, &format!("{text} holds no state")));
     }
@@ -59,7 +65,12 @@ impl Openings {
     /// spaces or commas, a JSON array of moves, or `{"start":STATE,"moves":[...]}`. Blank lines
     /// and those that begin with `#` are skipped. A run checks them against its rules.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let text = text_file::read(path)?;
+        Self::read_with(path, &())
+    }
+
+    /// As [`read`](Self::read), with a warning to `monitor` if the file is not valid UTF-8.
+    pub fn read_with(path: &Path, monitor: &dyn Monitor) -> Result<Self, Error> {
+        let text = read_text(path, monitor)?;
         let numbered = (1..).zip(text.lines().map(str::trim));
         let used = numbered.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
         let lines: Vec<_> =
@@ -92,7 +103,7 @@ impl Openings {
     pub(crate) fn keep_in(&self, folder: &Path) -> Result<(), Error> {
         let Some(fingerprint) = self.fingerprint() else { return Ok(()) };
         let text: String = self.lines.iter().flat_map(|(_, line)| [line, "\n"]).collect();
-        text_file::replace(&folder.join(openings_file(&fingerprint)), &text)
+        replace_file(&folder.join(openings_file(&fingerprint)), &text)
     }
 
     /// Has `set_up` make something of the opening at `index`, and puts its line on any error.
@@ -123,9 +134,7 @@ fn parse_line(rules: &dyn Rules, line: &str) -> Result<Opening, Error> {
         return Ok(Opening { start: None, moves: serde_json::from_str(line).map_err(broken)? });
     }
     match parse_state(rules, line)? {
-        Some(value) if value.get("moves").or(value.get("start")).is_some() => {
-            serde_json::from_value(value).map_err(broken)
-        }
+        Some(value) if is_opening(rules, &value)? => serde_json::from_value(value).map_err(broken),
         Some(state) => Ok(Opening { start: Some(state), moves: Vec::new() }),
         None => {
             let line = line.split('#').next().unwrap_or_default();
@@ -135,6 +144,25 @@ fn parse_line(rules: &dyn Rules, line: &str) -> Result<Opening, Error> {
             Ok(Opening { start: None, moves: moves.map(Into::into).collect() })
         }
     }
+}
+
+/// Whether `value` is `{"start":STATE,"moves":[...]}`, and not a state with a key of either name.
+/// It is a state if anything else in it has a key that the game's own states have.
+fn is_opening(rules: &dyn Rules, value: &Value) -> Result<bool, Error> {
+    let Some(fields) = value.as_object() else { return Ok(false) };
+    let is_other = |(key, value): &(&String, &Value)| match key.as_str() {
+        "start" => !value.is_object() && !value.is_null(),
+        "moves" => value.as_array().is_none_or(|moves| !moves.iter().all(Value::is_string)),
+        _ => true,
+    };
+    let others: Vec<&String> = fields.iter().filter(is_other).map(|(key, _)| key).collect();
+    if !fields.contains_key("start") && !fields.contains_key("moves") {
+        return Ok(false);
+    } else if others.is_empty() {
+        return Ok(true);
+    }
+    let usual = rules.start(&Options::new(), 0)?.state();
+    Ok(others.iter().all(|key| usual.get(key).is_none()))
 }
 
 /// Refuses a position that leaves nothing to play.

@@ -4,6 +4,7 @@ mod advice;
 mod exceeded;
 mod mistake;
 mod requests;
+mod seating;
 mod session;
 mod timeout;
 mod trace;
@@ -17,17 +18,16 @@ use bot_arbiter_games::{Outcome, Seat};
 use bot_arbiter_protocol::{Part, Turn};
 
 use self::requests::RequestBuilder;
+pub use self::seating::SeatedPlayer;
 use self::session::Session;
 pub(crate) use self::trial::Trial;
 pub use self::usage::Usage;
 use crate::config::{micros, show_duration};
 use crate::entrant::Entrant;
 use crate::error::Error;
-use crate::game::{Answer, Failure, Fault, FaultKind, Player};
+use crate::game::{Answer, Failure, Fault, FaultKind, Player, Table, Viewer};
 use crate::process::{Exit, Host, Log, backend};
 use crate::text::{Inert, excerpt};
-
-use crate::game::Table;
 
 /// How long an engine has to exit once its input has ended.
 pub(crate) const GRACE: Duration = Duration::from_millis(500);
@@ -42,7 +42,11 @@ pub struct EnginePlayer {
     host: Host,
     seed: u64,
     withheld: Vec<Part>,
-    novelties: bool,
+    seat: Seat,
+    /// Whether its requests carry a field, and follow a message, that it cannot know.
+    pub(crate) novelties: bool,
+    /// In a replay, the turns that were sent the first time, whose ids and times are sent again.
+    pub(crate) recorded_turns: Vec<Turn>,
     session: Option<Session>,
     requests: RequestBuilder,
     /// Whether the process has forfeited, and so is never used again.
@@ -62,7 +66,9 @@ impl EnginePlayer {
             host: host.clone(),
             seed: 0,
             withheld: Vec::new(),
+            seat: Seat::First,
             novelties: false,
+            recorded_turns: Vec::new(),
             session: None,
             requests: RequestBuilder::default(),
             faulted: false,
@@ -70,11 +76,6 @@ impl EnginePlayer {
             cpu_before: Duration::ZERO,
             cpu_when_ready: None,
         }
-    }
-
-    /// Has its requests carry a field, and follow a message, that it cannot know.
-    pub(crate) fn with_novelties(self) -> Self {
-        Self { novelties: true, ..self }
     }
 
     /// Starts its process now, ahead of its first game.
@@ -94,21 +95,6 @@ impl EnginePlayer {
     pub fn prepare(&mut self, seed: u64, withheld: &[Part]) {
         self.seed = seed;
         withheld.clone_into(&mut self.withheld);
-    }
-
-    /// Asks for a move as [`Player::turn`] does, once `amend` has had its way with the request.
-    pub(crate) fn ask(
-        &mut self,
-        table: &Table,
-        seat: Seat,
-        amend: impl FnOnce(&mut Turn),
-    ) -> Result<Answer, Failure> {
-        let Some(session) = &mut self.session else {
-            return Err(Error::Host("an engine was asked to move before it started".into()).into());
-        };
-        self.requests.draft_turn(table, seat, session.next_id());
-        amend(&mut self.requests.turn);
-        session.ask(&self.requests.turn, table, seat)
     }
 
     fn greet(&mut self, table: &Table, seat: Seat) -> Result<(), Failure> {
@@ -155,11 +141,6 @@ impl EnginePlayer {
         }
     }
 
-    /// What the engine used in its last game.
-    pub(crate) fn usage(&self) -> &Usage {
-        &self.usage
-    }
-
     /// What was said in its last game.
     pub(crate) fn log(&self) -> Option<&Log> {
         self.session.as_ref().map(|session| session.child().log())
@@ -191,7 +172,7 @@ impl Player for EnginePlayer {
     }
 
     fn start(&mut self, table: &Table, seat: Seat) -> Result<(), Failure> {
-        self.usage = Usage::default();
+        (self.seat, self.usage) = (seat, Usage::default());
         if self.is_reusable() {
             let child = self.session.as_ref().map(Session::child);
             self.cpu_before = child.and_then(|child| child.cpu_time()).unwrap_or_default();
@@ -206,14 +187,23 @@ impl Player for EnginePlayer {
     }
 
     fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure> {
-        self.ask(table, seat, |_| {})
+        let Some(session) = &mut self.session else {
+            return Err(Error::Host("an engine was asked to move before it started".into()).into());
+        };
+        self.requests.draft_turn(table, seat, session.next_id());
+        let turn = &mut self.requests.turn;
+        if let Some(sent) = self.recorded_turns.iter().find(|sent| sent.ply == turn.ply) {
+            (turn.id, turn.limit_ms, turn.budget_ms) = (sent.id, sent.limit_ms, sent.budget_ms);
+            turn.clock_ms.clone_from(&sent.clock_ms);
+        }
+        session.ask(turn, table, seat)
     }
 
     fn forfeit(&mut self, table: &Table, fault: &mut Fault) {
         self.faulted = true;
         self.measure();
         let Some(session) = &mut self.session else { return };
-        session.add_evidence(table, fault);
+        session.add_evidence(table.view(Viewer::Seat(self.seat)), fault);
         if self.entrant.source.own.behind.is_some() && fault.reason == FaultKind::Timeout {
             let advice = "The program behind the bridge did not answer in time. Allow it longer.";
             fault.advice = vec![advice.into()];
@@ -233,7 +223,7 @@ impl Player for EnginePlayer {
         self.measure();
         let got_ready = self.usage.startup_us.is_some();
         if let Some(session) = self.session.as_mut().filter(|_| got_ready) {
-            session.tell(self.requests.end(table, outcome));
+            session.tell(self.requests.end(table, self.seat, outcome));
         }
     }
 }

@@ -4,7 +4,7 @@ use bot_arbiter_games::{Outcome, Seat};
 use bot_arbiter_protocol::{End, Part, Start, Turn, VERSION};
 
 use crate::config::{Limits, millis};
-use crate::game::Table;
+use crate::game::{Table, View, Viewer};
 
 pub(super) fn start(
     table: &Table,
@@ -27,7 +27,7 @@ pub(super) fn start(
     start.limits.memory_mb = limits.memory_mb;
     start.limits.plies = Some(table.move_limit());
     start.withheld = withheld.to_vec();
-    start.state = table.start().clone();
+    start.state = table.view(Viewer::Seat(seat)).start();
     start
 }
 
@@ -48,8 +48,8 @@ impl RequestBuilder {
     }
 
     pub(super) fn draft_turn(&mut self, table: &Table, seat: Seat, id: u64) {
-        let clock = table.clock(seat);
-        self.news(table).clone_into(&mut self.turn.played);
+        let (clock, view) = (table.clock(seat), table.view(Viewer::Seat(seat)));
+        self.unsent_moves(view).clone_into(&mut self.turn.played);
         let turn = &mut self.turn;
         turn.id = id;
         turn.ply = table.ply();
@@ -61,21 +61,21 @@ impl RequestBuilder {
                 clocks.insert(table.seat_name(seat).into(), millis(left));
             }
         }
-        turn.state = self.state.then(|| table.position().state());
-        turn.legal = self.legal.then(|| table.position().legal());
+        turn.state = self.state.then(|| view.state());
+        turn.legal = self.legal.then(|| view.legal());
     }
 
-    pub(super) fn end(&mut self, table: &Table, outcome: &Outcome) -> End {
-        let mut end = End::default();
-        end.played = self.news(table).to_vec();
+    pub(super) fn end(&mut self, table: &Table, seat: Seat, outcome: &Outcome) -> End {
+        let (mut end, view) = (End::default(), table.view(Viewer::Seat(seat)));
+        end.played = self.unsent_moves(view).to_vec();
         end.winner = outcome.winner.map(|seat| table.seat_name(seat).into());
         end.reason = outcome.reason.to_string();
-        end.state = self.state.then(|| table.position().state());
+        end.state = self.state.then(|| view.state());
         end
     }
 
-    fn news<'a>(&mut self, table: &'a Table) -> &'a [String] {
-        let told = std::mem::replace(&mut self.moves_told, table.moves().len());
-        &table.moves()[told..]
+    fn unsent_moves<'a>(&mut self, view: View<'a>) -> &'a [String] {
+        let told = std::mem::replace(&mut self.moves_told, view.moves().len());
+        &view.moves()[told..]
     }
 }

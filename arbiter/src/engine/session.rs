@@ -17,7 +17,7 @@ use super::trace::Trace;
 use crate::config::{Limits, show_duration};
 use crate::entrant::{EngineNotes, Entrant, confine};
 use crate::error::Error;
-use crate::game::{Action, Answer, Failure, Fault, FaultKind, Table};
+use crate::game::{Action, Answer, Failure, Fault, FaultKind, Table, View, Viewer};
 use crate::monitor::Monitor;
 use crate::process::{Child, CrashKind, Exit, Host, Log, ReadError};
 use crate::text::{Inert, excerpt};
@@ -134,7 +134,8 @@ impl Session {
     ) -> Result<Answer, Failure> {
         let (asked, clock) = (turn.id, table.clock(seat));
         self.compose(|line| turn.write_line(line));
-        let (reply, time) = self.exchange(Some(table), clock.limit(), clock.allowance())?;
+        let (reply, time) =
+            self.exchange(Some(table.view(Viewer::Seat(seat))), clock.limit(), clock.allowance())?;
         let (id, action) = match reply {
             Reply::Move { id, text, .. } => (id, Action::Move(text)),
             Reply::Resign { id, .. } => (id, Action::Resign),
@@ -164,18 +165,17 @@ impl Session {
         }
     }
 
-    /// Sends the request that has been composed, a turn at `table` or else a start, and waits up
+    /// Sends the request that has been composed, a turn in `view` or else a start, and waits up
     /// to `allowance` for its reply. The engine was told `limit`.
     fn exchange(
         &mut self,
-        table: Option<&Table>,
+        view: Option<View<'_>>,
         limit: Option<Duration>,
         allowance: Option<Duration>,
     ) -> Result<(Reply, Duration), Failure> {
-        let starting = table.is_none();
+        let starting = view.is_none();
         let reused = starting && self.games > 1;
-        let legal =
-            LazyCell::new(|| table.map(|table| table.position().legal()).unwrap_or_default());
+        let legal = LazyCell::new(|| view.map(View::legal).unwrap_or_default());
         (self.listener.attempt, self.listener.chattered) = (None, false);
         let received =
             self.child.exchange(&self.request, allowance, |line| match Heard::from_line(line) {
@@ -282,14 +282,14 @@ impl Session {
     }
 
     /// Completes a fault, which the referee may have found rather than this conversation.
-    pub(super) fn add_evidence(&mut self, table: &Table, fault: &mut Fault) {
+    pub(super) fn add_evidence(&mut self, view: View<'_>, fault: &mut Fault) {
         if fault.reason == FaultKind::IllegalMove {
             fault.line = Some(excerpt(&self.listener.reply, QUOTE_BYTES));
             let text = match Heard::from_line(&self.listener.reply) {
                 Heard::Reply(Reply::Move { text, .. }) => text,
                 _ => String::new(),
             };
-            fault.advice = Adviser::illegal_move(&text, &fault.detail, &table.position().legal());
+            fault.advice = Adviser::illegal_move(&text, &fault.detail, &view.legal());
         }
         if fault.stderr.is_empty() && fault.reason != FaultKind::Timeout {
             self.child.catch_up();

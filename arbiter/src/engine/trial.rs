@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use bot_arbiter_games::Seat;
 
-use super::EnginePlayer;
+use super::SeatedPlayer;
 use crate::error::Error;
-use crate::game::{Action, Answer, Audience, Failure, Fault, Player, SeededRng, Table, referee};
+use crate::game::{
+    Action, Answer, Audience, Failure, Fault, Player, SeededRng, Table, Viewer, referee,
+};
 
 /// The partner resigns once the engine has thought this long in all, so that a check stays quick.
 const LONG_ENOUGH: Duration = Duration::from_secs(2);
@@ -22,12 +24,12 @@ pub(crate) struct Trial {
 
 impl Trial {
     pub(crate) fn play(
-        engine: &mut EnginePlayer,
+        engine: &mut SeatedPlayer,
         mut table: Table,
         seat: Seat,
     ) -> Result<Self, Error> {
         let mut partner = Partner { random: SeededRng::new(seat as u64), moves: 0 };
-        let mut players: [&mut dyn Player; 2] = [engine, &mut partner];
+        let mut players: [&mut dyn Player; 2] = [engine.player(), &mut partner];
         players.rotate_left(seat as usize);
         let failure = match referee(&mut table, players, Audience::default()) {
             Ok(mut verdict) => verdict.faults.pop().map(Ok),
@@ -55,12 +57,12 @@ impl Player for Partner {
         Ok(())
     }
 
-    fn turn(&mut self, table: &Table, _: Seat) -> Result<Answer, Failure> {
+    fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure> {
         if table.times().iter().sum::<Duration>() > LONG_ENOUGH {
             return Ok(Answer::new(Action::Resign, Duration::ZERO));
         }
         self.moves += 1;
-        let chosen = self.random.pick(&table.position().legal()).clone();
+        let chosen = self.random.pick(&table.view(Viewer::Seat(seat)).legal()).clone();
         Ok(Answer::new(Action::Move(chosen), Duration::ZERO))
     }
 }

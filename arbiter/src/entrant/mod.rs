@@ -12,7 +12,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use self::confine::start_probe;
-
 pub(crate) use self::language::{Fixes, Language};
 pub(crate) use self::notes::{EngineNotes, IdleCause};
 use self::source::Watch;
@@ -60,6 +59,13 @@ impl Entrant {
             factory: Some(PlayerFactory(Arc::new(seat))),
             ..Self::new(source, name, Path::new("."), limits)
         }
+    }
+
+    /// An engine that is started as `program`, with nothing to find or build, as a bundled engine
+    /// is. Its `version` must change whenever its play does.
+    pub fn from_program(name: &str, version: &str, program: Program, limits: Limits) -> Self {
+        let run = program.command_line();
+        Self::new(Source::versioned(program, name, version), &run, Path::new("."), limits)
     }
 
     /// The engine that `run` names: an existing file or folder, or else a command line. Paths are
@@ -110,6 +116,21 @@ impl Entrant {
     #[must_use]
     pub fn with_time(mut self, time: TimeControl) -> Self {
         self.entry.limits.time = time;
+        self
+    }
+
+    /// The same entrant, as one of the staff: in a gauntlet, everybody else plays each of those.
+    #[must_use]
+    pub fn with_staff(mut self, staff: bool) -> Self {
+        self.entry.staff = staff;
+        self
+    }
+
+    /// The same entrant, with `version` in place of its own, which for one [in this
+    /// process](Self::in_process) is `1`. A run that is continued plays a new version's games anew.
+    #[must_use]
+    pub fn with_version(mut self, version: &str) -> Self {
+        self.entry.version = version.into();
         self
     }
 

@@ -11,6 +11,7 @@ pub mod reason;
 mod referee;
 mod rng;
 mod table;
+mod view;
 
 pub use self::clock::Clock;
 pub use self::event::Event;
@@ -23,3 +24,4 @@ pub use self::referee::{Verdict, referee};
 pub(crate) use self::rng::SeededRng;
 pub use self::table::Table;
 pub(crate) use self::table::name_move;
+pub use self::view::{View, Viewer};

@@ -37,7 +37,7 @@ pub fn referee(
     match referee.game() {
         Ok(outcome) => Ok(Verdict { outcome, faults: referee.faults }),
         Err(error) => {
-            audience.tell(|| Event::Void { cause: error.to_string() });
+            audience.tell(referee.table, || Event::Void { cause: error.to_string() });
             Err(error)
         }
     }
@@ -52,7 +52,9 @@ struct Referee<'a> {
 
 impl Referee<'_> {
     fn game(&mut self) -> Result<Outcome, Error> {
-        self.audience.tell(|| Event::start(self.table, self.players.each_ref().map(|p| p.name())));
+        self.audience.tell(self.table, || {
+            Event::start(self.table, self.players.each_ref().map(|p| p.name()))
+        });
         let outcome = match (self.start(Seat::First)?, self.start(Seat::Second)?) {
             (None, None) => self.moves()?,
             (Some(forfeit), None) | (None, Some(forfeit)) => forfeit,
@@ -61,7 +63,7 @@ impl Referee<'_> {
         for player in &mut self.players {
             player.end(self.table, &outcome);
         }
-        self.audience.tell(|| Event::result(self.table, &outcome));
+        self.audience.tell(self.table, || Event::result(self.table, &outcome));
         Ok(outcome)
     }
 
@@ -80,7 +82,7 @@ impl Referee<'_> {
                 Status::Over(outcome) => return Ok(outcome),
             };
             match self.turn(seat) {
-                Ok(None) => self.audience.tell(|| Event::board(self.table, seat)),
+                Ok(None) => self.audience.tell(self.table, || Event::board(self.table, seat)),
                 Ok(Some(resignation)) => return Ok(resignation),
                 Err(failure) => return self.forfeit(seat, Some(self.table.ply()), failure),
             }
@@ -92,7 +94,7 @@ impl Referee<'_> {
         let mut spent = Duration::ZERO;
         loop {
             let answer = self.players[seat].turn(self.table, seat)?;
-            self.audience.tell(|| Event::action(self.table, seat, &answer));
+            self.audience.tell(self.table, || Event::action(self.table, seat, &answer));
             spent = spent.saturating_add(answer.time);
             let clock = self.table.clock(seat);
             if !clock.allows(spent) {
@@ -121,7 +123,7 @@ impl Referee<'_> {
             Failure::Abort(error) => return Err(error),
         };
         self.players[seat].forfeit(self.table, &mut fault);
-        self.audience.tell(|| Event::Fault(fault.clone()));
+        self.audience.tell(self.table, || Event::Fault(fault.clone()));
         let outcome = Outcome::win(seat.other(), fault.reason.reason());
         self.faults.push(fault);
         Ok(outcome)

@@ -28,14 +28,19 @@ pub struct Table {
     move_limit: u32,
     /// For rules that a reader of the record may not have.
     recorder: Option<FrameRecorder>,
+    /// The cells that the last move touched, if anybody needs them.
+    pub(super) touched: Option<Vec<String>>,
 }
 
 impl Table {
     /// A game that begins at `start`, with a time control for each seat.
     pub fn new(rules: Arc<dyn Rules>, start: Box<dyn Position>, time: [TimeControl; 2]) -> Self {
-        let mut recorder = rules.version().map(|_| FrameRecorder::default());
+        let is_built_in =
+            rules.version().is_none() && bot_arbiter_games::about(rules.name()).is_ok();
+        let mut recorder = (!is_built_in).then(FrameRecorder::default);
         recorder.iter_mut().for_each(|recorder| recorder.take(&*start, Vec::new()));
         Self {
+            touched: recorder.as_ref().map(|_| Vec::new()),
             recorder,
             rules,
             options: start.options(),
@@ -54,6 +59,13 @@ impl Table {
     #[must_use]
     pub fn with_move_limit(self, plies: u32) -> Self {
         Self { move_limit: plies, ..self }
+    }
+
+    /// The same game, keeping the cells that each next move touches.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_touches(self) -> Self {
+        Self { touched: Some(Vec::new()), ..self }
     }
 
     /// Plays a move of the opening, which is nobody's choice and touches no clock.
@@ -90,10 +102,11 @@ impl Table {
     }
 
     fn advance(&mut self, text: &str, time: Duration) -> Result<(), RulesError> {
-        let before = self.recorder.as_ref().map(|_| self.position.fork());
+        let before = self.touched.as_ref().map(|_| self.position.fork());
         let played = self.position.play(text)?;
-        if let Some((recorder, before)) = self.recorder.as_mut().zip(before) {
-            recorder.take(&*self.position, before.touches(&played));
+        self.touched = before.map(|before| before.touches(&played));
+        if let Some(recorder) = &mut self.recorder {
+            recorder.take(&*self.position, self.touched.clone().unwrap_or_default());
         }
         self.moves.push(played);
         self.times.push(time);

@@ -33,6 +33,13 @@ impl Program {
         command
     }
 
+    /// The program and its arguments, quoted for a POSIX shell.
+    pub(crate) fn command_line(&self) -> String {
+        let words = [self.path.as_os_str()].into_iter().chain(self.args.iter().map(AsRef::as_ref));
+        let words: Vec<_> = words.map(|word| word.to_string_lossy()).collect();
+        shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default()
+    }
+
     /// Has it name the file `new` wherever it names `old`.
     pub(crate) fn replace(&mut self, old: &Path, new: &Path) {
         if self.path == old {

@@ -1,14 +1,14 @@
 //! One game as the journal stores it: enough to replay it and to defend its result.
 
 mod folder;
+mod playback;
 mod recorded_rules;
+mod result;
 mod saved;
-mod scoresheet;
 mod verify;
 mod versioned;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use bot_arbiter_games::{Options, Outcome, Rules, Seat};
 use bot_arbiter_protocol::{BySeat, Part};
@@ -17,12 +17,13 @@ use serde_json::Value;
 
 pub(crate) use self::folder::Writer;
 pub use self::folder::{Destination, Folder, GameSummary, Manifest, SetAside};
+use self::playback::table_at;
+pub use self::playback::{Playback, Ply};
 use self::recorded_rules::{RecordedGame, RecordedRules};
 pub use self::saved::SavedGame;
-use self::scoresheet::{Scoresheet, play_stored, table_at};
 pub use self::verify::{Verification, verify};
 use self::versioned::FORMAT;
-use crate::config::{DEFAULT_MOVE_LIMIT, Limits, TimeControl};
+use crate::config::{DEFAULT_MOVE_LIMIT, Limits, micros};
 use crate::engine::Usage;
 use crate::error::Error;
 use crate::game::{Fault, Frame, Points, Table, Verdict};
@@ -107,20 +108,19 @@ impl Record {
     /// The game on `table`, as yet with no place in a run.
     pub(crate) fn new(table: &Table, names: [&str; 2], verdict: Verdict) -> Self {
         let Verdict { outcome, faults } = verdict;
-        let Scoresheet { game, options, start, players, moves, forced, times_us } =
-            Scoresheet::of(table, names);
+
         Self {
             format: FORMAT,
             id: String::new(),
             number: 0,
             pair: 0,
-            game,
-            options,
-            start,
-            players,
-            moves,
-            forced,
-            times_us,
+            game: table.rules().name().into(),
+            options: table.options().clone(),
+            start: table.start().clone(),
+            players: table.by_seat(|seat| names[seat].into()),
+            moves: table.moves().to_vec(),
+            forced: table.forced(),
+            times_us: table.times().iter().copied().map(micros).collect(),
             winner: outcome.winner.map(|seat| table.seat_name(seat).into()),
             points: table.by_seat(|seat| Points::earned(&outcome, seat)),
             reason: outcome.reason.into_owned(),
@@ -166,25 +166,18 @@ impl Record {
 
     /// The game after its first `plies` moves, or all of them if it has fewer, with its clocks.
     pub fn table(&self, rules: &Arc<dyn Rules>, plies: usize) -> Result<Table, Error> {
-        let time = |seat: Seat| match self.engines.get(rules.seats()[seat]) {
-            Some(engine) => engine.limits.time,
-            None => TimeControl::default(),
-        };
-        let mut table = table_at(rules, &self.options, &self.start, Seat::BOTH.map(time))?
-            .with_move_limit(self.move_limit);
-        (0..plies.min(self.moves.len())).try_for_each(|_| self.advance(&mut table))?;
-        Ok(table)
+        let mut playback = self.playback(rules)?;
+        playback.play_to(plies).map(|()| playback.table)
     }
 
-    /// The time charged for the move after `ply` others.
-    pub(crate) fn time(&self, ply: usize) -> Duration {
-        Duration::from_micros(self.times_us.get(ply).copied().unwrap_or(0))
-    }
-
-    /// Plays the next recorded move, if there is one, on a table made from this record.
-    pub(crate) fn advance(&self, table: &mut Table) -> Result<(), Error> {
-        let ply = table.moves().len();
-        let Some(text) = self.moves.get(ply) else { return Ok(()) };
-        play_stored(table, text, self.forced, self.time(ply))
+    /// The game's moves, to be played one at a time from its start.
+    #[doc(hidden)]
+    pub fn playback(&self, rules: &Arc<dyn Rules>) -> Result<Playback<'_>, Error> {
+        let time = rules
+            .seats()
+            .map(|seat| self.engines.get(seat).map(|e| e.limits.time).unwrap_or_default());
+        let table =
+            table_at(rules, &self.options, &self.start, time)?.with_move_limit(self.move_limit);
+        Ok(Playback { table, moves: &self.moves, times_us: &self.times_us, forced: self.forced })
     }
 }

@@ -3,15 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use bot_arbiter_games::{Outcome, Rules, Seat, Status};
+use bot_arbiter_games::{Options, Outcome, Rules, Seat, Status};
 use bot_arbiter_protocol::BySeat;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::scoresheet::{Scoresheet, check_counts, play_stored, table_at};
+use super::playback::{Playback, Ply, check_counts, table_at};
+use super::result::StoredResult;
 use super::versioned::{self, FORMAT};
 use crate::config::{DEFAULT_MOVE_LIMIT, LONGEST, TimeControl, micros, show_duration};
 use crate::error::{Error, refuse};
-use crate::game::{Fault, Points, Table, name_move, reason};
+use crate::game::{Fault, Points, Table, Viewer, name_move};
 use crate::text::excerpt;
 
 /// A saved game. Its fields are those of a [`Record`](crate::Record), so a line of a journal is one.
@@ -19,8 +21,17 @@ use crate::text::excerpt;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedGame {
     format: u32,
-    #[serde(flatten)]
-    sheet: Scoresheet,
+    game: String,
+    #[serde(default)]
+    options: Options,
+    start: Value,
+    #[serde(default)]
+    players: BySeat<String>,
+    moves: Vec<String>,
+    #[serde(default)]
+    forced: usize,
+    #[serde(default)]
+    times_us: Vec<u64>,
     /// The time already spent on the next move.
     #[serde(default)]
     thinking_us: u64,
@@ -45,12 +56,19 @@ struct Terms {
 }
 
 impl SavedGame {
-    /// The game on `table`, in which `thinking` has been spent on the next move.
-    pub fn new(table: &Table, names: [&str; 2], thinking: Duration) -> Self {
+    /// The unfinished game on `table`, between players with these `names`.
+    pub fn new(table: &Table, names: [&str; 2]) -> Self {
+        let view = table.view(Viewer::Spectator);
         Self {
             format: FORMAT,
-            sheet: Scoresheet::of(table, names),
-            thinking_us: micros(thinking),
+            game: table.rules().name().into(),
+            options: table.options().clone(),
+            start: view.start(),
+            players: table.by_seat(|seat| names[seat].into()),
+            moves: view.moves().to_vec(),
+            forced: table.forced(),
+            times_us: table.times().iter().copied().map(micros).collect(),
+            thinking_us: 0,
             move_limit: Some(table.move_limit()),
             engines: table.by_seat(|seat| Terms { limits: table.clock(seat).control() }),
             winner: None,
@@ -60,13 +78,21 @@ impl SavedGame {
         }
     }
 
-    /// The same game, with the result that it had on `table`.
+    /// The same game, with `thinking` already spent on the next move.
     #[must_use]
-    pub fn ended(self, table: &Table, outcome: &Outcome, faults: &[Fault]) -> Self {
+    pub fn with_thinking(self, thinking: Duration) -> Self {
+        Self { thinking_us: micros(thinking), ..self }
+    }
+
+    /// The same game with a result. `seats` are the names of its seats.
+    #[must_use]
+    pub fn ended(self, seats: [&str; 2], outcome: &Outcome, faults: &[Fault]) -> Self {
         Self {
-            winner: outcome.winner.map(|seat| table.seat_name(seat).into()),
+            winner: outcome.winner.map(|seat| seats[seat].into()),
             reason: Some(outcome.reason.to_string()),
-            points: table.by_seat(|seat| Points::earned(outcome, seat)),
+            points: Seat::BOTH
+                .map(|seat| (seats[seat].into(), Points::earned(outcome, seat)))
+                .into(),
             faults: faults.to_vec(),
             ..self
         }
@@ -86,12 +112,12 @@ impl SavedGame {
 
     /// The game's name.
     pub fn game(&self) -> &str {
-        &self.sheet.game
+        &self.game
     }
 
     /// The name of whoever had the seat called `seat`.
     pub fn player(&self, seat: &str) -> Option<&str> {
-        self.sheet.players.get(seat).map(String::as_str)
+        self.players.get(seat).map(String::as_str)
     }
 
     /// The time that the seat called `seat` was given.
@@ -109,33 +135,36 @@ impl SavedGame {
         &self.faults
     }
 
-    /// Plays its moves under `time`, or says which is wrong. Limits on single moves are not
-    /// checked, since a seat may have changed hands.
-    pub fn table(&self, rules: &Arc<dyn Rules>, time: [TimeControl; 2]) -> Result<Table, Error> {
+    /// Plays its moves under `time`, or says which is wrong. `visit` is shown the table at the start
+    /// and after each move. Limits on single moves are not checked, since a seat may have changed hands.
+    pub fn table(
+        &self,
+        rules: &Arc<dyn Rules>,
+        time: [TimeControl; 2],
+        mut visit: impl FnMut(&Table),
+    ) -> Result<Table, Error> {
         self.check_shape(rules.seats())?;
-        let Scoresheet { options, start, moves, forced, times_us, .. } = &self.sheet;
-        let mut table = table_at(rules, options, start, time)?
-            .with_move_limit(self.move_limit.unwrap_or(DEFAULT_MOVE_LIMIT));
-        for (ply, text) in moves.iter().enumerate() {
-            let this = name_move(ply, text);
-            let clock = match table.status() {
-                Status::ToMove(seat) => table.clock(seat),
-                Status::Over(end) => refuse!("{this} comes after the game ended by {}", end.reason),
-            };
-            let time = Duration::from_micros(times_us.get(ply).copied().unwrap_or(0));
-            if let Some(left) = clock.remaining()
+        let Self { options, start, moves, times_us, .. } = self;
+        let move_limit = self.move_limit.unwrap_or(DEFAULT_MOVE_LIMIT);
+        let table =
+            table_at(rules, options, start, time)?.with_move_limit(move_limit).with_touches();
+        let mut playback = Playback { table, moves, times_us, forced: self.forced };
+        visit(&playback.table);
+        while let Some(Ply { text, time, clock, .. }) = playback.next().transpose()? {
+            if let Some((time, left)) = time.zip(clock.remaining())
                 && time > left.saturating_add(clock.control().margin)
             {
                 let [time, left] = [time, left].map(show_duration);
+                let this = name_move(playback.table.moves().len() - 1, &text);
                 refuse!("{this} took {time}, with {left} on the clock");
             }
-            play_stored(&mut table, text, *forced, time)?;
+            visit(&playback.table);
         }
-        Ok(table)
+        Ok(playback.table)
     }
 
     fn check_shape(&self, seats: [&str; 2]) -> Result<(), Error> {
-        let Scoresheet { players, moves, forced, times_us, .. } = &self.sheet;
+        let Self { players, moves, forced, times_us, .. } = self;
         // A game that somebody typed may have no times at all.
         let times = if times_us.is_empty() { moves.len() } else { times_us.len() };
         check_counts(moves.len(), *forced, times)?;
@@ -161,31 +190,16 @@ impl SavedGame {
 
     /// Its result, if it has one. `table` holds its moves, and must allow that result.
     pub fn outcome(&self, table: &Table) -> Result<Option<Outcome>, Error> {
-        let seat = |name: &str| Seat::named(name, table.rules().seats());
-        let winner = self.winner.as_deref().and_then(seat);
-        let possible = match (table.status(), &self.faults[..]) {
-            (Status::Over(outcome), []) => Some(outcome),
-            (Status::ToMove(_), []) => winner.map(|seat| Outcome::win(seat, reason::RESIGN)),
-            (Status::ToMove(_), [fault]) if fault.ply.is_none_or(|ply| ply == table.ply()) => {
-                seat(&fault.seat).map(|seat| Outcome::win(seat.other(), fault.reason.reason()))
+        let (winner, faults) = (self.winner.as_deref(), &self.faults[..]);
+        match (&self.reason, table.status()) {
+            (Some(reason), _) => {
+                StoredResult { winner, reason, faults, is_interactive: true }.check(table).map(Some)
             }
-            (Status::ToMove(_), [_, _]) => Some(Outcome::draw(reason::DOUBLE_FORFEIT)),
-            _ => None,
-        };
-        match (&self.reason, possible) {
-            (None, possible) if self.winner.is_none() && self.faults.is_empty() => Ok(possible),
-            (None, _) => refuse!("it has a winner or a fault, but no reason"),
-            (Some(reason), Some(outcome))
-                if outcome.reason == *reason && outcome.winner == winner =>
-            {
-                Ok(Some(outcome))
+            (None, _) if winner.is_some() || !faults.is_empty() => {
+                refuse!("it has a winner or a fault, but no reason")
             }
-            (Some(reason), _) => refuse!(
-                "it says that {} won by {}, which is not so after move {}",
-                self.winner.as_deref().unwrap_or("nobody"),
-                excerpt(reason, 40),
-                table.ply()
-            ),
+            (None, Status::Over(outcome)) => Ok(Some(outcome)),
+            (None, Status::ToMove(_)) => Ok(None),
         }
     }
 }

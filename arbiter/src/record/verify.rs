@@ -4,14 +4,15 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use bot_arbiter_games::{Outcome, Rules, Seat, Status};
+use bot_arbiter_games::{Rules, Seat};
 
 use super::Record;
 use super::folder::{Folder, JournalLine, Manifest};
-use super::scoresheet::check_counts;
+use super::playback::{Ply, check_counts};
+use super::result::StoredResult;
 use crate::config::{Key, Openings, show_duration};
 use crate::error::{Error, refuse};
-use crate::game::{Points, Table, reason};
+use crate::game::{Points, Table};
 use crate::schedule::{Starts, engine_seed};
 
 /// What verifying found.
@@ -99,90 +100,42 @@ fn check(
         && seats.iter().all(|s| record.players.get(s).is_some());
     ensure!(seated, "its players must be those of the seats {} and {}", seats[0], seats[1]);
     let table = replay(record, rules)?;
-    ensure!(table.frames() == record.frames, "its positions are not those that the rules give");
+    // Positions are optional unless the rules have a version.
+    let may_lack_frames = record.frames.is_empty() && run.settings.rules_version.is_none();
+    ensure!(
+        may_lack_frames || table.frames() == record.frames,
+        "its positions are not those that the rules give"
+    );
     check_result(record, &table)?;
     check_terms(record, run, openings, rules)?;
     check_identity(record, run, seats)
 }
 
 fn replay(record: &Record, rules: &Arc<dyn Rules>) -> Result<Table, Error> {
-    let mut table = record.table(rules, 0)?;
-    for (ply, text) in record.moves.iter().enumerate() {
-        let number = ply + 1;
-        let seat = match table.status() {
-            Status::ToMove(seat) => seat,
-            Status::Over(outcome) => {
-                refuse!("move {number} comes after the game ended by {}", outcome.reason);
-            }
-        };
-        let (clock, time) = (*table.clock(seat), record.time(ply));
-        record.advance(&mut table)?;
+    let mut playback = record.playback(rules)?;
+    for (index, ply) in playback.by_ref().enumerate() {
+        let (Ply { text, time, clock, .. }, number) = (ply?, index + 1);
+        ensure!(text == record.moves[index], "move {number} should be spelt {text}");
+        let took_time = record.times_us.get(index).is_some_and(|&micros| micros > 0);
+        ensure!(time.is_some() || !took_time, "move {number} was forced, yet took time");
+        let [took, limit] = [time, clock.limit()].map(Option::unwrap_or_default);
         ensure!(
-            table.moves()[ply] == *text,
-            "move {number} should be spelt {}",
-            table.moves()[ply]
-        );
-        ensure!(ply >= record.forced || time.is_zero(), "move {number} was forced, yet took time");
-        let [took, limit] = [time, clock.limit().unwrap_or_default()];
-        ensure!(
-            clock.allows(time),
+            clock.allows(took),
             "move {number} took {}, and should have lost on time (limit {})",
             show_duration(took),
             show_duration(limit)
         );
     }
-    check_counts(record.moves.len(), record.forced, record.times_us.len()).map(|()| table)
+    check_counts(record.moves.len(), record.forced, record.times_us.len()).map(|()| playback.table)
 }
 
 fn check_result(record: &Record, table: &Table) -> Result<(), Error> {
-    let outcome = outcome(record, table).map_err(Error::User)?;
-    let winner = outcome.winner.map(|seat| table.seat_name(seat));
-    ensure!(
-        record.winner.as_deref() == winner && record.reason == outcome.reason,
-        "the winner is recorded as {} by {}, but should be {} by {}",
-        record.winner.as_deref().unwrap_or("nobody"),
-        record.reason,
-        winner.unwrap_or("nobody"),
-        outcome.reason
-    );
+    let Record { winner, reason, faults, .. } = record;
+    let stored = StoredResult { winner: winner.as_deref(), reason, faults, is_interactive: false };
+    let outcome = stored.check(table)?;
     let points = table.by_seat(|seat| Points::earned(&outcome, seat));
     ensure!(record.points == points, "its points should be {}", serde_json::json!(points));
     Ok(())
-}
-
-/// The only result that the moves and faults of `record` allow.
-fn outcome(record: &Record, table: &Table) -> Result<Outcome, String> {
-    let seat_of = |name: &str| Seat::named(name, table.rules().seats());
-    let unplayed = record.moves.len() == record.forced;
-    let mover = match table.status() {
-        Status::Over(outcome) if record.faults.is_empty() => return Ok(outcome),
-        Status::Over(outcome) => {
-            return Err(format!("it has a fault, but ended by {}", outcome.reason));
-        }
-        Status::ToMove(seat) => seat,
-    };
-    match &record.faults[..] {
-        [] if record.reason == reason::RESIGN => Ok(Outcome::win(mover.other(), reason::RESIGN)),
-        [] => Err(format!(
-            "it is recorded as ending by {}, but after its moves it is not over",
-            record.reason
-        )),
-        [fault] => match (seat_of(&fault.seat), fault.ply) {
-            (Some(seat), None) if unplayed => Ok(Outcome::win(seat.other(), fault.reason.reason())),
-            (Some(seat), Some(ply)) if seat == mover && ply == table.ply() => {
-                Ok(Outcome::win(seat.other(), fault.reason.reason()))
-            }
-            _ => Err(format!(
-                "its fault is not that of {} at move {}",
-                table.seat_name(mover),
-                record.moves.len() + 1
-            )),
-        },
-        [a, b] if unplayed && seat_of(&a.seat).map(Seat::other) == seat_of(&b.seat) => {
-            Ok(Outcome::draw(reason::DOUBLE_FORFEIT))
-        }
-        _ => Err("its faults cannot all have happened".into()),
-    }
 }
 
 /// Whether the game began as the run's settings, seed and openings say that its pair must.

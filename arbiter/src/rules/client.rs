@@ -111,16 +111,13 @@ impl Client {
     fn report(&self, problem: &str, log: &Log, request: &[u8]) -> String {
         let quote = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
         let program = &self.source.program;
-        let words =
-            [program.path.as_os_str()].into_iter().chain(program.args.iter().map(AsRef::as_ref));
-        let command: Vec<String> = words.map(|word| quote(&word.to_string_lossy())).collect();
         let stderr: String = log.stderr_tail().lines().flat_map(|line| ["\n| ", line]).collect();
         let heading = if stderr.is_empty() { "" } else { "\nThe end of its stderr:" };
         format!(
             "the rules program failed: {problem}{heading}{stderr}\nReproduce: cd {} && printf '%s\\n' {} | {}",
             quote(&program.dir.to_string_lossy()),
             quote(&excerpt(request.trim_ascii(), 20_000)),
-            command.join(" ")
+            program.command_line()
         )
     }
 }

@@ -10,10 +10,10 @@ use serde_json::json;
 use super::jobs::Job;
 use super::state::RunState;
 use crate::config::{Key, Limits};
-use crate::engine::EnginePlayer;
+use crate::engine::SeatedPlayer;
 use crate::entrant::Entrant;
 use crate::error::Error;
-use crate::game::{Audience, Observers, Player, referee};
+use crate::game::{Audience, Observers, referee};
 use crate::process::{Host, backend};
 use crate::record::{Participant, Record};
 use crate::schedule::{Next, ScheduleState, ScheduledGame, Starts, engine_seed};
@@ -68,7 +68,7 @@ impl<'a> Shared<'a> {
 pub(super) struct Worker<'a, 'run> {
     shared: &'a Shared<'run>,
     /// The players of the last game that can play another, and the entrants that they are.
-    idle: Vec<(usize, EnginePlayer)>,
+    idle: Vec<(usize, SeatedPlayer)>,
     job: &'a Job,
     host: Host,
 }
@@ -106,7 +106,7 @@ impl<'a, 'run> Worker<'a, 'run> {
             self.result(scheduled, record, &mut players)?;
             self.shared.news.notify_all();
             let reuse = self.shared.starts.settings.reuse;
-            EnginePlayer::dismiss(players.iter_mut().filter(|p| !(reuse && p.is_reusable())));
+            SeatedPlayer::dismiss(players.iter_mut().filter(|p| !(reuse && p.is_reusable())));
             self.idle.extend(
                 scheduled.seats.into_iter().zip(players).filter(|(_, p)| reuse && p.is_reusable()),
             );
@@ -117,7 +117,7 @@ impl<'a, 'run> Worker<'a, 'run> {
     fn play_until_valid(
         &mut self,
         scheduled: ScheduledGame,
-    ) -> Result<(Record, [EnginePlayer; 2]), Error> {
+    ) -> Result<(Record, [SeatedPlayer; 2]), Error> {
         let mut attempt = 1;
         loop {
             let cause = match self.play(scheduled) {
@@ -141,7 +141,7 @@ impl<'a, 'run> Worker<'a, 'run> {
         }
     }
 
-    fn play(&mut self, scheduled: ScheduledGame) -> Result<(Record, [EnginePlayer; 2]), Error> {
+    fn play(&mut self, scheduled: ScheduledGame) -> Result<(Record, [SeatedPlayer; 2]), Error> {
         let Shared { starts, entrants, host, observers, .. } = self.shared;
         if host.interrupt.is_raised() {
             return Err(Error::Interrupted);
@@ -149,22 +149,10 @@ impl<'a, 'run> Worker<'a, 'run> {
         let entries = scheduled.seats.map(|entrant| &entrants[entrant].entry);
         let seeds = Seat::BOTH.map(|seat| engine_seed(starts.seed, scheduled.id, seat));
         let mut table = starts.table(scheduled.pair, entries.map(|entry| entry.limits.time))?;
-        let mut players = scheduled.seats.map(|entrant| self.player(entrant));
+        let mut players = Seat::BOTH.map(|seat| self.seat(scheduled.seats[seat], seeds[seat]));
         self.dismiss_idle();
-        for seat in Seat::BOTH {
-            players[seat].prepare(seeds[seat], &starts.settings.withhold);
-        }
         let audience = observers.map_or(Audience::default(), |all| all.of_game(scheduled.number));
-        // An engine's process starts only when it is first spoken to.
-        let mut people =
-            scheduled.seats.map(|entrant| entrants[entrant].factory.as_ref().map(|seat| seat.0()));
-        let mut seated = players.each_mut().map(|engine| engine as &mut dyn Player);
-        for (place, person) in seated.iter_mut().zip(&mut people) {
-            if let Some(person) = person {
-                *place = &mut **person;
-            }
-        }
-        let verdict = referee(&mut table, seated, audience)?;
+        let verdict = referee(&mut table, players.each_mut().map(SeatedPlayer::player), audience)?;
         let record = Record {
             id: scheduled.id.to_string(),
             number: scheduled.number,
@@ -174,7 +162,7 @@ impl<'a, 'run> Worker<'a, 'run> {
                 entrant: Key::of_entrant(entries[seat]).to_string(),
                 seed: seeds[seat],
                 limits: entries[seat].limits.clone(),
-                usage: players[seat].usage().clone(),
+                usage: players[seat].usage(),
                 logs: None,
             }),
             protections: self.protections(entries.map(|entry| &entry.limits)),
@@ -201,15 +189,19 @@ impl<'a, 'run> Worker<'a, 'run> {
         all.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.into()).collect()
     }
 
-    fn player(&mut self, entrant: usize) -> EnginePlayer {
-        match self.idle.iter().position(|(idle, _)| *idle == entrant) {
-            Some(place) => self.idle.swap_remove(place).1,
-            None => EnginePlayer::new(&self.shared.entrants[entrant], &self.host),
-        }
+    /// The player for `entrant`: the one from the last game, if its process is being reused.
+    fn seat(&mut self, entrant: usize, seed: u64) -> SeatedPlayer {
+        let withheld = &self.shared.starts.settings.withhold;
+        let Some((_, mut player)) = self.idle.extract_if(.., |(idle, _)| *idle == entrant).next()
+        else {
+            return SeatedPlayer::new(&self.shared.entrants[entrant], &self.host, seed, withheld);
+        };
+        player.engine().into_iter().for_each(|engine| engine.prepare(seed, withheld));
+        player
     }
 
     fn dismiss_idle(&mut self) {
-        EnginePlayer::dismiss(self.idle.iter_mut().map(|(_, player)| player));
+        SeatedPlayer::dismiss(self.idle.iter_mut().map(|(_, player)| player));
         self.idle.clear();
     }
 
@@ -217,7 +209,7 @@ impl<'a, 'run> Worker<'a, 'run> {
         &self,
         scheduled: ScheduledGame,
         record: Record,
-        players: &mut [EnginePlayer; 2],
+        players: &mut [SeatedPlayer; 2],
     ) -> Result<(), Error> {
         let worth_keeping =
             |seat: &str| self.shared.keep_logs || record.faults.iter().any(|f| f.seat == seat);
@@ -226,8 +218,9 @@ impl<'a, 'run> Worker<'a, 'run> {
         // A log is whole only once its engine has left. No other engine holds up the record.
         let reuse = self.shared.starts.settings.reuse;
         let players = kept.iter_mut().map(|(_, player)| &mut **player);
-        EnginePlayer::dismiss(players.filter(|player| !(reuse && player.is_reusable())));
-        let logs: Vec<_> = kept.iter().filter_map(|(seat, p)| Some((*seat, p.log()?))).collect();
+        SeatedPlayer::dismiss(players.filter(|player| !(reuse && player.is_reusable())));
+        let logs: Vec<_> =
+            kept.iter_mut().filter_map(|(seat, p)| Some((*seat, p.engine()?.log()?))).collect();
         self.shared.state().result(scheduled, record, &logs)
     }
 }

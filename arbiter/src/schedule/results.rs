@@ -5,9 +5,8 @@ use std::collections::HashMap;
 use bot_arbiter_games::Seat;
 use serde::Serialize;
 
-use crate::game::Points;
-
 use crate::config::Key;
+use crate::game::Points;
 
 pub(crate) type GameResults = HashMap<Key, GameResult>;
 

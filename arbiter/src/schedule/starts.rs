@@ -4,13 +4,10 @@ use std::sync::Arc;
 
 use bot_arbiter_games::{Position, Rules, Status};
 
-use crate::config::{Opening, Openings, TimeControl, check_unfinished};
-use crate::error::{Error, refuse};
-use crate::game::SeededRng;
-
 use super::seeds::start_seed;
-use crate::config::Settings;
-use crate::game::Table;
+use crate::config::{Opening, Openings, Settings, TimeControl, check_unfinished};
+use crate::error::{Error, refuse};
+use crate::game::{SeededRng, Table};
 
 /// How often random opening moves are drawn again because they ended the game.
 const DRAWS: usize = 1000;

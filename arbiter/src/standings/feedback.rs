@@ -5,8 +5,11 @@ use std::fmt::Write;
 use std::fs;
 use std::path::PathBuf;
 
+use bot_arbiter_games::Seat;
+
 use super::{Standing, Standings};
 use crate::error::Error;
+use crate::game::Viewer;
 use crate::record::{Folder, Record};
 use crate::schedule::Tally;
 use crate::text::{Inert, excerpt, file_name, numbered};
@@ -28,7 +31,7 @@ impl Folder {
         for scheduled in schedule_state.scheduled_games() {
             let faulted =
                 results.get(&scheduled.id).map(|result| result.faulted).unwrap_or_default();
-            for (seat, entrant) in scheduled.seats.into_iter().enumerate() {
+            for (seat, entrant) in Seat::BOTH.into_iter().zip(scheduled.seats) {
                 let listed = &mut faults[entrant];
                 if faulted[seat]
                     && listed.len() < FAULTS_LISTED
@@ -75,12 +78,11 @@ impl Folder {
         Ok(folder)
     }
 
-    /// The fault of the player in the `seat`th seat of `record`.
-    fn fault(&self, record: &Record, seat: usize, in_full: bool) -> String {
-        let seated = |index| record.players.iter().nth(index);
-        let (Some((seat, name)), Some((_, opponent))) = (seated(seat), seated(1 - seat)) else {
-            return String::new();
-        };
+    /// The fault of the player in `seat` of `record`.
+    fn fault(&self, record: &Record, seat: Seat, in_full: bool) -> String {
+        let (viewer, seats) = (Viewer::Seat(seat), record.seats());
+        let [name, opponent] = [seat, seat.other()].map(|seat| record.player(seats[seat]));
+        let seat = seats[seat];
         let Some(fault) = record.faults.iter().find(|fault| fault.seat == seat) else {
             return String::new();
         };
@@ -93,8 +95,11 @@ impl Folder {
         );
         if in_full {
             text += &fault.explanation();
-            let _ = writeln!(text, "  The game began at {}", Inert(&record.start.to_string()));
-            let _ = writeln!(text, "  Both sides' moves: {}", Inert(&record.moves.join(" ")));
+            if let Ok(table) = record.table(&record.rules(), usize::MAX) {
+                let view = table.view(viewer);
+                let _ = writeln!(text, "  The game began at {}", Inert(&view.start().to_string()));
+                let _ = writeln!(text, "  Both sides' moves: {}", Inert(&view.moves().join(" ")));
+            }
             if let Some(log) = self.transcript(record, seat) {
                 text += "  The end of its log (> its input, < its output, ! its stderr):\n";
                 text += &quoted(&log, "    ", LOG_LINES);

@@ -13,7 +13,7 @@ pub(crate) fn check_name(name: &str) -> Result<(), Error> {
 }
 
 /// What to try in turn, until one is not taken: `name`, `name-2`, `name-3` and so on.
-pub(crate) fn numbered(name: &str) -> impl Iterator<Item = String> {
+pub fn numbered(name: &str) -> impl Iterator<Item = String> {
     std::iter::once(name.into()).chain((2..).map(move |number| format!("{name}-{number}")))
 }
 

@@ -4,26 +4,36 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::Path;
 
+use super::inert::{Inert, excerpt};
 use crate::error::{Error, refuse};
+use crate::monitor::Monitor;
 
 const MAX_BYTES: u64 = 256 << 20;
 
-/// The text of a file in UTF-8, or in whatever encoding its byte order mark names, with `\n` for
-/// every line end.
-pub(crate) fn read(path: &Path) -> Result<String, Error> {
-    let mut bytes = Vec::new();
+/// Reads a file that a person wrote: UTF-8, or the encoding that its byte order mark names. Every
+/// line end becomes `\n`. Bytes that are not valid are replaced, with a warning to `monitor`.
+pub fn read_text(path: &Path, monitor: &dyn Monitor) -> Result<String, Error> {
+    let (name, mut bytes) = (path.display(), Vec::new());
     let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
-    match read {
-        Err(error) => refuse!("cannot read {}: {error}", path.display()),
-        Ok(length) if length as u64 > MAX_BYTES => {
-            refuse!("{} is larger than {} MiB; use a part of it", path.display(), MAX_BYTES >> 20)
-        }
-        Ok(_) => Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n")),
+    if read.or_else(|error| refuse!("cannot read {name}: {error}"))? as u64 > MAX_BYTES {
+        refuse!("{name} is larger than {} MiB; use a part of it", MAX_BYTES >> 20);
     }
+    let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(&bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let is_damaged = |(_, line): &(_, &str)| line.contains(char::REPLACEMENT_CHARACTER);
+    if has_errors && let Some((number, line)) = (1..).zip(text.lines()).find(is_damaged) {
+        monitor.warning(&format!(
+            "{}, line {number} is not valid {}, and was read as: {}\n  Save the file as UTF-8.",
+            Inert(&name.to_string()),
+            encoding.name(),
+            Inert(&excerpt(line.trim(), 200))
+        ));
+    }
+    Ok(text)
 }
 
 /// Puts `text` at `path` in one step, so that no reader and no crash meets a part of it.
-pub(crate) fn replace(path: &Path, text: &str) -> Result<(), Error> {
+pub(crate) fn replace_file(path: &Path, text: &str) -> Result<(), Error> {
     let draft = path.with_added_extension("new");
     let write = || {
         let mut file = File::create(&draft)?;

@@ -3,12 +3,14 @@
 use std::fmt;
 use std::path::Path;
 
-use serde::de::{self, DeserializeOwned, SeqAccess, Visitor};
+use serde::de::{self, IntoDeserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use toml::de::DeTable;
 
 use super::inert::excerpt;
-use super::text_file;
+use super::text_file::read_text;
 use crate::error::Error;
+use crate::monitor::Monitor;
 
 /// A file's text, kept so that a value that proves wrong later can still be given its line.
 pub(crate) struct TomlFile {
@@ -18,18 +20,31 @@ pub(crate) struct TomlFile {
 
 impl TomlFile {
     /// Reads the file at `path`, which messages call `name`.
-    pub(crate) fn read(path: &Path, name: &str) -> Result<Self, Error> {
-        Ok(Self { name: name.into(), text: text_file::read(path)? })
+    pub(crate) fn read(path: &Path, name: &str, monitor: &dyn Monitor) -> Result<Self, Error> {
+        Ok(Self { name: name.into(), text: read_text(path, monitor)? })
     }
 
-    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
-        toml::from_str(&self.text).map_err(|error| {
-            let problem = Error::User(reword(error.message()));
-            match error.span().filter(|span| *span != (0..0)) {
-                Some(span) => self.at(span.start, problem),
-                None => self.about(problem),
-            }
-        })
+    /// The file's keys and values, each with its place.
+    pub(crate) fn table(&self) -> Result<toml::Spanned<DeTable<'_>>, Error> {
+        DeTable::parse(&self.text).map_err(|error| self.locate(&error, &[]))
+    }
+
+    /// A table or value of this file as a `T`. An unknown key may be a misspelling of one of the
+    /// `removed` keys, which the caller has read itself.
+    pub(crate) fn convert<'a, T: Deserialize<'a>>(
+        &self,
+        part: impl IntoDeserializer<'a, toml::de::Error>,
+        removed: &[&str],
+    ) -> Result<T, Error> {
+        T::deserialize(part.into_deserializer()).map_err(|error| self.locate(&error, removed))
+    }
+
+    fn locate(&self, error: &toml::de::Error, more_keys: &[&str]) -> Error {
+        let problem = Error::User(reword(error.message(), more_keys));
+        match error.span().filter(|span| *span != (0..0)) {
+            Some(span) => self.at(span.start, problem),
+            None => self.about(problem),
+        }
     }
 
     /// What `read` makes of a value. An error is given the value's line.
@@ -50,16 +65,30 @@ impl TomlFile {
     pub(crate) fn at(&self, offset: usize, error: Error) -> Error {
         let before = &self.text.as_bytes()[..offset.min(self.text.len())];
         let index = memchr::memchr_iter(b'\n', before).count();
-        let line = excerpt(self.text.lines().nth(index).unwrap_or_default().trim(), 200);
+        let line = self.text.lines().nth(index).unwrap_or_default();
+        let (advice, line) = (lookalike_advice(line), excerpt(line.trim(), 200));
         match error.about(format_args!("{}, line {}", self.name, index + 1)) {
-            Error::User(text) => Error::User(format!("{text}\nThe line is: {line}")),
+            Error::User(text) => Error::User(format!("{text}\nThe line is: {line}{advice}")),
             other => other,
         }
     }
 }
 
+/// A further line for an error about `text`, if that has a character which a word processor or a
+/// web page puts in place of a quote or a space. An apostrophe inside a word is no quote.
+pub(crate) fn lookalike_advice(text: &str) -> &'static str {
+    let opens_with_apostrophe = text.split([' ', '=', '[']).any(|word| word.starts_with('’'));
+    if text.contains(['“', '”', '„', '‘', '‚']) || opens_with_apostrophe {
+        "\nIt has curly quotes, as a word processor writes them. Retype them as straight ones: \""
+    } else if text.contains(['\u{a0}', '\u{2007}', '\u{202f}']) {
+        "\nIt has a no-break space, as text copied from a web page may. Retype its spaces."
+    } else {
+        ""
+    }
+}
+
 /// Puts serde's complaint about a name in a user's words, with the nearest valid one.
-fn reword(message: &str) -> String {
+fn reword(message: &str, more_keys: &[&str]) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let kind = match message.split('`').next() {
         Some("unknown field ") => "key",
@@ -70,7 +99,8 @@ fn reword(message: &str) -> String {
         _ => return without_type_names(message.trim()),
     };
     let typed = quoted.next().unwrap_or_default();
-    let valid: Vec<&str> = quoted.collect();
+    let valid: Vec<&str> =
+        quoted.chain(more_keys.iter().copied().filter(|_| kind == "key")).collect();
     let likeness = |name: &str| strsim::jaro_winkler(&typed.to_lowercase(), name);
     let nearest = valid.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     let hint = nearest.map(|name| format!(" The nearest is {name}.")).unwrap_or_default();

@@ -6,12 +6,12 @@ use bot_arbiter_games::{Outcome, Rules, RulesError, Seat, Status};
 use bot_arbiter_protocol::{Request, Turn};
 
 use crate::config::LONGEST;
-use crate::engine::EnginePlayer;
+use crate::engine::SeatedPlayer;
 use crate::entrant::Entrant;
 use crate::error::{Error, refuse};
 use crate::game::{Action, Failure, Fault, Player, Table, reason};
 use crate::process::Host;
-use crate::record::{Folder, Record};
+use crate::record::{Folder, Playback, Record};
 
 impl Record {
     /// The number of the move that was to be chosen in the game's last unfinished position. After
@@ -103,18 +103,18 @@ impl<'a> Replay<'a> {
         if let Some(engine) = &mut recorded {
             engine.limits = limits.clone();
         }
-        let mut player = EnginePlayer::new(&entrant, host);
-        player.prepare(recorded.map_or(0, |engine| engine.seed), &self.record.withheld);
-
-        let mut table = record.table(self.rules, record.forced)?;
+        let seed = recorded.map_or(0, |engine| engine.seed);
+        let mut seated = SeatedPlayer::new(&entrant, host, seed, &record.withheld);
+        // A record has neither the ids of a reused process nor times to the nanosecond.
+        seated.engine().into_iter().for_each(|engine| engine.recorded_turns = self.kept.clone());
+        let (player, mut playback) = (seated.player(), record.playback(self.rules)?);
+        playback.play_to(record.forced)?;
         let mut replayed = Replayed::default();
-        let (ply, ended) = match player.start(&table, self.seat) {
-            Ok(()) => {
-                let ended = self.turns(&mut player, &mut table, &mut replayed);
-                (Some(table.ply()), ended)
-            }
-            failed => (None, failed),
-        };
+        let started = player.start(&playback.table, self.seat);
+        let is_ready = started.is_ok();
+        let ended = started.and_then(|()| self.turns(player, &mut playback, &mut replayed));
+        let table = playback.table;
+        let ply = is_ready.then(|| table.ply());
         match ended {
             Ok(()) if self.stop.is_some() => {}
             Ok(()) => player.end(&table, &self.record.outcome()),
@@ -126,17 +126,18 @@ impl<'a> Replay<'a> {
                 replayed.fault = Some(fault);
             }
         }
-        EnginePlayer::dismiss([&mut player]);
+        SeatedPlayer::dismiss([&mut seated]);
         Ok(replayed)
     }
 
     fn turns(
         &self,
-        player: &mut EnginePlayer,
-        table: &mut Table,
+        player: &mut dyn Player,
+        playback: &mut Playback<'_>,
         replayed: &mut Replayed,
     ) -> Result<(), Failure> {
-        while let Status::ToMove(seat) = table.status() {
+        while let Status::ToMove(seat) = playback.table.status() {
+            let table = &playback.table;
             let recorded = self.record.moves.get(table.moves().len());
             let is_last = self.stop == Some(table.ply() + 1);
             let was_asked = recorded.is_some()
@@ -153,21 +154,14 @@ impl<'a> Replay<'a> {
             if recorded.is_none() || is_last {
                 break;
             }
-            self.record.advance(table)?;
+            playback.next().transpose()?;
         }
         Ok(())
     }
 
     /// The engine's move in canonical spelling, unless it resigns.
-    fn ask(&self, player: &mut EnginePlayer, table: &Table) -> Result<Option<String>, Failure> {
-        // A record has neither the ids of a reused process nor times to the nanosecond.
-        let as_sent = |turn: &mut Turn| {
-            if let Some(kept) = self.kept.iter().find(|kept| kept.ply == turn.ply) {
-                (turn.id, turn.limit_ms, turn.budget_ms) = (kept.id, kept.limit_ms, kept.budget_ms);
-                turn.clock_ms.clone_from(&kept.clock_ms);
-            }
-        };
-        let Action::Move(text) = player.ask(table, self.seat, as_sent)?.action else {
+    fn ask(&self, player: &mut dyn Player, table: &Table) -> Result<Option<String>, Failure> {
+        let Action::Move(text) = player.turn(table, self.seat)?.action else {
             return Ok(None);
         };
         match table.position().fork().play(&text) {

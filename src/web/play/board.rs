@@ -1,94 +1,62 @@
-//! The pages' own copy of a game, which follows the referee's, and how its positions look.
+//! What the pages know of a game. It is plain data, brought up to date at each of the referee's
+//! events, so that answering a page never waits for the rules.
 
-use std::sync::Arc;
-use std::sync::mpsc::Sender;
+use std::time::Duration;
 
-use bot_arbiter_core::Table;
-use bot_arbiter_games::{Picture, Position, Rules, RulesError, Seat, Status};
-use serde::Serialize;
-use serde_json::Value;
+use bot_arbiter_core::internal::{SavedGame, Viewer};
+use bot_arbiter_core::{Clock, Table};
+use bot_arbiter_games::{Options, Seat, Status};
+use serde_json::json;
+use serde_json::value::{RawValue, to_raw_value};
 
-use super::echo::Echo;
 use super::legal::{LegalMove, legal_moves};
+use super::roster::Side;
 
-pub(super) struct Board {
-    /// The position before each move. Playing up to one again could mean waiting for a program.
-    earlier: Vec<Box<dyn Position>>,
-    pub(super) table: Table,
-    /// Tells the position on `table` what a move leads to.
-    echo: Sender<Box<dyn Position>>,
-    /// Who made each move, and the cells that it touched.
-    history: Vec<(Seat, Vec<String>)>,
-    /// The legal moves. They may be left out when no person is to move.
-    pub(super) legal: Vec<LegalMove>,
+/// Every move and position so far.
+#[derive(Default)]
+pub(super) struct History {
+    /// The start, and the position after each move (`Frame` in `pages/play-types.js`).
+    pub(super) frames: Vec<Box<RawValue>>,
+    /// Each move, the seat that made it and its time.
+    pub(super) moves: Vec<(String, Seat, Duration)>,
+    /// The seat to move in the last position.
+    pub(super) mover: Option<Seat>,
 }
 
-#[derive(Serialize)]
-pub(super) struct Frame {
-    picture: Option<Picture>,
-    state: Value,
-    last: Vec<String>,
+impl History {
+    /// Adds the position on `table`, which is the start or the one after the last that was added.
+    pub(super) fn push(&mut self, table: &Table) {
+        let view = table.view(Viewer::Spectator);
+        let frame =
+            json!({"picture": view.picture(), "state": view.state(), "last": view.touched()});
+        self.frames.push(to_raw_value(&frame).unwrap_or_default());
+        if let (Some(text), Some(seat), Some(&time)) =
+            (view.moves().last(), self.mover, table.times().last())
+        {
+            self.moves.push((text.clone(), seat, time));
+        }
+        self.mover = if let Status::ToMove(seat) = table.status() { Some(seat) } else { None };
+    }
+}
+
+/// The game as it stands after the latest move.
+pub(super) struct Board {
+    pub(super) options: Options,
+    pub(super) clocks: [Clock; 2],
+    pub(super) saved: SavedGame,
+    /// The legal moves, if a person is to move.
+    pub(super) legal: Vec<LegalMove>,
 }
 
 impl Board {
     /// This may wait on a rules program, so no lock must be held.
-    pub(super) fn copy(rules: &Arc<dyn Rules>, original: &Table) -> Result<Self, RulesError> {
-        let (start, echo) = Echo::new(rules.load(original.options(), original.start())?);
-        let time = Seat::BOTH.map(|seat| original.clock(seat).control());
-        let table = Table::new(Arc::clone(rules), Box::new(start), time)
-            .with_move_limit(original.move_limit());
-        let legal = legal_moves(original.position());
-        let mut board = Self { earlier: Vec::new(), table, echo, history: Vec::new(), legal };
-        board.follow(original)?;
-        Ok(board)
-    }
-
-    /// Plays the moves of `original` that it lacks, and says whether there were any. Following
-    /// by one move asks nothing of the rules.
-    pub(super) fn follow(&mut self, original: &Table) -> Result<bool, RulesError> {
-        let known = self.history.len();
-        for (ply, text) in original.moves().iter().enumerate().skip(known) {
-            let Some(seat) = self.mover() else { break };
-            let before = self.table.position().fork();
-            if ply + 1 == original.moves().len() {
-                // The receiver is on `table`, so it cannot have gone.
-                let _ = self.echo.send(original.position().fork());
-            }
-            if ply < original.forced() {
-                self.table.force(text)?;
-            } else {
-                self.table.play(text, original.times()[ply])?;
-            }
-            self.history.push((seat, before.touches(text)));
-            self.earlier.push(before);
+    pub(super) fn new(table: &Table, sides: &[Side; 2]) -> Self {
+        let people = Seat::BOTH.into_iter().filter(|&seat| sides[seat].is_person());
+        Self {
+            options: table.options().clone(),
+            clocks: Seat::BOTH.map(|seat| *table.clock(seat)),
+            saved: SavedGame::new(table, sides.each_ref().map(|side| &*side.name)),
+            legal: people.flat_map(|seat| legal_moves(table.view(Viewer::Seat(seat)))).collect(),
         }
-        Ok(self.history.len() > known)
-    }
-
-    pub(super) fn mover(&self) -> Option<Seat> {
-        match self.table.status() {
-            Status::ToMove(seat) => Some(seat),
-            Status::Over(_) => None,
-        }
-    }
-
-    /// Who made each move.
-    pub(super) fn movers(&self) -> impl Iterator<Item = Seat> {
-        self.history.iter().map(|(seat, _)| *seat)
-    }
-
-    pub(super) fn frame(&self) -> Frame {
-        self.frame_of(self.table.position(), self.history.len())
-    }
-
-    /// The frame after `ply` moves, if there have been so many.
-    pub(super) fn frame_after(&self, ply: usize) -> Option<Frame> {
-        let all = self.earlier.iter().map(|position| &**position);
-        Some(self.frame_of(all.chain([self.table.position()]).nth(ply)?, ply))
-    }
-
-    fn frame_of(&self, position: &dyn Position, ply: usize) -> Frame {
-        let last = self.history[..ply].last().map(|(_, cells)| cells.clone()).unwrap_or_default();
-        Frame { picture: position.picture(), state: position.state(), last }
     }
 }

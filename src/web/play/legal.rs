@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use bot_arbiter_games::{Piece, Position};
+use bot_arbiter_core::internal::View;
+use bot_arbiter_games::Piece;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -15,23 +16,21 @@ pub(super) struct LegalMove {
 }
 
 /// This may wait on a rules program, so no lock must be held.
-pub(super) fn legal_moves(position: &dyn Position) -> Vec<LegalMove> {
+pub(super) fn legal_moves(view: View<'_>) -> Vec<LegalMove> {
     let describe =
-        |text: String| LegalMove { touches: position.touches(&text), r#move: text, becomes: None };
-    let mut moves: Vec<_> = position.legal().into_iter().map(describe).collect();
+        |text: String| LegalMove { touches: view.touches(&text), r#move: text, becomes: None };
+    let mut moves: Vec<_> = view.legal().into_iter().map(describe).collect();
     let mut alike = HashMap::<Vec<String>, usize>::new();
     for legal in &moves {
         *alike.entry(legal.touches.clone()).or_default() += 1;
     }
     for legal in moves.iter_mut().filter(|legal| alike[&legal.touches] > 1) {
-        legal.becomes = piece_left_by(position, legal);
+        legal.becomes = piece_left_by(view, legal);
     }
     moves
 }
 
-fn piece_left_by(position: &dyn Position, legal: &LegalMove) -> Option<Piece> {
+fn piece_left_by(view: View<'_>, legal: &LegalMove) -> Option<Piece> {
     let cell = legal.touches.last()?;
-    let mut after = position.fork();
-    after.play(&legal.r#move).ok()?;
-    after.picture()?.cells.into_iter().find(|tile| tile.name == *cell)?.piece
+    view.picture_after(&legal.r#move)?.cells.into_iter().find(|tile| tile.name == *cell)?.piece
 }

@@ -5,14 +5,13 @@ use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
 use bot_arbiter_core::internal::{SavedGame, excerpt};
-use bot_arbiter_core::{Error, Fault, Host, Table, reason};
-use bot_arbiter_games::{IllegalMove, Outcome, Rules, Seat};
+use bot_arbiter_core::{Error, Event, Fault, Host, Table, reason};
+use bot_arbiter_games::{IllegalMove, Outcome, Rules, Seat, Status};
 use tokio::sync::{oneshot, watch};
 
-use super::board::Board;
-use super::legal::LegalMove;
+use super::board::{Board, History};
 use super::role::Role;
-use super::roster::Choice;
+use super::roster::Side;
 use super::stopwatch::Stopwatch;
 use crate::web::refusal::{Refusal, conflict, forbidden};
 
@@ -40,12 +39,8 @@ pub(super) struct News {
     pub(super) pace: Duration,
 }
 
-pub(super) struct Side {
-    pub(super) name: String,
-    pub(super) choice: Choice,
-}
-
 pub(super) struct State {
+    pub(super) history: History,
     pub(super) board: Board,
     pub(super) paused: bool,
     /// Whether the seat to move has been asked, and has not answered.
@@ -63,30 +58,23 @@ pub(super) enum Ending {
     Void(Error),
 }
 
-impl Side {
-    pub(super) fn is_person(&self) -> bool {
-        self.choice.engine.is_none()
-    }
-}
-
 impl State {
-    pub(super) fn new(board: Board, thinking: Duration, paused: bool) -> Self {
+    pub(super) fn new(history: History, board: Board, thinking: Duration, paused: bool) -> Self {
         let thinking = Stopwatch::stopped_at(thinking);
-        Self { board, paused, asked: false, thinking, offered: None, receipt: None, ending: None }
+        Self {
+            history,
+            board,
+            paused,
+            asked: false,
+            thinking,
+            offered: None,
+            receipt: None,
+            ending: None,
+        }
     }
 
     pub(super) fn mover(&self) -> Option<Seat> {
-        self.board.mover().filter(|_| self.ending.is_none())
-    }
-
-    /// Takes in the move on the referee's `table`, and the `legal` ones for a person after it.
-    pub(super) fn follow(&mut self, table: &Table, legal: Vec<LegalMove>) -> Result<(), Error> {
-        if self.ending.is_none() && self.board.follow(table)? {
-            self.board.legal = legal;
-            self.thinking = Stopwatch::default();
-            self.answer_offer(Ok(()));
-        }
-        Ok(())
+        self.history.mover.filter(|_| self.ending.is_none())
     }
 
     pub(super) fn refuse_offer(&mut self, why: &IllegalMove) {
@@ -129,6 +117,24 @@ impl Live {
         result
     }
 
+    /// Takes in one of the referee's events, after which the game stands as on `table`.
+    pub(super) fn follow(&self, event: &Event, table: &Table) {
+        let Event::Board { .. } = event else { return };
+        let board = Board::new(table, &self.sides);
+        self.change(|state| {
+            // A person may have resigned meanwhile.
+            if state.ending.is_none() {
+                state.history.push(table);
+                (state.board, state.thinking) = (board, Stopwatch::default());
+                state.answer_offer(Ok(()));
+                // A page never sees a last move without its result.
+                if let Status::Over(outcome) = table.status() {
+                    state.end(Ending::Result(outcome, Vec::new()));
+                }
+            }
+        });
+    }
+
     /// Blocks until `ready` holds, or the game is stopped.
     pub(super) fn wait(&self, ready: impl Fn(&State) -> bool) -> Result<(), Error> {
         let mut state = self.state();
@@ -152,7 +158,7 @@ impl Live {
     }
 
     /// Hands the referee a move that was chosen after `ply` others, and waits for its ruling.
-    pub(super) async fn offer(&self, role: Role, ply: u32, text: &str) -> Result<(), Refusal> {
+    pub(super) async fn offer(&self, role: Role, ply: usize, text: &str) -> Result<(), Refusal> {
         let (receipt, ruling) = oneshot::channel();
         self.change(|state| {
             let seat = state.require_mover()?;
@@ -160,7 +166,7 @@ impl Live {
                 let seat = self.rules.seats()[seat];
                 return Err(forbidden(format!("It is {seat}'s turn, which is not this link's.")));
             }
-            if ply != state.board.table.ply() || state.receipt.is_some() {
+            if ply != state.history.moves.len() || state.receipt.is_some() {
                 return Err(conflict("The position has changed since that move was chosen."));
             }
             if state.paused {
@@ -196,16 +202,16 @@ impl Live {
     /// The game as it stands, and a name for its file. A void game is saved as unfinished.
     pub(super) fn save(&self) -> (SavedGame, String) {
         let state = self.state();
-        let table = &state.board.table;
+
         // An engine begins its move afresh, so only a person's time on it is kept.
         let person = state.mover().is_some_and(|seat| self.sides[seat].is_person());
         let thinking = if person { state.thinking.read(Instant::now()) } else { Duration::ZERO };
-        let mut saved = SavedGame::new(table, self.sides.each_ref().map(|s| &*s.name), thinking);
+        let mut saved = state.board.saved.clone().with_thinking(thinking);
         if let Some(Ending::Result(outcome, faults)) = &state.ending {
-            saved = saved.ended(table, outcome, faults);
+            saved = saved.ended(self.rules.seats(), outcome, faults);
         }
         let game =
             excerpt(self.rules.name(), 40).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        (saved, format!("{game}-move-{}.json", table.ply()))
+        (saved, format!("{game}-move-{}.json", state.history.moves.len()))
     }
 }

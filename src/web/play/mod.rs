@@ -2,7 +2,7 @@
 //! of its own. Each link sees the room in its own role. `pages/play-types.js` lists the routes.
 
 mod board;
-mod echo;
+
 mod legal;
 mod live;
 mod players;

@@ -1,42 +1,42 @@
 //! The referee's thread: a person at a page, and an engine that can be paused, as `Player`s.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use bot_arbiter_core::internal::{random_seed, show_duration};
+use bot_arbiter_core::internal::{SeatedPlayer, random_seed, show_duration};
 use bot_arbiter_core::{
-    Action, Answer, Audience, EnginePlayer, Failure, Fault, FaultKind, Player, Table, referee,
+    Action, Answer, Audience, Entrant, Event, Failure, Fault, FaultKind, Player, Table, referee,
 };
 use bot_arbiter_games::{IllegalMove, Outcome, Seat};
 
-use super::legal::legal_moves;
-use super::live::{Ending, Live, Side, State};
+use super::live::{Ending, Live, State};
+use super::roster::Side;
 use super::stopwatch::Stopwatch;
+use crate::human::HUMAN;
 
 /// Plays the game on `table` until it ends or is stopped.
-pub(super) fn play(game: &Live, mut table: Table) {
-    let mut engines = Seat::BOTH.map(|seat| {
-        let entrant = game.sides[seat].choice.engine.clone()?;
-        let mut engine =
-            EnginePlayer::new(&entrant.with_time(table.clock(seat).control()), &game.host);
-        engine.prepare(random_seed(), &[]);
-        Some(engine)
-    });
-    let verdict = {
-        let mut players = engines.each_mut().map(|engine| -> Box<dyn Player> {
-            match engine {
-                Some(engine) => Box::new(Paced { game, engine }),
-                None => Box::new(Person { game, reported: None }),
-            }
+pub(super) fn play(game: &Arc<Live>, mut table: Table) {
+    let mut seated = Seat::BOTH.map(|seat| {
+        let entrant = game.sides[seat].choice.engine.clone().unwrap_or_else(|| {
+            let game = Arc::clone(game);
+            Entrant::in_process(HUMAN, move || {
+                Box::new(Person { game: Arc::clone(&game), reported: None })
+            })
         });
-        let [first, second] = &mut players;
-        referee(&mut table, [&mut **first, &mut **second], Audience::default())
-    };
+        let entrant = entrant.with_time(table.clock(seat).control());
+        SeatedPlayer::new(&entrant, &game.host, random_seed(), &[])
+    });
+    let [mut first, mut second] =
+        seated.each_mut().map(|seated| Paced { game, player: seated.player() });
+    let follow = |event: &Event, table: &Table| game.follow(event, table);
+    let verdict =
+        referee(&mut table, [&mut first, &mut second], Audience::default().with_follower(&follow));
     let unheard = game.change(|state| {
         let unheard = match (&state.ending, &verdict) {
             (Some(Ending::Result(resignation, _)), Err(_)) => Some(resignation.clone()),
             _ => None,
         };
-        let ending = match state.follow(&table, Vec::new()).and(verdict) {
+        let ending = match verdict {
             Ok(verdict) => Ending::Result(verdict.outcome, verdict.faults),
             Err(error) => Ending::Void(error),
         };
@@ -44,20 +44,21 @@ pub(super) fn play(game: &Live, mut table: Table) {
         unheard
     });
     if let Some(outcome) = unheard {
-        engines.iter_mut().flatten().for_each(|engine| engine.end(&table, &outcome));
+        seated.iter_mut().for_each(|seated| seated.player().end(&table, &outcome));
     }
-    EnginePlayer::dismiss(engines.iter_mut().flatten());
+    SeatedPlayer::dismiss(&mut seated);
 }
 
-struct Person<'a> {
-    game: &'a Live,
+/// A person at a page.
+struct Person {
+    game: Arc<Live>,
     /// A ply, and how much of its time the referee has been told of with refused moves.
     reported: Option<(u32, Duration)>,
 }
 
-impl Player for Person<'_> {
+impl Player for Person {
     fn name(&self) -> &str {
-        crate::human::HUMAN
+        HUMAN
     }
 
     fn start(&mut self, _: &Table, _: Seat) -> Result<(), Failure> {
@@ -66,8 +67,7 @@ impl Player for Person<'_> {
 
     fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure> {
         let clock = table.clock(seat);
-        let legal = legal_moves(table.position());
-        self.game.change(|state| state.follow(table, legal).map(|()| state.asked = true))?;
+        self.game.change(|state| state.asked = true);
         let is_late = |state: &State| !clock.allows(state.thinking.read(Instant::now()));
         self.game.wait(|state| state.offered.is_some() || is_late(state))?;
         let (offered, spent) = self.game.change(|state| {
@@ -89,27 +89,30 @@ impl Player for Person<'_> {
     }
 }
 
-/// An engine that is not asked during a pause, and whose answer waits for the end of one.
+/// A player in a game that can be paused. An engine is not asked during a pause, and its answer
+/// waits for the end of one.
 struct Paced<'a> {
     game: &'a Live,
-    engine: &'a mut EnginePlayer,
+    player: &'a mut dyn Player,
 }
 
 impl Player for Paced<'_> {
     fn name(&self) -> &str {
-        self.engine.name()
+        self.player.name()
     }
 
     fn start(&mut self, table: &Table, seat: Seat) -> Result<(), Failure> {
-        self.engine.start(table, seat)
+        self.player.start(table, seat)
     }
 
     fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure> {
         let (game, shown) = (self.game, Instant::now());
-        game.change(|state| state.follow(table, Vec::new()))?;
+        if game.sides[seat].is_person() {
+            return self.player.turn(table, seat);
+        }
         game.wait(|state| !state.paused)?;
         game.change(|state| state.asked = true);
-        let mut answer = self.engine.turn(table, seat);
+        let mut answer = self.player.turn(table, seat);
         game.change(|state| {
             state.asked = false;
             if let Ok(answer) = &mut answer {
@@ -124,11 +127,15 @@ impl Player for Paced<'_> {
         answer
     }
 
+    fn try_again(&mut self, why: &IllegalMove) -> bool {
+        self.player.try_again(why)
+    }
+
     fn forfeit(&mut self, table: &Table, fault: &mut Fault) {
-        self.engine.forfeit(table, fault);
+        self.player.forfeit(table, fault);
     }
 
     fn end(&mut self, table: &Table, outcome: &Outcome) {
-        self.engine.end(table, outcome);
+        self.player.end(table, outcome);
     }
 }

@@ -4,16 +4,16 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use bot_arbiter_core::internal::{SavedGame, excerpt, random_seed};
+use bot_arbiter_core::internal::{Limit, SavedGame, excerpt, random_seed};
 use bot_arbiter_core::{Error, Host, Table, TimeControl};
 use bot_arbiter_games::{Options, Rules, Seat};
 use serde_json::Value;
 use tokio::sync::watch;
 
-use super::board::Board;
-use super::live::{Ending, Live, News, Side, State};
+use super::board::{Board, History};
+use super::live::{Ending, Live, News, State};
 use super::players;
-use super::roster::{Choice, Roster};
+use super::roster::{Choice, Roster, Side};
 use crate::human::HUMAN;
 use crate::web::refusal::{Refusal, conflict};
 
@@ -82,18 +82,21 @@ impl Room {
         options: &Options,
         start: Option<&Value>,
         players: [&str; 2],
-        clocks: [TimeControl; 2],
+        clocks: [Limit; 2],
     ) -> Result<(), Error> {
         let (rules, choices) = (self.rules(game)?, self.choose(players)?);
         let start = match start {
             Some(state) => rules.load(options, state)?,
             None => rules.start(options, self.defaults.seed.unwrap_or_else(random_seed))?,
         };
-        let time = Seat::BOTH.map(|seat| choices[seat].time(clocks[seat]));
-        let table =
-            Table::new(Arc::clone(&rules), start, time).with_move_limit(self.defaults.move_limit);
-        let state = State::new(Board::copy(&rules, &table)?, Duration::ZERO, false);
+        let time = Seat::BOTH.map(|seat| choices[seat].time(&clocks[seat]));
+        let table = Table::new(Arc::clone(&rules), start, time)
+            .with_move_limit(self.defaults.move_limit)
+            .with_touches();
         let sides = choices.map(|choice| Side { name: choice.id.clone(), choice: choice.clone() });
+        let mut history = History::default();
+        history.push(&table);
+        let state = State::new(history, Board::new(&table, &sides), Duration::ZERO, false);
         self.open(rules, sides, state, table)
     }
 
@@ -105,8 +108,17 @@ impl Room {
         let names = rules.seats().map(|seat| saved.player(seat).unwrap_or(HUMAN));
         let on_offer = names.map(|name| if self.roster.find(name).is_ok() { name } else { HUMAN });
         let choices = self.choose(players.unwrap_or(on_offer))?;
-        let time = Seat::BOTH.map(|seat| choices[seat].time(saved.time(rules.seats()[seat])));
-        let table = saved.table(&rules, time)?;
+        let time = Seat::BOTH.map(|seat| {
+            let was = saved.time(rules.seats()[seat]);
+            let mut time = choices[seat].time(&Limit::Clock(was.clock, was.increment));
+            if was.clock.is_some() {
+                // The saved moves may have drawn on the margin that they had.
+                time.margin = time.margin.max(was.margin);
+            }
+            time
+        });
+        let mut history = History::default();
+        let table = saved.table(&rules, time, |table| history.push(table))?;
         let outcome = saved.outcome(&table)?;
         let sides = Seat::BOTH.map(|seat| {
             let choice = choices[seat].clone();
@@ -114,10 +126,10 @@ impl Room {
                 if outcome.is_some() { excerpt(names[seat], 200) } else { choice.id.clone() };
             Side { name, choice }
         });
-        let board = Board::copy(&rules, &table)?;
-        let person = board.mover().is_some_and(|seat| sides[seat].is_person());
+        let person = history.mover.is_some_and(|seat| sides[seat].is_person());
         let thinking = if person { saved.thinking() } else { Duration::ZERO };
-        let mut state = State::new(board, thinking, time.iter().any(|time| time.clock.is_some()));
+        let paused = time.iter().any(|time| time.clock.is_some());
+        let mut state = State::new(history, Board::new(&table, &sides), thinking, paused);
         if let Some(outcome) = outcome {
             state.end(Ending::Result(outcome, saved.faults().to_vec()));
         }

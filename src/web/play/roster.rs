@@ -1,6 +1,8 @@
 //! Who can take a seat. A page or a file chooses from this list by name, and can add nothing to it.
 
-use bot_arbiter_core::internal::excerpt;
+use std::time::Duration;
+
+use bot_arbiter_core::internal::{Limit, excerpt, numbered};
 use bot_arbiter_core::{Entrant, Error, Host, Limits, TimeControl};
 
 use crate::bundled;
@@ -25,34 +27,43 @@ pub(super) struct Choice {
     pub(super) id: String,
     pub(super) label: String,
     pub(super) engine: Option<Entrant>,
+    /// Its limits, to which each game adds a clock.
+    limits: Vec<Limit>,
 }
 
 impl Roster {
     pub(crate) fn new(host: &Host) -> Result<Self, Error> {
-        let mut choices = vec![Choice { id: HUMAN.into(), label: "Person".into(), engine: None }];
-        let mut limits = Limits::default();
-        limits.time.move_time = None;
+        let limits = vec![Limit::MoveTime(None), Limit::Margin(Duration::ZERO)];
+        let mut choices =
+            vec![Choice { id: HUMAN.into(), label: "Person".into(), engine: None, limits }];
         for (id, label, run) in BUNDLED {
-            let engine = Some(bundled::entrant(run, limits.clone(), host)?);
-            choices.push(Choice { id: id.into(), label: label.into(), engine });
+            let (engine, limits) = (
+                Some(bundled::entrant(run, Limits::default(), host)?),
+                vec![Limit::MoveTime(None)],
+            );
+            choices.push(Choice { id: id.into(), label: label.into(), engine, limits });
         }
         Ok(Self { choices })
     }
 
-    /// Offers an engine from the command line, and returns its id.
-    pub(crate) fn offer(&mut self, engine: Entrant) -> String {
+    /// Offers an engine from the command line, with the `limits` of its flags, and returns its id.
+    pub(crate) fn offer(&mut self, engine: Entrant, limits: &[Limit]) -> String {
         let (name, run) = (&engine.entry().name, &engine.entry().run);
         let same = self.choices.iter_mut().find(|choice| {
             choice.id == *name && choice.engine.as_ref().is_some_and(|e| e.entry().run == *run)
         });
         if let Some(choice) = same {
             // It is on offer already, but the command line's limits are the ones that count.
-            choice.engine = Some(engine);
+            (choice.engine, choice.limits) = (Some(engine), limits.into());
             return choice.id.clone();
         }
-        let mut ids = [name.clone()].into_iter().chain((2..).map(|n| format!("{name}-{n}")));
-        let id = ids.find(|id| self.find(id).is_err()).unwrap_or_default();
-        let choice = Choice { id: id.clone(), label: id.clone(), engine: Some(engine) };
+        let id = numbered(name).find(|id| self.find(id).is_err()).unwrap_or_default();
+        let choice = Choice {
+            id: id.clone(),
+            label: id.clone(),
+            engine: Some(engine),
+            limits: limits.into(),
+        };
         self.choices.insert(self.choices.len() - BUNDLED.len(), choice);
         id
     }
@@ -75,17 +86,20 @@ impl Roster {
 }
 
 impl Choice {
-    /// Its time in a game that gives its seat the clock of `given`.
-    pub(super) fn time(&self, given: TimeControl) -> TimeControl {
-        let own = self.engine.as_ref().map(|e| e.entry().limits.time).unwrap_or_default();
-        let mut time = own;
-        (time.clock, time.increment) = (given.clock, given.increment);
-        if given.clock.is_some() {
-            // As in a match, a clock lifts the limit on each move unless both were asked for.
-            time.move_time = own.move_time.filter(|_| own.clock.is_some());
-            // The moves of a saved game may have drawn on the margin that they had.
-            time.margin = own.margin.max(given.margin);
-        }
-        time
+    /// Its time in a game that gives its seat `clock`.
+    pub(super) fn time(&self, clock: &Limit) -> TimeControl {
+        Limits::resolve(false, self.limits.iter().chain([clock])).time
+    }
+}
+
+/// Who has one seat of a game.
+pub(super) struct Side {
+    pub(super) name: String,
+    pub(super) choice: Choice,
+}
+
+impl Side {
+    pub(super) fn is_person(&self) -> bool {
+        self.choice.engine.is_none()
     }
 }

@@ -11,15 +11,15 @@ use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use bot_arbiter_core::internal::excerpt;
-use bot_arbiter_core::{Error, TimeControl};
+use bot_arbiter_core::Error;
+use bot_arbiter_core::internal::{Limit, excerpt};
 use bot_arbiter_games::{Options, Seat};
 use futures_util::stream;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
-use super::board::Frame;
 use super::live::Live;
 use super::role::Role;
 use super::room::Room;
@@ -109,8 +109,8 @@ async fn setup(State(visitor): State<Visitor>) -> Json<Value> {
 async fn frame(
     State(visitor): State<Visitor>,
     Path(ply): Path<usize>,
-) -> Result<Json<Frame>, Refusal> {
-    let frame = visitor.room.game()?.state().board.frame_after(ply);
+) -> Result<Json<Box<RawValue>>, Refusal> {
+    let frame = visitor.room.game()?.state().history.frames.get(ply).cloned();
     frame
         .map(Json)
         .ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, format!("There is no move {ply}.")))
@@ -138,12 +138,11 @@ async fn begin(State(visitor): State<Visitor>, Asked(new): Asked<NewGame>) -> Re
         Some(text) => Some((key, option_value(text.trim()))),
         None => Some((key, value)),
     });
-    let mut clocks = [TimeControl::default(); 2];
-    for (clock, text) in clocks.iter_mut().zip(&new.clocks) {
-        if let Some(text) = text.as_ref().filter(|text| !text.trim().is_empty()) {
-            clock.set_clock(&excerpt(text, 100))?;
-        }
-    }
+    let [first, second] = new.clocks.each_ref().map(|text| {
+        let text = text.as_deref().filter(|text| !text.trim().is_empty()).unwrap_or("none");
+        Limit::parse("clock", &excerpt(text, 100), ".".as_ref())
+    });
+    let clocks = [first?, second?];
     let begin = move || {
         let players = new.players.each_ref().map(String::as_str);
         room.begin(&new.game, &options.collect(), None, players, clocks)
@@ -180,7 +179,7 @@ async fn pace(State(visitor): State<Visitor>, Asked(pace): Asked<Pace>) -> Reply
 #[derive(Deserialize)]
 struct Move {
     id: u64,
-    ply: u32,
+    ply: usize,
     r#move: String,
 }
 

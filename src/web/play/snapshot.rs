@@ -44,9 +44,8 @@ pub(super) fn snapshot(room: &Room, role: Role, links: &Links) -> Value {
 fn game(live: &Live, role: Role) -> Value {
     let state = live.state();
     let (board, name) = (&state.board, live.rules.name());
-    let played = board.table.moves().iter().zip(board.table.times()).zip(board.movers());
-    let moves = played.map(|((text, time), seat)| {
-        json!({ "move": text, "seat": seat as u8, "time_ms": millis(*time) })
+    let moves = state.history.moves.iter().map(|&(ref text, seat, time)| {
+json!({ "move": text, "seat": seat as u8, "time_ms": millis(time) })
     });
     let yours = Seat::BOTH.into_iter().filter(|&seat| live.plays(role, seat));
     let may_move = !state.paused && state.mover().is_some_and(|seat| live.plays(role, seat));
@@ -54,22 +53,22 @@ fn game(live: &Live, role: Role) -> Value {
         "id": live.id,
         "name": name,
         "title": title(name),
-        "options": board.table.options(),
+        "options": board.options,
         "sides": Seat::BOTH.map(|seat| side(live, &state, seat)),
         "yours": yours.map(|seat| seat as u8).collect::<Value>(),
         "to_move": state.mover().map(|seat| seat as u8),
         "paused": state.paused,
         "can_pause": state.ending.is_none() && live.may_pause(role),
         "moves": moves.collect::<Value>(),
-        "frame": board.frame(),
+        "frame": state.history.frames.last(),
         "legal": if may_move { &board.legal[..] } else { &[] },
         "ending": state.ending.as_ref().map(|end| ending(live, end)),
     })
 }
 
 fn side(live: &Live, state: &State, seat: Seat) -> Value {
-    let (side, clock) = (&live.sides[seat], state.board.table.clock(seat));
-    let on_move = state.board.mover() == Some(seat);
+    let (side, clock) = (&live.sides[seat], state.board.clocks[seat]);
+    let on_move = state.history.mover == Some(seat);
     let spent = if on_move { state.thinking.read(Instant::now()) } else { Duration::ZERO };
     json!({
         "seat": live.rules.seats()[seat],
@@ -84,7 +83,7 @@ fn side(live: &Live, state: &State, seat: Seat) -> Value {
 
 fn ending(live: &Live, ending: &Ending) -> Value {
     let explain = |fault: &Fault| {
-        let seat = Seat::BOTH.into_iter().find(|&seat| live.rules.seats()[seat] == fault.seat);
+        let seat = Seat::named(&fault.seat, live.rules.seats());
         let name = seat.map(|seat| &*live.sides[seat].name);
         let name = name.filter(|&name| name != HUMAN).unwrap_or(&fault.seat);
         format!("{}\n{}", fault.headline(name), fault.explanation())

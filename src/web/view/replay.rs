@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use bot_arbiter_core::internal::{Ply, Viewer};
 use bot_arbiter_core::{Error, Fault, Folder, Record, Table};
 use bot_arbiter_games::{Picture, Rules, Seat};
 use serde_json::{Value, json};
 
 use super::transcript::{self, Moment, Said};
 use super::words::{lines_shown, pace, shown};
-use crate::report::retrace::{Ply, Retrace};
+use crate::report::words::does_not_replay;
 
 /// How much a page tells of the engines.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +32,8 @@ pub(crate) fn of(
         let kept = (detail == Detail::Logs).then(|| folder.transcript(record, seats[seat]));
         kept.flatten().map(|text| transcript::sort(&text, seat))
     });
-    let frames = frames(record, rules, &mut said)?;
+    let frames =
+        frames(record, rules, &mut said).map_err(|error| does_not_replay(record, &error))?;
     let players = Seat::BOTH.map(|seat| {
         let engine = record.engines.get(seats[seat]);
         json!({
@@ -69,19 +71,19 @@ fn frames(
     let mut take = |seat: Seat, moment| {
         said[seat].as_mut().and_then(|moments| moments.remove(&moment)).unwrap_or_default()
     };
-    let (mut retrace, mut drawn) = (Retrace::new(record, rules)?, None);
-    let mut start = position(retrace.table(), &mut drawn);
+    let (mut playback, mut drawn) = (record.playback(rules)?.with_touches(), None);
+    let mut start = position(&playback.table, &mut drawn);
     let greetings = Seat::BOTH.into_iter().flat_map(|seat| take(seat, Moment::StartUp).lines);
     start["lines"] = json!(greetings.collect::<Vec<_>>());
     let mut frames = vec![start];
-    while let Some(Ply { seat, text, touches, time, .. }) = retrace.next().transpose()? {
-        let table = retrace.table();
+    while let Some(Ply { seat, text, time, .. }) = playback.next().transpose()? {
+        let table = &playback.table;
         let Said { lines, score, depth } = take(seat, Moment::Turn(table.moves().len() - 1));
         let mut frame = position(table, &mut drawn);
         frame["move"] = json!({
             "seat": seat as u8,
             "text": shown(&text),
-            "touches": touches,
+            "touches": table.view(Viewer::Spectator).touched(),
             "time_us": time.map(|time| time.as_micros() as u64),
             "score": score,
             "depth": depth,
@@ -95,9 +97,10 @@ fn frames(
 /// The clocks and the board. Where it can be, that is only the cells that differ from `drawn`.
 fn position(table: &Table, drawn: &mut Option<Picture>) -> Value {
     let left = Seat::BOTH.map(|seat| table.clock(seat).remaining().map(|t| t.as_micros() as u64));
-    let picture = table.position().picture();
+    let view = table.view(Viewer::Spectator);
+    let picture = view.picture();
     let frame = match (&picture, &*drawn) {
-        (None, _) => json!({"clocks_us": left, "state": table.position().state()}),
+        (None, _) => json!({"clocks_us": left, "state": view.state()}),
         (Some(new), Some(old))
             if (new.shape, new.cells.len(), &new.edges, &new.labels)
                 == (old.shape, old.cells.len(), &old.edges, &old.labels) =>

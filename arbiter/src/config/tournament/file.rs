@@ -10,21 +10,22 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 use super::{ListedEngine, Tournament};
 use crate::config::duration::parse_duration;
-use crate::error::{Error, refuse};
-
+use crate::config::limit::Limit;
 use crate::config::limits::Limits;
 use crate::config::openings::{Openings, read_state};
-use crate::text::check_name;
-
 use crate::config::settings::{Format, OnFault, Settings};
-use crate::text::{CommandText, TomlFile};
+use crate::error::{Error, refuse};
+use crate::monitor::Monitor;
+use crate::text::{CommandText, TomlFile, check_name};
 
 /// A value that is checked later, and so keeps its place in the file.
 type Key<T = Value> = Option<Spanned<T>>;
 
+/// Every key but the limits, which [`take_limits`] has removed, here and from each [`Engine`].
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
@@ -45,17 +46,8 @@ struct File {
     openings: Key<PathBuf>,
     move_limit: Key<u32>,
     withhold: Key,
-    move_time: Key,
-    clock: Key,
-    margin: Key,
-    startup: Key,
     build_time: Key<String>,
     sandbox: Option<bool>,
-    memory: Key,
-    cores: Key,
-    read: Key,
-    subprocesses: Key,
-    build_network: Key,
     jobs: Option<NonZero<u16>>,
     #[serde(default)]
     reuse: bool,
@@ -80,54 +72,57 @@ struct Engine {
     run: CommandText,
     #[serde(default)]
     staff: bool,
-    move_time: Key,
-    clock: Key,
-    margin: Key,
-    startup: Key,
-    memory: Key,
-    cores: Key,
-    read: Key,
-    subprocesses: Key,
-    build_network: Key,
-}
-
-/// The keys of `table` that are limits, in the order of [`Limits::KEYS`].
-macro_rules! limit_keys {
-    ($table:expr) => {{
-        let table = $table;
-        [&table.clock, &table.move_time, &table.margin, &table.startup, &table.memory, &table.cores]
-            .into_iter()
-            .chain([&table.read, &table.subprocesses, &table.build_network])
-    }};
 }
 
 impl Tournament {
     /// Reads the file at `path`. `find_rules` finds the game that it names, from the file's folder.
     pub(crate) fn from_file(
         path: &Path,
+        monitor: &dyn Monitor,
         find_rules: impl FnOnce(&str, &Path) -> Result<Arc<dyn Rules>, Error>,
     ) -> Result<Self, Error> {
-        let text = TomlFile::read(path, &path.display().to_string())?;
-        let file: File = text.parse()?;
+        let text = TomlFile::read(path, &path.display().to_string(), monitor)?;
         let dir = path.parent().filter(|dir| *dir != Path::new("")).unwrap_or(Path::new("."));
-        let reader = Reader { text: &text, file: &file, dir };
+        let mut table = text.table()?;
+        let shared = take_limits(&text, table.get_mut(), dir)?;
+        let mut own = Vec::new();
+        if let Some(DeValue::Array(engines)) =
+            table.get_mut().get_mut("engine").map(Spanned::get_mut)
+        {
+            for engine in engines.iter_mut() {
+                own.push(match engine.get_mut() {
+                    DeValue::Table(engine) => take_limits(&text, engine, dir)?,
+                    _ => Vec::new(),
+                });
+            }
+        }
+        let file: File = text.convert(table, &Limit::keys())?;
+        let reader = Reader { text: &text, file: &file, dir, monitor };
+        let limits =
+            |own: &[Limit]| Limits::resolve(file.sandbox.unwrap_or(true), shared.iter().chain(own));
+        let listed = |(engine, own): (&Engine, &Vec<Limit>)| {
+            let name = reader.key(&engine.name, |name| check_name(name).map(|()| name.clone()))?;
+            Ok(ListedEngine {
+                name,
+                run: engine.run.line(),
+                limits: limits(own),
+                staff: engine.staff,
+            })
+        };
         let rules = text.check(&file.game, |game| find_rules(game, dir))?;
-        let openings = reader.key(&file.openings, |name| Openings::read(&dir.join(name)))?;
+        let openings =
+            reader.key(&file.openings, |name| Openings::read_with(&dir.join(name), monitor))?;
         Ok(Self {
             settings: reader.settings(&*rules)?,
             rules,
             openings: openings.unwrap_or_default(),
-            listed: file
-                .engine
-                .iter()
-                .map(|engine| reader.listed_engine(engine))
-                .collect::<Result<_, _>>()?,
+            listed: file.engine.iter().zip(&own).map(listed).collect::<Result<_, Error>>()?,
             submissions: reader
                 .key(&file.submissions, |name| match dir.join(name) {
                     path if path.exists() => Ok(path),
                     path => refuse!("there is no folder or zip {}", path.display()),
                 })?
-                .zip(Some(reader.limits(None)?)),
+                .zip(Some(limits(&[]))),
             dir: dir.into(),
             seed: file.seed,
             jobs: file.jobs.map(Into::into),
@@ -147,6 +142,7 @@ struct Reader<'a> {
     text: &'a TomlFile,
     file: &'a File,
     dir: &'a Path,
+    monitor: &'a dyn Monitor,
 }
 
 impl Reader<'_> {
@@ -185,7 +181,7 @@ impl Reader<'_> {
         let all = &mut settings;
         all.start = self.key(&file.start, |start| {
             let text = start.as_str().map_or_else(|| start.to_string(), Into::into);
-            read_state(rules, &text, self.dir)
+            read_state(rules, &text, self.dir, self.monitor)
         })?;
         all.options = self.options(rules, all.start.as_ref())?;
         self.key(&file.sprt, |bounds| {
@@ -242,30 +238,20 @@ impl Reader<'_> {
         let blamed = blamed.map(|count| &given[count - 1]).or(self.file.start.as_ref());
         Err(self.text.at(blamed.map_or(0, |value| value.span().start), error.into()))
     }
+}
 
-    /// The limits on all engines, with those of one `engine` in their place.
-    fn limits(&self, engine: Option<&Engine>) -> Result<Limits, Error> {
-        let mut limits =
-            if self.file.sandbox.unwrap_or(true) { Limits::sandboxed() } else { Limits::default() };
-        let mut own = engine.into_iter().flat_map(|engine| limit_keys!(engine));
-        for (name, shared) in Limits::KEYS.iter().zip(limit_keys!(self.file)) {
-            for key in [shared].into_iter().chain(own.next()) {
-                let mut set =
-                    |text: &String| limits.set(name, text, self.dir).map_err(|e| e.about(name));
-                self.key(key, |value| match value {
-                    Value::Array(_) if *name != "read" => refuse!("{name} takes one value"),
-                    _ => texts(value).iter().try_for_each(&mut set),
-                })?;
-            }
-        }
-        Ok(limits)
+/// Removes the limits from `table`, which is the file's own or one engine's, and reads them.
+fn take_limits(text: &TomlFile, table: &mut DeTable<'_>, dir: &Path) -> Result<Vec<Limit>, Error> {
+    let mut limits = Vec::new();
+    for key in Limit::keys() {
+        let Some(value) = table.remove(key) else { continue };
+        let parse = |text: &String| Limit::parse(key, text, dir).map_err(|error| error.about(key));
+        limits.extend(text.check(&text.convert(value, &[])?, |value| match value {
+            Value::Array(_) if key != "read" => refuse!("{key} takes one value"),
+            _ => texts(value).iter().map(parse).collect::<Result<Vec<_>, _>>(),
+        })?);
     }
-
-    fn listed_engine(&self, engine: &Engine) -> Result<ListedEngine, Error> {
-        let limits = self.limits(Some(engine))?;
-        let name = self.key(&engine.name, |name| check_name(name).map(|()| name.clone()))?;
-        Ok(ListedEngine { name, run: engine.run.line(), limits, staff: engine.staff })
-    }
+    Ok(limits)
 }
 
 /// A value as the command line would give it, or each of an array of them.

@@ -6,6 +6,7 @@ use super::file;
 use crate::entrant::language::Language;
 use crate::error::{Error, refuse};
 use crate::process::{Program, is_executable, on_path, os};
+use crate::text::lookalike_advice;
 
 const SHELL_OPERATORS: [&str; 9] = ["|", "||", "&&", "&", "<", ">", ">>", "2>", "2>&1"];
 
@@ -79,7 +80,10 @@ fn find_program(words: &[String], dir: &Path) -> Result<PathBuf, Error> {
     if let Some(path) = on_path(word).or_else(|| local.find(|path| path.exists())) {
         return Ok(path);
     }
-    if word.split_once('=').is_some_and(|(name, _)| !name.contains('/')) {
+    let advice = lookalike_advice(&words.join(" "));
+    if !advice.is_empty() {
+        refuse!("there is no program or file {word}.{advice}");
+    } else if word.split_once('=').is_some_and(|(name, _)| !name.contains('/')) {
         let line = words.join(" ");
         refuse!("commands are run without a shell. To set a variable, write: env {line}");
     } else if word.contains(is_separator) || Language::of_file(word.as_ref()).is_some() {

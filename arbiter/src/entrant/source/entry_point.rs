@@ -10,6 +10,8 @@ use super::toolchain::{compile, compiled_language, has_main, is_test, possible_p
 use super::tree::{Tree, stem};
 use crate::entrant::language::{C, CPP, GO, JAVASCRIPT, Language, RUST};
 use crate::error::{Error, refuse};
+use crate::monitor::Monitor;
+use crate::text::read_text;
 
 const MAKEFILES: [&str; 3] = ["Makefile", "makefile", "GNUmakefile"];
 /// What people call the file that their program begins in.
@@ -17,7 +19,7 @@ const USUAL_NAMES: [&str; 9] =
     ["main", "bot", "engine", "player", "agent", "mybot", "index", "__main__", "run"];
 const FILES_LISTED: usize = 12;
 
-pub(super) fn guess(tree: &Tree) -> Result<Recipe, Error> {
+pub(super) fn guess(tree: &Tree, monitor: &dyn Monitor) -> Result<Recipe, Error> {
     let recipe = |build: &[&str], run, language| Recipe {
         build: vec![words(build.iter().copied())],
         run,
@@ -38,15 +40,14 @@ pub(super) fn guess(tree: &Tree) -> Result<Recipe, Error> {
         // The sources have changed, whatever the Makefile knows of its prerequisites.
         Ok(recipe(&["make", "-B"], Launch::Product(PathBuf::new()), language))
     } else if tree.has("package.json") {
-        from_package(tree)
+        from_package(tree, &read_text(&tree.root.join("package.json"), monitor)?)
     } else {
         from_files(tree)
     }
 }
 
-fn from_package(tree: &Tree) -> Result<Recipe, Error> {
-    let text = tree.text(Path::new("package.json"));
-    let package: Value = match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
+fn from_package(tree: &Tree, text: &str) -> Result<Recipe, Error> {
+    let package: Value = match serde_json::from_str(text) {
         Ok(package) => package,
         Err(error) => refuse!("package.json is not valid JSON: {error}"),
     };

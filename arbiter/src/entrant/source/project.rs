@@ -23,8 +23,11 @@ pub(super) fn from_folder(
     let root =
         dunce::canonicalize(path).map_err(|e| Error::User(format!("cannot open it: {e}")))?;
     let tree = Tree::read(&root)?;
-    let mut recipe =
-        if tree.has(ENGINE_TOML) { Recipe::read(&root)? } else { entry_point::guess(&tree)? };
+    let mut recipe = if tree.has(ENGINE_TOML) {
+        Recipe::read(&root, &*host.monitor)?
+    } else {
+        entry_point::guess(&tree, &*host.monitor)?
+    };
     let commonest = language::ALL.into_iter().max_by_key(|l| tree.written_in(l).count());
     recipe.language = recipe.language.or(commonest.filter(|l| tree.written_in(l).count() > 0));
     let name = root.file_name().unwrap_or_default().to_string_lossy().into_owned();

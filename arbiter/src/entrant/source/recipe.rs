@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::command_line;
 use crate::entrant::language::Language;
 use crate::error::Error;
+use crate::monitor::Monitor;
 use crate::text::{CommandText, TomlFile};
 
 pub(super) const ENGINE_TOML: &str = "engine.toml";
@@ -36,9 +37,9 @@ struct EngineToml {
 
 impl Recipe {
     /// Reads the `engine.toml` in `folder`.
-    pub(super) fn read(folder: &Path) -> Result<Self, Error> {
-        let file = TomlFile::read(&folder.join(ENGINE_TOML), ENGINE_TOML)?;
-        let EngineToml { build, run } = file.parse()?;
+    pub(super) fn read(folder: &Path, monitor: &dyn Monitor) -> Result<Self, Error> {
+        let file = TomlFile::read(&folder.join(ENGINE_TOML), ENGINE_TOML, monitor)?;
+        let EngineToml { build, run } = file.convert(file.table()?, &[])?;
         let split = |command: &toml::Spanned<CommandText>| {
             let line = command.get_ref().line();
             if !line.is_empty() && folder.join(&line).is_file() {

@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::event::Event;
+use super::table::Table;
 use crate::error::Error;
 use crate::process::{Host, Program};
 use crate::text::Inert;
@@ -70,7 +71,7 @@ impl Observers {
 
     /// These observers, watching game `number`.
     pub fn of_game(&self, number: u64) -> Audience<'_> {
-        Audience { observers: Some(self), number }
+        Audience { observers: Some(self), number, follower: None }
     }
 
     fn each(&self, mut call: impl FnMut(&mut dyn Guarded) -> Result<(), Lapse>) {
@@ -100,11 +101,25 @@ impl Drop for Observers {
 pub struct Audience<'a> {
     observers: Option<&'a Observers>,
     number: u64,
+    follower: Option<&'a Follower<'a>>,
 }
 
-impl Audience<'_> {
+/// Hears each event on the referee's own thread, with the table as the event has left it.
+type Follower<'a> = dyn Fn(&Event, &Table) + Sync + 'a;
+
+impl<'a> Audience<'a> {
+    /// The same audience, and a `follower` that the game waits for however long it takes.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_follower(self, follower: &'a Follower<'a>) -> Self {
+        Self { follower: Some(follower), ..self }
+    }
+
     /// Delivers an event, which is only built if somebody is watching.
-    pub(crate) fn tell(&self, event: impl Fn() -> Event) {
+    pub(crate) fn tell(&self, table: &Table, event: impl Fn() -> Event) {
+        if let Some(follower) = self.follower {
+            follower(&event(), table);
+        }
         if let Some(observers) = self.observers {
             observers.each(|observer| observer.deliver(self.number, event()));
         }

@@ -12,7 +12,6 @@ use super::JOURNAL;
 use crate::error::{Error, refuse};
 use crate::process::os;
 use crate::record::Record;
-
 use crate::record::versioned::{self, damaged};
 
 /// Many times the longest game that the move limit allows.

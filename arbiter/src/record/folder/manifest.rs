@@ -10,7 +10,7 @@ use crate::config::{Entry, Settings};
 use crate::error::{Error, refuse};
 use crate::record::versioned::{self, FORMAT, damaged};
 use crate::schedule::ScheduleState;
-use crate::text::text_file;
+use crate::text::replace_file;
 
 /// What a run is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,6 +86,6 @@ impl Manifest {
         let json = serde_json::to_string_pretty(self).map_err(io::Error::from);
         let json =
             json.map_err(|error| Error::host(format!("write {}", path.display()), &error))?;
-        text_file::replace(path, &(json + "\n"))
+        replace_file(path, &(json + "\n"))
     }
 }

@@ -8,10 +8,10 @@ use std::thread;
 use bot_arbiter_games::Seat;
 
 use crate::config::{Limits, ListedEngine, Tournament};
-use crate::engine::{EnginePlayer, Trial};
+use crate::engine::{SeatedPlayer, Trial};
 use crate::entrant::{Bundled, Entrant, Submission};
 use crate::error::Error;
-use crate::game::{Failure, Player};
+use crate::game::Failure;
 use crate::process::Host;
 
 /// The moves of the game that a submission is tried in, after any opening.
@@ -79,8 +79,7 @@ impl Tournament {
                 let mut entrant =
                     Entrant::find_among(run, &self.dir, bundled, limits.clone(), host)?;
                 name.iter().try_for_each(|name| entrant.rename(name))?;
-                entrant.entry.staff = *staff;
-                entrant
+                entrant.with_staff(*staff)
             }
             Candidate::HandedIn { submission, run, limits } => {
                 let copy = submission.copy.clone().map_err(Error::User)?;
@@ -89,8 +88,7 @@ impl Tournament {
             }
         };
         let table = self.empty_plan().starts(0).table(1, [entrant.entry.limits.time; 2])?;
-        let mut player = EnginePlayer::new(&entrant, host);
-        player.prepare(0, &self.settings.withhold);
+        let mut player = SeatedPlayer::new(&entrant, host, 0, &self.settings.withhold);
         if entrant.entry.submission {
             let last = table.ply() + TRIAL_MOVES;
             let trial = match Trial::play(&mut player, table.with_move_limit(last), Seat::First) {
@@ -101,7 +99,7 @@ impl Tournament {
             let fault = trial.failure.transpose().map_err(Error::User)?;
             entrant.entry.warning = fault.map(|fault| fault.headline("it"));
         } else if let Err(Failure::Abort(error @ (Error::User(_) | Error::Interrupted))) =
-            player.start(&table, Seat::First)
+            player.player().start(&table, Seat::First)
         {
             return Err(error);
         }

@@ -17,7 +17,9 @@ use crate::rules::find_rules;
 impl Tournament {
     /// Reads a tournament file. The `host` runs its rules program, if it has one.
     pub fn read(path: &Path, host: &Host) -> Result<Self, Error> {
-        Self::from_file(path, |game, dir| find_rules(game, dir, || Ok(host.clone())))
+        Self::from_file(path, &*host.monitor, |game, dir| {
+            find_rules(game, dir, || Ok(host.clone()))
+        })
     }
 
     fn empty_plan(&self) -> Plan {

@@ -11,7 +11,7 @@ use bot_arbiter_protocol::Part;
 
 pub use self::report::{CheckItem, CheckReport, Finding};
 use crate::config::{TimeControl, micros, show_duration};
-use crate::engine::{EnginePlayer, Trial};
+use crate::engine::{EnginePlayer, SeatedPlayer, Trial};
 use crate::entrant::Entrant;
 use crate::error::Error;
 use crate::game::{Fault, Table};
@@ -115,7 +115,7 @@ impl Checker<'_> {
     }
 
     fn starts(&mut self) -> Result<bool, Error> {
-        match self.player().launch() {
+        match self.player().engine().map_or(Ok(()), EnginePlayer::launch) {
             Ok(()) => Ok(self.pass(&self.entrant.source.derived.clone().unwrap_or_default())),
             Err(Error::User(why)) => Ok(self.fail(&why, None)),
             Err(other) => Err(other),
@@ -140,7 +140,7 @@ impl Checker<'_> {
         for case in &cases {
             let rules = Arc::clone(&self.check.rules);
             let mut table = Table::new(rules, case.start.fork(), [self.time(); 2]);
-            case.moves.iter().try_for_each(|text| table.force(text))?;
+            table.force_all(&case.moves)?;
             let limit = table.ply() + 4;
             let trial = self.trial(&mut self.player(), table.with_move_limit(limit), case.seat)?;
             if trial.failure.is_some() {
@@ -157,7 +157,9 @@ impl Checker<'_> {
 
     fn ignores_novelties(&mut self) -> Result<bool, Error> {
         let table = self.table(self.time())?.with_move_limit(4);
-        let trial = self.trial(&mut self.player().with_novelties(), table, Seat::First)?;
+        let mut player = self.player();
+        player.engine().into_iter().for_each(|engine| engine.novelties = true);
+        let trial = self.trial(&mut player, table, Seat::First)?;
         let context = "Each request had an extra field, and followed a message of the type \
                        \"novelty\". Look at every message's type, and skip those that you do not know.";
         Ok(self.judge(trial, "", context))
@@ -183,18 +185,18 @@ impl Checker<'_> {
         let mut player = self.player();
         let trial =
             self.trial(&mut player, self.table(self.time())?.with_move_limit(2), Seat::First)?;
-        if trial.failure.is_some() {
+        let Some(engine) = player.engine().filter(|_| trial.failure.is_none()) else {
             return Ok(self.judge(trial, "", ""));
-        }
+        };
         let known = self.entrant.source.language.and_then(|l| Some((l.name, l.fixes.as_ref()?)));
         let fix = match known {
             Some((language, fixes)) => format!("In {language}, {}.", fixes.end_of_input),
             None => "Leave the loop when reading gives no more lines.".into(),
         };
-        Ok(match player.await_exit(EXIT_PATIENCE)? {
+        Ok(match engine.await_exit(EXIT_PATIENCE)? {
             Some(Exit::Code(0)) => self.pass(""),
             Some(exit) => {
-                let stderr = player.log().map(|log| log.stderr_tail()).unwrap_or_default();
+                let stderr = engine.log().map(|log| log.stderr_tail()).unwrap_or_default();
                 let stderr: String = stderr.lines().flat_map(|line| ["| ", line, "\n"]).collect();
                 let what = "it failed after the game, at the end message or the end of its input";
                 self.fail(&format!("{what} ({exit})\n{stderr}Do not answer end. {fix}"), None)
@@ -218,15 +220,13 @@ impl Checker<'_> {
         Ok(Table::new(Arc::clone(rules), rules.start(options, SEED)?, [time; 2]))
     }
 
-    fn player(&self) -> EnginePlayer {
-        let mut player = EnginePlayer::new(&self.entrant, &self.host);
-        player.prepare(SEED, &self.check.withhold);
-        player
+    fn player(&self) -> SeatedPlayer {
+        SeatedPlayer::new(&self.entrant, &self.host, SEED, &self.check.withhold)
     }
 
     fn trial(
         &mut self,
-        player: &mut EnginePlayer,
+        player: &mut SeatedPlayer,
         table: Table,
         seat: Seat,
     ) -> Result<Trial, Error> {

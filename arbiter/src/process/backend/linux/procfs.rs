@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use crate::process::backend::reading::{Scheduling};
+use crate::process::backend::reading::Scheduling;
 
 /// The first page of a file in `/proc`, which is empty if its process has gone.
 fn page(path: impl AsRef<Path>) -> String {
