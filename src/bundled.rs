@@ -5,7 +5,7 @@ use std::path::Path;
 use bot_arbiter_core::internal::{Bundle, Bundled, Source};
 use bot_arbiter_core::{Entrant, Error, Host, Limits, Program};
 use bot_arbiter_engines::Builtin;
-use bot_arbiter_engines::internal::BridgeWords;
+use bot_arbiter_engines::internal::BridgeCommand;
 
 use crate::os::this_executable;
 
@@ -28,7 +28,7 @@ fn builtin(words: &[String]) -> Option<Result<Bundle, String>> {
 }
 
 fn bridge(words: &[String]) -> Option<Result<Bundle, String>> {
-    Some(BridgeWords::sort(words)?.map(|BridgeWords { bridge, version, command, .. }| {
+    Some(BridgeCommand::parse(words)?.map(|BridgeCommand { bridge, version, command, .. }| {
         Bundle::bridge(Source::versioned(program(&bridge), &bridge[0], &version), command)
     }))
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use bot_arbiter_core::internal::{View, Viewer};
 use bot_arbiter_core::{Action, Answer, Error, Failure, Inert, Interrupt, Player, Table};
-use bot_arbiter_games::internal::course_cell;
+use bot_arbiter_games::internal::parse_coordinates;
 use bot_arbiter_games::{Cell, IllegalMove, Seat};
 use bot_arbiter_protocol::internal::{LineBuffer, LineTooLong};
 
@@ -133,5 +133,5 @@ impl Player for Human {
 
 /// The name of the cell that `(2 5)` stands for, if it has one.
 fn cell_at(text: &str) -> Option<String> {
-    course_cell(text).map(|cell| cell.to_string()).filter(|name| name.parse::<Cell>().is_ok())
+    parse_coordinates(text).map(|cell| cell.to_string()).filter(|name| name.parse::<Cell>().is_ok())
 }

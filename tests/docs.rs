@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use bot_arbiter_games::{Outcome, Status};
-use bot_arbiter_protocol::internal::Heard;
+use bot_arbiter_protocol::internal::EngineLine;
 use bot_arbiter_protocol::{Reply, Request};
 use serde_json::{Value, json};
 
@@ -32,10 +32,10 @@ fn through_the_wire_types(line: &str) -> Value {
     match Request::parse(line).unwrap_or_else(|error| panic!("{line}: {error}")) {
         Request::Unknown => {
             let reply = serde_json::from_str(line).unwrap_or_else(|e| panic!("{line}: {e}"));
-            let heard = Heard::from_line(line.as_bytes());
+            let heard = EngineLine::from_line(line.as_bytes());
             match &reply {
-                Reply::Info(_) => assert_eq!(heard, Heard::Aside, "{line}"),
-                _ => assert_eq!(heard, Heard::Reply(reply.clone()), "{line}"),
+                Reply::Info(_) => assert_eq!(heard, EngineLine::OtherMessage, "{line}"),
+                _ => assert_eq!(heard, EngineLine::Reply(reply.clone()), "{line}"),
             }
             json!(reply)
         }

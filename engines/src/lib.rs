@@ -42,7 +42,7 @@ pub use builtin::Builtin;
 /// change or go in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bridge::BridgeWords;
+    pub use crate::bridge::BridgeCommand;
     pub use crate::builtin::EngineCommand;
     pub use crate::starters::{GAME_STARTER, Starter};
 }

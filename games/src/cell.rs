@@ -91,7 +91,7 @@ impl FromStr for Cell {
 }
 
 /// Reads a cell as the Hex course CISC280 writes it: `(2 5)`, or `(2, 5)`.
-pub fn course_cell(text: &str) -> Option<Cell> {
+pub fn parse_coordinates(text: &str) -> Option<Cell> {
     let (x, y) = text.strip_prefix('(')?.strip_suffix(')')?.trim().split_once([' ', ','])?;
     Some(Cell::new(x.parse().ok()?, y.trim_start_matches([' ', ',']).trim().parse().ok()?))
 }

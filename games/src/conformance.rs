@@ -139,7 +139,7 @@ fn check_reload(rules: &dyn Rules, position: &dyn Position) -> Result<(), String
 fn check_junk(position: &dyn Position) -> Result<(), String> {
     let mut copy = position.fork();
     for text in JUNK {
-        match copy.probe(text) {
+        match copy.play_strict(text) {
             Err(RulesError::Illegal(why)) if !why.0.is_empty() => {}
             Err(RulesError::Failed(how)) => {
                 return Err(format!("at {}, which must be refused, {how}", quoted(text)));

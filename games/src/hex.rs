@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::cell::course_cell;
+use crate::cell::parse_coordinates;
 use crate::input::bad_option;
 use crate::state::{ToMove, invalid, read_rows, write_rows};
 use crate::{
@@ -283,7 +283,7 @@ impl Game for Hex {
                 None => Err(IllegalMove("the option swap is off in this game".into())),
             };
         }
-        let Some(cell) = text.parse().ok().or_else(|| course_cell(text)) else {
+        let Some(cell) = text.parse().ok().or_else(|| parse_coordinates(text)) else {
             return Err(IllegalMove("a move is a cell, such as b2".into()));
         };
         match self.stone(cell.within(self.size)?) {

@@ -79,6 +79,6 @@ pub use seat::{Outcome, Seat, Status};
 pub mod internal {
     pub use cozy_chess;
 
-    pub use crate::cell::course_cell;
+    pub use crate::cell::parse_coordinates;
     pub use crate::chess::moves::attacks;
 }

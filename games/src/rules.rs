@@ -46,7 +46,7 @@ pub trait Position: Send {
     /// Like [`play`](Self::play), but reports a failure of the rules on an unlisted move, for their
     /// author. `play` refuses such a move, so that no engine can void a game with one.
     #[doc(hidden)]
-    fn probe(&mut self, text: &str) -> Result<String, RulesError> {
+    fn play_strict(&mut self, text: &str) -> Result<String, RulesError> {
         self.play(text)
     }
 

@@ -33,9 +33,9 @@
 
 mod by_seat;
 mod engine;
+mod engine_line;
 mod fast_path;
 mod framing;
-mod heard;
 mod reply;
 mod request;
 #[cfg(test)]
@@ -54,6 +54,6 @@ pub const VERSION: u32 = 1;
 /// change or go in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::engine_line::{EngineLine, FieldError};
     pub use crate::framing::{LineBuffer, LineTooLong, write_line};
-    pub use crate::heard::{Flaw, Heard};
 }

@@ -7,7 +7,7 @@ use bot_arbiter_core::{Audience, EnginePlayer, Entrant, Limits, Table, referee};
 use bot_arbiter_engines::Builtin;
 use bot_arbiter_engines::internal::EngineCommand;
 use bot_arbiter_games::{Options, find};
-use bot_arbiter_protocol::internal::Heard;
+use bot_arbiter_protocol::internal::EngineLine;
 use clap::Parser;
 use serde_json::json;
 
@@ -25,7 +25,7 @@ fn serve(engine: &Builtin, input: &[u8]) {
     let mut output = Vec::new();
     engine.serve(input, &mut output).unwrap();
     for line in output.split_inclusive(|&byte| byte == b'\n') {
-        assert!(matches!(Heard::from_line(line), Heard::Reply(_) | Heard::Aside));
+        assert!(matches!(EngineLine::from_line(line), EngineLine::Reply(_) | EngineLine::OtherMessage));
     }
 }
 

@@ -1,7 +1,7 @@
 //! The lines that pass between the arbiter and an engine.
 
 use bot_arbiter_core::Inert;
-use bot_arbiter_protocol::internal::{Heard, LineBuffer, write_line};
+use bot_arbiter_protocol::internal::{EngineLine, LineBuffer, write_line};
 use bot_arbiter_protocol::{Choice, Engine, Ready, Reply, Reporter, Request, Start, Turn, serve};
 
 use crate::mistake::Mistake;
@@ -30,13 +30,13 @@ pub fn replies(bytes: &[u8]) {
 }
 
 fn reply(line: &[u8]) {
-    let heard = Heard::from_line(line);
+    let heard = EngineLine::from_line(line);
     // The space keeps the line off the fast path.
-    assert_eq!(heard, Heard::from_line(&[line, b" "].concat()), "the fast path is not serde's");
-    if let Heard::Reply(reply) = &heard {
+    assert_eq!(heard, EngineLine::from_line(&[line, b" "].concat()), "the fast path is not serde's");
+    if let EngineLine::Reply(reply) = &heard {
         let mut written = Vec::new();
         write_line(&mut written, reply);
-        assert_eq!(Heard::from_line(written.trim_ascii_end()), heard);
+        assert_eq!(EngineLine::from_line(written.trim_ascii_end()), heard);
         assert_eq!(Mistake::in_unfinished(line), Some(Mistake::NoNewline));
     } else {
         Mistake::in_line(line, &heard, &|text| text == "a1");

@@ -7,7 +7,7 @@ use bot_arbiter_core::internal::{
 };
 use bot_arbiter_core::{Destination, Entrant, Limits, Openings, Plan, Run, Settings};
 use bot_arbiter_engines::Builtin;
-use bot_arbiter_engines::internal::BridgeWords;
+use bot_arbiter_engines::internal::BridgeCommand;
 use bot_arbiter_games::{Cell, find};
 use clap::Parser;
 
@@ -50,7 +50,7 @@ pub fn flags(bytes: &[u8]) {
     if words.first().is_some_and(|word| word.starts_with("--")) {
         let line = ["arbiter", "hex"].map(String::from).into_iter().chain(words);
         Position::try_parse_from(line).ok().map(|found| accepted(found.game.table(&found.moves)));
-    } else if let Some(sorted) = BridgeWords::sort(&words) {
+    } else if let Some(sorted) = BridgeCommand::parse(&words) {
         assert!(accepted(sorted).is_none_or(|sorted| !sorted.command.is_empty()));
     } else if words.first().is_some_and(|word| word.len() >= 4 && word.is_ascii()) {
         accepted(Builtin::from_words(&words));

@@ -1,6 +1,6 @@
 //! The words for each mistake: what it means, then what to do, in the engine's own language.
 
-use bot_arbiter_protocol::internal::Flaw;
+use bot_arbiter_protocol::internal::FieldError;
 
 use super::mistake::Mistake;
 use super::timeout::Cause;
@@ -250,8 +250,8 @@ impl Adviser {
     }
 
     /// A fault's detail and advice for a `line` that is a reply with a flaw.
-    pub(super) fn flaw(flaw: Flaw, line: &[u8]) -> (String, Vec<String>) {
-        let Flaw { field, expected, missing, .. } = flaw;
+    pub(super) fn field_error(field_error: FieldError, line: &[u8]) -> (String, Vec<String>) {
+        let FieldError { field, expected, missing, .. } = field_error;
         let detail = match missing {
             true => format!("it has no \"{field}\""),
             false => format!("\"{field}\" must be {expected}"),

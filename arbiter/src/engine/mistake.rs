@@ -1,6 +1,6 @@
 //! Recognising a line that was meant as a reply but is not one.
 
-use bot_arbiter_protocol::internal::Heard;
+use bot_arbiter_protocol::internal::EngineLine;
 use memchr::memmem;
 
 /// A longer line is not looked into: no reply is anywhere near this long.
@@ -45,17 +45,17 @@ impl Mistake {
         )
     }
 
-    /// The mistake in a whole line that was `heard` as no reply.
+    /// The mistake in a whole line that was `parsed` as no reply.
     pub(super) fn in_line(
         line: &[u8],
-        heard: &Heard,
+        parsed: &EngineLine,
         is_legal: &dyn Fn(&str) -> bool,
     ) -> Option<Self> {
         let line = line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line).trim_ascii();
         let has = |needle: &str| memmem::find(line, needle.as_bytes()).is_some();
         if line.len() > LONGEST_ATTEMPT {
             return None;
-        } else if *heard == Heard::Aside {
+        } else if *parsed == EngineLine::OtherMessage {
             return (!has("\"info\"") && has_wrong_type(line)).then_some(Self::WrongType);
         } else if line.contains(&0) {
             return has("t\0y\0p\0e").then_some(Self::Utf16);
@@ -96,10 +96,10 @@ impl Mistake {
 
     /// The mistake in output that no newline has ended.
     pub(super) fn in_unfinished(bytes: &[u8]) -> Option<Self> {
-        match Heard::from_line(bytes) {
-            Heard::Reply(_) | Heard::Flawed(_) => Some(Self::NoNewline),
+        match EngineLine::from_line(bytes) {
+            EngineLine::Reply(_) | EngineLine::Malformed(_) => Some(Self::NoNewline),
             // A reply that was cut short is no sign of broken JSON.
-            heard => Self::in_line(bytes, &heard, &|_| false).filter(|m| *m != Self::BrokenJson),
+            parsed => Self::in_line(bytes, &parsed, &|_| false).filter(|m| *m != Self::BrokenJson),
         }
     }
 }
@@ -122,7 +122,7 @@ mod tests {
     use super::*;
 
     fn mistake(line: &[u8]) -> Option<Mistake> {
-        Mistake::in_line(line, &Heard::from_line(line), &|text| text == "a1")
+        Mistake::in_line(line, &EngineLine::from_line(line), &|text| text == "a1")
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use bot_arbiter_games::Seat;
-use bot_arbiter_protocol::internal::{Heard, write_line};
+use bot_arbiter_protocol::internal::{EngineLine, write_line};
 use bot_arbiter_protocol::{End, MAX_LINE_BYTES, Ready, Reply, Request, Start, Turn};
 
 use super::advice::Adviser;
@@ -177,19 +177,20 @@ impl Session {
         let reused = starting && self.games > 1;
         let legal = LazyCell::new(|| view.map(View::legal).unwrap_or_default());
         (self.listener.attempt, self.listener.chattered) = (None, false);
-        let received =
-            self.child.exchange(&self.request, allowance, |line| match Heard::from_line(line) {
+        let received = self.child.exchange(&self.request, allowance, |line| {
+            match EngineLine::from_line(line) {
                 // Before a reused process is ready, what it says is about the last game.
-                heard @ Heard::Reply(Reply::Ready(_) | Reply::Error { .. }) if reused => {
-                    Some(heard)
+                parsed @ EngineLine::Reply(Reply::Ready(_) | Reply::Error { .. }) if reused => {
+                    Some(parsed)
                 }
                 _ if reused => None,
-                heard => self.listener.hear(heard, line, &|text| legal.iter().any(|m| m == text)),
-            });
+                parsed => self.listener.hear(parsed, line, &|text| legal.iter().any(|m| m == text)),
+            }
+        });
         match received {
-            Ok((Heard::Reply(reply), time)) => Ok((reply, time)),
-            Ok((Heard::Flawed(flaw), _)) => {
-                let (detail, advice) = Adviser::flaw(flaw, &self.listener.reply);
+            Ok((EngineLine::Reply(reply), time)) => Ok((reply, time)),
+            Ok((EngineLine::Malformed(field_error), _)) => {
+                let (detail, advice) = Adviser::field_error(field_error, &self.listener.reply);
                 Err(self.bad_message(&detail, advice))
             }
             Ok(_) => unreachable!("only replies are accepted"),
@@ -285,8 +286,8 @@ impl Session {
     pub(super) fn add_evidence(&mut self, view: View<'_>, fault: &mut Fault) {
         if fault.reason == FaultKind::IllegalMove {
             fault.line = Some(excerpt(&self.listener.reply, QUOTE_BYTES));
-            let text = match Heard::from_line(&self.listener.reply) {
-                Heard::Reply(Reply::Move { text, .. }) => text,
+            let text = match EngineLine::from_line(&self.listener.reply) {
+                EngineLine::Reply(Reply::Move { text, .. }) => text,
                 _ => String::new(),
             };
             fault.advice = Adviser::illegal_move(&text, &fault.detail, &view.legal());
@@ -317,24 +318,24 @@ impl Listener {
     /// Passes on a reply. Any other line decides nothing, but may be worth a warning.
     fn hear(
         &mut self,
-        heard: Heard,
+        parsed: EngineLine,
         line: &[u8],
         is_legal: &dyn Fn(&str) -> bool,
-    ) -> Option<Heard> {
-        if let Heard::Reply(_) | Heard::Flawed(_) = heard {
+    ) -> Option<EngineLine> {
+        if let EngineLine::Reply(_) | EngineLine::Malformed(_) = parsed {
             self.reply.clear();
             self.reply.extend_from_slice(&line[..line.len().min(QUOTE_BYTES + 1)]);
-            return Some(heard);
+            return Some(parsed);
         }
         self.chattered = true;
         if self.attempt.is_some() || line.trim_ascii().is_empty() {
             return None;
         }
         let notes = &self.notes;
-        if let Some(mistake) = Mistake::in_line(line, &heard, is_legal) {
+        if let Some(mistake) = Mistake::in_line(line, &parsed, is_legal) {
             self.attempt = Some((mistake, excerpt(line, QUOTE_BYTES)));
             self.warn(&notes.warned_of_mistake, line, || self.adviser.mistake(mistake));
-        } else if heard == Heard::Stray {
+        } else if parsed == EngineLine::NotAMessage {
             self.warn(&notes.warned_of_print, line, || self.adviser.debug_print());
         }
         None

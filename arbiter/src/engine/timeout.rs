@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use bot_arbiter_protocol::internal::Heard;
+use bot_arbiter_protocol::internal::EngineLine;
 
 use crate::entrant::IdleCause;
 use crate::process::{Child, ReadError};
@@ -105,5 +105,5 @@ fn release(child: &mut Child, patience: Duration) -> IdleCause {
 }
 
 fn is_reply(line: &[u8]) -> Option<()> {
-    matches!(Heard::from_line(line), Heard::Reply(_)).then_some(())
+    matches!(EngineLine::from_line(line), EngineLine::Reply(_)).then_some(())
 }

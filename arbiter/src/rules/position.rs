@@ -70,7 +70,7 @@ impl Position for Remote {
     }
 
     fn play(&mut self, text: &str) -> Result<String, RulesError> {
-        match self.probe(text) {
+        match self.play_strict(text) {
             // Or else an engine could void a game by sending what the program chokes on.
             Err(RulesError::Failed(_)) if self.listed(text.trim()).is_none() => {
                 Err(refusal("it is not one of the legal moves"))
@@ -79,7 +79,7 @@ impl Position for Remote {
         }
     }
 
-    fn probe(&mut self, text: &str) -> Result<String, RulesError> {
+    fn play_strict(&mut self, text: &str) -> Result<String, RulesError> {
         let (legal, text) = (&self.answer.legal, text.trim());
         let listed = self.listed(text);
         if legal.is_empty() {

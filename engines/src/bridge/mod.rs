@@ -34,7 +34,7 @@ pub struct Bridge {
 /// What a user wrote as `uci:COMMAND` or `gtp:COMMAND`, split between bridge and program.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct BridgeWords {
+pub struct BridgeCommand {
     /// The bridge's arguments. The command is appended once its program has been found.
     pub bridge: Vec<String>,
     /// The bridge's version, which covers its options.
@@ -43,9 +43,9 @@ pub struct BridgeWords {
     pub command: Vec<String>,
 }
 
-impl BridgeWords {
+impl BridgeCommand {
     /// Splits `words`, or gives `None` if they do not name a bridge.
-    pub fn sort(words: &[String]) -> Option<Result<Self, String>> {
+    pub fn parse(words: &[String]) -> Option<Result<Self, String>> {
         let (first, rest) = words.split_first()?;
         let (name, first) = first.split_once(':').filter(|(name, _)| NAMES.contains(name))?;
         let first = Some(first).filter(|word| !word.is_empty());

@@ -10,21 +10,21 @@ const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 /// The kind of one line from an engine.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Heard {
+pub enum EngineLine {
     /// A well-formed `ready`, `move`, `resign` or `error`.
     Reply(Reply),
     /// A `ready`, `move`, `resign` or `error` with a field that is missing or of the wrong kind.
-    Flawed(Flaw),
+    Malformed(FieldError),
     /// A JSON object of any other `type`, such as `info`. It is not a reply.
-    Aside,
+    OtherMessage,
     /// A line that is not a protocol message, such as a debug print.
-    Stray,
+    NotAMessage,
 }
 
 /// What is wrong with a reply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Flaw {
+pub struct FieldError {
     /// The field at fault.
     pub field: &'static str,
     /// What the field must hold, in words.
@@ -46,7 +46,7 @@ struct Fields<'a> {
     text: Option<&'a RawValue>,
 }
 
-impl Heard {
+impl EngineLine {
     /// Classifies `line`. A byte order mark and surrounding white space are ignored.
     pub fn from_line(line: &[u8]) -> Self {
         match fast_path::read_move(line) {
@@ -58,22 +58,22 @@ impl Heard {
     fn from_any_line(line: &[u8]) -> Self {
         let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line).trim_ascii();
         if !line.starts_with(b"{") {
-            return Self::Stray;
+            return Self::NotAMessage;
         }
         let Some(fields) = str::from_utf8(line).ok().and_then(|s| serde_json::from_str(s).ok())
         else {
-            return Self::Stray;
+            return Self::NotAMessage;
         };
         match Fields::reply(&fields) {
             Ok(Some(reply)) => Self::Reply(reply),
-            Ok(None) => Self::Aside,
-            Err(flaw) => Self::Flawed(flaw),
+            Ok(None) => Self::OtherMessage,
+            Err(flaw) => Self::Malformed(flaw),
         }
     }
 }
 
 impl Fields<'_> {
-    fn reply(&self) -> Result<Option<Reply>, Flaw> {
+    fn reply(&self) -> Result<Option<Reply>, FieldError> {
         Ok(Some(match &*self.r#type {
             "move" => {
                 Reply::Move { id: self.id()?, text: required(self.r#move, "move", "a string")? }
@@ -93,7 +93,7 @@ impl Fields<'_> {
     }
 
     /// The reply's id. `1.0` is read as 1, for languages with only one kind of number.
-    fn id(&self) -> Result<u64, Flaw> {
+    fn id(&self) -> Result<u64, FieldError> {
         let whole = |raw: &RawValue| {
             let text = raw.get();
             text.strip_suffix(".0").unwrap_or(text).parse().ok()
@@ -106,8 +106,8 @@ fn required<'a, T: Deserialize<'a>>(
     raw: Option<&'a RawValue>,
     field: &'static str,
     expected: &'static str,
-) -> Result<T, Flaw> {
-    let flaw = Flaw { field, expected, missing: raw.is_none() };
+) -> Result<T, FieldError> {
+    let flaw = FieldError { field, expected, missing: raw.is_none() };
     serde_json::from_str(raw.ok_or(flaw)?.get()).map_err(|_| flaw)
 }
 
@@ -116,8 +116,8 @@ mod tests {
     use super::*;
     use crate::Part;
 
-    fn heard(line: &str) -> Heard {
-        Heard::from_line(line.as_bytes())
+    fn parse(line: &str) -> EngineLine {
+        EngineLine::from_line(line.as_bytes())
     }
 
     #[test]
@@ -129,7 +129,7 @@ mod tests {
             r#"  { "move": "\u00611", "id": 1.0, "type": "m\u006fve", "name": 3 }"#,
             &format!(r#"{{"type":"move","id":1,"move":"a1","extra":{deep}}}"#),
         ] {
-            assert_eq!(heard(line), Heard::Reply(Reply::Move { id: 1, text: "a1".into() }));
+            assert_eq!(parse(line), EngineLine::Reply(Reply::Move { id: 1, text: "a1".into() }));
         }
     }
 
@@ -145,26 +145,29 @@ mod tests {
             (r#"{"type":"error"}"#, "text", true),
             (r#"{"type":"ready","omit":"state"}"#, "omit", false),
         ] {
-            let Heard::Flawed(flaw) = heard(line) else { panic!("{line} is flawed") };
+            let EngineLine::Malformed(flaw) = parse(line) else { panic!("{line} is flawed") };
             assert_eq!((flaw.field, flaw.missing), (field, missing), "{line}");
         }
     }
 
     #[test]
     fn what_is_not_a_reply_decides_nothing() {
-        assert_eq!(heard(r#"{"type":"info","depth":"deep"}"#), Heard::Aside);
-        assert_eq!(heard(r#"{"type":"gossip"}"#), Heard::Aside);
+        assert_eq!(parse(r#"{"type":"info","depth":"deep"}"#), EngineLine::OtherMessage);
+        assert_eq!(parse(r#"{"type":"gossip"}"#), EngineLine::OtherMessage);
         let deep = "[".repeat(1_000_000);
         for line in ["", "a1", r#"["move",1,"a1"]"#, "{'type': 'ready'}", r#"{"id":1}"#, &deep] {
-            assert_eq!(heard(line), Heard::Stray);
+            assert_eq!(parse(line), EngineLine::NotAMessage);
         }
-        assert_eq!(Heard::from_line(b"{\"type\":\"ready\",\"name\":\"\xff\"}"), Heard::Stray);
+        assert_eq!(
+            EngineLine::from_line(b"{\"type\":\"ready\",\"name\":\"\xff\"}"),
+            EngineLine::NotAMessage
+        );
     }
 
     #[test]
     fn an_unknown_part_may_be_omitted() {
         let ready = Ready { name: None, omit: vec![Part::Legal, Part::Unknown] };
         let line = r#"{"type":"ready","omit":["legal","weather"]}"#;
-        assert_eq!(heard(line), Heard::Reply(Reply::Ready(ready)));
+        assert_eq!(parse(line), EngineLine::Reply(Reply::Ready(ready)));
     }
 }
