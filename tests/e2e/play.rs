@@ -191,3 +191,20 @@ fn a_rules_programs_processes_do_not_pile_up_game_after_game() {
     let alive = server.puppets("nim").len();
     assert!((1..15).contains(&alive), "{alive} are alive");
 }
+
+#[test]
+fn a_clock_from_the_page_combines_with_the_flags_as_in_a_match() {
+    for (flags, clock, move_us) in [
+        ("--clock 5m", "", json!(1_000_000)),
+        ("--move-time 9s", "5m", json!(9_000_000)),
+        ("", "5m", json!(null)),
+    ] {
+        let lab = Lab::new();
+        let (_server, links) = serve(&lab, &format!("--engine ./puppet {flags}"));
+        let game = json!({"game": "hex", "players": ["human", "puppet"], "clocks": [clock, clock]});
+        links[0].post("new", game, 200);
+        let engines = &links[0].get("save")["engines"];
+        let limits = ["x", "o"].map(|seat| &engines[seat]["limits"]["move_us"]);
+        assert_eq!(limits, [&json!(null), &move_us], "{flags}");
+    }
+}

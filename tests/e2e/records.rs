@@ -208,3 +208,20 @@ fn a_run_continues_however_its_paths_and_defaults_are_spelt() {
     let refused = lab.try_match("hex puppet builtin:random --games 3 --move-time 2s").exits(2);
     assert_has(&refused.stderr, "move_time was 30 s, and would be 2 s");
 }
+
+#[test]
+fn a_double_forfeit_needs_a_fault_at_start_up_in_each_real_seat() {
+    let lab = Lab::new();
+    let quitter = puppet(&["start:exit=1"]);
+    lab.play(&format!("hex {quitter} {quitter} --games 1"));
+    let record = lab.records().remove(0);
+    assert_eq!(record["reason"], "double_forfeit");
+    for (seats, ply) in [(["y", "z"], None), (["x", "x"], None), (["x", "o"], Some(0))] {
+        let mut record = record.clone();
+        (record["faults"][0]["seat"], record["faults"][1]["seat"]) = seats.map(Value::from).into();
+        record["faults"][0]["ply"] = json!(ply);
+        lab.write("run/games.jsonl", format!("{record}\n"));
+        assert_has(&lab.run("verify run").exits(1).stdout, "cannot all have happened");
+        lab.run("play --load run/games.jsonl --no-open").exits(2);
+    }
+}

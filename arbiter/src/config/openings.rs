@@ -175,3 +175,21 @@ pub(crate) fn check_unfinished(position: &dyn Position) -> Result<(), Error> {
         ),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_state_with_a_key_called_moves_or_start_is_read_as_that_state() {
+        let rules = bot_arbiter_games::find("hex").unwrap();
+        let read = |line: &Value| parse_line(&*rules, &line.to_string()).unwrap();
+        for state in [json!({"board": [], "moves": []}), json!({"to_move": "x", "start": {}})] {
+            assert_eq!(read(&state).start, Some(state));
+        }
+        let named = read(&json!({"name": "corner", "moves": ["a1"]}));
+        assert_eq!((named.start, named.moves), (None, vec!["a1".into()]));
+    }
+}

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::{COMMAND, file, lasting, randoms};
+use super::{COMMAND, engine, file, lasting, randoms};
 use crate::harness::{Lab, assert_has, column, repository};
 
 #[test]
@@ -129,4 +129,55 @@ fn stored_files_play_with_their_paths_relative_to_them() {
 
     let result = lab.run("tournament course/sprt.toml --json --out run").exits(0).json();
     assert_eq!((&result["games"], &result["sprt"]["elo1"]), (&json!(4), &json!(5.0)));
+}
+
+#[test]
+fn an_engines_own_limits_combine_with_the_shared_ones_as_on_the_command_line() {
+    for (shared, own, move_us, clock_us) in [
+        ("clock=60s", "clock=none", json!(1_000_000), json!(null)),
+        ("clock=60s", "move_time=9s", json!(9_000_000), json!(60_000_000)),
+        ("move_time=9s", "clock=60s", json!(9_000_000), json!(60_000_000)),
+        ("margin=9s", "clock=60s", json!(null), json!(60_000_000)),
+    ] {
+        let lab = Lab::new();
+        let [all, first] = [shared, own].map(|limit| limit.replace('=', " = '") + "'\n");
+        let keys = format!("game = 'hex'\nsandbox = false\nmove_limit = 1\n{all}");
+        lab.write("t.toml", [keys, randoms("a"), first, randoms("b")].concat());
+        lab.run(COMMAND).exits(0);
+        let flags = format!("--move-limit 1 --{} --a {own} --out line", shared.replace('_', "-"));
+        lab.run(&format!("match hex builtin:random builtin:random {flags}")).exits(0);
+        let [of_file, of_flags] = ["run/run.json", "line/run.json"]
+            .map(|name| lab.read(name).parse::<Value>().unwrap()["entrants"][0]["limits"].take());
+        assert_eq!(of_file, of_flags);
+        assert_eq!([&of_file["move_us"], &of_file["clock_us"]], [&move_us, &clock_us]);
+    }
+}
+
+#[test]
+fn a_file_that_is_not_utf_8_gets_a_warning_with_its_name_and_line() {
+    let lab = Lab::new();
+    let save =
+        |name, text: &str| lab.write(name, text.chars().map(|c| c as u8).collect::<Vec<_>>());
+    save("bot/engine.toml", &format!("# Caf\u{e9}\nrun = {}\n", json!([lab.path("puppet")])));
+    save("book", "a1\n# \u{e9}\n");
+    save("t.toml", &file("openings = 'book'", &(engine("Caf\u{e9}", "bot") + &randoms("a"))));
+    let stderr = lab.run(COMMAND).exits(0).stderr;
+    for place in ["t.toml, line 9", "book, line 2", "engine.toml, line 1"] {
+        assert_has(&stderr, &format!("{place} is not valid UTF-8"));
+    }
+}
+
+#[test]
+fn curly_quotes_and_no_break_spaces_are_named() {
+    for (keys, words) in [
+        ("format = “swiss”", "curly quotes"),
+        ("format = ’swiss’", "curly quotes"),
+        ("games\u{a0}= 2", "no-break space"),
+        ("clock = '1m\u{a0}30s'", "no-break space"),
+        ("[[engine]]\nrun = 'sh\u{a0}bot'", "no-break space"),
+    ] {
+        let lab = Lab::new();
+        lab.write("t.toml", file(keys, &randoms("ab")));
+        assert_has(&lab.run(COMMAND).stderr, words);
+    }
 }
