@@ -1,4 +1,4 @@
-//! Tells the library how to start a bundled engine or a keeper: as this same executable, run again.
+//! Tells the library how to start a bundled engine: as this same executable, run again.
 
 use std::path::Path;
 
@@ -35,10 +35,6 @@ fn bridge(words: &[String]) -> Option<Result<Bundle, String>> {
 
 fn program(words: &[impl AsRef<str>]) -> Program {
     Program::new(this_executable(), ["engine"].into_iter().chain(words.iter().map(AsRef::as_ref)))
-}
-
-pub(crate) fn keeper() -> Program {
-    Program::new(this_executable(), ["keep"])
 }
 
 /// The engine that `text` names on the command line.

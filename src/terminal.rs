@@ -6,10 +6,10 @@ use std::sync::{Arc, LazyLock};
 
 use anstyle::{AnsiColor, Style};
 use bot_arbiter_core::internal::excerpt;
-use bot_arbiter_core::{Error, Host, Inert, Monitor, Stream};
+use bot_arbiter_core::{Error, Host, Inert, Monitor, Program, Stream};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::{bundled, os, signals};
+use crate::{os, signals};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
@@ -151,5 +151,6 @@ impl Monitor for Conversation {
 
 /// The host for a command that starts engines: it speaks to this terminal and stops on a signal.
 pub(crate) fn host(conversation: Conversation) -> anyhow::Result<Host> {
-    Ok(Host::new(Arc::new(conversation), signals::interrupt()?).with_keeper(bundled::keeper()))
+    let keeper = Program::new(os::this_executable(), ["keep"]);
+    Ok(Host::new(Arc::new(conversation), signals::interrupt()?).with_keeper(keeper))
 }

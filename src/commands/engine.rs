@@ -5,6 +5,8 @@ use std::io;
 use bot_arbiter_engines::Builtin;
 use clap::Command;
 
+use crate::os;
+
 pub(super) const EXAMPLES: &str = "\
 Example:
   arbiter engine random < seat1.input.jsonl
@@ -32,8 +34,6 @@ pub(super) fn with_examples(engine: Command) -> Command {
     );
     engine.after_help(examples)
 }
-
-use crate::os;
 
 pub(super) fn run(engine: &Builtin) -> io::Result<()> {
     // A reply is one write already, so the line buffer of `Stdout` would only copy it.

@@ -43,16 +43,20 @@ fn section(title: &str, text: &str) -> Result<()> {
     Ok(print(format_args!("\n{BOLD}{title}{BOLD:#}\n{}", text.trim_end()))?)
 }
 
+fn options_section(flags: impl Iterator<Item = String>) -> Result<()> {
+    let text: String = flags.collect();
+    section("Options", if text.is_empty() { "None." } else { &text })
+}
+
 /// What a rules program tells of itself, and of its start.
 fn show_program(rules: &dyn Rules) -> Result<()> {
     let start = rules.start(&Options::new(), 0)?;
     let (name, [first, second]) = (rules.name(), rules.seats());
     print(format_args!("{BOLD}{name}{BOLD:#}\nA rules program. Seats: {first}, {second}."))?;
     let flag = |(key, default)| format!("{}\n", Inert(&format!("--set {key}={default}")));
-    let options: String = start.options().into_iter().map(flag).collect();
-    section("Options", if options.is_empty() { "None." } else { &options })?;
+    options_section(start.options().into_iter().map(flag))?;
     section("First moves", &Inert(&excerpt(start.legal().join(" "), 1000)).to_string())?;
-    section("Start", &position::board(&*start))
+    section("Start", &position::board(start.picture(), &start.state()))
 }
 
 fn show(game: &About, rules: &dyn Rules) -> Result<()> {
@@ -64,16 +68,11 @@ fn show(game: &About, rules: &dyn Rules) -> Result<()> {
         game.reasons.join(", ")
     ))?;
     section("Rules", game.rules)?;
-    let options = game.options.iter().map(|option| {
-        format!(
-            "--set {}={}  ({})\n    {}\n",
-            option.name, option.default, option.choices, option.meaning
-        )
+    let flags = game.options.iter().map(|option| {
+        let (name, default) = (option.name, option.default);
+        format!("--set {name}={default}  ({})\n    {}\n", option.choices, option.meaning)
     });
-    section(
-        "Options",
-        &if game.options.is_empty() { "None.".into() } else { options.collect::<String>() },
-    )?;
+    options_section(flags)?;
     section("Notation", game.notation)?;
     if let Some(picture) = start.picture() {
         section("Board", &picture.to_string())?;

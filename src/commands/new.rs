@@ -29,14 +29,13 @@ impl New {
         let Self { language: starter, folder } = self;
         write_folder(&folder, starter.files, starter.tools)?;
         let engine = argument(&folder);
-        print(format_args!(
+        Ok(print(format_args!(
             "Wrote a {} engine that plays at random. Make it yours in {}, in {}.\n\n\
              Next:\n  arbiter check hex {engine}\n  arbiter match hex {engine} builtin:random",
             starter.language,
             starter.function,
             show_path(&folder.join(starter.source)),
-        ))?;
-        Ok(())
+        ))?)
     }
 }
 
@@ -66,10 +65,8 @@ fn write_folder(folder: &Path, files: &[(&str, &str)], tools: &[&str]) -> Result
     for (name, text) in files {
         let path = folder.join(name);
         create(&path, text).map_err(|error| {
-            Error::User(format!(
-                "cannot write {}: {error}. Choose another folder",
-                show_path(&path)
-            ))
+            let path = show_path(&path);
+            Error::User(format!("cannot write {path}: {error}. Choose another folder"))
         })?;
     }
     for tool in tools.iter().filter(|tool| on_path(tool).is_none()) {

@@ -92,12 +92,10 @@ impl Play {
         let time = Limits::resolve(false, &limits).time;
         let mut offer = |engine: &String| match engine.as_str() {
             HUMAN => Ok(HUMAN.to_owned()),
-            _ => self
-                .limits
-                .entrant(engine, "", &[], host)
-                .map(|engine| roster.offer(engine, &limits)),
+            _ => Ok(roster.offer(self.limits.entrant(engine, "", &[], host)?, &limits)),
         };
-        let seated = self.a.iter().chain(&self.b).map(&mut offer).collect::<Result<Vec<_>, _>>()?;
+        let seated =
+            self.a.iter().chain(&self.b).map(&mut offer).collect::<Result<Vec<_>, Error>>()?;
         self.engines.iter().try_for_each(|engine| offer(engine).map(drop))?;
 
         let (seed, move_limit) = (self.seed, self.move_limit);
@@ -109,13 +107,8 @@ impl Play {
             room.load(&read_saved(file)?, None).map_err(|error| error.about(file.display()))?;
         } else if let (Some(rules), [a, b]) = (&rules, &seated[..]) {
             let start = self.start.as_ref().map(|text| arguments::state(&**rules, text));
-            room.begin(
-                rules.name(),
-                &options,
-                start.transpose()?.as_ref(),
-                [a, b],
-                [(); 2].map(|()| Limit::Clock(time.clock, time.increment)),
-            )?;
+            let clocks = [(); 2].map(|()| Limit::Clock(time.clock, time.increment));
+            room.begin(rules.name(), &options, start.transpose()?.as_ref(), [a, b], clocks)?;
         }
         Ok(room)
     }

@@ -1,8 +1,9 @@
 //! `arbiter legal` and `arbiter apply`: what the rules say of one position.
 
 use anyhow::Result;
+use bot_arbiter_core::internal::Viewer;
 use bot_arbiter_core::{Inert, Table};
-use bot_arbiter_games::{Position, Status};
+use bot_arbiter_games::{Picture, Status};
 use clap::Args;
 use serde_json::{Value, json};
 
@@ -43,15 +44,9 @@ struct PositionArguments {
     json: bool,
 }
 
-impl PositionArguments {
-    fn table(&self) -> Result<Table> {
-        Ok(self.game.table(&self.moves)?)
-    }
-}
-
 impl Legal {
     pub(super) fn run(self) -> Result<()> {
-        let table = self.position.table()?;
+        let table = self.position.game.table(&self.position.moves)?;
         if self.position.json {
             print(as_json(&table))?;
         } else if let Status::Over(_) = table.status() {
@@ -65,21 +60,21 @@ impl Legal {
 
 impl Apply {
     pub(super) fn run(self) -> Result<()> {
-        let table = self.position.table()?;
+        let table = self.position.game.table(&self.position.moves)?;
         Ok(if self.position.json { print(as_json(&table)) } else { print(describe(&table)) }?)
     }
 }
 
 /// The board, the state on a line of its own, and who moves or how the game ended.
 pub(super) fn describe(table: &Table) -> String {
-    format!("{}\n{}", board(table.position()), Inert(&status(table)))
+    let view = table.view(Viewer::Spectator);
+    format!("{}\n{}", board(view.picture(), &view.state()), Inert(&status(table)))
 }
 
 /// The picture, if there is one, and the state. A rules program may put anything in a state.
-pub(super) fn board(position: &dyn Position) -> String {
-    let picture =
-        position.picture().map(|picture| format!("{}\n\n", picture.to_string().trim_end()));
-    format!("{}{}", picture.unwrap_or_default(), Inert(&position.state().to_string()))
+pub(super) fn board(picture: Option<Picture>, state: &Value) -> String {
+    let picture = picture.map(|picture| format!("{}\n\n", picture.to_string().trim_end()));
+    format!("{}{}", picture.unwrap_or_default(), Inert(&state.to_string()))
 }
 
 fn status(table: &Table) -> String {

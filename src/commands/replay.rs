@@ -147,7 +147,7 @@ impl Replay {
             let unknown = || {
                 Error::User(format!("there is no seat {name}. The seats are: {}", seats.join(", ")))
             };
-            return Seat::BOTH.into_iter().find(|&seat| seats[seat] == name).ok_or_else(unknown);
+            return Seat::named(name, seats).ok_or_else(unknown);
         }
         if let Some(Status::ToMove(seat)) = stop.map(Table::status) {
             return Ok(seat);

@@ -16,7 +16,7 @@ pub(super) const RUNS: &str = "arbiter-runs";
 /// Commands, and the folder in which they run.
 type Commands<'a> = (&'a [String], &'a Path);
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 #[command(next_help_heading = "Running")]
 pub(super) struct RunArguments {
     /// How many games to play at once [default: as many as there are cores for]

@@ -10,6 +10,7 @@ use bot_arbiter_core::{Error, Folder, Inert};
 use serde_json::json;
 
 use super::running::RunArguments;
+use super::tournament::Tournament;
 use crate::report::words::{quote, show_argument};
 use crate::terminal::print;
 
@@ -18,44 +19,38 @@ const MOST_SHARDS: u64 = 1000;
 const FEWEST_SHARDS: u64 = 4;
 const GAMES_A_SHARD: u64 = 100;
 
-pub(super) struct Submission<'a> {
-    pub(super) file: &'a Path,
-    pub(super) run: &'a Path,
-    /// The number of games in the run, and of shards to cut it into.
-    pub(super) games: u64,
-    pub(super) shards: Option<u64>,
-    pub(super) sbatch_options: &'a [String],
-    pub(super) running: &'a RunArguments,
-}
-
-impl Submission<'_> {
-    pub(super) fn submit(&self) -> Result<()> {
-        let folder = Folder::open(self.run)?;
-        let shards = self
-            .shards
-            .unwrap_or(self.games.div_ceil(GAMES_A_SHARD).clamp(FEWEST_SHARDS, MOST_SHARDS));
-        let own = absolute(self.run.join("slurm"))?;
+impl Tournament {
+    /// Submits the missing shards of the prepared `run`, which has this many `games`.
+    pub(super) fn submit(&self, run: &Path, games: u64) -> Result<()> {
+        let shards =
+            self.shards.unwrap_or(games.div_ceil(GAMES_A_SHARD).clamp(FEWEST_SHARDS, MOST_SHARDS));
+        let own = absolute(run.join("slurm"))?;
         fs::create_dir_all(&own).with_context(|| format!("cannot create {}", own.display()))?;
         // The queue comes first, or a task could end unseen between the two looks.
         let jobs_file = own.join(format!("jobs-of-{shards}"));
         let jobs = fs::read_to_string(&jobs_file).unwrap_or_default();
         let queued: BTreeSet<usize> = jobs.split_whitespace().flat_map(tasks_in_queue).collect();
-        let missing = Folder::open(self.run)?.missing_shards(shards as usize)?;
+        let folder = Folder::open(run)?;
+        let missing = folder.missing_shards(shards as usize)?;
         let due: Vec<usize> =
             missing.iter().map(|shard| shard.number()).filter(|k| !queued.contains(k)).collect();
 
         let mut job = None;
         if !due.is_empty() {
             let limits = folder.manifest().entrants.iter().filter_map(|entry| entry.limits.cores);
-            let id = self.sbatch(&own, shards, &due, limits.max().unwrap_or(1))?;
+            let cores = limits.max().unwrap_or(1);
+            let script = own.join(format!("shard-of-{shards}.sh"));
+            fs::write(&script, self.script(run, shards, cores)?)
+                .with_context(|| format!("cannot write {}", script.display()))?;
+            let id = self.sbatch(&own, &script, &due, cores)?;
             fs::write(&jobs_file, format!("{jobs}{id}\n")).context("cannot note the job's id")?;
             job = Some(id);
         }
         if self.running.json {
-            let out = self.run.to_string_lossy();
+            let out = run.to_string_lossy();
             return Ok(print(json!({"job": job, "shards": shards, "submitted": due, "out": out}))?);
         }
-        let run = show_argument(self.run);
+        let run = show_argument(run);
         Ok(print(match (&job, missing.len()) {
             (None, 0) => format!("Nothing is missing. The results: arbiter standings {run}"),
             (None, left) => {
@@ -72,10 +67,10 @@ impl Submission<'_> {
     }
 
     /// What each task runs: this command again, for one shard.
-    fn script(&self, shards: u64, cores: u32) -> io::Result<String> {
+    fn script(&self, run: &Path, shards: u64, cores: u32) -> io::Result<String> {
         let word = |path: &Path| absolute(path).map(|path| quote(&path.to_string_lossy()));
-        let (arbiter, file, run) = (word(&env::current_exe()?)?, word(self.file)?, word(self.run)?);
-        let RunArguments { keep_logs, verbose, observers, .. } = self.running;
+        let (arbiter, file, run) = (word(&env::current_exe()?)?, word(&self.file)?, word(run)?);
+        let RunArguments { keep_logs, verbose, observers, .. } = &self.running;
         let switches = [keep_logs.then_some(" --keep-logs"), verbose.then_some(" --verbose")];
         let mut flags: String = switches.into_iter().flatten().collect();
         flags.extend(observers.iter().map(|command| format!(" --observer={}", quote(command))));
@@ -92,11 +87,8 @@ impl Submission<'_> {
         ))
     }
 
-    /// Returns the job's id.
-    fn sbatch(&self, own: &Path, shards: u64, tasks: &[usize], cores: u32) -> Result<String> {
-        let (script, text) =
-            (own.join(format!("shard-of-{shards}.sh")), self.script(shards, cores)?);
-        fs::write(&script, text).with_context(|| format!("cannot write {}", script.display()))?;
+    /// Submits `script` as these `tasks`, to run in the folder `own`, and returns the job's id.
+    fn sbatch(&self, own: &Path, script: &Path, tasks: &[usize], cores: u32) -> Result<String> {
         // The user's options come after those that they may replace, and before those that they may not.
         let mut sbatch = Command::new("sbatch");
         sbatch.args([
@@ -105,8 +97,8 @@ impl Submission<'_> {
             "--output=%A_%a.log",
             &format!("--cpus-per-task={cores}"),
         ]);
-        sbatch.arg("--chdir").arg(own).args(self.sbatch_options);
-        sbatch.args(["--parsable", &format!("--array={}", ranges(tasks))]).arg(&script);
+        sbatch.arg("--chdir").arg(own).args(&self.sbatch_options);
+        sbatch.args(["--parsable", &format!("--array={}", ranges(tasks))]).arg(script);
         let output =
             sbatch.stdin(Stdio::null()).stderr(Stdio::inherit()).output().map_err(|error| {
                 Error::User(format!(

@@ -6,7 +6,7 @@ use anyhow::Result;
 use bot_arbiter_core::Folder;
 use clap::Args;
 
-use crate::report;
+use crate::report::Subject;
 
 /// Work out a run's standings from its folder, even while it is being played
 #[derive(Args)]
@@ -28,11 +28,7 @@ impl Standings {
     pub(super) fn run(self) -> Result<()> {
         let folder = Folder::open(&self.dir)?;
         let standings = folder.standings(&self.without)?;
-        let run = report::Subject {
-            manifest: folder.manifest().clone(),
-            folder: self.dir,
-            json: self.json,
-        };
-        Ok(run.conclude(&standings, 0)?)
+        let (manifest, json) = (folder.manifest().clone(), self.json);
+        Ok(Subject { manifest, folder: self.dir, json }.conclude(&standings, 0)?)
     }
 }

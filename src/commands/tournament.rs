@@ -9,7 +9,6 @@ use bot_arbiter_core::{Error, Folder};
 use clap::Args;
 
 use super::running::RunArguments;
-use super::slurm::Submission;
 use crate::bundled::Engines;
 use crate::report::Subject;
 use crate::report::words::{games, show_path};
@@ -31,7 +30,7 @@ where league.toml is:
 #[command(after_help = EXAMPLE)]
 pub(crate) struct Tournament {
     /// The tournament file, in TOML
-    file: PathBuf,
+    pub(super) file: PathBuf,
 
     /// Say how many games it is and how long they may take, and play none
     #[arg(long)]
@@ -52,26 +51,24 @@ pub(crate) struct Tournament {
     /// How many shards --slurm makes [default: one for each 100 games, from 4 to 1,000]
     #[arg(long, value_name = "N", help_heading = "Many machines", requires = "slurm")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
-    shards: Option<u64>,
+    pub(super) shards: Option<u64>,
 
     /// Options for sbatch, as in -- --partition=short --time=2:00:00
     #[arg(last = true, value_name = "SBATCH OPTIONS", requires = "slurm")]
-    sbatch_options: Vec<String>,
+    pub(super) sbatch_options: Vec<String>,
 
     #[command(flatten)]
-    running: RunArguments,
+    pub(super) running: RunArguments,
 }
 
 impl Tournament {
-    pub(super) fn run(self) -> Result<()> {
-        let mut tournament = bot_arbiter_core::internal::Tournament::read(
-            &self.file,
-            &terminal::host(Conversation::Hidden)?,
-        )?;
-        let mut running = self.running.clone();
+    pub(super) fn run(mut self) -> Result<()> {
+        let host = terminal::host(Conversation::Hidden)?;
+        let mut tournament = bot_arbiter_core::internal::Tournament::read(&self.file, &host)?;
+        let running = &mut self.running;
         running.jobs = running.jobs.or(tournament.jobs);
         tournament.jobs = running.jobs;
-        running.out = running.out.or(tournament.out.clone());
+        running.out = running.out.take().or(tournament.out.clone());
         running.json |= tournament.json;
         running.verbose |= tournament.verbose;
         running.keep_logs |= tournament.keep_logs;
@@ -93,11 +90,8 @@ impl Tournament {
             let out = running.out.as_ref().ok_or_else(|| {
                 Error::User("--shard needs the --out that was given to --prepare".into())
             })?;
-            return running.play(
-                tournament.open_shard(out, shard, &Engines, &host)?,
-                observers,
-                &host,
-            );
+            let run = tournament.open_shard(out, shard, &Engines, &host)?;
+            return running.play(run, observers, &host);
         } else if self.slurm {
             tournament.require_shardable()?;
             // Or else every task would fail, long after this command had succeeded.
@@ -115,16 +109,7 @@ impl Tournament {
         }
         let feedback = Folder::open(&folder)?.write_feedback()?;
         if self.slurm {
-            let Self { file, shards, sbatch_options, .. } = &self;
-            Submission {
-                file,
-                run: &folder,
-                games,
-                shards: *shards,
-                sbatch_options,
-                running: &running,
-            }
-            .submit()
+            self.submit(&folder, games)
         } else if self.prepare {
             Ok(subject.prepared(games)?)
         } else {

@@ -37,13 +37,8 @@ impl<'a> Account<'a> {
         let plies = playback.by_ref().collect::<Result<_, _>>().map_err(explain)?;
         let table = playback.table;
         let controls = Seat::BOTH.map(|seat| table.clock(seat).control());
-        Ok(Self {
-            record,
-            seats: record.seats(),
-            start: table.view(Viewer::Spectator).start(),
-            controls,
-            plies,
-        })
+        let start = table.view(Viewer::Spectator).start();
+        Ok(Self { record, seats: record.seats(), start, controls, plies })
     }
 
     pub(super) fn player(&self, seat: Seat) -> &str {

@@ -41,20 +41,15 @@ impl Format {
     /// The names of the formats that are `wanted`, as "pgn, sgf or csv".
     pub(crate) fn list(wanted: impl Fn(Self) -> bool) -> String {
         let formats = Self::value_variants().iter().filter(|&&format| wanted(format));
-        let names: Vec<&str> = formats.map(|format| format.name()).collect();
+        let names: Vec<String> = formats.map(|format| format.name()).collect();
         match names.split_last() {
             Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
             _ => names.concat(),
         }
     }
 
-    fn name(self) -> &'static str {
-        match self {
-            Self::Pgn => "pgn",
-            Self::Sgf => "sgf",
-            Self::Csv => "csv",
-            Self::Html => "html",
-        }
+    fn name(self) -> String {
+        self.to_possible_value().expect("no format is skipped").get_name().into()
     }
 
     fn fits(self, game: &str) -> bool {

@@ -44,7 +44,6 @@ impl Target {
         Ok(Self::File(file))
     }
 
-    /// Stores what `contents` writes.
     pub(crate) fn fill(&self, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let filled = match self {
             Self::Stdout => buffered(io::stdout().lock(), contents),

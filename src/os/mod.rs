@@ -10,3 +10,11 @@ cfg_select! {
         pub(crate) use self::unix::*;
     }
 }
+
+/// The path of this executable. Linux has one that survives a rebuild in mid-run.
+pub(crate) fn this_executable() -> std::path::PathBuf {
+    cfg_select! {
+        target_os = "linux" => { "/proc/self/exe".into() }
+        _ => { std::env::current_exe().unwrap_or_else(|_| "arbiter".into()) }
+    }
+}

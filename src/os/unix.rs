@@ -1,12 +1,9 @@
 //! Signals and standard streams, on Linux, macOS and their kin.
 
 use std::fs::{File, Permissions};
+use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
-
-use std::path::PathBuf;
-
-use std::io;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
@@ -43,14 +40,6 @@ pub(crate) fn is_stdout_abandoned() -> bool {
 
 pub(crate) fn unbuffered_stdout() -> io::Result<File> {
     io::stdout().as_fd().try_clone_to_owned().map(File::from)
-}
-
-/// Where this executable is. Linux has a name for it that survives a rebuild in mid-run.
-pub(crate) fn this_executable() -> PathBuf {
-    cfg_select! {
-        target_os = "linux" => { "/proc/self/exe".into() }
-        _ => { std::env::current_exe().unwrap_or_else(|_| "arbiter".into()) }
-    }
 }
 
 /// Has a temporary file be as open to others as any new file.

@@ -2,12 +2,10 @@
 
 use std::fs::File;
 use std::os::windows::io::AsHandle;
-use std::path::PathBuf;
-
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
-use std::{env, io, thread};
+use std::{io, thread};
 
 use signal_hook::consts::SIGINT;
 
@@ -30,10 +28,6 @@ pub(crate) fn is_stdout_abandoned() -> bool {
 
 pub(crate) fn unbuffered_stdout() -> io::Result<File> {
     io::stdout().as_handle().try_clone_to_owned().map(File::from)
-}
-
-pub(crate) fn this_executable() -> PathBuf {
-    env::current_exe().unwrap_or_else(|_| "arbiter".into())
 }
 
 /// A temporary file is as open to others as any new file already.

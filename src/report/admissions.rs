@@ -1,7 +1,7 @@
 //! Who is ready to play, and why the others are not.
 
 use bot_arbiter_core::internal::excerpt;
-use bot_arbiter_core::{Error, Inert, Manifest};
+use bot_arbiter_core::{Error, Inert, Manifest, SetAside};
 use serde_json::json;
 
 use super::subject::Subject;
@@ -14,11 +14,8 @@ impl Subject {
     pub(crate) fn admissions(&self, is_class: bool) -> Result<(), Error> {
         let Manifest { entrants, set_aside, .. } = &self.manifest;
         if !is_class {
-            for aside in set_aside {
-                terminal::warn(&terminal::indented(&format!(
-                    "{} is set aside: {}",
-                    aside.name, aside.why
-                )));
+            for SetAside { name, why, .. } in set_aside {
+                terminal::warn(&terminal::indented(&format!("{name} is set aside: {why}")));
             }
             return Ok(());
         }
@@ -43,23 +40,19 @@ impl Subject {
     /// Says that the run, of this many games, is prepared.
     pub(crate) fn prepared(&self, scheduled: u64) -> Result<(), Error> {
         let Manifest { entrants, set_aside, seed, .. } = &self.manifest;
-        terminal::print(match self.json {
-            true => {
-                let ready: Vec<_> = entrants.iter().map(|entry| &entry.name).collect();
-                let all = json!({
-                    "scheduled": scheduled,
-                    "ready": ready,
-                    "set_aside": set_aside,
-                    "seed": seed,
-                    "out": self.folder.to_string_lossy(),
-                });
-                all.to_string()
-            }
-            false => format!(
-                "Prepared {}, with the seed {seed}. Play them with --out {}, whole or by --shard K/N.",
-                games(scheduled),
-                show_argument(&self.folder)
-            ),
-        })
+        if self.json {
+            return terminal::print(json!({
+                "scheduled": scheduled,
+                "ready": entrants.iter().map(|entry| &entry.name).collect::<Vec<_>>(),
+                "set_aside": set_aside,
+                "seed": seed,
+                "out": self.folder.to_string_lossy(),
+            }));
+        }
+        terminal::print(format_args!(
+            "Prepared {}, with the seed {seed}. Play them with --out {}, whole or by --shard K/N.",
+            games(scheduled),
+            show_argument(&self.folder)
+        ))
     }
 }

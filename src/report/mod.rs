@@ -3,7 +3,6 @@
 mod admissions;
 mod game;
 mod progress;
-
 mod score;
 mod subject;
 mod table;

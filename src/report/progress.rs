@@ -13,24 +13,18 @@ use crate::terminal::{self, Bar};
 /// A match of up to this many games shows each one.
 const SHORT_RUN: u64 = 10;
 
-/// A run that is being played.
 pub(crate) struct Report {
     subject: Subject,
-    style: Style,
+    /// The progress bar. A run without one shows each game, in schedule order.
+    bar: Option<Bar>,
+    /// The number of the next game to show, and the later games that have ended before it.
+    next: u64,
+    waiting: BTreeMap<u64, Record>,
     /// The faults that have been explained, which once for each engine and kind is enough.
     explained: HashSet<(String, FaultKind)>,
     recalled: u64,
     played: u64,
     scheduled: Option<u64>,
-}
-
-enum Style {
-    /// Games are shown in schedule order. Those that end early wait here for the rest.
-    EachGame {
-        next: u64,
-        waiting: BTreeMap<u64, Record>,
-    },
-    Progress(Option<Bar>),
 }
 
 impl Report {
@@ -39,43 +33,31 @@ impl Report {
         let (manifest, recalled) = (run.manifest(), run.progress().games);
         let is_match = manifest.entrants.len() == 2;
         for [old, new] in run.renamed() {
-            terminal::note(format_args!(
-                "Several entrants are called {}; one plays as {}.",
-                Inert(old),
-                Inert(new)
-            ));
+            let (old, new) = (Inert(old), Inert(new));
+            terminal::note(format_args!("Several entrants are called {old}; one plays as {new}."));
         }
         let scheduled = (!manifest.settings.is_open_ended()).then(|| run.scheduled());
         let kept =
             if recalled > 0 { format!(" ({recalled} already played)") } else { String::new() };
         let share = run.shard().map(|shard| format!(", shard {shard}")).unwrap_or_default();
         subject.say(subject.heading(scheduled) + &kept + &share)?;
-        let style = match scheduled {
-            Some(..=SHORT_RUN) if is_match && !json => {
-                Style::EachGame { next: recalled + 1, waiting: BTreeMap::new() }
-            }
-            _ => Style::Progress(Some(Bar::show(recalled, scheduled))),
-        };
-        Ok(Self { subject, style, explained: HashSet::new(), recalled, played: 0, scheduled })
+        let shows_games = is_match && !json && matches!(scheduled, Some(..=SHORT_RUN));
+        let bar = (!shows_games).then(|| Bar::show(recalled, scheduled));
+        let (next, waiting, explained) = (recalled + 1, BTreeMap::new(), HashSet::new());
+        Ok(Self { subject, bar, next, waiting, explained, recalled, played: 0, scheduled })
     }
 
     pub(crate) fn game(&mut self, record: &Record, progress: &Progress) -> Result<(), Error> {
         self.played += 1;
-        match &mut self.style {
-            Style::EachGame { next, waiting } => {
-                waiting.insert(record.number, record.clone());
-                let mut due = Vec::new();
-                while let Some(first) = waiting.first_entry().filter(|first| first.key() <= next) {
-                    *next = (*next).max(first.key() + 1);
-                    due.push(first.remove());
-                }
-                due.iter().try_for_each(|record| self.show(record))?;
-            }
-            Style::Progress(bar) => {
-                bar.iter().for_each(|bar| {
-                    bar.advance(|| score::running(&self.subject.manifest, progress))
-                });
-                self.explain_new_faults(record)?;
+        if let Some(bar) = &self.bar {
+            bar.advance(|| score::running(&self.subject.manifest, progress));
+            self.explain_new_faults(record)?;
+        } else {
+            self.waiting.insert(record.number, record.clone());
+            while let Some(first) = self.waiting.first_entry().filter(|it| *it.key() <= self.next) {
+                let due = first.remove();
+                self.next = self.next.max(due.number + 1);
+                self.show(&due)?;
             }
         }
         terminal::check_stdout()
@@ -98,11 +80,8 @@ impl Report {
             let name = record.player(&fault.seat);
             if self.explained.insert((name.into(), fault.reason)) {
                 let command = game::replay_command(record, fault, manifest, folder);
-                self.subject.say(format!(
-                    "\n{}  Reproduce: {}",
-                    explain(fault, name),
-                    Inert(&command)
-                ))?;
+                let (explanation, command) = (explain(fault, name), Inert(&command));
+                self.subject.say(format_args!("\n{explanation}  Reproduce: {command}"))?;
             }
         }
         Ok(())
@@ -110,9 +89,9 @@ impl Report {
 
     /// Shows the standings, or if the run stopped short, what was kept.
     pub(crate) fn end(mut self, outcome: Result<Standings, Error>) -> Result<(), Error> {
-        let style = std::mem::replace(&mut self.style, Style::Progress(None));
-        if let (Style::EachGame { waiting, .. }, Ok(_)) = (style, &outcome) {
-            waiting.values().try_for_each(|record| self.show(record))?;
+        self.bar = None;
+        if outcome.is_ok() {
+            std::mem::take(&mut self.waiting).values().try_for_each(|record| self.show(record))?;
         }
         let folder = &self.subject.folder;
         let saved = format!("Saved in {}", show_path(folder));

@@ -1,6 +1,6 @@
 //! The standings in words and tables: by engine, by seat, and each against each.
 
-use bot_arbiter_core::{Format, Inert, Manifest, Progress, Standing, Standings, Tally};
+use bot_arbiter_core::{Format, Inert, Manifest, Progress, SetAside, Standing, Standings, Tally};
 
 use super::table::table;
 use super::words::{games, gist, remarks};
@@ -37,14 +37,10 @@ pub(super) fn describe(standings: &Standings, run: &Manifest) -> String {
         )
     }));
     parts.extend(standings.verdict.as_ref().map(|words| format!("{BOLD}{}{BOLD:#}", Inert(words))));
-    let first_line = |why: &str| Inert(&gist(why)).to_string();
-    let aside = run
-        .set_aside
-        .iter()
-        .map(|aside| format!("\n  {}: {}", Inert(&aside.name), first_line(&aside.why)));
-    parts.extend(
-        (!run.set_aside.is_empty()).then(|| format!("Set aside:{}", aside.collect::<String>())),
-    );
+    if !run.set_aside.is_empty() {
+        let line = |it: &SetAside| format!("\n  {}: {}", Inert(&it.name), Inert(&gist(&it.why)));
+        parts.push(format!("Set aside:{}", run.set_aside.iter().map(line).collect::<String>()));
+    }
     match standings.missing {
         _ if standings.complete => {}
         0 => parts.push("The run is not finished.".into()),

@@ -13,7 +13,6 @@ const REPEATS: &str = "most pairs of games repeat an earlier pair move for move,
     interval and no verdict.\n  Vary the starts with --opening-moves 4 or --openings FILE \
     (opening_moves or openings in a tournament file).";
 
-/// The run that is reported on, and how.
 pub(crate) struct Subject {
     pub(crate) manifest: Manifest,
     pub(crate) folder: PathBuf,

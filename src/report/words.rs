@@ -30,9 +30,9 @@ pub(crate) fn remarks(line: &Standing) -> impl Iterator<Item = &'static str> {
 /// What is wrong, in one short line: for a build, its first error.
 pub(super) fn gist(why: &str) -> String {
     let first = why.lines().next().unwrap_or_default();
-    let output = why.lines().filter_map(|line| line.strip_prefix("| "));
+    let mut output = why.lines().filter_map(|line| line.strip_prefix("| "));
     let found = why.lines().find_map(|line| line.strip_prefix("Found: "));
-    let detail = output.into_iter().find(|line| line.to_lowercase().contains("error")).or(found);
+    let detail = output.find(|line| line.to_lowercase().contains("error")).or(found);
     let lead = || first.split(": ").next().unwrap_or(first).trim_end_matches('.');
     excerpt(detail.map_or(first.into(), |detail| format!("{}: {detail}", lead())), 150)
 }

@@ -2,7 +2,6 @@
 
 mod address;
 mod assets;
-
 mod guard;
 pub(crate) mod play;
 mod refusal;

@@ -44,7 +44,7 @@ pub(crate) fn serve(arguments: &ServeArguments, pages: Router, stop: &Interrupt)
 /// A port that is open, and not yet answered.
 pub(crate) struct Server {
     listener: TcpListener,
-    address: Address,
+    pub(super) address: Address,
     opens_browser: bool,
 }
 
@@ -56,11 +56,6 @@ impl Server {
 
     pub(super) fn link(&self, token: &Token) -> String {
         format!("http://{}/{token}/", self.address)
-    }
-
-    /// Whether only this computer can reach it.
-    pub(super) fn is_local(&self) -> bool {
-        self.address.is_loopback()
     }
 
     /// Serves each router, and the assets, under its token until `stop` is raised. The browser is

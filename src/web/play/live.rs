@@ -202,7 +202,6 @@ impl Live {
     /// The game as it stands, and a name for its file. A void game is saved as unfinished.
     pub(super) fn save(&self) -> (SavedGame, String) {
         let state = self.state();
-
         // An engine begins its move afresh, so only a person's time on it is kept.
         let person = state.mover().is_some_and(|seat| self.sides[seat].is_person());
         let thinking = if person { state.thinking.read(Instant::now()) } else { Duration::ZERO };

@@ -2,7 +2,6 @@
 //! of its own. Each link sees the room in its own role. `pages/play-types.js` lists the routes.
 
 mod board;
-
 mod legal;
 mod live;
 mod players;
@@ -38,7 +37,7 @@ pub(crate) fn serve(server: Server, room: &Arc<Room>, stop: &Interrupt) -> Resul
     let links = Arc::new(Links {
         seats: [server.link(&first), server.link(&second)],
         watch: server.link(&watch),
-        local: server.is_local(),
+        local: server.address.is_loopback(),
     });
     let setup = Arc::new(setup::setup(room));
     let mut lines = vec![server.link(&host)];

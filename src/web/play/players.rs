@@ -31,25 +31,22 @@ pub(super) fn play(game: &Arc<Live>, mut table: Table) {
     let follow = |event: &Event, table: &Table| game.follow(event, table);
     let verdict =
         referee(&mut table, [&mut first, &mut second], Audience::default().with_follower(&follow));
-    let unheard = game.change(|state| {
-        let unheard = match (&state.ending, &verdict) {
-            (Some(Ending::Result(resignation, _)), Err(_)) => Some(resignation.clone()),
-            _ => None,
-        };
-        let ending = match verdict {
-            Ok(verdict) => Ending::Result(verdict.outcome, verdict.faults),
-            Err(error) => Ending::Void(error),
-        };
+    let was_stopped = verdict.is_err();
+    let ending = verdict.map_or_else(Ending::Void, |it| Ending::Result(it.outcome, it.faults));
+    // A person's resignation stops the referee, which then tells the engines no result.
+    let resignation = game.change(|state| {
         state.end(ending);
-        unheard
+        match &state.ending {
+            Some(Ending::Result(outcome, _)) if was_stopped => Some(outcome.clone()),
+            _ => None,
+        }
     });
-    if let Some(outcome) = unheard {
+    if let Some(outcome) = resignation {
         seated.iter_mut().for_each(|seated| seated.player().end(&table, &outcome));
     }
     SeatedPlayer::dismiss(&mut seated);
 }
 
-/// A person at a page.
 struct Person {
     game: Arc<Live>,
     /// A ply, and how much of its time the referee has been told of with refused moves.

@@ -19,7 +19,7 @@ const BUNDLED: [(&str, &str, &str); 5] = [
 
 pub(crate) struct Roster {
     /// A person, then the command line's engines, then the bundled ones.
-    choices: Vec<Choice>,
+    pub(super) choices: Vec<Choice>,
 }
 
 #[derive(Clone)]
@@ -37,10 +37,8 @@ impl Roster {
         let mut choices =
             vec![Choice { id: HUMAN.into(), label: "Person".into(), engine: None, limits }];
         for (id, label, run) in BUNDLED {
-            let (engine, limits) = (
-                Some(bundled::entrant(run, Limits::default(), host)?),
-                vec![Limit::MoveTime(None)],
-            );
+            let engine = Some(bundled::entrant(run, Limits::default(), host)?);
+            let limits = vec![Limit::MoveTime(None)];
             choices.push(Choice { id: id.into(), label: label.into(), engine, limits });
         }
         Ok(Self { choices })
@@ -58,18 +56,10 @@ impl Roster {
             return choice.id.clone();
         }
         let id = numbered(name).find(|id| self.find(id).is_err()).unwrap_or_default();
-        let choice = Choice {
-            id: id.clone(),
-            label: id.clone(),
-            engine: Some(engine),
-            limits: limits.into(),
-        };
+        let (engine, limits) = (Some(engine), limits.into());
+        let choice = Choice { id: id.clone(), label: id.clone(), engine, limits };
         self.choices.insert(self.choices.len() - BUNDLED.len(), choice);
         id
-    }
-
-    pub(super) fn choices(&self) -> &[Choice] {
-        &self.choices
     }
 
     pub(super) fn find(&self, id: &str) -> Result<&Choice, Error> {

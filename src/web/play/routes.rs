@@ -47,7 +47,7 @@ pub(super) fn site(visitor: Visitor) -> Router {
         .route("/", get(async || assets::page("play.html")))
         .route("/api/events", get(events))
         .route("/api/state", get(async |State(visitor): State<Visitor>| visitor.snapshot()))
-        .route("/api/setup", get(setup))
+        .route("/api/setup", get(async |State(it): State<Visitor>| Json(Value::clone(&it.setup))))
         .route("/api/frames/{ply}", get(frame))
         .route("/api/save", get(save))
         .route("/api/new", post(begin))
@@ -100,10 +100,6 @@ async fn events(State(visitor): State<Visitor>) -> impl IntoResponse {
         Some((Ok::<_, Infallible>(event.data(visitor.snapshot().to_string())), (visitor, news)))
     });
     Sse::new(snapshots).keep_alive(KeepAlive::default())
-}
-
-async fn setup(State(visitor): State<Visitor>) -> Json<Value> {
-    Json(Value::clone(&visitor.setup))
 }
 
 async fn frame(

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::room::Room;
 
 pub(super) fn setup(room: &Room) -> Value {
-    let players = room.roster.choices().iter().map(|choice| {
+    let players = room.roster.choices.iter().map(|choice| {
         json!({ "id": choice.id, "label": choice.label, "person": choice.engine.is_none() })
     });
     let defaults = &room.defaults;

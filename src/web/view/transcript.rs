@@ -75,11 +75,8 @@ pub(super) fn sort(transcript: &str, seat: Seat) -> BTreeMap<Moment, Said> {
         };
         let Some(moment) = now else { continue };
         let said = moments.entry(moment).or_default();
-        said.lines.push(TranscriptLine {
-            seat: seat as u8,
-            kind,
-            text: shown(&excerpt(text, LINE_BYTES)),
-        });
+        let text = shown(&excerpt(text, LINE_BYTES));
+        said.lines.push(TranscriptLine { seat: seat as u8, kind, text });
         if kind == Kind::Info {
             said.score = message["score"].as_f64().or(said.score);
             said.depth = message["depth"].as_u64().or(said.depth);
