@@ -7,8 +7,8 @@ use bot_arbiter_core::{Format, Manifest, SetAside, Standing, Standings, Tally};
 use bot_arbiter_games::Seat;
 use csv::{Terminator, Writer, WriterBuilder};
 
-use super::account::{Account, seconds};
 use super::cell::text;
+use super::game::{Account, seconds};
 use crate::report::words::remarks;
 
 /// Without it, Excel reads a file in the machine's legacy code page.

@@ -1,8 +1,8 @@
 //! A run in the formats that other programs read. Each format is a [`Format`] and a module.
 
-mod account;
 mod cell;
 mod csv;
+mod game;
 mod html;
 mod pgn;
 mod sgf;
@@ -15,7 +15,7 @@ use anyhow::Result;
 use bot_arbiter_core::{Error, Folder, Record};
 use clap::ValueEnum;
 
-use self::account::Account;
+use self::game::Account;
 pub(crate) use self::target::Target;
 use crate::report::words::run_name;
 use crate::terminal;

@@ -8,7 +8,7 @@ use bot_arbiter_games::Seat;
 use bot_arbiter_games::internal::cozy_chess::util::{display_san_move, parse_uci_move};
 use bot_arbiter_games::internal::cozy_chess::{Board, Color};
 
-use super::account::{Account, Ending, seconds};
+use super::game::{Account, Ending, seconds};
 
 const USUAL_START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 /// The standard keeps lines of moves under 80 characters.

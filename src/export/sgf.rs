@@ -4,7 +4,7 @@ use bot_arbiter_core::internal::Ply;
 use bot_arbiter_core::{Inert, TimeControl};
 use bot_arbiter_games::Seat;
 
-use super::account::{Account, Ending, seconds};
+use super::game::{Account, Ending, seconds};
 
 const COLORS: [&str; 2] = ["B", "W"];
 /// What stands for each seat's stones in a state.

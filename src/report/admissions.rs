@@ -4,7 +4,7 @@ use bot_arbiter_core::internal::excerpt;
 use bot_arbiter_core::{Error, Inert, Manifest, SetAside};
 use serde_json::json;
 
-use super::subject::Subject;
+use super::reporter::Subject;
 use super::table::table;
 use super::words::{games, gist, show_argument};
 use crate::terminal;

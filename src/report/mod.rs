@@ -3,11 +3,11 @@
 mod admissions;
 mod game;
 mod progress;
+mod reporter;
 mod score;
-mod subject;
 mod table;
 pub(crate) mod words;
 
 pub(crate) use self::game::{explain, recorded};
 pub(crate) use self::progress::Report;
-pub(crate) use self::subject::Subject;
+pub(crate) use self::reporter::Subject;

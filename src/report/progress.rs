@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use bot_arbiter_core::{Error, FaultKind, Inert, Progress, Record, Run, Standings};
 
 use super::game::{self, explain};
+use super::reporter::Subject;
 use super::score;
-use super::subject::Subject;
 use super::words::{games, show_argument, show_path};
 use crate::terminal::{self, Bar};
 

@@ -1,6 +1,6 @@
 //! The viewer's routes.
 
-mod follower;
+mod cache;
 mod list;
 pub(crate) mod replay;
 pub(crate) mod snapshot;
@@ -20,7 +20,7 @@ use bot_arbiter_core::Error;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use self::follower::{Follower, Reading};
+use self::cache::{Follower, Reading};
 use self::list::Filter;
 use self::replay::Detail;
 use super::assets;
