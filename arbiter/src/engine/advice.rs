@@ -13,22 +13,16 @@ const MOVE: &str = r#"{"type":"move","id":ID,"move":"MOVE"}"#;
 const LEGAL_MOVES_SHOWN: usize = 12;
 
 /// Gives advice as a few lines of a sentence or two each.
-pub(super) struct Adviser {
-    language: Option<&'static Language>,
-}
+pub(super) struct Adviser(pub(super) Option<&'static Language>);
 
 impl Adviser {
-    pub(super) fn new(language: Option<&'static Language>) -> Self {
-        Self { language }
-    }
-
     fn fixes(&self) -> Option<&'static Fixes> {
-        self.language?.fixes.as_ref()
+        self.0?.fixes.as_ref()
     }
 
     /// The fix in the engine's language, or else in `general` terms.
     fn fix(&self, pick: fn(&Fixes) -> &'static str, general: &str) -> String {
-        match self.language.zip(self.fixes()) {
+        match self.0.zip(self.fixes()) {
             Some((language, fixes)) => format!("In {}, {}.", language.name, pick(fixes)),
             None => general.into(),
         }
@@ -43,11 +37,9 @@ impl Adviser {
 
     pub(super) fn debug_print(&self) -> Vec<String> {
         let fix = self.fix(|f| f.stderr, "");
-        vec![
-            format!("Only replies belong on stdout; print everything else to stderr. {fix}")
-                .trim()
-                .into(),
-        ]
+        let advice =
+            format!("Only replies belong on stdout; print everything else to stderr. {fix}");
+        vec![advice.trim().into()]
     }
 
     pub(super) fn mistake(&self, mistake: Mistake) -> Vec<String> {
@@ -56,9 +48,7 @@ impl Adviser {
         let utf8 = || self.fix(|f| f.utf8, "Set the encoding of stdout to UTF-8.");
         let forms = || format!("Answer start with {READY} and each turn with {MOVE}.");
         let (meaning, fix) = match mistake {
-            Mistake::PythonDict
-                if self.fixes().is_some() && self.language != Some(&language::PYTHON) =>
-            {
+            Mistake::PythonDict if self.fixes().is_some() && self.0 != Some(&language::PYTHON) => {
                 ("That has single quotes, but JSON has double quotes.", json())
             }
             Mistake::Native => {
@@ -147,23 +137,21 @@ impl Adviser {
             self.fix(|f| f.read_line, "Read one line at a time, and answer before reading on.");
         let unflushed = ("stdout is not being flushed", self.flush());
         let greedy = ("it reads all of stdin before answering", read);
-        let (first, second) = match self.fixes().is_none_or(|fixes| fixes.buffers) {
-            true => (unflushed, greedy),
-            false => (greedy, unflushed),
-        };
+        let buffers = self.fixes().is_none_or(|fixes| fixes.buffers);
+        let [(likely, fix), (other, other_fix)] =
+            if buffers { [unflushed, greedy] } else { [greedy, unflushed] };
         vec![
             format!(
-                "Its reply arrived only once its input was closed, most likely because {}.",
-                first.0
+                "Its reply arrived only once its input was closed, most likely because {likely}."
             ),
-            first.1,
-            format!("Otherwise {}. {}", second.0, second.1),
+            fix,
+            format!("Otherwise {other}. {other_fix}"),
         ]
     }
 
     /// Advice for an engine that died with this report, in the language that wrote it.
     pub(super) fn trace(trace: &Trace) -> Vec<String> {
-        let fix = |pick| Self::new(Some(trace.language)).fix(pick, "");
+        let fix = |pick| Self(Some(trace.language)).fix(pick, "");
         let look = || "The trace above gives the file and the line.".to_owned();
         let (meaning, fix) = match trace.death {
             Death::Exception => ("It died of an uncaught exception.", look()),
@@ -241,12 +229,7 @@ impl Adviser {
         let stale =
             "That id is stale: it answers an earlier turn. Reply exactly once to each turn.";
         let copy = "Copy the id from the turn that is being answered.";
-        (sent < asked && sent > 0)
-            .then_some(stale)
-            .into_iter()
-            .chain([copy])
-            .map(Into::into)
-            .collect()
+        if (1..asked).contains(&sent) { vec![stale.into(), copy.into()] } else { vec![copy.into()] }
     }
 
     /// A fault's detail and advice for a `line` that is a reply with a flaw.

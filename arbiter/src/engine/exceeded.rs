@@ -35,18 +35,14 @@ const LESS_MEMORY: &str =
 /// The fault of an engine that its keeper stopped.
 pub(super) fn exceeded(excess: QuotaExceeded) -> Fault {
     let (kind, advice) = match excess {
-        QuotaExceeded::Memory { .. } => (FaultKind::MemoryLimit, LESS_MEMORY.to_owned()),
-        QuotaExceeded::Threads { .. } => {
-            (FaultKind::Crash, "Use a few threads again and again.".into())
-        }
+        QuotaExceeded::Memory { .. } => (FaultKind::MemoryLimit, LESS_MEMORY),
+        QuotaExceeded::Threads { .. } => (FaultKind::Crash, "Use a few threads again and again."),
         QuotaExceeded::Processes { .. } => {
-            (FaultKind::Crash, "Start fewer, and wait for each to end.".into())
+            (FaultKind::Crash, "Start fewer, and wait for each to end.")
         }
-        QuotaExceeded::Scratch { .. } => {
-            (FaultKind::Crash, "Write less there; log to stderr.".into())
-        }
+        QuotaExceeded::Scratch { .. } => (FaultKind::Crash, "Write less there; log to stderr."),
     };
-    Fault { advice: vec![advice], ..Fault::new(kind, excess.to_string()) }
+    Fault { advice: vec![advice.into()], ..Fault::new(kind, excess.to_string()) }
 }
 
 /// Amends a crash whose `stderr` shows that the engine ran into one of its `limits`.
@@ -81,31 +77,18 @@ pub(super) fn explain(fault: &mut Fault, stderr: &str, limits: &Limits) {
     fault.advice.push(format!("The sandbox may have caused this. {rule}"));
 }
 
-/// What is known of the machine as an engine starts.
-pub(super) struct Machine {
-    memory_kills: Option<u64>,
-}
-
-impl Machine {
-    pub(super) fn now() -> Self {
-        Self { memory_kills: backend::memory_kills() }
-    }
-
-    /// The host's failure, if a shortage on it explains why an engine, which has since been ended
-    /// so that it holds nothing, made this `exit`.
-    pub(super) fn check(&self, exit: Option<Exit>) -> Result<(), Error> {
-        if exit.and_then(Exit::crash_kind) == Some(CrashKind::Killed)
-            && backend::memory_kills() > self.memory_kills
-        {
-            let fix = "Use fewer --jobs, or hold the engines to a --memory that fits.";
-            Err(Error::Host(format!("the machine ran out of memory, and killed an engine. {fix}")))
-        } else if !backend::has_threads_to_spare() {
-            let fix = "Use fewer --jobs, or raise the limit on processes.";
-            Err(Error::Host(format!(
-                "an engine died while the machine could start no threads. {fix}"
-            )))
-        } else {
-            Ok(())
-        }
+/// Fails if a shortage on the host explains an engine's `exit`. The engine must have been ended,
+/// so that it holds nothing. `kills_before` is the count of out-of-memory kills at its start.
+pub(super) fn check_host(exit: Option<Exit>, kills_before: Option<u64>) -> Result<(), Error> {
+    if exit.and_then(Exit::crash_kind) == Some(CrashKind::Killed)
+        && backend::memory_kills() > kills_before
+    {
+        let fix = "Use fewer --jobs, or hold the engines to a --memory that fits.";
+        Err(Error::Host(format!("the machine ran out of memory, and killed an engine. {fix}")))
+    } else if !backend::has_threads_to_spare() {
+        let fix = "Use fewer --jobs, or raise the limit on processes.";
+        Err(Error::Host(format!("an engine died while the machine could start no threads. {fix}")))
+    } else {
+        Ok(())
     }
 }

@@ -87,8 +87,8 @@ impl EnginePlayer {
     /// Ends its input, and says how it exits within `patience`, if it does.
     pub(crate) fn await_exit(&mut self, patience: Duration) -> Result<Option<Exit>, Error> {
         let Some(session) = &mut self.session else { return Ok(None) };
-        session.child_mut().close_input();
-        session.child_mut().await_exit(Instant::now() + patience)
+        session.child.close_input();
+        session.child.await_exit(Instant::now() + patience)
     }
 
     /// Sets the engine's seed for the next game, and what its turns will lack.
@@ -107,8 +107,8 @@ impl EnginePlayer {
         let limits = &self.entrant.entry.limits;
         let start = requests::start(table, seat, self.seed, limits, &self.withheld);
         let ready = session.greet(start, limits.startup)?;
-        session.child_mut().take_times();
-        self.cpu_when_ready = session.child().cpu_time();
+        session.child.take_times();
+        self.cpu_when_ready = session.child.cpu_time();
         self.requests = RequestBuilder::new(&ready.omit, &self.withheld);
         self.usage.called = ready.name.map(|name| excerpt(name, 100));
         self.usage.startup_us = Some(micros(began.elapsed()));
@@ -116,7 +116,7 @@ impl EnginePlayer {
     }
 
     fn measure(&mut self) {
-        let Some(child) = self.session.as_mut().map(Session::child_mut) else { return };
+        let Some(Session { child, .. }) = &mut self.session else { return };
         let (cpu, on_move) = (child.cpu_time(), child.take_times());
         self.usage.wall_us += micros(on_move.wall);
         self.usage.cpu_us =
@@ -143,7 +143,7 @@ impl EnginePlayer {
 
     /// What was said in its last game.
     pub(crate) fn log(&self) -> Option<&Log> {
-        self.session.as_ref().map(|session| session.child().log())
+        self.session.as_ref().map(|session| session.child.log())
     }
 
     /// Whether its process may play another game.
@@ -155,7 +155,7 @@ impl EnginePlayer {
     /// processes. They share the grace, so that two slow ones take no longer than one.
     pub fn dismiss<'a>(players: impl IntoIterator<Item = &'a mut Self>) {
         let open = players.into_iter().filter_map(|player| player.session.as_mut());
-        let mut children: Vec<_> = open.map(Session::child_mut).collect();
+        let mut children: Vec<_> = open.map(|session| &mut session.child).collect();
         children.iter_mut().for_each(|child| child.close_input());
         let deadline = Instant::now() + GRACE;
         for child in children {
@@ -174,8 +174,8 @@ impl Player for EnginePlayer {
     fn start(&mut self, table: &Table, seat: Seat) -> Result<(), Failure> {
         (self.seat, self.usage) = (seat, Usage::default());
         if self.is_reusable() {
-            let child = self.session.as_ref().map(Session::child);
-            self.cpu_before = child.and_then(|child| child.cpu_time()).unwrap_or_default();
+            let cpu = self.session.as_ref().and_then(|session| session.child.cpu_time());
+            self.cpu_before = cpu.unwrap_or_default();
             // A reused process that fails is started afresh, without penalty.
             match self.greet(table, seat) {
                 Err(Failure::Fault(_) | Failure::Abort(Error::User(_))) => {}
@@ -215,7 +215,7 @@ impl Player for EnginePlayer {
         }
         // An engine that is still talking hears the result like any other.
         if !matches!(fault.reason, FaultKind::IllegalMove | FaultKind::BadMessage) {
-            session.child_mut().end();
+            session.child.end();
         }
     }
 

@@ -10,7 +10,7 @@ use bot_arbiter_protocol::internal::{EngineLine, write_line};
 use bot_arbiter_protocol::{End, MAX_LINE_BYTES, Ready, Reply, Request, Start, Turn};
 
 use super::advice::Adviser;
-use super::exceeded::{self, Machine};
+use super::exceeded;
 use super::mistake::Mistake;
 use super::timeout;
 use super::trace::Trace;
@@ -19,7 +19,7 @@ use crate::entrant::{EngineNotes, Entrant, confine};
 use crate::error::Error;
 use crate::game::{Action, Answer, Failure, Fault, FaultKind, Table, View, Viewer};
 use crate::monitor::Monitor;
-use crate::process::{Child, CrashKind, Exit, Host, Log, ReadError};
+use crate::process::{Child, CrashKind, Exit, Host, Log, ReadError, backend};
 use crate::text::{Inert, excerpt};
 
 /// How much of an offending line a fault keeps.
@@ -31,10 +31,11 @@ const SUMMARY_BYTES: usize = 160;
 const SIGNAL_SPREAD: Duration = Duration::from_millis(300);
 
 pub(super) struct Session {
-    child: Child,
+    pub(super) child: Child,
     listener: Listener,
     limits: Limits,
-    machine: Machine,
+    /// How many processes the machine had killed for want of memory when this one started.
+    memory_kills: Option<u64>,
     request: Vec<u8>,
     last_id: u64,
     games: u64,
@@ -65,7 +66,7 @@ impl Session {
             .map_err(|e| e.about(Inert(name)))?;
         let listener = Listener {
             name: name.clone(),
-            adviser: Adviser::new(entrant.source.language),
+            adviser: Adviser(entrant.source.language),
             monitor: Arc::clone(&host.monitor),
             notes: Arc::clone(&entrant.notes),
             reply: Vec::new(),
@@ -76,20 +77,12 @@ impl Session {
             child,
             listener,
             limits,
-            machine: Machine::now(),
+            memory_kills: backend::memory_kills(),
             request: Vec::new(),
             last_id: 0,
             games: 0,
             novelties: false,
         })
-    }
-
-    pub(super) fn child(&self) -> &Child {
-        &self.child
-    }
-
-    pub(super) fn child_mut(&mut self) -> &mut Child {
-        &mut self.child
     }
 
     pub(super) fn next_id(&mut self) -> u64 {
@@ -256,7 +249,7 @@ impl Session {
         }
         exceeded::explain(&mut fault, &stderr, &self.limits);
         self.child.end();
-        self.machine.check(exit).map(|()| fault)
+        exceeded::check_host(exit, self.memory_kills).map(|()| fault)
     }
 
     fn overflow(&self) -> Fault {

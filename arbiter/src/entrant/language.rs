@@ -3,7 +3,6 @@
 
 use std::path::Path;
 
-/// One programming language.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Language {
     pub(crate) name: &'static str,

@@ -19,7 +19,7 @@ pub(crate) use self::folder::Writer;
 pub use self::folder::{Destination, Folder, GameSummary, Manifest, SetAside};
 use self::playback::table_at;
 pub use self::playback::{Playback, Ply};
-use self::recorded_rules::{RecordedGame, RecordedRules};
+use self::recorded_rules::RecordedRules;
 pub use self::saved::SavedGame;
 pub use self::verify::{Verification, verify};
 use self::versioned::FORMAT;
@@ -108,7 +108,6 @@ impl Record {
     /// The game on `table`, as yet with no place in a run.
     pub(crate) fn new(table: &Table, names: [&str; 2], verdict: Verdict) -> Self {
         let Verdict { outcome, faults } = verdict;
-
         Self {
             format: FORMAT,
             id: String::new(),
@@ -136,16 +135,8 @@ impl Record {
     /// Rules that are enough to show this game: its own if they are built in, and otherwise ones
     /// that know only the positions in the record. Nothing is run.
     pub fn rules(&self) -> Arc<dyn Rules> {
-        bot_arbiter_games::find(&self.game).unwrap_or_else(|_| {
-            Arc::new(RecordedRules(Arc::new(RecordedGame {
-                name: self.game.clone(),
-                seats: self.seats().map(String::from),
-                options: self.options.clone(),
-                frames: self.frames.clone(),
-                moves: self.moves.clone(),
-                outcome: self.outcome(),
-            })))
-        })
+        bot_arbiter_games::find(&self.game)
+            .unwrap_or_else(|_| Arc::new(RecordedRules(Arc::new(self.clone()))))
     }
 
     /// The names of the seats, in order.

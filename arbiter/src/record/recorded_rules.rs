@@ -3,48 +3,31 @@
 
 use std::sync::Arc;
 
-use bot_arbiter_games::{
-    IllegalMove, Options, Outcome, Picture, Position, Rules, RulesError, Seat, Status,
-};
+use bot_arbiter_games::{IllegalMove, Options, Picture, Position, Rules, RulesError, Seat, Status};
 use serde_json::Value;
 
-use crate::game::Frame;
-
-/// All that a record knows of its game.
-pub(crate) struct RecordedGame {
-    pub(crate) name: String,
-    pub(crate) seats: [String; 2],
-    pub(crate) options: Options,
-    /// One more than there are moves.
-    pub(crate) frames: Vec<Frame>,
-    pub(crate) moves: Vec<String>,
-    pub(crate) outcome: Outcome,
-}
+use super::Record;
 
 /// Rules under which just one game can be played: the recorded one.
-pub(crate) struct RecordedRules(pub(crate) Arc<RecordedGame>);
+pub(crate) struct RecordedRules(pub(crate) Arc<Record>);
 
 impl Rules for RecordedRules {
     fn name(&self) -> &str {
-        &self.0.name
+        &self.0.game
     }
 
     fn seats(&self) -> [&str; 2] {
-        self.0.seats.each_ref().map(String::as_str)
+        self.0.seats()
     }
 
     fn start(&self, _: &Options, _: u64) -> Result<Box<dyn Position>, RulesError> {
-        match self.0.frames.first().filter(|_| self.0.frames.len() == self.0.moves.len() + 1) {
-            Some(first) => Ok(Box::new(RecordedPosition {
-                game: Arc::clone(&self.0),
-                ply: 0,
-                picture: first.picture(None),
-            })),
-            None => Err(RulesError::State(format!(
-                "{} is not built in, and the record lacks its positions",
-                self.0.name
-            ))),
+        let Record { game, frames, moves, .. } = &*self.0;
+        if frames.len() != moves.len() + 1 {
+            let why = format!("{game} is not built in, and the record lacks its positions");
+            return Err(RulesError::State(why));
         }
+        let picture = frames[0].picture(None);
+        Ok(Box::new(RecordedPosition { record: Arc::clone(&self.0), ply: 0, picture }))
     }
 
     fn load(&self, options: &Options, _: &Value) -> Result<Box<dyn Position>, RulesError> {
@@ -55,41 +38,38 @@ impl Rules for RecordedRules {
 /// The position after `ply` moves of a film.
 #[derive(Clone)]
 struct RecordedPosition {
-    game: Arc<RecordedGame>,
+    record: Arc<Record>,
     ply: usize,
     picture: Option<Picture>,
 }
 
 impl Position for RecordedPosition {
     fn status(&self) -> Status {
-        let mover = self.game.frames[self.ply].state["to_move"].as_str();
-        let seat = mover
-            .and_then(|name| Seat::named(name, self.game.seats.each_ref().map(String::as_str)));
-        seat.map_or_else(|| Status::Over(self.game.outcome.clone()), Status::ToMove)
+        let mover = self.record.frames[self.ply].state["to_move"].as_str();
+        let seat = mover.and_then(|name| Seat::named(name, self.record.seats()));
+        seat.map_or_else(|| Status::Over(self.record.outcome()), Status::ToMove)
     }
 
     fn play(&mut self, text: &str) -> Result<String, RulesError> {
-        if self.game.moves.get(self.ply).is_none_or(|recorded| recorded != text) {
-            return Err(IllegalMove(
-                "without the rules program, only the recorded move is known".into(),
-            )
-            .into());
+        if self.record.moves.get(self.ply).is_none_or(|recorded| recorded != text) {
+            let why = "without the rules program, only the recorded move is known";
+            return Err(IllegalMove(why.into()).into());
         }
         self.ply += 1;
-        self.picture = self.game.frames[self.ply].picture(self.picture.take());
+        self.picture = self.record.frames[self.ply].picture(self.picture.take());
         Ok(text.into())
     }
 
     fn legal(&self) -> Vec<String> {
-        self.game.moves.get(self.ply).cloned().into_iter().collect()
+        self.record.moves.get(self.ply).cloned().into_iter().collect()
     }
 
     fn state(&self) -> Value {
-        self.game.frames[self.ply].state.clone()
+        self.record.frames[self.ply].state.clone()
     }
 
     fn options(&self) -> Options {
-        self.game.options.clone()
+        self.record.options.clone()
     }
 
     fn picture(&self) -> Option<Picture> {
@@ -97,7 +77,7 @@ impl Position for RecordedPosition {
     }
 
     fn touches(&self, _: &str) -> Vec<String> {
-        self.game.frames.get(self.ply + 1).map(|next| next.touched.clone()).unwrap_or_default()
+        self.record.frames.get(self.ply + 1).map(|next| next.touched.clone()).unwrap_or_default()
     }
 
     fn fork(&self) -> Box<dyn Position> {

@@ -1,7 +1,7 @@
 //! Replaying every line of a run's journal, to find the first thing that is wrong.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 use bot_arbiter_games::{Rules, Seat};
@@ -43,7 +43,7 @@ pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, E
         openings => openings?,
     };
     let mut seen = HashSet::new();
-    for path in folder.journals() {
+    for path in &folder.journals {
         let problem = JournalLine::each(path, |line| {
             let problem = match line.record() {
                 Ok(record) => match check(&record, folder.manifest(), openings.as_ref(), rules) {
@@ -53,18 +53,16 @@ pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, E
                             found.games += 1;
                             found.moves += record.moves.len() as u64;
                         }
-                        return ControlFlow::Continue(());
+                        return Continue(());
                     }
                     Err(Error::User(problem)) => format!("game {}: {problem}", record.number),
-                    Err(failure) => {
-                        return ControlFlow::Break(Err(
-                            failure.about(format!("game {}", record.number))
-                        ));
+                    Err(other) => {
+                        return Break(Err(other.about(format!("game {}", record.number))));
                     }
                 },
                 // A shard that was killed leaves its journal as it is, for another attempt's to follow.
-                Err(_) if line.unfinished && path != &folder.journals()[0] => {
-                    return ControlFlow::Continue(());
+                Err(_) if line.unfinished && path != &folder.journals[0] => {
+                    return Continue(());
                 }
                 Err(_) if line.unfinished => {
                     "it was cut short. Run the same command again to have its game played".into()
@@ -72,7 +70,7 @@ pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, E
                 Err(problem) => problem,
             };
             let journal = path.file_name().unwrap_or_default().display();
-            ControlFlow::Break(Ok(format!("{journal}, line {}: {problem}", line.number)))
+            Break(Ok(format!("{journal}, line {}: {problem}", line.number)))
         })?
         .transpose()?;
         if problem.is_some() {

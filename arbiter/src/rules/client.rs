@@ -58,21 +58,19 @@ impl Client {
         let problem = match child.receive(Some(Instant::now() + PATIENCE), Reply::parse) {
             Ok((reply, _)) => match reply.and_then(judge) {
                 Ok(judged) => {
-                    self.put_back(child);
+                    self.idle().push(Idle { thread: THIS_THREAD.with(Arc::downgrade), child });
                     return Ok(judged);
                 }
                 Err(problem) => problem,
             },
-            Err(ReadError::Deadline) => format!(
-                "it gave no answer in {} s. An answer is one line of JSON, flushed{}",
-                PATIENCE.as_secs(),
-                child
-                    .log()
-                    .output()
-                    .last()
-                    .map(|line| format!(". It last wrote: {}", excerpt(line, 300)))
-                    .unwrap_or_default()
-            ),
+            Err(ReadError::Deadline) => {
+                let (seconds, last) = (PATIENCE.as_secs(), child.log().output().pop());
+                let last = last.map(|line| format!(". It last wrote: {}", excerpt(line, 300)));
+                format!(
+                    "it gave no answer in {seconds} s. An answer is one line of JSON, flushed{}",
+                    last.unwrap_or_default()
+                )
+            }
             Err(ReadError::Gone(Some(exit))) => format!("it crashed ({exit})"),
             Err(ReadError::Gone(None)) => "it closed its output".into(),
             Err(ReadError::LineTooLong) => "it wrote a line of over 1 MiB".into(),
@@ -102,10 +100,6 @@ impl Client {
         let child =
             Child::spawn(&self.source.program, &terms, &self.host.for_job(&[]), Log::default());
         child.map(Box::new).map_err(from_host)
-    }
-
-    fn put_back(&self, child: Box<Child>) {
-        self.idle().push(Idle { thread: THIS_THREAD.with(Arc::downgrade), child });
     }
 
     fn report(&self, problem: &str, log: &Log, request: &[u8]) -> String {

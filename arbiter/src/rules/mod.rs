@@ -67,17 +67,13 @@ impl Described {
     /// Every option, with those that are `given` in place of the defaults.
     fn options(&self, given: &Options) -> Result<Options, RulesError> {
         let Description { name, options, .. } = &self.game;
-        match given.keys().find(|key| !options.contains_key(*key)) {
-            None => Ok(options.clone().into_iter().chain(given.clone()).collect()),
-            Some(key) => {
-                let known: Vec<&str> = options.keys().map(String::as_str).collect();
-                let known = if known.is_empty() { "none".into() } else { known.join(", ") };
-                Err(RulesError::Options(format!(
-                    "{name} has no option {}; it has {known}",
-                    excerpt(key, 100)
-                )))
-            }
-        }
+        let Some(key) = given.keys().find(|key| !options.contains_key(*key)) else {
+            return Ok(options.clone().into_iter().chain(given.clone()).collect());
+        };
+        let known: Vec<&str> = options.keys().map(String::as_str).collect();
+        let known = if known.is_empty() { "none".into() } else { known.join(", ") };
+        let key = excerpt(key, 100);
+        Err(RulesError::Options(format!("{name} has no option {key}; it has {known}")))
     }
 }
 

@@ -23,14 +23,14 @@ impl Remote {
         options: &Options,
         request: &Request<'_>,
     ) -> Result<Result<Self, String>, RulesError> {
-        rules.line.ask(request, |reply| Self::of(reply, rules, &Arc::new(options.clone())))
+        rules.line.ask(request, |reply| Self::of(reply, rules, Arc::new(options.clone())))
     }
 
     /// The outer error is a reply that makes no sense, and the inner a refusal.
     fn of(
         reply: Reply,
         rules: &Arc<Described>,
-        options: &Arc<Options>,
+        options: Arc<Options>,
     ) -> Result<Result<Self, String>, String> {
         let mut answer = match reply {
             Reply::Position(answer) => answer,
@@ -42,21 +42,13 @@ impl Remote {
         if answer.state.get("to_move").map(Value::as_str) != Some(answer.to_move.as_deref()) {
             answer.state["to_move"] = answer.to_move.clone().into();
         }
-        Ok(Ok(Self {
-            rules: Arc::clone(rules),
-            options: Arc::clone(options),
-            answer: answer.into(),
-            status,
-        }))
+        Ok(Ok(Self { rules: Arc::clone(rules), options, answer: answer.into(), status }))
     }
 
     /// The legal move that `text` is, in either case.
     fn listed(&self, text: &str) -> Option<&String> {
-        let legal = &self.answer.legal;
-        legal
-            .iter()
-            .find(|m| *m == text)
-            .or_else(|| legal.iter().find(|m| m.eq_ignore_ascii_case(text)))
+        let mut legal = self.answer.legal.iter();
+        legal.clone().find(|m| *m == text).or_else(|| legal.find(|m| m.eq_ignore_ascii_case(text)))
     }
 }
 
@@ -90,7 +82,7 @@ impl Position for Remote {
         let text = listed.map_or(text, String::as_str);
         let request = Request::Apply { options: &self.options, state: &self.answer.state, text };
         let answered = self.rules.line.ask(&request, |reply| {
-            match Self::of(reply, &self.rules, &self.options)? {
+            match Self::of(reply, &self.rules, Arc::clone(&self.options))? {
                 Err(why) if listed.is_some() => {
                     Err(format!("it lists {text} as legal, yet refuses it: {why}"))
                 }

@@ -74,19 +74,9 @@ impl Run {
             writer.propose(plan.seed, plan.settings.clone(), entries, &*plan.rules)?;
         manifest.set_aside.clone_from(&plan.set_aside);
         let results = writer.recall(&manifest.settings)?;
-        plan.openings.keep_in(writer.path())?;
+        plan.openings.keep_in(&writer.path)?;
         writer.declare(&manifest)?;
         Ok(Self { renamed, ..Self::new(plan, manifest, writer, results, None) })
-    }
-
-    pub(crate) fn of_shard(
-        plan: Plan,
-        manifest: Manifest,
-        mut writer: Writer,
-        shard: Shard,
-    ) -> Result<Self, Error> {
-        let results = writer.recall(&manifest.settings)?;
-        Ok(Self::new(plan, manifest, writer, results, Some(shard)))
     }
 
     fn new(
@@ -97,24 +87,17 @@ impl Run {
         shard: Option<Shard>,
     ) -> Self {
         let Manifest { settings, entrants, .. } = &manifest;
-        let mut schedule_state = manifest.schedule_state();
-        schedule_state.conclude(&results);
+        let mut state = manifest.schedule_state();
+        state.conclude(&results);
         let mut tallies = vec![Tally::default(); entrants.len()];
-        for series in schedule_state
-            .series
-            .iter()
-            .filter(|series| shard.is_none_or(|shard| shard.has(series.index)))
-        {
+        let is_own = |series: usize| shard.is_none_or(|shard| shard.has(series));
+        for series in state.series.iter().filter(|series| is_own(series.index)) {
             (0..2).for_each(|side| tallies[series.entrants[side]] += series.tally(side));
         }
         let games = tallies.iter().map(Tally::games).sum::<u64>() / 2;
+        let own_series = (0..state.schedule.pairings.len()).filter(|&series| is_own(series));
         let scheduled = match shard {
-            Some(shard) => {
-                (0..schedule_state.schedule.pairings.len())
-                    .filter(|&series| shard.has(series))
-                    .count() as u64
-                    * settings.games
-            }
+            Some(_) => own_series.count() as u64 * settings.games,
             None => {
                 settings.most_games(entrants.len(), entrants.iter().filter(|e| e.staff).count())
             }
@@ -125,7 +108,7 @@ impl Run {
 
     /// The run's folder.
     pub fn path(&self) -> &Path {
-        self.writer.path()
+        &self.writer.path
     }
 
     /// The settings, the seed and the entrants.
@@ -168,10 +151,9 @@ impl Run {
         execution: Execution<'_>,
         on_scored: &mut OnScored<'_>,
     ) -> Result<Standings, Error> {
-        let mut schedule_state = self.manifest.schedule_state();
-        schedule_state.settle(&self.results);
-        let to_play =
-            if schedule_state.is_complete() { 0 } else { self.scheduled() - self.opened_at.games };
+        let mut state = self.manifest.schedule_state();
+        state.settle(&self.results);
+        let to_play = if state.is_complete() { 0 } else { self.scheduled() - self.opened_at.games };
         let jobs = jobs::allot(&self.manifest, execution.jobs, to_play, &*host.monitor)?;
         let files = self.plan.entrants.iter().flat_map(|entrant| &entrant.source.own.paths);
         let rivals = files.chain(&self.plan.originals).map(AsRef::as_ref);
@@ -186,8 +168,8 @@ impl Run {
             state: Mutex::new(RunState {
                 writer: &mut self.writer,
                 results: &mut self.results,
-                schedule_state,
-                dispatch: Dispatch::new(&self.manifest.settings, self.shard),
+                schedule_state: state,
+                dispatch: Dispatch::new(self.shard),
                 progress: self.opened_at,
                 on_scored,
                 failure: None,
@@ -195,7 +177,7 @@ impl Run {
         };
         thread::scope(|scope| {
             for job in &jobs {
-                let work = || Worker::new(&shared, job).work();
+                let work = || Worker::run(&shared, job);
                 if let Err(error) =
                     thread::Builder::new().name("game".into()).spawn_scoped(scope, work)
                 {
@@ -203,9 +185,8 @@ impl Run {
                 }
             }
         });
-        let mut schedule_state = shared.finish()?;
-        schedule_state.conclude(&self.results);
-        let Manifest { settings, entrants, .. } = &self.manifest;
-        Ok(Standings::new(settings, entrants, &schedule_state, &[]))
+        let mut state = shared.finish()?;
+        state.conclude(&self.results);
+        Ok(Standings::new(&self.manifest.entrants, &state, &[]))
     }
 }

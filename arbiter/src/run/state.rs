@@ -5,7 +5,7 @@ use bot_arbiter_games::Seat;
 use crate::error::Error;
 use crate::process::Log;
 use crate::record::{Record, Writer};
-use crate::schedule::{Dispatch, GameResults, Next, Place, ScheduleState, ScheduledGame, Tally};
+use crate::schedule::{Dispatch, GameResults, ScheduleState, ScheduledGame, Tally};
 
 /// Hears of each game once it is in the journal. An error stops the run.
 pub type OnScored<'a> = dyn FnMut(&Record, &Progress) -> Result<(), Error> + Send + 'a;
@@ -34,13 +34,6 @@ pub(super) struct RunState<'a> {
 }
 
 impl RunState<'_> {
-    pub(super) fn next(&mut self, last: Option<Place>) -> Next {
-        match self.failure {
-            Some(_) => Next::Done,
-            None => self.dispatch.next(last, &self.schedule_state, self.results),
-        }
-    }
-
     /// The journal comes first: a game counts, and is reported, only once it is stored.
     pub(super) fn result(
         &mut self,

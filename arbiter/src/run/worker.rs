@@ -16,7 +16,7 @@ use crate::error::Error;
 use crate::game::{Audience, Observers, referee};
 use crate::process::{Host, backend};
 use crate::record::{Participant, Record};
-use crate::schedule::{Next, ScheduleState, ScheduledGame, Starts, engine_seed};
+use crate::schedule::{Next, Place, ScheduleState, ScheduledGame, Starts, engine_seed};
 use crate::text::Inert;
 
 /// How often a game is tried before the host's failures stop the run.
@@ -47,15 +47,17 @@ impl<'a> Shared<'a> {
     }
 
     /// The next game for a job that has just played `last`, once that is known.
-    fn next(&self, last: Option<ScheduledGame>) -> Option<ScheduledGame> {
+    fn next(&self, last: Option<Place>) -> Option<ScheduledGame> {
         let mut state = self.state();
-        loop {
-            match state.next(last.map(|scheduled| scheduled.place)) {
+        while state.failure.is_none() {
+            let RunState { dispatch, schedule_state, results, .. } = &mut *state;
+            match dispatch.next(last, schedule_state, results) {
                 Next::Play(scheduled) => return Some(scheduled),
                 Next::Wait => state = self.news.wait(state).unwrap_or_else(PoisonError::into_inner),
-                Next::Done => return None,
+                Next::Done => break,
             }
         }
+        None
     }
 
     /// The reckoning as the jobs have left it, or what stopped them.
@@ -74,19 +76,16 @@ pub(super) struct Worker<'a, 'run> {
 }
 
 impl<'a, 'run> Worker<'a, 'run> {
-    pub(super) fn new(shared: &'a Shared<'run>, job: &'a Job) -> Self {
+    /// Plays games until none is left or the run stops.
+    pub(super) fn run(shared: &'a Shared<'run>, job: &'a Job) {
         let mut host = shared.host.for_job(&job.cores.numbers);
         let is_read = shared.keep_logs || host.monitor.wants_lines();
         host.allows_fast_path = job.pinned && job.cores.numbers.len() == 1 && !is_read;
-        Self { shared, idle: Vec::new(), job, host }
-    }
-
-    /// Plays games until none is left or the run stops.
-    pub(super) fn work(mut self) {
-        if let Err(error) = self.play_all() {
-            self.shared.fail(error);
+        let mut worker = Self { shared, idle: Vec::new(), job, host };
+        if let Err(error) = worker.play_all() {
+            shared.fail(error);
         }
-        self.dismiss_idle();
+        worker.dismiss_idle();
     }
 
     fn play_all(&mut self) -> Result<(), Error> {
@@ -95,13 +94,12 @@ impl<'a, 'run> Worker<'a, 'run> {
         }
         let mut last = None;
         while let Some(scheduled) = self.shared.next(last) {
-            last = Some(scheduled);
+            last = Some(scheduled.place);
             let played = self.play_until_valid(scheduled);
             // Afterwards, since code can be loaded at any time. A change may be why it failed.
-            scheduled
-                .seats
-                .iter()
-                .try_for_each(|&e| self.shared.entrants[e].require_unchanged())?;
+            for entrant in scheduled.seats {
+                self.shared.entrants[entrant].require_unchanged()?;
+            }
             let (record, mut players) = played?;
             self.result(scheduled, record, &mut players)?;
             self.shared.news.notify_all();

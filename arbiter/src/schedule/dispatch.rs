@@ -5,7 +5,7 @@ use super::series::Series;
 use super::shard::Shard;
 use super::state::ScheduleState;
 use super::{Place, ScheduledGame};
-use crate::config::{OnFault, Settings};
+use crate::config::OnFault;
 
 pub(crate) enum Next {
     Play(ScheduledGame),
@@ -15,45 +15,42 @@ pub(crate) enum Next {
 }
 
 pub(crate) struct Dispatch {
-    settings: Settings,
     /// The first game that has been neither handed out nor passed over.
     at: Place,
     shard: Option<Shard>,
 }
 
 impl Dispatch {
-    pub(crate) fn new(settings: &Settings, shard: Option<Shard>) -> Self {
-        Self { settings: settings.clone(), at: Place::default(), shard }
+    pub(crate) fn new(shard: Option<Shard>) -> Self {
+        Self { at: Place::default(), shard }
     }
 
-    /// The next game for a job that has just played the one at `last`. `schedule_state` is settled.
+    /// The next game for a job that has just played the one at `last`. `state` is settled.
     ///
     /// An entrant's games go on being handed out until its ejection is settled, since the fault
     /// may yet prove to be in a series that does not count.
     pub(crate) fn next(
         &mut self,
         last: Option<Place>,
-        schedule_state: &ScheduleState,
+        state: &ScheduleState,
         results: &GameResults,
     ) -> Next {
-        let schedule = &schedule_state.schedule;
+        let schedule = &state.schedule;
         // A series that can end early is played by one job, a game at a time.
-        let whole_series = self.settings.best_of || self.settings.on_fault == OnFault::Eject;
-        let last = last.filter(|last| whole_series && !schedule_state.is_dropped(last.series));
-        if let Some(scheduled) =
-            last.and_then(|last| self.next_in(last.series, schedule_state, results))
-        {
+        let whole_series = state.settings.best_of || state.settings.on_fault == OnFault::Eject;
+        let last = last.filter(|last| whole_series && !state.is_dropped(last.series));
+        if let Some(scheduled) = last.and_then(|last| next_in(last.series, state, results)) {
             return Next::Play(scheduled);
         }
-        while !schedule_state.stopped && self.at.series < schedule.pairings.len() {
+        while !state.stopped && self.at.series < schedule.pairings.len() {
             let place = self.at;
             let is_foreign = self.shard.is_some_and(|shard| !shard.has(place.series));
             let ends_series = whole_series || is_foreign || place.game + 1 == schedule.games;
             self.at = if ends_series { place.next_series() } else { place.next_game() };
             let due = match whole_series {
                 _ if is_foreign => None,
-                true if schedule_state.is_dropped(place.series) => None,
-                true => self.next_in(place.series, schedule_state, results),
+                true if state.is_dropped(place.series) => None,
+                true => next_in(place.series, state, results),
                 false => {
                     Some(schedule.game_at(place)).filter(|game| !results.contains_key(&game.id))
                 }
@@ -62,23 +59,18 @@ impl Dispatch {
                 return Next::Play(scheduled);
             }
         }
-        if schedule_state.awaits_round() { Next::Wait } else { Next::Done }
+        if state.awaits_round() { Next::Wait } else { Next::Done }
     }
+}
 
-    /// The first game of a series that has not been played, unless it is over by then.
-    fn next_in(
-        &self,
-        series: usize,
-        schedule_state: &ScheduleState,
-        results: &GameResults,
-    ) -> Option<ScheduledGame> {
-        let (mut so_far, mut game) = (Series::default(), 0);
-        while !so_far.is_over(game, &self.settings) {
-            let scheduled = schedule_state.schedule.game_at(Place { series, game });
-            let Some(&result) = results.get(&scheduled.id) else { return Some(scheduled) };
-            so_far.add(game, result);
-            game += 1;
-        }
-        None
+/// The first game of a series that has not been played, unless it is over by then.
+fn next_in(series: usize, state: &ScheduleState, results: &GameResults) -> Option<ScheduledGame> {
+    let (mut so_far, mut game) = (Series::default(), 0);
+    while !so_far.is_over(game, &state.settings) {
+        let scheduled = state.schedule.game_at(Place { series, game });
+        let Some(&result) = results.get(&scheduled.id) else { return Some(scheduled) };
+        so_far.add(game, result);
+        game += 1;
     }
+    None
 }

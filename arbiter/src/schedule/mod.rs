@@ -98,8 +98,7 @@ impl Schedule {
         ScheduledGame { place, number, pair, seats, id }
     }
 
-    /// The game with this number.
-    pub(crate) fn numbered(&self, number: u64) -> Option<ScheduledGame> {
+    pub(crate) fn game_by_number(&self, number: u64) -> Option<ScheduledGame> {
         let index = number.checked_sub(1)?;
         let series = usize::try_from(index.checked_div(self.games)?).ok()?;
         (series < self.pairings.len())

@@ -15,7 +15,7 @@ use crate::statistics::{Decision, Sprt};
 const PAIRS_TO_SEE_REPEATS: u64 = 20;
 
 pub(crate) struct ScheduleState {
-    settings: Settings,
+    pub(crate) settings: Settings,
     pub(crate) schedule: Schedule,
     swiss: Option<Swiss>,
     /// The first game that has not been reckoned with.
@@ -92,7 +92,7 @@ impl ScheduleState {
 
     /// The entrants that have sat out a round of a Swiss.
     pub(crate) fn byes(&self) -> &[usize] {
-        self.swiss.as_ref().map_or(&[], Swiss::byes)
+        self.swiss.as_ref().map_or(&[], |swiss| &swiss.byes)
     }
 
     /// The games that have been reckoned with, in order.
@@ -172,7 +172,6 @@ impl ScheduleState {
         }
     }
 
-    /// What the sequential test has decided.
     pub(crate) fn decision(&self) -> Option<Decision> {
         self.sprt.as_ref()?.decision()
     }

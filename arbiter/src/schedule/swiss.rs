@@ -15,7 +15,7 @@ pub(super) struct Swiss {
     paired: u32,
     /// Who has met whom, lower index first. A bye is a meeting with one more than the last entrant.
     met: HashSet<[usize; 2]>,
-    byes: Vec<usize>,
+    pub(super) byes: Vec<usize>,
 }
 
 impl Swiss {
@@ -27,10 +27,6 @@ impl Swiss {
 
     pub(super) fn has_rounds_left(&self) -> bool {
         self.paired < self.rounds
-    }
-
-    pub(super) fn byes(&self) -> &[usize] {
-        &self.byes
     }
 
     /// The pairings of the next round, given every series so far.

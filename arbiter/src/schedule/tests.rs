@@ -33,12 +33,10 @@ fn play(
     jobs: usize,
     result: impl Fn(ScheduledGame) -> GameResult,
 ) -> (ScheduleState, GameResults) {
-    let (mut schedule_state, mut results) =
-        (ScheduleState::new(settings, entries, 1), GameResults::new());
-    let (mut dispatch, mut random) =
-        (Dispatch::new(settings, None), Pcg64::seed_from_u64(jobs as u64));
+    let (mut state, mut results) = (ScheduleState::new(settings, entries, 1), GameResults::new());
+    let (mut dispatch, mut random) = (Dispatch::new(None), Pcg64::seed_from_u64(jobs as u64));
     let mut playing: Vec<Option<ScheduledGame>> = vec![None; jobs];
-    schedule_state.settle(&results);
+    state.settle(&results);
     while !playing.is_empty() {
         let job = random.random_range(0..playing.len());
         let last = playing[job].take();
@@ -47,24 +45,20 @@ fn play(
                 results.insert(scheduled.id, result(scheduled)).is_none(),
                 "{scheduled:?} is played twice"
             );
-            schedule_state.settle(&results);
+            state.settle(&results);
         }
-        match dispatch.next(last.map(|scheduled| scheduled.place), &schedule_state, &results) {
+        match dispatch.next(last.map(|scheduled| scheduled.place), &state, &results) {
             Next::Play(scheduled) => playing[job] = Some(scheduled),
             Next::Wait => assert!(playing.iter().any(Option::is_some), "everybody waits"),
             Next::Done => drop(playing.swap_remove(job)),
         }
     }
-    assert!(schedule_state.is_complete());
-    (schedule_state, results)
+    assert!(state.is_complete());
+    (state, results)
 }
 
-fn points(
-    settings: &Settings,
-    entries: &[Entry],
-    schedule_state: &ScheduleState,
-) -> Vec<(String, f64)> {
-    let standings = Standings::new(settings, entries, schedule_state, &[]);
+fn points(entries: &[Entry], state: &ScheduleState) -> Vec<(String, f64)> {
+    let standings = Standings::new(entries, state, &[]);
     standings.ranking.into_iter().map(|line| (line.name, line.tally.points.as_f64())).collect()
 }
 
@@ -87,9 +81,9 @@ fn ejection_counts_in_schedule_order_whatever_finishes_first() {
     // e0 beats e1, then faults against e2. So its series with e3 is dropped, with e3's fault in it.
     let result = by_index(&[[0, 2], [3, 0]]);
     for jobs in 1..=10 {
-        let (schedule_state, _) = play(&settings, &entries, jobs, &result);
+        let (state, _) = play(&settings, &entries, jobs, &result);
         assert_eq!(
-            points(&settings, &entries, &schedule_state),
+            points(&entries, &state),
             named(&[(1, 8.0), (2, 6.0), (3, 2.0), (4, 0.0), (0, 0.0)])
         );
     }
@@ -99,11 +93,8 @@ fn ejection_counts_in_schedule_order_whatever_finishes_first() {
 fn a_series_between_two_ejected_entrants_counts_for_neither() {
     let (settings, entries) =
         (Settings { on_fault: OnFault::Eject, ..Settings::default() }, entries(3));
-    let (schedule_state, _) = play(&settings, &entries, 1, by_index(&[[0, 2], [1, 2]]));
-    assert_eq!(
-        points(&settings, &entries, &schedule_state),
-        named(&[(2, 4.0), (0, 0.0), (1, 0.0)])
-    );
+    let (state, _) = play(&settings, &entries, 1, by_index(&[[0, 2], [1, 2]]));
+    assert_eq!(points(&entries, &state), named(&[(2, 4.0), (0, 0.0), (1, 0.0)]));
 }
 
 #[test]
@@ -119,10 +110,10 @@ fn a_swiss_of_any_length_has_no_rematch_and_no_second_bye() {
                 winner: Some(Seat::BOTH[usize::from(scheduled.id.bytes()[0] & 1)]),
                 ..GameResult::default()
             };
-            let (schedule_state, results) = play(&settings, &entries(count), 3, coin);
-            let pairings = &schedule_state.schedule.pairings;
+            let (state, results) = play(&settings, &entries(count), 3, coin);
+            let pairings = &state.schedule.pairings;
             let met: HashSet<_> = pairings.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
-            let byes: HashSet<_> = schedule_state.byes().iter().collect();
+            let byes: HashSet<_> = state.byes().iter().collect();
             assert_eq!((met.len(), byes.len()), (rounds * (count / 2), rounds * (count % 2)));
             assert_eq!(results.len(), 2 * met.len());
             assert_eq!(*pairings, play(&settings, &entries(count), 1, coin).0.schedule.pairings);
@@ -133,9 +124,8 @@ fn a_swiss_of_any_length_has_no_rematch_and_no_second_bye() {
 #[test]
 fn a_swiss_brings_the_winners_together() {
     let settings = Settings { format: Format::Swiss, rounds: Some(4), ..Settings::default() };
-    let (schedule_state, _) = play(&settings, &entries(16), 2, by_index(&[]));
-    let points: Vec<f64> =
-        points(&settings, &entries(16), &schedule_state).into_iter().map(|p| p.1 / 2.0).collect();
+    let (state, _) = play(&settings, &entries(16), 2, by_index(&[]));
+    let points: Vec<f64> = points(&entries(16), &state).into_iter().map(|p| p.1 / 2.0).collect();
     assert_eq!(points, [4., 3., 3., 3., 3., 2., 2., 2., 2., 2., 2., 1., 1., 1., 1., 0.]);
 }
 

@@ -10,7 +10,7 @@ use bot_arbiter_games::Seat;
 use super::{Standing, Standings};
 use crate::error::Error;
 use crate::game::Viewer;
-use crate::record::{Folder, Record};
+use crate::record::{Folder, Record, SetAside};
 use crate::schedule::Tally;
 use crate::text::{Inert, excerpt, file_name, numbered};
 
@@ -27,8 +27,8 @@ impl Folder {
     pub fn write_feedback(&self) -> Result<PathBuf, Error> {
         let (standings, entrants) = (self.standings(&[])?, &self.manifest().entrants);
         let mut faults = vec![Vec::new(); entrants.len()];
-        let (results, schedule_state) = self.counted()?;
-        for scheduled in schedule_state.scheduled_games() {
+        let (results, state) = self.counted()?;
+        for scheduled in state.scheduled_games() {
             let faulted =
                 results.get(&scheduled.id).map(|result| result.faulted).unwrap_or_default();
             for (seat, entrant) in Seat::BOTH.into_iter().zip(scheduled.seats) {
@@ -42,7 +42,7 @@ impl Folder {
             }
         }
 
-        let folder = self.path().join(FEEDBACK);
+        let folder = self.path.join(FEEDBACK);
         let failed = |error| Error::host(format!("write in {}", folder.display()), &error);
         let _ = fs::remove_dir_all(&folder);
         fs::create_dir_all(&folder).map_err(failed)?;
@@ -50,30 +50,23 @@ impl Folder {
         let mut write = |name: &str, body: &str| {
             let stem = numbered(&file_name(name)).find(|stem| taken.insert(stem.to_lowercase()));
             let stem = stem.unwrap_or_default();
-            let heading = format!(
-                "Feedback for {}, at {}",
-                Inert(name),
-                Inert(&self.manifest().settings.game)
-            );
-            fs::write(folder.join(stem + ".txt"), format!("{heading}\n\n{body}")).map_err(failed)
+            let (name, game) = (Inert(name), Inert(&self.manifest().settings.game));
+            let text = format!("Feedback for {name}, at {game}\n\n{body}");
+            fs::write(folder.join(stem + ".txt"), text).map_err(failed)
         };
         for (entry, faults) in entrants.iter().zip(faults) {
             let Some(line) = standings.ranking.iter().find(|line| line.name == entry.name) else {
                 continue;
             };
             let unlisted = line.tally.faults.saturating_sub(faults.len() as u64);
-            let more = if unlisted > 0 {
-                format!("\nAnd {unlisted} more faults.\n")
-            } else {
-                String::new()
-            };
-            write(&entry.name, &(totals(line, &standings) + &faults.concat() + &more))?;
+            let mut body = totals(line, &standings) + &faults.concat();
+            if unlisted > 0 {
+                let _ = writeln!(body, "\nAnd {unlisted} more faults.");
+            }
+            write(&entry.name, &body)?;
         }
-        for aside in &self.manifest().set_aside {
-            write(
-                &aside.name,
-                &format!("It played no games:\n{}", quoted(&aside.why, "  ", usize::MAX)),
-            )?;
+        for SetAside { name, why } in &self.manifest().set_aside {
+            write(name, &format!("It played no games:\n{}", quoted(why, "  ", usize::MAX)))?;
         }
         Ok(folder)
     }
@@ -119,15 +112,11 @@ fn totals(line: &Standing, standings: &Standings) -> String {
     }
     text.push('\n');
     // By name, so that the file changes only when the entrant's own results do.
-    let mut against: Vec<_> = line.against.iter().collect();
-    against.sort_by_key(|(place, _)| &standings.ranking[*place].name);
-    for (place, tally) in against {
-        let _ = writeln!(
-            text,
-            "Against {}: {}",
-            Inert(&standings.ranking[*place].name),
-            describe(*tally)
-        );
+    let named = |&(place, tally): &(usize, Tally)| (&standings.ranking[place].name, tally);
+    let mut against: Vec<_> = line.against.iter().map(named).collect();
+    against.sort_by_key(|&(name, _)| name);
+    for (name, tally) in against {
+        let _ = writeln!(text, "Against {}: {}", Inert(name), describe(tally));
     }
     text
 }

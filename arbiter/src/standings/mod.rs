@@ -11,9 +11,9 @@ use bot_arbiter_games::Seat;
 use serde::Serialize;
 
 pub use self::verdict::{Hypothesis, SequentialTest};
-use crate::config::{Entry, OnFault, Settings};
+use crate::config::{Entry, OnFault};
 use crate::error::{Error, refuse};
-use crate::record::{Folder, Manifest};
+use crate::record::Folder;
 use crate::schedule::{ScheduleState, Series, Tally};
 use crate::statistics::{self, Rating};
 
@@ -86,25 +86,21 @@ pub struct Standing {
 impl Folder {
     /// The standings, as if the entrants with the names in `left_out` had not been there.
     pub fn standings(&self, left_out: &[String]) -> Result<Standings, Error> {
-        let Manifest { settings, entrants, .. } = self.manifest();
+        let entrants = &self.manifest().entrants;
         if let Some(name) = left_out.iter().find(|name| entrants.iter().all(|e| e.name != **name)) {
             let names: Vec<&str> = entrants.iter().map(|entry| entry.name.as_str()).collect();
             refuse!("there is no entrant {name}. The entrants are: {}", names.join(", "));
         }
         let left_out: Vec<usize> =
             (0..entrants.len()).filter(|&e| left_out.contains(&entrants[e].name)).collect();
-        Ok(Standings::new(settings, entrants, &self.counted()?.1, &left_out))
+        Ok(Standings::new(entrants, &self.counted()?.1, &left_out))
     }
 }
 
 impl Standings {
-    /// The standings of a concluded `schedule_state`, without the series of the entrants in `left_out`.
-    pub(crate) fn new(
-        settings: &Settings,
-        entries: &[Entry],
-        schedule_state: &ScheduleState,
-        left_out: &[usize],
-    ) -> Self {
+    /// The standings of a concluded `state`, without the series of the entrants in `left_out`.
+    pub(crate) fn new(entries: &[Entry], state: &ScheduleState, left_out: &[usize]) -> Self {
+        let settings = &state.settings;
         let by_series = settings.best_of || settings.on_fault == OnFault::Eject;
         let line = |(entry, &ejected): (&Entry, _)| Standing {
             name: entry.name.clone(),
@@ -113,15 +109,14 @@ impl Standings {
             ejected,
             ..Standing::default()
         };
-        let mut lines: Vec<Standing> =
-            entries.iter().zip(&schedule_state.ejected).map(line).collect();
+        let mut lines: Vec<Standing> = entries.iter().zip(&state.ejected).map(line).collect();
         let counts = |series: &&Series| !series.entrants.iter().any(|e| left_out.contains(e));
-        let all: Vec<&Series> = schedule_state.series.iter().filter(counts).collect();
+        let all: Vec<&Series> = state.series.iter().filter(counts).collect();
         let sweep = if settings.best_of { settings.games / 2 + 1 } else { settings.games };
         let mut seats = [Tally::default(); 2];
         for (series, side) in all.iter().flat_map(|series| [(series, 0), (series, 1)]) {
             let [own, other] = [side, 1 - side].map(|side| series.entrants[side]);
-            let ejected = [own, other].map(|entrant| schedule_state.ejected[entrant]);
+            let ejected = [own, other].map(|entrant| state.ejected[entrant]);
             lines[own].add(series, side, ejected, sweep);
             if entries[other].staff && ejected == [false; 2] {
                 let interval =
@@ -130,7 +125,7 @@ impl Standings {
             }
             Seat::BOTH.into_iter().for_each(|seat| seats[seat] += series.by_seat[side][seat]);
         }
-        for &entrant in schedule_state.byes() {
+        for &entrant in state.byes() {
             lines[entrant].bye = true;
             if !lines[entrant].ejected {
                 lines[entrant].tally += Tally::of(sweep, 0, 0);
@@ -138,8 +133,7 @@ impl Standings {
             }
         }
 
-        let rated =
-            all.iter().filter(|series| !series.entrants.iter().any(|&e| schedule_state.ejected[e]));
+        let rated = all.iter().filter(|series| !series.entrants.iter().any(|&e| state.ejected[e]));
         let pairs: u64 = rated.clone().flat_map(|series| series.sample.pairs).sum();
         let repetitive = 2 * rated.clone().map(|series| series.repeats).sum::<u64>() > pairs;
         let samples: Vec<_> = rated.map(|series| (series.entrants, series.sample)).collect();
@@ -153,21 +147,21 @@ impl Standings {
                 [low, high].map(|end| end.filter(|_| !repetitive).map(round));
         }
 
-        let sprt = SequentialTest::of(settings, schedule_state, repetitive);
+        let sprt = SequentialTest::of(state, repetitive);
         let verdict = match (&samples[..], entries.len() - left_out.len()) {
             ([(sides, sample)], 2) => {
                 let names = sides.map(|entrant| entries[entrant].name.as_str());
-                Some(verdict::in_words(names, sample, sprt.as_ref(), schedule_state, repetitive))
+                Some(verdict::in_words(names, sample, sprt.as_ref(), state, repetitive))
             }
             _ => None,
         };
         Self {
             games: seats[Seat::First].games(),
-            missing: schedule_state.missing,
+            missing: state.missing,
             unfinished: (all.iter().filter(|series| series.lacks_games()).take(UNFINISHED_NAMED))
                 .map(|series| series.entrants.map(|entrant| entries[entrant].name.clone()))
                 .collect(),
-            complete: schedule_state.is_complete(),
+            complete: state.is_complete(),
             ranking: order::rank(lines, settings.format, left_out),
             seats,
             verdict,

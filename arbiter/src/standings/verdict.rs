@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use crate::config::Settings;
 use crate::schedule::ScheduleState;
 use crate::statistics::{self, Decision, Rating, Sample, Sprt};
 
@@ -37,20 +36,15 @@ pub struct SequentialTest {
 }
 
 impl SequentialTest {
-    pub(super) fn of(
-        settings: &Settings,
-        schedule_state: &ScheduleState,
-        repetitive: bool,
-    ) -> Option<Self> {
-        let [elo0, elo1] = settings.sprt?;
-        let verdict = match schedule_state.decision().filter(|_| !repetitive) {
+    pub(super) fn of(state: &ScheduleState, repetitive: bool) -> Option<Self> {
+        let [elo0, elo1] = state.settings.sprt?;
+        let verdict = match state.decision().filter(|_| !repetitive) {
             Some(Decision::H0) => Some(Hypothesis::H0),
             Some(Decision::H1) => Some(Hypothesis::H1),
             Some(Decision::EveryPairSplit) | None => None,
         };
-        let pairs =
-            schedule_state.series.first().map(|series| series.sample.pairs).unwrap_or_default();
-        let llr = schedule_state.sprt.as_ref()?.llr();
+        let pairs = state.series.first().map(|series| series.sample.pairs).unwrap_or_default();
+        let llr = state.sprt.as_ref()?.llr();
         Some(Self { llr, verdict, bound: Sprt::BOUND, elo0, elo1, model: "logistic", pairs })
     }
 }
@@ -59,7 +53,7 @@ pub(super) fn in_words(
     names: [&str; 2],
     sample: &Sample,
     sprt: Option<&SequentialTest>,
-    schedule_state: &ScheduleState,
+    state: &ScheduleState,
     repetitive: bool,
 ) -> String {
     let (a, b, gap) = (names[0], names[1], statistics::gap(sample));
@@ -87,12 +81,12 @@ pub(super) fn in_words(
         Some(Hypothesis::H0) => format!(
             "H0: {a} leads by {elo0} Elo or less, rather than {elo1}. In these games {lead}."
         ),
-        None if schedule_state.decision() == Some(Decision::EveryPairSplit) => {
+        None if state.decision() == Some(Decision::EveryPairSplit) => {
             "No verdict: every pair was split, so the starts decide the games, or the engines play \
              alike. Try other openings."
                 .into()
         }
-        None if schedule_state.stopped => "No verdict: most games were double forfeits.".into(),
+        None if state.stopped => "No verdict: most games were double forfeits.".into(),
         None => format!("Too few games to tell: the test has not reached a bound. So far {lead}."),
     }
 }

@@ -2,7 +2,6 @@
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
-
 use std::time::{Duration, Instant};
 
 use serde::Serialize;

@@ -9,6 +9,7 @@ use std::time::{Instant, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::command_line;
+use super::recipe::Recipe;
 use super::tree::Tree;
 use crate::config::{Limits, show_duration};
 use crate::entrant::confine;
@@ -37,11 +38,13 @@ struct Stamp {
     products: BTreeMap<PathBuf, Option<SystemTime>>,
 }
 
-/// What is built, and on what terms.
-pub(super) struct Site<'a> {
-    pub(super) tree: &'a Tree,
+/// An engine's sources, how to build and run them, and under which limits.
+pub(super) struct Project<'a> {
+    pub(super) tree: Tree,
     /// The engine's files, unless the whole tree is its own.
-    pub(super) files: Option<&'a [PathBuf]>,
+    pub(super) files: Option<Vec<PathBuf>>,
+    pub(super) out: PathBuf,
+    pub(super) recipe: Recipe,
     pub(super) limits: &'a Limits,
     pub(super) host: &'a Host,
 }
@@ -97,20 +100,16 @@ impl BuildDir {
             && self.stamp.products.keys().all(|file| tree.root.join(file).exists())
     }
 
-    /// Runs `steps` on sources that have the hash `version`.
-    pub(super) fn build(
-        &mut self,
-        site: &Site<'_>,
-        steps: &[Vec<String>],
-        version: &str,
-    ) -> Result<(), Error> {
-        let Site { tree, files, host, .. } = *site;
+    /// Builds `project`, whose sources have the hash `version`.
+    pub(super) fn build(&mut self, project: &Project<'_>, version: &str) -> Result<(), Error> {
+        let Project { tree, files, recipe, host, .. } = project;
         let sources: HashSet<&PathBuf> =
             tree.files.iter().filter(|f| !self.made(tree, f)).collect();
         self.stamp.version = None;
         self.save()?;
         let deadline = Instant::now() + host.build_limit.unwrap_or_default();
-        let built = steps.iter().try_for_each(|words| run(words, site, &self.folder, deadline));
+        let built =
+            recipe.build.iter().try_for_each(|step| run(step, project, &self.folder, deadline));
         // In a folder of its own, whatever has appeared is the build's product.
         if files.is_none() {
             let new = Tree::read(&tree.root)?.files.into_iter().filter(|f| !sources.contains(f));
@@ -150,8 +149,8 @@ fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().and_then(|file| file.modified()).ok()
 }
 
-fn run(words: &[String], site: &Site<'_>, out: &Path, deadline: Instant) -> Result<(), Error> {
-    let Site { tree: Tree { root: dir, .. }, files, limits, host } = *site;
+fn run(words: &[String], project: &Project, out: &Path, deadline: Instant) -> Result<(), Error> {
+    let Project { tree: Tree { root: dir, .. }, files, limits, host, .. } = project;
     let quoted =
         |word: &String| if word.contains(' ') { format!("{word:?}") } else { word.clone() };
     let shown = excerpt(words.iter().map(quoted).collect::<Vec<_>>().join(" "), 300);
@@ -161,7 +160,7 @@ fn run(words: &[String], site: &Site<'_>, out: &Path, deadline: Instant) -> Resu
     let name = dir.strip_prefix(here).ok().filter(|near| *near != Path::new("")).unwrap_or(dir);
     let name = name.to_string_lossy();
     host.monitor.progress(&format!("Building in {}: {}", Inert(&name), Inert(&shown)));
-    let sources: Vec<PathBuf> = files.into_iter().flatten().map(|file| dir.join(file)).collect();
+    let sources: Vec<PathBuf> = files.iter().flatten().map(|file| dir.join(file)).collect();
     let terms =
         confine::build(&mut program, &sources, if files.is_some() { out } else { dir }, limits);
     let mut child = Child::spawn(&program, &terms, host, Log::default())?;

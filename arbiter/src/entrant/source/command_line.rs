@@ -45,12 +45,8 @@ pub(super) fn resolve(words: &[String], dir: &Path) -> Result<Command, Error> {
     resolve_at(&find_program(words, dir)?, words, dir)
 }
 
-/// The command that runs the file `name` in `dir`, even if the PATH has one of that name.
-pub(super) fn resolve_file(name: &str, dir: &Path) -> Result<Command, Error> {
-    resolve_at(&dir.join(name), &[name.into()], dir)
-}
-
-fn resolve_at(path: &Path, words: &[String], dir: &Path) -> Result<Command, Error> {
+/// As [`resolve`], where the first word is the file at `path`, even if the PATH has a namesake.
+pub(super) fn resolve_at(path: &Path, words: &[String], dir: &Path) -> Result<Command, Error> {
     if path.is_dir() {
         refuse!("{} is a folder, which takes no arguments. Put them in its engine.toml.", words[0]);
     }

@@ -132,18 +132,18 @@ impl Source {
         let path = dir.join(text);
         if text.is_empty() || !path.exists() {
             let words = command_line::split(text)?;
-            match bundled.find(&words) {
-                Some(bundle) => {
-                    bundle?.complete(|words| Self::from_split(words, &dir, limits, host))
-                }
-                None => Self::from_words(&words, &dir),
-            }
+            let Some(bundle) = bundled.find(&words) else { return Self::from_words(&words, &dir) };
+            // The bridged command has been split already, perhaps at a space within a path.
+            bundle?.complete(|words| match dir.join(words.join(" ")).exists() {
+                true => Self::find(&words.join(" "), &dir, &(), limits, host),
+                false => Self::from_words(words, &dir),
+            })
         } else if path.is_dir() {
             project::from_folder(&path, bundled, limits, host).map_err(|error| error.about(text))
         } else if toolchain::compiled_language(&path).is_some() {
             project::from_file(&path, limits, host).map_err(|error| error.about(text))
         } else {
-            Self::from_command(command_line::resolve_file(text, &dir)?, &[], &dir)
+            Self::from_command(command_line::resolve_at(&path, &[text.into()], &dir)?, &[], &dir)
         }
     }
 
@@ -155,20 +155,6 @@ impl Source {
     /// Starts watching its code for changes.
     pub(crate) fn watch(&self) -> Watch {
         Watch::new([&self.program.path].into_iter().chain(&self.own.behind), &self.own.paths)
-    }
-
-    /// As [`find`](Self::find), for a text that has been split already, perhaps within a path.
-    fn from_split(
-        words: &[String],
-        dir: &Path,
-        limits: &Limits,
-        host: &Host,
-    ) -> Result<Self, Error> {
-        let text = words.join(" ");
-        match dir.join(&text).exists() {
-            true => Self::find(&text, dir, &(), limits, host),
-            false => Self::from_words(words, dir),
-        }
     }
 
     fn from_words(words: &[String], dir: &Path) -> Result<Self, Error> {

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::build::{BuildDir, OUTPUT, Site};
+use super::build::{BuildDir, OUTPUT, Project};
 use super::recipe::{ENGINE_TOML, Launch, Recipe, argument};
 use super::tree::{Tree, stem};
 use super::{Bundled, Source, command_line, entry_point, fingerprint, toolchain};
 use crate::config::Limits;
 use crate::entrant::confine::EnginePaths;
-use crate::entrant::language::{self, Language};
+use crate::entrant::language;
 use crate::error::{Error, refuse};
 use crate::process::Host;
 
@@ -33,8 +33,8 @@ pub(super) fn from_folder(
     let name = root.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let parent = root.parent().and_then(Path::file_name);
     let long_name = parent.map(|parent| format!("{}/{name}", parent.display()));
-    let project = Project { tree, files: None, out: OUTPUT.into(), recipe, limits };
-    Ok(Source { name, long_name, ..project.make(bundled, host)? })
+    let project = Project { tree, files: None, out: OUTPUT.into(), recipe, limits, host };
+    Ok(Source { name, long_name, ..project.make(bundled)? })
 }
 
 /// A hash of a folder that has never been built.
@@ -56,8 +56,8 @@ pub(super) fn from_file(path: &Path, limits: &Limits, host: &Host) -> Result<Sou
     files.insert(0, entry.into());
     let name = stem(path);
     let long_name = tree.root.file_name().map(|folder| format!("{}/{name}", folder.display()));
-    let project = Project { tree, files: Some(files), out, recipe, limits };
-    let source = project.make(&(), host).map_err(|error| match error {
+    let project = Project { tree, files: Some(files), out, recipe, limits, host };
+    let source = project.make(&()).map_err(|error| match error {
         Error::User(why) if left_out => Error::User(format!(
             "{why}\nIf it needs other files that are beside it, name their folder."
         )),
@@ -66,18 +66,9 @@ pub(super) fn from_file(path: &Path, limits: &Limits, host: &Host) -> Result<Sou
     Ok(Source { name, long_name, derived: None, ..source })
 }
 
-struct Project<'a> {
-    tree: Tree,
-    /// The engine's files, unless the whole tree is its own.
-    files: Option<Vec<PathBuf>>,
-    out: PathBuf,
-    recipe: Recipe,
-    limits: &'a Limits,
-}
-
 impl Project<'_> {
-    fn make(&self, bundled: &dyn Bundled, host: &Host) -> Result<Source, Error> {
-        let Self { tree, files, out, recipe, limits } = self;
+    fn make(&self, bundled: &dyn Bundled) -> Result<Source, Error> {
+        let Self { tree, files, out, recipe, limits, host } = self;
         let all = files.as_ref().unwrap_or(&tree.files).iter();
         if recipe.build.is_empty() {
             let own = all.filter(|file| !super::tree::has_extension(file, &["log", "pyc"]));
@@ -98,8 +89,7 @@ impl Project<'_> {
         {
             return Ok(source);
         }
-        let site = Site { tree, files: files.as_deref(), limits, host };
-        build_dir.build(&site, &recipe.build, &version)?;
+        build_dir.build(self, &version)?;
         if let (true, Launch::Words(words)) = (limits.sandbox, &recipe.run) {
             tree.restore_execute_permission(Path::new(&words[0]));
         }
@@ -122,8 +112,7 @@ impl Project<'_> {
         }
         let command = command_line::resolve(&words, root)?;
         // A wrapper script is not what its author needs advice in.
-        let language = command.language.filter(|&l| *l != language::SHELL);
-        let language: Option<&Language> = language.or(self.recipe.language);
+        let language = command.language.filter(|&l| *l != language::SHELL).or(self.recipe.language);
         let derived = Some(words.join(" "));
         let paths = match &self.files {
             Some(files) => files.iter().chain([&self.out]).map(|file| root.join(file)).collect(),

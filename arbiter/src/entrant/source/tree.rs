@@ -75,7 +75,6 @@ impl Tree {
         self.files.iter().any(|file| file == Path::new(name))
     }
 
-    /// The files that are written in `language`.
     pub(super) fn written_in(&self, language: &Language) -> impl Iterator<Item = &PathBuf> {
         self.files.iter().filter(move |file| Language::of_file(file) == Some(language))
     }

@@ -1,7 +1,7 @@
 //! The files in a stranger's folder or zip, and copying some out without trusting any.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
@@ -120,11 +120,8 @@ impl Container {
             if used.bytes > MAX_MB << 20 {
                 refuse!("it is too large: over {MAX_MB} MB, once unpacked");
             }
-            let write = || {
-                fs::create_dir_all(target.parent().unwrap_or(to))?;
-                File::create(&target)?.write_all(&bytes)
-            };
-            write().map_err(|error| match error.kind() {
+            let made = fs::create_dir_all(target.parent().unwrap_or(to));
+            made.and_then(|()| fs::write(&target, &bytes)).map_err(|error| match error.kind() {
                 ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
                     Error::host(format!("write {}", target.display()), &error)
                 }

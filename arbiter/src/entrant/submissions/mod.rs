@@ -10,7 +10,7 @@ mod tidy;
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tempfile::TempDir;
 
@@ -172,7 +172,7 @@ impl Unpacked {
         let failed = |error| Error::host("make a temporary folder", &error);
         let folder = TempDir::new().map_err(failed)?;
         fs::create_dir(folder.path().join(COPIES)).map_err(failed)?;
-        let name = PathBuf::from(path.file_stem().unwrap_or_default()).display().to_string();
+        let name = path.file_stem().unwrap_or_default().display().to_string();
         let mut container = Container::open(path)?;
         let items = container.items()?;
         let copy = copy(&mut container, &items, &name, folder.path())?;

@@ -17,7 +17,6 @@ use crate::record::versioned::{self, damaged};
 /// Many times the longest game that the move limit allows.
 const MAX_LINE_BYTES: u64 = 64 << 20;
 
-/// One line of a journal.
 pub(crate) struct JournalLine<'a> {
     /// Its number in the file, from 1.
     pub(crate) number: u64,

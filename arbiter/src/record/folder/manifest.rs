@@ -1,7 +1,7 @@
 //! `run.json`: the settings, the seed and the entrants as they now are.
 
 use std::fs;
-use std::io;
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,6 @@ use crate::config::{Entry, Settings};
 use crate::error::{Error, refuse};
 use crate::record::versioned::{self, FORMAT, damaged};
 use crate::schedule::ScheduleState;
-use crate::text::replace_file;
 
 /// What a run is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,11 +65,7 @@ impl Manifest {
                     versioned::parse(&bytes, damaged).map_err(Error::User).and_then(Self::checked);
                 run.map(Some).map_err(|error| error.about(path.display()))
             }
-            Err(e)
-                if matches!(e.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
-            {
-                Ok(None)
-            }
+            Err(e) if matches!(e.kind(), NotFound | NotADirectory) => Ok(None),
             Err(error) => refuse!("cannot read {}: {error}", path.display()),
         }
     }
@@ -79,13 +74,5 @@ impl Manifest {
         let staff = self.entrants.iter().filter(|entry| entry.staff).count();
         self.settings.check()?;
         self.settings.check_field(self.entrants.len(), staff).map(|()| self)
-    }
-
-    /// Replaces the file at `path` in one step.
-    pub(super) fn write(&self, path: &Path) -> Result<(), Error> {
-        let json = serde_json::to_string_pretty(self).map_err(io::Error::from);
-        let json =
-            json.map_err(|error| Error::host(format!("write {}", path.display()), &error))?;
-        replace_file(path, &(json + "\n"))
     }
 }

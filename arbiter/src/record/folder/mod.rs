@@ -1,7 +1,6 @@
 //! A run's folder, which is the truth that standings, resuming and verifying are derived from.
 
 mod conflicts;
-
 mod journal;
 mod manifest;
 mod results;
@@ -32,9 +31,10 @@ const MAX_INPUT_BYTES: u64 = 256 << 20;
 /// A run's folder, opened for reading. It may still be being played: its games are those that it
 /// held when they were first asked about.
 pub struct Folder {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     manifest: Manifest,
-    journals: Vec<PathBuf>,
+    /// The journals, in the order that they are read.
+    pub(super) journals: Vec<PathBuf>,
     counted: OnceLock<Result<(GameResults, ScheduleState), Error>>,
 }
 
@@ -74,17 +74,13 @@ impl Folder {
     /// The game with this number in the schedule as it now is.
     pub fn game(&self, number: u64) -> Result<Record, Error> {
         let schedule = &self.counted()?.1.schedule;
-        let Some(scheduled) = schedule.numbered(number) else {
+        let Some(scheduled) = schedule.game_by_number(number) else {
             refuse!(
                 "there is no game {number}: this run has games 1 to {}",
                 schedule.last_number()
             );
         };
         self.record(scheduled).unwrap_or_else(|| refuse!("game {number} has not been played"))
-    }
-
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
     }
 
     /// The games that count, in schedule order.
@@ -108,16 +104,11 @@ impl Folder {
     pub(crate) fn counted(&self) -> Result<&(GameResults, ScheduleState), Error> {
         let count = || {
             let results = results::read(&self.journals, self.manifest.settings.seats())?;
-            let mut schedule_state = self.manifest.schedule_state();
-            schedule_state.conclude(&results);
-            Ok((results, schedule_state))
+            let mut state = self.manifest.schedule_state();
+            state.conclude(&results);
+            Ok((results, state))
         };
         self.counted.get_or_init(count).as_ref().map_err(Error::clone)
-    }
-
-    /// The journals, in the order that they are read.
-    pub(crate) fn journals(&self) -> &[PathBuf] {
-        &self.journals
     }
 
     /// The openings that the run was played from, unless its copy of them is gone.

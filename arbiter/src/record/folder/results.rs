@@ -63,11 +63,13 @@ pub(super) fn read(journals: &[PathBuf], seats: [&str; 2]) -> Result<GameResults
     for (journal, path) in (0..).zip(journals) {
         let unreadable = JournalLine::each(path, |line| {
             match GameResult::of_line(line.bytes, seats) {
-                Some((id, result)) => drop(results.entry(id).or_insert(GameResult {
-                    journal,
-                    offset: line.offset,
-                    ..result
-                })),
+                Some((id, result)) => {
+                    results.entry(id).or_insert(GameResult {
+                        journal,
+                        offset: line.offset,
+                        ..result
+                    });
+                }
                 None if line.unfinished => {}
                 None => return ControlFlow::Break((line.number, line.record().err())),
             }

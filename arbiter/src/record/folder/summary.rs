@@ -63,10 +63,10 @@ impl Folder {
     /// The games that count, in schedule order, from one pass over the journals.
     #[doc(hidden)]
     pub fn summaries(&self) -> Result<Vec<GameSummary>, Error> {
-        let (results, schedule_state) = self.counted()?;
+        let (results, state) = self.counted()?;
         let (mut games, mut places) = (Vec::new(), HashMap::new());
         let unread: Arc<str> = "".into();
-        for scheduled in schedule_state.scheduled_games() {
+        for scheduled in state.scheduled_games() {
             let Some(result) = results.get(&scheduled.id) else { continue };
             places.insert((result.journal, result.offset), games.len());
             games.push(GameSummary {

@@ -17,7 +17,7 @@ use crate::error::{Error, refuse};
 use crate::process::Log;
 use crate::record::Record;
 use crate::schedule::{GameResult, GameResults, Shard, random_seed};
-use crate::text::numbered;
+use crate::text::{numbered, replace_file};
 
 /// Where a run is kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub enum Destination {
 
 /// The one writer of a run's folder, or of one attempt at a shard.
 pub(crate) struct Writer {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     journal: Journal,
     /// Whether the folder was made for this run, and should go again if it stays empty.
     named_here: bool,
@@ -66,10 +66,6 @@ impl Writer {
     /// Has the folder stay, even with no game in it.
     pub(crate) fn retain(&mut self) {
         self.named_here = false;
-    }
-
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
     }
 
     /// What the run would be under these terms, if the games in the folder allow them.
@@ -122,8 +118,12 @@ impl Writer {
         Ok(found)
     }
 
+    /// Replaces `run.json` in one step.
     pub(crate) fn declare(&self, manifest: &Manifest) -> Result<(), Error> {
-        manifest.write(&self.path.join(MANIFEST))
+        let path = self.path.join(MANIFEST);
+        let json = serde_json::to_string_pretty(manifest).map_err(std::io::Error::from);
+        let json = json.map_err(|e| Error::host(format!("write {}", path.display()), &e))?;
+        replace_file(&path, &(json + "\n"))
     }
 
     /// The scores of the games that the folder holds.

@@ -37,7 +37,7 @@ impl Tournament {
         if let Some((path, each)) = &self.submissions {
             limits.extend(std::iter::repeat_n(each, submissions::count(path)?));
         }
-        let (entrants, limits) = (limits.len(), limits.into_iter());
+        let entrants = limits.len();
         let staff = self.listed.iter().filter(|engine| engine.staff).count();
         self.settings.check_field(entrants, staff)?;
         if self.settings.is_open_ended() {
@@ -45,13 +45,14 @@ impl Tournament {
         }
         let games = self.settings.most_games(entrants, staff);
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let each = limits.clone().filter_map(|limits| limits.cores).max().unwrap_or(1) as usize;
+        let each = limits.iter().filter_map(|limits| limits.cores).max().unwrap_or(1) as usize;
         let jobs = self
             .jobs
             .map_or((cores / each).max(1), NonZero::get)
             .min(games.try_into().unwrap_or(usize::MAX));
         let moves_a_game = self.usual_length()?;
-        let each_side = limits.map(|limits| longest(limits.time, moves_a_game.div_ceil(2) as u32));
+        let each_side =
+            limits.iter().map(|each| longest(each.time, moves_a_game.div_ceil(2) as u32));
         let a_side =
             each_side.sum::<Option<Duration>>().map(|all| all.as_secs_f64() / entrants as f64);
         let hours = a_side.map(|seconds| 2.0 * seconds * games as f64 / jobs as f64 / 3600.0);

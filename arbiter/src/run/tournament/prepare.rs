@@ -32,7 +32,7 @@ impl Tournament {
         // Only submissions need the folder before the field is known to be sound.
         let open = || Writer::open(destination, self.rules.name());
         let writer = self.has_submissions().then(open).transpose()?;
-        let run = writer.as_ref().map(Writer::path);
+        let run = writer.as_ref().map(|writer| writer.path.as_path());
         let mut candidates: Vec<_> = self.listed.iter().cloned().map(Candidate::Listed).collect();
         if let Some(((path, limits), run)) = self.submissions.as_ref().zip(run) {
             let reserved: Vec<String> = self.listed.iter().filter_map(|a| a.name.clone()).collect();
@@ -51,11 +51,8 @@ impl Tournament {
         }
         let staff = plan.entrants.iter().filter(|entrant| entrant.entry.staff).count();
         if let Err(error) = plan.settings.check_field(plan.entrants.len(), staff) {
-            let lines = plan
-                .set_aside
-                .iter()
-                .map(|aside| format!("\nSet aside, {}: {}", aside.name, aside.why));
-            refuse!("{error}{}", lines.collect::<String>());
+            let line = |SetAside { name, why }: &SetAside| format!("\nSet aside, {name}: {why}");
+            refuse!("{error}{}", plan.set_aside.iter().map(line).collect::<String>());
         }
         Run::in_folder(plan, || writer.map_or_else(open, Ok))
     }
@@ -110,7 +107,9 @@ impl Tournament {
             });
             plan.entrants.push(entrant?);
         }
-        Run::of_shard(plan, manifest, Writer::for_shard(path, shard)?, shard)
+        let mut writer = Writer::for_shard(path, shard)?;
+        let results = writer.recall(&manifest.settings)?;
+        Ok(Run::new(plan, manifest, writer, results, Some(shard)))
     }
 
     /// The entrant that `entry` describes. Its command is taken from the tournament file.
@@ -122,18 +121,17 @@ impl Tournament {
         host: &Host,
     ) -> Result<Entrant, Error> {
         let is_listed = |a: &ListedEngine| a.run == entry.run && a.limits == entry.limits;
-        let mut entrant =
-            if entry.submission && self.submissions.as_ref().is_some_and(|s| s.1 == entry.limits) {
-                Copy { path: entry.run.clone(), version: entry.version.clone() }.entrant(
-                    run,
-                    entry.limits.clone(),
-                    host,
-                )?
-            } else if self.listed.iter().any(is_listed) {
-                Entrant::find_among(&entry.run, &self.dir, bundled, entry.limits.clone(), host)?
-            } else {
-                refuse!("the tournament file no longer has it, or has it under other limits");
-            };
+        let limits = entry.limits.clone();
+        let is_submission =
+            entry.submission && self.submissions.as_ref().is_some_and(|s| s.1 == limits);
+        let mut entrant = if is_submission {
+            let copy = Copy { path: entry.run.clone(), version: entry.version.clone() };
+            copy.entrant(run, limits, host)?
+        } else if self.listed.iter().any(is_listed) {
+            Entrant::find_among(&entry.run, &self.dir, bundled, limits, host)?
+        } else {
+            refuse!("the tournament file no longer has it, or has it under other limits");
+        };
         if entrant.entry.version != entry.version {
             refuse!("it has changed since the run was prepared");
         }

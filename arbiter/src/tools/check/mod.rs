@@ -203,10 +203,8 @@ impl Checker<'_> {
             }
             None => {
                 let waited = show_duration(EXIT_PATIENCE);
-                self.fail(
-                    &format!("it was still running {waited} after its input ended\n{fix}"),
-                    None,
-                )
+                let detail = format!("it was still running {waited} after its input ended\n{fix}");
+                self.fail(&detail, None)
             }
         })
     }
