@@ -9,7 +9,7 @@ use bot_arbiter_games::{Options, Rules};
 use clap::Args;
 use serde_json::Value;
 
-use crate::terminal::{self, Conversation};
+use crate::terminal::{self, Console};
 
 /// A game and its options.
 #[derive(Args)]
@@ -33,12 +33,12 @@ impl GameChoice {
     }
 }
 
-/// What `--set` was given.
+/// The game's options, from the pairs given to `--set`.
 pub(crate) fn options(pairs: &[(String, String)]) -> Options {
     pairs.iter().map(|(key, text)| (key.clone(), option_value(text))).collect()
 }
 
-/// A value is JSON if it can be, and otherwise a string.
+/// An option's value: `text` as JSON if it parses, and otherwise as a string.
 pub(crate) fn option_value(text: &str) -> Value {
     serde_json::from_str(text).unwrap_or_else(|_| Value::from(text))
 }
@@ -58,10 +58,10 @@ pub(crate) struct GameArguments {
     #[arg(
         long,
         value_name = "DIR:GAME[:MOVE]",
-        value_parser = Bookmark::parse,
+        value_parser = MoveRef::parse,
         conflicts_with_all = ["options", "start"]
     )]
-    from: Option<Bookmark>,
+    from: Option<MoveRef>,
 }
 
 /// The way from a game's start to one position.
@@ -76,21 +76,21 @@ pub(crate) struct MoveArguments {
     seed: u64,
 }
 
-/// What [`GameArguments`] come to, once their files have been read.
+/// The rules, options and start that [`GameArguments`] name, with their files read.
 pub(crate) struct Setup {
     pub(crate) rules: Arc<dyn Rules>,
     pub(crate) options: Options,
     /// The state before any move, unless it is the game's usual one.
     pub(crate) start: Option<Value>,
-    /// The moves that lead on from it, if it is a recorded game's.
+    /// With `--from`, the recorded moves that follow `start`.
     pub(crate) recorded: Option<Vec<String>>,
 }
 
 impl GameArguments {
     pub(crate) fn setup(&self) -> Result<Setup, Error> {
         let (rules, options) = (self.choice.rules()?, self.choice.options());
-        if let Some(bookmark) = &self.from {
-            return bookmark.setup(rules).map_err(|error| error.about("--from"));
+        if let Some(from) = &self.from {
+            return from.setup(rules).map_err(|error| error.about("--from"));
         }
         let start = self.start.as_ref().map(|text| state(&*rules, text));
         Ok(Setup { rules, options, start: start.transpose()?, recorded: None })
@@ -112,15 +112,15 @@ impl GameArguments {
     }
 }
 
-/// A place in a recorded game.
+/// The value of `--from`: a run's folder, one of its games and perhaps a move.
 #[derive(Clone)]
-struct Bookmark {
+struct MoveRef {
     dir: PathBuf,
     game: u64,
     before_move: Option<u32>,
 }
 
-impl Bookmark {
+impl MoveRef {
     fn parse(text: &str) -> Result<Self, &'static str> {
         const FORM: &str = "give a run's folder, a game's number and perhaps a move's, as in \
                             arbiter-runs/2026-03-02-hex:1:14";
@@ -149,14 +149,14 @@ impl Bookmark {
     }
 }
 
-/// The state that `--start` was given.
+/// Reads the value of `--start`.
 pub(crate) fn state(rules: &dyn Rules, text: &str) -> Result<Value, Error> {
-    read_state(rules, text, Path::new("."), &Conversation::Hidden)
+    read_state(rules, text, Path::new("."), &Console::Plain)
 }
 
 /// The built-in game or the rules program that `text` names on the command line.
 pub(crate) fn rules(text: &str) -> Result<Arc<dyn Rules>, Error> {
-    let host = || terminal::host(Conversation::Hidden).map_err(|e| Error::Host(format!("{e:#}")));
+    let host = || terminal::host(Console::Plain).map_err(|e| Error::Host(format!("{e:#}")));
     find_rules(text, Path::new("."), host)
 }
 

@@ -14,11 +14,11 @@ use bot_arbiter_protocol::internal::{LineBuffer, LineTooLong};
 
 use crate::terminal::{self, BOLD, RED, note};
 
-/// What a person is called where an engine is named.
+/// The word that names a person in place of an engine.
 pub(crate) const HUMAN: &str = "human";
 
-/// The longest that a wait for a line goes without looking for an interrupt.
-const TICK: Duration = Duration::from_millis(50);
+/// How often a wait for a typed line checks for an interrupt.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 type TypedLine = Result<String, LineTooLong>;
 
@@ -31,7 +31,7 @@ static TYPED: LazyLock<Mutex<Receiver<TypedLine>>> = LazyLock::new(|| {
     Mutex::new(receiver)
 });
 
-/// The board and the prompt go to stderr, which leaves stdout to the results.
+/// A person at the terminal. The board and the prompt go to stderr, leaving stdout to the results.
 pub(crate) struct Human {
     interrupt: Interrupt,
     /// How many moves had been played when the board was last shown.
@@ -60,7 +60,7 @@ impl Human {
     fn read_line(&self) -> Result<String, Error> {
         let typed = TYPED.lock().unwrap_or_else(PoisonError::into_inner);
         while !self.interrupt.is_raised() {
-            match typed.recv_timeout(TICK) {
+            match typed.recv_timeout(POLL_INTERVAL) {
                 Ok(line) => return line.map_err(|error| Error::User(error.to_string())),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {

@@ -11,11 +11,11 @@ use signal_hook::low_level::emulate_default_handler;
 use crate::os;
 
 /// How long an orderly stop may take. Only output that nobody reads can hold one up.
-const PATIENCE: Duration = Duration::from_secs(10);
+const STOP_TIMEOUT: Duration = Duration::from_secs(10);
 
 static RECEIVED: OnceLock<i32> = OnceLock::new();
 
-/// An interrupt that the first of those signals raises.
+/// The process's interrupt, which the first Ctrl-C, SIGTERM or SIGHUP raises.
 pub(crate) fn interrupt() -> Result<Interrupt> {
     static SHARED: OnceLock<Interrupt> = OnceLock::new();
     match SHARED.get() {
@@ -32,7 +32,7 @@ fn watch() -> Result<Interrupt> {
         if let Some(signal) = await_stop() {
             let _ = RECEIVED.set(signal);
             raised.raise();
-            thread::sleep(PATIENCE);
+            thread::sleep(STOP_TIMEOUT);
             die_if_signalled();
         }
     };

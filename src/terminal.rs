@@ -17,12 +17,12 @@ pub(crate) const RED: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const GREEN: Style = AnsiColor::Green.on_default();
 pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 
-/// How much of one line of a conversation is shown.
+/// How much is shown of one line to or from an engine.
 const LINE_BYTES: usize = 16 << 10;
 
 const STDOUT_CLOSED: &str = "cannot write to stdout: it has been closed";
 
-/// Hidden until a long run shows it. Everything is printed around it.
+/// The progress bar, hidden until a long run shows it. Everything is printed around it.
 static BAR: LazyLock<ProgressBar> = LazyLock::new(ProgressBar::hidden);
 
 /// Prints a result and a newline.
@@ -67,7 +67,7 @@ pub(crate) fn error(text: &str) {
     note(format_args!("{RED}error:{RED:#} {}", indented(text)));
 }
 
-/// Prints a warning that is safe to show.
+/// Prints a warning. The caller has made `text` safe to show.
 pub(crate) fn warn(text: &str) {
     note(format_args!("{YELLOW}warning:{YELLOW:#} {text}"));
 }
@@ -109,23 +109,23 @@ impl Drop for Bar {
     }
 }
 
-/// Where the lines between the arbiter and the engines are shown.
+/// The terminal as a [`Monitor`]. The variants differ in where lines to and from engines are shown.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Conversation {
-    Hidden,
-    /// On stderr, beside the results.
-    Aside,
-    /// On stdout: they are the result.
-    Shown,
+pub(crate) enum Console {
+    Plain,
+    /// Shows the lines on stderr, beside the results.
+    Verbose,
+    /// Shows the lines on stdout, since they are the result.
+    Transcript,
 }
 
-impl Conversation {
-    pub(crate) fn aside_if(verbose: bool) -> Self {
-        if verbose { Self::Aside } else { Self::Hidden }
+impl Console {
+    pub(crate) fn verbose_if(verbose: bool) -> Self {
+        if verbose { Self::Verbose } else { Self::Plain }
     }
 }
 
-impl Monitor for Conversation {
+impl Monitor for Console {
     fn progress(&self, text: &str) {
         note(format_args!("{DIM}{text}{DIM:#}"));
     }
@@ -135,7 +135,7 @@ impl Monitor for Conversation {
     }
 
     fn wants_lines(&self) -> bool {
-        *self != Self::Hidden
+        *self != Self::Plain
     }
 
     fn line(&self, name: &str, stream: Stream, bytes: &[u8]) {
@@ -143,14 +143,14 @@ impl Monitor for Conversation {
         let line = format!("{}{}", stream.mark(), Inert(&excerpt(bytes, LINE_BYTES)));
         match self {
             // The verdict that follows will report a stdout that has gone.
-            Self::Shown => drop(print(line)),
+            Self::Transcript => drop(print(line)),
             _ => note(format_args!("{DIM}{}{DIM:#} {line}", Inert(name))),
         }
     }
 }
 
 /// The host for a command that starts engines: it speaks to this terminal and stops on a signal.
-pub(crate) fn host(conversation: Conversation) -> anyhow::Result<Host> {
+pub(crate) fn host(console: Console) -> anyhow::Result<Host> {
     let keeper = Program::new(os::this_executable(), ["keep"]);
-    Ok(Host::new(Arc::new(conversation), signals::interrupt()?).with_keeper(keeper))
+    Ok(Host::new(Arc::new(console), signals::interrupt()?).with_keeper(keeper))
 }

@@ -5,7 +5,7 @@ pub mod text {
 }
 
 pub mod os {
-    pub fn make_ordinary(_: &mut tempfile::Builder<'_, '_>) {}
+    pub fn set_default_permissions(_: &mut tempfile::Builder<'_, '_>) {}
 }
 
 pub mod signals {
@@ -15,13 +15,13 @@ pub mod signals {
 }
 
 pub mod terminal {
-    pub enum Conversation {
-        Hidden,
+    pub enum Console {
+        Plain,
     }
 
-    impl bot_arbiter_core::Monitor for Conversation {}
+    impl bot_arbiter_core::Monitor for Console {}
 
-    pub fn host(_: Conversation) -> anyhow::Result<bot_arbiter_core::Host> {
+    pub fn host(_: Console) -> anyhow::Result<bot_arbiter_core::Host> {
         Ok(crate::cage::HOST.clone())
     }
 

@@ -13,7 +13,7 @@ use clap::Args;
 use super::limits::LimitArguments;
 use crate::arguments::{GameChoice, key_and_value};
 use crate::human::HUMAN;
-use crate::terminal::{BOLD, Conversation, DIM, GREEN, RED, YELLOW, print};
+use crate::terminal::{BOLD, Console, DIM, GREEN, RED, YELLOW, print};
 
 /// Try an engine on a checklist, and explain whatever fails
 #[derive(Args)]
@@ -48,7 +48,7 @@ pub(crate) struct Check {
 
 impl Check {
     pub(super) fn run(mut self) -> Result<ExitCode> {
-        let host = self.limits.host(Conversation::aside_if(self.verbose))?;
+        let host = self.limits.host(Console::verbose_if(self.verbose))?;
         let mut check = bot_arbiter_core::internal::Check::new(self.game.rules()?);
         check.options = self.game.options();
         check.withhold = self.withhold.iter().map(|_| Part::Legal).collect();
@@ -76,7 +76,7 @@ impl Check {
     }
 }
 
-/// One line for an item, and below a failure its explanation, unless that was the last `explained`.
+/// An item's line. A failure adds its explanation, unless its advice is the last one `explained`.
 fn describe(item: &CheckItem, explained: &mut Option<Vec<String>>) -> String {
     let CheckItem { title, detail, .. } = item;
     match item.status {

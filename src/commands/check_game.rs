@@ -15,7 +15,7 @@ use crate::report::words::games;
 use crate::signals;
 use crate::terminal::{Bar, GREEN, RED, YELLOW, indented, print};
 
-/// How far games are followed once one has not ended, since the rest may not either.
+/// The moves checked in each game once one game has not ended, since the rest may not either.
 const SHORT_GAME: usize = 100;
 
 /// Play random games, and show the shortest in which the rules contradict themselves
@@ -37,7 +37,7 @@ pub(crate) struct CheckGame {
 
 #[derive(Default, Serialize)]
 struct Findings {
-    /// Unknown if the program fails to describe itself.
+    /// The game's name, unless its rules program fails to describe itself.
     game: Option<String>,
     passed: bool,
     games: u64,
@@ -48,7 +48,7 @@ struct Findings {
 #[derive(Serialize)]
 struct Failure {
     problem: String,
-    /// There is none if no game began.
+    /// The failing game's seed, if a game began.
     seed: Option<u64>,
     moves: Vec<String>,
 }

@@ -8,7 +8,7 @@ use bot_arbiter_core::internal::examine;
 use clap::Args;
 use serde_json::json;
 
-use crate::terminal::{self, Conversation, GREEN, RED, print};
+use crate::terminal::{self, Console, GREEN, RED, print};
 
 /// Try each protection, and say what holds on this machine
 #[derive(Args)]
@@ -21,7 +21,7 @@ pub(crate) struct Doctor {
 
 impl Doctor {
     pub(super) fn run(self) -> Result<ExitCode> {
-        let protections = examine(&terminal::host(Conversation::Hidden)?)?;
+        let protections = examine(&terminal::host(Console::Plain)?)?;
         let sound = protections.iter().all(|protection| protection.holds);
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         if self.json {

@@ -1,8 +1,8 @@
-//! The examples in `--help` are ones that the parser takes. `tests/e2e/manual.rs` runs them.
+//! Tests that every example in `--help` parses. `tests/e2e/manual.rs` runs them.
 
 use clap::{ArgMatches, CommandFactory};
 
-use super::man::family;
+use super::man::command_tree;
 use crate::Arguments;
 
 /// The subcommand that was chosen, as in `arbiter engine mcts`.
@@ -15,7 +15,7 @@ fn chosen(matches: &ArgMatches) -> String {
 fn every_subcommand_has_an_example_of_itself_and_every_example_parses() {
     let mut root = Arguments::command().disable_help_subcommand(true);
     root.build();
-    for command in family(&root) {
+    for command in command_tree(&root) {
         let name = command.get_bin_name().unwrap_or("arbiter");
         let help = command.clone().render_long_help().to_string();
         let (_, examples) =

@@ -48,7 +48,7 @@ fn options_section(flags: impl Iterator<Item = String>) -> Result<()> {
     section("Options", if text.is_empty() { "None." } else { &text })
 }
 
-/// What a rules program tells of itself, and of its start.
+/// Prints a rules program's name, seats, options and start.
 fn show_program(rules: &dyn Rules) -> Result<()> {
     let start = rules.start(&Options::new(), 0)?;
     let (name, [first, second]) = (rules.name(), rules.seats());

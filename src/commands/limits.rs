@@ -8,7 +8,7 @@ use clap::Args;
 
 use crate::bundled;
 use crate::human::{HUMAN, Human};
-use crate::terminal::{self, Conversation};
+use crate::terminal::{self, Console};
 
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
@@ -47,9 +47,9 @@ pub(super) struct LimitArguments {
 }
 
 impl LimitArguments {
-    pub(super) fn host(&self, conversation: Conversation) -> anyhow::Result<Host> {
+    pub(super) fn host(&self, console: Console) -> anyhow::Result<Host> {
         let build_limit = parse_duration(&self.build_time).map_err(|e| e.about("--build-time"))?;
-        Ok(terminal::host(conversation)?.with_build_limit(build_limit))
+        Ok(terminal::host(console)?.with_build_limit(build_limit))
     }
 
     /// The engine, built, with the `keys` that `flag` gave it.

@@ -38,7 +38,7 @@ impl Man {
         let mut root = root.disable_help_subcommand(true);
         root.build();
         let Some(dir) = &self.to else { return Ok(print(whole_page(&root)?.trim_end())?) };
-        let commands = family(&root);
+        let commands = command_tree(&root);
         write_pages(&commands, dir).map_err(|cause| {
             let dir = show_path(dir);
             Error::User(format!("cannot write in {dir}: {cause}. Choose another folder"))
@@ -47,9 +47,9 @@ impl Man {
     }
 }
 
-/// `command` and every subcommand below it that is not hidden, each before its own.
-pub(super) fn family(command: &Command) -> Vec<&Command> {
-    [command].into_iter().chain(children(command).flat_map(family)).collect()
+/// `command` and every subcommand below it that is not hidden, parents first.
+pub(super) fn command_tree(command: &Command) -> Vec<&Command> {
+    [command].into_iter().chain(children(command).flat_map(command_tree)).collect()
 }
 
 fn children(command: &Command) -> impl Iterator<Item = &Command> {
@@ -68,7 +68,7 @@ fn write_pages(commands: &[&Command], dir: &Path) -> io::Result<()> {
 fn whole_page(root: &Command) -> io::Result<String> {
     let top = Page::of(root);
     let mut text = top.head()? + &top.body()? + &top.examples() + &exit_status();
-    for command in &family(root)[1..] {
+    for command in &command_tree(root)[1..] {
         let page = Page::of(command);
         let name = command.get_bin_name().unwrap_or_default().to_uppercase();
         text += &Roff::new().control("SH", [name.as_str()]).to_roff();
@@ -77,7 +77,7 @@ fn whole_page(root: &Command) -> io::Result<String> {
     Ok(tidy(&text))
 }
 
-/// Every part comes with the lines that define `\*(Aq`, and once is enough.
+/// Keeps one copy of the roff preamble that defines `\*(Aq`, which every rendered part repeats.
 fn tidy(text: &str) -> String {
     let preamble = Roff::new().render();
     preamble.clone() + &text.replace(&preamble, "")
@@ -139,7 +139,7 @@ impl<'a> Page<'a> {
         Ok(String::from_utf8_lossy(&bytes).into())
     }
 
-    /// What follows the help, under a heading of its own and with its lines as they are.
+    /// The EXAMPLES section: the command's `after_help`, with its line breaks kept.
     fn examples(&self) -> String {
         let text = self.command.get_after_help().map(ToString::to_string).unwrap_or_default();
         let mut roff = Roff::new();

@@ -13,7 +13,7 @@ use super::limits::LimitArguments;
 use super::running::RunArguments;
 use crate::arguments::{GameArguments, Setup, key_and_value};
 use crate::human::HUMAN;
-use crate::terminal::Conversation;
+use crate::terminal::Console;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -94,7 +94,7 @@ impl Match {
             self.games = self.games.or(Some(1));
             self.running.jobs = Some(NonZero::<usize>::MIN);
         }
-        let host = self.limits.host(Conversation::aside_if(self.running.verbose))?;
+        let host = self.limits.host(Console::verbose_if(self.running.verbose))?;
         let run = Run::open(self.plan(&host)?, &self.running.destination())?;
         self.running.play(run, (&[], Path::new(".")), &host)
     }
@@ -107,7 +107,7 @@ impl Match {
         plan.seed = self.seed;
         plan.openings = match (recorded, &self.openings) {
             (None, None) => Openings::default(),
-            (None, Some(file)) => Openings::read_with(file, &Conversation::Hidden)?,
+            (None, Some(file)) => Openings::read_with(file, &Console::Plain)?,
             (Some(moves), None) => Openings::single("--from", &moves),
             (Some(_), Some(_)) => {
                 Err(Error::User("--from and --openings both say where to begin. Give one.".into()))?

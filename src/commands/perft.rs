@@ -67,7 +67,7 @@ impl Perft {
     }
 }
 
-/// Each first move and where it leads, sorted so that two lists can be compared.
+/// Each first move and the position after it, sorted so that two lists can be compared.
 type Branches = BTreeMap<String, Box<dyn Position>>;
 
 fn branches(game: &str, position: &dyn Position) -> Result<Branches, RulesError> {

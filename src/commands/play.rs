@@ -11,7 +11,7 @@ use clap::Args;
 use super::limits::LimitArguments;
 use crate::arguments::{self, key_and_value};
 use crate::human::HUMAN;
-use crate::terminal::Conversation;
+use crate::terminal::Console;
 use crate::web::play::{self, Defaults, Room, Roster};
 use crate::web::{MAX_BODY_BYTES, ServeArguments, Server};
 
@@ -73,7 +73,7 @@ pub(crate) struct Play {
 
 impl Play {
     pub(super) fn run(self) -> Result<()> {
-        let host = self.limits.host(Conversation::Hidden)?;
+        let host = self.limits.host(Console::Plain)?;
         let server = Server::bind(&self.serving)?;
         let room = Arc::new(self.room(&host)?);
         let served = play::serve(server, &room, host.interrupt());
@@ -115,7 +115,7 @@ impl Play {
 }
 
 fn read_saved(path: &Path) -> Result<String, Error> {
-    let text = read_text(path, &Conversation::Hidden)?;
+    let text = read_text(path, &Console::Plain)?;
     if text.len() > MAX_BODY_BYTES {
         let problem = format!("a saved game has at most {} MiB", MAX_BODY_BYTES >> 20);
         return Err(Error::User(problem).about(path.display()));

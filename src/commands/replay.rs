@@ -13,7 +13,7 @@ use crate::arguments::rules_of_run;
 use crate::bundled;
 use crate::report::words::quote;
 use crate::report::{explain, recorded};
-use crate::terminal::{self, BOLD, Conversation, note, print};
+use crate::terminal::{self, BOLD, Console, note, print};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -75,7 +75,7 @@ impl Replay {
             }
         }
         if self.engine.is_none() {
-            print(format_args!("\n{}", Inert(&self.invitation(rules.seats()[seat], &record))))?;
+            print(format_args!("\n{}", Inert(&self.replay_hint(rules.seats()[seat], &record))))?;
         }
         Ok(())
     }
@@ -95,7 +95,7 @@ impl Replay {
         if self.untimed {
             replay = replay.untimed();
         }
-        let host = terminal::host(Conversation::Shown)?;
+        let host = terminal::host(Console::Transcript)?;
         // An engine that played in the sandbox is built in it too.
         let played = record.engines.get(rules.seats()[seat]);
         let limits = played.map_or_else(Limits::default, |engine| engine.limits.clone());
@@ -121,8 +121,8 @@ impl Replay {
         }?)
     }
 
-    /// How to put what has been shown to an engine.
-    fn invitation(&self, seat: &str, record: &Record) -> String {
+    /// The line that gives the command for replaying this game to an engine.
+    fn replay_hint(&self, seat: &str, record: &Record) -> String {
         let dir = quote(&self.dir.to_string_lossy());
         let part = match self.stop.filter(|&number| number as usize > record.forced) {
             Some(number) => format!("--stop {number}"),

@@ -8,9 +8,9 @@ use bot_arbiter_core::internal::Source;
 use bot_arbiter_core::{Destination, Error, Execution, Host, Limits, Observers, Run};
 use clap::Args;
 
-use crate::report::Report;
+use crate::report::ProgressReport;
 
-/// Where runs go that are given no folder.
+/// The parent folder of runs that have no `--out`.
 pub(super) const RUNS: &str = "arbiter-runs";
 
 /// Commands, and the folder in which they run.
@@ -53,7 +53,7 @@ impl RunArguments {
         self.out.clone().map_or(Destination::Under(RUNS.into()), Destination::Folder)
     }
 
-    /// The program of each observer: the command line's, and then the `more`.
+    /// Finds the program of each `--observer`, and then of each command in `more`.
     pub(super) fn find_observers<'a>(
         &'a self,
         (more, dir): Commands<'a>,
@@ -79,7 +79,7 @@ impl RunArguments {
         execution.jobs = self.jobs.or(self.verbose.then_some(NonZero::<usize>::MIN));
         execution.keep_logs = self.keep_logs;
         execution.observers = Some(&observers);
-        let mut report = Report::begin(&run, self.json)?;
+        let mut report = ProgressReport::begin(&run, self.json)?;
         let played =
             run.play(host, execution, &mut |record, progress| report.game(record, progress));
         drop(observers);

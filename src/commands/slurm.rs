@@ -15,15 +15,15 @@ use crate::report::words::{quote, show_argument};
 use crate::terminal::print;
 
 /// Slurm allows 1,001 tasks in an array unless it is configured otherwise.
-const MOST_SHARDS: u64 = 1000;
-const FEWEST_SHARDS: u64 = 4;
-const GAMES_A_SHARD: u64 = 100;
+const MAX_SHARDS: u64 = 1000;
+const MIN_SHARDS: u64 = 4;
+const GAMES_PER_SHARD: u64 = 100;
 
 impl Tournament {
     /// Submits the missing shards of the prepared `run`, which has this many `games`.
     pub(super) fn submit(&self, run: &Path, games: u64) -> Result<()> {
         let shards =
-            self.shards.unwrap_or(games.div_ceil(GAMES_A_SHARD).clamp(FEWEST_SHARDS, MOST_SHARDS));
+            self.shards.unwrap_or(games.div_ceil(GAMES_PER_SHARD).clamp(MIN_SHARDS, MAX_SHARDS));
         let own = absolute(run.join("slurm"))?;
         fs::create_dir_all(&own).with_context(|| format!("cannot create {}", own.display()))?;
         // The queue comes first, or a task could end unseen between the two looks.
@@ -66,7 +66,7 @@ impl Tournament {
         })?)
     }
 
-    /// What each task runs: this command again, for one shard.
+    /// The shell script that each task runs: `arbiter tournament` for one shard.
     fn script(&self, run: &Path, shards: u64, cores: u32) -> io::Result<String> {
         let word = |path: &Path| absolute(path).map(|path| quote(&path.to_string_lossy()));
         let (arbiter, file, run) = (word(&env::current_exe()?)?, word(&self.file)?, word(run)?);

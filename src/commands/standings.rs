@@ -6,7 +6,7 @@ use anyhow::Result;
 use bot_arbiter_core::Folder;
 use clap::Args;
 
-use crate::report::Subject;
+use crate::report::Reporter;
 
 /// Work out a run's standings from its folder, even while it is being played
 #[derive(Args)]
@@ -29,6 +29,6 @@ impl Standings {
         let folder = Folder::open(&self.dir)?;
         let standings = folder.standings(&self.without)?;
         let (manifest, json) = (folder.manifest().clone(), self.json);
-        Ok(Subject { manifest, folder: self.dir, json }.conclude(&standings, 0)?)
+        Ok(Reporter { manifest, folder: self.dir, json }.print_standings(&standings, 0)?)
     }
 }

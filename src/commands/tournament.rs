@@ -10,9 +10,9 @@ use clap::Args;
 
 use super::running::RunArguments;
 use crate::bundled::Engines;
-use crate::report::Subject;
+use crate::report::Reporter;
 use crate::report::words::{games, show_path};
-use crate::terminal::{self, Conversation, print};
+use crate::terminal::{self, Console, print};
 
 const EXAMPLE: &str = r#"Example:
   arbiter tournament league.toml --out results
@@ -63,7 +63,7 @@ pub(crate) struct Tournament {
 
 impl Tournament {
     pub(super) fn run(mut self) -> Result<()> {
-        let host = terminal::host(Conversation::Hidden)?;
+        let host = terminal::host(Console::Plain)?;
         let mut tournament = bot_arbiter_core::internal::Tournament::read(&self.file, &host)?;
         let running = &mut self.running;
         running.jobs = running.jobs.or(tournament.jobs);
@@ -80,7 +80,7 @@ impl Tournament {
                 describe(&forecast)
             })?);
         }
-        let mut host = terminal::host(Conversation::aside_if(running.verbose))?;
+        let mut host = terminal::host(Console::verbose_if(running.verbose))?;
         if let Some(limit) = tournament.build_time {
             host = host.with_build_limit(limit);
         }
@@ -100,8 +100,8 @@ impl Tournament {
 
         let run = tournament.open(&running.destination(), &Engines, &host)?;
         let (folder, games) = (run.path().to_owned(), run.scheduled());
-        let subject = Subject::of(&run, running.json);
-        subject.admissions(tournament.has_submissions())?;
+        let reporter = Reporter::of(&run, running.json);
+        reporter.admissions(tournament.has_submissions())?;
         if self.prepare || self.slurm {
             run.leave_prepared();
         } else {
@@ -111,9 +111,9 @@ impl Tournament {
         if self.slurm {
             self.submit(&folder, games)
         } else if self.prepare {
-            Ok(subject.prepared(games)?)
+            Ok(reporter.prepared(games)?)
         } else {
-            Ok(subject
+            Ok(reporter
                 .say(format_args!("Each entrant's feedback is in {}", show_path(&feedback)))?)
         }
     }

@@ -11,7 +11,7 @@ use clap::Args;
 use serde_json::Value;
 
 use crate::bundled;
-use crate::terminal::{self, Conversation};
+use crate::terminal::{self, Console};
 
 /// Play one game of Santorini, and print it in the observer format of Northeastern's CS 4500
 #[derive(Args)]
@@ -32,7 +32,7 @@ pub(crate) struct Xobserve {
 
 impl Xobserve {
     pub(super) fn run(self) -> Result<()> {
-        let host = terminal::host(Conversation::Hidden)?;
+        let host = terminal::host(Console::Plain)?;
         let limits = Limits::default();
         let entrants = [
             bundled::entrant(&self.a, limits.clone(), &host)?,
@@ -51,11 +51,11 @@ impl Xobserve {
         let (sender, lines) = mpsc::channel();
         let printer = std::thread::Builder::new()
             .spawn(|| lines.into_iter().try_for_each(terminal::print))?;
-        let mut narrator =
-            Narrator { first_seat: rules.seats()[0].into(), names, state: Value::Null };
+        let mut formatter =
+            CourseFormatter { first_seat: rules.seats()[0].into(), names, state: Value::Null };
         let mut observers = Observers::new(&host);
         observers.add("xobserve", move |_, event: &Event| {
-            narrator.lines(event).into_iter().for_each(|line: Value| drop(sender.send(line)));
+            formatter.lines(event).into_iter().for_each(|line: Value| drop(sender.send(line)));
         })?;
         let played =
             referee(&mut table, players.each_mut().map(SeatedPlayer::player), observers.of_game(1));
@@ -66,7 +66,7 @@ impl Xobserve {
     }
 }
 
-/// The course's names are lower-case letters, and differ.
+/// The players' names as the course requires them: distinct, and all lower-case letters.
 fn course_names(names: [&str; 2]) -> [String; 2] {
     let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_ascii_lowercase(), "");
     match names.map(letters) {
@@ -75,14 +75,14 @@ fn course_names(names: [&str; 2]) -> [String; 2] {
     }
 }
 
-/// Turns events into the course's values.
-struct Narrator {
+/// Turns the referee's events into the JSON values that the course's observer prints.
+struct CourseFormatter {
     first_seat: String,
     names: [String; 2],
     state: Value,
 }
 
-impl Narrator {
+impl CourseFormatter {
     fn lines(&mut self, event: &Event) -> Vec<Value> {
         let names = self.names.each_ref().map(String::as_str);
         let name = |seat: &str| names[usize::from(seat != self.first_seat)];

@@ -2,7 +2,7 @@
 
 use bot_arbiter_core::Inert;
 
-/// What begins a formula, with the full-width forms that some spreadsheets also accept.
+/// The signs that begin a formula, with the full-width forms that some spreadsheets also accept.
 const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 /// The words that a number or a time may contain.
 const NUMERIC_WORDS: [&str; 6] = ["e", "t", "a", "p", "am", "pm"];
@@ -21,7 +21,7 @@ pub(super) fn text(text: &str) -> String {
     parts.collect::<Vec<_>>().join(";")
 }
 
-/// Whether it might be read as a number, a date, a time, a truth value or an error. A leading
+/// Whether `text` might be read as a number, a date, a time, a truth value or an error. A leading
 /// apostrophe counts too, so that guarded names stay distinct from the others.
 fn is_value(text: &str) -> bool {
     let text = text.to_lowercase();

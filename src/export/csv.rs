@@ -1,4 +1,4 @@
-//! The standings, or one game's moves, for a spreadsheet.
+//! The CSV export: the standings, or one game's moves, for a spreadsheet.
 
 use std::io::{self, Write};
 
@@ -8,12 +8,12 @@ use bot_arbiter_games::Seat;
 use csv::{Terminator, Writer, WriterBuilder};
 
 use super::cell::text;
-use super::game::{Account, seconds};
+use super::game::{ExportedGame, seconds};
 use crate::report::words::remarks;
 
-/// Without it, Excel reads a file in the machine's legacy code page.
+/// Without a byte order mark, Excel reads a file in the machine's legacy code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-/// How much is kept of why an entrant was set aside, which may be a whole compiler's output.
+/// The limit on the reason why an entrant was set aside, which may be a compiler's whole output.
 const REASON_BYTES: usize = 2000;
 
 type Cell<'a> = Box<dyn Fn(&Standing) -> Option<String> + 'a>;
@@ -94,7 +94,7 @@ fn cross_table<'a>(standings: &Standings) -> Vec<Column<'a>> {
     standings.ranking.iter().enumerate().map(points).collect()
 }
 
-/// The staff are in order of name, so that a late entrant moves no column.
+/// The columns for each staff engine, in order of name so that a late entrant moves no column.
 fn against_staff(standings: &Standings) -> Vec<Column<'_>> {
     let mut staff: Vec<_> = standings.ranking.iter().enumerate().filter(|it| it.1.staff).collect();
     staff.sort_by_key(|(_, line)| &line.name);
@@ -124,7 +124,7 @@ fn share(share: f64) -> String {
     format!("{share:.4}")
 }
 
-pub(super) fn moves(game: &Account<'_>, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn moves(game: &ExportedGame<'_>, out: &mut dyn Write) -> io::Result<()> {
     let mut sheet = sheet(out)?;
     sheet.write_record(["ply", "seat", "player", "move", "forced", "seconds", "clock"])?;
     for (ply, number) in game.plies.iter().zip(1_u64..) {

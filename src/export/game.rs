@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use crate::report::words::does_not_replay;
 
-/// A game whose moves are known to be legal.
-pub(super) struct Account<'a> {
+/// A record that has been played back, so its moves are known to be legal.
+pub(super) struct ExportedGame<'a> {
     pub(super) record: &'a Record,
     pub(super) seats: [&'a str; 2],
     /// The start, as the rules write it.
@@ -21,7 +21,7 @@ pub(super) struct Account<'a> {
 
 /// The kinds of ending that the formats tell apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ending {
+pub(super) enum EndingKind {
     ByTheRules,
     Resignation,
     MoveLimit,
@@ -30,7 +30,7 @@ pub(super) enum Ending {
     DoubleForfeit,
 }
 
-impl<'a> Account<'a> {
+impl<'a> ExportedGame<'a> {
     pub(super) fn new(record: &'a Record) -> Result<Self, Error> {
         let explain = |error| does_not_replay(record, &error);
         let mut playback = record.playback(&record.rules()).map_err(explain)?;
@@ -49,14 +49,14 @@ impl<'a> Account<'a> {
         self.record.outcome().winner
     }
 
-    pub(super) fn ending(&self) -> Ending {
+    pub(super) fn ending(&self) -> EndingKind {
         match self.record.reason.as_str() {
-            reason::RESIGN => Ending::Resignation,
-            reason::MOVE_LIMIT => Ending::MoveLimit,
-            reason::DOUBLE_FORFEIT => Ending::DoubleForfeit,
-            other if other == FaultKind::Timeout.reason() => Ending::Timeout,
-            _ if self.record.faults.is_empty() => Ending::ByTheRules,
-            _ => Ending::OtherFault,
+            reason::RESIGN => EndingKind::Resignation,
+            reason::MOVE_LIMIT => EndingKind::MoveLimit,
+            reason::DOUBLE_FORFEIT => EndingKind::DoubleForfeit,
+            other if other == FaultKind::Timeout.reason() => EndingKind::Timeout,
+            _ if self.record.faults.is_empty() => EndingKind::ByTheRules,
+            _ => EndingKind::OtherFault,
         }
     }
 
@@ -68,7 +68,7 @@ impl<'a> Account<'a> {
         let reason = reason.replace('_', " ");
         match self.winner() {
             _ if !headlines.is_empty() => headlines.join("; "),
-            Some(seat) if self.ending() == Ending::Resignation => {
+            Some(seat) if self.ending() == EndingKind::Resignation => {
                 format!("{} resigned", Inert(self.player(seat.other())))
             }
             Some(seat) => format!("{} won: {}", Inert(self.player(seat)), Inert(&reason)),

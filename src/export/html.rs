@@ -1,4 +1,4 @@
-//! One file that shows a game or a run with the viewer's own pages, and needs no server.
+//! The HTML export: one file that shows a game or a run with the viewer's pages, and no server.
 
 use std::collections::HashSet;
 use std::io::Write;
@@ -16,10 +16,10 @@ use crate::web::view::snapshot::Snapshot;
 use crate::web::view::words::heading;
 
 /// A report holds the first games, until it has this many or they take this much room.
-const MOST_GAMES: usize = 1000;
-const MOST_BYTES: usize = 16 << 20;
+const MAX_GAMES: usize = 1000;
+const MAX_BYTES: usize = 16 << 20;
 
-/// The file loads nothing and sends nothing.
+/// A content security policy under which the file loads nothing and sends nothing.
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; \
                       img-src data:; base-uri 'none'; form-action 'none'";
 
@@ -40,8 +40,8 @@ pub(super) fn report(dir: &Path, out: &mut dyn Write) -> Result<()> {
     let run = Snapshot::read(dir)?;
     let (mut games, mut bytes) = (Vec::new(), 0);
     while let Some(next) = run.games.get(games.len())
-        && games.len() < MOST_GAMES
-        && bytes < MOST_BYTES
+        && games.len() < MAX_GAMES
+        && bytes < MAX_BYTES
     {
         let game = to_raw_value(&run.replay(next.number, Detail::Results)?)?;
         bytes += game.get().len();
@@ -64,7 +64,7 @@ pub(super) fn report(dir: &Path, out: &mut dyn Write) -> Result<()> {
     write(&tables, &games, out)
 }
 
-/// The viewer's page, with what it links to put in place of the links. Each game is an element
+/// Writes the viewer's page with its styles and scripts inlined. Each game is an element
 /// of its own, so that a browser parses only those that are looked at.
 fn write(run: &Value, games: &[Box<RawValue>], out: &mut dyn Write) -> Result<()> {
     for line in source("view.html")?.lines() {
@@ -89,7 +89,7 @@ fn write(run: &Value, games: &[Box<RawValue>], out: &mut dyn Write) -> Result<()
     Ok(())
 }
 
-/// In JSON a `<` can only be in a string, where its escape means the same and ends no element.
+/// Embeds `json`. A `<` can only be in a string, where its escape is equal and ends no element.
 fn data(kind: &str, json: &str, out: &mut dyn Write) -> Result<()> {
     let json = json.replace('<', "\\u003c");
     Ok(writeln!(out, "<script type=\"application/json\" data-holds=\"{kind}\">{json}</script>")?)

@@ -15,7 +15,7 @@ use anyhow::Result;
 use bot_arbiter_core::{Error, Folder, Record};
 use clap::ValueEnum;
 
-use self::game::Account;
+use self::game::ExportedGame;
 pub(crate) use self::target::Target;
 use crate::report::words::run_name;
 use crate::terminal;
@@ -61,7 +61,7 @@ impl Format {
     }
 }
 
-/// A run, or one game of it, and a format that fits.
+/// A run, or one game of it, and a format that can hold it.
 pub(crate) struct Export {
     dir: PathBuf,
     folder: Folder,
@@ -92,7 +92,7 @@ impl Export {
             (Format::Sgf, _) => self.write_games(out, |game, event| Ok(sgf::game(game, event))),
             (Format::Html, Some(record)) => html::game(&self.folder, record, &self.event, out),
             (Format::Html, None) => html::report(&self.dir, out),
-            (Format::Csv, Some(record)) => Ok(csv::moves(&Account::new(record)?, out)?),
+            (Format::Csv, Some(record)) => Ok(csv::moves(&ExportedGame::new(record)?, out)?),
             (Format::Csv, None) => {
                 let standings = self.folder.standings(&[])?;
                 if !standings.complete {
@@ -103,14 +103,14 @@ impl Export {
         }
     }
 
-    /// Writes each game as `text` spells it, holding one at a time.
+    /// Writes each game as `text` formats it, with one game in memory at a time.
     fn write_games(
         &self,
         out: &mut dyn Write,
-        text: fn(&Account<'_>, &str) -> Result<String, Error>,
+        text: fn(&ExportedGame<'_>, &str) -> Result<String, Error>,
     ) -> Result<()> {
         let mut write = |record: &Record| -> Result<()> {
-            Ok(out.write_all(text(&Account::new(record)?, &self.event)?.as_bytes())?)
+            Ok(out.write_all(text(&ExportedGame::new(record)?, &self.event)?.as_bytes())?)
         };
         if let Some(record) = &self.only {
             return write(record);

@@ -8,16 +8,16 @@ use bot_arbiter_games::Seat;
 use bot_arbiter_games::internal::cozy_chess::util::{display_san_move, parse_uci_move};
 use bot_arbiter_games::internal::cozy_chess::{Board, Color};
 
-use super::game::{Account, Ending, seconds};
+use super::game::{EndingKind, ExportedGame, seconds};
 
 const USUAL_START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 /// The standard keeps lines of moves under 80 characters.
 const WIDTH: usize = 79;
-/// What readers take for a turn on which nothing moved.
+/// The notation that PGN readers accept for a skipped turn.
 const NULL_MOVE: &str = "--";
 
 /// One game, and the blank line after it.
-pub(super) fn game(game: &Account<'_>, event: &str) -> Result<String, Error> {
+pub(super) fn game(game: &ExportedGame<'_>, event: &str) -> Result<String, Error> {
     let fen = game.start["fen"].as_str().unwrap_or_default();
     let Some(mut tokens) = moves(game, fen) else {
         return Err(Error::User(format!("game {} is not one of chess", game.record.number)));
@@ -27,7 +27,7 @@ pub(super) fn game(game: &Account<'_>, event: &str) -> Result<String, Error> {
     Ok(format!("{}\n{}\n\n", tags(game, event, fen), wrap(&tokens)))
 }
 
-fn tags(game: &Account<'_>, event: &str, fen: &str) -> String {
+fn tags(game: &ExportedGame<'_>, event: &str, fen: &str) -> String {
     let mut text = String::new();
     let mut tag = |name: &str, value: &str| {
         let value = Inert(value).to_string().replace('\\', r"\\").replace('"', "\\\"");
@@ -58,20 +58,20 @@ fn tags(game: &Account<'_>, event: &str, fen: &str) -> String {
         tag("BlackTimeControl", &black);
     }
     let termination = match game.ending() {
-        Ending::ByTheRules | Ending::Resignation => "normal",
-        Ending::MoveLimit => "adjudication",
-        Ending::Timeout => "time forfeit",
-        Ending::OtherFault | Ending::DoubleForfeit => "rules infraction",
+        EndingKind::ByTheRules | EndingKind::Resignation => "normal",
+        EndingKind::MoveLimit => "adjudication",
+        EndingKind::Timeout => "time forfeit",
+        EndingKind::OtherFault | EndingKind::DoubleForfeit => "rules infraction",
     };
     tag("Termination", termination);
     text
 }
 
-fn result(game: &Account<'_>) -> &'static str {
+fn result(game: &ExportedGame<'_>) -> &'static str {
     match game.winner() {
         Some(Seat::First) => "1-0",
         Some(Seat::Second) => "0-1",
-        None if game.ending() == Ending::DoubleForfeit => "*",
+        None if game.ending() == EndingKind::DoubleForfeit => "*",
         None => "1/2-1/2",
     }
 }
@@ -86,7 +86,7 @@ fn time_control(control: TimeControl) -> String {
 }
 
 /// The moves and their comments, in pieces that a line break must not split.
-fn moves(game: &Account<'_>, fen: &str) -> Option<Vec<String>> {
+fn moves(game: &ExportedGame<'_>, fen: &str) -> Option<Vec<String>> {
     // The library's counters are narrower than a FEN's may be, and SAN does not depend on them.
     let fields: Vec<&str> = fen.split(' ').collect();
     let mut board: Board = format!("{} 0 1", fields.get(..4)?.join(" ")).parse().ok()?;

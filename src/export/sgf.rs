@@ -4,17 +4,17 @@ use bot_arbiter_core::internal::Ply;
 use bot_arbiter_core::{Inert, TimeControl};
 use bot_arbiter_games::Seat;
 
-use super::game::{Account, Ending, seconds};
+use super::game::{EndingKind, ExportedGame, seconds};
 
 const COLORS: [&str; 2] = ["B", "W"];
-/// What stands for each seat's stones in a state.
+/// The character for each seat's stones in a state.
 const STONES: [char; 2] = ['x', 'o'];
 
 /// One game tree, a node to a line. A file of several is a collection.
-pub(super) fn game(game: &Account<'_>, event: &str) -> String {
+pub(super) fn game(game: &ExportedGame<'_>, event: &str) -> String {
     let mut nodes = vec![root(game, event)];
     nodes.extend(game.plies.iter().map(node));
-    if let (Ending::Resignation, Some(winner)) = (game.ending(), game.winner()) {
+    if let (EndingKind::Resignation, Some(winner)) = (game.ending(), game.winner()) {
         nodes.push(property(COLORS[winner.other()], "resign"));
     }
     format!("(;{})\n", nodes.join("\n;"))
@@ -24,7 +24,7 @@ fn property(name: &str, value: &str) -> String {
     format!("{name}[{}]", Inert(value).to_string().replace('\\', r"\\").replace(']', r"\]"))
 }
 
-fn root(game: &Account<'_>, event: &str) -> String {
+fn root(game: &ExportedGame<'_>, event: &str) -> String {
     let rows = game.start["board"].as_array().into_iter().flatten();
     let rows: Vec<&str> = rows.filter_map(|row| row.as_str()).collect();
     let version = env!("CARGO_PKG_VERSION");
@@ -85,13 +85,13 @@ fn time_limits([black, white]: [TimeControl; 2]) -> String {
     }
 }
 
-fn result(game: &Account<'_>) -> String {
+fn result(game: &ExportedGame<'_>) -> String {
     let how = match game.ending() {
-        Ending::DoubleForfeit => return "Void".into(),
-        Ending::Resignation => "Resign",
-        Ending::Timeout => "Time",
-        Ending::OtherFault => "Forfeit",
-        Ending::ByTheRules | Ending::MoveLimit => "",
+        EndingKind::DoubleForfeit => return "Void".into(),
+        EndingKind::Resignation => "Resign",
+        EndingKind::Timeout => "Time",
+        EndingKind::OtherFault => "Forfeit",
+        EndingKind::ByTheRules | EndingKind::MoveLimit => "",
     };
     game.winner().map_or("0".into(), |seat| format!("{}+{how}", COLORS[seat]))
 }

@@ -19,7 +19,7 @@ pub(crate) enum Target {
 }
 
 impl Target {
-    /// What `--to` means by `path`, unless that could be part of the run in `run`.
+    /// The target that `--to` names. A `path` that could be one of the files of `run` is refused.
     pub(crate) fn new(path: &Path, run: &Path) -> Result<Self, Error> {
         if path == Path::new("-") || path == Path::new("/dev/stdout") {
             return Ok(Self::Stdout);
@@ -87,7 +87,7 @@ fn buffered(out: impl Write, contents: impl FnOnce(&mut dyn Write) -> Result<()>
 fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let interrupt = signals::interrupt()?;
     let mut draft = tempfile::Builder::new();
-    os::make_ordinary(draft.prefix(".arbiter-export-"));
+    os::set_default_permissions(draft.prefix(".arbiter-export-"));
     let draft = draft.tempfile_in(path.parent().unwrap_or(path))?;
     if let Ok(old) = fs::metadata(path) {
         draft.as_file().set_permissions(old.permissions())?;
@@ -102,7 +102,7 @@ fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> 
     Ok(())
 }
 
-/// A file that takes no more after Ctrl-C, so that the draft is removed and not left behind.
+/// A file whose writes fail after Ctrl-C, so that the draft is removed and not left behind.
 struct Interruptible<'a>(&'a File, &'a Interrupt);
 
 impl Write for Interruptible<'_> {

@@ -9,7 +9,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
-/// Catches the signals that ask for a stop. What it returns waits for the first, and names it.
+/// Catches the signals that ask for a stop. The closure waits for the first, and returns it.
 pub(crate) fn catch_stops() -> io::Result<impl FnOnce() -> Option<i32>> {
     // Under nohup, a hang-up stays ignored.
     let stops = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&s| s != SIGHUP || !is_ignored(s));
@@ -42,8 +42,8 @@ pub(crate) fn unbuffered_stdout() -> io::Result<File> {
     io::stdout().as_fd().try_clone_to_owned().map(File::from)
 }
 
-/// Has a temporary file be as open to others as any new file.
-pub(crate) fn make_ordinary(draft: &mut tempfile::Builder<'_, '_>) {
+/// Gives a temporary file the permissions of any new file, in place of private ones.
+pub(crate) fn set_default_permissions(draft: &mut tempfile::Builder<'_, '_>) {
     draft.permissions(Permissions::from_mode(0o666));
 }
 

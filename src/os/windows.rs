@@ -9,7 +9,7 @@ use std::{io, thread};
 
 use signal_hook::consts::SIGINT;
 
-/// Catches Ctrl-C. What it returns waits for that, and names its signal.
+/// Catches Ctrl-C. The closure waits for it, and returns its signal.
 pub(crate) fn catch_stops() -> io::Result<impl FnOnce() -> Option<i32>> {
     let pressed = Arc::new(AtomicBool::new(false));
     signal_hook::flag::register(SIGINT, Arc::clone(&pressed))?;
@@ -21,7 +21,7 @@ pub(crate) fn catch_stops() -> io::Result<impl FnOnce() -> Option<i32>> {
     })
 }
 
-/// Here only a write can tell that whoever was reading stdout has gone.
+/// Always false: on Windows only a write can tell that whoever was reading stdout has gone.
 pub(crate) fn is_stdout_abandoned() -> bool {
     false
 }
@@ -30,6 +30,6 @@ pub(crate) fn unbuffered_stdout() -> io::Result<File> {
     io::stdout().as_handle().try_clone_to_owned().map(File::from)
 }
 
-/// A temporary file is as open to others as any new file already.
-pub(crate) fn make_ordinary(_: &mut tempfile::Builder<'_, '_>) {}
+/// Does nothing: on Windows a temporary file already has the permissions of any new file.
+pub(crate) fn set_default_permissions(_: &mut tempfile::Builder<'_, '_>) {}
 

@@ -1,16 +1,16 @@
-//! Who is ready to play, and why the others are not.
+//! Reporting which entrants of a tournament are ready to play, and why the others are not.
 
 use bot_arbiter_core::internal::excerpt;
 use bot_arbiter_core::{Error, Inert, Manifest, SetAside};
 use serde_json::json;
 
-use super::reporter::Subject;
+use super::reporter::Reporter;
 use super::table::table;
-use super::words::{games, gist, show_argument};
+use super::words::{games, show_argument, summarize};
 use crate::terminal;
 
-impl Subject {
-    /// For a class, one table of everybody. Otherwise, each that is set aside in full.
+impl Reporter {
+    /// Prints a table of all entrants for a class, or else a full warning for each one set aside.
     pub(crate) fn admissions(&self, is_class: bool) -> Result<(), Error> {
         let Manifest { entrants, set_aside, .. } = &self.manifest;
         if !is_class {
@@ -28,7 +28,7 @@ impl Subject {
             }
             None => row(&entry.name, "yes", if entry.staff { "staff" } else { "" }),
         });
-        let unready = set_aside.iter().map(|aside| row(&aside.name, "NO", &gist(&aside.why)));
+        let unready = set_aside.iter().map(|aside| row(&aside.name, "NO", &summarize(&aside.why)));
         let all = table(["Entrant", "Ready", ""].map(Into::into).into(), ready.chain(unready), 3);
         self.say(format_args!(
             "{all}\n\n{} ready, {} set aside.\n",

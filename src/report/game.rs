@@ -74,7 +74,7 @@ fn result(record: &Record) -> String {
     format!("{result}: {why}, after {moves} move{}", if moves == 1 { "" } else { "s" })
 }
 
-/// What happened and what to do about it, ending in a newline.
+/// A fault's headline and explanation, ending in a newline.
 pub(crate) fn explain(fault: &Fault, name: &str) -> String {
     format!("{RED}{}{RED:#}\n{}", fault.headline(name), fault.explanation())
 }

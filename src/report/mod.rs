@@ -9,5 +9,5 @@ mod table;
 pub(crate) mod words;
 
 pub(crate) use self::game::{explain, recorded};
-pub(crate) use self::progress::Report;
-pub(crate) use self::reporter::Subject;
+pub(crate) use self::progress::ProgressReport;
+pub(crate) use self::reporter::Reporter;

@@ -1,11 +1,11 @@
-//! A run while it is played: each game, or a progress bar, and every new kind of fault.
+//! Reporting a run while it is played: each game, or a progress bar, and every new kind of fault.
 
 use std::collections::{BTreeMap, HashSet};
 
 use bot_arbiter_core::{Error, FaultKind, Inert, Progress, Record, Run, Standings};
 
 use super::game::{self, explain};
-use super::reporter::Subject;
+use super::reporter::Reporter;
 use super::score;
 use super::words::{games, show_argument, show_path};
 use crate::terminal::{self, Bar};
@@ -13,44 +13,43 @@ use crate::terminal::{self, Bar};
 /// A match of up to this many games shows each one.
 const SHORT_RUN: u64 = 10;
 
-pub(crate) struct Report {
-    subject: Subject,
+pub(crate) struct ProgressReport {
+    reporter: Reporter,
     /// The progress bar. A run without one shows each game, in schedule order.
     bar: Option<Bar>,
     /// The number of the next game to show, and the later games that have ended before it.
     next: u64,
     waiting: BTreeMap<u64, Record>,
-    /// The faults that have been explained, which once for each engine and kind is enough.
+    /// The engines and kinds of fault that have been explained, since once for each is enough.
     explained: HashSet<(String, FaultKind)>,
-    recalled: u64,
+    resumed: u64,
     played: u64,
     scheduled: Option<u64>,
 }
 
-impl Report {
+impl ProgressReport {
     pub(crate) fn begin(run: &Run, json: bool) -> Result<Self, Error> {
-        let subject = Subject::of(run, json);
-        let (manifest, recalled) = (run.manifest(), run.progress().games);
+        let reporter = Reporter::of(run, json);
+        let (manifest, resumed) = (run.manifest(), run.progress().games);
         let is_match = manifest.entrants.len() == 2;
         for [old, new] in run.renamed() {
             let (old, new) = (Inert(old), Inert(new));
             terminal::note(format_args!("Several entrants are called {old}; one plays as {new}."));
         }
         let scheduled = (!manifest.settings.is_open_ended()).then(|| run.scheduled());
-        let kept =
-            if recalled > 0 { format!(" ({recalled} already played)") } else { String::new() };
+        let kept = if resumed > 0 { format!(" ({resumed} already played)") } else { String::new() };
         let share = run.shard().map(|shard| format!(", shard {shard}")).unwrap_or_default();
-        subject.say(subject.heading(scheduled) + &kept + &share)?;
+        reporter.say(reporter.heading(scheduled) + &kept + &share)?;
         let shows_games = is_match && !json && matches!(scheduled, Some(..=SHORT_RUN));
-        let bar = (!shows_games).then(|| Bar::show(recalled, scheduled));
-        let (next, waiting, explained) = (recalled + 1, BTreeMap::new(), HashSet::new());
-        Ok(Self { subject, bar, next, waiting, explained, recalled, played: 0, scheduled })
+        let bar = (!shows_games).then(|| Bar::show(resumed, scheduled));
+        let (next, waiting, explained) = (resumed + 1, BTreeMap::new(), HashSet::new());
+        Ok(Self { reporter, bar, next, waiting, explained, resumed, played: 0, scheduled })
     }
 
     pub(crate) fn game(&mut self, record: &Record, progress: &Progress) -> Result<(), Error> {
         self.played += 1;
         if let Some(bar) = &self.bar {
-            bar.advance(|| score::running(&self.subject.manifest, progress));
+            bar.advance(|| score::running(&self.reporter.manifest, progress));
             self.explain_new_faults(record)?;
         } else {
             self.waiting.insert(record.number, record.clone());
@@ -75,13 +74,13 @@ impl Report {
     }
 
     fn explain_new_faults(&mut self, record: &Record) -> Result<(), Error> {
-        let Subject { manifest, folder, .. } = &self.subject;
+        let Reporter { manifest, folder, .. } = &self.reporter;
         for fault in &record.faults {
             let name = record.player(&fault.seat);
             if self.explained.insert((name.into(), fault.reason)) {
                 let command = game::replay_command(record, fault, manifest, folder);
                 let (explanation, command) = (explain(fault, name), Inert(&command));
-                self.subject.say(format_args!("\n{explanation}  Reproduce: {command}"))?;
+                self.reporter.say(format_args!("\n{explanation}  Reproduce: {command}"))?;
             }
         }
         Ok(())
@@ -93,10 +92,10 @@ impl Report {
         if outcome.is_ok() {
             std::mem::take(&mut self.waiting).values().try_for_each(|record| self.show(record))?;
         }
-        let folder = &self.subject.folder;
+        let folder = &self.reporter.folder;
         let saved = format!("Saved in {}", show_path(folder));
         let standings =
-            outcome.inspect_err(|_| match (self.recalled + self.played, self.scheduled) {
+            outcome.inspect_err(|_| match (self.resumed + self.played, self.scheduled) {
                 (0, _) => terminal::note("Stopped with no game scored."),
                 (kept, Some(all)) if kept == all => terminal::note(&saved),
                 (kept, all) => terminal::note(format_args!(
@@ -105,11 +104,11 @@ impl Report {
                     show_argument(folder)
                 )),
             })?;
-        let gap = if self.subject.json { "" } else { "\n" };
-        if !self.subject.json {
+        let gap = if self.reporter.json { "" } else { "\n" };
+        if !self.reporter.json {
             terminal::print("")?;
         }
-        self.subject.conclude(&standings, self.played)?;
-        self.subject.say(format_args!("{gap}{saved}"))
+        self.reporter.print_standings(&standings, self.played)?;
+        self.reporter.say(format_args!("{gap}{saved}"))
     }
 }

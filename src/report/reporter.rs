@@ -1,4 +1,4 @@
-//! The run that is reported on: its heading and its standings, in words or as JSON.
+//! Printing a run's heading and standings, in words or as JSON.
 
 use std::path::PathBuf;
 
@@ -13,19 +13,19 @@ const REPEATS: &str = "most pairs of games repeat an earlier pair move for move,
     interval and no verdict.\n  Vary the starts with --opening-moves 4 or --openings FILE \
     (opening_moves or openings in a tournament file).";
 
-pub(crate) struct Subject {
+pub(crate) struct Reporter {
     pub(crate) manifest: Manifest,
     pub(crate) folder: PathBuf,
     pub(crate) json: bool,
 }
 
-impl Subject {
+impl Reporter {
     pub(crate) fn of(run: &Run, json: bool) -> Self {
         Self { manifest: run.manifest().clone(), folder: run.path().into(), json }
     }
 
     /// Shows the standings, of which this invocation has `played` some games.
-    pub(crate) fn conclude(&self, standings: &Standings, played: u64) -> Result<(), Error> {
+    pub(crate) fn print_standings(&self, standings: &Standings, played: u64) -> Result<(), Error> {
         if standings.repetitive {
             terminal::warn(REPEATS);
         }
@@ -40,7 +40,7 @@ impl Subject {
         terminal::print(all)
     }
 
-    /// Words for a person go to stdout, unless that is taken by JSON.
+    /// Prints `text` for a person: to stdout, or to stderr if stdout is taken by JSON.
     pub(crate) fn say(&self, text: impl std::fmt::Display) -> Result<(), Error> {
         if self.json {
             terminal::note(text);

@@ -3,13 +3,13 @@
 use bot_arbiter_core::{Format, Inert, Manifest, Progress, SetAside, Standing, Standings, Tally};
 
 use super::table::table;
-use super::words::{games, gist, remarks};
+use super::words::{games, remarks, summarize};
 use crate::terminal::BOLD;
 
 /// A wider cross-table would not fit a terminal.
-const MOST_COLUMNS: usize = 16;
+const MAX_COLUMNS: usize = 16;
 
-/// The score in one line, for a progress bar: the two leaders', and how a test stands.
+/// One line for a progress bar: the two leaders' points, and the LLR of any sequential test.
 pub(super) fn running(run: &Manifest, progress: &Progress) -> String {
     let mut scores: Vec<_> = run.entrants.iter().zip(&progress.tallies).collect();
     if scores.len() > 2 {
@@ -38,7 +38,8 @@ pub(super) fn describe(standings: &Standings, run: &Manifest) -> String {
     }));
     parts.extend(standings.verdict.as_ref().map(|words| format!("{BOLD}{}{BOLD:#}", Inert(words))));
     if !run.set_aside.is_empty() {
-        let line = |it: &SetAside| format!("\n  {}: {}", Inert(&it.name), Inert(&gist(&it.why)));
+        let line =
+            |it: &SetAside| format!("\n  {}: {}", Inert(&it.name), Inert(&summarize(&it.why)));
         parts.push(format!("Set aside:{}", run.set_aside.iter().map(line).collect::<String>()));
     }
     match standings.missing {
@@ -99,7 +100,7 @@ fn cross_table(standings: &Standings, format: Format) -> Option<String> {
         (0..lines.len()).filter(|&place| !is_gauntlet || lines[place].staff).collect();
     if lines.len() <= 2 {
         return None;
-    } else if columns.len() > MOST_COLUMNS {
+    } else if columns.len() > MAX_COLUMNS {
         return Some(
             "The cross-table is too wide to show; `arbiter export --format csv` has it.".into(),
         );

@@ -2,7 +2,7 @@
 
 use comfy_table::{CellAlignment, Table, presets};
 
-/// The first `words` columns to the left, the numbers to the right, and no borders.
+/// A table without borders. The first `words` columns align left, and the numbers after them right.
 pub(super) fn table(
     header: Vec<String>,
     rows: impl IntoIterator<Item = Vec<String>>,

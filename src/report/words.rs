@@ -11,24 +11,24 @@ pub(crate) fn games(count: u64) -> String {
     format!("{count} game{}", if count == 1 { "" } else { "s" })
 }
 
-/// What people call `game`.
+/// The display title of a built-in `game`, or the name of any other.
 pub(crate) fn title(game: &str) -> &str {
     bot_arbiter_games::about(game).map_or(game, |about| about.title)
 }
 
-/// A run is called after its folder.
+/// A run's name, which is that of its folder.
 pub(crate) fn run_name(dir: &Path) -> io::Result<String> {
     Ok(dir.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into())
 }
 
-/// What sets an entrant apart in the standings.
+/// The labels beside an entrant's name in the standings.
 pub(crate) fn remarks(line: &Standing) -> impl Iterator<Item = &'static str> {
     let all = [(line.staff, "staff"), (line.ejected, "ejected"), (line.bye, "bye")];
     all.into_iter().filter_map(|(holds, word)| holds.then_some(word))
 }
 
-/// What is wrong, in one short line: for a build, its first error.
-pub(super) fn gist(why: &str) -> String {
+/// `why` an entrant was set aside, cut to one short line: for a build, its first error.
+pub(super) fn summarize(why: &str) -> String {
     let first = why.lines().next().unwrap_or_default();
     let mut output = why.lines().filter_map(|line| line.strip_prefix("| "));
     let found = why.lines().find_map(|line| line.strip_prefix("Found: "));
@@ -53,7 +53,7 @@ pub(crate) fn show_argument(path: &Path) -> String {
     Inert(&quote(&with_slashes(path))).to_string()
 }
 
-/// Every shell takes slashes in a path, on Windows too.
+/// `path` with forward slashes, which every shell takes, on Windows too.
 pub(crate) fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }

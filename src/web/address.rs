@@ -7,12 +7,12 @@ use axum::http::uri::Authority;
 use bot_arbiter_core::Error;
 use bot_arbiter_core::internal::excerpt;
 
-/// Displays as the host and port of a link.
+/// The server's address, which displays as the host and port of a link.
 pub(super) struct Address {
     bound: SocketAddr,
     /// The host in links.
     shown: String,
-    /// The names that it answers to, beside numeric addresses.
+    /// The host names that the server answers to, beside numeric addresses.
     names: Vec<String>,
 }
 
@@ -32,7 +32,9 @@ impl Address {
         let listener = TcpListener::bind((listen, port)).map_err(refuse)?;
         let bound = listener.local_addr().map_err(refuse)?;
         let shown = match listen.parse::<IpAddr>() {
-            Ok(ip) if ip.is_unspecified() => outward().unwrap_or(Ipv4Addr::LOCALHOST).to_string(),
+            Ok(ip) if ip.is_unspecified() => {
+                external_ipv4().unwrap_or(Ipv4Addr::LOCALHOST).to_string()
+            }
             Ok(IpAddr::V6(ip)) => format!("[{ip}]"),
             _ => listen.to_owned(),
         };
@@ -69,7 +71,7 @@ impl fmt::Display for Address {
 }
 
 /// The first IPv4 address at which other computers may reach this one.
-fn outward() -> Option<Ipv4Addr> {
+fn external_ipv4() -> Option<Ipv4Addr> {
     let interfaces = if_addrs::get_if_addrs().ok()?;
     interfaces.iter().filter(|interface| interface.is_oper_up()).find_map(|up| match up.ip() {
         IpAddr::V4(ip) if !ip.is_loopback() && !ip.is_link_local() => Some(ip),

@@ -56,7 +56,7 @@ pub(crate) fn asset(name: &str) -> Option<&'static str> {
     ASSETS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
 }
 
-/// The same file as a response.
+/// The file `name` in `pages/` as a response, or else a 404.
 pub(super) fn page(name: &str) -> Response {
     let kind = match name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",

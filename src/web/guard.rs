@@ -1,4 +1,4 @@
-//! What every request must pass, and what every response carries.
+//! Middleware that checks each request's host, origin, token and size, and adds security headers.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,7 +15,7 @@ use super::refusal::{Refusal, forbidden};
 use super::token::Token;
 
 pub(crate) const MAX_BODY_BYTES: usize = 1 << 20;
-const BODY_PATIENCE: Duration = Duration::from_secs(30);
+const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 
 const HEADERS: [(&str, &str); 6] = [
     (
@@ -36,7 +36,7 @@ struct Guard {
     tokens: Vec<Token>,
 }
 
-/// `sites`, for those who come to this `address` with one of the `tokens`.
+/// Wraps `sites`, so that only requests to this `address` with one of the `tokens` reach them.
 pub(super) fn around(sites: Router, address: Address, tokens: Vec<Token>) -> Router {
     let guard = middleware::from_fn_with_state(Arc::new(Guard { address, tokens }), answer);
     // As a fallback, the sites see no path until the guard has passed it.
@@ -83,7 +83,7 @@ impl Guard {
         if declared.is_some_and(|length| length > MAX_BODY_BYTES as u64) {
             return Err(too_large());
         }
-        let body = tokio::time::timeout(BODY_PATIENCE, to_bytes(body, MAX_BODY_BYTES))
+        let body = tokio::time::timeout(BODY_TIMEOUT, to_bytes(body, MAX_BODY_BYTES))
             .await
             .map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "The request never ended."))?
             .map_err(|_| too_large())?;

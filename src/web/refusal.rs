@@ -1,4 +1,4 @@
-//! The answer to a request that is not granted.
+//! The HTTP error response to a request that is refused.
 
 use axum::Json;
 use axum::http::StatusCode;
@@ -31,12 +31,12 @@ impl IntoResponse for Refusal {
     }
 }
 
-/// The request does not fit how things stand.
+/// A 409: the request does not fit the game's current state.
 pub(super) fn conflict(why: &str) -> Refusal {
     Refusal::new(StatusCode::CONFLICT, why)
 }
 
-/// The request is not this visitor's to make.
+/// A 403: the sender may not make this request.
 pub(super) fn forbidden(why: impl Into<String>) -> Refusal {
     Refusal::new(StatusCode::FORBIDDEN, why)
 }

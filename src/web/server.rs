@@ -14,8 +14,8 @@ use super::token::Token;
 use super::{assets, guard};
 use crate::terminal;
 
-/// How often the server looks whether it has been told to stop.
-const HEED: Duration = Duration::from_millis(50);
+/// How often the server checks whether it has been told to stop.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Where to serve.
 #[derive(Args)]
@@ -41,7 +41,7 @@ pub(crate) fn serve(arguments: &ServeArguments, pages: Router, stop: &Interrupt)
     server.run(vec![(token, pages)], stop)
 }
 
-/// A port that is open, and not yet answered.
+/// A server that has bound its port, and answers nothing until it is run.
 pub(crate) struct Server {
     listener: TcpListener,
     pub(super) address: Address,
@@ -80,7 +80,7 @@ impl Server {
             // Streams of events never end, so there is no waiting for connections to close.
             tokio::spawn(axum::serve(listener, guarded).into_future());
             while !stop.is_raised() {
-                tokio::time::sleep(HEED).await;
+                tokio::time::sleep(POLL_INTERVAL).await;
             }
             std::io::Result::Ok(())
         });

@@ -7,7 +7,7 @@ use rand::TryRngCore;
 use rand::rngs::OsRng;
 use subtle::ConstantTimeEq;
 
-/// 128 bits from the operating system.
+/// 128 random bits from the operating system, in hexadecimal.
 #[derive(Clone)]
 pub(super) struct Token(String);
 
@@ -18,7 +18,7 @@ impl Token {
         Ok(Self(format!("{:032x}", u128::from_le_bytes(bytes))))
     }
 
-    /// Whether `guess` is this token. It takes as long however much of it is right.
+    /// Whether `guess` is this token, compared in constant time.
     pub(super) fn is(&self, guess: &str) -> bool {
         self.0.as_bytes().ct_eq(guess.as_bytes()).into()
     }

@@ -49,7 +49,7 @@ pub(super) struct Board {
 }
 
 impl Board {
-    /// This may wait on a rules program, so no lock must be held.
+    /// Reads the game on `table`. This may wait on a rules program, so no lock must be held.
     pub(super) fn new(table: &Table, sides: &[Side; 2]) -> Self {
         let people = Seat::BOTH.into_iter().filter(|&seat| sides[seat].is_person());
         Self {

@@ -10,12 +10,12 @@ use serde::Serialize;
 pub(super) struct LegalMove {
     r#move: String,
     touches: Vec<String>,
-    /// What it leaves on its last cell, if another move touches the same cells.
+    /// The piece that the move leaves on its last cell, if another move touches the same cells.
     #[serde(skip_serializing_if = "Option::is_none")]
     becomes: Option<Piece>,
 }
 
-/// This may wait on a rules program, so no lock must be held.
+/// The viewer's legal moves. This may wait on a rules program, so no lock must be held.
 pub(super) fn legal_moves(view: View<'_>) -> Vec<LegalMove> {
     let describe =
         |text: String| LegalMove { touches: view.touches(&text), r#move: text, becomes: None };

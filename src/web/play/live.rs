@@ -15,24 +15,24 @@ use super::roster::Side;
 use super::stopwatch::Stopwatch;
 use crate::web::refusal::{Refusal, conflict, forbidden};
 
-/// How often a wait looks at the time and at the interrupt.
-const HEED: Duration = Duration::from_millis(20);
+/// How often a wait checks the time and the interrupt.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-pub(super) struct Live {
+pub(super) struct LiveGame {
     pub(super) id: u64,
     pub(super) rules: Arc<dyn Rules>,
     pub(super) sides: [Side; 2],
-    /// Its interrupt stops this game alone.
+    /// A host whose interrupt stops this game alone.
     pub(super) host: Host,
-    pub(super) news: watch::Sender<News>,
+    pub(super) status: watch::Sender<RoomStatus>,
     /// The server's thread takes this lock, so nothing that holds it may call a rules program.
     pub(super) state: Mutex<State>,
     pub(super) changed: Condvar,
 }
 
-/// What every page follows.
+/// The room's version and pace. Each page is sent a new snapshot when they change.
 #[derive(Clone, Copy)]
-pub(super) struct News {
+pub(super) struct RoomStatus {
     /// Grows with every change.
     pub(super) version: u64,
     /// The least time between the moves of two engines.
@@ -49,7 +49,7 @@ pub(super) struct State {
     /// A person's move that the referee has yet to take.
     pub(super) offered: Option<String>,
     /// Tells the page that offered a move what became of it.
-    receipt: Option<oneshot::Sender<Result<(), Refusal>>>,
+    reply_to: Option<oneshot::Sender<Result<(), Refusal>>>,
     pub(super) ending: Option<Ending>,
 }
 
@@ -68,7 +68,7 @@ impl State {
             asked: false,
             thinking,
             offered: None,
-            receipt: None,
+            reply_to: None,
             ending: None,
         }
     }
@@ -83,9 +83,9 @@ impl State {
     }
 
     fn answer_offer(&mut self, answer: Result<(), Refusal>) {
-        if let Some(receipt) = self.receipt.take() {
+        if let Some(reply_to) = self.reply_to.take() {
             // The page may have gone.
-            let _ = receipt.send(answer);
+            let _ = reply_to.send(answer);
         }
     }
 
@@ -101,7 +101,7 @@ impl State {
     }
 }
 
-impl Live {
+impl LiveGame {
     pub(super) fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -113,11 +113,11 @@ impl Live {
         let running = state.asked && !state.paused && state.ending.is_none();
         state.thinking.set_running(running, Instant::now());
         self.changed.notify_all();
-        self.news.send_modify(|news| news.version += 1);
+        self.status.send_modify(|status| status.version += 1);
         result
     }
 
-    /// Takes in one of the referee's events, after which the game stands as on `table`.
+    /// Updates the shared state for one of the referee's events, which left the game as on `table`.
     pub(super) fn follow(&self, event: &Event, table: &Table) {
         let Event::Board { .. } = event else { return };
         let board = Board::new(table, &self.sides);
@@ -142,8 +142,11 @@ impl Live {
             if ready(&state) {
                 return Ok(());
             }
-            state =
-                self.changed.wait_timeout(state, HEED).unwrap_or_else(PoisonError::into_inner).0;
+            state = self
+                .changed
+                .wait_timeout(state, POLL_INTERVAL)
+                .unwrap_or_else(PoisonError::into_inner)
+                .0;
         }
         Err(Error::Interrupted)
     }
@@ -159,27 +162,27 @@ impl Live {
 
     /// Hands the referee a move that was chosen after `ply` others, and waits for its ruling.
     pub(super) async fn offer(&self, role: Role, ply: usize, text: &str) -> Result<(), Refusal> {
-        let (receipt, ruling) = oneshot::channel();
+        let (reply_to, reply) = oneshot::channel();
         self.change(|state| {
             let seat = state.require_mover()?;
             if !self.plays(role, seat) {
                 let seat = self.rules.seats()[seat];
                 return Err(forbidden(format!("It is {seat}'s turn, which is not this link's.")));
             }
-            if ply != state.history.moves.len() || state.receipt.is_some() {
+            if ply != state.history.moves.len() || state.reply_to.is_some() {
                 return Err(conflict("The position has changed since that move was chosen."));
             }
             if state.paused {
                 return Err(conflict("The game is paused. Resume it to move."));
             }
-            (state.offered, state.receipt) = (Some(text.into()), Some(receipt));
+            (state.offered, state.reply_to) = (Some(text.into()), Some(reply_to));
             Ok(())
         })?;
-        ruling.await.unwrap_or_else(|_| Err(conflict("The game is over.")))
+        reply.await.unwrap_or_else(|_| Err(conflict("The game is over.")))
     }
 
-    /// The referee hears only from the seat to move, and a person may resign at any time. So this
-    /// sets the result, and stops the referee.
+    /// Resigns for `seat`. A person may do so at any time, but the referee hears only from the seat
+    /// to move, so this sets the result and stops the referee.
     pub(super) fn resign(&self, role: Role, seat: Seat) -> Result<(), Refusal> {
         if !self.plays(role, seat) {
             return Err(forbidden("This link cannot resign for that seat."));

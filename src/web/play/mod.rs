@@ -24,7 +24,7 @@ use bot_arbiter_games::Seat;
 use self::role::Role;
 pub(crate) use self::room::{Defaults, Room};
 pub(crate) use self::roster::Roster;
-use self::routes::Visitor;
+use self::routes::LinkState;
 use self::snapshot::Links;
 use self::worker::Worker;
 use super::server::Server;
@@ -53,7 +53,7 @@ pub(crate) fn serve(server: Server, room: &Arc<Room>, stop: &Interrupt) -> Resul
         let worker = Worker::start(scope)?;
         let sites = roles.map(|role| {
             let (room, links, setup) = (Arc::clone(room), Arc::clone(&links), Arc::clone(&setup));
-            routes::site(Visitor { room, role, links, setup, worker: worker.clone() })
+            routes::site(LinkState { room, role, links, setup, worker: worker.clone() })
         });
         server.run([host, first, second, watch].into_iter().zip(sites).collect(), stop)
     })

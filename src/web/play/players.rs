@@ -9,13 +9,13 @@ use bot_arbiter_core::{
 };
 use bot_arbiter_games::{IllegalMove, Outcome, Seat};
 
-use super::live::{Ending, Live, State};
+use super::live::{Ending, LiveGame, State};
 use super::roster::Side;
 use super::stopwatch::Stopwatch;
 use crate::human::HUMAN;
 
 /// Plays the game on `table` until it ends or is stopped.
-pub(super) fn play(game: &Arc<Live>, mut table: Table) {
+pub(super) fn play(game: &Arc<LiveGame>, mut table: Table) {
     let mut seated = Seat::BOTH.map(|seat| {
         let entrant = game.sides[seat].choice.engine.clone().unwrap_or_else(|| {
             let game = Arc::clone(game);
@@ -48,8 +48,8 @@ pub(super) fn play(game: &Arc<Live>, mut table: Table) {
 }
 
 struct Person {
-    game: Arc<Live>,
-    /// A ply, and how much of its time the referee has been told of with refused moves.
+    game: Arc<LiveGame>,
+    /// A ply, and the time already reported to the referee with that ply's refused moves.
     reported: Option<(u32, Duration)>,
 }
 
@@ -89,7 +89,7 @@ impl Player for Person {
 /// A player in a game that can be paused. An engine is not asked during a pause, and its answer
 /// waits for the end of one.
 struct Paced<'a> {
-    game: &'a Live,
+    game: &'a LiveGame,
     player: &'a mut dyn Player,
 }
 
@@ -119,7 +119,7 @@ impl Player for Paced<'_> {
             }
         });
         let is_watched = !game.sides.iter().any(Side::is_person);
-        let is_early = || is_watched && shown.elapsed() < game.news.borrow().pace;
+        let is_early = || is_watched && shown.elapsed() < game.status.borrow().pace;
         game.wait(|state| !state.paused && !is_early())?;
         answer
     }

@@ -1,4 +1,4 @@
-//! What a link may do.
+//! The role that a link gives whoever opens it.
 
 use bot_arbiter_games::Seat;
 

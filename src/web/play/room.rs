@@ -11,15 +11,15 @@ use serde_json::Value;
 use tokio::sync::watch;
 
 use super::board::{Board, History};
-use super::live::{Ending, Live, News, State};
+use super::live::{Ending, LiveGame, RoomStatus, State};
 use super::players;
 use super::roster::{Choice, Roster, Side};
 use crate::human::HUMAN;
 use crate::web::refusal::{Refusal, conflict};
 
-const LONGEST_PACE: Duration = Duration::from_secs(10);
+const MAX_PACE: Duration = Duration::from_secs(10);
 
-/// What the command line says of new games.
+/// The settings for new games, from the command line.
 pub(crate) struct Defaults {
     pub(crate) rules: Option<Arc<dyn Rules>>,
     pub(crate) options: Options,
@@ -31,29 +31,29 @@ pub(crate) struct Defaults {
 pub(crate) struct Room {
     pub(super) defaults: Defaults,
     pub(super) roster: Roster,
-    pub(super) news: watch::Sender<News>,
+    pub(super) status: watch::Sender<RoomStatus>,
     host: Host,
     games: Mutex<Games>,
 }
 
 #[derive(Default)]
 struct Games {
-    current: Option<Arc<Live>>,
-    /// Those of earlier games may still be seeing their engines out.
+    current: Option<Arc<LiveGame>>,
+    /// The referees' threads. Those of earlier games may still be waiting for engines to exit.
     threads: Vec<JoinHandle<()>>,
 }
 
 impl Room {
     pub(crate) fn new(defaults: Defaults, roster: Roster, host: &Host) -> Self {
-        let news = watch::Sender::new(News { version: 0, pace: Duration::ZERO });
-        Self { defaults, roster, news, host: host.clone(), games: Mutex::default() }
+        let status = watch::Sender::new(RoomStatus { version: 0, pace: Duration::ZERO });
+        Self { defaults, roster, status, host: host.clone(), games: Mutex::default() }
     }
 
     fn games(&self) -> MutexGuard<'_, Games> {
         self.games.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn game(&self) -> Result<Arc<Live>, Refusal> {
+    pub(super) fn game(&self) -> Result<Arc<LiveGame>, Refusal> {
         self.games().current.clone().ok_or_else(|| conflict("There is no game yet."))
     }
 
@@ -68,10 +68,11 @@ impl Room {
     }
 
     pub(crate) fn set_pace(&self, pace: Duration) -> Result<(), Error> {
-        if pace > LONGEST_PACE {
-            return Err(Error::User(format!("the slowest pace is {}s", LONGEST_PACE.as_secs())));
+        if pace > MAX_PACE {
+            return Err(Error::User(format!("the slowest pace is {}s", MAX_PACE.as_secs())));
         }
-        self.news.send_modify(|news| *news = News { version: news.version + 1, pace });
+        self.status
+            .send_modify(|status| *status = RoomStatus { version: status.version + 1, pace });
         Ok(())
     }
 
@@ -144,12 +145,12 @@ impl Room {
         table: Table,
     ) -> Result<(), Error> {
         let mut games = self.games();
-        let game = Arc::new(Live {
+        let game = Arc::new(LiveGame {
             id: games.current.as_ref().map_or(1, |last| last.id + 1),
             rules,
             sides,
             host: self.host.for_game(),
-            news: self.news.clone(),
+            status: self.status.clone(),
             state: Mutex::new(state),
             changed: Condvar::new(),
         });
@@ -164,7 +165,7 @@ impl Room {
         if let Some(last) = games.current.replace(game) {
             last.host.interrupt().raise();
         }
-        self.news.send_modify(|news| news.version += 1);
+        self.status.send_modify(|status| status.version += 1);
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use bot_arbiter_core::{Entrant, Error, Host, Limits, TimeControl};
 use crate::bundled;
 use crate::human::HUMAN;
 
-/// The id, the label and the engine. Without a clock they limit themselves, to a second at most.
+/// Each bundled engine's id, label and command. Without a clock, each takes a second at most.
 const BUNDLED: [(&str, &str, &str); 5] = [
     ("random", "Random: any legal move", "builtin:random"),
     ("easy", "Easy: looks one move ahead", "builtin:greedy"),
@@ -27,7 +27,7 @@ pub(super) struct Choice {
     pub(super) id: String,
     pub(super) label: String,
     pub(super) engine: Option<Entrant>,
-    /// Its limits, to which each game adds a clock.
+    /// The player's limits, to which each game adds a clock.
     limits: Vec<Limit>,
 }
 
@@ -76,7 +76,7 @@ impl Roster {
 }
 
 impl Choice {
-    /// Its time in a game that gives its seat `clock`.
+    /// The player's time control in a game that gives its seat `clock`.
     pub(super) fn time(&self, clock: &Limit) -> TimeControl {
         Limits::resolve(false, self.limits.iter().chain([clock])).time
     }

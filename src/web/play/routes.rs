@@ -20,7 +20,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::live::Live;
+use super::live::LiveGame;
 use super::role::Role;
 use super::room::Room;
 use super::snapshot::{self, Links};
@@ -30,11 +30,11 @@ use crate::web::assets;
 use crate::web::refusal::{Refusal, conflict, forbidden};
 
 #[derive(Clone)]
-pub(super) struct Visitor {
+pub(super) struct LinkState {
     pub(super) room: Arc<Room>,
     pub(super) role: Role,
     pub(super) links: Arc<Links>,
-    /// It never changes, and making it may wait on a rules program.
+    /// The reply to `/api/setup`, made once: it never changes, and may wait on a rules program.
     pub(super) setup: Arc<Value>,
     pub(super) worker: Worker,
 }
@@ -42,12 +42,12 @@ pub(super) struct Visitor {
 /// The new snapshot, or why nothing changed.
 type Reply = Result<Json<Value>, Refusal>;
 
-pub(super) fn site(visitor: Visitor) -> Router {
+pub(super) fn site(link: LinkState) -> Router {
     Router::new()
         .route("/", get(async || assets::page("play.html")))
         .route("/api/events", get(events))
-        .route("/api/state", get(async |State(visitor): State<Visitor>| visitor.snapshot()))
-        .route("/api/setup", get(async |State(it): State<Visitor>| Json(Value::clone(&it.setup))))
+        .route("/api/state", get(async |State(link): State<LinkState>| link.snapshot()))
+        .route("/api/setup", get(async |State(it): State<LinkState>| Json(Value::clone(&it.setup))))
         .route("/api/frames/{ply}", get(frame))
         .route("/api/save", get(save))
         .route("/api/new", post(begin))
@@ -55,12 +55,12 @@ pub(super) fn site(visitor: Visitor) -> Router {
         .route("/api/pace", post(pace))
         .route("/api/move", post(make_move))
         .route("/api/resign", post(resign))
-        .route("/api/pause", post(async |visitor, game| set_paused(visitor, game, true)))
-        .route("/api/resume", post(async |visitor, game| set_paused(visitor, game, false)))
-        .with_state(visitor)
+        .route("/api/pause", post(async |link, game| set_paused(link, game, true)))
+        .route("/api/resume", post(async |link, game| set_paused(link, game, false)))
+        .with_state(link)
 }
 
-impl Visitor {
+impl LinkState {
     fn snapshot(&self) -> Json<Value> {
         Json(snapshot::snapshot(&self.room, self.role, &self.links))
     }
@@ -71,16 +71,16 @@ impl Visitor {
     }
 
     /// The current game, if it is the one that the page shows.
-    fn game(&self, id: u64) -> Result<Arc<Live>, Refusal> {
+    fn game(&self, id: u64) -> Result<Arc<LiveGame>, Refusal> {
         let game = Some(self.room.game()?).filter(|game| game.id == id);
         game.ok_or_else(|| conflict("Another game has begun."))
     }
 }
 
-/// A request's JSON. Unlike [`Json`], it is refused in the same form as everything else.
-struct Asked<T>(T);
+/// A request's JSON body. Unlike [`Json`], it rejects a bad one with a [`Refusal`].
+struct JsonBody<T>(T);
 
-impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Asked<T> {
+impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for JsonBody<T> {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Refusal> {
@@ -90,30 +90,30 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Asked<T> {
     }
 }
 
-/// A snapshot at once, and another after each change. A slow reader skips to the newest.
-async fn events(State(visitor): State<Visitor>) -> impl IntoResponse {
-    let mut news = visitor.room.news.subscribe();
-    news.mark_changed();
-    let snapshots = stream::unfold((visitor, news), async |(visitor, mut news)| {
-        news.changed().await.ok()?;
+/// Streams a snapshot at once, and another after each change. A slow reader skips to the newest.
+async fn events(State(link): State<LinkState>) -> impl IntoResponse {
+    let mut status = link.room.status.subscribe();
+    status.mark_changed();
+    let snapshots = stream::unfold((link, status), async |(link, mut status)| {
+        status.changed().await.ok()?;
         let event = Event::default().retry(Duration::from_secs(1));
-        Some((Ok::<_, Infallible>(event.data(visitor.snapshot().to_string())), (visitor, news)))
+        Some((Ok::<_, Infallible>(event.data(link.snapshot().to_string())), (link, status)))
     });
     Sse::new(snapshots).keep_alive(KeepAlive::default())
 }
 
 async fn frame(
-    State(visitor): State<Visitor>,
+    State(link): State<LinkState>,
     Path(ply): Path<usize>,
 ) -> Result<Json<Box<RawValue>>, Refusal> {
-    let frame = visitor.room.game()?.state().history.frames.get(ply).cloned();
+    let frame = link.room.game()?.state().history.frames.get(ply).cloned();
     frame
         .map(Json)
         .ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, format!("There is no move {ply}.")))
 }
 
-async fn save(State(visitor): State<Visitor>) -> Result<impl IntoResponse, Refusal> {
-    let (saved, name) = visitor.room.game()?.save();
+async fn save(State(link): State<LinkState>) -> Result<impl IntoResponse, Refusal> {
+    let (saved, name) = link.room.game()?.save();
     Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""))], Json(saved)))
 }
 
@@ -127,8 +127,8 @@ struct NewGame {
     clocks: [Option<String>; 2],
 }
 
-async fn begin(State(visitor): State<Visitor>, Asked(new): Asked<NewGame>) -> Reply {
-    let room = visitor.as_host()?;
+async fn begin(State(link): State<LinkState>, JsonBody(new): JsonBody<NewGame>) -> Reply {
+    let room = link.as_host()?;
     let options = new.options.into_iter().filter_map(|(key, value)| match value.as_str() {
         Some(text) if text.trim().is_empty() => None,
         Some(text) => Some((key, option_value(text.trim()))),
@@ -143,8 +143,8 @@ async fn begin(State(visitor): State<Visitor>, Asked(new): Asked<NewGame>) -> Re
         let players = new.players.each_ref().map(String::as_str);
         room.begin(&new.game, &options.collect(), None, players, clocks)
     };
-    visitor.worker.run(begin).await?;
-    Ok(visitor.snapshot())
+    link.worker.run(begin).await?;
+    Ok(link.snapshot())
 }
 
 #[derive(Deserialize)]
@@ -153,13 +153,13 @@ struct LoadGame {
     players: Option<[String; 2]>,
 }
 
-async fn load(State(visitor): State<Visitor>, Asked(file): Asked<LoadGame>) -> Reply {
-    let room = visitor.as_host()?;
+async fn load(State(link): State<LinkState>, JsonBody(file): JsonBody<LoadGame>) -> Reply {
+    let room = link.as_host()?;
     let load = move || {
         room.load(&file.text, file.players.as_ref().map(|ids| ids.each_ref().map(String::as_str)))
     };
-    visitor.worker.run(load).await.map_err(|error| error.about("Cannot load that file"))?;
-    Ok(visitor.snapshot())
+    link.worker.run(load).await.map_err(|error| error.about("Cannot load that file"))?;
+    Ok(link.snapshot())
 }
 
 #[derive(Deserialize)]
@@ -167,9 +167,9 @@ struct Pace {
     ms: u64,
 }
 
-async fn pace(State(visitor): State<Visitor>, Asked(pace): Asked<Pace>) -> Reply {
-    visitor.as_host()?.set_pace(Duration::from_millis(pace.ms))?;
-    Ok(visitor.snapshot())
+async fn pace(State(link): State<LinkState>, JsonBody(pace): JsonBody<Pace>) -> Reply {
+    link.as_host()?.set_pace(Duration::from_millis(pace.ms))?;
+    Ok(link.snapshot())
 }
 
 #[derive(Deserialize)]
@@ -179,9 +179,9 @@ struct Move {
     r#move: String,
 }
 
-async fn make_move(State(visitor): State<Visitor>, Asked(chosen): Asked<Move>) -> Reply {
-    visitor.game(chosen.id)?.offer(visitor.role, chosen.ply, &chosen.r#move).await?;
-    Ok(visitor.snapshot())
+async fn make_move(State(link): State<LinkState>, JsonBody(chosen): JsonBody<Move>) -> Reply {
+    link.game(chosen.id)?.offer(link.role, chosen.ply, &chosen.r#move).await?;
+    Ok(link.snapshot())
 }
 
 #[derive(Deserialize)]
@@ -190,18 +190,22 @@ struct Resignation {
     seat: usize,
 }
 
-async fn resign(State(visitor): State<Visitor>, Asked(asked): Asked<Resignation>) -> Reply {
+async fn resign(State(link): State<LinkState>, JsonBody(asked): JsonBody<Resignation>) -> Reply {
     let seat = Seat::BOTH.get(asked.seat).ok_or_else(|| Error::User("A seat is 0 or 1.".into()))?;
-    visitor.game(asked.id)?.resign(visitor.role, *seat)?;
-    Ok(visitor.snapshot())
+    link.game(asked.id)?.resign(link.role, *seat)?;
+    Ok(link.snapshot())
 }
 
 #[derive(Deserialize)]
-struct Game {
+struct GameId {
     id: u64,
 }
 
-fn set_paused(State(visitor): State<Visitor>, Asked(game): Asked<Game>, paused: bool) -> Reply {
-    visitor.game(game.id)?.set_paused(visitor.role, paused)?;
-    Ok(visitor.snapshot())
+fn set_paused(
+    State(link): State<LinkState>,
+    JsonBody(game): JsonBody<GameId>,
+    paused: bool,
+) -> Reply {
+    link.game(game.id)?.set_paused(link.role, paused)?;
+    Ok(link.snapshot())
 }

@@ -7,7 +7,7 @@ use bot_arbiter_games::Seat;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::live::{Ending, Live, State};
+use super::live::{Ending, LiveGame, State};
 use super::role::Role;
 use super::room::Room;
 use crate::human::HUMAN;
@@ -18,30 +18,30 @@ use crate::report::words::title;
 pub(super) struct Links {
     pub(super) seats: [String; 2],
     pub(super) watch: String,
-    /// Whether they work only on this computer.
+    /// Whether the links work only on this computer.
     pub(super) local: bool,
 }
 
 /// Everything that a page shows, so that it needs to remember nothing.
 pub(super) fn snapshot(room: &Room, role: Role, links: &Links) -> Value {
     // Read first, the version is never newer than the rest.
-    let news = *room.news.borrow();
+    let status = *room.status.borrow();
     let (name, seat) = match role {
         Role::Host => ("host", None),
         Role::Seat(seat) => ("seat", Some(seat as u8)),
         Role::Watcher => ("watcher", None),
     };
     json!({
-        "version": news.version,
+        "version": status.version,
         "role": name,
         "seat": seat,
         "links": (role == Role::Host).then_some(links),
-        "pace_ms": millis(news.pace),
+        "pace_ms": millis(status.pace),
         "game": room.game().ok().map(|live| game(&live, role)),
     })
 }
 
-fn game(live: &Live, role: Role) -> Value {
+fn game(live: &LiveGame, role: Role) -> Value {
     let state = live.state();
     let (board, name) = (&state.board, live.rules.name());
     let moves = state.history.moves.iter().map(|&(ref text, seat, time)| {
@@ -66,7 +66,7 @@ json!({ "move": text, "seat": seat as u8, "time_ms": millis(time) })
     })
 }
 
-fn side(live: &Live, state: &State, seat: Seat) -> Value {
+fn side(live: &LiveGame, state: &State, seat: Seat) -> Value {
     let (side, clock) = (&live.sides[seat], state.board.clocks[seat]);
     let on_move = state.history.mover == Some(seat);
     let spent = if on_move { state.thinking.read(Instant::now()) } else { Duration::ZERO };
@@ -81,7 +81,7 @@ fn side(live: &Live, state: &State, seat: Seat) -> Value {
     })
 }
 
-fn ending(live: &Live, ending: &Ending) -> Value {
+fn ending(live: &LiveGame, ending: &Ending) -> Value {
     let explain = |fault: &Fault| {
         let seat = Seat::named(&fault.seat, live.rules.seats());
         let name = seat.map(|seat| &*live.sides[seat].name);

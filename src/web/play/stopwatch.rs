@@ -4,13 +4,13 @@ use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Stopwatch {
-    banked: Duration,
+    elapsed: Duration,
     since: Option<Instant>,
 }
 
 impl Stopwatch {
-    pub(super) fn stopped_at(banked: Duration) -> Self {
-        Self { banked, since: None }
+    pub(super) fn stopped_at(elapsed: Duration) -> Self {
+        Self { elapsed, since: None }
     }
 
     pub(super) fn is_running(&self) -> bool {
@@ -18,11 +18,11 @@ impl Stopwatch {
     }
 
     pub(super) fn read(&self, now: Instant) -> Duration {
-        self.banked + self.since.map_or(Duration::ZERO, |since| now.duration_since(since))
+        self.elapsed + self.since.map_or(Duration::ZERO, |since| now.duration_since(since))
     }
 
     pub(super) fn set_running(&mut self, running: bool, now: Instant) {
-        *self = Self { banked: self.read(now), since: running.then_some(now) };
+        *self = Self { elapsed: self.read(now), since: running.then_some(now) };
     }
 }
 

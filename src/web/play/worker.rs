@@ -15,7 +15,7 @@ type Task = Box<dyn FnOnce() + Send>;
 pub(super) struct Worker(mpsc::Sender<Task>);
 
 impl Worker {
-    /// The thread ends once every clone has been dropped.
+    /// Starts the thread, which ends once every clone of the `Worker` has been dropped.
     pub(super) fn start<'scope>(scope: &'scope Scope<'scope, '_>) -> anyhow::Result<Self> {
         let (sender, tasks) = mpsc::channel::<Task>();
         let work = || tasks.into_iter().for_each(|task| task());

@@ -12,19 +12,19 @@ use super::snapshot::Snapshot;
 
 const PAGE_GAMES: usize = 50;
 
-/// Which games are wanted. `view-source.js` does the same for the few games of an exported file.
+/// The query for a list of games. `view-source.js` applies it to the few games of an exported file.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Filter {
-    /// The entrant from whose side `opponent`, `result` and `fault` are meant. Without one, either.
+    /// The entrant to whom `opponent`, `result` and `fault` refer. Without one, either player.
     player: Option<String>,
     opponent: Option<String>,
     result: Option<Outcome>,
     reason: Option<String>,
-    /// A cause, or `any`.
+    /// A fault's cause, or `any`.
     fault: Option<String>,
     order: Order,
-    /// From 1. One past the end means the last.
+    /// The page number, from 1. A number past the end means the last page.
     page: usize,
 }
 

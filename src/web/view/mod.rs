@@ -20,7 +20,7 @@ use bot_arbiter_core::Error;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use self::cache::{Follower, Reading};
+use self::cache::{CachedRun, RunCache};
 use self::list::Filter;
 use self::replay::Detail;
 use super::assets;
@@ -34,52 +34,49 @@ pub(crate) fn routes(dir: &Path) -> Result<Router> {
         .route("/api/cross-table", get(cross_table))
         .route("/api/games", get(games))
         .route("/api/games/{number}", get(game))
-        .with_state(Arc::new(Follower::new(dir)?)))
+        .with_state(Arc::new(RunCache::new(dir)?)))
 }
 
-type Shared = State<Arc<Follower>>;
-type Answer = Result<Response, Refusal>;
+type Shared = State<Arc<RunCache>>;
+type Reply = Result<Response, Refusal>;
 
 #[derive(Deserialize)]
-struct Known {
+struct RevisionQuery {
     revision: Option<String>,
 }
 
 /// The run's `heading` and `overview` are left out for a page that has this revision already.
-async fn run(State(follower): Shared, Query(known): Query<Known>) -> Answer {
-    answer(move || {
-        follower.catch_up();
-        let Reading { revision, run, problem } = follower.latest();
+async fn run(State(cache): Shared, Query(known): Query<RevisionQuery>) -> Reply {
+    reply(move || {
+        cache.refresh();
+        let CachedRun { revision, run, problem } = cache.latest();
         let revision = format!("{revision:x}");
-        let mut news = json!({"revision": revision, "problem": problem});
+        let mut reply = json!({"revision": revision, "problem": problem});
         if known.revision != Some(revision) {
-            news["heading"] = run.heading();
-            news["overview"] = run.overview(Detail::Logs);
+            reply["heading"] = run.heading();
+            reply["overview"] = run.overview(Detail::Logs);
         }
-        Ok(news)
+        Ok(reply)
     })
     .await
 }
 
-async fn cross_table(State(follower): Shared) -> Answer {
-    answer(move || Ok(follower.latest().run.cross_table())).await
+async fn cross_table(State(cache): Shared) -> Reply {
+    reply(move || Ok(cache.latest().run.cross_table())).await
 }
 
-async fn games(State(follower): Shared, filter: Result<Query<Filter>, QueryRejection>) -> Answer {
+async fn games(State(cache): Shared, filter: Result<Query<Filter>, QueryRejection>) -> Reply {
     let Query(filter) = filter.map_err(|why| Refusal::new(why.status(), why.body_text()))?;
-    answer(move || Ok(filter.page_of(&follower.latest().run))).await
+    reply(move || Ok(filter.page_of(&cache.latest().run))).await
 }
 
-async fn game(
-    State(follower): Shared,
-    number: Result<extract::Path<u64>, PathRejection>,
-) -> Answer {
+async fn game(State(cache): Shared, number: Result<extract::Path<u64>, PathRejection>) -> Reply {
     let number = number.map_err(|_| Error::User("a game's number is 1, 2, 3 and so on".into()))?;
-    answer(move || follower.latest().run.replay(number.0, Detail::Logs)).await
+    reply(move || cache.latest().run.replay(number.0, Detail::Logs)).await
 }
 
 /// Does `work`, and writes out its JSON, off the thread that serves.
-async fn answer(work: impl FnOnce() -> Result<Value, Error> + Send + 'static) -> Answer {
+async fn reply(work: impl FnOnce() -> Result<Value, Error> + Send + 'static) -> Reply {
     let done = tokio::task::spawn_blocking(|| Ok(Json(work()?).into_response())).await;
     done.map_err(|error| Refusal::from(Error::Host(error.to_string())))?
 }

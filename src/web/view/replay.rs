@@ -8,8 +8,8 @@ use bot_arbiter_core::{Error, Fault, Folder, Record, Table};
 use bot_arbiter_games::{Picture, Rules, Seat};
 use serde_json::{Value, json};
 
-use super::transcript::{self, Moment, Said};
-use super::words::{lines_shown, pace, shown};
+use super::transcript::{self, EngineOutput, Phase};
+use super::words::{lines_shown, shown, time_control};
 use crate::report::words::does_not_replay;
 
 /// How much a page tells of the engines.
@@ -28,24 +28,24 @@ pub(crate) fn of(
     detail: Detail,
 ) -> Result<Value, Error> {
     let seats = rules.seats();
-    let mut said = Seat::BOTH.map(|seat| {
+    let mut output = Seat::BOTH.map(|seat| {
         let kept = (detail == Detail::Logs).then(|| folder.transcript(record, seats[seat]));
-        kept.flatten().map(|text| transcript::sort(&text, seat))
+        kept.flatten().map(|text| transcript::by_phase(&text, seat))
     });
     let frames =
-        frames(record, rules, &mut said).map_err(|error| does_not_replay(record, &error))?;
+        frames(record, rules, &mut output).map_err(|error| does_not_replay(record, &error))?;
     let players = Seat::BOTH.map(|seat| {
         let engine = record.engines.get(seats[seat]);
         json!({
             "name": shown(record.player(seats[seat])),
-            "pace": engine.map(|engine| pace(&engine.limits.time)),
+            "pace": engine.map(|engine| time_control(&engine.limits.time)),
             "cpu_us": engine.and_then(|engine| engine.usage.cpu_us),
             "peak_memory_kb": engine.and_then(|engine| engine.usage.peak_memory_kb),
-            "logged": said[seat].is_some(),
+            "logged": output[seat].is_some(),
         })
     });
     // What no move has claimed: a turn that was never answered, and whatever followed the result.
-    let rest = said.into_iter().flatten().flat_map(BTreeMap::into_values);
+    let rest = output.into_iter().flatten().flat_map(BTreeMap::into_values);
     let index = |name: &str| seats.iter().position(|&seat| seat == name);
     let faults = record.faults.iter().map(|fault| {
         let evidence = (detail == Detail::Logs).then(|| evidence(fault, record));
@@ -58,7 +58,7 @@ pub(crate) fn of(
         "reason": shown(&record.reason),
         "faults": faults.collect::<Value>(),
         "frames": frames,
-        "closing": rest.flat_map(|said| said.lines).collect::<Vec<_>>(),
+        "closing": rest.flat_map(|output| output.lines).collect::<Vec<_>>(),
     }))
 }
 
@@ -66,19 +66,19 @@ pub(crate) fn of(
 fn frames(
     record: &Record,
     rules: &Arc<dyn Rules>,
-    said: &mut [Option<BTreeMap<Moment, Said>>; 2],
+    output: &mut [Option<BTreeMap<Phase, EngineOutput>>; 2],
 ) -> Result<Vec<Value>, Error> {
-    let mut take = |seat: Seat, moment| {
-        said[seat].as_mut().and_then(|moments| moments.remove(&moment)).unwrap_or_default()
+    let mut take = |seat: Seat, phase| {
+        output[seat].as_mut().and_then(|phases| phases.remove(&phase)).unwrap_or_default()
     };
     let (mut playback, mut drawn) = (record.playback(rules)?.with_touches(), None);
     let mut start = position(&playback.table, &mut drawn);
-    let greetings = Seat::BOTH.into_iter().flat_map(|seat| take(seat, Moment::StartUp).lines);
+    let greetings = Seat::BOTH.into_iter().flat_map(|seat| take(seat, Phase::StartUp).lines);
     start["lines"] = json!(greetings.collect::<Vec<_>>());
     let mut frames = vec![start];
     while let Some(Ply { seat, text, time, .. }) = playback.next().transpose()? {
         let table = &playback.table;
-        let Said { lines, score, depth } = take(seat, Moment::Turn(table.moves().len() - 1));
+        let EngineOutput { lines, score, depth } = take(seat, Phase::Turn(table.moves().len() - 1));
         let mut frame = position(table, &mut drawn);
         frame["move"] = json!({
             "seat": seat as u8,
@@ -94,7 +94,7 @@ fn frames(
     Ok(frames)
 }
 
-/// The clocks and the board. Where it can be, that is only the cells that differ from `drawn`.
+/// A frame's clocks and board. Where possible, only the cells that differ from `drawn` are given.
 fn position(table: &Table, drawn: &mut Option<Picture>) -> Value {
     let left = Seat::BOTH.map(|seat| table.clock(seat).remaining().map(|t| t.as_micros() as u64));
     let view = table.view(Viewer::Spectator);

@@ -9,7 +9,7 @@ use bot_arbiter_core::{Error, Folder, Standing, Standings};
 use serde_json::{Value, json};
 
 use super::replay::{self, Detail};
-use super::words::{heading, lines_shown, pace, shown};
+use super::words::{heading, lines_shown, shown, time_control};
 use crate::report::words::run_name;
 
 pub(crate) struct Snapshot {
@@ -51,9 +51,10 @@ impl Snapshot {
                 *culprits.entry(&self.names[entrant]).or_default() += 1;
             }
         }
-        let mut paces: Vec<String> = run.entrants.iter().map(|e| pace(&e.limits.time)).collect();
-        paces.sort();
-        paces.dedup();
+        let mut controls: Vec<String> =
+            run.entrants.iter().map(|e| time_control(&e.limits.time)).collect();
+        controls.sort();
+        controls.dedup();
         // Why an engine did not build is its compiler's output, which quotes its source.
         let set_aside = run.set_aside.iter().map(|aside| {
             let why = (detail == Detail::Logs).then(|| lines_shown(&aside.why));
@@ -65,7 +66,7 @@ impl Snapshot {
         json!({
             "format": run.settings.format,
             "options": run.settings.options,
-            "paces": paces,
+            "paces": controls,
             "seed": (detail == Detail::Logs).then(|| run.seed.to_string()),
             "games": standings.games,
             "missing": standings.missing,

@@ -1,4 +1,4 @@
-//! Sorting what an engine said in a game by the move that it was thinking about.
+//! Grouping an engine's output in one game by the move that it was thinking about.
 
 use std::collections::BTreeMap;
 
@@ -11,20 +11,20 @@ use super::words::shown;
 
 const LINE_BYTES: usize = 2000;
 
-/// When something was said.
+/// The part of a game in which an engine wrote a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Moment {
+pub(super) enum Phase {
     StartUp,
     /// From the request for the move after this many others, until the next request.
     Turn(usize),
     Afterwards,
 }
 
-/// What was said at one moment.
+/// An engine's output during one [`Phase`].
 #[derive(Debug, Default)]
-pub(super) struct Said {
+pub(super) struct EngineOutput {
     pub(super) lines: Vec<TranscriptLine>,
-    /// The last score and depth that it reported.
+    /// The last score and depth that the engine reported.
     pub(super) score: Option<f64>,
     pub(super) depth: Option<u64>,
 }
@@ -45,10 +45,10 @@ enum Kind {
     Gap,
 }
 
-pub(super) fn sort(transcript: &str, seat: Seat) -> BTreeMap<Moment, Said> {
-    let mut moments: BTreeMap<Moment, Said> = BTreeMap::new();
+pub(super) fn by_phase(transcript: &str, seat: Seat) -> BTreeMap<Phase, EngineOutput> {
+    let mut phases: BTreeMap<Phase, EngineOutput> = BTreeMap::new();
     // After the gap in a long transcript, nothing can be placed until the next request.
-    let mut now = Some(Moment::StartUp);
+    let mut now = Some(Phase::StartUp);
     for line in transcript.lines() {
         let (mark, text) = line.split_at_checked(2).unwrap_or(("", line));
         let message: Value = match mark {
@@ -59,11 +59,11 @@ pub(super) fn sort(transcript: &str, seat: Seat) -> BTreeMap<Moment, Said> {
         };
         let (kind, text) = match (mark, message["type"].as_str()) {
             ("> ", Some("turn")) => {
-                now = message["ply"].as_u64().map(|ply| Moment::Turn(ply as usize));
+                now = message["ply"].as_u64().map(|ply| Phase::Turn(ply as usize));
                 continue;
             }
             ("> ", Some("end")) => {
-                now = Some(Moment::Afterwards);
+                now = Some(Phase::Afterwards);
                 continue;
             }
             ("< ", Some("ready" | "move" | "resign")) => continue,
@@ -73,18 +73,18 @@ pub(super) fn sort(transcript: &str, seat: Seat) -> BTreeMap<Moment, Said> {
             _ if line.starts_with('[') && line.ends_with("left out]") => (Kind::Gap, line.into()),
             _ => continue,
         };
-        let Some(moment) = now else { continue };
-        let said = moments.entry(moment).or_default();
+        let Some(phase) = now else { continue };
+        let output = phases.entry(phase).or_default();
         let text = shown(&excerpt(text, LINE_BYTES));
-        said.lines.push(TranscriptLine { seat: seat as u8, kind, text });
+        output.lines.push(TranscriptLine { seat: seat as u8, kind, text });
         if kind == Kind::Info {
-            said.score = message["score"].as_f64().or(said.score);
-            said.depth = message["depth"].as_u64().or(said.depth);
+            output.score = message["score"].as_f64().or(output.score);
+            output.depth = message["depth"].as_u64().or(output.depth);
         } else if kind == Kind::Gap {
             now = None;
         }
     }
-    moments
+    phases
 }
 
 /// An `info` message's fields, known or not, as `depth 4  score -31  pv a1 c2`.
@@ -109,10 +109,10 @@ mod tests {
     fn what_follows_a_gap_is_not_put_beside_the_move_before_it() {
         let transcript = "> {\"type\":\"turn\",\"ply\":2}\n! early\n[9 bytes left out]\n! unplaced\n\
             < {\"type\":\"info\",\"score\":5}\n> {\"type\":\"turn\",\"ply\":8}\n! late\n";
-        let moments = sort(transcript, Seat::First);
-        let texts = |ply| moments[&Moment::Turn(ply)].lines.iter().map(|line| line.text.as_str());
+        let phases = by_phase(transcript, Seat::First);
+        let texts = |ply| phases[&Phase::Turn(ply)].lines.iter().map(|line| line.text.as_str());
         assert!(texts(2).eq(["early", "[9 bytes left out]"]));
-        assert_eq!(moments[&Moment::Turn(2)].score, None);
+        assert_eq!(phases[&Phase::Turn(2)].score, None);
         assert!(texts(8).eq(["late"]));
     }
 }

@@ -16,14 +16,14 @@ pub(super) fn lines_shown(text: &str) -> String {
     text.lines().map(shown).collect::<Vec<_>>().join("\n")
 }
 
-/// What a run is called and what it plays, which even a single game's page says.
+/// A run's name, game and seats, which even a single game's page shows.
 pub(crate) fn heading(event: &str, settings: &Settings) -> Value {
     let title = title(&settings.game);
     json!({"name": shown(event), "game": shown(title), "seats": settings.seats().map(shown)})
 }
 
 /// A time control in words.
-pub(super) fn pace(time: &TimeControl) -> String {
+pub(super) fn time_control(time: &TimeControl) -> String {
     let clock = time.clock.map(|clock| match time.increment.is_zero() {
         true => format!("{} a game", show_duration(clock)),
         false => format!("{} + {}", show_duration(clock), show_duration(time.increment)),
