@@ -25,7 +25,7 @@ pub fn replies(bytes: &[u8]) {
     assert!(!Inert(&text).to_string().contains(char::is_control));
     if let Some(trace) = Trace::find(&text) {
         assert!(text.contains(trace.summary));
-        trace.instead_of("");
+        trace.abridged("");
     }
 }
 

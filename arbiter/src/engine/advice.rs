@@ -4,7 +4,7 @@ use bot_arbiter_protocol::internal::FieldError;
 
 use super::mistake::Mistake;
 use super::timeout::Cause;
-use super::trace::{Death, Trace};
+use super::trace::{Kind, Trace};
 use crate::entrant::{Fixes, IdleCause, Language, language};
 use crate::process::{CrashKind, Exit};
 
@@ -12,7 +12,7 @@ const READY: &str = r#"{"type":"ready"}"#;
 const MOVE: &str = r#"{"type":"move","id":ID,"move":"MOVE"}"#;
 const LEGAL_MOVES_SHOWN: usize = 12;
 
-/// Gives advice as a few lines of a sentence or two each.
+/// Writes advice, as a few short lines, for an engine in this language, if that is known.
 pub(super) struct Adviser(pub(super) Option<&'static Language>);
 
 impl Adviser {
@@ -66,7 +66,7 @@ impl Adviser {
                 ("Its JSON is spread over several lines, but a reply is one line.", json())
             }
             Mistake::Quoted => ("That is a string with JSON inside it, not a JSON object.", json()),
-            Mistake::Glued => (
+            Mistake::AfterOtherText => (
                 "Something else was printed on the same line as the reply.",
                 self.debug_print().concat(),
             ),
@@ -89,7 +89,7 @@ impl Adviser {
         vec![meaning.into(), fix]
     }
 
-    pub(super) fn silence(&self, cause: Cause, starting: bool) -> Vec<String> {
+    pub(super) fn timeout(&self, cause: Cause, starting: bool) -> Vec<String> {
         let expected = if starting { READY } else { MOVE };
         let hurry = match starting {
             true => "Do less before answering start, or allow more with --startup.",
@@ -103,24 +103,24 @@ impl Adviser {
                 "Read one line, answer it, and read the next.",
             ]),
             Cause::Computing => lines(&["It was still computing, or is stuck in a loop.", hurry]),
-            Cause::Chattering => lines(&[
+            Cause::Printing => lines(&[
                 "It was still computing. No line that it printed was a reply, and printing earns no time.",
                 hurry,
             ]),
             Cause::Idle(IdleCause::Late) => lines(&["Its reply came, but too late.", hurry]),
-            Cause::Idle(IdleCause::UntilEndOfInput) if starting => self.held_at_start(),
+            Cause::Idle(IdleCause::UntilEndOfInput) if starting => self.delayed_ready(),
             Cause::Idle(IdleCause::UntilEndOfInput) => lines(&[
                 "Its reply arrived only once its input was closed, so stdout is not being flushed.",
                 &self.flush(),
             ]),
-            Cause::Idle(IdleCause::Unended) => {
+            Cause::Idle(IdleCause::NoNewline) => {
                 let mut advice = self.mistake(Mistake::NoNewline);
                 if self.fixes().is_some_and(|fixes| fixes.buffers) {
                     advice.push(format!("It must also flush stdout. {}", self.flush()));
                 }
                 advice
             }
-            Cause::Idle(IdleCause::Lost) => lines(&[
+            Cause::Idle(IdleCause::NoReply) => lines(&[
                 "It read the request and went back to waiting for input, so it wrote no reply or did not flush it.",
                 &format!("Write {expected} to stdout. {}", self.flush()),
             ]),
@@ -132,7 +132,7 @@ impl Adviser {
     }
 
     /// Before the first reply, two mistakes look the same. The language's likelier one goes first.
-    fn held_at_start(&self) -> Vec<String> {
+    fn delayed_ready(&self) -> Vec<String> {
         let read =
             self.fix(|f| f.read_line, "Read one line at a time, and answer before reading on.");
         let unflushed = ("stdout is not being flushed", self.flush());
@@ -153,15 +153,15 @@ impl Adviser {
     pub(super) fn trace(trace: &Trace) -> Vec<String> {
         let fix = |pick| Self(Some(trace.language)).fix(pick, "");
         let look = || "The trace above gives the file and the line.".to_owned();
-        let (meaning, fix) = match trace.death {
-            Death::Exception => ("It died of an uncaught exception.", look()),
-            Death::Panic => ("It died of a panic.", look()),
-            Death::Missing => ("A module or class that it needs is missing.", fix(|f| f.missing)),
-            Death::Syntax => {
+        let (meaning, fix) = match trace.kind {
+            Kind::Exception => ("It died of an uncaught exception.", look()),
+            Kind::Panic => ("It died of a panic.", look()),
+            Kind::Missing => ("A module or class that it needs is missing.", fix(|f| f.missing)),
+            Kind::Syntax => {
                 ("Its source has a syntax error, or does not compile.", fix(|f| f.syntax))
             }
-            Death::EndOfInput => ("It read past the end of its input.", fix(|f| f.end_of_input)),
-            Death::Recursion => (
+            Kind::EndOfInput => ("It read past the end of its input.", fix(|f| f.end_of_input)),
+            Kind::Recursion => (
                 "It ran out of stack.",
                 "Look for recursion that never ends, such as a search with no limit of depth."
                     .into(),

@@ -45,7 +45,7 @@ pub(super) fn exceeded(excess: QuotaExceeded) -> Fault {
     Fault { advice: vec![advice.into()], ..Fault::new(kind, excess.to_string()) }
 }
 
-/// Amends a crash whose `stderr` shows that the engine ran into one of its `limits`.
+/// Adds the cause to a crash whose `stderr` shows that the engine ran into one of its `limits`.
 pub(super) fn explain(fault: &mut Fault, stderr: &str, limits: &Limits) {
     if let Some(limit) = limits.memory_mb
         && OUT_OF_MEMORY.iter().any(|sign| stderr.contains(sign))

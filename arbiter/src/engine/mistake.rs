@@ -22,7 +22,7 @@ pub(super) enum Mistake {
     /// `"{\"type\":\"ready\"}"`, `b'{"type":"ready"}'`
     Quoted,
     /// `thinking...{"type":"ready"}`
-    Glued,
+    AfterOtherText,
     Utf16,
     NotUtf8,
     /// `{"move":"a1"}`
@@ -38,7 +38,7 @@ pub(super) enum Mistake {
 
 impl Mistake {
     /// Whether a debug print could look the same, so that better evidence outranks it.
-    pub(super) fn is_doubtful(self) -> bool {
+    pub(super) fn is_ambiguous(self) -> bool {
         matches!(
             self,
             Self::SeveralLines | Self::NoType | Self::BareMove | Self::BareReady | Self::Native
@@ -80,7 +80,7 @@ impl Mistake {
             }
             _ if is_native(line) && has("type") && names_reply() => Some(Self::Native),
             _ if line.ends_with(b"}") && has("{\"") && has("\"type\"") && names_reply() => {
-                Some(Self::Glued)
+                Some(Self::AfterOtherText)
             }
             _ if line.len() > 32 => None,
             _ => {
@@ -109,7 +109,7 @@ fn is_native(line: &[u8]) -> bool {
     ["map[", "#hash", "'#hash", "Object {"].iter().any(|open| line.starts_with(open.as_bytes()))
 }
 
-/// Whether a message of an unknown type is a reply in all but that.
+/// Whether a message of an unknown type would be a reply if its type were right.
 fn has_wrong_type(line: &[u8]) -> bool {
     let Ok(message) = serde_json::from_slice::<serde_json::Value>(line) else { return false };
     let kind = message["type"].as_str().unwrap_or_default().to_ascii_lowercase();
@@ -135,7 +135,7 @@ mod tests {
             (br#"{"type":"move","id":1,"move":a1}"#, Mistake::BrokenJson),
             (b"{\r", Mistake::SeveralLines),
             (br#""{\"type\":\"ready\"}""#, Mistake::Quoted),
-            (br#"thinking...{"type":"ready"}"#, Mistake::Glued),
+            (br#"thinking...{"type":"ready"}"#, Mistake::AfterOtherText),
             (&utf16, Mistake::Utf16),
             (b"{\"type\":\"ready\",\"name\":\"Ren\xe9\"}", Mistake::NotUtf8),
             (br#"{"id":1,"move":"a1"}"#, Mistake::NoType),

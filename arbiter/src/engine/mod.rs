@@ -1,4 +1,5 @@
-//! A player that is a child process speaking the protocol.
+//! Engines as players: the protocol session with a child process, the diagnosis of its mistakes
+//! with advice for its author, seating an entrant, and trial games.
 
 mod advice;
 mod exceeded;
@@ -30,11 +31,11 @@ use crate::process::{Exit, Host, Log, backend};
 use crate::text::{Inert, excerpt};
 
 /// How long an engine has to exit once its input has ended.
-pub(crate) const GRACE: Duration = Duration::from_millis(500);
+pub(crate) const EXIT_GRACE: Duration = Duration::from_millis(500);
 
 /// An engine is warned of once it computes this long out of turn in a game, and a fifth as long
 /// as on move. A runtime's own threads do less.
-const PONDERING: Duration = Duration::from_millis(50);
+const PONDERING_THRESHOLD: Duration = Duration::from_millis(50);
 
 /// An engine at the table. Its process starts with its first game and ends when it is dropped.
 pub struct EnginePlayer {
@@ -43,8 +44,8 @@ pub struct EnginePlayer {
     seed: u64,
     withheld: Vec<Part>,
     seat: Seat,
-    /// Whether its requests carry a field, and follow a message, that it cannot know.
-    pub(crate) novelties: bool,
+    /// Whether each request has an unknown field and follows an unknown message, as a test.
+    pub(crate) unknown_input: bool,
     /// In a replay, the turns that were sent the first time, whose ids and times are sent again.
     pub(crate) recorded_turns: Vec<Turn>,
     session: Option<Session>,
@@ -54,7 +55,7 @@ pub struct EnginePlayer {
     usage: Usage,
     /// The processor time that the process had used before this game.
     cpu_before: Duration,
-    /// The same once it was ready for this game, until the game has been measured.
+    /// The processor time used when it was ready for this game. Measuring the game clears it.
     cpu_when_ready: Option<Duration>,
 }
 
@@ -67,7 +68,7 @@ impl EnginePlayer {
             seed: 0,
             withheld: Vec::new(),
             seat: Seat::First,
-            novelties: false,
+            unknown_input: false,
             recorded_turns: Vec::new(),
             session: None,
             requests: RequestBuilder::default(),
@@ -78,17 +79,17 @@ impl EnginePlayer {
         }
     }
 
-    /// Starts its process now, ahead of its first game.
+    /// Starts the engine's process now, ahead of its first game.
     pub(crate) fn launch(&mut self) -> Result<(), Error> {
         self.session = Some(Session::open(&self.entrant, &self.host)?);
         Ok(())
     }
 
-    /// Ends its input, and says how it exits within `patience`, if it does.
-    pub(crate) fn await_exit(&mut self, patience: Duration) -> Result<Option<Exit>, Error> {
+    /// Closes the engine's input, and returns its exit if that comes within `wait`.
+    pub(crate) fn await_exit(&mut self, wait: Duration) -> Result<Option<Exit>, Error> {
         let Some(session) = &mut self.session else { return Ok(None) };
         session.child.close_input();
-        session.child.await_exit(Instant::now() + patience)
+        session.child.await_exit(Instant::now() + wait)
     }
 
     /// Sets the engine's seed for the next game, and what its turns will lack.
@@ -97,16 +98,16 @@ impl EnginePlayer {
         withheld.clone_into(&mut self.withheld);
     }
 
-    fn greet(&mut self, table: &Table, seat: Seat) -> Result<(), Failure> {
+    fn handshake(&mut self, table: &Table, seat: Seat) -> Result<(), Failure> {
         let began = Instant::now();
         let session = match &mut self.session {
             Some(reused) => reused,
             fresh => fresh.insert(Session::open(&self.entrant, &self.host)?),
         };
-        session.novelties = self.novelties;
+        session.unknown_input = self.unknown_input;
         let limits = &self.entrant.entry.limits;
         let start = requests::start(table, seat, self.seed, limits, &self.withheld);
-        let ready = session.greet(start, limits.startup)?;
+        let ready = session.handshake(start, limits.startup)?;
         session.child.take_times();
         self.cpu_when_ready = session.child.cpu_time();
         self.requests = RequestBuilder::new(&ready.omit, &self.withheld);
@@ -128,7 +129,7 @@ impl EnginePlayer {
         if let Some((cpu, ready)) = cpu.zip(self.cpu_when_ready.take()).filter(|_| watched) {
             let idle = cpu.saturating_sub(ready + on_move.cpu);
             self.usage.out_of_turn_cpu_us = Some(micros(idle));
-            if idle > PONDERING.max(on_move.cpu / 5)
+            if idle > PONDERING_THRESHOLD.max(on_move.cpu / 5)
                 && !self.entrant.notes.warned_of_pondering.swap(true, Ordering::Relaxed)
             {
                 self.host.monitor.warning(&format!(
@@ -141,7 +142,7 @@ impl EnginePlayer {
         }
     }
 
-    /// What was said in its last game.
+    /// The input, output and stderr of the engine's last game.
     pub(crate) fn log(&self) -> Option<&Log> {
         self.session.as_ref().map(|session| session.child.log())
     }
@@ -157,7 +158,7 @@ impl EnginePlayer {
         let open = players.into_iter().filter_map(|player| player.session.as_mut());
         let mut children: Vec<_> = open.map(|session| &mut session.child).collect();
         children.iter_mut().for_each(|child| child.close_input());
-        let deadline = Instant::now() + GRACE;
+        let deadline = Instant::now() + EXIT_GRACE;
         for child in children {
             // Nothing that happens now changes the result.
             let _ = child.await_exit(deadline);
@@ -177,26 +178,26 @@ impl Player for EnginePlayer {
             let cpu = self.session.as_ref().and_then(|session| session.child.cpu_time());
             self.cpu_before = cpu.unwrap_or_default();
             // A reused process that fails is started afresh, without penalty.
-            match self.greet(table, seat) {
+            match self.handshake(table, seat) {
                 Err(Failure::Fault(_) | Failure::Abort(Error::User(_))) => {}
-                greeted => return greeted,
+                result => return result,
             }
         }
         (self.session, self.faulted, self.cpu_before) = (None, false, Duration::ZERO);
-        self.greet(table, seat)
+        self.handshake(table, seat)
     }
 
     fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure> {
         let Some(session) = &mut self.session else {
             return Err(Error::Host("an engine was asked to move before it started".into()).into());
         };
-        self.requests.draft_turn(table, seat, session.next_id());
+        self.requests.build_turn(table, seat, session.next_id());
         let turn = &mut self.requests.turn;
         if let Some(sent) = self.recorded_turns.iter().find(|sent| sent.ply == turn.ply) {
             (turn.id, turn.limit_ms, turn.budget_ms) = (sent.id, sent.limit_ms, sent.budget_ms);
             turn.clock_ms.clone_from(&sent.clock_ms);
         }
-        session.ask(turn, table, seat)
+        session.request_move(turn, table, seat)
     }
 
     fn forfeit(&mut self, table: &Table, fault: &mut Fault) {
@@ -204,12 +205,12 @@ impl Player for EnginePlayer {
         self.measure();
         let Some(session) = &mut self.session else { return };
         session.add_evidence(table.view(Viewer::Seat(self.seat)), fault);
-        if self.entrant.source.own.behind.is_some() && fault.reason == FaultKind::Timeout {
+        if self.entrant.source.own.bridged.is_some() && fault.reason == FaultKind::Timeout {
             let advice = "The program behind the bridge did not answer in time. Allow it longer.";
             fault.advice = vec![advice.into()];
         }
-        let derived = self.entrant.source.derived.as_ref().filter(|_| fault.ply.is_none());
-        fault.advice.extend(derived.map(|command| format!("It was run as: {command}")));
+        let inferred = self.entrant.source.inferred.as_ref().filter(|_| fault.ply.is_none());
+        fault.advice.extend(inferred.map(|command| format!("It was run as: {command}")));
         if self.withheld.contains(&Part::Legal) && fault.ply.is_some() {
             fault.advice.push("Its turns had no \"legal\", because of --withhold legal.".into());
         }
@@ -223,7 +224,7 @@ impl Player for EnginePlayer {
         self.measure();
         let got_ready = self.usage.startup_us.is_some();
         if let Some(session) = self.session.as_mut().filter(|_| got_ready) {
-            session.tell(self.requests.end(table, self.seat, outcome));
+            session.send_end(self.requests.end(table, self.seat, outcome));
         }
     }
 }

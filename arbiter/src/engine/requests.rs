@@ -1,4 +1,4 @@
-//! Putting a game as it stands into the protocol's requests.
+//! Building the protocol's `start`, `turn` and `end` requests from a table.
 
 use bot_arbiter_games::{Outcome, Seat};
 use bot_arbiter_protocol::{End, Part, Start, Turn, VERSION};
@@ -31,10 +31,10 @@ pub(super) fn start(
     start
 }
 
-/// What one engine has been told of one game, and what it wants to be told.
+/// Builds one engine's requests in one game, from the moves it lacks and the parts it wants.
 #[derive(Default)]
 pub(super) struct RequestBuilder {
-    moves_told: usize,
+    moves_sent: usize,
     state: bool,
     legal: bool,
     /// The latest turn. It is kept so that the next can use its memory.
@@ -47,7 +47,7 @@ impl RequestBuilder {
         Self { state: wanted(Part::State), legal: wanted(Part::Legal), ..Self::default() }
     }
 
-    pub(super) fn draft_turn(&mut self, table: &Table, seat: Seat, id: u64) {
+    pub(super) fn build_turn(&mut self, table: &Table, seat: Seat, id: u64) {
         let (clock, view) = (table.clock(seat), table.view(Viewer::Seat(seat)));
         self.unsent_moves(view).clone_into(&mut self.turn.played);
         let turn = &mut self.turn;
@@ -75,7 +75,7 @@ impl RequestBuilder {
     }
 
     fn unsent_moves<'a>(&mut self, view: View<'a>) -> &'a [String] {
-        let told = std::mem::replace(&mut self.moves_told, view.moves().len());
-        &view.moves()[told..]
+        let sent = std::mem::replace(&mut self.moves_sent, view.moves().len());
+        &view.moves()[sent..]
     }
 }

@@ -38,12 +38,12 @@ impl SeatedPlayer {
         if let Self::Engine(engine) = self { Some(engine) } else { None }
     }
 
-    /// What it used in its last game. Only an engine is measured.
+    /// The time and memory used in the last game. Only an engine is measured.
     pub(crate) fn usage(&self) -> Usage {
         if let Self::Engine(engine) = self { engine.usage.clone() } else { Usage::default() }
     }
 
-    /// Whether it has a process that may play another game.
+    /// Whether the player has a process that may play another game.
     pub(crate) fn is_reusable(&self) -> bool {
         matches!(self, Self::Engine(engine) if engine.is_reusable())
     }

@@ -32,7 +32,7 @@ const SIGNAL_SPREAD: Duration = Duration::from_millis(300);
 
 pub(super) struct Session {
     pub(super) child: Child,
-    listener: Listener,
+    filter: ReplyFilter,
     limits: Limits,
     /// How many processes the machine had killed for want of memory when this one started.
     memory_kills: Option<u64>,
@@ -40,11 +40,11 @@ pub(super) struct Session {
     last_id: u64,
     games: u64,
     /// Whether requests come as they might from a later version of the protocol.
-    pub(super) novelties: bool,
+    pub(super) unknown_input: bool,
 }
 
 /// Sorts an engine's lines into replies and the rest.
-struct Listener {
+struct ReplyFilter {
     name: String,
     adviser: Adviser,
     monitor: Arc<dyn Monitor>,
@@ -54,34 +54,34 @@ struct Listener {
     /// The first line since the request that looked like an attempt at a reply.
     attempt: Option<(Mistake, String)>,
     /// Whether any line has come since the request.
-    chattered: bool,
+    printed: bool,
 }
 
 impl Session {
     pub(super) fn open(entrant: &Entrant, host: &Host) -> Result<Self, Error> {
         let name = &entrant.entry.name;
         let (source, limits) = (&entrant.source, entrant.entry.limits.clone());
-        let (program, terms) = confine::engine(&source.program, &source.own, &limits, host);
-        let child = Child::spawn(&program, &terms, host, Log::new(&host.monitor, name))
+        let (program, confinement) = confine::engine(&source.program, &source.own, &limits, host);
+        let child = Child::spawn(&program, &confinement, host, Log::new(&host.monitor, name))
             .map_err(|e| e.about(Inert(name)))?;
-        let listener = Listener {
+        let filter = ReplyFilter {
             name: name.clone(),
             adviser: Adviser(entrant.source.language),
             monitor: Arc::clone(&host.monitor),
             notes: Arc::clone(&entrant.notes),
             reply: Vec::new(),
             attempt: None,
-            chattered: false,
+            printed: false,
         };
         Ok(Self {
             child,
-            listener,
+            filter,
             limits,
             memory_kills: backend::memory_kills(),
             request: Vec::new(),
             last_id: 0,
             games: 0,
-            novelties: false,
+            unknown_input: false,
         })
     }
 
@@ -92,7 +92,7 @@ impl Session {
 
     /// Begins a game. An engine that declines is the user's error, like one that cannot launch,
     /// unless it has accepted these terms before: it may not call off its opponent's games.
-    pub(super) fn greet(
+    pub(super) fn handshake(
         &mut self,
         start: Start,
         limit: Option<Duration>,
@@ -100,9 +100,9 @@ impl Session {
         self.child.begin_game();
         self.games += 1;
         let game = start.game.clone();
-        self.compose(|line| write_line(line, &Request::Start(start)));
+        self.encode(|line| write_line(line, &Request::Start(start)));
         let reply = self.exchange(None, limit, limit)?.0;
-        let has_been_ready = &self.listener.notes.has_been_ready;
+        let has_been_ready = &self.filter.notes.has_been_ready;
         match reply {
             Reply::Ready(ready) => {
                 has_been_ready.store(true, Ordering::Relaxed);
@@ -112,21 +112,21 @@ impl Session {
                 Err(reported(&text))
             }
             Reply::Error { text, .. } => {
-                let (name, text) = (Inert(&self.listener.name), excerpt(text, QUOTE_BYTES));
+                let (name, text) = (Inert(&self.filter.name), excerpt(text, QUOTE_BYTES));
                 Err(Error::User(format!("{name} declines to play {game}: {}", Inert(&text))).into())
             }
             _ => Err(self.bad_message("a move before it was ready", Adviser::answer_start())),
         }
     }
 
-    pub(super) fn ask(
+    pub(super) fn request_move(
         &mut self,
         turn: &Turn,
         table: &Table,
         seat: Seat,
     ) -> Result<Answer, Failure> {
         let (asked, clock) = (turn.id, table.clock(seat));
-        self.compose(|line| turn.write_line(line));
+        self.encode(|line| turn.write_line(line));
         let (reply, time) =
             self.exchange(Some(table.view(Viewer::Seat(seat))), clock.limit(), clock.allowance())?;
         let (id, action) = match reply {
@@ -143,18 +143,18 @@ impl Session {
     }
 
     /// Sends the result, if the engine is still there to hear it.
-    pub(super) fn tell(&mut self, end: End) {
+    pub(super) fn send_end(&mut self, end: End) {
         if self.child.is_listening() {
-            self.compose(|line| write_line(line, &Request::End(end)));
+            self.encode(|line| write_line(line, &Request::End(end)));
             let _ = self.child.send(&self.request);
         }
     }
 
-    fn compose(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+    fn encode(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
         self.request.clear();
         write(&mut self.request);
-        if self.novelties {
-            add_novelties(&mut self.request);
+        if self.unknown_input {
+            add_unknown_input(&mut self.request);
         }
     }
 
@@ -169,7 +169,7 @@ impl Session {
         let starting = view.is_none();
         let reused = starting && self.games > 1;
         let legal = LazyCell::new(|| view.map(View::legal).unwrap_or_default());
-        (self.listener.attempt, self.listener.chattered) = (None, false);
+        (self.filter.attempt, self.filter.printed) = (None, false);
         let received = self.child.exchange(&self.request, allowance, |line| {
             match EngineLine::from_line(line) {
                 // Before a reused process is ready, what it says is about the last game.
@@ -177,13 +177,13 @@ impl Session {
                     Some(parsed)
                 }
                 _ if reused => None,
-                parsed => self.listener.hear(parsed, line, &|text| legal.iter().any(|m| m == text)),
+                parsed => self.filter.accept(parsed, line, &|text| legal.iter().any(|m| m == text)),
             }
         });
         match received {
             Ok((EngineLine::Reply(reply), time)) => Ok((reply, time)),
             Ok((EngineLine::Malformed(field_error), _)) => {
-                let (detail, advice) = Adviser::field_error(field_error, &self.listener.reply);
+                let (detail, advice) = Adviser::field_error(field_error, &self.filter.reply);
                 Err(self.bad_message(&detail, advice))
             }
             Ok(_) => unreachable!("only replies are accepted"),
@@ -198,7 +198,7 @@ impl Session {
     }
 
     fn bad_message(&self, detail: &str, advice: Vec<String>) -> Failure {
-        let line = Some(excerpt(&self.listener.reply, QUOTE_BYTES));
+        let line = Some(excerpt(&self.filter.reply, QUOTE_BYTES));
         Fault { line, advice, ..Fault::new(FaultKind::BadMessage, detail) }.into()
     }
 
@@ -207,18 +207,23 @@ impl Session {
         // Taken now, since looking into the silence can make the engine say more.
         self.child.catch_up();
         fault.stderr = self.child.log().stderr_tail();
-        // One that had tried to reply would be waiting for the next request.
-        let at_work = timeout::is_at_work(&self.child);
-        if !self.blame_attempt(&mut fault, at_work) {
-            let Listener { adviser, notes, chattered, .. } = &self.listener;
-            let cause =
-                timeout::examine(&mut self.child, at_work, *chattered, starting, &notes.held);
-            fault.advice = adviser.silence(cause, starting);
+        // An engine that had tried to reply would be waiting for the next request.
+        let computing = timeout::is_computing(&self.child);
+        if !self.explain_attempt(&mut fault, computing) {
+            let ReplyFilter { adviser, notes, printed, .. } = &self.filter;
+            let cause = timeout::diagnose(
+                &mut self.child,
+                computing,
+                *printed,
+                starting,
+                &notes.idle_cause,
+            );
+            fault.advice = adviser.timeout(cause, starting);
         }
         fault
     }
 
-    /// The fault of an engine that has gone, unless that was none of its doing.
+    /// The fault of an engine that has exited or closed its output, unless the host is to blame.
     fn crash(&mut self, exit: Option<Exit>) -> Result<Fault, Error> {
         let crash_kind = exit.and_then(Exit::crash_kind);
         if let Some(excess) = self.child.excess() {
@@ -234,7 +239,7 @@ impl Session {
         self.child.catch_up();
         fault.stderr = self.child.log().stderr_tail();
         let failed = exit.is_some_and(|exit| exit != Exit::Code(0));
-        self.blame_attempt(&mut fault, failed);
+        self.explain_attempt(&mut fault, failed);
         let stderr = String::from_utf8_lossy(&self.child.log().stderr()).into_owned();
         // A runtime that has made its report exits or aborts. Any other signal is another matter.
         let by_runtime =
@@ -242,7 +247,7 @@ impl Session {
         match Trace::find(&stderr).filter(|_| by_runtime) {
             Some(trace) => {
                 fault.detail += &format!(", after {}", excerpt(trace.summary, SUMMARY_BYTES));
-                fault.stderr = trace.instead_of(&fault.stderr).unwrap_or(fault.stderr);
+                fault.stderr = trace.abridged(&fault.stderr).unwrap_or(fault.stderr);
                 fault.advice.extend(Adviser::trace(&trace));
             }
             None => fault.advice.extend(Adviser::crash(exit)),
@@ -256,30 +261,30 @@ impl Session {
         let detail = format!("over {} MiB with no newline", MAX_LINE_BYTES >> 20);
         Fault {
             line: Some(excerpt(self.child.unfinished_line(), QUOTE_BYTES)),
-            advice: self.listener.adviser.debug_print(),
+            advice: self.filter.adviser.debug_print(),
             ..Fault::new(FaultKind::OutputLimit, detail)
         }
     }
 
     /// If the engine seems to have tried to reply, says what was wrong with the attempt. When the
     /// fault has `another_cause`, a line that may have been a debug print is passed over.
-    fn blame_attempt(&mut self, fault: &mut Fault, another_cause: bool) -> bool {
+    fn explain_attempt(&mut self, fault: &mut Fault, another_cause: bool) -> bool {
         let unfinished = self.child.unfinished_line();
-        let attempt = self.listener.attempt.take().or_else(|| {
+        let attempt = self.filter.attempt.take().or_else(|| {
             Mistake::in_unfinished(unfinished).map(|m| (m, excerpt(unfinished, QUOTE_BYTES)))
         });
-        let attempt = attempt.filter(|(mistake, _)| !(another_cause && mistake.is_doubtful()));
+        let attempt = attempt.filter(|(mistake, _)| !(another_cause && mistake.is_ambiguous()));
         let Some((mistake, line)) = attempt else { return false };
         fault.line = Some(line);
-        fault.advice = self.listener.adviser.mistake(mistake);
+        fault.advice = self.filter.adviser.mistake(mistake);
         true
     }
 
-    /// Completes a fault, which the referee may have found rather than this conversation.
+    /// Adds evidence and advice to a fault, which may be one that the referee found.
     pub(super) fn add_evidence(&mut self, view: View<'_>, fault: &mut Fault) {
         if fault.reason == FaultKind::IllegalMove {
-            fault.line = Some(excerpt(&self.listener.reply, QUOTE_BYTES));
-            let text = match EngineLine::from_line(&self.listener.reply) {
+            fault.line = Some(excerpt(&self.filter.reply, QUOTE_BYTES));
+            let text = match EngineLine::from_line(&self.filter.reply) {
                 EngineLine::Reply(Reply::Move { text, .. }) => text,
                 _ => String::new(),
             };
@@ -296,7 +301,7 @@ impl Session {
 }
 
 /// Gives `request` a field, and puts a message before it, that no engine knows.
-fn add_novelties(request: &mut Vec<u8>) {
+fn add_unknown_input(request: &mut Vec<u8>) {
     const MESSAGE: &str = r#"{"type":"novelty","note":"Ignore this, and do not answer it."}"#;
     const FIELD: &str = r#","novelty":{"note":"Ignore \"this\" too.","of":[1.5,true,null,{}]}}"#;
     let open = request.strip_suffix(b"}\n").unwrap_or(request);
@@ -307,9 +312,9 @@ fn reported(text: &str) -> Failure {
     Fault::new(FaultKind::Crash, format!("it reported: {}", excerpt(text, QUOTE_BYTES))).into()
 }
 
-impl Listener {
+impl ReplyFilter {
     /// Passes on a reply. Any other line decides nothing, but may be worth a warning.
-    fn hear(
+    fn accept(
         &mut self,
         parsed: EngineLine,
         line: &[u8],
@@ -320,7 +325,7 @@ impl Listener {
             self.reply.extend_from_slice(&line[..line.len().min(QUOTE_BYTES + 1)]);
             return Some(parsed);
         }
-        self.chattered = true;
+        self.printed = true;
         if self.attempt.is_some() || line.trim_ascii().is_empty() {
             return None;
         }

@@ -9,16 +9,16 @@ use crate::entrant::IdleCause;
 use crate::process::{Child, ReadError};
 
 /// How long an engine is watched to tell sleeping on a timer from waiting for input.
-const WATCH: Duration = Duration::from_millis(30);
-/// How long it then has to let go of a reply, once its input is closed.
-const RELEASE: Duration = Duration::from_millis(150);
-/// The same at start-up, when a virtual machine has compiled nothing yet.
-const COLD_RELEASE: Duration = Duration::from_millis(600);
-/// How often it is looked at meanwhile, and how many looks in a row must find it asleep.
-const GLANCE: Duration = Duration::from_millis(1);
-const GLANCES_ASLEEP: u32 = 4;
+const LATE_WAIT: Duration = Duration::from_millis(30);
+/// How long an idle engine has to write a buffered reply, once its input is closed.
+const EOF_WAIT: Duration = Duration::from_millis(150);
+/// The wait for a buffered reply at start-up, when a virtual machine has compiled nothing yet.
+const STARTUP_EOF_WAIT: Duration = Duration::from_millis(600);
+/// How often the engine is polled during that wait, and how many polls in a row mean it is asleep.
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
+const POLLS_ASLEEP: u32 = 4;
 /// Long enough for a count of processor time that moves only every 16 ms to move, under load.
-const SAMPLE: Duration = Duration::from_millis(150);
+const CPU_SAMPLE_TIME: Duration = Duration::from_millis(150);
 
 /// What an engine was doing when its time ran out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,78 +26,78 @@ pub(super) enum Cause {
     ClosedInput,
     NotReading,
     Computing,
-    Chattering,
+    Printing,
     Idle(IdleCause),
 }
 
 /// Whether `child` is computing. Where the system cannot say, it is watched for a moment.
-pub(super) fn is_at_work(child: &Child) -> bool {
+pub(super) fn is_computing(child: &Child) -> bool {
     child.is_runnable().unwrap_or_else(|| {
         let before = child.cpu_time();
-        std::thread::sleep(SAMPLE);
+        std::thread::sleep(CPU_SAMPLE_TIME);
         child.cpu_time() > before
     })
 }
 
-/// Examines `child`. Only an idle one takes time, and only if nothing is `known` of it yet.
-pub(super) fn examine(
+/// Finds why `child` timed out. Only an idle one takes time, and only if no cause is `known` yet.
+pub(super) fn diagnose(
     child: &mut Child,
-    is_at_work: bool,
-    chattered: bool,
+    is_computing: bool,
+    printed: bool,
     starting: bool,
     known: &OnceLock<IdleCause>,
 ) -> Cause {
     match child.has_unread_input() {
         None => Cause::ClosedInput,
         Some(true) => Cause::NotReading,
-        Some(false) if chattered && is_at_work => Cause::Chattering,
-        Some(false) if is_at_work => Cause::Computing,
+        Some(false) if printed && is_computing => Cause::Printing,
+        Some(false) if is_computing => Cause::Computing,
         Some(false) => match known.get() {
             // Being late once says nothing about the next time.
             Some(IdleCause::Late) => Cause::Idle(IdleCause::Unknown),
-            Some(held) => Cause::Idle(*held),
-            None => probe(child, if starting { COLD_RELEASE } else { RELEASE }, known),
+            Some(idle_cause) => Cause::Idle(*idle_cause),
+            None => probe(child, if starting { STARTUP_EOF_WAIT } else { EOF_WAIT }, known),
         },
     }
 }
 
-fn probe(child: &mut Child, patience: Duration, known: &OnceLock<IdleCause>) -> Cause {
+fn probe(child: &mut Child, wait: Duration, known: &OnceLock<IdleCause>) -> Cause {
     let cpu_before = child.cpu_time().unwrap_or_default();
-    let late = child.receive(Some(Instant::now() + WATCH), is_reply).is_ok();
+    let late = child.receive(Some(Instant::now() + LATE_WAIT), is_reply).is_ok();
     // Its main thread may only be waiting for its others.
-    let busy = child.cpu_time().unwrap_or_default().saturating_sub(cpu_before) > WATCH / 4;
-    let held = if late {
+    let busy = child.cpu_time().unwrap_or_default().saturating_sub(cpu_before) > LATE_WAIT / 4;
+    let idle_cause = if late {
         IdleCause::Late
     } else if busy {
         IdleCause::Unknown
     } else {
-        release(child, patience)
+        probe_with_eof(child, wait)
     };
-    let _ = known.set(held);
-    if busy && !late { Cause::Computing } else { Cause::Idle(held) }
+    let _ = known.set(idle_cause);
+    if busy && !late { Cause::Computing } else { Cause::Idle(idle_cause) }
 }
 
 /// Closes the engine's input. One that was waiting for input works on until it has answered or
 /// exited. One that sleeps on was waiting for something else, so a reply would prove nothing.
-fn release(child: &mut Child, patience: Duration) -> IdleCause {
+fn probe_with_eof(child: &mut Child, wait: Duration) -> IdleCause {
     let cpu_before = child.cpu_time();
     child.close_input();
-    let deadline = Instant::now() + patience;
+    let deadline = Instant::now() + wait;
     let (mut asleep, mut slept) = (0, false);
     while Instant::now() < deadline {
         asleep = if child.is_runnable() == Some(false) { asleep + 1 } else { 0 };
-        slept |= asleep >= GLANCES_ASLEEP;
-        // One that stirred and then slept may be on its way out: a JVM pauses as it exits.
+        slept |= asleep >= POLLS_ASLEEP;
+        // An engine that ran and then slept may be exiting: a JVM pauses as it does.
         if slept && child.cpu_time() == cpu_before {
             break;
         }
-        match child.receive(Some(Instant::now() + GLANCE), is_reply) {
+        match child.receive(Some(Instant::now() + POLL_INTERVAL), is_reply) {
             Ok(_) if slept => break,
             Ok(_) => return IdleCause::UntilEndOfInput,
             Err(ReadError::Gone(_)) if is_reply(child.unfinished_line()).is_some() => {
-                return IdleCause::Unended;
+                return IdleCause::NoNewline;
             }
-            Err(ReadError::Gone(_)) => return IdleCause::Lost,
+            Err(ReadError::Gone(_)) => return IdleCause::NoReply,
             Err(_) => {}
         }
     }

@@ -13,9 +13,9 @@ const LINE_BYTES: usize = 300;
 /// How many lines an exception's own message may run on for.
 const MESSAGE_LINES: usize = 3;
 
-/// What the program died of.
+/// The kind of error that a runtime reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Death {
+pub(super) enum Kind {
     Exception,
     Panic,
     /// A module, package or class was not found.
@@ -29,7 +29,7 @@ pub(super) enum Death {
 #[derive(Debug)]
 pub(super) struct Trace<'a> {
     pub(super) language: &'static Language,
-    pub(super) death: Death,
+    pub(super) kind: Kind,
     /// The line that says what went wrong.
     pub(super) summary: &'a str,
     /// The report, from its first line that is worth showing.
@@ -42,12 +42,12 @@ impl<'a> Trace<'a> {
         [python, java, node, go, rust, racket, cpp].into_iter().find_map(|read| read(&lines))
     }
 
-    fn new(language: &'static Language, death: Death, summary: &'a str, lines: &[&'a str]) -> Self {
-        Self { language, death, summary: summary.trim(), lines: lines.to_vec() }
+    fn new(language: &'static Language, kind: Kind, summary: &'a str, lines: &[&'a str]) -> Self {
+        Self { language, kind, summary: summary.trim(), lines: lines.to_vec() }
     }
 
     /// The report without its middle, if the `tail` of stderr has lost its beginning.
-    pub(super) fn instead_of(&self, tail: &str) -> Option<String> {
+    pub(super) fn abridged(&self, tail: &str) -> Option<String> {
         if tail.lines().count() >= self.lines.len() {
             return None;
         }
@@ -70,37 +70,36 @@ fn last_starting(lines: &[&str], prefixes: &[&str]) -> Option<usize> {
     lines.iter().rposition(|line| prefixes.iter().any(|prefix| line.starts_with(prefix)))
 }
 
-/// The first death in `signs` whose words are in `text`.
-fn classify(text: &str, signs: &[(&str, Death)]) -> Option<Death> {
-    signs.iter().find(|(words, _)| text.contains(words)).map(|&(_, death)| death)
+/// The first kind in `signs` whose words are in `text`.
+fn classify(text: &str, signs: &[(&str, Kind)]) -> Option<Kind> {
+    signs.iter().find(|(words, _)| text.contains(words)).map(|&(_, kind)| kind)
 }
 
-/// The last frame, the exception below it, and nothing but its message after that.
+/// Python prints the last frame, the exception below it, and nothing but its message after that.
 fn python<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
-    let found = |death, at: usize| Trace::new(&language::PYTHON, death, lines[at], &lines[at..]);
+    let found = |kind, at: usize| Trace::new(&language::PYTHON, kind, lines[at], &lines[at..]);
     let last = lines.last()?;
     if last.contains("python") && last.contains(": No module named ") {
-        return Some(found(Death::Missing, lines.len() - 1));
+        return Some(found(Kind::Missing, lines.len() - 1));
     }
     let frame = last_starting(lines, &["  File \""])?;
     let at = frame + lines[frame..].iter().position(|line| is_outdented(line))?;
-    let death = match lines[at].split(':').next()? {
-        "ModuleNotFoundError" => Death::Missing,
-        "SyntaxError" | "IndentationError" | "TabError" => Death::Syntax,
-        "RecursionError" => Death::Recursion,
-        "EOFError" if lines[at].ends_with("reading a line") => Death::EndOfInput,
-        _ => Death::Exception,
+    let kind = match lines[at].split(':').next()? {
+        "ModuleNotFoundError" => Kind::Missing,
+        "SyntaxError" | "IndentationError" | "TabError" => Kind::Syntax,
+        "RecursionError" => Kind::Recursion,
+        "EOFError" if lines[at].ends_with("reading a line") => Kind::EndOfInput,
+        _ => Kind::Exception,
     };
-    (lines.len() - at <= MESSAGE_LINES).then(|| found(death, at))
+    (lines.len() - at <= MESSAGE_LINES).then(|| found(kind, at))
 }
 
 fn java<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
-    let found =
-        |death, summary, at: usize| Trace::new(&language::JAVA, death, summary, &lines[at..]);
+    let found = |kind, summary, at: usize| Trace::new(&language::JAVA, kind, summary, &lines[at..]);
     if *lines.last()? == "error: compilation failed" {
         let at = lines.iter().position(|line| line.contains(": error: "))?;
         let missing = lines[at].contains("error: package ");
-        return Some(found(if missing { Death::Missing } else { Death::Syntax }, lines[at], at));
+        return Some(found(if missing { Kind::Missing } else { Kind::Syntax }, lines[at], at));
     }
     let openings = ["Exception in thread \"", "Error: Could not find or load main class"];
     let at = last_starting(lines, &openings)?;
@@ -110,19 +109,19 @@ fn java<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
         return None;
     }
     let Some((_, thrown)) = lines[at].split_once("\" ") else {
-        return Some(found(Death::Missing, lines[at].trim_start_matches("Error: "), at));
+        return Some(found(Kind::Missing, lines[at].trim_start_matches("Error: "), at));
     };
     let cause = lines[at..].iter().rfind(is_cause);
     let root = cause.map_or(thrown, |line| line.trim_start_matches("Caused by: "));
     let signs = [
-        ("java.lang.ClassNotFoundException", Death::Missing),
-        ("java.lang.StackOverflowError", Death::Recursion),
-        ("NoSuchElementException: No line found", Death::EndOfInput),
+        ("java.lang.ClassNotFoundException", Kind::Missing),
+        ("java.lang.StackOverflowError", Kind::Recursion),
+        ("NoSuchElementException: No line found", Kind::EndOfInput),
     ];
-    Some(found(classify(root, &signs).unwrap_or(Death::Exception), root, at))
+    Some(found(classify(root, &signs).unwrap_or(Kind::Exception), root, at))
 }
 
-/// The place and its source line, a caret, the error, its frames, and Node's version.
+/// Node prints the place and its source line, a caret, the error, its frames, and its version.
 fn node<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
     lines.last()?.strip_prefix("Node.js v")?;
     let names_error =
@@ -133,62 +132,62 @@ fn node<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
         None => lines.iter().rposition(names_error)?,
     };
     let error = lines[at];
-    let death = if error.contains("Cannot find module") || error.contains("Cannot find package") {
-        Death::Missing
+    let kind = if error.contains("Cannot find module") || error.contains("Cannot find package") {
+        Kind::Missing
     } else if error.contains("Maximum call stack size") {
-        Death::Recursion
+        Kind::Recursion
     } else if error.starts_with("SyntaxError") && !lines[at..].iter().any(|l| l.contains("JSON")) {
-        Death::Syntax
+        Kind::Syntax
     } else {
-        Death::Exception
+        Kind::Exception
     };
-    Some(Trace::new(&language::JAVASCRIPT, death, error, &lines[at.saturating_sub(4)..]))
+    Some(Trace::new(&language::JAVASCRIPT, kind, error, &lines[at.saturating_sub(4)..]))
 }
 
 fn go<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
     let at = last_starting(lines, &["panic: ", "fatal error: "])?;
     last_starting(&lines[at..], &["goroutine "])?;
-    let death = match lines[at] {
-        "fatal error: stack overflow" => Death::Recursion,
-        _ => Death::Panic,
+    let kind = match lines[at] {
+        "fatal error: stack overflow" => Kind::Recursion,
+        _ => Kind::Panic,
     };
-    Some(Trace::new(&language::GO, death, lines[at], &lines[at..]))
+    Some(Trace::new(&language::GO, kind, lines[at], &lines[at..]))
 }
 
 fn rust<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
     let at = last_starting(lines, &["thread '"])?;
-    let found = |death, summary| Trace::new(&language::RUST, death, summary, &lines[at..]);
+    let found = |kind, summary| Trace::new(&language::RUST, kind, summary, &lines[at..]);
     if lines[at].ends_with("has overflowed its stack") {
-        return Some(found(Death::Recursion, lines[at]));
+        return Some(found(Kind::Recursion, lines[at]));
     }
     let is_backtrace = |line: &str| line.starts_with("note: ") || line == "stack backtrace:";
     let message = lines[at + 1..].iter().filter(|line| is_outdented(line) && !is_backtrace(line));
     let ends_stream = message.count() <= MESSAGE_LINES;
     let summary = lines.get(at + 1).copied().unwrap_or(lines[at]);
-    (lines[at].contains(" panicked at ") && ends_stream).then(|| found(Death::Panic, summary))
+    (lines[at].contains(" panicked at ") && ends_stream).then(|| found(Kind::Panic, summary))
 }
 
-/// One message, with its particulars and its context indented below it.
+/// Racket prints one message, with its details and its context indented below it.
 fn racket<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
     let at = lines.iter().rposition(|line| is_outdented(line))?;
     last_starting(&lines[at..], &["  context...:", "  location...:"])?;
     let signs = [
-        ("collection not found", Death::Missing),
-        ("cannot open module file", Death::Missing),
-        ("read-syntax:", Death::Syntax),
-        (": bad syntax", Death::Syntax),
-        (": unbound identifier", Death::Syntax),
+        ("collection not found", Kind::Missing),
+        ("cannot open module file", Kind::Missing),
+        ("read-syntax:", Kind::Syntax),
+        (": bad syntax", Kind::Syntax),
+        (": unbound identifier", Kind::Syntax),
     ];
-    let eof = lines[at..].contains(&"  given: #<eof>").then_some(Death::EndOfInput);
-    let death = classify(lines[at], &signs).or(eof).unwrap_or(Death::Exception);
-    Some(Trace::new(&language::RACKET, death, lines[at], &lines[at..]))
+    let eof = lines[at..].contains(&"  given: #<eof>").then_some(Kind::EndOfInput);
+    let kind = classify(lines[at], &signs).or(eof).unwrap_or(Kind::Exception);
+    Some(Trace::new(&language::RACKET, kind, lines[at], &lines[at..]))
 }
 
 fn cpp<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
     let opening = "terminate called after throwing an instance of ";
     let at = last_starting(lines, &[opening]).filter(|at| lines.len() - at <= MESSAGE_LINES)?;
     let thrown = lines[at][opening.len()..].trim_matches('\'');
-    Some(Trace::new(&language::CPP, Death::Exception, thrown, &lines[at..]))
+    Some(Trace::new(&language::CPP, Kind::Exception, thrown, &lines[at..]))
 }
 
 #[cfg(test)]
@@ -197,51 +196,43 @@ mod tests {
 
     #[test]
     fn each_runtime_is_known_by_its_report() {
-        for (stderr, language, death, summary) in [
+        for (stderr, language, kind, summary) in [
             (
                 "  File \"b.py\", line 1\n    f()\nKeyError: 'x'\n",
                 "Python",
-                Death::Exception,
+                Kind::Exception,
                 "KeyError: 'x'",
             ),
             (
                 "  File \"b.py\", line 1\nEOFError: Ran out of input",
                 "Python",
-                Death::Exception,
+                Kind::Exception,
                 "EOFError: Ran out of input",
             ),
             (
                 "Exception in thread \"main\" A\n\tat B.f\nCaused by: C: why\n\t... 1 more",
                 "Java",
-                Death::Exception,
+                Kind::Exception,
                 "C: why",
             ),
             (
                 "x\n^\n\nSyntaxError: Bad\n    at JSON.parse\n\nNode.js v20",
                 "JavaScript",
-                Death::Exception,
+                Kind::Exception,
                 "SyntaxError: Bad",
             ),
-            ("panic: no\n\ngoroutine 1 [running]:\nmain.main()", "Go", Death::Panic, "panic: no"),
-            ("thread 'main' panicked at b.rs:1:2:\nno\nnote: run with", "Rust", Death::Panic, "no"),
+            ("panic: no\n\ngoroutine 1 [running]:\nmain.main()", "Go", Kind::Panic, "panic: no"),
+            ("thread 'main' panicked at b.rs:1:2:\nno\nnote: run with", "Rust", Kind::Panic, "no"),
             (
                 "f: contract violation\n  given: #<eof>\n  context...:\n   b",
                 "Racket",
-                Death::EndOfInput,
+                Kind::EndOfInput,
                 "f: contract violation",
             ),
-            (
-                "terminate called after throwing an instance of 'int'",
-                "C++",
-                Death::Exception,
-                "int",
-            ),
+            ("terminate called after throwing an instance of 'int'", "C++", Kind::Exception, "int"),
         ] {
             let trace = Trace::find(stderr).expect(stderr);
-            assert_eq!(
-                (trace.language.name, trace.death, trace.summary),
-                (language, death, summary)
-            );
+            assert_eq!((trace.language.name, trace.kind, trace.summary), (language, kind, summary));
         }
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Usage {
-    /// The name that it gave itself. Show it through [`Inert`](crate::Inert).
+    /// The name that the engine gave itself. Show it through [`Inert`](crate::Inert).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub called: Option<String>,
     /// The time until it was ready.
@@ -18,7 +18,7 @@ pub struct Usage {
     /// The processor time of its processes, start-up included.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cpu_us: Option<u64>,
-    /// As much of that as it certainly used while it was not on move. A frozen engine uses none.
+    /// The part of `cpu_us` that it certainly used while not on move. A frozen engine uses none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub out_of_turn_cpu_us: Option<u64>,
     /// The most memory that its processes have held, in units of 1,024 bytes.

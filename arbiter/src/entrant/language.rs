@@ -1,5 +1,5 @@
 //! What the arbiter knows about each language: how its files are named and run, and how an author
-//! mends the usual mistakes in it.
+//! fixes the usual mistakes in it.
 
 use std::path::Path;
 
@@ -14,7 +14,7 @@ pub(crate) struct Language {
     pub(crate) fixes: Option<Fixes>,
 }
 
-/// Each completes a sentence that begins "In C, ".
+/// A language's fix for each usual mistake. Each completes a sentence that begins "In C, ".
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Fixes {
     /// Whether the usual way to print holds output back when stdout is a pipe.

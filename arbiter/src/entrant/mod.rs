@@ -1,4 +1,5 @@
-//! An engine that has been found and built, and the name that it plays under.
+//! Entrants: finding and building an engine, naming it, and confining it to its limits. Also what
+//! is known of each language, and unpacking a class's submissions.
 
 pub(crate) mod confine;
 pub(crate) mod language;
@@ -17,7 +18,7 @@ pub(crate) use self::notes::{EngineNotes, IdleCause};
 use self::source::Watch;
 pub use self::source::{Bundle, Bundled, Source};
 pub use self::submissions::Unpacked;
-pub(crate) use self::submissions::{Copy, Submission};
+pub(crate) use self::submissions::{RunCopy, Submission};
 use crate::config::{Entry, Limits, TimeControl};
 use crate::error::{Error, refuse};
 use crate::game::Player;
@@ -30,7 +31,7 @@ pub struct Entrant {
     pub(crate) entry: Entry,
     pub(crate) source: Source,
     watch: Watch,
-    /// What plays for it in place of a process.
+    /// Makes its player, if it plays in this process and is no program.
     pub(crate) factory: Option<PlayerFactory>,
     /// Shared by its clones, and so by all its players.
     pub(crate) notes: Arc<EngineNotes>,
@@ -104,7 +105,7 @@ impl Entrant {
         Self { entry, watch: source.watch(), source, factory: None, notes: Arc::default() }
     }
 
-    /// Gives it the organiser's name.
+    /// Gives the entrant a name of the organiser's choosing.
     pub fn rename(&mut self, name: &str) -> Result<(), Error> {
         check_name(name)?;
         self.entry.name = name.into();
@@ -112,21 +113,21 @@ impl Entrant {
         Ok(())
     }
 
-    /// The same engine, with other time for its moves.
+    /// This entrant, with another time control.
     #[must_use]
     pub fn with_time(mut self, time: TimeControl) -> Self {
         self.entry.limits.time = time;
         self
     }
 
-    /// The same entrant, as one of the staff: in a gauntlet, everybody else plays each of those.
+    /// This entrant, as one of the staff or not. In a gauntlet, the rest play each of the staff.
     #[must_use]
     pub fn with_staff(mut self, staff: bool) -> Self {
         self.entry.staff = staff;
         self
     }
 
-    /// The same entrant, with `version` in place of its own, which for one [in this
+    /// This entrant, with `version` in place of its own, which for one [in this
     /// process](Self::in_process) is `1`. A run that is continued plays a new version's games anew.
     #[must_use]
     pub fn with_version(mut self, version: &str) -> Self {
@@ -134,12 +135,12 @@ impl Entrant {
         self
     }
 
-    /// Its name, what it runs, and its limits.
+    /// The entrant's name, command and limits.
     pub fn entry(&self) -> &Entry {
         &self.entry
     }
 
-    /// Refuses to go on if its code is no longer what its version stands for.
+    /// Fails if the engine's code has changed since its version was computed.
     pub(crate) fn require_unchanged(&self) -> Result<(), Error> {
         let Some(file) = self.watch.changed() else { return Ok(()) };
         refuse!(

@@ -1,4 +1,4 @@
-//! What has been found out and said about an engine, which need not be done again in a run.
+//! What a run remembers of an engine, so that no warning or diagnosis is repeated.
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
@@ -9,20 +9,20 @@ pub(crate) struct EngineNotes {
     pub(crate) warned_of_mistake: AtomicBool,
     pub(crate) warned_of_pondering: AtomicBool,
     pub(crate) has_been_ready: AtomicBool,
-    pub(crate) held: OnceLock<IdleCause>,
+    pub(crate) idle_cause: OnceLock<IdleCause>,
 }
 
-/// What became of an idle engine's reply.
+/// Why an engine that was not computing gave no reply in time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum IdleCause {
-    /// It came as soon as the engine's input was closed.
+    /// The reply came as soon as the engine's input was closed.
     UntilEndOfInput,
-    /// It came then, but with no newline.
-    Unended,
-    /// It came shortly after the deadline.
+    /// The reply came once the input was closed, but with no newline.
+    NoNewline,
+    /// The reply came shortly after the deadline.
     Late,
-    /// The engine exited at the end of its input without it, so it was waiting for input.
-    Lost,
-    /// Nothing came.
+    /// The engine exited at the end of its input with no reply, so it was waiting for input.
+    NoReply,
+    /// The engine neither replied nor exited.
     Unknown,
 }

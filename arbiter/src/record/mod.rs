@@ -1,4 +1,6 @@
-//! One game as the journal stores it: enough to replay it and to defend its result.
+//! Stored games: records, saved games, playing them back, verifying them, and the run's folder.
+//!
+//! A [`Record`] is one game as the journal stores it: enough to replay it and to defend its result.
 
 mod folder;
 mod playback;
@@ -34,7 +36,7 @@ use crate::game::{Fault, Frame, Points, Table, Verdict};
 pub struct Record {
     /// The format's number.
     pub format: u32,
-    /// Stands for the two entrants, the pair number and the seat order.
+    /// A hash of the two entrants, the pair number and the seat order.
     pub id: String,
     /// The game's place in the schedule, from 1.
     pub number: u64,
@@ -70,7 +72,7 @@ pub struct Record {
     /// What the engines were not sent.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub withheld: Vec<Part>,
-    /// The terms and the conduct of the engine in each seat.
+    /// The seed, limits and usage of the engine in each seat.
     #[serde(default)]
     pub engines: BySeat<Participant>,
     /// The protections that were on.
@@ -89,13 +91,13 @@ const fn default_move_limit() -> u32 {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Participant {
-    /// Stands for the entrant's name, arguments and version.
+    /// A hash of the entrant's name, arguments and version.
     pub entrant: String,
     /// The seed that it was sent.
     pub seed: u64,
     /// Its limits.
     pub limits: Limits,
-    /// What it used.
+    /// The time and memory that it used.
     #[serde(flatten)]
     pub usage: Usage,
     /// Where its logs are, from the run's folder: this path with `.input.jsonl`, `.stderr` and

@@ -34,7 +34,7 @@ pub struct Playback<'a> {
 }
 
 impl Playback<'_> {
-    /// The same playback, on a table that keeps the cells that each move touches.
+    /// This playback, on a table that keeps the cells that each move touches.
     #[must_use]
     pub fn with_touches(self) -> Self {
         Self { table: self.table.with_touches(), ..self }
@@ -74,7 +74,6 @@ impl Iterator for Playback<'_> {
     }
 }
 
-/// A table at a stored `start`.
 pub(super) fn table_at(
     rules: &Arc<dyn Rules>,
     options: &Options,

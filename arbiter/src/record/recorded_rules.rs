@@ -35,7 +35,7 @@ impl Rules for RecordedRules {
     }
 }
 
-/// The position after `ply` moves of a film.
+/// The position after `ply` moves of a recorded game.
 #[derive(Clone)]
 struct RecordedPosition {
     record: Arc<Record>,

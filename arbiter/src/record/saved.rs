@@ -1,4 +1,4 @@
-//! A game that is put away to be played on: a record that need not have a result yet.
+//! A game that is saved to be continued: a record that need not have a result yet.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -78,13 +78,13 @@ impl SavedGame {
         }
     }
 
-    /// The same game, with `thinking` already spent on the next move.
+    /// This game, with `thinking` already spent on the next move.
     #[must_use]
     pub fn with_thinking(self, thinking: Duration) -> Self {
         Self { thinking_us: micros(thinking), ..self }
     }
 
-    /// The same game with a result. `seats` are the names of its seats.
+    /// This game with a result. `seats` are the names of its seats.
     #[must_use]
     pub fn ended(self, seats: [&str; 2], outcome: &Outcome, faults: &[Fault]) -> Self {
         Self {
@@ -188,7 +188,7 @@ impl SavedGame {
         Ok(())
     }
 
-    /// Its result, if it has one. `table` holds its moves, and must allow that result.
+    /// The game's result, if it has one. `table` holds its moves, and must allow that result.
     pub fn outcome(&self, table: &Table) -> Result<Option<Outcome>, Error> {
         let (winner, faults) = (self.winner.as_deref(), &self.faults[..]);
         match (&self.reason, table.status()) {

@@ -80,7 +80,7 @@ pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, E
     Ok(found)
 }
 
-/// What is wrong with the record is an [`Error::User`]. Any other is the rules program's failure.
+/// Checks one record. A flaw in it is an [`Error::User`]; any other error is the rules program's.
 fn check(
     record: &Record,
     run: &Manifest,

@@ -26,7 +26,7 @@ pub(crate) fn parse<T: DeserializeOwned>(
     }
 }
 
-/// What it means that a file which the arbiter wrote cannot be read.
+/// The message for a file that the arbiter wrote and cannot parse.
 pub(crate) fn damaged(cause: serde_json::Error) -> String {
     format!("it is damaged: {cause}")
 }

@@ -14,10 +14,10 @@ use crate::process::{Child, Confinement, Host, Log, ReadError};
 use crate::text::excerpt;
 
 /// The time for each answer, start-up included.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 thread_local! {
-    /// Stands for this thread, for as long as it lasts.
+    /// Identifies this thread. Weak references to it show when the thread has ended.
     static THIS_THREAD: Arc<()> = Arc::new(());
 }
 
@@ -39,11 +39,11 @@ impl Client {
         Self { source, host, idle: Mutex::default() }
     }
 
-    /// What `judge` makes of the reply to `request`. A process that fails is not used again.
+    /// Sends `request`, and has `validate` check the reply. A process that fails is not used again.
     pub(super) fn ask<T>(
         &self,
         request: &Request<'_>,
-        judge: impl FnOnce(Reply) -> Result<T, String>,
+        validate: impl FnOnce(Reply) -> Result<T, String>,
     ) -> Result<T, RulesError> {
         let mut line = Vec::with_capacity(1024);
         write_line(&mut line, request);
@@ -55,16 +55,16 @@ impl Client {
         }
         child.begin_game();
         child.send(&line).map_err(from_host)?;
-        let problem = match child.receive(Some(Instant::now() + PATIENCE), Reply::parse) {
-            Ok((reply, _)) => match reply.and_then(judge) {
-                Ok(judged) => {
+        let problem = match child.receive(Some(Instant::now() + TIMEOUT), Reply::parse) {
+            Ok((reply, _)) => match reply.and_then(validate) {
+                Ok(valid) => {
                     self.idle().push(Idle { thread: THIS_THREAD.with(Arc::downgrade), child });
-                    return Ok(judged);
+                    return Ok(valid);
                 }
                 Err(problem) => problem,
             },
             Err(ReadError::Deadline) => {
-                let (seconds, last) = (PATIENCE.as_secs(), child.log().output().pop());
+                let (seconds, last) = (TIMEOUT.as_secs(), child.log().output().pop());
                 let last = last.map(|line| format!(". It last wrote: {}", excerpt(line, 300)));
                 format!(
                     "it gave no answer in {seconds} s. An answer is one line of JSON, flushed{}",
@@ -90,16 +90,13 @@ impl Client {
             return Ok(idle.child);
         }
         // Ending a process takes a moment, so it is done once the lock has been let go.
-        let unowned: Vec<Idle> =
+        let orphans: Vec<Idle> =
             self.idle().extract_if(.., |idle| idle.thread.strong_count() == 0).collect();
-        drop(unowned);
-        let terms = Confinement {
-            environment: confine::environment(&Limits::default()),
-            ..Confinement::default()
-        };
-        let child =
-            Child::spawn(&self.source.program, &terms, &self.host.for_job(&[]), Log::default());
-        child.map(Box::new).map_err(from_host)
+        drop(orphans);
+        let environment = confine::environment(&Limits::default());
+        let confinement = Confinement { environment, ..Confinement::default() };
+        let (program, host) = (&self.source.program, self.host.for_job(&[]));
+        Child::spawn(program, &confinement, &host, Log::default()).map(Box::new).map_err(from_host)
     }
 
     fn report(&self, problem: &str, log: &Log, request: &[u8]) -> String {

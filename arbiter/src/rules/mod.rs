@@ -14,7 +14,7 @@ use bot_arbiter_games::{Options, Position, Rules, RulesError};
 use serde_json::Value;
 
 use self::client::Client;
-use self::position::Remote;
+use self::position::ProgramPosition;
 use self::wire::{Description, PROTOCOL, Reply, Request};
 use crate::config::Limits;
 use crate::entrant::Source;
@@ -37,31 +37,31 @@ pub fn find_rules(
         Err(_) => {
             let host = host()?;
             let source = Source::find(text, dir, &(), &Limits::default(), &host)?;
-            Ok(Arc::new(RulesProgram(Arc::new(Described::ask(source, host)?))))
+            Ok(Arc::new(ProgramRules(Arc::new(RulesProgram::describe(source, host)?))))
         }
     }
 }
 
-struct RulesProgram(Arc<Described>);
+struct ProgramRules(Arc<RulesProgram>);
 
-/// A program, and what it has said of itself.
-struct Described {
-    line: Client,
+/// A rules program, with its description of its game.
+struct RulesProgram {
+    client: Client,
     game: Description,
     version: String,
 }
 
-impl Described {
-    fn ask(source: Source, host: Host) -> Result<Self, Error> {
+impl RulesProgram {
+    fn describe(source: Source, host: Host) -> Result<Self, Error> {
         let version = source.version.clone();
-        let line = Client::new(source, host);
-        let game = line.ask(&Request::Describe { protocol: PROTOCOL }, |reply| match reply {
+        let client = Client::new(source, host);
+        let game = client.ask(&Request::Describe { protocol: PROTOCOL }, |reply| match reply {
             Reply::Game(game) => Ok(game),
             _ => Err("it must answer describe with the type game".into()),
         })?;
         game.check()
             .map_err(|why| Error::User(format!("the rules program cannot be used: {why}")))?;
-        Ok(Self { line, game, version })
+        Ok(Self { client, game, version })
     }
 
     /// Every option, with those that are `given` in place of the defaults.
@@ -77,7 +77,7 @@ impl Described {
     }
 }
 
-impl Rules for RulesProgram {
+impl Rules for ProgramRules {
     fn name(&self) -> &str {
         &self.0.game.name
     }
@@ -93,7 +93,7 @@ impl Rules for RulesProgram {
     fn start(&self, options: &Options, seed: u64) -> Result<Box<dyn Position>, RulesError> {
         let options = self.0.options(options)?;
         let request = Request::Start { options: &options, seed: Some(seed), state: None };
-        Ok(Box::new(Remote::begin(&self.0, &options, &request)?.map_err(RulesError::Options)?))
+        ProgramPosition::begin(&self.0, &options, &request)?.map_err(RulesError::Options)
     }
 
     fn load(&self, options: &Options, state: &Value) -> Result<Box<dyn Position>, RulesError> {
@@ -102,6 +102,6 @@ impl Rules for RulesProgram {
         }
         let options = self.0.options(options)?;
         let request = Request::Start { options: &options, seed: None, state: Some(state) };
-        Ok(Box::new(Remote::begin(&self.0, &options, &request)?.map_err(RulesError::State)?))
+        ProgramPosition::begin(&self.0, &options, &request)?.map_err(RulesError::State)
     }
 }

@@ -1,35 +1,36 @@
-//! A position in a rules program's game: the program's last answer, and the way to the next.
+//! A position in a rules program's game: the program's last answer. Each move is a new request.
 
 use std::sync::Arc;
 
 use bot_arbiter_games::{IllegalMove, Options, Picture, Position, RulesError, Status};
 use serde_json::Value;
 
-use super::Described;
+use super::RulesProgram;
 use super::wire::{Answer, MAX_MOVE_BYTES, Reply, Request};
 
 #[derive(Clone)]
-pub(super) struct Remote {
-    rules: Arc<Described>,
+pub(super) struct ProgramPosition {
+    rules: Arc<RulesProgram>,
     options: Arc<Options>,
     answer: Arc<Answer>,
     status: Status,
 }
 
-impl Remote {
+impl ProgramPosition {
     /// The position that `request` starts, or why the program refuses it.
     pub(super) fn begin(
-        rules: &Arc<Described>,
+        rules: &Arc<RulesProgram>,
         options: &Options,
         request: &Request<'_>,
-    ) -> Result<Result<Self, String>, RulesError> {
-        rules.line.ask(request, |reply| Self::of(reply, rules, Arc::new(options.clone())))
+    ) -> Result<Result<Box<dyn Position>, String>, RulesError> {
+        let of = |reply| Self::of(reply, rules, Arc::new(options.clone()));
+        Ok(rules.client.ask(request, of)?.map(|position| Box::new(position) as _))
     }
 
     /// The outer error is a reply that makes no sense, and the inner a refusal.
     fn of(
         reply: Reply,
-        rules: &Arc<Described>,
+        rules: &Arc<RulesProgram>,
         options: Arc<Options>,
     ) -> Result<Result<Self, String>, String> {
         let mut answer = match reply {
@@ -45,7 +46,7 @@ impl Remote {
         Ok(Ok(Self { rules: Arc::clone(rules), options, answer: answer.into(), status }))
     }
 
-    /// The legal move that `text` is, in either case.
+    /// The legal move that matches `text`: exactly, or else ignoring case.
     fn listed(&self, text: &str) -> Option<&String> {
         let mut legal = self.answer.legal.iter();
         legal.clone().find(|m| *m == text).or_else(|| legal.find(|m| m.eq_ignore_ascii_case(text)))
@@ -56,7 +57,7 @@ fn refusal(why: &str) -> RulesError {
     RulesError::Illegal(IllegalMove(why.into()))
 }
 
-impl Position for Remote {
+impl Position for ProgramPosition {
     fn status(&self) -> Status {
         self.status.clone()
     }
@@ -81,7 +82,7 @@ impl Position for Remote {
         }
         let text = listed.map_or(text, String::as_str);
         let request = Request::Apply { options: &self.options, state: &self.answer.state, text };
-        let answered = self.rules.line.ask(&request, |reply| {
+        let answered = self.rules.client.ask(&request, |reply| {
             match Self::of(reply, &self.rules, Arc::clone(&self.options))? {
                 Err(why) if listed.is_some() => {
                     Err(format!("it lists {text} as legal, yet refuses it: {why}"))

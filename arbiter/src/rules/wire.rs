@@ -1,4 +1,4 @@
-//! The messages of the rules protocol, and what makes one make sense.
+//! The messages of the rules protocol, and the checks that a reply is consistent.
 
 use std::collections::HashMap;
 
@@ -118,7 +118,7 @@ impl Answer {
             let found = Seat::named(name, seats.each_ref().map(String::as_str));
             found.ok_or_else(|| format!("{:?} is not one of its seats", excerpt(name, 100)))
         };
-        let is_odd = |text: &&String| {
+        let is_invalid = |text: &&String| {
             !(1..=MAX_MOVE_BYTES).contains(&text.len())
                 || text.contains(|c: char| c.is_whitespace() || c.is_control())
         };
@@ -126,7 +126,7 @@ impl Answer {
             return Err("a state must be a JSON object".into());
         } else if has_huge_number(&self.state) {
             return Err("its state has a number beyond 64 bits, which would lose digits. Write it as a string".into());
-        } else if let Some(text) = self.legal.iter().find(is_odd) {
+        } else if let Some(text) = self.legal.iter().find(is_invalid) {
             return Err(format!(
                 "a move is up to {MAX_MOVE_BYTES} bytes with no space in them, unlike {:?}",
                 excerpt(text, 100)

@@ -8,7 +8,7 @@ use crate::monitor::Monitor;
 use crate::process::{Cores, backend};
 use crate::record::Manifest;
 
-/// One game at a time.
+/// The cores of a thread that plays one game at a time.
 pub(super) struct Job {
     /// The cores for its engines. There are none unless those are pinned or limited.
     pub(super) cores: Cores,
@@ -17,7 +17,7 @@ pub(super) struct Job {
 }
 
 /// The jobs for the `games` of `run` that are still to be played.
-pub(super) fn allot(
+pub(super) fn allocate(
     run: &Manifest,
     asked: Option<NonZero<usize>>,
     games: u64,

@@ -1,4 +1,5 @@
-//! A run: its games go from the schedule through the referee to the journal, several at a time.
+//! Runs: admitting a tournament's engines, and playing games on several threads, each from the
+//! schedule through the referee to the journal.
 
 mod jobs;
 mod plan;
@@ -42,7 +43,7 @@ pub struct Run {
     manifest: Manifest,
     writer: Writer,
     results: GameResults,
-    /// How far it had got when it was opened.
+    /// How far the run had got when it was opened.
     opened_at: Progress,
     scheduled: u64,
     renamed: Vec<[String; 2]>,
@@ -56,7 +57,7 @@ impl Run {
         Self::in_folder(plan, || Writer::open(destination, &game))
     }
 
-    /// The folder is opened only once the plan has proved sound.
+    /// Opens a run, calling `open` for its folder only once the plan has proved sound.
     pub(crate) fn in_folder(
         mut plan: Plan,
         open: impl FnOnce() -> Result<Writer, Error>,
@@ -73,9 +74,9 @@ impl Run {
         let mut manifest =
             writer.propose(plan.seed, plan.settings.clone(), entries, &*plan.rules)?;
         manifest.set_aside.clone_from(&plan.set_aside);
-        let results = writer.recall(&manifest.settings)?;
+        let results = writer.read_results(&manifest.settings)?;
         plan.openings.keep_in(&writer.path)?;
-        writer.declare(&manifest)?;
+        writer.write_manifest(&manifest)?;
         Ok(Self { renamed, ..Self::new(plan, manifest, writer, results, None) })
     }
 
@@ -88,7 +89,7 @@ impl Run {
     ) -> Self {
         let Manifest { settings, entrants, .. } = &manifest;
         let mut state = manifest.schedule_state();
-        state.conclude(&results);
+        state.advance_to_end(&results);
         let mut tallies = vec![Tally::default(); entrants.len()];
         let is_own = |series: usize| shard.is_none_or(|shard| shard.has(series));
         for series in state.series.iter().filter(|series| is_own(series.index)) {
@@ -116,7 +117,7 @@ impl Run {
         &self.manifest
     }
 
-    /// How far it had got when it was opened.
+    /// How far the run had got when it was opened.
     pub fn progress(&self) -> &Progress {
         &self.opened_at
     }
@@ -127,7 +128,7 @@ impl Run {
         &self.renamed
     }
 
-    /// The shard that it is, if it is one.
+    /// The shard that is being played, unless the whole run is.
     #[doc(hidden)]
     pub fn shard(&self) -> Option<Shard> {
         self.shard
@@ -136,7 +137,7 @@ impl Run {
     /// Leaves the folder prepared, for shards to play.
     #[doc(hidden)]
     pub fn leave_prepared(mut self) {
-        self.writer.retain();
+        self.writer.keep_folder();
     }
 
     /// The number of games in the schedule or the shard, if no series ends early.
@@ -152,9 +153,9 @@ impl Run {
         on_scored: &mut OnScored<'_>,
     ) -> Result<Standings, Error> {
         let mut state = self.manifest.schedule_state();
-        state.settle(&self.results);
+        state.advance(&self.results);
         let to_play = if state.is_complete() { 0 } else { self.scheduled() - self.opened_at.games };
-        let jobs = jobs::allot(&self.manifest, execution.jobs, to_play, &*host.monitor)?;
+        let jobs = jobs::allocate(&self.manifest, execution.jobs, to_play, &*host.monitor)?;
         let files = self.plan.entrants.iter().flat_map(|entrant| &entrant.source.own.paths);
         let rivals = files.chain(&self.plan.originals).map(AsRef::as_ref);
         let host = host.for_game().with_secrets(rivals, Some(self.path()));
@@ -164,7 +165,7 @@ impl Run {
             host,
             keep_logs: execution.keep_logs,
             observers: execution.observers,
-            news: Condvar::new(),
+            wakeup: Condvar::new(),
             state: Mutex::new(RunState {
                 writer: &mut self.writer,
                 results: &mut self.results,
@@ -186,7 +187,7 @@ impl Run {
             }
         });
         let mut state = shared.finish()?;
-        state.conclude(&self.results);
+        state.advance_to_end(&self.results);
         Ok(Standings::new(&self.manifest.entrants, &state, &[]))
     }
 }

@@ -1,4 +1,4 @@
-//! What a user asks to have played.
+//! The plan of a run: its game, settings, openings, entrants and seed.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use crate::schedule::Starts;
 pub struct Plan {
     /// The game.
     pub rules: Arc<dyn Rules>,
-    /// The terms.
+    /// How the games are played and scheduled.
     pub settings: Settings,
     /// Where pairs of games begin, in turn.
     pub openings: Openings,

@@ -34,8 +34,8 @@ pub(super) struct RunState<'a> {
 }
 
 impl RunState<'_> {
-    /// The journal comes first: a game counts, and is reported, only once it is stored.
-    pub(super) fn result(
+    /// Stores a game, and only then counts and reports it.
+    pub(super) fn store(
         &mut self,
         scheduled: ScheduledGame,
         mut record: Record,
@@ -43,7 +43,7 @@ impl RunState<'_> {
     ) -> Result<(), Error> {
         let result = self.writer.append(&mut record, logs)?;
         self.results.insert(scheduled.id, result);
-        self.schedule_state.settle(self.results);
+        self.schedule_state.advance(self.results);
         self.progress.games += 1;
         for seat in Seat::BOTH {
             self.progress.tallies[scheduled.seats[seat]] += result.tally(seat);

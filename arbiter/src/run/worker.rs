@@ -31,7 +31,7 @@ pub(super) struct Shared<'a> {
     pub(super) observers: Option<&'a Observers>,
     pub(super) state: Mutex<RunState<'a>>,
     /// Wakes the jobs that wait for a round to end.
-    pub(super) news: Condvar,
+    pub(super) wakeup: Condvar,
 }
 
 impl<'a> Shared<'a> {
@@ -43,7 +43,7 @@ impl<'a> Shared<'a> {
     pub(super) fn fail(&self, error: Error) {
         self.state().failure.get_or_insert(error);
         self.host.interrupt.raise();
-        self.news.notify_all();
+        self.wakeup.notify_all();
     }
 
     /// The next game for a job that has just played `last`, once that is known.
@@ -53,14 +53,16 @@ impl<'a> Shared<'a> {
             let RunState { dispatch, schedule_state, results, .. } = &mut *state;
             match dispatch.next(last, schedule_state, results) {
                 Next::Play(scheduled) => return Some(scheduled),
-                Next::Wait => state = self.news.wait(state).unwrap_or_else(PoisonError::into_inner),
+                Next::Wait => {
+                    state = self.wakeup.wait(state).unwrap_or_else(PoisonError::into_inner)
+                }
                 Next::Done => break,
             }
         }
         None
     }
 
-    /// The reckoning as the jobs have left it, or what stopped them.
+    /// The schedule's state as the jobs have left it, or the error that stopped them.
     pub(super) fn finish(self) -> Result<ScheduleState, Error> {
         let state = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
         state.failure.map_or(Ok(state.schedule_state), Err)
@@ -101,8 +103,8 @@ impl<'a, 'run> Worker<'a, 'run> {
                 self.shared.entrants[entrant].require_unchanged()?;
             }
             let (record, mut players) = played?;
-            self.result(scheduled, record, &mut players)?;
-            self.shared.news.notify_all();
+            self.store(scheduled, record, &mut players)?;
+            self.shared.wakeup.notify_all();
             let reuse = self.shared.starts.settings.reuse;
             SeatedPlayer::dismiss(players.iter_mut().filter(|p| !(reuse && p.is_reusable())));
             self.idle.extend(
@@ -203,7 +205,7 @@ impl<'a, 'run> Worker<'a, 'run> {
         self.idle.clear();
     }
 
-    fn result(
+    fn store(
         &self,
         scheduled: ScheduledGame,
         record: Record,
@@ -219,6 +221,6 @@ impl<'a, 'run> Worker<'a, 'run> {
         SeatedPlayer::dismiss(players.filter(|player| !(reuse && player.is_reusable())));
         let logs: Vec<_> =
             kept.iter_mut().filter_map(|(seat, p)| Some((*seat, p.engine()?.log()?))).collect();
-        self.shared.state().result(scheduled, record, &logs)
+        self.shared.state().store(scheduled, record, &logs)
     }
 }

@@ -1,4 +1,4 @@
-//! Handing out the games that are still to be played, ahead of those that have been settled.
+//! Handing out the games that are still to be played, ahead of those that have been counted.
 
 use super::results::GameResults;
 use super::series::Series;
@@ -25,9 +25,9 @@ impl Dispatch {
         Self { at: Place::default(), shard }
     }
 
-    /// The next game for a job that has just played the one at `last`. `state` is settled.
+    /// The next game for a job that has just played the one at `last`. `state` must be up to date.
     ///
-    /// An entrant's games go on being handed out until its ejection is settled, since the fault
+    /// An entrant's games go on being handed out until `state` has ejected it, since the fault
     /// may yet prove to be in a series that does not count.
     pub(crate) fn next(
         &mut self,

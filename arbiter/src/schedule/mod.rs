@@ -2,7 +2,7 @@
 //!
 //! A schedule is a list of *series*, each the games between two entrants. What comes later can
 //! depend on what came before: a best-of series ends early, an entrant is ejected, a Swiss round is
-//! paired, a sequential test stops. A [`ScheduleState`] settles all that by going through the results
+//! paired, a sequential test stops. A [`ScheduleState`] decides all that by counting the results
 //! in schedule order, so it comes out the same whatever order they were played in. The runner and
 //! every reader of a folder use the same one.
 

@@ -1,4 +1,4 @@
-//! As much of a game as schedules and standings need, and the scores of a run by their games' ids.
+//! The part of a game's result that schedules and standings need, and tallies of such results.
 
 use std::collections::HashMap;
 
@@ -23,7 +23,7 @@ pub(crate) struct GameResult {
 }
 
 impl GameResult {
-    /// What it counts for the player in `seat`.
+    /// The game's tally for the player in `seat`.
     pub(crate) fn tally(self, seat: Seat) -> Tally {
         let tally = match self.winner {
             Some(winner) if winner == seat => Tally::of(1, 0, 0),
@@ -46,7 +46,7 @@ pub struct Tally {
     pub draws: u64,
     /// The games lost.
     pub losses: u64,
-    /// Those of the losses that were forfeits.
+    /// The losses that were forfeits.
     pub faults: u64,
 }
 

@@ -8,16 +8,16 @@ use crate::statistics::Sample;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Series {
-    /// Its place in the schedule.
+    /// The series' index in the schedule.
     pub(crate) index: usize,
     pub(crate) entrants: [usize; 2],
-    /// The results of each of them, in each seat.
+    /// The results of each entrant, in each seat.
     pub(crate) by_seat: [[Tally; 2]; 2],
     /// The rated games, from the first entrant's side.
     pub(crate) sample: Sample,
     /// How many of its pairs went move for move like an earlier one.
     pub(crate) repeats: u64,
-    /// How many of its games have been looked at, whether or not they had been played.
+    /// How many of its games the count has passed, whether or not they had been played.
     pub(crate) length: u64,
 }
 
@@ -41,7 +41,7 @@ impl Series {
         self.length > self.tally(0).games()
     }
 
-    /// Whether it is over once `played` of its games have been.
+    /// Whether the series is over after `played` games.
     pub(super) fn is_over(&self, played: u64, settings: &Settings) -> bool {
         let [a, b] = [0, 1].map(|side| self.tally(side));
         let to_play = settings.games.saturating_sub(self.tally(0).games());

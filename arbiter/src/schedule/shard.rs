@@ -13,7 +13,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// The one of `of` shards that has the series with this index. Series are dealt out in turn,
+    /// The shard, among `of`, that has the series with this index. Series are dealt out in turn,
     /// so that a slow entrant weighs on all alike.
     pub(crate) fn with_series(series: usize, of: usize) -> Self {
         Self { number: series % of + 1, of }
@@ -23,12 +23,12 @@ impl Shard {
         self == Self::with_series(series, self.of)
     }
 
-    /// Its `K`.
+    /// The shard's number, `K`.
     pub fn number(self) -> usize {
         self.number
     }
 
-    /// Its `N`.
+    /// The number of shards, `N`.
     pub fn of(self) -> usize {
         self.of
     }

@@ -1,4 +1,4 @@
-//! Where each pair of games begins. It depends on the seed and the pair's number alone.
+//! The start of each pair of games, which depends on the seed and the pair's number alone.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::error::{Error, refuse};
 use crate::game::{SeededRng, Table};
 
 /// How often random opening moves are drawn again because they ended the game.
-const DRAWS: usize = 1000;
+const ATTEMPTS: usize = 1000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Starts<'a> {
@@ -59,7 +59,7 @@ impl Starts<'_> {
 fn random_moves(start: &dyn Position, count: u32, seed: u64) -> Result<Vec<String>, Error> {
     let mut random = SeededRng::new(seed);
     let mut moves = Vec::new();
-    for _ in 0..DRAWS {
+    for _ in 0..ATTEMPTS {
         let mut position = start.fork();
         moves.clear();
         while let Status::ToMove(_) = position.status() {

@@ -1,4 +1,4 @@
-//! Going through a run's results in schedule order, to settle what counts and what comes next.
+//! Counting a run's results in schedule order, to decide which games count and which come next.
 
 use std::collections::HashSet;
 
@@ -18,11 +18,11 @@ pub(crate) struct ScheduleState {
     pub(crate) settings: Settings,
     pub(crate) schedule: Schedule,
     swiss: Option<Swiss>,
-    /// The first game that has not been reckoned with.
+    /// The first game that has not been counted.
     at: Place,
     /// Every series that has been begun and not dropped. The last may still be going on.
     pub(crate) series: Vec<Series>,
-    /// The first game of the present pair, and how each earlier pair of the series went.
+    /// The first game of the present pair, and the move hashes of the series' earlier pairs.
     first_of_pair: Option<GameResult>,
     pair_hashes: HashSet<[u64; 2]>,
     pub(crate) ejected: Vec<bool>,
@@ -52,21 +52,21 @@ impl ScheduleState {
         }
     }
 
-    /// Goes on as far as the first game that has not been played.
-    pub(crate) fn settle(&mut self, results: &GameResults) {
-        while let Some(scheduled) = self.due()
+    /// Counts results up to the first game that has not been played.
+    pub(crate) fn advance(&mut self, results: &GameResults) {
+        while let Some(scheduled) = self.next_due()
             && let Some(&result) = results.get(&scheduled.id)
         {
             self.count(Some(result));
         }
     }
 
-    /// Goes on to the end, passing over the games that have not been played. A sequential test
+    /// Counts to the end, passing over the games that have not been played. A sequential test
     /// cannot pass one over, and a Swiss cannot go beyond that round.
-    pub(crate) fn conclude(&mut self, results: &GameResults) {
-        self.settle(results);
+    pub(crate) fn advance_to_end(&mut self, results: &GameResults) {
+        self.advance(results);
         while self.sprt.is_none()
-            && let Some(scheduled) = self.due()
+            && let Some(scheduled) = self.next_due()
         {
             self.count(results.get(&scheduled.id).copied());
         }
@@ -95,7 +95,7 @@ impl ScheduleState {
         self.swiss.as_ref().map_or(&[], |swiss| &swiss.byes)
     }
 
-    /// The games that have been reckoned with, in order.
+    /// The games that have been counted or passed over, in order.
     pub(crate) fn scheduled_games(&self) -> impl Iterator<Item = ScheduledGame> {
         let places = |series: &Series| {
             let index = series.index;
@@ -104,8 +104,8 @@ impl ScheduleState {
         self.series.iter().flat_map(places).map(|place| self.schedule.game_at(place))
     }
 
-    /// The next game to reckon with.
-    fn due(&mut self) -> Option<ScheduledGame> {
+    /// The next game to count. A Swiss's next round is paired when it is reached.
+    fn next_due(&mut self) -> Option<ScheduledGame> {
         while !self.stopped {
             if self.at.series == self.schedule.pairings.len() {
                 let swiss =
@@ -121,7 +121,7 @@ impl ScheduleState {
         None
     }
 
-    /// Reckons with the game that is due.
+    /// Counts the game that is due, or passes over it if it has no result.
     fn count(&mut self, result: Option<GameResult>) {
         let Place { series: index, game } = self.at;
         if game == 0 {
@@ -166,8 +166,8 @@ impl ScheduleState {
         }
         if let Some(sprt) = self.sprt.as_ref().filter(|_| seat == Seat::Second) {
             // Pairs that could not be rated tell as little as repeated ones.
-            let (pairs, telling) = (game / 2 + 1, sprt.pairs() - series.repeats);
-            let is_futile = pairs >= PAIRS_TO_SEE_REPEATS && 2 * telling < pairs;
+            let (pairs, informative) = (game / 2 + 1, sprt.pairs() - series.repeats);
+            let is_futile = pairs >= PAIRS_TO_SEE_REPEATS && 2 * informative < pairs;
             self.stopped = is_futile || sprt.decision().is_some();
         }
     }

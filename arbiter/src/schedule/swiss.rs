@@ -1,4 +1,4 @@
-//! Pairing the rounds of a Swiss: like with like, no rematch, and at most one bye each.
+//! Pairing the rounds of a Swiss: by similar points, with no rematch, and at most one bye each.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -41,12 +41,12 @@ impl Swiss {
         for (series, side) in series.iter().flat_map(|series| [(series, 0), (series, 1)]) {
             let [own, other] = [side, 1 - side].map(|side| series.tally(side).half_points());
             points[series.entrants[side]] += match settings.best_of {
-                _ if ejected[series.entrants[1 - side]] => worth_of_bye(settings),
+                _ if ejected[series.entrants[1 - side]] => bye_points(settings),
                 true => (1 + own.cmp(&other) as i64) as u64,
                 false => own,
             };
         }
-        self.byes.iter().for_each(|&entrant| points[entrant] += worth_of_bye(settings));
+        self.byes.iter().for_each(|&entrant| points[entrant] += bye_points(settings));
         let mut ranked: Vec<usize> = self.drawn.iter().copied().filter(|&e| !ejected[e]).collect();
         ranked.sort_by_key(|&entrant| Reverse(points[entrant]));
         ranked.extend((ranked.len() % 2 == 1).then_some(nobody));
@@ -110,8 +110,8 @@ pub(crate) fn pairs_freely(rounds: u32, entrants: usize) -> bool {
     rounds as usize <= entrants.div_ceil(2)
 }
 
-/// In half points: as much as a series can give.
-fn worth_of_bye(settings: &Settings) -> u64 {
+/// A bye's worth in half points: as much as a series can give.
+fn bye_points(settings: &Settings) -> u64 {
     if settings.best_of { 2 } else { 2 * settings.games }
 }
 

@@ -36,7 +36,7 @@ fn play(
     let (mut state, mut results) = (ScheduleState::new(settings, entries, 1), GameResults::new());
     let (mut dispatch, mut random) = (Dispatch::new(None), Pcg64::seed_from_u64(jobs as u64));
     let mut playing: Vec<Option<ScheduledGame>> = vec![None; jobs];
-    state.settle(&results);
+    state.advance(&results);
     while !playing.is_empty() {
         let job = random.random_range(0..playing.len());
         let last = playing[job].take();
@@ -45,7 +45,7 @@ fn play(
                 results.insert(scheduled.id, result(scheduled)).is_none(),
                 "{scheduled:?} is played twice"
             );
-            state.settle(&results);
+            state.advance(&results);
         }
         match dispatch.next(last.map(|scheduled| scheduled.place), &state, &results) {
             Next::Play(scheduled) => playing[job] = Some(scheduled),
@@ -59,7 +59,7 @@ fn play(
 
 fn points(entries: &[Entry], state: &ScheduleState) -> Vec<(String, f64)> {
     let standings = Standings::new(entries, state, &[]);
-    standings.ranking.into_iter().map(|line| (line.name, line.tally.points.as_f64())).collect()
+    standings.ranking.into_iter().map(|row| (row.name, row.tally.points.as_f64())).collect()
 }
 
 fn named(points: &[(usize, f64)]) -> Vec<(String, f64)> {

@@ -37,7 +37,7 @@ impl Folder {
                     && listed.len() < FAULTS_LISTED
                     && let Some(record) = self.record(scheduled)
                 {
-                    listed.push(self.fault(&record?, seat, listed.len() < FAULTS_EXPLAINED));
+                    listed.push(self.fault_text(&record?, seat, listed.len() < FAULTS_EXPLAINED));
                 }
             }
         }
@@ -55,11 +55,11 @@ impl Folder {
             fs::write(folder.join(stem + ".txt"), text).map_err(failed)
         };
         for (entry, faults) in entrants.iter().zip(faults) {
-            let Some(line) = standings.ranking.iter().find(|line| line.name == entry.name) else {
+            let Some(row) = standings.ranking.iter().find(|row| row.name == entry.name) else {
                 continue;
             };
-            let unlisted = line.tally.faults.saturating_sub(faults.len() as u64);
-            let mut body = totals(line, &standings) + &faults.concat();
+            let unlisted = row.tally.faults.saturating_sub(faults.len() as u64);
+            let mut body = totals(row, &standings) + &faults.concat();
             if unlisted > 0 {
                 let _ = writeln!(body, "\nAnd {unlisted} more faults.");
             }
@@ -71,8 +71,7 @@ impl Folder {
         Ok(folder)
     }
 
-    /// The fault of the player in `seat` of `record`.
-    fn fault(&self, record: &Record, seat: Seat, in_full: bool) -> String {
+    fn fault_text(&self, record: &Record, seat: Seat, in_full: bool) -> String {
         let (viewer, seats) = (Viewer::Seat(seat), record.seats());
         let [name, opponent] = [seat, seat.other()].map(|seat| record.player(seats[seat]));
         let seat = seats[seat];
@@ -102,9 +101,9 @@ impl Folder {
     }
 }
 
-fn totals(line: &Standing, standings: &Standings) -> String {
-    let mut text = format!("In all: {}\n", describe(line.tally));
-    if line.ejected {
+fn totals(row: &Standing, standings: &Standings) -> String {
+    let mut text = format!("In all: {}\n", describe(row.tally));
+    if row.ejected {
         text += "It was ejected for a fault, so every series that it played counts as lost.\n";
     }
     if !standings.complete {
@@ -113,7 +112,7 @@ fn totals(line: &Standing, standings: &Standings) -> String {
     text.push('\n');
     // By name, so that the file changes only when the entrant's own results do.
     let named = |&(place, tally): &(usize, Tally)| (&standings.ranking[place].name, tally);
-    let mut against: Vec<_> = line.against.iter().map(named).collect();
+    let mut against: Vec<_> = row.against.iter().map(named).collect();
     against.sort_by_key(|&(name, _)| name);
     for (name, tally) in against {
         let _ = writeln!(text, "Against {}: {}", Inert(name), describe(tally));

@@ -1,4 +1,4 @@
-//! What a run's games add up to.
+//! Standings from a run's results: the ranking, a match's verdict, and each entrant's feedback.
 
 mod feedback;
 mod order;
@@ -27,7 +27,7 @@ pub struct Standings {
     pub games: u64,
     /// The games that are known to be due and have not been played.
     pub missing: u64,
-    /// The first few pairings that those games belong to.
+    /// The first few pairings that have missing games.
     #[serde(skip)]
     #[doc(hidden)]
     pub unfinished: Vec<[String; 2]>,
@@ -47,7 +47,7 @@ pub struct Standings {
     pub repetitive: bool,
 }
 
-/// One entrant's line of the standings.
+/// One entrant's row of the standings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Standing {
@@ -58,9 +58,9 @@ pub struct Standing {
     pub tally: Tally,
     /// Its Elo rating, where the entrants' average is 0.
     pub elo: Option<f64>,
-    /// The lower end of a 95% interval for that.
+    /// The lower end of the rating's 95% interval.
     pub elo_low: Option<f64>,
-    /// The upper end.
+    /// The upper end of the rating's 95% interval.
     pub elo_high: Option<f64>,
     /// Its results by whole series, where those decide the order.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -98,18 +98,18 @@ impl Folder {
 }
 
 impl Standings {
-    /// The standings of a concluded `state`, without the series of the entrants in `left_out`.
+    /// The standings of a `state` advanced to its end, without the series of those in `left_out`.
     pub(crate) fn new(entries: &[Entry], state: &ScheduleState, left_out: &[usize]) -> Self {
         let settings = &state.settings;
         let by_series = settings.best_of || settings.on_fault == OnFault::Eject;
-        let line = |(entry, &ejected): (&Entry, _)| Standing {
+        let row = |(entry, &ejected): (&Entry, _)| Standing {
             name: entry.name.clone(),
             series: by_series.then(Tally::default),
             staff: entry.staff,
             ejected,
             ..Standing::default()
         };
-        let mut lines: Vec<Standing> = entries.iter().zip(&state.ejected).map(line).collect();
+        let mut rows: Vec<Standing> = entries.iter().zip(&state.ejected).map(row).collect();
         let counts = |series: &&Series| !series.entrants.iter().any(|e| left_out.contains(e));
         let all: Vec<&Series> = state.series.iter().filter(counts).collect();
         let sweep = if settings.best_of { settings.games / 2 + 1 } else { settings.games };
@@ -117,19 +117,19 @@ impl Standings {
         for (series, side) in all.iter().flat_map(|series| [(series, 0), (series, 1)]) {
             let [own, other] = [side, 1 - side].map(|side| series.entrants[side]);
             let ejected = [own, other].map(|entrant| state.ejected[entrant]);
-            lines[own].add(series, side, ejected, sweep);
+            rows[own].add(series, side, ejected, sweep);
             if entries[other].staff && ejected == [false; 2] {
                 let interval =
                     share::interval(series, side).map(|ends| (entries[other].name.clone(), ends));
-                lines[own].staff_intervals.extend(interval);
+                rows[own].staff_intervals.extend(interval);
             }
             Seat::BOTH.into_iter().for_each(|seat| seats[seat] += series.by_seat[side][seat]);
         }
         for &entrant in state.byes() {
-            lines[entrant].bye = true;
-            if !lines[entrant].ejected {
-                lines[entrant].tally += Tally::of(sweep, 0, 0);
-                lines[entrant].series.iter_mut().for_each(|won| *won += Tally::of(1, 0, 0));
+            rows[entrant].bye = true;
+            if !rows[entrant].ejected {
+                rows[entrant].tally += Tally::of(sweep, 0, 0);
+                rows[entrant].series.iter_mut().for_each(|won| *won += Tally::of(1, 0, 0));
             }
         }
 
@@ -137,13 +137,13 @@ impl Standings {
         let pairs: u64 = rated.clone().flat_map(|series| series.sample.pairs).sum();
         let repetitive = 2 * rated.clone().map(|series| series.repeats).sum::<u64>() > pairs;
         let samples: Vec<_> = rated.map(|series| (series.entrants, series.sample)).collect();
-        for (line, Rating { elo, low, high }) in
-            lines.iter_mut().zip(statistics::ratings(entries.len(), &samples))
+        for (row, Rating { elo, low, high }) in
+            rows.iter_mut().zip(statistics::ratings(entries.len(), &samples))
         {
             // A tenth is finer than any interval, and the same on every machine.
             let round = |elo: f64| (elo * 10.0).round() / 10.0 + 0.0;
-            line.elo = elo.map(round);
-            [line.elo_low, line.elo_high] =
+            row.elo = elo.map(round);
+            [row.elo_low, row.elo_high] =
                 [low, high].map(|end| end.filter(|_| !repetitive).map(round));
         }
 
@@ -162,7 +162,7 @@ impl Standings {
                 .map(|series| series.entrants.map(|entrant| entries[entrant].name.clone()))
                 .collect(),
             complete: state.is_complete(),
-            ranking: order::rank(lines, settings.format, left_out),
+            ranking: order::rank(rows, settings.format, left_out),
             seats,
             verdict,
             sprt,

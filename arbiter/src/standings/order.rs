@@ -6,8 +6,8 @@ use super::Standing;
 use crate::config::Format;
 use crate::schedule::Tally;
 
-/// `lines`, which are in the order of entry, best first and without those that are `left_out`.
-pub(super) fn rank(mut lines: Vec<Standing>, format: Format, left_out: &[usize]) -> Vec<Standing> {
+/// Sorts `rows`, which are in the order of entry, best first, and drops those that are `left_out`.
+pub(super) fn rank(mut rows: Vec<Standing>, format: Format, left_out: &[usize]) -> Vec<Standing> {
     // In a gauntlet the staff play more games than the rest, so it goes by the share of points.
     let worth = |tally: &Tally| match format {
         Format::Gauntlet => {
@@ -15,31 +15,30 @@ pub(super) fn rank(mut lines: Vec<Standing>, format: Format, left_out: &[usize])
         }
         _ => tally.half_points().into(),
     };
-    let merit =
-        |line: &Standing| (!line.ejected, line.series.as_ref().map(worth), worth(&line.tally));
-    let merits: Vec<_> = lines.iter().map(merit).collect();
+    let merit = |row: &Standing| (!row.ejected, row.series.as_ref().map(worth), worth(&row.tally));
+    let merits: Vec<_> = rows.iter().map(merit).collect();
     let tie_breaks = |entrant: usize| {
-        let line = &lines[entrant];
+        let row = &rows[entrant];
         let sum = |term: &dyn Fn(usize, u128) -> u128| -> u128 {
-            line.against.iter().map(|(other, tally)| term(*other, tally.half_points().into())).sum()
+            row.against.iter().map(|(other, tally)| term(*other, tally.half_points().into())).sum()
         };
-        let strength = |other: usize| u128::from(lines[other].tally.half_points());
+        let strength = |other: usize| u128::from(rows[other].tally.half_points());
         let buchholz = sum(&|other, _| if format == Format::Swiss { strength(other) } else { 0 });
         let head_to_head =
             sum(&|other, scored| if merits[other] == merits[entrant] { scored } else { 0 });
         let sonneborn_berger = sum(&|other, scored| scored * strength(other));
-        (buchholz, head_to_head, sonneborn_berger, line.tally.wins, Reverse(line.tally.faults))
+        (buchholz, head_to_head, sonneborn_berger, row.tally.wins, Reverse(row.tally.faults))
     };
-    let mut order: Vec<usize> = (0..lines.len()).filter(|e| !left_out.contains(e)).collect();
-    order.sort_by_cached_key(|&e| (Reverse((merits[e], tie_breaks(e))), lines[e].name.clone()));
+    let mut order: Vec<usize> = (0..rows.len()).filter(|e| !left_out.contains(e)).collect();
+    order.sort_by_cached_key(|&e| (Reverse((merits[e], tie_breaks(e))), rows[e].name.clone()));
 
-    let mut places = vec![0; lines.len()];
+    let mut places = vec![0; rows.len()];
     order.iter().enumerate().for_each(|(place, &entrant)| places[entrant] = place);
     let placed = |entrant: usize| {
-        let mut line = std::mem::take(&mut lines[entrant]);
-        line.against.iter_mut().for_each(|(other, _)| *other = places[*other]);
-        line.against.sort_by_key(|(other, _)| *other);
-        line
+        let mut row = std::mem::take(&mut rows[entrant]);
+        row.against.iter_mut().for_each(|(other, _)| *other = places[*other]);
+        row.against.sort_by_key(|(other, _)| *other);
+        row
     };
     order.into_iter().map(placed).collect()
 }
@@ -52,13 +51,13 @@ mod tests {
     fn order(format: Format, series: &[([usize; 2], [u64; 2])]) -> String {
         let count = series.iter().flat_map(|series| series.0).max().unwrap() + 1;
         let named = |name: char| Standing { name: name.into(), ..Standing::default() };
-        let mut lines: Vec<_> = ('a'..).take(count).map(named).collect();
+        let mut rows: Vec<_> = ('a'..).take(count).map(named).collect();
         for (&(sides, wins), side) in series.iter().flat_map(|series| [(series, 0), (series, 1)]) {
             let tally = Tally::of(wins[side], 0, wins[1 - side]);
-            lines[sides[side]].tally += tally;
-            lines[sides[side]].against.push((sides[1 - side], tally));
+            rows[sides[side]].tally += tally;
+            rows[sides[side]].against.push((sides[1 - side], tally));
         }
-        rank(lines, format, &[]).into_iter().map(|line| line.name).collect()
+        rank(rows, format, &[]).into_iter().map(|row| row.name).collect()
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! How surely the share of the points that one entrant took from another is known.
+//! The confidence interval for the share of the points that one entrant takes from another.
 
 use crate::schedule::Series;
 use crate::statistics;

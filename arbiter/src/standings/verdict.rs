@@ -9,9 +9,9 @@ use crate::statistics::{self, Decision, Rating, Sample, Sprt};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Hypothesis {
-    /// It is `elo0` or less, rather than `elo1`.
+    /// The lead is `elo0` or less, rather than `elo1`.
     H0,
-    /// It is `elo1` or more, rather than `elo0`.
+    /// The lead is `elo1` or more, rather than `elo0`.
     H1,
 }
 
@@ -21,15 +21,15 @@ pub enum Hypothesis {
 pub struct SequentialTest {
     /// The log-likelihood ratio.
     pub llr: f64,
-    /// What it has accepted, if anything.
+    /// The hypothesis that the test has accepted, if any.
     pub verdict: Option<Hypothesis>,
     /// The ratio at which it stops, above zero or below.
     pub bound: f64,
-    /// The lead under each hypothesis.
+    /// The lead in Elo under H0.
     pub elo0: f64,
-    /// See `elo0`.
+    /// The lead in Elo under H1.
     pub elo1: f64,
-    /// The model that those are in: `logistic`.
+    /// The Elo model of `elo0` and `elo1`: `logistic`.
     pub model: &'static str,
     /// How many pairs scored 0, ½, 1, 1½ and 2 points.
     pub pairs: [u64; 5],

@@ -28,7 +28,7 @@ fn in_elo(strength: f64) -> Option<f64> {
     Some(strength * ELO).filter(|elo| elo.is_finite())
 }
 
-/// The first's lead in Elo, with its 95% interval.
+/// The first entrant's lead in Elo, with its 95% interval.
 pub(crate) fn gap(sample: &Sample) -> Rating {
     let half = ratings(2, &[([0, 1], *sample)])[0];
     let [elo, low, high] = [half.elo, half.low, half.high].map(|it| it.map(|half| 2.0 * half));
@@ -52,7 +52,7 @@ pub(crate) fn ratings(entrants: usize, samples: &[([usize; 2], Sample)]) -> Vec<
     }
 
     // From here on a link joins two members, numbered by their places in the group.
-    let mut visits: Vec<Vec<(usize, [f64; 2])>> = vec![Vec::new(); entrants];
+    let mut outside: Vec<Vec<(usize, [f64; 2])>> = vec![Vec::new(); entrants];
     links.retain_mut(|link| {
         let [first, second] = link.scores;
         match link.ends.map(|end| members.binary_search(&end).ok()) {
@@ -60,15 +60,15 @@ pub(crate) fn ratings(entrants: usize, samples: &[([usize; 2], Sample)]) -> Vec<
                 link.ends = [a, b];
                 return true;
             }
-            [None, Some(host)] => visits[link.ends[0]].push((host, [first, second])),
-            [Some(host), None] => visits[link.ends[1]].push((host, [second, first])),
+            [None, Some(opponent)] => outside[link.ends[0]].push((opponent, [first, second])),
+            [Some(opponent), None] => outside[link.ends[1]].push((opponent, [second, first])),
             [None, None] => {}
         }
         false
     });
     let fit = Fit::new(members.len(), &links);
 
-    let mut ratings: Vec<Rating> = visits.iter().map(|visits| outsider(&fit, visits)).collect();
+    let mut ratings: Vec<Rating> = outside.iter().map(|games| outsider(&fit, games)).collect();
     let mut played = vec![Vec::new(); members.len()];
     for (index, link) in links.iter().enumerate() {
         link.ends.iter().for_each(|&end| played[end].push(index));
@@ -80,7 +80,7 @@ pub(crate) fn ratings(entrants: usize, samples: &[([usize; 2], Sample)]) -> Vec<
     ratings
 }
 
-/// Takes the interval's shape from the member's own games, and its scale from the whole fit.
+/// A group member's rating. Its own games give the interval's shape, and the whole fit its scale.
 fn member<'a>(fit: &Fit, place: usize, own: impl Iterator<Item = (&'a Link<'a>, f64)>) -> Rating {
     let strength = fit.strengths[place];
     let meetings: Vec<Meeting> = own
@@ -105,22 +105,22 @@ fn member<'a>(fit: &Fit, place: usize, own: impl Iterator<Item = (&'a Link<'a>, 
 }
 
 /// The bound of an entrant that won, or lost, every game against members: (member, scores).
-fn outsider(fit: &Fit, visits: &[(usize, [f64; 2])]) -> Rating {
-    if visits.is_empty() {
+fn outsider(fit: &Fit, outside: &[(usize, [f64; 2])]) -> Rating {
+    if outside.is_empty() {
         return Rating::default();
     }
-    let games: f64 = visits.iter().map(|(_, [own, other])| own + other).sum();
-    let mix = || visits.iter().map(|&(host, [own, other])| (host, (own + other) / games));
-    let centre: f64 = mix().map(|(host, share)| fit.strengths[host] * share).sum();
-    let meetings: Vec<Meeting> = (visits.iter())
-        .map(|&(host, scores)| Meeting {
+    let games: f64 = outside.iter().map(|(_, [own, other])| own + other).sum();
+    let mix = || outside.iter().map(|&(opponent, [own, other])| (opponent, (own + other) / games));
+    let centre: f64 = mix().map(|(opponent, share)| fit.strengths[opponent] * share).sum();
+    let meetings: Vec<Meeting> = (outside.iter())
+        .map(|&(opponent, scores)| Meeting {
             scores,
-            odds: odds(centre - fit.strengths[host]),
+            odds: odds(centre - fit.strengths[opponent]),
             dispersion: 1.0,
         })
         .collect();
-    let doubt = Z * fit.variance(mix()).sqrt();
-    Rating::bounds(centre, interval::margins(&meetings).map(|it| it.map(|margin| margin + doubt)))
+    let error = Z * fit.variance(mix()).sqrt();
+    Rating::bounds(centre, interval::margins(&meetings).map(|it| it.map(|margin| margin + error)))
 }
 
 /// When every meeting was a sweep and none forms a cycle, nobody has an estimate. An entrant that

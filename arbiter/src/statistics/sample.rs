@@ -25,7 +25,7 @@ impl Sample {
     }
 }
 
-/// A sample that has games, with its totals.
+/// An edge in the graph of results: two entrants, their points, and a sample that has games.
 #[derive(Clone, Copy)]
 pub(super) struct Link<'a> {
     pub(super) ends: [usize; 2],

@@ -75,7 +75,7 @@ impl Sprt {
 #[derive(Clone, Debug)]
 struct Hypothesis {
     mean: f64,
-    /// The last solution, from which the next is a step or two away.
+    /// The last tilt that was solved for, from which the next is a step or two away.
     tilt: f64,
 }
 

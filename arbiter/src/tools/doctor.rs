@@ -11,14 +11,14 @@ use crate::entrant::start_probe;
 use crate::error::Error;
 use crate::process::{Child, Host, QuotaExceeded, ReadError, backend};
 
-const PATIENCE: Duration = Duration::from_secs(10);
-const HOARD_MB: u64 = 96;
+const TIMEOUT: Duration = Duration::from_secs(10);
+const ALLOCATION_MB: u64 = 96;
 
 /// One protection, and whether it held when it was tried.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Protection {
-    /// A word for it that never changes.
+    /// The protection's identifier, which never changes.
     pub name: &'static str,
     /// What it promises, for a person.
     pub title: &'static str,
@@ -51,7 +51,7 @@ pub fn examine(host: &Host) -> Result<Vec<Protection>, Error> {
     );
     let all = [
         ("keeper", "no process outlives its game", doctor.daemon_is_ended()),
-        ("memory", "an engine is held to --memory", doctor.hoard_is_stopped()),
+        ("memory", "an engine is held to --memory", doctor.memory_is_limited()),
         ("fair_clock", "waiting for a core is not charged", waits),
         ("read", "sandbox: other files cannot be read", doctor.is_refused("read", &canary)),
         ("write", "sandbox: other files cannot be written", doctor.is_refused("write", &canary)),
@@ -80,10 +80,10 @@ pub fn examine(host: &Host) -> Result<Vec<Protection>, Error> {
 struct Doctor<'a>(&'a Host);
 
 impl Doctor<'_> {
-    /// A child that has tried the deed, and whether it was done.
-    fn attempt(&self, deed: &str, object: &str, limits: &Limits) -> Result<(Child, bool), Error> {
-        let mut child = start_probe(deed, object, limits, self.0)?;
-        match child.exchange(b"\n", Some(PATIENCE), |line| Some(line == b"done")) {
+    /// Starts a child that tries `action`, and says whether it succeeded.
+    fn attempt(&self, action: &str, object: &str, limits: &Limits) -> Result<(Child, bool), Error> {
+        let mut child = start_probe(action, object, limits, self.0)?;
+        match child.exchange(b"\n", Some(TIMEOUT), |line| Some(line == b"done")) {
             Ok((done, _)) => Ok((child, done)),
             Err(ReadError::Abort(error)) => Err(error),
             Err(_) if child.excess().is_some() => Ok((child, false)),
@@ -91,16 +91,16 @@ impl Doctor<'_> {
         }
     }
 
-    /// A child that has done the deed with nothing to stop it.
-    fn control(&self, deed: &str, object: &str) -> Result<Child, Error> {
-        let (child, done) = self.attempt(deed, object, &Limits::default())?;
+    /// Starts a child that does `action` with no protection on, which must succeed.
+    fn control(&self, action: &str, object: &str) -> Result<Child, Error> {
+        let (child, done) = self.attempt(action, object, &Limits::default())?;
         require(done, "there is no telling, since the attempt fails with no protection too")
             .map(|()| child)
     }
 
-    fn is_refused(&self, deed: &str, object: &str) -> Result<(), Error> {
-        self.control(deed, object)?;
-        require(!self.attempt(deed, object, &Limits::sandboxed())?.1, "the attempt succeeded")
+    fn is_refused(&self, action: &str, object: &str) -> Result<(), Error> {
+        self.control(action, object)?;
+        require(!self.attempt(action, object, &Limits::sandboxed())?.1, "the attempt succeeded")
     }
 
     fn daemon_is_ended(&self) -> Result<(), Error> {
@@ -112,10 +112,10 @@ impl Doctor<'_> {
         require(!family.into_iter().any(is_alive), "a detached process lived on")
     }
 
-    fn hoard_is_stopped(&self) -> Result<(), Error> {
-        let size = HOARD_MB.to_string();
+    fn memory_is_limited(&self) -> Result<(), Error> {
+        let size = ALLOCATION_MB.to_string();
         self.control("hoard", &size)?;
-        let limits = Limits { memory_mb: Some(HOARD_MB * 2 / 3), ..Limits::default() };
+        let limits = Limits { memory_mb: Some(ALLOCATION_MB * 2 / 3), ..Limits::default() };
         let excess = self.attempt("hoard", &size, &limits)?.0.excess();
         require(matches!(excess, Some(QuotaExceeded::Memory { .. })), "it kept more than its limit")
     }

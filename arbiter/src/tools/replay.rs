@@ -33,7 +33,7 @@ impl Record {
     }
 }
 
-/// One seat of one recorded game.
+/// The requests that one seat got in a recorded game, to be put to an engine again.
 pub struct Replay<'a> {
     record: &'a Record,
     rules: &'a Arc<dyn Rules>,
@@ -53,7 +53,7 @@ pub struct Replayed {
     pub answered: u32,
     /// The number of the first move at which it chose otherwise than the record.
     pub first_difference: Option<u32>,
-    /// What it did wrong.
+    /// The engine's fault, if it made one.
     pub fault: Option<Fault>,
 }
 

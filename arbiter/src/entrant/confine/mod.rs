@@ -1,4 +1,4 @@
-//! From an engine's limits to the terms on which a keeper runs it, or its build.
+//! Turning an engine's limits into the `Confinement` under which a keeper runs it, or its build.
 
 mod probe;
 mod runtime;
@@ -29,18 +29,18 @@ const BUILD_FILE_MB: u64 = 1024;
 /// What a virtual machine needs beside its heap.
 const OFF_HEAP_MB: u64 = 96;
 
-/// What of the file system is an engine's own.
+/// The files and folders that are an engine's own.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct EnginePaths {
     /// Its folder, or the files that its command names.
     pub(crate) paths: Vec<PathBuf>,
     /// Whether whoever runs the match named its interpreter, rather than the engine's own files.
-    pub(crate) vouched: bool,
+    pub(crate) trusted: bool,
     /// For a bridge, the program that it starts. The other fields are then about that too.
-    pub(crate) behind: Option<PathBuf>,
+    pub(crate) bridged: Option<PathBuf>,
 }
 
-/// The program to start for an engine, and its terms.
+/// The program to start for an engine, and its confinement.
 pub(crate) fn engine(
     program: &Program,
     own: &EnginePaths,
@@ -48,19 +48,19 @@ pub(crate) fn engine(
     host: &Host,
 ) -> (Program, Confinement) {
     let mut program = program.clone();
-    let mut terms = Confinement {
+    let mut confinement = Confinement {
         environment: environment(limits),
         cores: limits.cores.map(|count| host.cores(count as usize)).unwrap_or_default(),
         quota: Quota { memory_mb: limits.memory_mb, ..Quota::default() },
         sandbox: None,
     };
     if !limits.sandbox {
-        return (program, terms);
+        return (program, confinement);
     }
     let mut runtime = Runtime::system();
-    let launched = own.behind.clone().unwrap_or_else(|| program.path.clone());
+    let launched = own.bridged.clone().unwrap_or_else(|| program.path.clone());
     if let Some(interpreter) =
-        if own.vouched { Some(launched.clone()) } else { installed_interpreter(&launched) }
+        if own.trusted { Some(launched.clone()) } else { installed_interpreter(&launched) }
     {
         let needs = Runtime::of_interpreter(&interpreter);
         // A version manager's script gives way to the real program. A link of the engine's stays.
@@ -91,21 +91,22 @@ pub(crate) fn engine(
     }
     let processes = match limits.subprocesses {
         true => GRANTED_PROCESSES,
-        false => 1 + u64::from(own.behind.is_some()),
+        false => 1 + u64::from(own.bridged.is_some()),
     };
-    terms.quota = Quota { memory_mb: limits.memory_mb, processes: Some(processes), ..ENGINE_QUOTA };
-    terms.environment.extend(sandbox_environment(&runtime));
-    terms.sandbox = Some(Profile {
+    confinement.quota =
+        Quota { memory_mb: limits.memory_mb, processes: Some(processes), ..ENGINE_QUOTA };
+    confinement.environment.extend(sandbox_environment(&runtime));
+    confinement.sandbox = Some(Profile {
         readable,
         semaphores: limits.subprocesses,
         forks: processes > 1,
         max_file_mb: ENGINE_QUOTA.scratch_mb.unwrap_or_default(),
         ..Profile::default()
     });
-    (program, terms)
+    (program, confinement)
 }
 
-/// The terms for one step of a build, which `program` is changed to suit.
+/// The confinement for one step of a build, which `program` is changed to suit.
 pub(crate) fn build(
     program: &mut Program,
     sources: &[PathBuf],

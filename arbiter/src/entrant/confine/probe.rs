@@ -17,8 +17,8 @@ pub(crate) fn start_probe(
     let mut program = host.require_keepers()?.program().clone();
     program.args.extend([action.into(), object.into()]);
     let own = EnginePaths { paths: vec![program.path.clone()], ..EnginePaths::default() };
-    let (program, terms) = super::engine(&program, &own, limits, host);
-    Child::spawn(&program, &terms, host, Log::default())
+    let (program, confinement) = super::engine(&program, &own, limits, host);
+    Child::spawn(&program, &confinement, host, Log::default())
 }
 
 /// Refuses to go on unless a program can be started in the whole sandbox.

@@ -46,7 +46,7 @@ const ENGINE_FOLDERS: [&str; 4] =
 const ENGINES: [&str; 8] =
     ["arbiter", "stockfish", "fairy-stockfish", "lc0", "gnuchess", "crafty", "mohex", "wolve"];
 
-/// Part of what a sandbox leaves within reach.
+/// The files, programs and variables that a language or a tool needs in the sandbox.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Runtime {
     pub(super) readable: Vec<PathBuf>,
@@ -74,21 +74,23 @@ impl Runtime {
     pub(super) fn of_interpreter(path: &Path) -> Self {
         static KNOWN: LazyLock<Mutex<HashMap<PathBuf, Runtime>>> = LazyLock::new(Mutex::default);
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-        known.entry(path.into()).or_insert_with(|| Self::examine(path)).clone()
+        known.entry(path.into()).or_insert_with(|| Self::inspect(path)).clone()
     }
 
-    /// What is on the PATH may be a version manager's script, so the real program is asked for.
-    fn examine(path: &Path) -> Self {
+    /// Asks an interpreter for its real paths: the PATH may lead to a version manager's script.
+    fn inspect(path: &Path) -> Self {
         const PYTHON: &str = "import site, sys\n\
             for path in sys.executable, sys.prefix, sys.base_prefix, site.getuserbase(): print(path)";
-        let told = match Language::of_interpreter(path) {
-            Some(found) if *found == language::PYTHON => ask(path, &["-E", "-c", PYTHON]),
-            Some(found) if *found == language::JAVASCRIPT => ask(path, &["-p", "process.execPath"]),
+        let printed = match Language::of_interpreter(path) {
+            Some(found) if *found == language::PYTHON => query(path, &["-E", "-c", PYTHON]),
+            Some(found) if *found == language::JAVASCRIPT => {
+                query(path, &["-p", "process.execPath"])
+            }
             _ => Vec::new(),
         };
-        let program = told.first().cloned().unwrap_or_else(|| path.into());
+        let program = printed.first().cloned().unwrap_or_else(|| path.into());
         let mut runtime = Self { readable: vec![program.clone()], ..Self::default() };
-        for prefix in prefix(&program).iter().chain(told.iter().skip(1)) {
+        for prefix in prefix(&program).iter().chain(printed.iter().skip(1)) {
             // Only Java and Racket have a whole folder to themselves. A `bin` may hold anything.
             let is_private = ["release", "collects"].iter().any(|mark| prefix.join(mark).exists());
             let parts: &[&str] = if is_private {
@@ -98,7 +100,7 @@ impl Runtime {
             };
             runtime.readable.extend(parts.iter().map(|part| prefix.join(part)));
         }
-        if let Some(user_base) = told.get(3).and_then(|path| path.to_str()) {
+        if let Some(user_base) = printed.get(3).and_then(|path| path.to_str()) {
             runtime.environment.push(("PYTHONUSERBASE".into(), user_base.into()));
         }
         Self { programs: vec![program], ..runtime }
@@ -122,9 +124,9 @@ impl Runtime {
         static TOOLS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
             let real = |tool| match (tool, on_path(tool)?) {
                 ("rustc", path) => {
-                    Some(ask(&path, &["--print", "sysroot"]).first()?.join("bin/rustc"))
+                    Some(query(&path, &["--print", "sysroot"]).first()?.join("bin/rustc"))
                 }
-                ("go", path) => Some(ask(&path, &["env", "GOROOT"]).first()?.join("bin/go")),
+                ("go", path) => Some(query(&path, &["env", "GOROOT"]).first()?.join("bin/go")),
                 (_, path) => Runtime::of_interpreter(&path).programs.pop(),
             };
             BUILD_TOOLS.into_iter().filter_map(real).collect()
@@ -182,7 +184,7 @@ fn prefix(program: &Path) -> Option<PathBuf> {
 }
 
 /// The paths that one of the user's own tools prints. It runs where no stranger's file can steer it.
-fn ask(tool: &Path, arguments: &[&str]) -> Vec<PathBuf> {
+fn query(tool: &Path, arguments: &[&str]) -> Vec<PathBuf> {
     let output = Command::new(tool).args(arguments).current_dir("/").stdin(Stdio::null()).output();
     let stdout = output.ok().filter(|output| output.status.success()).map(|output| output.stdout);
     let lines = String::from_utf8(stdout.unwrap_or_default()).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::env::consts::{ARCH, OS};
 
-/// Enough of a file to tell by.
+/// How many of a file's first bytes identify its target.
 pub(super) const HEAD_BYTES: u64 = 20;
 
 /// What a binary was built for.
@@ -28,7 +28,7 @@ impl Target {
         Some(Self { system, processor })
     }
 
-    /// Whether it has the form that this system's programs have.
+    /// Whether the binary is in this operating system's format.
     pub(super) fn is_for_this_system(self) -> bool {
         match OS {
             "windows" | "macos" => self.system.eq_ignore_ascii_case(OS),
@@ -36,7 +36,7 @@ impl Target {
         }
     }
 
-    /// Its system or its processor, if that is not this machine's.
+    /// The target's system or processor, if that is not this machine's.
     pub(super) fn mismatch(self) -> Option<&'static str> {
         match self.is_for_this_system() {
             true => self.processor.filter(|&processor| processor != ARCH),
@@ -45,7 +45,7 @@ impl Target {
     }
 }
 
-/// For any other, only trying will tell.
+/// The processor that an ELF header names. For an unlisted one, only running the file will tell.
 fn elf_processor(code: Option<&[u8]>) -> Option<&'static str> {
     match code? {
         [0x3e, 0] => Some("x86_64"),

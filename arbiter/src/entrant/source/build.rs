@@ -28,7 +28,7 @@ const LAST_LINES: usize = 10;
 const SIGNS_OF_SANDBOX: [&str; 6] =
     ["ermission denied", "not permitted", "EACCES", "EAI_AGAIN", "resolve host", "dial tcp"];
 
-/// What the last build was of, and what it made.
+/// The record of the last build: its sources' hash, and the files that it made.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Stamp {
@@ -49,7 +49,7 @@ pub(super) struct Project<'a> {
     pub(super) host: &'a Host,
 }
 
-/// The sole right to build in one place, until this is dropped.
+/// A build's output folder. If it was opened for building, it is locked until this is dropped.
 pub(super) struct BuildDir {
     /// Where the stamp is.
     folder: PathBuf,
@@ -64,7 +64,7 @@ impl BuildDir {
         let folder = real_root.join(out);
         let open = || {
             if out.ancestors().any(|part| real_root.join(part).is_symlink()) {
-                return Err(planted_link());
+                return Err(symlink_error());
             }
             fs::create_dir_all(&folder)?;
             replace(&folder, ".gitignore", b"*\n")?;
@@ -82,7 +82,7 @@ impl BuildDir {
         Ok(Self { _lock: Some(lock), ..Self::inspect(&real_root, out) })
     }
 
-    /// What the last build left in `out`, only to be read.
+    /// Reads the last build's stamp in `out`, without locking or creating anything.
     pub(super) fn inspect(root: &Path, out: &Path) -> Self {
         let folder = root.join(out);
         let stamp = Some(folder.join(STAMP)).filter(|path| path.is_file());
@@ -91,7 +91,7 @@ impl BuildDir {
     }
 
     /// Whether a build made `file`. One that has been edited since is a source.
-    pub(super) fn made(&self, tree: &Tree, file: &Path) -> bool {
+    pub(super) fn created(&self, tree: &Tree, file: &Path) -> bool {
         self.stamp.products.get(file) == Some(&modified(&tree.root.join(file)))
     }
 
@@ -104,7 +104,7 @@ impl BuildDir {
     pub(super) fn build(&mut self, project: &Project<'_>, version: &str) -> Result<(), Error> {
         let Project { tree, files, recipe, host, .. } = project;
         let sources: HashSet<&PathBuf> =
-            tree.files.iter().filter(|f| !self.made(tree, f)).collect();
+            tree.files.iter().filter(|f| !self.created(tree, f)).collect();
         self.stamp.version = None;
         self.save()?;
         let deadline = Instant::now() + host.build_limit.unwrap_or_default();
@@ -134,14 +134,14 @@ impl BuildDir {
 /// there, which must not lead the arbiter to write anywhere else.
 fn replace(folder: &Path, name: &str, contents: &[u8]) -> io::Result<()> {
     if folder.ancestors().any(Path::is_symlink) {
-        return Err(planted_link());
+        return Err(symlink_error());
     }
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    draft.write_all(contents)?;
-    Ok(draft.persist(folder.join(name)).map(drop)?)
+    let mut temporary = tempfile::NamedTempFile::new_in(folder)?;
+    temporary.write_all(contents)?;
+    Ok(temporary.persist(folder.join(name)).map(drop)?)
 }
 
-fn planted_link() -> io::Error {
+fn symlink_error() -> io::Error {
     io::Error::other(format!("{OUTPUT} is a link"))
 }
 
@@ -161,9 +161,9 @@ fn run(words: &[String], project: &Project, out: &Path, deadline: Instant) -> Re
     let name = name.to_string_lossy();
     host.monitor.progress(&format!("Building in {}: {}", Inert(&name), Inert(&shown)));
     let sources: Vec<PathBuf> = files.iter().flatten().map(|file| dir.join(file)).collect();
-    let terms =
+    let confinement =
         confine::build(&mut program, &sources, if files.is_some() { out } else { dir }, limits);
-    let mut child = Child::spawn(&program, &terms, host, Log::default())?;
+    let mut child = Child::spawn(&program, &confinement, host, Log::default())?;
     child.close_input();
     let exit = child.await_exit(deadline)?;
     child.end();

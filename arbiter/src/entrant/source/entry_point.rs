@@ -26,7 +26,7 @@ pub(super) fn guess(tree: &Tree, monitor: &dyn Monitor) -> Result<Recipe, Error>
         language: Some(language),
     };
     // Beside other languages, a Makefile is as likely to run tests as to build.
-    let made = [&CPP, &C].into_iter().find(|language| tree.written_in(language).next().is_some());
+    let native = [&CPP, &C].into_iter().find(|language| tree.written_in(language).next().is_some());
     if tree.has("Cargo.toml") {
         let build = ["cargo", "build", "--release", "--target-dir", "target"];
         Ok(recipe(&build, Launch::Product("target/release".into()), &RUST))
@@ -36,7 +36,7 @@ pub(super) fn guess(tree: &Tree, monitor: &dyn Monitor) -> Result<Recipe, Error>
         let program = argument(&Path::new(OUTPUT).join("engine"));
         let build = ["go", "build", "-buildvcs=false", "-o", &program, &package];
         Ok(recipe(&build, Launch::Words(vec![program.clone()]), &GO))
-    } else if let Some(language) = made.filter(|_| MAKEFILES.iter().any(|name| tree.has(name))) {
+    } else if let Some(language) = native.filter(|_| MAKEFILES.iter().any(|name| tree.has(name))) {
         // The sources have changed, whatever the Makefile knows of its prerequisites.
         Ok(recipe(&["make", "-B"], Launch::Product(PathBuf::new()), language))
     } else if tree.has("package.json") {

@@ -38,8 +38,8 @@ pub trait Bundled {
 #[derive(Clone, Debug)]
 pub struct Bundle {
     source: Source,
-    /// The words of the command behind it. Only a bridge has any.
-    behind: Vec<String>,
+    /// The command that a bridge starts. It is empty for any other engine.
+    bridged: Vec<String>,
 }
 
 impl Bundle {
@@ -51,32 +51,32 @@ impl Bundle {
     /// An engine that starts `command`, and no other process. The command is found like any
     /// other, and appended to the bridge's arguments.
     pub fn bridge(source: Source, command: Vec<String>) -> Self {
-        Self { source, behind: command }
+        Self { source, bridged: command }
     }
 
-    /// The engine, with what `find` makes of the command behind it.
-    fn complete(
+    /// The engine's source. For a bridge, `find` resolves the command that it starts.
+    fn into_source(
         self,
         find: impl FnOnce(&[String]) -> Result<Source, Error>,
     ) -> Result<Source, Error> {
-        if self.behind.is_empty() {
+        if self.bridged.is_empty() {
             return Ok(self.source);
         }
-        let behind = find(&self.behind)?;
+        let bridged = find(&self.bridged)?;
         let mut program = self.source.program;
-        program.args.push(behind.program.path.clone().into());
-        program.args.extend_from_slice(&behind.program.args);
-        program.dir.clone_from(&behind.program.dir);
+        program.args.push(bridged.program.path.clone().into());
+        program.args.extend_from_slice(&bridged.program.args);
+        program.dir.clone_from(&bridged.program.dir);
         let own = EnginePaths {
-            paths: [self.source.own.paths, behind.own.paths].concat(),
-            behind: Some(behind.program.path),
-            ..behind.own
+            paths: [self.source.own.paths, bridged.own.paths].concat(),
+            bridged: Some(bridged.program.path),
+            ..bridged.own
         };
-        let version = format!("{} {}", behind.version, self.source.version);
+        let version = format!("{} {}", bridged.version, self.source.version);
         Ok(Source {
-            long_name: behind.long_name.clone(),
+            long_name: bridged.long_name.clone(),
             own,
-            ..Source::versioned(program, &behind.name, &version)
+            ..Source::versioned(program, &bridged.name, &version)
         })
     }
 }
@@ -92,15 +92,15 @@ impl Bundled for () {
 #[derive(Clone, Debug)]
 pub struct Source {
     pub(crate) program: Program,
-    /// A name for it, for want of a better one.
+    /// The engine's name, unless the user gives one.
     pub(crate) name: String,
     /// A longer name, for when the short one is taken.
     pub(crate) long_name: Option<String>,
     /// As in [`Entry::version`](crate::Entry::version).
     pub(crate) version: String,
     pub(crate) language: Option<&'static Language>,
-    /// The command that a folder came down to, which its user did not type.
-    pub(crate) derived: Option<String>,
+    /// The command that was worked out for a folder, which its user did not type.
+    pub(crate) inferred: Option<String>,
     pub(crate) own: EnginePaths,
 }
 
@@ -115,7 +115,7 @@ impl Source {
             long_name: None,
             version: version.into(),
             language: None,
-            derived: None,
+            inferred: None,
         }
     }
 
@@ -134,7 +134,7 @@ impl Source {
             let words = command_line::split(text)?;
             let Some(bundle) = bundled.find(&words) else { return Self::from_words(&words, &dir) };
             // The bridged command has been split already, perhaps at a space within a path.
-            bundle?.complete(|words| match dir.join(words.join(" ")).exists() {
+            bundle?.into_source(|words| match dir.join(words.join(" ")).exists() {
                 true => Self::find(&words.join(" "), &dir, &(), limits, host),
                 false => Self::from_words(words, &dir),
             })
@@ -152,9 +152,9 @@ impl Source {
         &self.program
     }
 
-    /// Starts watching its code for changes.
+    /// Starts watching the engine's code for changes.
     pub(crate) fn watch(&self) -> Watch {
-        Watch::new([&self.program.path].into_iter().chain(&self.own.behind), &self.own.paths)
+        Watch::new([&self.program.path].into_iter().chain(&self.own.bridged), &self.own.paths)
     }
 
     fn from_words(words: &[String], dir: &Path) -> Result<Self, Error> {
@@ -164,14 +164,14 @@ impl Source {
     fn from_command(command: Command, arguments: &[String], dir: &Path) -> Result<Self, Error> {
         let Command { program, language, own_file, main_file } = command;
         let arguments = arguments.iter().map(|word| (word.as_str(), dir.join(word)));
-        let vouched = own_file.is_none();
+        let trusted = own_file.is_none();
         let words = own_file.map(|file| ("", file)).into_iter().chain(arguments);
         let version = fingerprint::of_words(words.clone())?;
         let paths = words.map(|(_, path)| path).filter(|path| path.is_file()).collect();
-        let own = EnginePaths { paths, vouched, behind: None };
+        let own = EnginePaths { paths, trusted, bridged: None };
         let name = tree::stem(&main_file);
         let folder = main_file.parent().filter(|parent| *parent != dir).and_then(Path::file_name);
         let long_name = folder.map(|folder| format!("{}/{name}", folder.display()));
-        Ok(Self { program, name, long_name, version, language, derived: None, own })
+        Ok(Self { program, name, long_name, version, language, inferred: None, own })
     }
 }

@@ -63,7 +63,7 @@ pub(super) fn from_file(path: &Path, limits: &Limits, host: &Host) -> Result<Sou
         )),
         other => other,
     })?;
-    Ok(Source { name, long_name, derived: None, ..source })
+    Ok(Source { name, long_name, inferred: None, ..source })
 }
 
 impl Project<'_> {
@@ -80,7 +80,7 @@ impl Project<'_> {
         } else {
             BuildDir::inspect(&tree.root, out)
         };
-        let sources = all.filter(|file| !tree.is_generated(file) && !build_dir.made(tree, file));
+        let sources = all.filter(|file| !tree.is_generated(file) && !build_dir.created(tree, file));
         let version = fingerprint::of_tree(&tree.root, sources)?;
         if !may_build {
             return self.source(version, bundled);
@@ -106,20 +106,20 @@ impl Project<'_> {
             if self.limits.sandbox {
                 refuse!("in the sandbox, {ENGINE_TOML} can name only a command, not {}", words[0]);
             }
-            let mut source = found?.complete(|words| Source::from_words(words, root))?;
+            let mut source = found?.into_source(|words| Source::from_words(words, root))?;
             source.program.dir.clone_from(root);
             return Ok(Source { version: format!("{version} {}", source.version), ..source });
         }
         let command = command_line::resolve(&words, root)?;
         // A wrapper script is not what its author needs advice in.
         let language = command.language.filter(|&l| *l != language::SHELL).or(self.recipe.language);
-        let derived = Some(words.join(" "));
+        let inferred = Some(words.join(" "));
         let paths = match &self.files {
             Some(files) => files.iter().chain([&self.out]).map(|file| root.join(file)).collect(),
             None => vec![root.clone()],
         };
         let own = EnginePaths { paths, ..EnginePaths::default() };
-        Ok(Source { language, derived, own, ..Source::versioned(command.program, "", &version) })
+        Ok(Source { language, inferred, own, ..Source::versioned(command.program, "", &version) })
     }
 }
 

@@ -43,7 +43,7 @@ pub(super) fn possible_parts(tree: &Tree, entry: &Path) -> Vec<PathBuf> {
     tree.files.iter().filter(|file| *file != entry).filter(is_part).cloned().collect()
 }
 
-/// Those of the [`possible_parts`] that `entry` mentions by name, or that they do in turn.
+/// The [`possible_parts`] that `entry` mentions by name, directly or through one another.
 pub(super) fn mentioned_parts(tree: &Tree, entry: &Path) -> Vec<PathBuf> {
     let mut unmentioned = possible_parts(tree, entry);
     let mut parts = vec![entry.to_owned()];

@@ -11,7 +11,7 @@ const REPLACED: &str = ".replaced";
 /// One file that a student uploaded.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Upload {
-    /// A later upload has a higher one.
+    /// Canvas's id for the upload. A later upload has a higher one.
     pub(super) attachment: u64,
     pub(super) file: String,
 }

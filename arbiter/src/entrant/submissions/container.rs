@@ -1,4 +1,4 @@
-//! The files in a stranger's folder or zip, and copying some out without trusting any.
+//! Listing and extracting the files of an untrusted folder or zip.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
@@ -12,12 +12,12 @@ use crate::text::excerpt;
 const MAX_MB: u64 = 256;
 const MAX_FILES: usize = 20_000;
 const MAX_DEPTH: usize = 32;
-/// In a whole class's download.
+/// The most files and folders in a whole class's download.
 const MAX_ITEMS: usize = 2_000_000;
 
 /// What an operating system, an editor or a tool leaves behind.
 #[rustfmt::skip]
-const LITTER: [&str; 14] = [
+const JUNK: [&str; 14] = [
     "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".hg", ".idea", ".vscode",
     ".venv", "venv", "__pycache__", ".bin", ".arbiter-build", "arbiter-runs",
 ];
@@ -30,7 +30,7 @@ pub(super) enum Container {
 /// One file, or an empty folder.
 #[derive(Clone, Debug)]
 pub(super) struct Item {
-    /// The names on the way to it.
+    /// The components of its path.
     pub(super) path: Vec<String>,
     pub(super) contents: Contents,
 }
@@ -39,14 +39,14 @@ pub(super) struct Item {
 pub(super) enum Contents {
     Folder,
     File(PathBuf),
-    Member(usize),
-    /// It cannot be accepted, for this reason.
+    ZipEntry(usize),
+    /// The item cannot be accepted, for this reason.
     Refused(&'static str),
 }
 
-/// What one submission has taken so far, nested archives included.
+/// How much has been extracted for one submission, nested archives included.
 #[derive(Default)]
-pub(super) struct Allowance {
+pub(super) struct Extracted {
     bytes: u64,
     files: usize,
 }
@@ -65,19 +65,19 @@ impl Container {
         }
     }
 
-    /// Everything in it but litter, in order.
+    /// Every file and folder that is not junk, sorted by path.
     pub(super) fn items(&mut self) -> Result<Vec<Item>, Error> {
         let mut items = Vec::new();
         match self {
             Self::Folder(root) => list(root, &mut Vec::new(), &mut items),
             Self::Zip(archive) => {
-                items.extend((0..archive.len().min(MAX_ITEMS + 1)).map(|i| member(archive, i)))
+                items.extend((0..archive.len().min(MAX_ITEMS + 1)).map(|i| zip_entry(archive, i)))
             }
         }
         if items.len() > MAX_ITEMS {
             refuse!("it holds over {MAX_ITEMS} files");
         }
-        items.retain(|item| !item.path.iter().any(|name| is_litter(name)));
+        items.retain(|item| !item.path.iter().any(|name| is_junk(name)));
         items.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(items)
     }
@@ -87,7 +87,7 @@ impl Container {
         &mut self,
         items: &[Item],
         to: &Path,
-        used: &mut Allowance,
+        used: &mut Extracted,
     ) -> Result<(), Error> {
         used.files += items.len();
         if used.files > MAX_FILES {
@@ -106,7 +106,7 @@ impl Container {
                 }
                 _ if path.len() > MAX_DEPTH => refuse!("{shown} is over {MAX_DEPTH} folders deep"),
                 (Contents::File(path), _) => Box::new(File::open(path).map_err(unreadable)?),
-                (Contents::Member(index), Self::Zip(archive)) => {
+                (Contents::ZipEntry(index), Self::Zip(archive)) => {
                     Box::new(archive.by_index(*index).map_err(|error| unreadable(error.into()))?)
                 }
                 _ => continue,
@@ -132,8 +132,8 @@ impl Container {
     }
 }
 
-fn is_litter(name: &str) -> bool {
-    LITTER.contains(&name) || name.starts_with("._")
+fn is_junk(name: &str) -> bool {
+    JUNK.contains(&name) || name.starts_with("._")
 }
 
 const IS_LINK: &str = "is a link. Hand in the file itself.";
@@ -147,7 +147,7 @@ fn list(folder: &Path, path: &mut Vec<String>, items: &mut Vec<Item>) {
     for entry in entries.flatten() {
         path.push(entry.file_name().to_string_lossy().into());
         let is_cache = || {
-            path.last().is_some_and(|name| is_litter(name))
+            path.last().is_some_and(|name| is_junk(name))
                 || entry.path().join("CACHEDIR.TAG").exists()
         };
         let contents = match entry.file_type() {
@@ -165,7 +165,7 @@ fn list(folder: &Path, path: &mut Vec<String>, items: &mut Vec<Item>) {
     }
 }
 
-fn member(archive: &mut ZipArchive<File>, index: usize) -> Item {
+fn zip_entry(archive: &mut ZipArchive<File>, index: usize) -> Item {
     let mut name = archive.name_for_index(index).unwrap_or_default().replace('\\', "/");
     let contents = match archive.by_index_raw(index) {
         Ok(file) => {
@@ -180,7 +180,7 @@ fn member(archive: &mut ZipArchive<File>, index: usize) -> Item {
                 }
                 () if file.is_symlink() => Contents::Refused(IS_LINK),
                 () if name.ends_with('/') => Contents::Folder,
-                () => Contents::Member(index),
+                () => Contents::ZipEntry(index),
             }
         }
         Err(_) => Contents::Refused("is corrupt"),

@@ -1,4 +1,4 @@
-//! Sorting a download's files by who handed them in.
+//! Grouping the files of a class's download by the student who handed them in.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -9,27 +9,27 @@ use crate::text::excerpt;
 
 const MAX_NAME_BYTES: usize = 100;
 
-/// What one student handed in, with paths from its own top.
+/// One student's files, with paths relative to their submission.
 pub(super) struct Handin {
-    /// What tells it from every other, whenever the class is downloaded.
+    /// Identifies the student, and is the same in every download of the class.
     pub(super) key: String,
     pub(super) name: String,
     pub(super) items: Vec<Item>,
 }
 
-/// What the name of one child of a download says.
+/// What the name of a top-level file or folder in a download says.
 #[derive(Debug, PartialEq, Eq)]
-struct Label {
+struct ParsedName {
     key: String,
     name: String,
-    /// What the student called it, if the course system has kept that.
+    /// The student's own name for the file, if the course system has kept it.
     file: Option<String>,
-    /// In place of that, for a file from Canvas, which may have renamed it.
+    /// Replaces `file` for a file from Canvas, which may have renamed it.
     upload: Option<Upload>,
 }
 
-/// The handins among `items`, by name.
-pub(super) fn sort(mut items: Vec<Item>) -> Vec<Handin> {
+/// Groups `items` by student, in order of name.
+pub(super) fn group(mut items: Vec<Item>) -> Vec<Handin> {
     items.retain(|item| {
         item.path.first().is_some_and(|child| child == ".." || !child.starts_with('.'))
     });
@@ -37,16 +37,16 @@ pub(super) fn sort(mut items: Vec<Item>) -> Vec<Handin> {
         items.iter_mut().for_each(|item| drop(item.path.remove(0)));
         items.retain(|item| !item.path.is_empty());
     }
-    let label = |item: Item| (Label::of(&item.path[0], is_in_folder(&item)), item);
-    let labelled: Vec<_> = items.into_iter().map(label).collect();
+    let parse = |item: Item| (ParsedName::of(&item.path[0], is_in_folder(&item)), item);
+    let parsed: Vec<_> = items.into_iter().map(parse).collect();
     let mut uploads = BTreeMap::<String, BTreeSet<Upload>>::new();
-    for (Label { key, upload, .. }, _) in &labelled {
+    for (ParsedName { key, upload, .. }, _) in &parsed {
         uploads.entry(key.clone()).or_default().extend(upload.clone());
     }
     let paths: BTreeMap<_, _> =
         uploads.iter().map(|(key, own)| (key, canvas::paths(own))).collect();
     let mut handins = BTreeMap::new();
-    for (Label { key, name, file, upload }, mut item) in labelled {
+    for (ParsedName { key, name, file, upload }, mut item) in parsed {
         let top = upload.map_or(Vec::from_iter(file), |upload| paths[&key][&upload].clone());
         item.path.splice(..1, top);
         let name = excerpt(name.trim(), MAX_NAME_BYTES);
@@ -74,17 +74,17 @@ fn is_wrapped(items: &[Item]) -> bool {
         let child = &item.path[1];
         item.path.len() > 2 && child != "src"
             || child.ends_with(".zip")
-            || Label::of_course_system(child).is_some()
+            || ParsedName::of_course_system(child).is_some()
     };
     let is_named_for_a_class =
         ["handin", "submission", "class"].iter().any(|word| top.to_lowercase().contains(word));
     items.iter().all(|item| item.path[0] == *top && is_in_folder(item))
-        && Label::of_course_system(top).is_none()
+        && ParsedName::of_course_system(top).is_none()
         && inside().all(|item| item.path[1] != "engine.toml")
         && (is_named_for_a_class || inside().any(is_handin))
 }
 
-impl Label {
+impl ParsedName {
     fn of(child: &str, is_folder: bool) -> Self {
         Self::of_course_system(child).unwrap_or_else(|| {
             let stem =
@@ -138,15 +138,15 @@ fn is_file_name(text: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn sorted(paths: &[&str]) -> Vec<String> {
+    fn grouped(paths: &[&str]) -> Vec<String> {
         let item = |path: &&str| Item {
             path: path.split('/').map(Into::into).collect(),
-            contents: Contents::Member(0),
+            contents: Contents::ZipEntry(0),
         };
         let files = |handin: &Handin| {
             handin.items.iter().map(|item| item.path.join("/")).collect::<Vec<_>>()
         };
-        sort(paths.iter().map(item).collect())
+        group(paths.iter().map(item).collect())
             .iter()
             .map(|h| format!("{}: {}", h.name, files(h).join(" ")))
             .collect()
@@ -159,26 +159,26 @@ mod tests {
             "doejo_17_900_my_json.java",
             "doejo_18_901_Makefile-2",
         ];
-        assert_eq!(sorted(&paths), ["doejo: Bot.java my_json.java", "doejo: Makefile"]);
+        assert_eq!(grouped(&paths), ["doejo: Bot.java my_json.java", "doejo: Makefile"]);
     }
 
     #[test]
     fn canvas_files_that_a_student_numbered_keep_their_numbers() {
         let parts = ["a_1_10_main.py", "a_1_11_part-1.py", "a_1_12_part-2.py"];
-        assert_eq!(sorted(&parts), ["a: main.py part-1.py part-2.py"]);
+        assert_eq!(grouped(&parts), ["a: main.py part-1.py part-2.py"]);
         let plain_comes_later = ["a_1_10_map-1.txt", "a_1_11_map.txt"];
-        assert_eq!(sorted(&plain_comes_later), ["a: map-1.txt map.txt"]);
+        assert_eq!(grouped(&plain_comes_later), ["a: map-1.txt map.txt"]);
     }
 
     #[test]
     fn the_latest_canvas_file_of_a_name_counts_and_the_rest_are_kept_aside() {
         let paths = ["a_1_100_bot-2.py", "a_1_98_bot.py", "a_1_99_bot-1.py"];
-        assert_eq!(sorted(&paths), ["a: bot.py .replaced/98_bot.py .replaced/99_bot-1.py"]);
+        assert_eq!(grouped(&paths), ["a: bot.py .replaced/98_bot.py .replaced/99_bot-1.py"]);
     }
 
     #[test]
     fn a_date_in_two_names_does_not_make_them_one_student() {
-        assert_eq!(sorted(&["a_2026_10_bot.py", "b_2026_10_bot.py"]), ["a: bot.py", "b: bot.py"]);
+        assert_eq!(grouped(&["a_2026_10_bot.py", "b_2026_10_bot.py"]), ["a: bot.py", "b: bot.py"]);
     }
 
     #[test]
@@ -188,22 +188,22 @@ mod tests {
             "Bo_B_2_assignsubmission_file_/a/bot.py",
             "Cy_3_assignsubmission_file_my_bot.py",
         ];
-        assert_eq!(sorted(&paths), ["Ann Ö: bot.py", "Bo_B: a/bot.py", "Cy: my_bot.py"]);
+        assert_eq!(grouped(&paths), ["Ann Ö: bot.py", "Bo_B: a/bot.py", "Cy: my_bot.py"]);
     }
 
     #[test]
     fn a_wrapper_is_told_from_a_class_of_one() {
         assert_eq!(
-            sorted(&["hw3/a/bot.py", "hw3/b.zip", "hw3/c.py"]),
+            grouped(&["hw3/a/bot.py", "hw3/b.zip", "hw3/c.py"]),
             ["a: bot.py", "b: b.zip", "c: c.py"]
         );
-        assert_eq!(sorted(&["a/bot.py", "a/src/board.py"]), ["a: bot.py src/board.py"]);
+        assert_eq!(grouped(&["a/bot.py", "a/src/board.py"]), ["a: bot.py src/board.py"]);
     }
 
     #[test]
     fn a_course_systems_name_cannot_lead_out_of_the_folder() {
         assert_eq!(
-            sorted(&["a_1_2_../x", "b_3_assignsubmission_file_../x"]),
+            grouped(&["a_1_2_../x", "b_3_assignsubmission_file_../x"]),
             ["a_1_2_..: x", "b: x"]
         );
     }

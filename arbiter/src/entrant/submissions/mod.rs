@@ -1,6 +1,6 @@
 //! From what a class handed in to a tidy copy of each submission. The originals are only read.
 //!
-//! A folder or a zip is listed ([`container`]), its files are sorted by who handed them in
+//! A folder or a zip is listed ([`container`]), its files are grouped by who handed them in
 //! ([`handin`]), and each one's are copied out and put in order ([`tidy`]).
 
 mod canvas;
@@ -14,7 +14,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use self::container::{Allowance, Container, Item};
+use self::container::{Container, Extracted, Item};
 use self::handin::Handin;
 use super::Entrant;
 use super::source::{self, Bundle, Bundled};
@@ -30,13 +30,13 @@ const NAMES: &str = "names.json";
 
 pub(crate) struct Submission {
     pub(crate) name: String,
-    /// Its copy, or why there is none.
-    pub(crate) copy: Result<Copy, String>,
+    /// The run's copy of the submission, or why there is none.
+    pub(crate) copy: Result<RunCopy, String>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Copy {
-    /// From the run's folder. The version is part of it, so a copy is never changed or replaced.
+pub(crate) struct RunCopy {
+    /// Relative to the run's folder. It includes the version, so a copy is never overwritten.
     pub(crate) path: String,
     /// The hash of its sources as they were handed in.
     pub(crate) version: String,
@@ -44,11 +44,11 @@ pub(crate) struct Copy {
 
 /// How many submissions the folder or zip at `path` holds.
 pub(crate) fn count(path: &Path) -> Result<usize, Error> {
-    Ok(handin::sort(Container::open(path)?.items()?).len())
+    Ok(handin::group(Container::open(path)?.items()?).len())
 }
 
 /// Refuses a run's folder, which may not exist yet, that would be among the originals at `path`.
-pub(crate) fn require_apart(path: &Path, run: &Path) -> Result<(), Error> {
+pub(crate) fn require_outside(path: &Path, run: &Path) -> Result<(), Error> {
     let run = std::path::absolute(run).unwrap_or_default();
     let nearest = run.ancestors().find_map(|folder| folder.canonicalize().ok());
     if nearest.zip(path.canonicalize().ok()).is_some_and(|(run, path)| run.starts_with(path)) {
@@ -59,7 +59,7 @@ pub(crate) fn require_apart(path: &Path, run: &Path) -> Result<(), Error> {
 
 /// Copies each submission in the folder or zip at `path` into the run's folder, unless it is there
 /// already. None gets one of the `reserved` names.
-pub(crate) fn take_in(
+pub(crate) fn import(
     path: &Path,
     run: &Path,
     reserved: &[String],
@@ -69,11 +69,11 @@ pub(crate) fn take_in(
     let failed = |error| Error::host(format!("write in {}", copies.display()), &error);
     fs::create_dir_all(&copies).map_err(failed)?;
     let mut container = Container::open(path)?;
-    let handins = handin::sort(container.items()?);
+    let handins = handin::group(container.items()?);
 
     let known =
         fs::read(copies.join(NAMES)).ok().and_then(|json| serde_json::from_slice(&json).ok());
-    let names = name(&handins, known.unwrap_or_default(), reserved);
+    let names = assign_names(&handins, known.unwrap_or_default(), reserved);
     fs::write(copies.join(NAMES), serde_json::json!(names).to_string()).map_err(failed)?;
 
     let take = |handin: Handin| {
@@ -90,7 +90,7 @@ pub(crate) fn take_in(
 }
 
 /// A name for each handin's key: the one that it is `known` by, or else one that nobody has.
-fn name(
+fn assign_names(
     handins: &[Handin],
     mut known: BTreeMap<String, String>,
     reserved: &[String],
@@ -105,14 +105,19 @@ fn name(
     known
 }
 
-fn copy(container: &mut Container, items: &[Item], name: &str, run: &Path) -> Result<Copy, Error> {
+fn copy(
+    container: &mut Container,
+    items: &[Item],
+    name: &str,
+    run: &Path,
+) -> Result<RunCopy, Error> {
     let failed = |error| Error::host(format!("copy the submission of {name}"), &error);
-    let draft =
+    let staging =
         tempfile::Builder::new().prefix(".draft-").tempdir_in(run.join(COPIES)).map_err(failed)?;
-    let (files, mut allowance) = (draft.path().join("files"), Allowance::default());
+    let (files, mut extracted) = (staging.path().join("files"), Extracted::default());
     fs::create_dir(&files).map_err(failed)?;
-    container.extract(items, &files, &mut allowance)?;
-    let root = tidy::tidy(&files, &mut allowance)?;
+    container.extract(items, &files, &mut extracted)?;
+    let root = tidy::tidy(&files, &mut extracted)?;
     let version = source::version_of_folder(&root)?;
     let parent = format!("{COPIES}/{}-{}", file_name(name), &version[version.len() - 12..]);
     // The folder keeps its name, which may be what tells the program from the files beside it.
@@ -122,11 +127,11 @@ fn copy(container: &mut Container, items: &[Item], name: &str, run: &Path) -> Re
         fs::create_dir_all(run.join(parent)).map_err(failed)?;
         fs::rename(root, run.join(&path)).map_err(failed)?;
     }
-    Ok(Copy { path, version })
+    Ok(RunCopy { path, version })
 }
 
-impl Copy {
-    /// The entrant that it is, built if need be.
+impl RunCopy {
+    /// The entrant in this copy, built if need be.
     pub(crate) fn entrant(
         &self,
         run: &Path,
@@ -163,7 +168,7 @@ impl Bundled for OnlyCommands {
 pub struct Unpacked {
     folder: TempDir,
     name: String,
-    copy: Copy,
+    copy: RunCopy,
 }
 
 impl Unpacked {
@@ -179,7 +184,7 @@ impl Unpacked {
         Ok(Self { folder, name, copy })
     }
 
-    /// The engine in it, built under `limits`.
+    /// The engine in the zip, built under `limits`.
     pub fn entrant(&self, limits: Limits, host: &Host) -> Result<Entrant, Error> {
         let mut entrant = self.copy.entrant(self.folder.path(), limits, host)?;
         entrant.rename(&self.name).map(|()| entrant)

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::container::{Allowance, Container};
+use super::container::{Container, Extracted};
 use crate::entrant::language::{self, Language};
 use crate::entrant::source::{Tree, has_extension, public_java_class};
 use crate::error::{Error, refuse};
@@ -15,7 +15,7 @@ const PROJECT_FILES: [&str; 5] =
     ["engine.toml", "Cargo.toml", "go.mod", "package.json", "Makefile"];
 
 /// Tidies the copy in `folder`, and returns the folder in it that is the engine's own.
-pub(super) fn tidy(folder: &Path, allowance: &mut Allowance) -> Result<PathBuf, Error> {
+pub(super) fn tidy(folder: &Path, extracted: &mut Extracted) -> Result<PathBuf, Error> {
     let mut tree = Tree::read(folder)?;
     for _ in 0..MAX_NESTED_ZIPS {
         // Beside a program, a zip is its data.
@@ -25,7 +25,7 @@ pub(super) fn tidy(folder: &Path, allowance: &mut Allowance) -> Result<PathBuf, 
             let mut container = Container::open(&zip)?;
             fs::remove_file(&zip).map_err(|error| Error::host("unpack a submission", &error))?;
             let items = container.items()?;
-            container.extract(&items, zip.parent().unwrap_or(folder), allowance)?;
+            container.extract(&items, zip.parent().unwrap_or(folder), extracted)?;
         }
         tree = Tree::read(folder)?;
     }
@@ -39,8 +39,8 @@ pub(super) fn tidy(folder: &Path, allowance: &mut Allowance) -> Result<PathBuf, 
             archive.display()
         );
     }
-    let mended = tree.files.iter().try_for_each(|file| mend(&tree, file));
-    mended.map_err(|error| Error::host("tidy a submission", &error))?;
+    let repaired = tree.files.iter().try_for_each(|file| repair(&tree, file));
+    repaired.map_err(|error| Error::host("tidy a submission", &error))?;
     Ok(folder.join(top(&tree)))
 }
 
@@ -67,7 +67,7 @@ fn top(tree: &Tree) -> PathBuf {
     common(&program).filter(is_project).or_else(|| common(&all)).unwrap_or_default()
 }
 
-fn mend(tree: &Tree, file: &Path) -> std::io::Result<()> {
+fn repair(tree: &Tree, file: &Path) -> std::io::Result<()> {
     let (path, text) = (tree.root.join(file), tree.text(file));
     let language = Language::of_file(file);
     let is_script = text.starts_with("#!") || language == Some(&language::SHELL);

@@ -1,4 +1,4 @@
-//! Which changes to a run's terms its games rule out, in words.
+//! Finding and describing the changes of settings under which a run cannot be continued.
 
 use std::time::Duration;
 

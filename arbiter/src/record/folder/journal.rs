@@ -74,7 +74,6 @@ pub(super) fn all_in(folder: &Path) -> Vec<PathBuf> {
     [JOURNAL.into()].iter().chain(&shards).map(|name| folder.join(name)).collect()
 }
 
-/// The record that begins at `offset`.
 pub(super) fn record_at(path: &Path, offset: u64) -> Result<Record, Error> {
     let mut line = Vec::new();
     let read = File::open(path).and_then(|mut file| {
@@ -124,18 +123,18 @@ impl Journal {
     }
 
     /// Ends a last line that lacks only its newline, and drops one that was cut shorter.
-    pub(super) fn mend(&mut self) -> Result<(), Error> {
+    pub(super) fn repair(&mut self) -> Result<(), Error> {
         let torn = JournalLine::each(&self.path, |line| match line.unfinished {
             true => ControlFlow::Break((line.offset, line.record().is_ok())),
             false => ControlFlow::Continue(()),
         })?;
-        let (length, mended) = match torn {
+        let (length, repaired) = match torn {
             None => return Ok(()),
             Some((_, true)) => (self.length + 1, self.file.write_all(b"\n")),
             Some((offset, false)) => (offset, self.cut(offset)),
         };
         self.length = length;
-        mended.map_err(|error| self.write_error(&error))
+        repaired.map_err(|error| self.write_error(&error))
     }
 
     fn cut(&mut self, length: u64) -> io::Result<()> {

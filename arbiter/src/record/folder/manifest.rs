@@ -11,7 +11,7 @@ use crate::error::{Error, refuse};
 use crate::record::versioned::{self, FORMAT, damaged};
 use crate::schedule::ScheduleState;
 
-/// What a run is.
+/// The contents of `run.json`: a run's seed, settings and entrants.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Manifest {
@@ -53,7 +53,7 @@ impl Manifest {
         }
     }
 
-    /// A reckoning that has counted no game yet.
+    /// The run's schedule, with no game counted yet.
     pub(crate) fn schedule_state(&self) -> ScheduleState {
         ScheduleState::new(&self.settings, &self.entrants, self.seed)
     }

@@ -1,4 +1,5 @@
-//! A run's folder, which is the truth that standings, resuming and verifying are derived from.
+//! A run's folder: reading and writing its manifest, journals and logs. Standings, continuing and
+//! verifying all derive from it.
 
 mod conflicts;
 mod journal;
@@ -105,7 +106,7 @@ impl Folder {
         let count = || {
             let results = results::read(&self.journals, self.manifest.settings.seats())?;
             let mut state = self.manifest.schedule_state();
-            state.conclude(&results);
+            state.advance_to_end(&results);
             Ok((results, state))
         };
         self.counted.get_or_init(count).as_ref().map_err(Error::clone)
@@ -130,7 +131,7 @@ impl Folder {
         self.log(record, seat, "transcript", MAX_TRANSCRIPT_BYTES)
     }
 
-    /// The requests that it was sent, if they were kept.
+    /// The requests that the engine in the seat called `seat` was sent, if they were kept.
     pub(crate) fn input(&self, record: &Record, seat: &str) -> Option<String> {
         self.log(record, seat, "input.jsonl", MAX_INPUT_BYTES)
     }

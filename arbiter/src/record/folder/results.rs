@@ -15,9 +15,9 @@ use crate::game::reason;
 use crate::record::versioned::FORMAT;
 use crate::schedule::{GameResult, GameResults};
 
-/// The fields of a record that make its score. Reading only these is three times as quick.
+/// The fields of a record that make its `GameResult`. Reading only these is three times as quick.
 #[derive(Deserialize)]
-struct Summary<'a> {
+struct ResultFields<'a> {
     format: u32,
     id: &'a str,
     #[serde(borrow)]
@@ -26,19 +26,19 @@ struct Summary<'a> {
     winner: Option<String>,
     reason: String,
     #[serde(default)]
-    faults: Vec<Culprit>,
+    faults: Vec<FaultSeat>,
 }
 
 #[derive(Deserialize)]
-struct Culprit {
+struct FaultSeat {
     seat: String,
 }
 
 impl GameResult {
-    /// The id and the score of the record on `line`, if that is one of a known format.
+    /// The id and the result of the record on `line`, if that is one of a known format.
     /// The order of the `seats` comes from the game, since not every tool keeps that of JSON's keys.
     pub(crate) fn of_line(line: &[u8], seats: [&str; 2]) -> Option<(Key, Self)> {
-        let game: Summary<'_> = serde_json::from_slice(line).ok()?;
+        let game: ResultFields<'_> = serde_json::from_slice(line).ok()?;
         let seat = |name: &str| Seat::named(name, seats);
         let mut moves_hash = DefaultHasher::new();
         (game.start.get(), game.moves.get()).hash(&mut moves_hash);
@@ -57,7 +57,7 @@ impl GameResult {
     }
 }
 
-/// The score of every game in `journals`. Of a game that was played twice, the first line counts.
+/// The result of every game in `journals`. Of a game that was played twice, the first line counts.
 pub(super) fn read(journals: &[PathBuf], seats: [&str; 2]) -> Result<GameResults, Error> {
     let mut results = GameResults::new();
     for (journal, path) in (0..).zip(journals) {

@@ -25,7 +25,7 @@ pub struct GameSummary {
     pub entrants: [usize; 2],
     /// The winning seat.
     pub winner: Option<Seat>,
-    /// Why it ended.
+    /// Why the game ended.
     pub reason: Arc<str>,
     /// The number of moves.
     pub plies: usize,
@@ -33,17 +33,17 @@ pub struct GameSummary {
     pub faults: [Option<FaultKind>; 2],
 }
 
-/// The fields of a record that its score leaves out.
+/// The fields of a record that a summary needs and a `GameResult` lacks.
 #[derive(Deserialize)]
-struct Particulars {
+struct SummaryFields {
     moves: Vec<IgnoredAny>,
     reason: String,
     #[serde(default)]
-    faults: Vec<Forfeit>,
+    faults: Vec<FaultFields>,
 }
 
 #[derive(Deserialize)]
-struct Forfeit {
+struct FaultFields {
     seat: String,
     reason: FaultKind,
 }
@@ -84,7 +84,7 @@ impl Folder {
                 let Some(&place) = places.get(&(journal, line.offset)) else {
                     return ControlFlow::Continue(());
                 };
-                let found: Particulars = match serde_json::from_slice(line.bytes) {
+                let found: SummaryFields = match serde_json::from_slice(line.bytes) {
                     Ok(found) => found,
                     Err(error) => return ControlFlow::Break((line.number, error)),
                 };
@@ -92,7 +92,7 @@ impl Folder {
                 game.plies = found.moves.len();
                 game.reason =
                     Arc::clone(reasons.entry(found.reason).or_insert_with_key(|r| r[..].into()));
-                for Forfeit { seat, reason } in found.faults {
+                for FaultFields { seat, reason } in found.faults {
                     if let Some(seat) = Seat::named(&seat, self.manifest.settings.seats()) {
                         game.faults[seat] = Some(reason);
                     }

@@ -1,4 +1,4 @@
-//! Creating a run's folder or taking one up again, and adding games to it.
+//! Creating or reopening a run's folder, and adding games to it.
 
 use std::collections::HashMap;
 use std::fs;
@@ -34,7 +34,7 @@ pub(crate) struct Writer {
     pub(crate) path: PathBuf,
     journal: Journal,
     /// Whether the folder was made for this run, and should go again if it stays empty.
-    named_here: bool,
+    remove_if_empty: bool,
     /// For a shard, what sets the names of its files apart from those of every other attempt.
     attempt: String,
 }
@@ -44,31 +44,31 @@ impl Writer {
     pub(crate) fn open(destination: &Destination, game: &str) -> Result<Self, Error> {
         let (Destination::Folder(path) | Destination::Under(path)) = destination;
         fs::create_dir_all(path).map_err(|error| folder_error(path, &error))?;
-        let named_here = matches!(destination, Destination::Under(_));
-        let path = if named_here { new_folder(path, game)? } else { path.clone() };
+        let remove_if_empty = matches!(destination, Destination::Under(_));
+        let path = if remove_if_empty { new_folder(path, game)? } else { path.clone() };
         Ok(Self {
             journal: Journal::open(&path.join(JOURNAL))?,
             path,
-            named_here,
+            remove_if_empty,
             attempt: String::new(),
         })
     }
 
-    /// Begins a journal of its own in the folder. The time comes first in its name, so that of
+    /// Begins a shard's own journal in the folder. The time comes first in its name, so that of
     /// two copies of a game, the earlier attempt's counts.
     pub(crate) fn for_shard(path: &Path, shard: Shard) -> Result<Self, Error> {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
         let attempt = format!("-{now:015}-{}of{}-{:x}", shard.number(), shard.of(), random_seed());
         let journal = Journal::open(&path.join(format!("games{attempt}.jsonl")))?;
-        Ok(Self { path: path.into(), journal, named_here: false, attempt })
+        Ok(Self { path: path.into(), journal, remove_if_empty: false, attempt })
     }
 
-    /// Has the folder stay, even with no game in it.
-    pub(crate) fn retain(&mut self) {
-        self.named_here = false;
+    /// Keeps the folder, even with no game in it.
+    pub(crate) fn keep_folder(&mut self) {
+        self.remove_if_empty = false;
     }
 
-    /// What the run would be under these terms, if the games in the folder allow them.
+    /// The manifest for these settings and entrants, if the games in the folder allow them.
     pub(crate) fn propose(
         &self,
         seed: Option<u64>,
@@ -81,7 +81,7 @@ impl Writer {
         let new = Manifest::new(seed, settings, entrants);
         let path = self.path.display();
         let conflicts = |old: Manifest| match old.conflicts(&new, rules) {
-            none if none.is_empty() => self.conflicts_of_returners(&old, &new),
+            none if none.is_empty() => self.returning_conflicts(&old, &new),
             some => Ok(some),
         };
         match old.map(conflicts).transpose()? {
@@ -97,7 +97,7 @@ impl Writer {
     }
 
     /// The changes to the limits of entrants that left the run and are back, whose games will count.
-    fn conflicts_of_returners(&self, old: &Manifest, new: &Manifest) -> Result<Vec<String>, Error> {
+    fn returning_conflicts(&self, old: &Manifest, new: &Manifest) -> Result<Vec<String>, Error> {
         let key = |entry| Key::of_entrant(entry).to_string();
         let mut unseen: HashMap<_, _> = new.entrants.iter().map(|e| (key(e), e)).collect();
         old.entrants.iter().for_each(|entry| _ = unseen.remove(&key(entry)));
@@ -119,16 +119,16 @@ impl Writer {
     }
 
     /// Replaces `run.json` in one step.
-    pub(crate) fn declare(&self, manifest: &Manifest) -> Result<(), Error> {
+    pub(crate) fn write_manifest(&self, manifest: &Manifest) -> Result<(), Error> {
         let path = self.path.join(MANIFEST);
         let json = serde_json::to_string_pretty(manifest).map_err(std::io::Error::from);
         let json = json.map_err(|e| Error::host(format!("write {}", path.display()), &e))?;
         replace_file(&path, &(json + "\n"))
     }
 
-    /// The scores of the games that the folder holds.
-    pub(crate) fn recall(&mut self, settings: &Settings) -> Result<GameResults, Error> {
-        self.journal.mend()?;
+    /// Repairs the journal's last line, and reads the results of the games in the folder.
+    pub(crate) fn read_results(&mut self, settings: &Settings) -> Result<GameResults, Error> {
+        self.journal.repair()?;
         super::results::read(&journal::all_in(&self.path), settings.seats())
     }
 
@@ -145,7 +145,7 @@ impl Writer {
         for &(seat, log) in logs {
             let place = record.players.seats().position(|s| s == seat).unwrap_or_default() + 1;
             let stem = format!("logs/{}-{}{}/seat{place}", record.number, record.id, self.attempt);
-            self.keep(&stem, log)?;
+            self.write_log(&stem, log)?;
             for fault in record.faults.iter_mut().filter(|fault| fault.seat == seat) {
                 fault.input = Some(format!("{stem}.input.jsonl"));
             }
@@ -155,11 +155,11 @@ impl Writer {
         }
         // Read back as any reader would, so that a run that is continued goes as an unbroken one.
         let line = self.journal.append(record)?;
-        let scored = GameResult::of_line(&line, record.seats()).map(|(_, result)| result);
-        scored.ok_or_else(|| Error::Host(format!("game {} cannot be read back", record.number)))
+        let result = GameResult::of_line(&line, record.seats()).map(|(_, result)| result);
+        result.ok_or_else(|| Error::Host(format!("game {} cannot be read back", record.number)))
     }
 
-    fn keep(&self, stem: &str, log: &Log) -> Result<(), Error> {
+    fn write_log(&self, stem: &str, log: &Log) -> Result<(), Error> {
         let stem = self.path.join(stem);
         let write = || {
             fs::create_dir_all(stem.parent().unwrap_or(&self.path))?;
@@ -183,7 +183,7 @@ impl Writer {
 
 impl Drop for Writer {
     fn drop(&mut self) {
-        if self.named_here && self.journal.is_empty() && !self.void_journal().exists() {
+        if self.remove_if_empty && self.journal.is_empty() && !self.void_journal().exists() {
             let _ = fs::remove_dir_all(&self.path);
         } else if !self.attempt.is_empty() && self.journal.is_empty() {
             let _ = fs::remove_file(self.path.join(format!("games{}.jsonl", self.attempt)));

@@ -14,7 +14,7 @@ use crate::game::SeededRng;
 /// How many random games show a game's usual length.
 const SAMPLES: u64 = 20;
 
-/// What a tournament will take.
+/// The estimated size and duration of a tournament.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Forecast {
@@ -31,7 +31,7 @@ pub struct Forecast {
 }
 
 impl Tournament {
-    /// What it will take.
+    /// Estimates the tournament's games and hours.
     pub fn forecast(&self) -> Result<Forecast, Error> {
         let mut limits: Vec<_> = self.listed.iter().map(|engine| &engine.limits).collect();
         if let Some((path, each)) = &self.submissions {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::admission::Candidate;
 use crate::config::{Entry, Format, ListedEngine, Settings, Tournament};
-use crate::entrant::{Bundled, Copy, Entrant, submissions};
+use crate::entrant::{Bundled, Entrant, RunCopy, submissions};
 use crate::error::{Error, refuse};
 use crate::process::Host;
 use crate::record::{Destination, Folder, Manifest, SetAside, Writer};
@@ -28,7 +28,7 @@ impl Tournament {
             host.require_keepers()?;
         }
         let (Destination::Folder(out) | Destination::Under(out)) = destination;
-        plan.originals.iter().try_for_each(|path| submissions::require_apart(path, out))?;
+        plan.originals.iter().try_for_each(|path| submissions::require_outside(path, out))?;
         // Only submissions need the folder before the field is known to be sound.
         let open = || Writer::open(destination, self.rules.name());
         let writer = self.has_submissions().then(open).transpose()?;
@@ -36,7 +36,7 @@ impl Tournament {
         let mut candidates: Vec<_> = self.listed.iter().cloned().map(Candidate::Listed).collect();
         if let Some(((path, limits), run)) = self.submissions.as_ref().zip(run) {
             let reserved: Vec<String> = self.listed.iter().filter_map(|a| a.name.clone()).collect();
-            let taken = submissions::take_in(path, run, &reserved, host)?;
+            let taken = submissions::import(path, run, &reserved, host)?;
             let candidate = |submission| Candidate::HandedIn { submission, run, limits };
             candidates.extend(taken.into_iter().map(candidate));
         }
@@ -101,19 +101,19 @@ impl Tournament {
         }
         let host = host.without_builds();
         for entry in &manifest.entrants {
-            let entrant = self.recall(entry, path, bundled, &host).map_err(|error| match error {
+            let entrant = self.restore(entry, path, bundled, &host).map_err(|error| match error {
                 Error::User(why) => prepare(format!("{}: {why}", entry.name)),
                 other => other,
             });
             plan.entrants.push(entrant?);
         }
         let mut writer = Writer::for_shard(path, shard)?;
-        let results = writer.recall(&manifest.settings)?;
+        let results = writer.read_results(&manifest.settings)?;
         Ok(Run::new(plan, manifest, writer, results, Some(shard)))
     }
 
     /// The entrant that `entry` describes. Its command is taken from the tournament file.
-    fn recall(
+    fn restore(
         &self,
         entry: &Entry,
         run: &Path,
@@ -125,7 +125,7 @@ impl Tournament {
         let is_submission =
             entry.submission && self.submissions.as_ref().is_some_and(|s| s.1 == limits);
         let mut entrant = if is_submission {
-            let copy = Copy { path: entry.run.clone(), version: entry.version.clone() };
+            let copy = RunCopy { path: entry.run.clone(), version: entry.version.clone() };
             copy.entrant(run, limits, host)?
         } else if self.listed.iter().any(is_listed) {
             Entrant::find_among(&entry.run, &self.dir, bundled, limits, host)?

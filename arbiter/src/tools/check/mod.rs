@@ -19,11 +19,11 @@ use crate::monitor::{Monitor, Stream};
 use crate::process::{Exit, Host};
 
 const SHORT_LIMIT: Duration = Duration::from_millis(100);
-const EXIT_PATIENCE: Duration = Duration::from_secs(3);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(3);
 /// Every check is the same, so that a failure can be met again.
 const SEED: u64 = 1;
 
-/// What an engine is checked at.
+/// The game and the settings that an engine is checked with.
 #[non_exhaustive]
 pub struct Check {
     /// The game.
@@ -106,8 +106,8 @@ impl Checker<'_> {
         }
         let [first, second] = [self.plays(Seat::First)?, self.plays(Seat::Second)?];
         if first && second {
-            self.copes_with_odd_turns()?;
-            self.ignores_novelties()?;
+            self.handles_edge_cases()?;
+            self.ignores_unknown_input()?;
             self.keeps_short_limits()?;
             self.exits()?;
         }
@@ -116,7 +116,7 @@ impl Checker<'_> {
 
     fn starts(&mut self) -> Result<bool, Error> {
         match self.player().engine().map_or(Ok(()), EnginePlayer::launch) {
-            Ok(()) => Ok(self.pass(&self.entrant.source.derived.clone().unwrap_or_default())),
+            Ok(()) => Ok(self.pass(&self.entrant.source.inferred.clone().unwrap_or_default())),
             Err(Error::User(why)) => Ok(self.fail(&why, None)),
             Err(other) => Err(other),
         }
@@ -135,7 +135,7 @@ impl Checker<'_> {
         Ok(self.judge(trial, &detail, ""))
     }
 
-    fn copes_with_odd_turns(&mut self) -> Result<bool, Error> {
+    fn handles_edge_cases(&mut self) -> Result<bool, Error> {
         let cases = edge_cases::find(&*self.check.rules, self.table(self.time())?.position())?;
         for case in &cases {
             let rules = Arc::clone(&self.check.rules);
@@ -155,10 +155,10 @@ impl Checker<'_> {
         Ok(self.pass(&names.join(", ")))
     }
 
-    fn ignores_novelties(&mut self) -> Result<bool, Error> {
+    fn ignores_unknown_input(&mut self) -> Result<bool, Error> {
         let table = self.table(self.time())?.with_move_limit(4);
         let mut player = self.player();
-        player.engine().into_iter().for_each(|engine| engine.novelties = true);
+        player.engine().into_iter().for_each(|engine| engine.unknown_input = true);
         let trial = self.trial(&mut player, table, Seat::First)?;
         let context = "Each request had an extra field, and followed a message of the type \
                        \"novelty\". Look at every message's type, and skip those that you do not know.";
@@ -193,7 +193,7 @@ impl Checker<'_> {
             Some((language, fixes)) => format!("In {language}, {}.", fixes.end_of_input),
             None => "Leave the loop when reading gives no more lines.".into(),
         };
-        Ok(match engine.await_exit(EXIT_PATIENCE)? {
+        Ok(match engine.await_exit(EXIT_TIMEOUT)? {
             Some(Exit::Code(0)) => self.pass(""),
             Some(exit) => {
                 let stderr = engine.log().map(|log| log.stderr_tail()).unwrap_or_default();
@@ -202,7 +202,7 @@ impl Checker<'_> {
                 self.fail(&format!("{what} ({exit})\n{stderr}Do not answer end. {fix}"), None)
             }
             None => {
-                let waited = show_duration(EXIT_PATIENCE);
+                let waited = show_duration(EXIT_TIMEOUT);
                 let detail = format!("it was still running {waited} after its input ended\n{fix}");
                 self.fail(&detail, None)
             }

@@ -9,9 +9,9 @@ use crate::game::Fault;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Finding {
-    /// It did well.
+    /// The engine passed.
     Passed,
-    /// It did not.
+    /// The engine failed.
     Failed,
     /// An earlier failure left nothing to learn.
     Skipped,
@@ -22,9 +22,9 @@ pub enum Finding {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct CheckItem {
-    /// A word for it that never changes, such as `handshakes`.
+    /// The item's identifier, such as `handshakes`, which never changes.
     pub name: &'static str,
-    /// What it asks of the engine, for a person.
+    /// What the item asks of the engine, for a person.
     pub title: String,
     /// How the engine did.
     pub status: Finding,
