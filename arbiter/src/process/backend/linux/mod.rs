@@ -4,12 +4,12 @@ mod capacity;
 mod cores;
 mod probe;
 mod entry_point;
-mod family;
 mod keeper;
 mod parent;
 mod process;
 mod procfs;
 mod sandbox;
+mod tree;
 
 use std::time::Duration;
 

@@ -9,9 +9,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::family::{self, Family};
 use super::keeper::Keepers;
 use super::parent::Parent;
+use super::tree::{self, Family};
 use crate::process::backend::pipes::{Output, Pipes};
 use crate::process::backend::reading::{Reading};
 use crate::error::{Error};
@@ -145,7 +145,7 @@ impl Process {
 
     /// Its id, and that of every process that has come of it.
     pub(crate) fn family(&self) -> Vec<u32> {
-        self.members().into_iter().map(family::number).collect()
+        self.members().into_iter().map(tree::number).collect()
     }
 
     /// What the scheduler has done with its family so far.
@@ -157,7 +157,7 @@ impl Process {
 
     /// Whether any of its threads is running or waiting for a core, if the system can tell.
     pub(crate) fn is_runnable(&self) -> Option<bool> {
-        Some(family::is_any_runnable(&self.members()))
+        Some(tree::is_any_runnable(&self.members()))
     }
 
     /// The processor time of the processes that the last reading found.

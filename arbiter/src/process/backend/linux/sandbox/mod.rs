@@ -1,11 +1,11 @@
 //! The sandbox: Landlock for files and seccomp for the rest, with no root and no helper program.
 //!
 //! The arbiter draws up a [`Profile`], and a keeper imposes it between
-//! `fork` and `exec` ([`files`], [`calls`]). It is meant for buggy programs and ordinary cheating,
+//! `fork` and `exec` ([`files`], [`syscalls`]). It is meant for buggy programs and ordinary cheating,
 //! not for exploits of the kernel. A failure to set it up is the host's, never the engine's.
 
-mod calls;
 mod files;
+mod syscalls;
 
 use std::io;
 use std::os::unix::process::CommandExt;
@@ -45,7 +45,7 @@ impl Profile {
             step(0, self.limit_resources())?;
             step(1, drop_privileges())?;
             step(2, files.take().map_or(Ok(()), files::Rules::enforce))?;
-            step(3, calls::filter(&self, signals_are_scoped))
+            step(3, syscalls::filter(&self, signals_are_scoped))
         };
         // SAFETY: the caller promises that no other thread can hold a lock at the fork.
         unsafe { command.pre_exec(enter) };
