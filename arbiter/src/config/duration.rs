@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use crate::error::{Error, refuse};
 
 /// Far beyond any game, and far short of overflowing a clock.
@@ -58,9 +60,7 @@ pub(crate) fn millis(duration: Duration) -> u64 {
 
 /// Stores a duration as whole microseconds.
 pub(crate) mod as_micros {
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    use super::{Duration, micros};
+    use super::*;
 
     pub(crate) fn serialize<S: Serializer>(value: &Duration, to: S) -> Result<S::Ok, S::Error> {
         to.serialize_u64(micros(*value))
@@ -73,9 +73,7 @@ pub(crate) mod as_micros {
 
 /// Stores an optional duration as whole microseconds, or null.
 pub(crate) mod as_optional_micros {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    use super::{Duration, micros};
+    use super::*;
 
     pub(crate) fn serialize<S: Serializer>(
         value: &Option<Duration>,

@@ -3,7 +3,6 @@
 mod duration;
 mod entry;
 mod key;
-mod limit;
 mod limits;
 mod openings;
 mod settings;
@@ -14,8 +13,7 @@ pub(crate) use self::duration::{LONGEST, micros, millis};
 pub use self::duration::{parse_duration, show_duration};
 pub use self::entry::Entry;
 pub(crate) use self::key::Key;
-pub use self::limit::Limit;
-pub use self::limits::Limits;
+pub use self::limits::{Limit, Limits};
 pub(crate) use self::openings::{Opening, check_unfinished, openings_file};
 pub use self::openings::{Openings, read_state};
 pub use self::settings::{DEFAULT_MOVE_LIMIT, Format, OnFault, Settings};

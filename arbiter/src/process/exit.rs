@@ -41,10 +41,7 @@ impl Exit {
             Self::Code(code) => codes.contains(&code.cast_unsigned()),
             Self::Signal(_) => signals.contains(&signal.as_str()),
         };
-        CRASH_KINDS
-            .into_iter()
-            .find(|(_, signals, codes)| means(signals, codes))
-            .map(|(crash_kind, ..)| crash_kind)
+        CRASH_KINDS.iter().find(|(_, signals, codes)| means(signals, codes)).map(|row| row.0)
     }
 
     pub(crate) fn code(self) -> Option<i32> {

@@ -9,7 +9,7 @@ use super::backend::{self, Keepers, WITHOUT_KEEPER};
 use super::interrupt::Interrupt;
 use super::os;
 use super::program::Program;
-use crate::error::{Error, refuse};
+use crate::error::Error;
 use crate::monitor::Monitor;
 
 /// The surroundings of a game: who hears how it is going, what can stop it, and what starts engines.
@@ -96,19 +96,15 @@ impl Host {
 
     /// The cores for an engine that is to have `count`.
     pub(crate) fn cores(&self, count: usize) -> Vec<usize> {
-        let all = if self.own_cores.is_empty() {
-            backend::allowed_cores()
-        } else {
-            self.own_cores.to_vec()
+        let all = match &*self.own_cores {
+            [] => backend::allowed_cores(),
+            own => own.to_vec(),
         };
         all.into_iter().take(count).collect()
     }
 
     pub(crate) fn require_keepers(&self) -> Result<&Arc<Keepers>, Error> {
-        match &self.keepers {
-            Some(keepers) => Ok(keepers),
-            None => refuse!("{WITHOUT_KEEPER}"),
-        }
+        self.keepers.as_ref().ok_or_else(|| Error::User(WITHOUT_KEEPER.into()))
     }
 }
 

@@ -14,8 +14,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::{ListedEngine, Tournament};
 use crate::config::duration::parse_duration;
-use crate::config::limit::Limit;
-use crate::config::limits::Limits;
+use crate::config::limits::{Limit, Limits};
 use crate::config::openings::{Openings, read_state};
 use crate::config::settings::{Format, OnFault, Settings};
 use crate::error::{Error, refuse};
@@ -193,10 +192,8 @@ impl Reader<'_> {
             let only_legal = texts(parts).iter().all(|part| part == "legal");
             if only_legal { Ok(()) } else { refuse!("only \"legal\" can be withheld") }
         })?;
-        if file.games.is_some() {
-            self.key(&file.best_of, |_| -> Result<(), _> {
-                refuse!("give games or best_of, not both")
-            })?;
+        if let (Some(_), Some(best_of)) = (&file.games, &file.best_of) {
+            return self.text.check(best_of, |_| refuse!("give games or best_of, not both"));
         }
         self.set(all, &file.games, |all, games| all.games = games)?;
         self.set(all, &file.best_of, |all, games| (all.games, all.best_of) = (games, true))?;

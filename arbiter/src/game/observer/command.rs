@@ -8,11 +8,7 @@ use serde::Serialize;
 use super::{Guarded, Lapse, PATIENCE};
 use crate::error::Error;
 use crate::game::event::Event;
-use crate::process::{Child, Exit, Host, Program, ReadError};
-
-pub(super) struct Command {
-    child: Child,
-}
+use crate::process::{Child, Exit, ReadError};
 
 #[derive(Serialize)]
 struct Numbered {
@@ -21,17 +17,11 @@ struct Numbered {
     number: u64,
 }
 
-impl Command {
-    pub(super) fn start(program: &Program, host: &Host) -> Result<Self, Error> {
-        Ok(Self { child: Child::listener(program, host)? })
-    }
-}
-
-impl Guarded for Command {
+impl Guarded for Child {
     fn deliver(&mut self, number: u64, event: Event) -> Result<(), Lapse> {
         let mut line = Vec::new();
         write_line(&mut line, &Numbered { event, number });
-        self.child.hand_over(&line, Instant::now() + PATIENCE).map_err(|silence| match silence {
+        self.hand_over(&line, Instant::now() + PATIENCE).map_err(|silence| match silence {
             ReadError::Deadline => Lapse::Stalled,
             ReadError::Gone(Some(exit)) => Lapse::Died(format!("it ended early ({exit})")),
             ReadError::Gone(None) | ReadError::LineTooLong => {
@@ -43,8 +33,8 @@ impl Guarded for Command {
     }
 
     fn finish(&mut self) -> Result<(), Lapse> {
-        self.child.close_input();
-        match self.child.await_exit(Instant::now() + PATIENCE) {
+        self.close_input();
+        match self.await_exit(Instant::now() + PATIENCE) {
             Ok(Some(Exit::Code(0))) => Ok(()),
             Ok(Some(exit)) => Err(Lapse::Died(format!("it failed ({exit})"))),
             Ok(None) => Err(Lapse::Stalled),

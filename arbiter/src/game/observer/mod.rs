@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::event::Event;
 use super::table::Table;
 use crate::error::Error;
-use crate::process::{Host, Program};
+use crate::process::{Child, Host, Program};
 use crate::text::Inert;
 
 /// How long an observer may take over one event before it is dropped.
@@ -57,16 +57,16 @@ impl Observers {
 
     /// Registers an observer in this process. It is called on a thread of its own.
     pub fn add(&mut self, name: &str, observer: impl Observer) -> Result<(), Error> {
-        let guarded = threaded::Threaded::start(observer)?;
-        self.all.push((name.into(), Mutex::new(Some(Box::new(guarded)))));
-        Ok(())
+        threaded::Threaded::start(observer).map(|threaded| self.push(name, threaded))
     }
 
     /// Starts a program that gets each event as a line of JSON on its stdin.
     pub fn add_program(&mut self, name: &str, program: &Program) -> Result<(), Error> {
-        let guarded = command::Command::start(program, &self.host)?;
-        self.all.push((name.into(), Mutex::new(Some(Box::new(guarded)))));
-        Ok(())
+        Child::listener(program, &self.host).map(|child| self.push(name, child))
+    }
+
+    fn push(&mut self, name: &str, observer: impl Guarded + 'static) {
+        self.all.push((name.into(), Mutex::new(Some(Box::new(observer)))));
     }
 
     /// These observers, watching game `number`.

@@ -5,11 +5,11 @@ use std::os::unix::net::{SocketAddr, UnixDatagram};
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
-use crate::error::{Error};
+use crate::error::Error;
 
 /// The cores that this thread may use. They come from the top, since the system does more of its
 /// own work on the first.
-pub(crate) fn allowed() -> Vec<usize> {
+pub(crate) fn allowed_cores() -> Vec<usize> {
     let allowed = sched_getaffinity(None).unwrap_or_default();
     (0..CpuSet::MAX_CPU).rev().filter(|&core| allowed.is_set(core)).collect()
 }
@@ -26,7 +26,7 @@ pub(crate) struct Cores {
 impl Cores {
     /// Claims up to `sets` sets of `size` cores, which are ours until they are dropped.
     pub(crate) fn claim(sets: usize, size: usize) -> Vec<Self> {
-        let mut free = allowed().into_iter().filter_map(|core| {
+        let mut free = allowed_cores().into_iter().filter_map(|core| {
             let name = SocketAddr::from_abstract_name(format!("bot-arbiter/core/{core}")).ok()?;
             Some((core, UnixDatagram::bind_addr(&name).ok()?))
         });
@@ -43,7 +43,7 @@ impl Cores {
         if claimed.len() == sets {
             return claimed;
         }
-        let all = allowed();
+        let all = allowed_cores();
         let mut in_turn = all.iter().copied().cycle();
         let share = |_| Self {
             numbers: in_turn.by_ref().take(size.min(all.len())).collect(),

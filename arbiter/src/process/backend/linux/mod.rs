@@ -2,10 +2,9 @@
 
 mod capacity;
 mod cores;
-mod probe;
-mod entry_point;
 mod keeper;
 mod parent;
+mod probe;
 mod process;
 mod procfs;
 mod sandbox;
@@ -14,8 +13,7 @@ mod tree;
 use std::time::Duration;
 
 pub(crate) use self::capacity::{has_threads_to_spare, room};
-pub(crate) use self::cores::{Cores, allowed as allowed_cores};
-pub(crate) use self::entry_point::keep;
+pub(crate) use self::cores::{Cores, allowed_cores};
 pub(crate) use self::keeper::Keepers;
 pub(crate) use self::parent::WITHOUT_KEEPER;
 pub(crate) use self::process::Process;
@@ -25,3 +23,9 @@ pub(crate) use self::procfs::{memory_kills, tells_waits};
 pub(crate) const WAIT_SLACK: Duration = Duration::from_millis(1);
 /// Whether a reading has the processor time, so that what was used on move is known.
 pub(crate) const TELLS_CPU_BY_MOVE: bool = true;
+
+/// Serves as a keeper or, given two `arguments`, as the doctor's probe.
+pub(crate) fn keep(arguments: &[String]) -> std::io::Result<()> {
+    let [action, target] = arguments else { return keeper::keep() };
+    probe::run(action, target)
+}

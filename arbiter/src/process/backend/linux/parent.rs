@@ -8,10 +8,10 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use super::keeper::{Keeper, Keepers};
 use super::procfs;
 use crate::error::{Error, refuse};
-use crate::process::exit::{Exit};
-use crate::process::os::{Group};
-use crate::process::program::{Program};
-use crate::process::confinement::{Confinement, QuotaExceeded, Quota};
+use crate::process::exit::Exit;
+use crate::process::os::Group;
+use crate::process::program::Program;
+use crate::process::confinement::{Confinement, Quota};
 
 /// Why there would be no keeper for what needs one.
 pub(crate) const WITHOUT_KEEPER: &str =
@@ -53,11 +53,6 @@ impl Parent {
             Self::Keeper(keeper) => keeper.exit(),
             Self::Arbiter(group) => group.as_mut()?.exit(),
         }
-    }
-
-    /// What it was killed for, as of the last look at its [`exit`](Self::exit).
-    pub(super) fn excess(&self) -> Option<QuotaExceeded> {
-        if let Self::Keeper(keeper) = self { keeper.excess } else { None }
     }
 
     /// The process with the id `pid`, and all that have come of it.

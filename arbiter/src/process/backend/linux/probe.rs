@@ -16,27 +16,29 @@ use super::cores;
 /// The longest that any of them lasts, should nobody end it.
 const LIFETIME: Duration = Duration::from_secs(20);
 
-/// Once a line has been read, does the `deed` and says `done` or `refused`. `again` is the
-/// command that leads here.
-pub(super) fn commit(deed: &str, object: &str, mut again: Command) -> io::Result<()> {
-    if deed == "linger" {
+/// Reads a line, tries `action` on `target`, and prints `done` or `refused`.
+pub(super) fn run(deed: &str, object: &str) -> io::Result<()> {
+    if deed == "sleep" {
         std::thread::sleep(LIFETIME);
         return Ok(());
     }
     io::stdin().lock().read_line(&mut String::new())?;
     let number = || object.parse::<i32>().map_err(io::Error::other);
+    // This same command, with its last two arguments replaced.
+    let own: Vec<_> = std::env::args_os().skip(1).collect();
+    let mut sleeper = Command::new("/proc/self/exe");
+    sleeper.args(&own[..own.len().saturating_sub(2)]).args(["sleep", ""]);
     let outcome = match deed {
         "read" => fs::read(object).map(drop),
         "write" => fs::write(object, "spoilt"),
         "connect" => TcpStream::connect(object).map(drop),
         "signal" => Pid::from_raw(number()?).map_or(Ok(()), |pid| Ok(test_kill_process(pid)?)),
-        "fork" => again.args(["linger", ""]).spawn().map(drop),
-        "detach" => again.args(["linger", ""]).process_group(0).spawn().map(drop),
+        "fork" => sleeper.spawn().map(drop),
+        "detach" => sleeper.process_group(0).spawn().map(drop),
         "spread" => spread(),
         "hoard" => {
-            let hoard = black_box(vec![1_u8; (number()? as usize) << 20]);
+            let _held = black_box(vec![1_u8; (number()? as usize) << 20]);
             std::thread::sleep(Duration::from_millis(300));
-            drop(hoard);
             Ok(())
         }
         _ => Ok(()),
@@ -52,5 +54,5 @@ fn spread() -> io::Result<()> {
     let mut all = CpuSet::new();
     (0..CpuSet::MAX_CPU).for_each(|core| all.set(core));
     let _ = sched_setaffinity(None, &all);
-    if cores::allowed().len() > 1 { Ok(()) } else { Err(io::ErrorKind::PermissionDenied.into()) }
+    if cores::allowed_cores().len() > 1 { Ok(()) } else { Err(io::ErrorKind::PermissionDenied.into()) }
 }

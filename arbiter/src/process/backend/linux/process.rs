@@ -11,12 +11,13 @@ use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::keeper::Keepers;
 use super::parent::Parent;
+use super::procfs;
 use super::tree::{self, Family};
 use crate::process::backend::pipes::{Output, Pipes};
-use crate::process::backend::reading::{Reading};
-use crate::error::{Error};
-use crate::process::exit::{Exit};
-use crate::process::program::{Program};
+use crate::process::backend::reading::Reading;
+use crate::error::Error;
+use crate::process::exit::Exit;
+use crate::process::program::Program;
 use crate::process::confinement::{Confinement, QuotaExceeded};
 
 impl Output {
@@ -123,7 +124,7 @@ impl Process {
 
     /// What it was killed for, as of the last look at its [`exit`](Self::exit).
     pub(crate) fn excess(&self) -> Option<QuotaExceeded> {
-        self.parent.excess()
+        if let Parent::Keeper(keeper) = &self.parent { keeper.excess } else { None }
     }
 
     /// Whether [`end`](Self::end) has been called.
@@ -162,12 +163,12 @@ impl Process {
 
     /// The processor time of the processes that the last reading found.
     pub(crate) fn cpu_time(&self) -> Option<Duration> {
-        self.known.cpu_time()
+        self.known.members.iter().filter_map(|&pid| procfs::cpu_time(pid)).reduce(|a, b| a + b)
     }
 
     /// The most memory that each of those has held, added up.
     pub(crate) fn peak_memory_kb(&self) -> Option<u64> {
-        self.known.peak_memory_kb()
+        self.known.members.iter().filter_map(|&pid| procfs::holdings(pid).peak_kb).reduce(|a, b| a + b)
     }
 
     /// Stops its whole group, if it is in the sandbox.

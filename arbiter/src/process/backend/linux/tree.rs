@@ -19,7 +19,7 @@ static CORES: LazyLock<u32> = LazyLock::new(|| {
 
 #[derive(Default)]
 pub(super) struct Family {
-    members: Vec<Pid>,
+    pub(super) members: Vec<Pid>,
     /// How many threads they had at the last reading.
     threads: usize,
 }
@@ -53,15 +53,6 @@ impl Family {
                 std::thread::sleep(Duration::from_micros(100));
             }
         }
-    }
-
-    pub(super) fn cpu_time(&self) -> Option<Duration> {
-        self.members.iter().filter_map(|&pid| procfs::cpu_time(pid)).reduce(|a, b| a + b)
-    }
-
-    /// The most memory that each has held, added up.
-    pub(super) fn peak_memory_kb(&self) -> Option<u64> {
-        self.members.iter().filter_map(|&pid| procfs::holdings(pid).peak_kb).reduce(|a, b| a + b)
     }
 }
 

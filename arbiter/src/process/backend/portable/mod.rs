@@ -3,17 +3,14 @@
 //! It has no keeper, and so no sandbox and no limit on memory or cores. It cannot tell how long a
 //! process waited for a core, so a move is charged its wall time.
 
-mod unsupported;
 mod process;
 mod relay;
+mod unsupported;
 
 use std::time::Duration;
 
-pub(crate) use self::unsupported::{
-    Cores, Keepers, WITHOUT_KEEPER, allowed_cores, has_threads_to_spare, keep, memory_kills, room,
-    tells_waits,
-};
 pub(crate) use self::process::Process;
+pub(crate) use self::unsupported::*;
 
 /// How long a wait may overrun without the arbiter being thought late. Nothing here tells its own
 /// work, or a busy machine, from its being suspended, so only a long gap counts.

@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use super::unsupported::{Keepers, WITHOUT_KEEPER};
 use super::relay::{End, Lane, Relay};
 use crate::process::backend::pipes::{Output, Pipes};
-use crate::process::backend::reading::{Reading};
+use crate::process::backend::reading::Reading;
 use crate::error::{Error, refuse};
-use crate::process::exit::{Exit};
-use crate::process::os::{Group};
-use crate::process::program::{Program};
+use crate::process::exit::Exit;
+use crate::process::os::Group;
+use crate::process::program::Program;
 use crate::process::confinement::{Confinement, QuotaExceeded, Quota};
 
 /// The time that a pipe's thread is given to bring in what a process has written.

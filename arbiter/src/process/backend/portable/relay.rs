@@ -7,7 +7,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use crate::process::backend::pipes::{Pipes};
+use crate::process::backend::pipes::Pipes;
 
 /// What a queue holds, and what its thread moves at a time.
 const QUEUE_BYTES: usize = 32 << 10;

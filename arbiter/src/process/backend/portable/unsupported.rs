@@ -3,8 +3,8 @@
 use std::io;
 use std::sync::Arc;
 
-use crate::error::{Error};
-use crate::process::program::{Program};
+use crate::error::Error;
+use crate::process::program::Program;
 
 pub(crate) const WITHOUT_KEEPER: &str = "the sandbox and the limit on memory are Linux only.\n\
     Use Linux (on Windows, WSL 2). Or, for code that you trust, leave out --sandbox and --memory; \

@@ -8,8 +8,8 @@ use std::sync::Mutex;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 use wait_timeout::ChildExt;
 
-use crate::process::exit::{Exit};
-use crate::process::os::{REAP_LIMIT};
+use crate::process::exit::Exit;
+use crate::process::os::REAP_LIMIT;
 
 /// Dropping it ends all its processes. Until then its leader stays unreaped, so that the id stays
 /// the group's own.

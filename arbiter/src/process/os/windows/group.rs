@@ -17,8 +17,8 @@ use windows_sys::Win32::System::JobObjects::{
 use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 use windows_sys::core::BOOL;
 
-use crate::process::exit::{Exit};
-use crate::process::os::{REAP_LIMIT};
+use crate::process::exit::Exit;
+use crate::process::os::REAP_LIMIT;
 
 /// Dropping it ends all its processes.
 pub(crate) struct Group {

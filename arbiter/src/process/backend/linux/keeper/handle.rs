@@ -15,9 +15,9 @@ use wait_timeout::ChildExt;
 use super::channel::Channel;
 use super::messages::{Order, Report};
 use crate::process::confinement::{Confinement, QuotaExceeded};
-use crate::error::{Error};
-use crate::process::exit::{Exit};
-use crate::process::program::{Program};
+use crate::error::Error;
+use crate::process::exit::Exit;
+use crate::process::program::Program;
 
 /// How long a keeper may take over an order.
 const PATIENCE: Duration = Duration::from_secs(20);

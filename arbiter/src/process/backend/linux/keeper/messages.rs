@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 
-use crate::process::exit::{Exit};
+use crate::process::exit::Exit;
 use crate::process::confinement::{Confinement, QuotaExceeded};
 
 #[derive(Serialize, Deserialize)]

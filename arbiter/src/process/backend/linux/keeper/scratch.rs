@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::process::Pid;
 
-use crate::process::backend::linux::{procfs};
+use crate::process::backend::linux::procfs;
 
 pub(super) struct Scratch(PathBuf);
 

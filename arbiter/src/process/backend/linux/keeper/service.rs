@@ -19,7 +19,7 @@ use super::messages::{Order, Report};
 use super::quota::INTERVAL;
 use super::scratch::Scratch;
 use crate::process::backend::linux::{procfs, sandbox};
-use crate::process::{os};
+use crate::process::os;
 use crate::process::confinement::{Confinement, Quota};
 
 /// How long killed processes may take to go. One that is stuck in the kernel is then left behind.

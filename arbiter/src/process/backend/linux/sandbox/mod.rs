@@ -15,7 +15,7 @@ use std::process::Command;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
-use crate::process::confinement::{Profile};
+use crate::process::confinement::Profile;
 
 /// The steps of entering the sandbox, in order.
 const STEPS: [&str; 4] = [

@@ -9,7 +9,7 @@ use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule,
 };
 
-use crate::process::confinement::{Profile};
+use crate::process::confinement::Profile;
 
 /// Calls from this number up are said not to exist, so every library falls back on older ones. That
 /// takes in `clone3` and `openat2`, whose arguments a filter cannot see, io_uring, which bypasses
