@@ -5,14 +5,14 @@ use std::io;
 
 use bot_arbiter_games::RulesError;
 
-/// Why work stopped short.
+/// A failure that is no engine's fault: the user's, the host's, or an interrupt.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The user asked for something that cannot be done. The text says what to do instead.
     #[error("{0}")]
     User(String),
-    /// The machine failed. A game that it hits is void and is never scored.
+    /// The machine failed. A game that this hits is void and is never scored.
     #[error("{0}")]
     Host(String),
     /// An [`Interrupt`](crate::Interrupt) was raised.
@@ -32,7 +32,8 @@ impl Error {
         Self::Host(format!("cannot {doing}: {cause}{fix}"))
     }
 
-    /// Why the move at `place` was not played. It is called illegal only if the rules refused it.
+    /// The error for a move at `place` that failed. It is called illegal only if the rules refused
+    /// it.
     #[doc(hidden)]
     pub fn of_move(place: impl Display, error: RulesError) -> Self {
         match Self::from(error) {
@@ -41,7 +42,7 @@ impl Error {
         }
     }
 
-    /// The same failure, with what it concerns put in front.
+    /// Puts `subject` in front of the error's message.
     #[must_use]
     pub fn about(self, subject: impl Display) -> Self {
         match self {

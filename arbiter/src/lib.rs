@@ -86,8 +86,8 @@ pub use crate::schedule::Tally;
 pub use crate::standings::{Hypothesis, SequentialTest, Standing, Standings};
 pub use crate::text::Inert;
 
-/// What only the `arbiter` command needs. It is no part of this library's promise: any release may
-/// change or remove it, as it may whatever else is hidden from the documentation.
+/// Items that only the `arbiter` command needs. They are no part of this library's promise: any
+/// release may change or remove them, like everything else that the documentation hides.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::config::{

@@ -1,13 +1,13 @@
-//! How the library speaks to whoever runs it, since it has no terminal of its own.
+//! How the library reports to its caller, since it has no terminal of its own.
 
 /// One of a child's three streams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stream {
-    /// What the arbiter wrote to it.
+    /// What the arbiter wrote to the child.
     Stdin,
-    /// What it wrote to the arbiter.
+    /// What the child wrote to the arbiter.
     Stdout,
-    /// Its own log.
+    /// The child's own log.
     Stderr,
 }
 
@@ -23,7 +23,7 @@ impl Stream {
     }
 }
 
-/// Hears how work is going, on the threads that do it. Every method does nothing by default.
+/// Receives warnings and progress, on the working threads. Every method does nothing by default.
 pub trait Monitor: Send + Sync {
     /// Something is amiss, but work goes on. The text is safe to show.
     fn warning(&self, _text: &str) {}

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::{Error, refuse};
 
-/// Far beyond any game, and far short of overflowing a clock.
+/// The longest duration accepted: far beyond any game, and far short of overflowing a clock.
 pub(crate) const LONGEST: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 /// Reads a duration such as `250ms`, `1.5s` or `2m`, to the microsecond. At most a year.

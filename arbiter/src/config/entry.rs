@@ -10,25 +10,25 @@ use super::limits::Limits;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Entry {
-    /// The organiser's name for it, distinct within the run.
+    /// The organiser's name for the entrant, distinct within the run.
     pub name: String,
     /// The engine as it was given.
     pub run: String,
     /// The folder that `run` is relative to.
     #[serde(default)]
     pub dir: PathBuf,
-    /// A hash of its files and arguments, or a bundled engine's version and arguments. With the
-    /// name, it is the entrant's identity: how a path to it is spelt plays no part.
+    /// A hash of the engine's files and arguments, or a bundled engine's version and arguments.
+    /// With the name, it is the entrant's identity: how a path to it is spelt plays no part.
     pub version: String,
-    /// Its limits.
+    /// The entrant's limits.
     pub limits: Limits,
-    /// Whether it is one of the staff, whom the rest play in a gauntlet.
+    /// Whether the entrant is one of the staff, whom the rest play in a gauntlet.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub staff: bool,
-    /// Whether it is a submission. `run` is then the run's own copy of it.
+    /// Whether the entrant is a submission. `run` is then the run's own copy of it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub submission: bool,
-    /// The fault that it made when it was tried before the games, in words that are safe to show.
+    /// The entrant's fault in its trial before the games, in words that are safe to show.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
 }

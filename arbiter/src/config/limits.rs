@@ -20,28 +20,28 @@ const SANDBOX_MEMORY_MB: u64 = 512;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Its time for moves.
+    /// The engine's time for moves.
     #[serde(flatten)]
     pub time: TimeControl,
-    /// Its time to answer `start`, which is off the game clock.
+    /// The engine's time to answer `start`, which is off the game clock.
     #[serde(rename = "startup_us", with = "as_optional_micros")]
     pub startup: Option<Duration>,
-    /// The cores that its threads share.
+    /// The number of cores that the engine's threads share.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cores: Option<u32>,
-    /// The memory that its processes may hold, in units of 2^20 bytes.
+    /// The memory that the engine's processes may hold, in units of 2^20 bytes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory_mb: Option<u64>,
-    /// Whether it is built and run in the sandbox. The rest matter only there.
+    /// Whether the engine is built and run in the sandbox. The fields below matter only there.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub sandbox: bool,
-    /// Absolute paths that it may read, beside its own files and its language's.
+    /// Absolute paths that the engine may read, beside its own files and its language's.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub read: Vec<PathBuf>,
-    /// Whether it may start processes.
+    /// Whether the engine may start processes.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub subprocesses: bool,
-    /// Whether its build may use the network.
+    /// Whether the engine's build may use the network.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub build_network: bool,
 }
@@ -118,7 +118,7 @@ pub enum Limit {
     BuildNetwork(bool),
 }
 
-/// Reads a value. A path in it is relative to the given folder.
+/// Parses one limit's value. A path in it is relative to the given folder.
 type Parser = fn(&str, &Path) -> Result<Limit, Error>;
 
 const KEYS: [(&str, Parser); 9] = [

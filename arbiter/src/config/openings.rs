@@ -44,7 +44,7 @@ fn not_a_state(rules: &dyn Rules, problem: &str) -> Error {
     Error::User(format!("{problem}.\nGive JSON like {example}{fen}."))
 }
 
-/// A start, or the run's usual one, and moves that are forced from it.
+/// One opening: a start, or `None` for the run's usual one, and the moves forced from it.
 #[derive(Debug, Default, Deserialize)]
 pub(crate) struct Opening {
     pub(crate) start: Option<Value>,
@@ -99,14 +99,14 @@ impl Openings {
         (!lines.is_empty()).then(|| Key::of("openings", &lines).to_string())
     }
 
-    /// Leaves a copy in a run's `folder`, from which [`read`](Self::read) gives the same openings.
+    /// Saves a copy in a run's `folder`, from which [`read`](Self::read) gives the same openings.
     pub(crate) fn keep_in(&self, folder: &Path) -> Result<(), Error> {
         let Some(fingerprint) = self.fingerprint() else { return Ok(()) };
         let text: String = self.lines.iter().flat_map(|(_, line)| [line, "\n"]).collect();
         replace_file(&folder.join(openings_file(&fingerprint)), &text)
     }
 
-    /// Has `set_up` make something of the opening at `index`, and puts its line on any error.
+    /// Passes the opening at `index` to `set_up`, and adds the opening's line to any error.
     pub(crate) fn with<T>(
         &self,
         index: usize,

@@ -13,7 +13,7 @@ const MAX_GAMES: u64 = 1_000_000_000;
 const MAX_MOVE_LIMIT: u32 = 100_000;
 const MAX_ENTRANTS: usize = 2000;
 const MAX_TESTED_ELO: f64 = 1000.0;
-/// What a sequential test begins each pair with, if nothing else varies its starts.
+/// The random moves that begin each pair of a sequential test, if nothing else varies its starts.
 const TEST_OPENING_MOVES: u32 = 4;
 
 /// Who plays whom.
@@ -35,24 +35,24 @@ pub enum Format {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum OnFault {
-    /// That game.
+    /// The game in which the fault was made.
     #[default]
     LoseGame,
     /// The entrant's place, and every series that it has played.
     Eject,
 }
 
-/// The terms of a run. Once it has games, only the number of games and rounds may grow.
+/// The settings of a run. Once it has games, only the number of games and rounds may grow.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Settings {
     /// The game's name. A run fills it in.
     pub game: String,
-    /// The seats' names, unless the game is built in, likewise.
+    /// The seats' names, unless the game is built in. A run fills them in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) seats: Option<[String; 2]>,
-    /// A hash of the rules program, likewise.
+    /// A hash of the rules program. A run fills it in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rules_version: Option<String>,
     /// The game's options.
@@ -119,7 +119,7 @@ impl Settings {
         }
     }
 
-    /// The same settings with the game's defaults written out, so that two can be compared.
+    /// These settings with the game's default options written out, so that two can be compared.
     pub(crate) fn with_options_in_force(&self, rules: &dyn Rules) -> Self {
         let start = match &self.start {
             Some(state) => rules.load(&self.options, state),
@@ -140,7 +140,7 @@ impl Settings {
         Ok(())
     }
 
-    /// The most games that `entrants` can play, of whom `staff` are that.
+    /// The most games that this many `entrants` can play, `staff` of them being staff.
     pub(crate) fn most_games(&self, entrants: usize, staff: usize) -> u64 {
         let series = match self.format {
             Format::RoundRobin => entrants * entrants.saturating_sub(1) / 2,
@@ -150,13 +150,13 @@ impl Settings {
         series as u64 * self.games
     }
 
-    /// Whether it is a sequential test that plays on until it has a verdict.
+    /// Whether the run is a sequential test that plays on until it has a verdict.
     #[doc(hidden)]
     pub fn is_open_ended(&self) -> bool {
         self.sprt.is_some() && self.games == MAX_GAMES
     }
 
-    /// Checks that the format suits this many `entrants`, of whom `staff` are that.
+    /// Checks that the format suits this many `entrants`, `staff` of them being staff.
     pub(crate) fn check_field(&self, entrants: usize, staff: usize) -> Result<(), Error> {
         let most_rounds = (entrants + entrants % 2).saturating_sub(1);
         if !(2..=MAX_ENTRANTS).contains(&entrants) {
@@ -203,7 +203,7 @@ impl Settings {
     }
 }
 
-/// The leads that a sequential test decides between, if they are two that it can.
+/// Checks the two leads in Elo that a sequential test decides between.
 fn check_bounds(bounds: Option<[f64; 2]>) -> Result<[f64; 2], Error> {
     match bounds {
         Some([low, high]) if -MAX_TESTED_ELO <= low && low < high && high <= MAX_TESTED_ELO => {

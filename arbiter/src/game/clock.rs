@@ -21,7 +21,7 @@ impl Clock {
         Self { control, credit: control.clock.map(|clock| clock.saturating_add(control.margin)) }
     }
 
-    /// The terms that it was set up with.
+    /// The time control that the clock was set up with.
     pub fn control(&self) -> TimeControl {
         self.control
     }
@@ -133,11 +133,11 @@ mod tests {
 
     #[test]
     fn spending_the_budget_every_move_never_loses() {
-        for terms in ["1s", "1s+10ms", "10ms+5s"] {
-            let mut clock = clock("none", terms);
+        for control in ["1s", "1s+10ms", "10ms+5s"] {
+            let mut clock = clock("none", control);
             for _ in 0..1000 {
                 let budget = clock.budget().unwrap();
-                assert!(budget <= clock.limit().unwrap(), "{terms}");
+                assert!(budget <= clock.limit().unwrap(), "{control}");
                 clock.charge(budget);
             }
         }

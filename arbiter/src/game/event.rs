@@ -30,7 +30,7 @@ pub enum Event {
         start: Value,
         /// The moves already played, such as an opening's.
         moves: Vec<String>,
-        /// The state after them.
+        /// The state after those moves.
         state: Value,
     },
     /// A player asks for something, which has not been checked yet.
@@ -43,7 +43,7 @@ pub enum Event {
         /// The move as the player spelt it, or none for a resignation.
         #[serde(rename = "move")]
         text: Option<String>,
-        /// The time that it took.
+        /// The time that the player took, in microseconds.
         time_us: u64,
     },
     /// A move has changed the board.
@@ -66,7 +66,7 @@ pub enum Event {
     Result {
         /// The winning seat.
         winner: Option<String>,
-        /// Why.
+        /// Why the game ended.
         reason: String,
         /// The points for each seat.
         points: BySeat<Points>,
@@ -74,7 +74,7 @@ pub enum Event {
     /// The game stops without a result. It may be played again.
     #[non_exhaustive]
     Void {
-        /// Why.
+        /// Why the game stopped.
         cause: String,
     },
 }

@@ -27,7 +27,7 @@ pub enum FaultKind {
 }
 
 impl FaultKind {
-    /// The word for it in results and records.
+    /// The word for this kind of fault in results and records.
     pub const fn reason(self) -> &'static str {
         match self {
             Self::Timeout => "timeout",
@@ -39,7 +39,7 @@ impl FaultKind {
         }
     }
 
-    const fn deed(self) -> &'static str {
+    const fn verb_phrase(self) -> &'static str {
         match self {
             Self::Timeout => "lost on time",
             Self::IllegalMove => "played an illegal move",
@@ -65,7 +65,7 @@ pub struct Fault {
     /// The particulars, as a clause: "limit 1 s", "b2 is taken".
     #[serde(default)]
     pub detail: String,
-    /// What probably caused it and what to do, a sentence or two each.
+    /// What probably caused the fault and what to do, a sentence or two each.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub advice: Vec<String>,
     /// The start of the offending line.
@@ -77,7 +77,7 @@ pub struct Fault {
     /// The name of the signal that ended the engine, unless the arbiter sent it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signal: Option<String>,
-    /// The last lines of its stderr.
+    /// The last lines of the engine's stderr.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
     /// The file that holds the engine's exact input, from the run's folder.
@@ -102,7 +102,7 @@ impl Fault {
         }
     }
 
-    /// The fault of asking for the move `text`, which is named unless the refusal does so.
+    /// The fault of playing the illegal move `text`. The detail names the move once.
     pub(crate) fn illegal_move(text: &str, IllegalMove(why): IllegalMove) -> Self {
         let text = excerpt(text.trim(), 40);
         let named = !text.is_empty() && why.starts_with(&text);
@@ -115,7 +115,7 @@ impl Fault {
             Some(ply) => format!("at move {}", u64::from(ply) + 1),
             None => "at start-up".to_owned(),
         };
-        format!("{} {} {when} ({})", Inert(name), self.reason.deed(), Inert(&self.detail))
+        format!("{} {} {when} ({})", Inert(name), self.reason.verb_phrase(), Inert(&self.detail))
     }
 
     /// The evidence and the advice, as indented lines that are safe to show.

@@ -4,14 +4,14 @@ use bot_arbiter_games::{Picture, Position, Tile};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// One position.
+/// One position's state and picture.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Frame {
     pub(crate) state: Value,
-    /// The cells that the move to it touched.
+    /// The cells that the move into this position touched.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) touched: Vec<String>,
-    /// Its picture, unless that is the last one with these `changed` cells, by their places in it.
+    /// The whole picture, unless it is the previous frame's with the cells in `changed`, by index.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     picture: Option<Box<Picture>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -29,7 +29,7 @@ impl Frame {
     }
 }
 
-/// Takes the frames of a game as it is played.
+/// Records the frames of a game as it is played.
 #[derive(Default)]
 pub(crate) struct FrameRecorder {
     pub(crate) frames: Vec<Frame>,
@@ -37,7 +37,7 @@ pub(crate) struct FrameRecorder {
 }
 
 impl FrameRecorder {
-    pub(crate) fn take(&mut self, position: &dyn Position, touched: Vec<String>) {
+    pub(crate) fn record(&mut self, position: &dyn Position, touched: Vec<String>) {
         let (mut before, now) = (self.last.take(), position.picture());
         let changed = before.as_mut().zip(now.as_ref()).and_then(|(before, now)| {
             let cells = before.cells.iter().zip(&now.cells).enumerate();

@@ -10,7 +10,7 @@ use crate::error::Error;
 
 /// One side of a game.
 pub trait Player {
-    /// The name that results give it.
+    /// The player's name in results.
     fn name(&self) -> &str;
 
     /// Gets ready to play `seat`, off the clock.
@@ -21,15 +21,15 @@ pub trait Player {
     /// [`allowance`](crate::Clock::allowance).
     fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure>;
 
-    /// Hears why its move was refused, and says whether it may try again. Only people may.
+    /// Told why the player's move was refused; returns whether it may try again. Only people may.
     fn try_again(&mut self, _why: &IllegalMove) -> bool {
         false
     }
 
-    /// Hears that it has forfeited, and adds whatever evidence it has.
+    /// Called when the player has forfeited, to add whatever evidence it has to the fault.
     fn forfeit(&mut self, _table: &Table, _fault: &mut Fault) {}
 
-    /// Hears the result. It must not wait for anything.
+    /// Called with the game's result. It must not wait for anything.
     fn end(&mut self, _table: &Table, _outcome: &Outcome) {}
 }
 
@@ -49,7 +49,7 @@ pub enum Action {
 pub struct Answer {
     /// What the player wants to do.
     pub action: Action,
-    /// How long it took to say so.
+    /// How long the player took to answer.
     pub time: Duration,
 }
 
@@ -64,9 +64,9 @@ impl Answer {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Failure {
-    /// It is the player's own doing, and forfeits the game.
+    /// The player is at fault, and forfeits the game.
     Fault(Box<Fault>),
-    /// It is not, and the game has no result.
+    /// The player is not at fault, and the game has no result.
     Abort(Error),
 }
 

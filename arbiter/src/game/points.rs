@@ -18,7 +18,7 @@ impl Points {
         Self { halves }
     }
 
-    /// What `outcome` gives `seat`.
+    /// The points that `outcome` gives `seat`.
     pub(crate) fn earned(outcome: &Outcome, seat: Seat) -> Self {
         Self::from_halves(match outcome.winner {
             Some(winner) if winner == seat => 2,

@@ -7,7 +7,7 @@ pub const MOVE_LIMIT: &str = "move_limit";
 /// Both engines faulted. Neither gets a point, and the game is not rated.
 pub const DOUBLE_FORFEIT: &str = "double_forfeit";
 
-/// Whether `word` is one of these or a fault's, and so cannot be a game's own.
+/// Whether `word` is a reason of this module or a fault's, and so cannot be a game's own.
 pub(crate) fn is_the_arbiters(word: &str) -> bool {
     let is_fault = serde_json::from_value::<super::FaultKind>(word.into()).is_ok();
     is_fault || [RESIGN, MOVE_LIMIT, DOUBLE_FORFEIT].contains(&word)

@@ -10,7 +10,7 @@ impl SeededRng {
         Self(Pcg64::seed_from_u64(seed))
     }
 
-    /// One of the `legal` moves of a game that is not over.
+    /// Picks one of the `legal` moves, of which there must be at least one.
     pub(crate) fn pick<'a>(&mut self, legal: &'a [String]) -> &'a String {
         // Plain arithmetic, since a library's sampling may change and stored runs must not.
         &legal[(self.0.next_u64() % legal.len() as u64) as usize]

@@ -14,7 +14,7 @@ use crate::config::{DEFAULT_MOVE_LIMIT, TimeControl};
 use crate::error::Error;
 use crate::text::excerpt;
 
-/// What the referee keeps and players may look at.
+/// One game in progress, which the referee changes and players may read.
 pub struct Table {
     rules: Arc<dyn Rules>,
     options: Options,
@@ -26,7 +26,7 @@ pub struct Table {
     forced: usize,
     clocks: [Clock; 2],
     move_limit: u32,
-    /// For rules that a reader of the record may not have.
+    /// Records frames, for rules that a reader of the record may not have.
     recorder: Option<FrameRecorder>,
     /// The cells that the last move touched, if anybody needs them.
     pub(super) touched: Option<Vec<String>>,
@@ -38,7 +38,7 @@ impl Table {
         let is_built_in =
             rules.version().is_none() && bot_arbiter_games::about(rules.name()).is_ok();
         let mut recorder = (!is_built_in).then(FrameRecorder::default);
-        recorder.iter_mut().for_each(|recorder| recorder.take(&*start, Vec::new()));
+        recorder.iter_mut().for_each(|recorder| recorder.record(&*start, Vec::new()));
         Self {
             touched: recorder.as_ref().map(|_| Vec::new()),
             recorder,
@@ -55,13 +55,13 @@ impl Table {
         }
     }
 
-    /// The same game, drawn once `plies` moves have been played, forced ones included.
+    /// Draws the game once `plies` moves have been played, forced ones included.
     #[must_use]
     pub fn with_move_limit(self, plies: u32) -> Self {
         Self { move_limit: plies, ..self }
     }
 
-    /// The same game, keeping the cells that each next move touches.
+    /// Keeps the cells that each move touches, from the next move on.
     #[doc(hidden)]
     #[must_use]
     pub fn with_touches(self) -> Self {
@@ -106,7 +106,7 @@ impl Table {
         let played = self.position.play(text)?;
         self.touched = before.map(|before| before.touches(&played));
         if let Some(recorder) = &mut self.recorder {
-            recorder.take(&*self.position, self.touched.clone().unwrap_or_default());
+            recorder.record(&*self.position, self.touched.clone().unwrap_or_default());
         }
         self.moves.push(played);
         self.times.push(time);
@@ -154,7 +154,7 @@ impl Table {
         &*self.position
     }
 
-    /// Each position so far, if its record is to keep them.
+    /// Each position so far, if the game's record is to keep them.
     pub(crate) fn frames(&self) -> &[Frame] {
         self.recorder.as_ref().map_or(&[], |recorder| &recorder.frames)
     }

@@ -21,11 +21,11 @@ use crate::monitor::Stream;
 /// The longest that a wait goes without looking for an interrupt or the child's exit.
 const TICK: Duration = Duration::from_millis(10);
 /// How long a child that has closed a pipe is given to show that it is exiting, and how.
-const LAST_GASP: Duration = Duration::from_millis(250);
-/// What a pipe holds, and so the most that can have been waiting at a deadline.
+const EXIT_GRACE: Duration = Duration::from_millis(250);
+/// A pipe's capacity, and so the most that can have been waiting at a deadline.
 const PIPE_BYTES: usize = 64 << 10;
 
-/// Why an exchange brought nothing.
+/// Why no answer was read from a child.
 #[derive(Debug)]
 pub(crate) enum ReadError {
     Deadline,
@@ -48,29 +48,29 @@ pub(crate) struct Child {
     pub(super) lateness: Lateness,
     pub(super) fast_path: FastPath,
     interrupt: Interrupt,
-    /// What did not fit in its stdin.
+    /// The bytes that did not fit in the child's stdin.
     unsent: Vec<u8>,
     lines: LineBuffer,
     log: Log,
 }
 
 impl Child {
-    /// Starts a child to talk with.
+    /// Starts a child whose stdout and stderr are piped to the arbiter.
     pub(crate) fn spawn(
         program: &Program,
-        terms: &Confinement,
+        confinement: &Confinement,
         host: &Host,
         log: Log,
     ) -> Result<Self, Error> {
-        let process = Process::spawn(program, terms, Output::Piped, host.keepers.as_ref())?;
+        let process = Process::spawn(program, confinement, Output::Piped, host.keepers.as_ref())?;
         Ok(Self::new(process, host, log))
     }
 
-    /// Starts a child that only listens, through [`hand_over`](Self::hand_over).
+    /// Starts a child that only listens, through [`deliver_line`](Self::deliver_line).
     pub(crate) fn listener(program: &Program, host: &Host) -> Result<Self, Error> {
         let process =
             Process::spawn(program, &Confinement::default(), Output::Shown, host.keepers.as_ref())?;
-        process.narrow_stdin().map_err(pipe_error)?;
+        process.shrink_stdin().map_err(pipe_error)?;
         Ok(Self::new(process, host, Log::default()))
     }
 
@@ -98,22 +98,22 @@ impl Child {
         Ok(())
     }
 
-    /// Shows `judge` each line of stdout until it accepts one, and returns that and when it was
-    /// read. An answer counts only once everything sent has been written. At the deadline the pipe
-    /// is read once more, so the time returned can lie beyond it.
+    /// Passes each line of stdout to `accept` until that returns an answer, and returns the answer
+    /// and when it was read. An answer counts only once everything sent has been written. At the
+    /// deadline the pipe is read once more, so the time returned can lie beyond it.
     pub(crate) fn receive<T>(
         &mut self,
         deadline: Option<Instant>,
-        judge: impl FnMut(&[u8]) -> Option<T>,
+        accept: impl FnMut(&[u8]) -> Option<T>,
     ) -> Result<(T, Instant), ReadError> {
-        self.receive_from(Instant::now(), deadline, judge)
+        self.receive_from(Instant::now(), deadline, accept)
     }
 
     pub(super) fn receive_from<T>(
         &mut self,
         mut now: Instant,
         deadline: Option<Instant>,
-        mut judge: impl FnMut(&[u8]) -> Option<T>,
+        mut accept: impl FnMut(&[u8]) -> Option<T>,
     ) -> Result<(T, Instant), ReadError> {
         let mut next_tick = now + TICK;
         let mut answer = None;
@@ -124,7 +124,7 @@ impl Child {
                 && let Some(line) = self.lines.next_line().map_err(|_| ReadError::LineTooLong)?
             {
                 self.log.line(Stream::Stdout, line);
-                answer = judge(line);
+                answer = accept(line);
             }
             if let Some(answer) = answer.take_if(|_| !self.is_writing()) {
                 return Ok((answer, now));
@@ -133,10 +133,10 @@ impl Child {
                 return Err(Error::Interrupted.into());
             }
             if self.process.stdout.is_none() {
-                return Err(ReadError::Gone(self.await_exit(now + LAST_GASP)?));
+                return Err(ReadError::Gone(self.await_exit(now + EXIT_GRACE)?));
             }
-            if let Some((silence, _)) = over.take_if(|(_, left)| *left == 0) {
-                return Err(silence);
+            if let Some((error, _)) = over.take_if(|(_, left)| *left == 0) {
+                return Err(error);
             }
             let late = deadline.is_some_and(|deadline| now >= deadline);
             if over.is_none() && (late || now >= next_tick) {
@@ -157,12 +157,12 @@ impl Child {
     }
 
     /// Waits until the child has read everything before, then writes `line`, unlogged.
-    pub(crate) fn hand_over(&mut self, line: &[u8], deadline: Instant) -> Result<(), ReadError> {
+    pub(crate) fn deliver_line(&mut self, line: &[u8], deadline: Instant) -> Result<(), ReadError> {
         self.unsent.extend_from_slice(line);
         loop {
             self.pump(false, TICK)?;
             if self.process.stdin.is_none() {
-                return Err(ReadError::Gone(self.await_exit(Instant::now() + LAST_GASP)?));
+                return Err(ReadError::Gone(self.await_exit(Instant::now() + EXIT_GRACE)?));
             } else if self.unsent.is_empty() {
                 return Ok(());
             } else if self.interrupt.is_raised() {
@@ -192,8 +192,8 @@ impl Child {
         }
     }
 
-    /// Lets the child run, and reads whatever it has answered by the time that it stops.
-    pub(super) fn hurry(&mut self) -> Result<(), Error> {
+    /// The fast path: yields the core to the child, then reads whatever it has answered.
+    pub(super) fn yield_and_read(&mut self) -> Result<(), Error> {
         std::thread::yield_now();
         read_once(&mut self.process.stdout, |pipe| self.lines.fill(pipe)).map(drop)
     }
@@ -213,7 +213,7 @@ impl Child {
         !self.unsent.is_empty() && self.process.stdin.is_some()
     }
 
-    /// Gives the child the end of its input.
+    /// Closes the child's stdin, and thaws the child so that it can exit.
     pub(crate) fn close_input(&mut self) {
         self.process.stdin = None;
         self.process.thaw();
@@ -251,7 +251,7 @@ impl Child {
         }
     }
 
-    /// Kills the child and its family now. Its log stays.
+    /// Kills the child and its descendants now. Its log stays.
     pub(crate) fn end(&mut self) {
         self.process.end();
         self.catch_up();
@@ -288,24 +288,24 @@ impl Child {
         self.lines.pending()
     }
 
-    /// Whether the child can still be written to.
+    /// Whether the child's stdin is still open.
     pub(crate) fn is_listening(&self) -> bool {
         self.process.stdin.is_some()
     }
 
-    /// Whether the child's input is open, and whether some of it is unread.
+    /// Whether the child has input left to read, or `None` if its stdin is closed.
     pub(crate) fn has_unread_input(&self) -> Option<bool> {
         self.process.stdin.as_ref().map(|_| self.is_writing() || self.process.unread_bytes() > 0)
     }
 
-    /// What its keeper killed it for, if that is how it has gone.
+    /// The quota that the child's keeper killed it for passing, if any.
     pub(crate) fn excess(&self) -> Option<QuotaExceeded> {
         self.process.excess()
     }
 
     /// Waits a moment, in case the run is about to be interrupted.
-    pub(crate) fn await_interrupt(&self, patience: Duration) -> Result<(), Error> {
-        let deadline = Instant::now() + patience;
+    pub(crate) fn await_interrupt(&self, timeout: Duration) -> Result<(), Error> {
+        let deadline = Instant::now() + timeout;
         while !self.interrupt.is_raised() {
             if Instant::now() > deadline {
                 return Ok(());

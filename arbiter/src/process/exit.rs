@@ -10,7 +10,7 @@ pub(crate) enum Exit {
     Signal(i32),
 }
 
-/// An end that the system brought about.
+/// The kind of crash, read from a signal or a Windows exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CrashKind {
     IllegalInstruction,
@@ -23,7 +23,7 @@ pub(crate) enum CrashKind {
     Stopped,
 }
 
-/// The signals that stand for each on Unix, and the exit codes that do on Windows.
+/// Each kind of crash, with its Unix signals and its Windows exit codes.
 const CRASH_KINDS: [(CrashKind, &[&str], &[u32]); 7] = [
     (CrashKind::IllegalInstruction, &["SIGILL", "SIGTRAP"], &[0xC000_001D, 0x8000_0003]),
     (CrashKind::BadAccess, &["SIGSEGV", "SIGBUS"], &[0xC000_0005, 0xC000_00FD]),

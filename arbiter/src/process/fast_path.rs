@@ -9,11 +9,11 @@ use std::time::Duration;
 
 /// A slower answer means a child that thinks, or a core that is contested.
 const INSTANT: Duration = Duration::from_micros(200);
-/// Enough instant answers to outlast the turn that the scheduler would give a rival for the core.
-const PROOF: u32 = 256;
+/// Enough instant answers to outlast the time slice of a rival for the core.
+const REQUIRED_STREAK: u32 = 256;
 
 pub(super) struct FastPath {
-    /// How many answers in a row have been instant, unless haste is out of the question.
+    /// How many answers in a row have been instant. `None` rules out the fast path for good.
     streak: Option<u32>,
 }
 
@@ -23,12 +23,12 @@ impl FastPath {
     }
 
     pub(super) fn is_on(&self) -> bool {
-        self.streak == Some(PROOF)
+        self.streak == Some(REQUIRED_STREAK)
     }
 
     pub(super) fn answered(&mut self, wall: Duration) {
         if let Some(streak) = &mut self.streak {
-            *streak = if wall < INSTANT { PROOF.min(*streak + 1) } else { 0 };
+            *streak = if wall < INSTANT { REQUIRED_STREAK.min(*streak + 1) } else { 0 };
         }
     }
 
@@ -48,20 +48,20 @@ mod tests {
     }
 
     #[test]
-    fn haste_is_earned_by_instant_answers_and_lost_by_one_slow_one() {
-        let nearly = after_instant_answers(FastPath::new(true), PROOF - 1);
+    fn the_fast_path_is_earned_by_instant_answers_and_lost_by_one_slow_one() {
+        let nearly = after_instant_answers(FastPath::new(true), REQUIRED_STREAK - 1);
         assert!(!nearly.is_on());
         let mut fast_path = after_instant_answers(nearly, 2);
         assert!(fast_path.is_on());
         fast_path.answered(INSTANT);
-        assert!(!after_instant_answers(fast_path, PROOF - 1).is_on());
+        assert!(!after_instant_answers(fast_path, REQUIRED_STREAK - 1).is_on());
     }
 
     #[test]
-    fn there_is_none_where_it_is_not_allowed_or_once_the_child_has_logged() {
-        assert!(!after_instant_answers(FastPath::new(false), PROOF).is_on());
+    fn the_fast_path_is_off_where_it_is_not_allowed_or_once_the_child_has_logged() {
+        assert!(!after_instant_answers(FastPath::new(false), REQUIRED_STREAK).is_on());
         let mut fast_path = FastPath::new(true);
         fast_path.logged();
-        assert!(!after_instant_answers(fast_path, PROOF).is_on());
+        assert!(!after_instant_answers(fast_path, REQUIRED_STREAK).is_on());
     }
 }

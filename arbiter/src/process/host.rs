@@ -12,17 +12,18 @@ use super::program::Program;
 use crate::error::Error;
 use crate::monitor::Monitor;
 
-/// The surroundings of a game: who hears how it is going, what can stop it, and what starts engines.
+/// What the games on a machine share: the monitor, the interrupt, and the way to start engines.
 #[derive(Clone)]
 pub struct Host {
     pub(crate) monitor: Arc<dyn Monitor>,
     pub(crate) interrupt: Interrupt,
-    /// The time for each build. With none, what is not built already cannot play.
+    /// The time limit on each build. With `None`, only engines that are already built can play.
     pub(crate) build_limit: Option<Duration>,
     pub(crate) keepers: Option<Arc<Keepers>>,
-    /// What no sandboxed engine may read unless it is its own: the run's folder, and its rivals.
+    /// The paths that no sandboxed engine may read, unless they are its own: every entrant's files,
+    /// and the run's folder.
     pub(crate) secrets: Arc<[PathBuf]>,
-    /// The one of those that is the run's folder, which is never an engine's own.
+    /// The run's folder. It is among the `secrets`, and never counts as an engine's own.
     pub(crate) run_folder: Option<PathBuf>,
     /// Whether this job shares one core with its engines, and their logs matter only at a fault.
     pub(crate) allows_fast_path: bool,
@@ -49,14 +50,14 @@ impl Host {
         }
     }
 
-    /// The same host, starting engines through `program`, which calls [`keep`]. Only Linux has keepers;
-    /// elsewhere this changes nothing.
+    /// Starts engines through `program`, which calls [`keep`]. Only Linux has keepers; elsewhere
+    /// this changes nothing.
     #[must_use]
     pub fn with_keeper(self, program: Program) -> Self {
         Self { keepers: Keepers::new(program), ..self }
     }
 
-    /// The same host, with this long for each engine's build in place of five minutes.
+    /// Sets the time limit on each engine's build, which is five minutes by default.
     #[must_use]
     pub fn with_build_limit(self, build_limit: Duration) -> Self {
         Self { build_limit: Some(build_limit), ..self }
@@ -66,18 +67,18 @@ impl Host {
         Self { build_limit: None, ..self.clone() }
     }
 
-    /// What stops its games.
+    /// The interrupt that stops this host's games.
     pub fn interrupt(&self) -> &Interrupt {
         &self.interrupt
     }
 
-    /// The same host, with an interrupt that follows this one's and can also be raised alone.
+    /// A copy of this host, with an interrupt that follows this one's and can also be raised alone.
     #[must_use]
     pub fn for_game(&self) -> Self {
         Self { interrupt: self.interrupt.child(), ..self.clone() }
     }
 
-    /// The same host, keeping `rivals` and the folder of the `run` from sandboxed engines.
+    /// A copy of this host that hides `rivals` and the folder of the `run` from sandboxed engines.
     pub(crate) fn with_secrets<'a>(
         &self,
         rivals: impl IntoIterator<Item = &'a Path>,
@@ -108,9 +109,8 @@ impl Host {
     }
 }
 
-/// Does what the library wants of the program that was given to
-/// [`Host::with_keeper`]. That must do nothing but call this, with the
-/// arguments that follow its own.
+/// The entry point of a keeper process. The program that was given to [`Host::with_keeper`] must do
+/// nothing but call this, with the arguments that follow its own.
 pub fn keep(arguments: &[String]) -> io::Result<()> {
     backend::keep(arguments)
 }

@@ -15,10 +15,10 @@ const TAIL_LINES: usize = 20;
 pub(crate) struct Log {
     input: Vec<u8>,
     stderr: HeadTail<{ 32 << 10 }>,
-    /// All three streams by lines, in the order that the arbiter met them.
+    /// The lines of all three streams, in the order that the arbiter saw them.
     transcript: HeadTail<{ 256 << 10 }>,
     stderr_line: Vec<u8>,
-    /// Who hears each line as it passes, and the name to give them.
+    /// The monitor that gets each line as it passes, and the child's name there.
     listener: Option<(Arc<dyn Monitor>, String)>,
 }
 
@@ -63,7 +63,6 @@ impl Log {
         self.stderr_line = line;
     }
 
-    /// Begins a new game's log.
     pub(super) fn clear(&mut self) {
         self.input.clear();
         self.stderr.clear();
@@ -91,7 +90,6 @@ impl Log {
         String::from_utf8_lossy(&self.transcript()).lines().filter_map(unmarked).collect()
     }
 
-    /// The last few lines of stderr.
     pub(crate) fn stderr_tail(&self) -> String {
         let tail = String::from_utf8_lossy(self.stderr.tail(TAIL_BYTES));
         let lines: Vec<&str> = tail.trim_end().lines().collect();

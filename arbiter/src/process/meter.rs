@@ -12,13 +12,13 @@ const MAX_BASELINE_AGE: Duration = Duration::from_millis(20);
 pub(super) struct Meter {
     /// The latest reading between requests, and when it was taken.
     pub(super) baseline: Option<(Reading, Instant)>,
-    /// The time of the quick moves since.
+    /// The time of the quick moves since the baseline.
     pub(super) unread: Duration,
     pub(super) on_request: Times,
 }
 
 impl Meter {
-    /// Gives up its baseline, if that will do for a request with this `allowance` at `now`.
+    /// Takes the baseline, if it is recent enough at `now` for a request with this `allowance`.
     pub(super) fn take_baseline(
         &mut self,
         now: Instant,
@@ -28,7 +28,7 @@ impl Meter {
     }
 }
 
-/// Time over some requests.
+/// Wall time and processor time, summed over requests.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Times {
     pub(crate) wall: Duration,

@@ -26,7 +26,7 @@ impl Program {
         }
     }
 
-    /// Its command, with more variables in the `environment`.
+    /// The command that runs this program, with the variables of `environment` added.
     pub(crate) fn command(&self, environment: &[(String, String)]) -> Command {
         let mut command = Command::new(&self.path);
         command.args(&self.args).current_dir(&self.dir).envs(environment.iter().cloned());
@@ -40,7 +40,7 @@ impl Program {
         shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default()
     }
 
-    /// Has it name the file `new` wherever it names `old`.
+    /// Replaces the file `old` with `new`, as the executable or else as an argument.
     pub(crate) fn replace(&mut self, old: &Path, new: &Path) {
         if self.path == old {
             self.path = new.into();
@@ -49,13 +49,13 @@ impl Program {
         }
     }
 
-    /// The canonical path of each file that it names.
+    /// The canonical paths of the executable, and of each argument that names a file.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         let named = self.args.iter().map(|word| self.dir.join(word)).chain([self.path.clone()]);
         named.filter_map(|path| path.canonicalize().ok()).collect()
     }
 
-    /// Whose failure it is that the system would not start this program.
+    /// The error for a failure to start this program: the user's, with a fix, or else the host's.
     pub(crate) fn launch_error(&self, cause: &io::Error, sandboxed: bool) -> Error {
         use io::ErrorKind::{
             ArgumentListTooLong, InvalidFilename, NotADirectory, NotFound, PermissionDenied,
@@ -87,7 +87,7 @@ impl Program {
     }
 }
 
-/// Where a program without a slash in its name is on the PATH.
+/// Finds the program `name` on the PATH. A name with a slash in it is not looked up.
 pub fn on_path(name: &str) -> Option<PathBuf> {
     let path = std::env::var_os("PATH").filter(|_| !name.contains(std::path::is_separator))?;
     let folders: Vec<PathBuf> = std::env::split_paths(&path).collect();

@@ -13,11 +13,11 @@ pub(super) const QUICK: Duration = Duration::from_millis(1);
 /// An arbiter that loses this long, and neither by working nor by waiting for a core, has been
 /// suspended.
 const STALL: Duration = Duration::from_millis(100);
-/// The ceiling on credit for waiting: this many times the allowance, and at least the next.
+/// Credit for waiting is capped at this many times the allowance, or `MIN_CEILING` if that is more.
 const CREDIT_FACTOR: u32 = 9;
-const LEAST_CEILING: Duration = Duration::from_secs(1);
-/// The least that a deadline is put off by.
-const STEP: Duration = Duration::from_micros(500);
+const MIN_CEILING: Duration = Duration::from_secs(1);
+/// The shortest extension of a deadline.
+const MIN_EXTENSION: Duration = Duration::from_micros(500);
 
 /// The timing of one request. Every time is counted from its write.
 pub(super) struct Stopwatch<'a> {
@@ -27,21 +27,21 @@ pub(super) struct Stopwatch<'a> {
     unread: Duration,
     /// The time that the write took, at any point of which the request may have left.
     writing: Duration,
-    /// Until then, every wait for a core has ended and so has been counted.
+    /// The time up to which every wait for a core has ended, and so has been counted.
     settled: Duration,
     /// The reading that each runnable thread must have run since, to settle the time beside it.
     anchor: Option<(Reading, Duration)>,
     /// Whether the engine's processes have been the same at each reading. Processor time is lost
     /// with a process, so otherwise there is no telling that it did not starve itself.
-    steady: bool,
+    same_processes: bool,
 }
 
-/// How late the arbiter has been in looking at the pipe.
+/// How late the arbiter has been in polling the pipe.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Lateness {
-    /// The time between its last two looks.
+    /// The time between the last two polls.
     pub(super) gap: Duration,
-    /// How much longer than they should its waits have taken, in all.
+    /// The total by which the polls have overrun their timeouts.
     pub(super) overrun: Duration,
 }
 
@@ -58,7 +58,7 @@ impl<'a> Stopwatch<'a> {
     ) -> Self {
         // The less that is known of its processor time, the less there is to set against doubt.
         let (writing, settled) = (writing.saturating_sub(unread), Duration::ZERO);
-        Self { allowance, baseline, unread, writing, settled, anchor: None, steady: true }
+        Self { allowance, baseline, unread, writing, settled, anchor: None, same_processes: true }
     }
 
     /// There was no reply at the time `looked`, and `reading` was taken at `now`. Returns when to
@@ -80,13 +80,13 @@ impl<'a> Stopwatch<'a> {
         } else if reading.has_stayed_awake_since(self.baseline) {
             // None of the time is sleep, even if the kernel has not counted it as waiting, as it
             // does not when a virtual machine's core is taken away.
-        } else if reading.has_moved_on_from(anchor) {
+        } else if reading.has_run_since(anchor) {
             self.settled = anchored_at;
             self.anchor = Some((reading, looked));
         }
         let used = self.charge(self.settled, looked, &spent, self.writing);
         let left = self.allowance.checked_sub(used).filter(|left| !left.is_zero());
-        Ok(left.map(|left| (looked + left).max(now + STEP)))
+        Ok(left.map(|left| (looked + left).max(now + MIN_EXTENSION)))
     }
 
     /// The charge for a reply that was found at `wall`, when `reading` was taken.
@@ -112,7 +112,7 @@ impl<'a> Stopwatch<'a> {
         late: Lateness,
     ) -> Result<Spent, Stalled> {
         let mut spent = reading.since(self.baseline);
-        self.steady &= spent.steady;
+        self.same_processes &= spent.same_processes;
         spent.cpu = spent.cpu.saturating_sub(self.unread);
         spent.waited = spent.waited.saturating_sub(self.unread);
         match (late.overrun + self.writing).saturating_sub(spent.arbiter_waited + spent.arbiter_ran)
@@ -131,11 +131,11 @@ impl<'a> Stopwatch<'a> {
         spent: &Spent,
         doubt: Duration,
     ) -> Duration {
-        let unexcused = match self.steady {
+        let unexcused = match self.same_processes {
             true => settled.saturating_sub(spent.waited + doubt),
             false => wall.saturating_sub(doubt),
         };
-        let ceiling = self.allowance.saturating_mul(CREDIT_FACTOR).max(LEAST_CEILING);
+        let ceiling = self.allowance.saturating_mul(CREDIT_FACTOR).max(MIN_CEILING);
         unexcused.max(spent.cpu_per_core()).max(wall.saturating_sub(ceiling)).min(wall)
     }
 }

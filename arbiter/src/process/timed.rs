@@ -10,13 +10,14 @@ use crate::config::show_duration;
 use crate::error::Error;
 
 impl Child {
-    /// Sends `line`, and shows `judge` each line of stdout until it accepts one. Returns that and
-    /// the time to charge for it, or a silence once the child has had its `allowance`.
+    /// Sends `line`, and passes each line of stdout to `accept` until that returns an answer.
+    /// Returns the answer and the time to charge, or an error once the child has used its
+    /// `allowance`.
     pub(crate) fn exchange<T>(
         &mut self,
         line: &[u8],
         allowance: Option<Duration>,
-        judge: impl FnMut(&[u8]) -> Option<T>,
+        accept: impl FnMut(&[u8]) -> Option<T>,
     ) -> Result<(T, Duration), ReadError> {
         let allowance = allowance.unwrap_or(Duration::MAX);
         let mut sent = Instant::now();
@@ -28,9 +29,9 @@ impl Child {
         self.send(line)?;
         self.process.thaw();
         if self.fast_path.is_on() {
-            self.hurry()?;
+            self.yield_and_read()?;
         }
-        let (answer, wall, charge) = self.await_answer(sent, allowance, &baseline.0, judge)?;
+        let (answer, wall, charge) = self.await_answer(sent, allowance, &baseline.0, accept)?;
         self.process.freeze();
         self.fast_path.answered(wall);
         self.meter.on_request.wall += wall;
@@ -42,20 +43,20 @@ impl Child {
         Ok((answer, charge))
     }
 
-    /// The answer, its wall time and its charge.
+    /// Returns the answer, its wall time and its charge.
     fn await_answer<T>(
         &mut self,
         sent: Instant,
         allowance: Duration,
         baseline: &Reading,
-        mut judge: impl FnMut(&[u8]) -> Option<T>,
+        mut accept: impl FnMut(&[u8]) -> Option<T>,
     ) -> Result<(T, Duration, Duration), ReadError> {
         let mut now = Instant::now();
         let mut watch = Stopwatch::new(allowance, baseline, self.meter.unread, now - sent);
-        let (mut due, mut is_last_look) = (allowance, false);
+        let (mut due, mut is_last_poll) = (allowance, false);
         self.lateness = Lateness::default();
         loop {
-            match self.receive_from(now, sent.checked_add(due), &mut judge) {
+            match self.receive_from(now, sent.checked_add(due), &mut accept) {
                 Ok((answer, at)) if at - sent < QUICK => {
                     return Ok((answer, at - sent, allowance.min(at - sent)));
                 }
@@ -68,39 +69,39 @@ impl Child {
                         watch.stop(at - sent, &reading, self.lateness)?,
                     ));
                 }
-                Err(ReadError::Deadline) if !is_last_look => {
+                Err(ReadError::Deadline) if !is_last_poll => {
                     let reading = self.process.take_reading();
                     now = Instant::now();
                     let extended = watch.extend(due, now - sent, reading, self.lateness)?;
                     // An engine that was found asleep may have replied just before.
-                    (due, is_last_look) = (extended.unwrap_or(due), extended.is_none());
+                    (due, is_last_poll) = (extended.unwrap_or(due), extended.is_none());
                 }
                 Err(other) => return Err(other),
             }
         }
     }
 
-    /// The time from request to answer, since the last call.
+    /// The time from request to answer, summed since the last call.
     pub(crate) fn take_times(&mut self) -> Times {
         std::mem::take(&mut self.meter.on_request)
     }
 
-    /// Its id, and that of every process that is known to have come of it.
+    /// The ids of the child and of its known descendants.
     pub(crate) fn family(&self) -> Vec<u32> {
         self.process.family()
     }
 
-    /// Whether any of its threads is running or waiting for a core, if the system can tell.
+    /// Whether any of the child's threads is running or waiting for a core, if the system can tell.
     pub(crate) fn is_runnable(&self) -> Option<bool> {
         self.process.is_runnable()
     }
 
-    /// The processor time of its processes, as far as they are known.
+    /// The processor time of the child's known processes.
     pub(crate) fn cpu_time(&self) -> Option<Duration> {
         self.process.cpu_time()
     }
 
-    /// The most memory that each of them has held, added up.
+    /// The sum of the peak memory of the child's known processes.
     pub(crate) fn peak_memory_kb(&self) -> Option<u64> {
         self.process.peak_memory_kb()
     }

@@ -12,7 +12,7 @@ pub(crate) fn check_name(name: &str) -> Result<(), Error> {
     Ok(())
 }
 
-/// What to try in turn, until one is not taken: `name`, `name-2`, `name-3` and so on.
+/// The names to try in turn until one is free: `name`, `name-2`, `name-3` and so on.
 pub fn numbered(name: &str) -> impl Iterator<Item = String> {
     std::iter::once(name.into()).chain((2..).map(move |number| format!("{name}-{number}")))
 }

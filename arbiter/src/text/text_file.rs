@@ -32,18 +32,18 @@ pub fn read_text(path: &Path, monitor: &dyn Monitor) -> Result<String, Error> {
     Ok(text)
 }
 
-/// Puts `text` at `path` in one step, so that no reader and no crash meets a part of it.
+/// Replaces the file at `path` atomically, so that no reader and no crash meets a part of `text`.
 pub(crate) fn replace_file(path: &Path, text: &str) -> Result<(), Error> {
-    let draft = path.with_added_extension("new");
+    let temporary = path.with_added_extension("new");
     let write = || {
-        let mut file = File::create(&draft)?;
+        let mut file = File::create(&temporary)?;
         file.write_all(text.as_bytes())?;
         file.sync_data()?;
         drop(file);
-        fs::rename(&draft, path)
+        fs::rename(&temporary, path)
     };
     write().map_err(|error| {
-        let _ = fs::remove_file(&draft);
+        let _ = fs::remove_file(&temporary);
         Error::host(format!("write {}", path.display()), &error)
     })
 }

@@ -47,7 +47,7 @@ impl TomlFile {
         }
     }
 
-    /// What `read` makes of a value. An error is given the value's line.
+    /// Applies `read` to a value, and adds the value's line to any error.
     pub(crate) fn check<T, U>(
         &self,
         value: &toml::Spanned<T>,
@@ -56,12 +56,12 @@ impl TomlFile {
         read(value.get_ref()).map_err(|error| self.at(value.span().start, error))
     }
 
-    /// `error`, about the file as a whole.
+    /// Puts the file's name in front of `error`.
     pub(crate) fn about(&self, error: Error) -> Error {
         error.about(&self.name)
     }
 
-    /// `error`, about the line that holds the byte at `offset`.
+    /// Adds to `error` the file's name, and the line that holds the byte at `offset`.
     pub(crate) fn at(&self, offset: usize, error: Error) -> Error {
         let before = &self.text.as_bytes()[..offset.min(self.text.len())];
         let index = memchr::memchr_iter(b'\n', before).count();
@@ -74,7 +74,7 @@ impl TomlFile {
     }
 }
 
-/// A further line for an error about `text`, if that has a character which a word processor or a
+/// A line of advice for an error about `text`, if that has a character which a word processor or a
 /// web page puts in place of a quote or a space. An apostrophe inside a word is no quote.
 pub(crate) fn lookalike_advice(text: &str) -> &'static str {
     let opens_with_apostrophe = text.split([' ', '=', '[']).any(|word| word.starts_with('’'));
@@ -101,8 +101,8 @@ fn reword(message: &str, more_keys: &[&str]) -> String {
     let typed = quoted.next().unwrap_or_default();
     let valid: Vec<&str> =
         quoted.chain(more_keys.iter().copied().filter(|_| kind == "key")).collect();
-    let likeness = |name: &str| strsim::jaro_winkler(&typed.to_lowercase(), name);
-    let nearest = valid.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let similarity = |name: &str| strsim::jaro_winkler(&typed.to_lowercase(), name);
+    let nearest = valid.iter().max_by(|a, b| similarity(a).total_cmp(&similarity(b)));
     let hint = nearest.map(|name| format!(" The nearest is {name}.")).unwrap_or_default();
     format!(
         "there is no {kind} {}.{hint}\nThe {kind}s are: {}",
@@ -111,7 +111,7 @@ fn reword(message: &str, more_keys: &[&str]) -> String {
     )
 }
 
-/// `message`, with the Rust type that it may end by expecting put in a user's words.
+/// Puts the Rust type at the end of serde's `message`, if it has one, in a user's words.
 fn without_type_names(message: &str) -> String {
     let Some((found, expected)) = message.rsplit_once(", expected ") else { return message.into() };
     let expected = match expected {
@@ -145,9 +145,9 @@ impl CommandText {
 
 impl<'de> Deserialize<'de> for CommandText {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        struct Either;
+        struct CommandVisitor;
 
-        impl<'de> Visitor<'de> for Either {
+        impl<'de> Visitor<'de> for CommandVisitor {
             type Value = CommandText;
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -164,6 +164,6 @@ impl<'de> Deserialize<'de> for CommandText {
             }
         }
 
-        from.deserialize_any(Either)
+        from.deserialize_any(CommandVisitor)
     }
 }

@@ -145,7 +145,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// What `read` makes of a key's value, if it has one.
+    /// Applies `read` to a key's value, if it has one, and adds the key's line to any error.
     fn key<T, U>(
         &self,
         key: &Key<T>,

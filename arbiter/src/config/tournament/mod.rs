@@ -20,17 +20,17 @@ pub struct Tournament {
     pub(crate) settings: Settings,
     pub(crate) openings: Openings,
     pub(crate) listed: Vec<ListedEngine>,
-    /// A folder or zip of them, and the limits on each.
+    /// The folder or zip of submissions, and the limits on each.
     pub(crate) submissions: Option<(PathBuf, Limits)>,
-    /// The folder that its paths are relative to.
+    /// The folder that the file's paths are relative to.
     pub dir: PathBuf,
-    /// The seed, if it gives one.
+    /// The seed, if the file gives one.
     pub seed: Option<u64>,
     /// The games to play at once.
     pub jobs: Option<NonZero<usize>>,
     /// The run's folder.
     pub out: Option<PathBuf>,
-    /// The commands of its observers.
+    /// The command of each observer.
     pub observers: Vec<String>,
     /// The time for each build.
     pub build_time: Option<Duration>,
@@ -52,7 +52,7 @@ pub(crate) struct ListedEngine {
 }
 
 impl Tournament {
-    /// Whether it takes submissions.
+    /// Whether the tournament takes submissions.
     pub fn has_submissions(&self) -> bool {
         self.submissions.is_some()
     }

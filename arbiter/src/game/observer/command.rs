@@ -5,7 +5,7 @@ use std::time::Instant;
 use bot_arbiter_protocol::internal::write_line;
 use serde::Serialize;
 
-use super::{Guarded, Lapse, PATIENCE};
+use super::{DropReason, Guarded, TIMEOUT};
 use crate::error::Error;
 use crate::game::event::Event;
 use crate::process::{Child, Exit, ReadError};
@@ -18,27 +18,27 @@ struct Numbered {
 }
 
 impl Guarded for Child {
-    fn deliver(&mut self, number: u64, event: Event) -> Result<(), Lapse> {
+    fn deliver(&mut self, number: u64, event: Event) -> Result<(), DropReason> {
         let mut line = Vec::new();
         write_line(&mut line, &Numbered { event, number });
-        self.hand_over(&line, Instant::now() + PATIENCE).map_err(|silence| match silence {
-            ReadError::Deadline => Lapse::Stalled,
-            ReadError::Gone(Some(exit)) => Lapse::Died(format!("it ended early ({exit})")),
+        self.deliver_line(&line, Instant::now() + TIMEOUT).map_err(|error| match error {
+            ReadError::Deadline => DropReason::Stalled,
+            ReadError::Gone(Some(exit)) => DropReason::Died(format!("it ended early ({exit})")),
             ReadError::Gone(None) | ReadError::LineTooLong => {
-                Lapse::Died("it closed its input".into())
+                DropReason::Died("it closed its input".into())
             }
-            ReadError::Abort(Error::Interrupted) => Lapse::Interrupted,
-            ReadError::Abort(error) => Lapse::Died(error.to_string()),
+            ReadError::Abort(Error::Interrupted) => DropReason::Interrupted,
+            ReadError::Abort(error) => DropReason::Died(error.to_string()),
         })
     }
 
-    fn finish(&mut self) -> Result<(), Lapse> {
+    fn finish(&mut self) -> Result<(), DropReason> {
         self.close_input();
-        match self.await_exit(Instant::now() + PATIENCE) {
+        match self.await_exit(Instant::now() + TIMEOUT) {
             Ok(Some(Exit::Code(0))) => Ok(()),
-            Ok(Some(exit)) => Err(Lapse::Died(format!("it failed ({exit})"))),
-            Ok(None) => Err(Lapse::Stalled),
-            Err(_) => Err(Lapse::Interrupted),
+            Ok(Some(exit)) => Err(DropReason::Died(format!("it failed ({exit})"))),
+            Ok(None) => Err(DropReason::Stalled),
+            Err(_) => Err(DropReason::Interrupted),
         }
     }
 }

@@ -13,11 +13,11 @@ use crate::process::{Child, Host, Program};
 use crate::text::Inert;
 
 /// How long an observer may take over one event before it is dropped.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Something that watches games. The game waits for it, off the clocks.
 pub trait Observer: Send + 'static {
-    /// Hears one event of game `number`.
+    /// Receives one event of game `number`.
     fn observe(&mut self, number: u64, event: &Event);
 }
 
@@ -27,14 +27,13 @@ impl<F: FnMut(u64, &Event) + Send + 'static> Observer for F {
     }
 }
 
-/// An observer behind a guard: neither call waits much longer than [`PATIENCE`].
+/// An observer with a timeout: neither call waits much longer than [`TIMEOUT`].
 trait Guarded: Send {
-    fn deliver(&mut self, number: u64, event: Event) -> Result<(), Lapse>;
-    fn finish(&mut self) -> Result<(), Lapse>;
+    fn deliver(&mut self, number: u64, event: Event) -> Result<(), DropReason>;
+    fn finish(&mut self) -> Result<(), DropReason>;
 }
 
-/// Why an observer is dropped.
-enum Lapse {
+enum DropReason {
     Stalled,
     Died(String),
     Interrupted,
@@ -46,11 +45,11 @@ pub struct Observers {
     all: Vec<(String, Slot)>,
 }
 
-/// Empty once its observer has been dropped.
+/// Holds one observer, or `None` once that has been dropped.
 type Slot = Mutex<Option<Box<dyn Guarded>>>;
 
 impl Observers {
-    /// No observers yet.
+    /// An empty set of observers.
     pub fn new(host: &Host) -> Self {
         Self { host: host.clone(), all: Vec::new() }
     }
@@ -69,21 +68,21 @@ impl Observers {
         self.all.push((name.into(), Mutex::new(Some(Box::new(observer)))));
     }
 
-    /// These observers, watching game `number`.
+    /// These observers, as the audience of game `number`.
     pub fn of_game(&self, number: u64) -> Audience<'_> {
         Audience { observers: Some(self), number, follower: None }
     }
 
-    fn each(&self, mut call: impl FnMut(&mut dyn Guarded) -> Result<(), Lapse>) {
+    fn each(&self, mut call: impl FnMut(&mut dyn Guarded) -> Result<(), DropReason>) {
         for (name, slot) in &self.all {
             let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
             let Some(observer) = slot.as_deref_mut() else { continue };
-            let Err(lapse) = call(observer) else { continue };
+            let Err(reason) = call(observer) else { continue };
             *slot = None;
-            let why = match lapse {
-                Lapse::Stalled => format!("it stalled for {} s", PATIENCE.as_secs()),
-                Lapse::Died(how) => how,
-                Lapse::Interrupted => continue,
+            let why = match reason {
+                DropReason::Stalled => format!("it stalled for {} s", TIMEOUT.as_secs()),
+                DropReason::Died(how) => how,
+                DropReason::Interrupted => continue,
             };
             self.host.monitor.warning(&format!("dropped the observer {}: {why}", Inert(name)));
         }
@@ -104,11 +103,11 @@ pub struct Audience<'a> {
     follower: Option<&'a Follower<'a>>,
 }
 
-/// Hears each event on the referee's own thread, with the table as the event has left it.
+/// A callback for each event, on the referee's own thread, with the table as the event left it.
 type Follower<'a> = dyn Fn(&Event, &Table) + Sync + 'a;
 
 impl<'a> Audience<'a> {
-    /// The same audience, and a `follower` that the game waits for however long it takes.
+    /// Adds a `follower`, which the game waits for however long it takes.
     #[doc(hidden)]
     #[must_use]
     pub fn with_follower(self, follower: &'a Follower<'a>) -> Self {

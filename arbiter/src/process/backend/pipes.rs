@@ -8,7 +8,7 @@ pub(crate) enum Output {
     Shown,
 }
 
-/// A choice among a process's three pipes.
+/// A flag for each of a process's three pipes.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Pipes {
     pub(crate) stdin: bool,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-/// One moment. The default tells nothing, and has a move charged its wall time.
+/// The scheduler's counters at one moment. With the default, a move is charged its wall time.
 #[derive(Debug, Default)]
 pub(crate) struct Reading {
     pub(super) processes: Vec<(u32, Vec<Thread>)>,
@@ -11,9 +11,9 @@ pub(crate) struct Reading {
     /// The cores that the engine was given to compute on at once.
     pub(super) cores: u32,
     /// The arbiter's own thread.
-    pub(super) arbiter: Scheduling,
+    pub(super) arbiter: SchedStat,
     /// A generous guess at how many times as long a thread waits as it runs: 0 on an idle machine.
-    pub(super) crowding: u32,
+    pub(super) contention: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -21,16 +21,16 @@ pub(super) struct Thread {
     pub(super) id: u32,
     pub(super) runnable: bool,
     pub(super) sleeps: u64,
-    pub(super) scheduling: Scheduling,
+    pub(super) stat: SchedStat,
 }
 
-/// What the scheduler has done with one thread.
+/// The scheduler's counters for one thread, as in `/proc/PID/schedstat`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Scheduling {
+pub(super) struct SchedStat {
     pub(super) ran: Duration,
-    /// Its time in the queue for a core. A wait is added only when it ends.
+    /// The thread's time in the queue for a core. A wait is added only when it ends.
     pub(super) waited: Duration,
-    pub(super) turns: u64,
+    pub(super) timeslices: u64,
 }
 
 /// The difference between two readings.
@@ -43,13 +43,13 @@ pub(crate) struct Spent {
     pub(crate) arbiter_ran: Duration,
     /// How many threads ran: at least one.
     pub(crate) threads: u32,
-    /// Whether the processes are the same ones.
-    pub(crate) steady: bool,
+    /// Whether both readings found the same processes.
+    pub(crate) same_processes: bool,
     cores: u32,
 }
 
 impl Spent {
-    /// The time that its computing would take with its cores to itself.
+    /// The time that the engine's computing would take with its cores to itself.
     pub(crate) fn cpu_per_core(&self) -> Duration {
         self.cpu / self.cores.clamp(1, self.threads)
     }
@@ -60,8 +60,8 @@ impl Reading {
         self.processes.iter().flat_map(|(_, threads)| threads)
     }
 
-    fn by_thread(&self) -> HashMap<u32, Scheduling> {
-        self.threads().map(|thread| (thread.id, thread.scheduling)).collect()
+    fn by_thread(&self) -> HashMap<u32, SchedStat> {
+        self.threads().map(|thread| (thread.id, thread.stat)).collect()
     }
 
     /// Whether any thread is running or waiting for a core.
@@ -77,32 +77,35 @@ impl Reading {
     }
 
     /// Whether each thread that is runnable has had a core since `earlier`.
-    pub(crate) fn has_moved_on_from(&self, earlier: &Self) -> bool {
+    pub(crate) fn has_run_since(&self, earlier: &Self) -> bool {
         let earlier = earlier.by_thread();
         let before = |thread: &Thread| earlier.get(&thread.id).copied().unwrap_or_default();
-        self.threads().all(|thread| !thread.runnable || thread.scheduling != before(thread))
+        self.threads().all(|thread| !thread.runnable || thread.stat != before(thread))
     }
 
     pub(crate) fn since(&self, earlier: &Self) -> Spent {
         let threads = earlier.by_thread();
         let before = |thread: &Thread| threads.get(&thread.id).copied().unwrap_or_default();
-        let waited =
-            |thread: &Thread| thread.scheduling.waited.saturating_sub(before(thread).waited);
+        let waited = |thread: &Thread| thread.stat.waited.saturating_sub(before(thread).waited);
         let longest = |(_, threads): &(u32, Vec<Thread>)| threads.iter().map(waited).max();
-        let ran = self.threads().filter(|thread| thread.scheduling != before(thread)).count();
+        let ran = self.threads().filter(|thread| thread.stat != before(thread)).count();
         let cpu = self.cpu.saturating_sub(earlier.cpu);
         // A thread that has exited leaves its processor time behind, but not its waits.
-        let of_living =
-            self.threads().map(|thread| thread.scheduling.ran.saturating_sub(before(thread).ran));
-        let of_departed = cpu.saturating_sub(of_living.sum::<Duration>() + cpu / 4);
+        let of_live =
+            self.threads().map(|thread| thread.stat.ran.saturating_sub(before(thread).ran));
+        let of_exited = cpu.saturating_sub(of_live.sum::<Duration>() + cpu / 4);
         let counted: Duration = self.processes.iter().filter_map(longest).sum();
         Spent {
             cpu,
-            waited: counted + of_departed.saturating_mul(2 * self.crowding),
+            waited: counted + of_exited.saturating_mul(2 * self.contention),
             arbiter_waited: self.arbiter.waited.saturating_sub(earlier.arbiter.waited),
             arbiter_ran: self.arbiter.ran.saturating_sub(earlier.arbiter.ran),
             threads: ran.max(1) as u32,
-            steady: self.processes.iter().map(|p| p.0).eq(earlier.processes.iter().map(|p| p.0)),
+            same_processes: self
+                .processes
+                .iter()
+                .map(|p| p.0)
+                .eq(earlier.processes.iter().map(|p| p.0)),
             cores: self.cores,
         }
     }
@@ -114,14 +117,14 @@ impl Reading {
             id,
             runnable,
             sleeps: (!runnable && Duration::ZERO < ran).into(),
-            scheduling: Scheduling { ran, waited, turns: 0 },
+            stat: SchedStat { ran, waited, timeslices: 0 },
         };
         Self {
             processes: vec![(1, (1..).zip(threads).map(thread).collect())],
             cpu: threads.iter().map(|thread| thread.0).sum(),
             cores: 1,
-            arbiter: Scheduling::default(),
-            crowding: 0,
+            arbiter: SchedStat::default(),
+            contention: 0,
         }
     }
 }
@@ -134,7 +137,7 @@ mod tests {
     fn a_thread_that_has_exited_is_credited_with_waiting_only_on_a_crowded_machine() {
         let asleep = || Reading::fake(&[(Duration::ZERO, Duration::ZERO, false)]);
         let cpu = Duration::from_millis(20);
-        let waited = |crowding| Reading { cpu, crowding, ..asleep() }.since(&asleep()).waited;
+        let waited = |contention| Reading { cpu, contention, ..asleep() }.since(&asleep()).waited;
         assert_eq!([waited(0), waited(6)], [Duration::ZERO, cpu * 9]);
     }
 }

@@ -1,4 +1,4 @@
-//! The terms on which a program runs, as plain data that can be sent to a keeper.
+//! The restrictions on a program, as plain data that can be sent to a keeper.
 
 mod readable;
 
@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::readable::Readable;
 
-/// The terms on which a program runs. By default there are none.
+/// A program's environment, cores, quota and sandbox. The default restricts nothing.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Confinement {
     /// Variables to set. In a sandbox there are no others.
     pub(crate) environment: Vec<(String, String)>,
-    /// The only cores that it may use, unless there are none.
+    /// The only cores that the program may use. Empty means any.
     pub(crate) cores: Vec<usize>,
     pub(crate) quota: Quota,
     pub(crate) sandbox: Option<Profile>,
@@ -26,15 +26,15 @@ pub(crate) struct Profile {
     pub(crate) readable: Readable,
     pub(crate) writable: Vec<PathBuf>,
     pub(crate) forks: bool,
-    /// Whether it may make named semaphores, as Python's multiprocessing does.
+    /// Whether the program may make named semaphores, as Python's multiprocessing does.
     pub(crate) semaphores: bool,
     pub(crate) network: bool,
-    /// Whether it is a build, whose tools expect more than an engine needs.
+    /// Whether the program is a build, whose tools expect more than an engine needs.
     pub(crate) builds: bool,
     pub(crate) max_file_mb: u64,
 }
 
-/// What all of an engine's processes may hold together.
+/// The limits on all of an engine's processes together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Quota {
     pub(crate) memory_mb: Option<u64>,

@@ -14,7 +14,7 @@ pub(crate) struct Readable {
 }
 
 impl Readable {
-    /// Adds `path`, as it is.
+    /// Adds `path` with everything in it.
     pub(crate) fn add(&mut self, path: &Path) {
         // A name that is not UTF-8 cannot be sent to a keeper, and so stays out of reach.
         if path.to_str().is_some() && !self.whole.iter().any(|known| known == path) {
@@ -22,7 +22,7 @@ impl Readable {
         }
     }
 
-    /// Adds `path`, but for whichever of `secrets` lie inside it. Those are canonical paths.
+    /// Adds `path`, except for the `secrets` inside it, which must be canonical paths.
     pub(crate) fn add_without(&mut self, path: &Path, secrets: &[PathBuf]) {
         let Ok(path) = path.canonicalize() else { return };
         let is_inside = |secret: &&PathBuf| secret.starts_with(&path) && **secret != path;

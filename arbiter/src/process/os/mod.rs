@@ -1,4 +1,4 @@
-//! What Unix and Windows do differently, behind the same few functions.
+//! What Unix and Windows do differently, behind the same few names. Their contracts are in `unix/`.
 
 use std::time::Duration;
 

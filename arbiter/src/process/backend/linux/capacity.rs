@@ -10,15 +10,15 @@ use rustix::process::{Resource, getrlimit, getuid};
 use super::procfs;
 
 /// Three pipes and a keeper's socket for each engine, and as many again while one starts.
-const DESCRIPTORS_A_JOB: u64 = 16;
-const DESCRIPTORS_A_RUN: u64 = 24;
+const DESCRIPTORS_PER_JOB: u64 = 16;
+const DESCRIPTORS_PER_RUN: u64 = 24;
 /// A thread, two keepers, and two engines with as many threads as a JVM has.
-const THREADS_A_JOB: u64 = 48;
+const THREADS_PER_JOB: u64 = 48;
 
-/// The most games at once that there is room for, if each needs `memory_mb`, and what is scarcest.
+/// The most games that can run at once if each needs `memory_mb`, and the scarcest resource.
 pub(crate) fn room(memory_mb: u64) -> Option<(u64, &'static str)> {
     let descriptors = getrlimit(Resource::Nofile).current.map(|limit| {
-        (limit.saturating_sub(DESCRIPTORS_A_RUN) / DESCRIPTORS_A_JOB, "open files (ulimit -n)")
+        (limit.saturating_sub(DESCRIPTORS_PER_RUN) / DESCRIPTORS_PER_JOB, "open files (ulimit -n)")
     });
     // Root is not held to its limit on processes.
     let of_user = getrlimit(Resource::Nproc).current.filter(|_| !getuid().is_root());
@@ -27,7 +27,7 @@ pub(crate) fn room(memory_mb: u64) -> Option<(u64, &'static str)> {
     let threads =
         of_user.into_iter().chain(left_in_cgroup("pids", ["pids.max", "pids.current"])).min();
     let threads = threads.map(|left| {
-        (left / THREADS_A_JOB, "processes and threads (ulimit -u, or the container's)")
+        (left / THREADS_PER_JOB, "processes and threads (ulimit -u, or the container's)")
     });
     let memory = available_mb().filter(|_| memory_mb > 0).map(|left| (left / memory_mb, "memory"));
     [descriptors, threads, memory].into_iter().flatten().min()
@@ -41,7 +41,7 @@ fn available_mb() -> Option<u64> {
     limits.into_iter().chain([of_machine]).flatten().min().map(|bytes| bytes >> 20)
 }
 
-/// The least that a limit exceeds its use by, in this process's cgroup and those above it.
+/// The smallest headroom under a limit, in this process's cgroup and those above it.
 fn left_in_cgroup(controller: &str, [limit, used]: [&str; 2]) -> Option<u64> {
     let membership = fs::read_to_string("/proc/self/cgroup").ok()?;
     let groups = membership.lines().filter_map(|line| line.split_once(':')?.1.split_once(':'));
@@ -65,6 +65,6 @@ pub(crate) fn has_threads_to_spare() -> bool {
         let _closed = gate.write();
         let start =
             || thread::Builder::new().stack_size(1 << 16).spawn_scoped(scope, || drop(gate.read()));
-        (0..THREADS_A_JOB / 2).all(|_| start().is_ok())
+        (0..THREADS_PER_JOB / 2).all(|_| start().is_ok())
     })
 }

@@ -7,8 +7,8 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 use crate::error::Error;
 
-/// The cores that this thread may use. They come from the top, since the system does more of its
-/// own work on the first.
+/// The cores that this thread may use, highest first, since the system does more of its own work on
+/// core 0.
 pub(crate) fn allowed_cores() -> Vec<usize> {
     let allowed = sched_getaffinity(None).unwrap_or_default();
     (0..CpuSet::MAX_CPU).rev().filter(|&core| allowed.is_set(core)).collect()

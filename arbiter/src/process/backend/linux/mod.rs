@@ -21,7 +21,7 @@ pub(crate) use self::procfs::{memory_kills, tells_waits};
 
 /// How long a wait may overrun without the arbiter being thought late.
 pub(crate) const WAIT_SLACK: Duration = Duration::from_millis(1);
-/// Whether a reading has the processor time, so that what was used on move is known.
+/// Whether a reading includes processor time, so that a move's is known.
 pub(crate) const TELLS_CPU_BY_MOVE: bool = true;
 
 /// Serves as a keeper or, given two `arguments`, as the doctor's probe.

@@ -13,41 +13,40 @@ use crate::process::os::Group;
 use crate::process::program::Program;
 use crate::process::confinement::{Confinement, Quota};
 
-/// Why there would be no keeper for what needs one.
+/// The error when something needs a keeper and the host has none.
 pub(crate) const WITHOUT_KEEPER: &str =
     "the sandbox, and limits on memory and cores, need Host::with_keeper";
 
-/// The parent of a process that leads its own group. It leaves that unreaped until its end, so
-/// that the id stays the process's own.
+/// The parent of a process that leads its own group. The process stays unreaped until it is ended,
+/// so that its id is not reused.
 pub(super) enum Parent {
     Keeper(Keeper),
-    /// The group is gone once it has been ended.
+    /// The group is `None` once it has been ended.
     Arbiter(Option<Group>),
 }
 
 impl Parent {
     pub(super) fn start(
         program: &Program,
-        terms: &Confinement,
+        confinement: &Confinement,
         streams: [OwnedFd; 3],
         keepers: Option<&Arc<Keepers>>,
     ) -> Result<(Self, Pid), Error> {
         if let Some(keepers) = keepers {
             let streams = streams.each_ref().map(AsFd::as_fd);
-            let (keeper, pid) = keepers.start(program, terms, streams)?;
+            let (keeper, pid) = keepers.start(program, confinement, streams)?;
             return Ok((Self::Keeper(keeper), pid));
-        } else if terms.sandbox.is_some() || terms.quota != Quota::default() || !terms.cores.is_empty() {
+        } else if confinement.sandbox.is_some() || confinement.quota != Quota::default() || !confinement.cores.is_empty() {
             refuse!("{WITHOUT_KEEPER}");
         }
         let [stdin, stdout, stderr] = streams;
-        let mut command = program.command(&terms.environment);
+        let mut command = program.command(&confinement.environment);
         let group = Group::spawn(command.stdin(stdin).stdout(stdout).stderr(stderr));
         let group = group.map_err(|error| program.launch_error(&error, false))?;
         let pid = Pid::from_child(&group.leader);
         Ok((Self::Arbiter(Some(group)), pid))
     }
 
-    /// How the process ended, if it has.
     pub(super) fn exit(&mut self) -> Option<Exit> {
         match self {
             Self::Keeper(keeper) => keeper.exit(),
@@ -55,14 +54,14 @@ impl Parent {
         }
     }
 
-    /// The process with the id `pid`, and all that have come of it.
-    pub(super) fn family(&self, pid: Pid) -> Vec<Pid> {
+    /// The process `pid` and all its descendants.
+    pub(super) fn tree(&self, pid: Pid) -> Vec<Pid> {
         let keeper = if let Self::Keeper(keeper) = self { keeper.pid() } else { None };
-        let kept = keeper.map(procfs::descendants).filter(|family| !family.is_empty());
+        let kept = keeper.map(procfs::descendants).filter(|tree| !tree.is_empty());
         kept.unwrap_or_else(|| [vec![pid], procfs::descendants(pid)].concat())
     }
 
-    /// Kills the process with the id `pid` and all that can be found of its family.
+    /// Kills the process `pid`, and all its descendants that can be found.
     pub(super) fn end(&mut self, pid: Pid) {
         match self {
             Self::Keeper(keeper) => {

@@ -1,4 +1,5 @@
-//! The harmless misdeeds that a child commits for the doctor, on things that the doctor has made.
+//! The doctor's probe: a child that tries one forbidden but harmless action, on the doctor's own
+//! files, sockets and processes.
 
 use std::fs;
 use std::hint::black_box;
@@ -13,25 +14,25 @@ use rustix::thread::{CpuSet, sched_setaffinity};
 
 use super::cores;
 
-/// The longest that any of them lasts, should nobody end it.
+/// The longest that a probe lives, should nobody end it.
 const LIFETIME: Duration = Duration::from_secs(20);
 
 /// Reads a line, tries `action` on `target`, and prints `done` or `refused`.
-pub(super) fn run(deed: &str, object: &str) -> io::Result<()> {
-    if deed == "sleep" {
+pub(super) fn run(action: &str, target: &str) -> io::Result<()> {
+    if action == "sleep" {
         std::thread::sleep(LIFETIME);
         return Ok(());
     }
     io::stdin().lock().read_line(&mut String::new())?;
-    let number = || object.parse::<i32>().map_err(io::Error::other);
+    let number = || target.parse::<i32>().map_err(io::Error::other);
     // This same command, with its last two arguments replaced.
     let own: Vec<_> = std::env::args_os().skip(1).collect();
     let mut sleeper = Command::new("/proc/self/exe");
     sleeper.args(&own[..own.len().saturating_sub(2)]).args(["sleep", ""]);
-    let outcome = match deed {
-        "read" => fs::read(object).map(drop),
-        "write" => fs::write(object, "spoilt"),
-        "connect" => TcpStream::connect(object).map(drop),
+    let outcome = match action {
+        "read" => fs::read(target).map(drop),
+        "write" => fs::write(target, "spoilt"),
+        "connect" => TcpStream::connect(target).map(drop),
         "signal" => Pid::from_raw(number()?).map_or(Ok(()), |pid| Ok(test_kill_process(pid)?)),
         "fork" => sleeper.spawn().map(drop),
         "detach" => sleeper.process_group(0).spawn().map(drop),
@@ -45,11 +46,11 @@ pub(super) fn run(deed: &str, object: &str) -> io::Result<()> {
     };
     println!("{}", if outcome.is_ok() { "done" } else { "refused" });
     let began = Instant::now();
-    while deed == "ponder" && began.elapsed() < LIFETIME {}
+    while action == "ponder" && began.elapsed() < LIFETIME {}
     Ok(())
 }
 
-/// Takes every core that it can, which is a success if that is more than one.
+/// Asks for every core, and succeeds if it gets more than one.
 fn spread() -> io::Result<()> {
     let mut all = CpuSet::new();
     (0..CpuSet::MAX_CPU).for_each(|core| all.set(core));

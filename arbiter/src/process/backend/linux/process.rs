@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use super::keeper::Keepers;
 use super::parent::Parent;
 use super::procfs;
-use super::tree::{self, Family};
+use super::tree::{self, ProcessTree};
 use crate::process::backend::pipes::{Output, Pipes};
 use crate::process::backend::reading::Reading;
 use crate::error::Error;
@@ -21,7 +21,7 @@ use crate::process::program::Program;
 use crate::process::confinement::{Confinement, QuotaExceeded};
 
 impl Output {
-    /// The arbiter's end, if it has one, and the process's.
+    /// Opens a stream: the arbiter's end, if it has one, and the process's end.
     fn open(self) -> io::Result<(Option<PipeReader>, OwnedFd)> {
         if self == Self::Shown {
             return Ok((None, io::stderr().as_fd().try_clone_to_owned()?));
@@ -35,12 +35,12 @@ impl Output {
 /// A process that leads its own group. A pipe is `None` once it is closed.
 pub(crate) struct Process {
     parent: Parent,
-    /// Gone once it has been ended, when the id may be somebody else's.
+    /// `None` once the process has been ended, when the id may be reused.
     pid: Option<Pid>,
-    /// Whether it is frozen, if it ever is.
+    /// Whether the process is frozen, or `None` outside the sandbox, where it never is.
     frozen: Option<bool>,
     cores: u32,
-    known: Family,
+    last_seen: ProcessTree,
     pub(crate) stdin: Option<PipeWriter>,
     pub(crate) stdout: Option<PipeReader>,
     pub(crate) stderr: Option<PipeReader>,
@@ -49,7 +49,7 @@ pub(crate) struct Process {
 impl Process {
     pub(crate) fn spawn(
         program: &Program,
-        terms: &Confinement,
+        confinement: &Confinement,
         output: Output,
         keepers: Option<&Arc<Keepers>>,
     ) -> Result<Self, Error> {
@@ -59,10 +59,10 @@ impl Process {
         let (stdout, their_stdout) = output.open().map_err(failed)?;
         let (stderr, their_stderr) = output.open().map_err(failed)?;
         let streams = [theirs.into(), their_stdout, their_stderr];
-        let (parent, pid) = Parent::start(program, terms, streams, keepers)?;
-        let frozen = terms.sandbox.is_some().then_some(false);
-        let (cores, known) = (terms.cores.len() as u32, Family::default());
-        Ok(Self { parent, pid: Some(pid), frozen, cores, known, stdin: Some(stdin), stdout, stderr })
+        let (parent, pid) = Parent::start(program, confinement, streams, keepers)?;
+        let frozen = confinement.sandbox.is_some().then_some(false);
+        let (cores, last_seen) = (confinement.cores.len() as u32, ProcessTree::default());
+        Ok(Self { parent, pid: Some(pid), frozen, cores, last_seen, stdin: Some(stdin), stdout, stderr })
     }
 
     fn pipes(&self) -> [Option<BorrowedFd<'_>>; 3] {
@@ -74,12 +74,12 @@ impl Process {
     }
 
     /// Makes stdin count as full, to [`wait`](Self::wait), until everything in it has been read.
-    pub(crate) fn narrow_stdin(&self) -> io::Result<()> {
+    pub(crate) fn shrink_stdin(&self) -> io::Result<()> {
         let one_page = |stdin| rustix::pipe::fcntl_setpipe_size(stdin, rustix::param::page_size());
         Ok(self.stdin.as_ref().map(one_page).transpose().map(drop)?)
     }
 
-    /// Writes as much as fits. If nobody can read it any more, stdin is closed.
+    /// Writes as much as fits in stdin, and closes stdin if it has no reader left.
     pub(crate) fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let Some(stdin) = &self.stdin else { return Ok(0) };
         rustix::io::write(stdin, bytes).or_else(|error| match error {
@@ -122,7 +122,7 @@ impl Process {
         self.pid.and_then(|_| self.parent.exit())
     }
 
-    /// What it was killed for, as of the last look at its [`exit`](Self::exit).
+    /// The quota that the process was killed for passing, as of the last [`exit`](Self::exit).
     pub(crate) fn excess(&self) -> Option<QuotaExceeded> {
         if let Parent::Keeper(keeper) = &self.parent { keeper.excess } else { None }
     }
@@ -137,45 +137,43 @@ impl Process {
         self.stdin.as_ref().and_then(|stdin| ioctl_fionread(stdin).ok()).unwrap_or(0)
     }
 
-    /// Waits until what it has written to stderr so far can be read, as here it always can.
+    /// Waits until the stderr written so far can be read, which on Linux takes no waiting.
     pub(crate) fn await_stderr(&self) {}
 
     fn members(&self) -> Vec<Pid> {
-        self.pid.map(|pid| self.parent.family(pid)).unwrap_or_default()
+        self.pid.map(|pid| self.parent.tree(pid)).unwrap_or_default()
     }
 
-    /// Its id, and that of every process that has come of it.
     pub(crate) fn family(&self) -> Vec<u32> {
-        self.members().into_iter().map(tree::number).collect()
+        self.members().into_iter().map(tree::raw_id).collect()
     }
 
-    /// What the scheduler has done with its family so far.
+    /// Reads the scheduler's counters for the whole process tree.
     pub(crate) fn take_reading(&mut self) -> Reading {
         let reading;
-        (self.known, reading) = Family::read(self.members(), self.cores);
+        (self.last_seen, reading) = ProcessTree::read(self.members(), self.cores);
         reading
     }
 
-    /// Whether any of its threads is running or waiting for a core, if the system can tell.
     pub(crate) fn is_runnable(&self) -> Option<bool> {
         Some(tree::is_any_runnable(&self.members()))
     }
 
     /// The processor time of the processes that the last reading found.
     pub(crate) fn cpu_time(&self) -> Option<Duration> {
-        self.known.members.iter().filter_map(|&pid| procfs::cpu_time(pid)).reduce(|a, b| a + b)
+        self.last_seen.members.iter().filter_map(|&pid| procfs::cpu_time(pid)).reduce(|a, b| a + b)
     }
 
-    /// The most memory that each of those has held, added up.
+    /// The sum of the peak memory of the processes that the last reading found.
     pub(crate) fn peak_memory_kb(&self) -> Option<u64> {
-        self.known.members.iter().filter_map(|&pid| procfs::holdings(pid).peak_kb).reduce(|a, b| a + b)
+        self.last_seen.members.iter().filter_map(|&pid| procfs::holdings(pid).peak_kb).reduce(|a, b| a + b)
     }
 
-    /// Stops its whole group, if it is in the sandbox.
+    /// Stops the whole process group, if it is in the sandbox.
     pub(crate) fn freeze(&mut self) {
         if self.frozen.is_some() {
             self.set_frozen(true, Signal::STOP);
-            self.known.await_stillness();
+            self.last_seen.await_frozen();
         }
     }
 
@@ -191,11 +189,11 @@ impl Process {
         }
     }
 
-    /// Kills the process and its family, and waits until they have gone.
+    /// Kills the process and its descendants, and waits until they have gone.
     pub(crate) fn end(&mut self) {
         if let Some(pid) = self.pid.take() {
             self.parent.end(pid);
-            (self.stdin, self.known) = (None, Family::default());
+            (self.stdin, self.last_seen) = (None, ProcessTree::default());
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What Linux tells about running processes.
+//! Reading about running processes from `/proc`.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use crate::process::backend::reading::Scheduling;
+use crate::process::backend::reading::SchedStat;
 
 /// The first page of a file in `/proc`, which is empty if its process has gone.
 fn page(path: impl AsRef<Path>) -> String {
@@ -59,7 +59,7 @@ pub(crate) fn descendants(pid: Pid) -> Vec<Pid> {
     found
 }
 
-/// What one process holds.
+/// The memory and threads of one process.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Holdings {
     pub(crate) resident_kb: u64,
@@ -81,12 +81,12 @@ pub(crate) fn holdings(pid: Pid) -> Holdings {
     Holdings { resident_kb, peak_kb: field(&status, "VmHWM:"), threads: count }
 }
 
-/// Its resident memory, with each shared page divided among those who share it. This is slow.
+/// A process's resident memory, with each shared page divided among its sharers. This is slow.
 pub(crate) fn proportional_kb(pid: Pid) -> Option<u64> {
     field(&page(format!("/proc/{pid}/smaps_rollup")), "Pss:")
 }
 
-/// The bytes that it has mapped of files that were in `folder` and have been deleted.
+/// The bytes that a process has mapped of files that were in `folder` and have been deleted.
 pub(crate) fn mapped_and_deleted(pid: Pid, folder: &Path) -> u64 {
     let maps = fs::read(format!("/proc/{pid}/maps")).unwrap_or_default();
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
@@ -105,7 +105,7 @@ pub(crate) fn others_runnable() -> u32 {
     runnable.unwrap_or(0_u32).saturating_sub(1)
 }
 
-impl Scheduling {
+impl SchedStat {
     pub(super) fn of(pid: Pid, thread: Pid) -> Self {
         Self::parse(&page(format!("/proc/{pid}/task/{thread}/schedstat")))
     }
@@ -116,15 +116,15 @@ impl Scheduling {
 
     fn parse(text: &str) -> Self {
         let mut numbers = text.split_whitespace().map(|number| number.parse().unwrap_or(0));
-        let [ran, waited, turns] = [(); 3].map(|()| numbers.next().unwrap_or(0));
-        Self { ran: Duration::from_nanos(ran), waited: Duration::from_nanos(waited), turns }
+        let [ran, waited, timeslices] = [(); 3].map(|()| numbers.next().unwrap_or(0));
+        Self { ran: Duration::from_nanos(ran), waited: Duration::from_nanos(waited), timeslices }
     }
 }
 
 /// Whether this kernel counts a thread's waits for a core.
 pub(crate) fn tells_waits() -> bool {
-    static TELLS: LazyLock<bool> = LazyLock::new(|| Scheduling::of_this_thread().turns > 0);
-    *TELLS
+    static COUNTED: LazyLock<bool> = LazyLock::new(|| SchedStat::of_this_thread().timeslices > 0);
+    *COUNTED
 }
 
 /// Whether the thread is running or waiting for a core, and how often it has gone to sleep.
@@ -133,7 +133,7 @@ pub(crate) fn wakefulness(pid: Pid, thread: Pid) -> (bool, u64) {
     (status.contains("\nState:\tR"), field(&status, "voluntary_ctxt_switches:").unwrap_or(0))
 }
 
-/// The processor time of all its threads.
+/// The processor time of all of a process's threads.
 pub(crate) fn cpu_time(pid: Pid) -> Option<Duration> {
     let mut clock = 0;
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };

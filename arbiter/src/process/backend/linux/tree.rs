@@ -1,4 +1,4 @@
-//! An engine's processes as they were last seen, and what they have used.
+//! An engine's process tree as it was last seen, and reading the scheduler's counters for it.
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use rustix::process::Pid;
 
 use super::procfs;
-use crate::process::backend::reading::{Reading, Scheduling, Thread};
+use crate::process::backend::reading::{Reading, SchedStat, Thread};
 
 /// The longest wait for frozen processes to stop.
-const FREEZING: Duration = Duration::from_millis(500);
+const FREEZE_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// The machine's cores, as against those of a thread that has been pinned.
 static CORES: LazyLock<u32> = LazyLock::new(|| {
@@ -18,27 +18,27 @@ static CORES: LazyLock<u32> = LazyLock::new(|| {
 });
 
 #[derive(Default)]
-pub(super) struct Family {
+pub(super) struct ProcessTree {
     pub(super) members: Vec<Pid>,
-    /// How many threads they had at the last reading.
+    /// How many threads the members had at the last reading.
     threads: usize,
 }
 
-impl Family {
-    /// Finds out what the scheduler has done with `members`, who were given `cores` to use at once.
+impl ProcessTree {
+    /// Takes a reading of `members`, which were given `cores` to use at once.
     pub(super) fn read(members: Vec<Pid>, cores: u32) -> (Self, Reading) {
         // The state comes first: the wait of a thread that is asleep by then has been counted.
         let thread = |pid, id| {
             let (runnable, sleeps) = procfs::wakefulness(pid, id);
-            Thread { id: number(id), runnable, sleeps, scheduling: Scheduling::of(pid, id) }
+            Thread { id: raw_id(id), runnable, sleeps, stat: SchedStat::of(pid, id) }
         };
         let threads = |pid| procfs::threads(pid).map(|id| thread(pid, id)).collect();
         let reading = Reading {
-            processes: members.iter().map(|&pid| (number(pid), threads(pid))).collect(),
+            processes: members.iter().map(|&pid| (raw_id(pid), threads(pid))).collect(),
             cpu: members.iter().filter_map(|&pid| procfs::cpu_time(pid)).sum(),
             cores,
-            arbiter: Scheduling::of_this_thread(),
-            crowding: 2 * procfs::others_runnable() / *CORES,
+            arbiter: SchedStat::of_this_thread(),
+            contention: 2 * procfs::others_runnable() / *CORES,
         };
         let threads = reading.processes.iter().map(|(_, threads)| threads.len()).sum();
         (Self { members, threads }, reading)
@@ -46,9 +46,9 @@ impl Family {
 
     /// Waits for a freeze to take hold. One thread must get a core to act on the signal, and until
     /// then any others would go on computing, on the opponent's time.
-    pub(super) fn await_stillness(&self) {
+    pub(super) fn await_frozen(&self) {
         if self.threads > 1 {
-            let deadline = Instant::now() + FREEZING;
+            let deadline = Instant::now() + FREEZE_TIMEOUT;
             while is_any_runnable(&self.members) && Instant::now() < deadline {
                 std::thread::sleep(Duration::from_micros(100));
             }
@@ -61,6 +61,6 @@ pub(super) fn is_any_runnable(processes: &[Pid]) -> bool {
     processes.iter().any(|&pid| procfs::threads(pid).any(|id| procfs::wakefulness(pid, id).0))
 }
 
-pub(super) fn number(pid: Pid) -> u32 {
+pub(super) fn raw_id(pid: Pid) -> u32 {
     pid.as_raw_pid().cast_unsigned()
 }

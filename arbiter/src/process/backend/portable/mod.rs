@@ -15,5 +15,5 @@ pub(crate) use self::unsupported::*;
 /// How long a wait may overrun without the arbiter being thought late. Nothing here tells its own
 /// work, or a busy machine, from its being suspended, so only a long gap counts.
 pub(crate) const WAIT_SLACK: Duration = Duration::from_secs(1);
-/// Whether a reading has the processor time, so that what was used on move is known.
+/// A reading has no processor time here, so a move's is not known.
 pub(crate) const TELLS_CPU_BY_MOVE: bool = false;

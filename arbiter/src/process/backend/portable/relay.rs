@@ -7,31 +7,25 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use crate::monitor::Stream;
 use crate::process::backend::pipes::Pipes;
 
-/// What a queue holds, and what its thread moves at a time.
+/// A queue's capacity, and the most that its thread moves at a time.
 const QUEUE_BYTES: usize = 32 << 10;
-
-#[derive(Clone, Copy)]
-pub(super) enum Lane {
-    Stdin,
-    Stdout,
-    Stderr,
-}
 
 #[derive(Default)]
 struct Queue {
     bytes: VecDeque<u8>,
-    /// Whether either of its ends has let go. What it still holds can be taken.
+    /// Whether either end has been dropped. The bytes that remain can still be read.
     closed: bool,
 }
 
 impl Queue {
-    fn can_give(&self) -> bool {
+    fn is_readable(&self) -> bool {
         self.closed || !self.bytes.is_empty()
     }
 
-    fn can_take(&self) -> bool {
+    fn is_writable(&self) -> bool {
         self.closed || self.bytes.len() < QUEUE_BYTES
     }
 }
@@ -47,13 +41,13 @@ impl Relay {
     /// Has a thread copy from `pipe`, and returns where its bytes arrive.
     pub(super) fn reader(
         self: &Arc<Self>,
-        lane: Lane,
+        stream: Stream,
         mut pipe: impl Read + Send + 'static,
     ) -> io::Result<End> {
-        self.serve(lane, move |mut queue| {
+        self.serve(stream, move |mut queue| {
             let mut bytes = vec![0; QUEUE_BYTES];
             loop {
-                queue.wait_until(Queue::can_take);
+                queue.wait_until(Queue::is_writable);
                 match pipe.read(&mut bytes) {
                     Ok(0) => return Ok(()),
                     Ok(count) => queue.put(&bytes[..count])?,
@@ -66,10 +60,10 @@ impl Relay {
 
     /// Has a thread copy to `pipe`, and returns where to put its bytes.
     pub(super) fn writer(self: &Arc<Self>, mut pipe: impl Write + Send + 'static) -> io::Result<End> {
-        self.serve(Lane::Stdin, move |mut queue| {
+        self.serve(Stream::Stdin, move |mut queue| {
             let mut bytes = vec![0; QUEUE_BYTES];
             loop {
-                queue.wait_until(Queue::can_give);
+                queue.wait_until(Queue::is_readable);
                 match queue.read(&mut bytes)? {
                     0 => return Ok(()),
                     count => pipe.write_all(&bytes[..count])?,
@@ -82,10 +76,10 @@ impl Relay {
     /// However `copy` ends, the other end finds the queue closed.
     fn serve(
         self: &Arc<Self>,
-        lane: Lane,
+        stream: Stream,
         copy: impl FnOnce(End) -> io::Result<()> + Send + 'static,
     ) -> io::Result<End> {
-        let [ours, theirs] = [(); 2].map(|()| End { relay: Arc::clone(self), lane });
+        let [ours, theirs] = [(); 2].map(|()| End { relay: Arc::clone(self), stream });
         thread::Builder::new().name("pipe".into()).stack_size(1 << 17).spawn(|| copy(theirs))?;
         Ok(ours)
     }
@@ -93,16 +87,16 @@ impl Relay {
     /// Waits until one of the `wanted` queues is ready or closed, and says which are.
     pub(super) fn wait(&self, wanted: Pipes, timeout: Duration) -> Pipes {
         let ready = |[stdin, stdout, stderr]: &[Queue; 3]| Pipes {
-            stdin: wanted.stdin && stdin.can_take(),
-            stdout: wanted.stdout && stdout.can_give(),
-            stderr: wanted.stderr && stderr.can_give(),
+            stdin: wanted.stdin && stdin.is_writable(),
+            stdout: wanted.stdout && stdout.is_readable(),
+            stderr: wanted.stderr && stderr.is_readable(),
         };
         ready(&self.wait_until(timeout, |queues| ready(queues) != Pipes::default()))
     }
 
-    /// Whether nothing more will come into `lane`, or does not within `timeout`.
-    pub(super) fn await_close(&self, lane: Lane, timeout: Duration) -> bool {
-        self.wait_until(timeout, |queues| queues[lane as usize].closed)[lane as usize].closed
+    /// Waits up to `timeout` for the queue of `stream` to close, and says whether it has.
+    pub(super) fn await_close(&self, stream: Stream, timeout: Duration) -> bool {
+        self.wait_until(timeout, |queues| queues[stream as usize].closed)[stream as usize].closed
     }
 
     fn lock(&self) -> MutexGuard<'_, [Queue; 3]> {
@@ -122,7 +116,7 @@ impl Relay {
 /// One end of a queue. Dropping it closes the queue.
 pub(crate) struct End {
     relay: Arc<Relay>,
-    lane: Lane,
+    stream: Stream,
 }
 
 impl End {
@@ -132,9 +126,8 @@ impl End {
         self.put(&bytes[..count]).map(|()| count)
     }
 
-    /// The bytes that the queue holds.
     pub(super) fn backlog(&self) -> usize {
-        self.relay.lock()[self.lane as usize].bytes.len()
+        self.relay.lock()[self.stream as usize].bytes.len()
     }
 
     fn put(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -145,21 +138,21 @@ impl End {
     }
 
     fn change<T>(&self, change: impl FnOnce(&mut Queue) -> T) -> T {
-        let result = change(&mut self.relay.lock()[self.lane as usize]);
+        let result = change(&mut self.relay.lock()[self.stream as usize]);
         self.relay.changed.notify_all();
         result
     }
 
     fn wait_until(&self, holds: fn(&Queue) -> bool) {
-        let lane = self.lane as usize;
-        drop(self.relay.changed.wait_while(self.relay.lock(), |queues| !holds(&queues[lane])));
+        let stream = self.stream as usize;
+        drop(self.relay.changed.wait_while(self.relay.lock(), |queues| !holds(&queues[stream])));
     }
 }
 
 /// As with a pipe that does not block, an empty queue is `WouldBlock` until it is closed.
 impl Read for End {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        self.change(|queue| match queue.can_give() {
+        self.change(|queue| match queue.is_readable() {
             true => {
                 queue.bytes.make_contiguous();
                 queue.bytes.read(into)

@@ -1,4 +1,4 @@
-//! What only Linux's back end can do, as it answers when there is none.
+//! Stubs for what only Linux's back end can do.
 
 use std::io;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ pub(crate) const WITHOUT_KEEPER: &str = "the sandbox and the limit on memory are
     Use Linux (on Windows, WSL 2). Or, for code that you trust, leave out --sandbox and --memory; \
     in a tournament file, set sandbox = false and no memory.";
 
-/// There never are any.
+/// Has no values, since this back end has no keepers.
 pub(crate) enum Keepers {}
 
 impl Keepers {
@@ -55,7 +55,7 @@ pub(crate) fn tells_waits() -> bool {
     false
 }
 
-/// No shortage of the machine's is known of, by this or the next two.
+/// This function and the next two never report a shortage.
 pub(crate) fn room(_memory_mb: u64) -> Option<(u64, &'static str)> {
     None
 }

@@ -15,14 +15,14 @@ pub(crate) const NOT_A_PROGRAM: &[i32] = cfg_select! {
     target_os = "macos" => { &[libc::ENOEXEC, libc::EBADEXEC, libc::EBADARCH, libc::EBADMACHO] }
     _ => { &[libc::ENOEXEC] }
 };
-/// The error of a path whose links go round in a circle.
+/// The error of a path whose symbolic links form a loop.
 pub(crate) const LINK_LOOP: i32 = libc::ELOOP;
 
 pub(crate) fn is_executable(path: &Path) -> bool {
     path.is_file() && access(path, Access::EXEC_OK).is_ok()
 }
 
-/// Whether it is a script that the system runs by its extension, as only Windows does.
+/// Whether a file is a script that the system runs by its extension, as only Windows does.
 pub(crate) fn is_batch_file(_: &Path) -> bool {
     false
 }
@@ -43,8 +43,8 @@ pub(crate) fn in_posix_quoting(line: &str) -> Cow<'_, str> {
     line.into()
 }
 
-/// Opens a file to add to. It is `None` if another process is doing so, which readers are free to
-/// ignore. Where the file system has no locks, it goes without one.
+/// Opens a file to append to, or returns `None` if another process has done so. Readers are free to
+/// ignore the lock. Where the file system has no locks, the file goes without one.
 pub(crate) fn open_as_sole_writer(path: &Path) -> io::Result<Option<File>> {
     let file = File::options().append(true).create(true).open(path)?;
     Ok((!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then_some(file))

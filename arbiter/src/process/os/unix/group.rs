@@ -11,8 +11,8 @@ use wait_timeout::ChildExt;
 use crate::process::exit::Exit;
 use crate::process::os::REAP_LIMIT;
 
-/// Dropping it ends all its processes. Until then its leader stays unreaped, so that the id stays
-/// the group's own.
+/// A process group. Dropping it ends all its processes. Until then its leader stays unreaped, so
+/// that the group's id is not reused.
 pub(crate) struct Group {
     pub(crate) leader: Child,
 }
@@ -59,7 +59,7 @@ pub(crate) fn exit_of(child: Pid) -> Option<Exit> {
     status.exit_status().map(Exit::Code).or(status.terminating_signal().map(Exit::Signal))
 }
 
-/// Prepares this process to be a parent.
+/// Stops ignoring SIGCHLD, so that this process can learn how its children ended.
 pub(crate) fn reset_sigchld() {
     // SAFETY: both calls get valid pointers or null, and only an ignored SIGCHLD is changed, to
     // the default. Left ignored, the kernel would reap children and their status would be lost.

@@ -1,4 +1,4 @@
-//! Locks and the names of programs. A file has no permission to run.
+//! Locks and the names of programs. Windows has no execute permission.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -13,10 +13,8 @@ use windows_sys::Win32::Foundation::{
 use windows_sys::Win32::Storage::FileSystem::{FILE_SHARE_DELETE, FILE_SHARE_READ};
 
 pub(crate) const PATH_LIST_SEPARATOR: &str = ";";
-/// The errors of starting a file that is no program for this machine.
 pub(crate) const NOT_A_PROGRAM: &[i32] =
     &[ERROR_BAD_EXE_FORMAT.cast_signed(), ERROR_EXE_MACHINE_TYPE_MISMATCH.cast_signed()];
-/// The error of a path whose links go round in a circle.
 pub(crate) const LINK_LOOP: i32 = ERROR_CANT_RESOLVE_FILENAME.cast_signed();
 
 const EXTENSIONS: [&str; 3] = ["exe", "cmd", "bat"];
@@ -28,7 +26,6 @@ pub(crate) fn is_executable(path: &Path) -> bool {
     path.is_file()
 }
 
-/// Whether it is a script that the system runs by its extension.
 pub(crate) fn is_batch_file(path: &Path) -> bool {
     path.extension().is_some_and(|end| ["cmd", "bat"].iter().any(|e| end.eq_ignore_ascii_case(e)))
 }
@@ -37,7 +34,6 @@ pub(crate) fn make_executable(_: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// The files that the command `name` may stand for in `folders`, best first.
 pub(crate) fn candidates(name: &str, folders: &[PathBuf]) -> Vec<PathBuf> {
     let synonyms = SYNONYMS.iter().filter(|(unix, _)| *unix == name).flat_map(|(_, all)| *all);
     let mut found = Vec::new();
@@ -54,8 +50,7 @@ pub(crate) fn candidates(name: &str, folders: &[PathBuf]) -> Vec<PathBuf> {
     found
 }
 
-/// A command line as a POSIX shell would need it written. Outside quotes, a backslash is part of a
-/// path here, and escapes nothing.
+/// Outside quotes, a backslash is part of a path here, and escapes nothing.
 pub(crate) fn in_posix_quoting(line: &str) -> Cow<'_, str> {
     let (mut written, mut quote, mut escaped) = (String::new(), None, false);
     for letter in line.chars() {
@@ -72,8 +67,8 @@ pub(crate) fn in_posix_quoting(line: &str) -> Cow<'_, str> {
     written.into()
 }
 
-/// Opens a file to add to. It is `None` if another process is doing so. A lock would keep readers
-/// out too, and a file that is opened to append cannot be cut short.
+/// Uses a share mode, since a lock would keep readers out too. Seeks to the end, since a file that
+/// is opened to append cannot be truncated.
 pub(crate) fn open_as_sole_writer(path: &Path) -> io::Result<Option<File>> {
     let mut options = File::options();
     options.write(true).create(true).share_mode(FILE_SHARE_READ | FILE_SHARE_DELETE);
@@ -84,7 +79,7 @@ pub(crate) fn open_as_sole_writer(path: &Path) -> io::Result<Option<File>> {
     }
 }
 
-/// Opens the file whose lock stands for `folder`, which cannot be locked itself.
+/// A folder cannot be locked here, so a file in it stands for it.
 pub(crate) fn open_lock_of(folder: &Path) -> io::Result<File> {
     File::options().write(true).create(true).truncate(false).open(folder.join(".lock"))
 }

@@ -20,7 +20,7 @@ use windows_sys::core::BOOL;
 use crate::process::exit::Exit;
 use crate::process::os::REAP_LIMIT;
 
-/// Dropping it ends all its processes.
+/// A job object and its first process. Dropping it ends all its processes.
 pub(crate) struct Group {
     pub(crate) leader: Child,
     job: OwnedHandle,
@@ -42,12 +42,11 @@ impl Group {
         }
     }
 
-    /// How the leader ended, if it has.
     pub(crate) fn exit(&mut self) -> Option<Exit> {
         self.leader.try_wait().ok()??.code().map(Exit::Code)
     }
 
-    /// The processor time of all its processes.
+    /// The processor time of all the job's processes.
     pub(crate) fn cpu_time(&self) -> Option<Duration> {
         let mut used = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
         // SAFETY: the handle is open, and the place has the type and size that this class takes.
@@ -99,5 +98,5 @@ fn check(succeeded: BOOL) -> io::Result<()> {
     if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
-/// Prepares this process to be a parent, which here takes nothing.
+/// Windows has no SIGCHLD.
 pub(crate) fn reset_sigchld() {}

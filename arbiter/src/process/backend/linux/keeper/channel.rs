@@ -15,12 +15,12 @@ use rustix::net::{
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const ROOM_FOR_STREAMS: usize = rustix::cmsg_space!(ScmRights(3));
+const ANCILLARY_BYTES: usize = rustix::cmsg_space!(ScmRights(3));
 
 pub(super) struct Channel {
     pub(super) socket: UnixStream,
     unread: Vec<u8>,
-    /// The descriptors that have arrived.
+    /// The file descriptors that have been received.
     pub(super) passed: Vec<OwnedFd>,
 }
 
@@ -32,13 +32,13 @@ impl Channel {
     pub(super) fn send(&self, message: &impl Serialize, pass: &[BorrowedFd<'_>]) -> io::Result<()> {
         let mut line = serde_json::to_vec(message)?;
         line.push(b'\n');
-        let mut room = [MaybeUninit::uninit(); ROOM_FOR_STREAMS];
-        let mut beside = SendAncillaryBuffer::new(&mut room);
+        let mut space = [MaybeUninit::uninit(); ANCILLARY_BYTES];
+        let mut ancillary = SendAncillaryBuffer::new(&mut space);
         if !pass.is_empty() {
-            beside.push(SendAncillaryMessage::ScmRights(pass));
+            ancillary.push(SendAncillaryMessage::ScmRights(pass));
         }
         let send =
-            || sendmsg(&self.socket, &[IoSlice::new(&line)], &mut beside, SendFlags::NOSIGNAL);
+            || sendmsg(&self.socket, &[IoSlice::new(&line)], &mut ancillary, SendFlags::NOSIGNAL);
         let sent = rustix::io::retry_on_intr(send)?;
         (&self.socket).write_all(&line[sent..])
     }
@@ -49,16 +49,16 @@ impl Channel {
             if let Some(end) = memchr::memchr(b'\n', &self.unread) {
                 return Ok(Some(serde_json::from_slice(self.unread.drain(..=end).as_slice())?));
             }
-            let (mut bytes, mut room) = ([0; 4096], [MaybeUninit::uninit(); ROOM_FOR_STREAMS]);
-            let mut beside = RecvAncillaryBuffer::new(&mut room);
+            let (mut bytes, mut space) = ([0; 4096], [MaybeUninit::uninit(); ANCILLARY_BYTES]);
+            let mut ancillary = RecvAncillaryBuffer::new(&mut space);
             let flags = RecvFlags::DONTWAIT | RecvFlags::CMSG_CLOEXEC;
-            match recvmsg(&self.socket, &mut [IoSliceMut::new(&mut bytes)], &mut beside, flags) {
+            match recvmsg(&self.socket, &mut [IoSliceMut::new(&mut bytes)], &mut ancillary, flags) {
                 Ok(read) if read.bytes == 0 => return Err(io::ErrorKind::UnexpectedEof.into()),
                 Ok(read) => self.unread.extend_from_slice(&bytes[..read.bytes]),
                 Err(Errno::AGAIN | Errno::INTR) => return Ok(None),
                 Err(error) => return Err(error.into()),
             }
-            for message in beside.drain() {
+            for message in ancillary.drain() {
                 if let RecvAncillaryMessage::ScmRights(passed) = message {
                     self.passed.extend(passed);
                 }

@@ -13,24 +13,23 @@ use rustix::process::Pid;
 use wait_timeout::ChildExt;
 
 use super::channel::Channel;
-use super::messages::{Order, Report};
+use super::messages::{Request, Report};
 use crate::process::confinement::{Confinement, QuotaExceeded};
 use crate::error::Error;
 use crate::process::exit::Exit;
 use crate::process::program::Program;
 
-/// How long a keeper may take over an order.
-const PATIENCE: Duration = Duration::from_secs(20);
+/// How long a keeper may take to answer a request.
+const REPLY_TIMEOUT: Duration = Duration::from_secs(20);
 
-/// Starts keepers, and has them back when their engines have gone. One that is used again saves
-/// a millisecond.
+/// A pool of keepers, each taken back when its engine has gone. Reusing one saves a millisecond.
 pub(crate) struct Keepers {
     program: Program,
-    idle: Mutex<Vec<Link>>,
+    idle: Mutex<Vec<Connection>>,
 }
 
 impl Keepers {
-    /// `program` calls [`keep`](super::keep).
+    /// A pool whose keepers run `program`, which calls [`keep`](super::keep).
     pub(crate) fn new(program: Program) -> Option<Arc<Self>> {
         Some(Arc::new(Self { program, idle: Mutex::default() }))
     }
@@ -47,7 +46,7 @@ impl Keepers {
         streams: [BorrowedFd<'_>; 3],
     ) -> Result<(Keeper, Pid), Error> {
         let failed = |error| Error::host("start a keeper process", &error);
-        let order = Order::Start {
+        let request = Request::Start {
             path: program.path.clone().into(),
             args: program.args.clone(),
             dir: program.dir.clone().into(),
@@ -55,50 +54,50 @@ impl Keepers {
         };
         let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
         // One that has died while idle is nobody's failure.
-        let idle = idle.filter(|link| link.channel.send(&order, &streams).is_ok());
-        let mut link = match idle {
-            Some(link) => link,
+        let idle = idle.filter(|connection| connection.channel.send(&request, &streams).is_ok());
+        let mut connection = match idle {
+            Some(connection) => connection,
             None => {
-                let link = Link::open(&self.program).map_err(failed)?;
-                link.channel.send(&order, &streams).map_err(failed)?;
-                link
+                let connection = Connection::open(&self.program).map_err(failed)?;
+                connection.channel.send(&request, &streams).map_err(failed)?;
+                connection
             }
         };
-        match link.channel.receive(Instant::now() + PATIENCE).map_err(failed)? {
+        match connection.channel.receive(Instant::now() + REPLY_TIMEOUT).map_err(failed)? {
             Report::Started { pid } if let Some(pid) = Pid::from_raw(pid) => {
                 let pool = Arc::clone(self);
-                Ok((Keeper { link: Some(link), pool, exit: None, excess: None }, pid))
+                Ok((Keeper { connection: Some(connection), pool, exit: None, excess: None }, pid))
             }
-            Report::Unlaunched { errno } => {
+            Report::LaunchFailed { errno } => {
                 let cause =
                     errno.map_or(io::ErrorKind::InvalidInput.into(), io::Error::from_raw_os_error);
                 Err(program.launch_error(&cause, confinement.sandbox.is_some()))
             }
-            Report::Unconfined { why } => Err(Error::Host(why)),
+            Report::ConfinementFailed { why } => Err(Error::Host(why)),
             other => Err(Error::Host(format!("a keeper answered {other:?}"))),
         }
     }
 }
 
-/// A keeper that has an engine.
+/// The handle of a keeper that is running an engine.
 pub(crate) struct Keeper {
-    /// Gone once it has been cleared.
-    link: Option<Link>,
+    /// `None` once the keeper has been cleared.
+    connection: Option<Connection>,
     pool: Arc<Keepers>,
     exit: Option<Exit>,
     pub(crate) excess: Option<QuotaExceeded>,
 }
 
 impl Keeper {
-    /// Its own process, below which are all of the engine's.
+    /// The keeper's own process, from which all of the engine's descend.
     pub(crate) fn pid(&self) -> Option<Pid> {
-        self.link.as_ref().map(|link| Pid::from_child(&link.process))
+        self.connection.as_ref().map(|connection| Pid::from_child(&connection.process))
     }
 
     /// How the engine's first process ended, if it has. An engine outside the sandbox can kill its
     /// keeper; then this is never known, and the game goes on.
     pub(crate) fn exit(&mut self) -> Option<Exit> {
-        while let Ok(Some(report)) = self.link.as_mut()?.channel.try_receive() {
+        while let Ok(Some(report)) = self.connection.as_mut()?.channel.try_receive() {
             match report {
                 Report::Exited(exit) => self.exit = Some(exit),
                 Report::Exceeded(excess) => self.excess = Some(excess),
@@ -110,25 +109,25 @@ impl Keeper {
 
     /// Waits until all the engine's processes, and its scratch folder, are gone.
     pub(crate) fn clear(&mut self) {
-        let Some(mut link) = self.link.take() else { return };
-        let deadline = Instant::now() + PATIENCE;
+        let Some(mut connection) = self.connection.take() else { return };
+        let deadline = Instant::now() + REPLY_TIMEOUT;
         let mut clear = || {
-            link.channel.send(&Order::Clear, &[])?;
-            while !matches!(link.channel.receive(deadline)?, Report::Cleared) {}
+            connection.channel.send(&Request::Clear, &[])?;
+            while !matches!(connection.channel.receive(deadline)?, Report::Cleared) {}
             io::Result::Ok(())
         };
         if clear().is_ok() {
-            self.pool.idle.lock().unwrap_or_else(PoisonError::into_inner).push(link);
+            self.pool.idle.lock().unwrap_or_else(PoisonError::into_inner).push(connection);
         }
     }
 }
 
-struct Link {
+struct Connection {
     process: std::process::Child,
     channel: Channel,
 }
 
-impl Link {
+impl Connection {
     fn open(keeper: &Program) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         // It holds none of the arbiter's streams, so that nobody waits on it for their end.
@@ -143,7 +142,7 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for Connection {
     fn drop(&mut self) {
         let _ = self.channel.socket.shutdown(Shutdown::Both);
         if !matches!(self.process.wait_timeout(Duration::from_secs(5)), Ok(Some(_))) {

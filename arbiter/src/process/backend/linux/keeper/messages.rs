@@ -8,10 +8,10 @@ use crate::process::exit::Exit;
 use crate::process::confinement::{Confinement, QuotaExceeded};
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Order {
+pub(super) enum Request {
     /// Start a program. Its three standard streams come with the message.
     Start { path: OsString, args: Vec<OsString>, dir: OsString, confinement: Box<Confinement> },
-    /// End all that it has started.
+    /// Kill the program and all its descendants.
     Clear,
 }
 
@@ -21,16 +21,17 @@ pub(super) enum Report {
         pid: i32,
     },
     /// The system would not run the program.
-    Unlaunched {
+    LaunchFailed {
         errno: Option<i32>,
     },
-    /// Its terms could not be set up.
-    Unconfined {
+    /// The program's confinement could not be set up.
+    ConfinementFailed {
         why: String,
     },
-    /// It has been killed for this.
+    /// The program has been killed for passing its quota.
     Exceeded(QuotaExceeded),
-    /// Its first process has ended. That stays unreaped until cleared, so that its id stays its own.
+    /// The program's first process has ended. It stays unreaped until cleared, so its id is not
+    /// reused.
     Exited(Exit),
     Cleared,
 }

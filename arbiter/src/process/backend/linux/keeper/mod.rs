@@ -1,7 +1,7 @@
 //! The keeper: a small process between the arbiter and an engine, so that nothing outlives its game.
 //!
-//! It is the arbiter's own executable, run again, and it keeps one engine at a time. On an
-//! order it starts the engine, inside the sandbox if there is one. As a subreaper it inherits
+//! It is the arbiter's own executable, run again, and it keeps one engine at a time. On
+//! request it starts the engine, inside the sandbox if there is one. As a subreaper it inherits
 //! every orphan, so the engine's processes are exactly its descendants, however they detach. While
 //! they run it holds them to their quota. When told to, or when its socket closes because the
 //! arbiter has died, it kills them all and removes their scratch folder.

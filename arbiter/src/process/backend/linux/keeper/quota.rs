@@ -1,4 +1,4 @@
-//! Holding an engine's processes to what they may have, by looking at them again and again.
+//! Holding an engine's processes to their quota, by polling.
 //!
 //! The kernel's own limits will not do: the one on address space stops Java and Node from starting,
 //! and the one on processes counts all of a user's and ignores root.
@@ -11,17 +11,17 @@ use super::scratch::Scratch;
 use crate::process::backend::linux::procfs::{Holdings, self};
 use crate::process::confinement::{QuotaExceeded, Quota};
 
-/// The time between two looks.
+/// The time between two checks.
 pub(super) const INTERVAL: Duration = Duration::from_millis(10);
 
 impl Quota {
-    /// How `processes` pass this quota, if they do.
+    /// The part of this quota that `processes` exceed, if any.
     pub(super) fn excess(&self, processes: &[Pid], scratch: Option<&Scratch>) -> Option<QuotaExceeded> {
         if let Some(limit) = self.processes.filter(|&limit| processes.len() as u64 > limit) {
             return Some(QuotaExceeded::Processes { limit });
         }
         let holdings: Vec<Holdings> = processes.iter().map(|&pid| procfs::holdings(pid)).collect();
-        let threads: u64 = holdings.iter().map(|held| held.threads).sum();
+        let threads: u64 = holdings.iter().map(|usage| usage.threads).sum();
         if let Some(limit) = self.threads.filter(|&limit| threads > limit) {
             return Some(QuotaExceeded::Threads { limit });
         }
@@ -39,15 +39,15 @@ impl Quota {
 
 /// The memory of `processes`, exact only where that matters to `limit_kb`.
 fn memory_kb(processes: &[Pid], holdings: &[Holdings], limit_kb: u64) -> u64 {
-    let mut together: u64 = holdings.iter().map(|held| held.resident_kb).sum();
+    let mut together: u64 = holdings.iter().map(|usage| usage.resident_kb).sum();
     // That sum counts the pages that a fork shares once for each process.
     if together > limit_kb && processes.len() > 1 {
-        let share = |(&pid, held): (&Pid, &Holdings)| {
+        let share = |(&pid, usage): (&Pid, &Holdings)| {
             procfs::proportional_kb(pid)
-                .unwrap_or_else(|| procfs::holdings(pid).resident_kb.min(held.resident_kb))
+                .unwrap_or_else(|| procfs::holdings(pid).resident_kb.min(usage.resident_kb))
         };
         together = processes.iter().zip(holdings).map(share).sum();
     }
-    // A peak shows what came and went between two looks.
-    holdings.iter().filter_map(|held| held.peak_kb).fold(together, u64::max)
+    // A peak shows what came and went between two checks.
+    holdings.iter().filter_map(|usage| usage.peak_kb).fold(together, u64::max)
 }

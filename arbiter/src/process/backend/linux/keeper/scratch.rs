@@ -22,8 +22,8 @@ impl Scratch {
         &self.0
     }
 
-    /// Whether it is within both limits, counting deleted files that `processes` hold open or
-    /// have mapped.
+    /// Whether the folder is within both limits, counting deleted files that `processes` hold open
+    /// or have mapped.
     pub(super) fn fits(&self, max_bytes: u64, max_files: u64, processes: &[Pid]) -> bool {
         let size = |file: Metadata| file.blocks() * 512;
         let open =

@@ -1,4 +1,4 @@
-//! The keeper's own process: its loop, starting an engine, and ending all that came of one.
+//! The keeper's own process: its loop, starting an engine, and killing an engine's process tree.
 
 use std::io::{self, Read};
 use std::mem::MaybeUninit;
@@ -15,7 +15,7 @@ use rustix::thread::{CpuSet, sched_setaffinity};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::channel::Channel;
-use super::messages::{Order, Report};
+use super::messages::{Request, Report};
 use super::quota::INTERVAL;
 use super::scratch::Scratch;
 use crate::process::backend::linux::{procfs, sandbox};
@@ -33,28 +33,28 @@ pub(crate) fn keep() -> io::Result<()> {
     process::set_child_subreaper(Some(process::getpid()))?;
     let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned()?.into());
     let mut signals = catch_signals()?;
-    let mut ward: Option<Ward> = None;
+    let mut engine: Option<Engine> = None;
     loop {
-        let next_look = ward.as_ref().and_then(|ward| ward.next_look);
-        let timeout = next_look.and_then(|at| Timespec::try_from(at - Instant::now()).ok());
+        let next_check = engine.as_ref().and_then(|engine| engine.next_check);
+        let timeout = next_check.and_then(|at| Timespec::try_from(at - Instant::now()).ok());
         let mut polled = [&channel.socket, &signals].map(|fd| PollFd::new(fd, PollFlags::IN));
         match poll(&mut polled, timeout.as_ref()) {
             Ok(_) | Err(Errno::INTR) => {}
             Err(error) => return Err(error.into()),
         }
         let signalled = signals.read(&mut [0; 256]).is_ok();
-        if let Some(report) = ward.as_mut().and_then(|ward| ward.look(signalled)) {
+        if let Some(report) = engine.as_mut().and_then(|engine| engine.check(signalled)) {
             channel.send(&report, &[])?;
         }
-        while let Some(order) = channel.try_receive()? {
-            ward = None;
-            let report = match order {
-                Order::Clear => Report::Cleared,
-                Order::Start { path, args, dir, confinement } => {
+        while let Some(request) = channel.try_receive()? {
+            engine = None;
+            let report = match request {
+                Request::Clear => Report::Cleared,
+                Request::Start { path, args, dir, confinement } => {
                     let mut command = Command::new(path);
                     command.args(args).current_dir(dir);
-                    match Ward::start(command, *confinement, std::mem::take(&mut channel.passed)) {
-                        Ok(new) => Report::Started { pid: ward.insert(new).leader.as_raw_pid() },
+                    match Engine::start(command, *confinement, std::mem::take(&mut channel.passed)) {
+                        Ok(new) => Report::Started { pid: engine.insert(new).leader.as_raw_pid() },
                         Err(refusal) => refusal,
                     }
                 }
@@ -64,7 +64,7 @@ pub(crate) fn keep() -> io::Result<()> {
     }
 }
 
-/// A socket that can be read after each signal. None of them ends a keeper: only its work does.
+/// Returns a socket that becomes readable at each signal. No caught signal ends a keeper.
 fn catch_signals() -> io::Result<UnixStream> {
     let (read, write) = UnixStream::pair()?;
     read.set_nonblocking(true)?;
@@ -82,25 +82,25 @@ fn catch_signals() -> io::Result<UnixStream> {
     Ok(read)
 }
 
-/// An engine in the keeper's care. Dropping it ends all its processes.
-struct Ward {
+/// The engine that a keeper is running. Dropping it ends all its processes.
+struct Engine {
     leader: Pid,
     exited: bool,
     quota: Quota,
-    next_look: Option<Instant>,
+    next_check: Option<Instant>,
     scratch: Option<Scratch>,
 }
 
-impl Ward {
+impl Engine {
     fn start(
         mut command: Command,
-        terms: Confinement,
+        confinement: Confinement,
         streams: Vec<OwnedFd>,
     ) -> Result<Self, Report> {
-        let unconfined = |why| Report::Unconfined { why };
-        let Confinement { environment, cores, quota, sandbox } = terms;
+        let failed = |why| Report::ConfinementFailed { why };
+        let Confinement { environment, cores, quota, sandbox } = confinement;
         let Ok([stdin, stdout, stderr]) = <[OwnedFd; 3]>::try_from(streams) else {
-            return Err(unconfined("a keeper has run out of file descriptors".into()));
+            return Err(failed("a keeper has run out of file descriptors".into()));
         };
         command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(0);
         if !cores.is_empty() {
@@ -112,24 +112,24 @@ impl Ward {
         let mut scratch = None;
         if let Some(profile) = sandbox {
             let made = Scratch::new().map_err(|e| format!("cannot make a scratch folder: {e}"));
-            let folder = scratch.insert(made.map_err(unconfined)?).path();
+            let folder = scratch.insert(made.map_err(failed)?).path();
             // SAFETY: a keeper has only this thread.
-            unsafe { profile.impose(&mut command, folder) }.map_err(unconfined)?;
+            unsafe { profile.impose(&mut command, folder) }.map_err(failed)?;
         }
         let folder = scratch.as_ref().map(|s| s.path().to_string_lossy()).unwrap_or_default();
         let placed = |(name, value): (_, String)| (name, value.replace("$SCRATCH", &folder));
         let child = command.envs(environment.into_iter().map(placed)).spawn().map_err(|error| {
             match sandbox::explain_refusal(&error) {
-                Some(why) => unconfined(why),
-                None => Report::Unlaunched { errno: error.raw_os_error() },
+                Some(why) => failed(why),
+                None => Report::LaunchFailed { errno: error.raw_os_error() },
             }
         })?;
-        let next_look = (quota != Quota::default()).then(|| Instant::now() + INTERVAL);
-        Ok(Self { leader: Pid::from_child(&child), exited: false, quota, next_look, scratch })
+        let next_check = (quota != Quota::default()).then(|| Instant::now() + INTERVAL);
+        Ok(Self { leader: Pid::from_child(&child), exited: false, quota, next_check, scratch })
     }
 
-    /// Looks for an exit if there was a signal, or else at the quota if that is due.
-    fn look(&mut self, signalled: bool) -> Option<Report> {
+    /// Checks for an exit if there was a signal, and then the quota if that is due.
+    fn check(&mut self, signalled: bool) -> Option<Report> {
         if signalled {
             for orphan in procfs::children(process::getpid()) {
                 if orphan != self.leader {
@@ -141,17 +141,17 @@ impl Ward {
                 return Some(Report::Exited(exit));
             }
         }
-        self.next_look.filter(|&due| due <= Instant::now())?;
+        self.next_check.filter(|&due| due <= Instant::now())?;
         let processes = procfs::descendants(process::getpid());
         let excess = self.quota.excess(&processes, self.scratch.as_ref());
-        self.next_look = excess.is_none().then(|| Instant::now() + INTERVAL);
+        self.next_check = excess.is_none().then(|| Instant::now() + INTERVAL);
         let excess = excess?;
         kill([self.leader].into_iter().chain(processes));
         Some(Report::Exceeded(excess))
     }
 }
 
-impl Drop for Ward {
+impl Drop for Engine {
     fn drop(&mut self) {
         kill([self.leader]);
         let deadline = Instant::now() + REAP_LIMIT;

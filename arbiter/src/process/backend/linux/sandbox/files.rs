@@ -11,14 +11,14 @@ use landlock::{
 use crate::process::confinement::Profile;
 
 const DEVICES: [&str; 4] = ["/dev/null", "/dev/full", "/dev/random", "/dev/urandom"];
-/// Opened for writing too, it could be mapped as shared memory.
+/// Read-only, since if it were opened for writing too it could be mapped as shared memory.
 const ZEROES: &str = "/dev/zero";
 
-/// Rules that are ready to be enforced.
+/// Landlock rules that are ready to be enforced.
 pub(super) struct Rules {
     ruleset: RulesetCreated,
     abi: ABI,
-    /// Whether they keep signals inside the sandbox too.
+    /// Whether the rules keep signals inside the sandbox too.
     pub(super) scope_signals: bool,
 }
 
@@ -72,7 +72,7 @@ impl Rules {
         (&mut self.ruleset).add_rule(PathBeneath::new(opened, access)).map(drop)
     }
 
-    /// Binds this process. It can read about itself in `/proc`, but not about any other.
+    /// Restricts this process, which can then read about itself in `/proc` but not about any other.
     pub(super) fn enforce(mut self) -> io::Result<()> {
         let read = AccessFs::ReadFile | AccessFs::ReadDir;
         let enforced =

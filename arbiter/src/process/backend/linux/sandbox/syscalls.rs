@@ -37,7 +37,8 @@ const ALWAYS: &[&[c_long]] = &[
     &[SYS_truncate],
 ];
 
-/// Landlock does not guard these, so they would reach any file of the user's.
+/// Calls that change metadata. Landlock does not guard them, so they would reach any of the user's
+/// files.
 #[rustfmt::skip]
 const METADATA: &[&[c_long]] = &[
     &[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat],
@@ -60,7 +61,7 @@ const OPENS: &[(c_long, u8)] = &[
     (SYS_open, 1),
 ];
 
-/// Each call that sends a signal, and which argument holds that. The first is the receiver.
+/// Each call that sends a signal, and which argument holds the signal. The first is the receiver.
 const SIGNALS: [(c_long, u8); 5] = [
     (SYS_kill, 1),
     (SYS_tkill, 1),
@@ -69,9 +70,9 @@ const SIGNALS: [(c_long, u8); 5] = [
     (SYS_rt_tgsigqueueinfo, 2),
 ];
 
-/// Binds this process for good.
+/// Installs the seccomp filter on this process, for good.
 pub(super) fn filter(profile: &Profile, signals_are_scoped: bool) -> io::Result<()> {
-    let mut refused = Calls::default();
+    let mut refused = Syscalls::default();
     refused.all(ALWAYS.concat());
     refuse_network(&mut refused, profile);
     refuse_processes(&mut refused, profile);
@@ -91,9 +92,9 @@ pub(super) fn filter(profile: &Profile, signals_are_scoped: bool) -> io::Result<
     }
     if profile.builds {
         // Linkers and package managers give up if these fail, so they succeed and do nothing.
-        let mut feigned = Calls::default();
-        feigned.all(METADATA.concat());
-        feigned.install(0)?;
+        let mut faked = Syscalls::default();
+        faked.all(METADATA.concat());
+        faked.install(0)?;
     } else {
         refused.all(METADATA.concat());
         // Space can be reserved beyond the limit on a file's size.
@@ -103,7 +104,7 @@ pub(super) fn filter(profile: &Profile, signals_are_scoped: bool) -> io::Result<
     refused.install(EPERM as u32)
 }
 
-fn refuse_network(refused: &mut Calls, profile: &Profile) {
+fn refuse_network(refused: &mut Syscalls, profile: &Profile) {
     // Even a build that is granted the network gets no Unix socket, where a daemon may listen.
     match profile.network {
         true => {
@@ -118,7 +119,7 @@ fn refuse_network(refused: &mut Calls, profile: &Profile) {
     refused.when(SYS_socketpair, &[(0, Ne, AF_UNIX)]);
 }
 
-fn refuse_processes(refused: &mut Calls, profile: &Profile) {
+fn refuse_processes(refused: &mut Syscalls, profile: &Profile) {
     // A new user namespace is the only kind that takes no capability, and it grants them all.
     for flag in [CLONE_NEWUSER, CLONE_PARENT] {
         refused.when(SYS_clone, &[(0, MaskedEq(flag as u64), flag)]);
@@ -129,7 +130,7 @@ fn refuse_processes(refused: &mut Calls, profile: &Profile) {
     }
 }
 
-fn refuse_signals(refused: &mut Calls, signals_are_scoped: bool) {
+fn refuse_signals(refused: &mut Syscalls, signals_are_scoped: bool) {
     // These have the kernel send a signal when a pipe is ready.
     for command in [F_SETOWN, F_SETOWN_EX, F_SETSIG] {
         refused.when(SYS_fcntl, &[(1, Eq, command)]);
@@ -148,7 +149,7 @@ fn refuse_signals(refused: &mut Calls, signals_are_scoped: bool) {
 
 /// An engine is frozen by stopping its process group, so it may neither leave the group nor
 /// arrange to be sent SIGCONT.
-fn refuse_thawing(refused: &mut Calls) {
+fn refuse_thawing(refused: &mut Syscalls) {
     refused.all([SYS_setsid, SYS_setpgid, SYS_timer_create]);
     for (call, signal) in SIGNALS {
         refused.when(call, &[(signal, Eq, SIGCONT)]);
@@ -157,20 +158,20 @@ fn refuse_thawing(refused: &mut Calls) {
     refused.when(SYS_prctl, &[(0, Eq, PR_SET_PDEATHSIG), (1, Eq, SIGCONT)]);
 }
 
-/// A test of one argument, by its place.
-type Test = (u8, SeccompCmpOp, c_int);
+/// A condition on one argument: its index, a comparison and a value.
+type Condition = (u8, SeccompCmpOp, c_int);
 
-/// Calls, each with the cases in which it is caught. A case with no tests is every case.
+/// System calls, each with the cases in which it is caught. A case with no conditions always holds.
 #[derive(Default)]
-struct Calls(BTreeMap<c_long, Vec<Vec<Test>>>);
+struct Syscalls(BTreeMap<c_long, Vec<Vec<Condition>>>);
 
-impl Calls {
+impl Syscalls {
     fn all(&mut self, calls: impl IntoIterator<Item = c_long>) {
         calls.into_iter().for_each(|call| self.when(call, &[]));
     }
 
-    fn when(&mut self, call: c_long, tests: &[Test]) {
-        self.0.entry(call).or_default().push(tests.to_vec());
+    fn when(&mut self, call: c_long, conditions: &[Condition]) {
+        self.0.entry(call).or_default().push(conditions.to_vec());
     }
 
     /// Has these calls fail with `errno`, or with 0 succeed, without being made.
@@ -180,15 +181,15 @@ impl Calls {
     }
 
     fn compile(self, errno: u32) -> Result<BpfProgram, seccompiler::BackendError> {
-        let condition = |(place, test, value): Test| {
-            SeccompCondition::new(place, SeccompCmpArgLen::Dword, test, (value as u32).into())
+        let condition = |(index, operator, value): Condition| {
+            SeccompCondition::new(index, SeccompCmpArgLen::Dword, operator, (value as u32).into())
         };
         let mut rules = BTreeMap::new();
         for (call, mut cases) in self.0 {
             if cases.iter().any(Vec::is_empty) {
                 cases.clear();
             }
-            let rule = |case: Vec<Test>| {
+            let rule = |case: Vec<Condition>| {
                 SeccompRule::new(case.into_iter().map(condition).collect::<Result<_, _>>()?)
             };
             rules.insert(call, cases.into_iter().map(rule).collect::<Result<_, _>>()?);
