@@ -172,5 +172,5 @@ sow_server() {
 
 sow_procfs() {
     seeds 'a\nThreads: 9\fb (deleted)\n0-1'
-    words arbiter/src/backend/linux/procfs.rs
+    words arbiter/src/process/backend/linux/procfs.rs
 }
