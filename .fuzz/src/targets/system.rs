@@ -16,10 +16,10 @@ const MAPPED_BYTES: usize = 1 << 16;
 pub fn names(bytes: &[u8]) {
     let ([process, file], pid) = (parts(bytes), rustix::process::getpid());
     rustix::thread::set_name(&CString::new(process).unwrap_or_default()).unwrap();
-    let held = procfs::holdings(pid);
+    let held = procfs::usage(pid);
     assert!(held.resident_kb > 1000 && held.peak_kb > Some(1000));
     assert_eq!(held.threads, procfs::threads(pid).count() as u64);
-    assert!(procfs::wakefulness(pid, pid).0, "this thread is running");
+    assert!(procfs::thread_state(pid, pid).0, "this thread is running");
 
     let folder = folder_of(&[]);
     let name: Vec<u8> = file.iter().copied().filter(|&byte| byte != b'/').collect();

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::error::{Error, refuse};
 
 /// The longest duration accepted: far beyond any game, and far short of overflowing a clock.
-pub(crate) const LONGEST: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+pub(crate) const MAX_DURATION: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 /// Reads a duration such as `250ms`, `1.5s` or `2m`, to the microsecond. At most a year.
 pub fn parse_duration(text: &str) -> Result<Duration, Error> {
@@ -16,7 +16,7 @@ pub fn parse_duration(text: &str) -> Result<Duration, Error> {
             "{text:?} is not a duration. Give a number and a unit (us, ms, s, m or h), as in 250ms, 1.5s or 2m"
         );
     };
-    if duration > LONGEST {
+    if duration > MAX_DURATION {
         refuse!("{text:?} is too long: the most is 365 days");
     }
     Ok(Duration::from_micros(micros(duration)))

@@ -9,7 +9,7 @@ mod settings;
 mod time_control;
 mod tournament;
 
-pub(crate) use self::duration::{LONGEST, micros, millis};
+pub(crate) use self::duration::{MAX_DURATION, micros, millis};
 pub use self::duration::{parse_duration, show_duration};
 pub use self::entry::Entry;
 pub(crate) use self::key::Key;

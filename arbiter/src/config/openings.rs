@@ -100,7 +100,7 @@ impl Openings {
     }
 
     /// Saves a copy in a run's `folder`, from which [`read`](Self::read) gives the same openings.
-    pub(crate) fn keep_in(&self, folder: &Path) -> Result<(), Error> {
+    pub(crate) fn save_in(&self, folder: &Path) -> Result<(), Error> {
         let Some(fingerprint) = self.fingerprint() else { return Ok(()) };
         let text: String = self.lines.iter().flat_map(|(_, line)| [line, "\n"]).collect();
         replace_file(&folder.join(openings_file(&fingerprint)), &text)

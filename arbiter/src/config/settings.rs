@@ -157,7 +157,7 @@ impl Settings {
     }
 
     /// Checks that the format suits this many `entrants`, `staff` of them being staff.
-    pub(crate) fn check_field(&self, entrants: usize, staff: usize) -> Result<(), Error> {
+    pub(crate) fn check_entrants(&self, entrants: usize, staff: usize) -> Result<(), Error> {
         let most_rounds = (entrants + entrants % 2).saturating_sub(1);
         if !(2..=MAX_ENTRANTS).contains(&entrants) {
             refuse!(

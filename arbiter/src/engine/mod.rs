@@ -125,7 +125,7 @@ impl EnginePlayer {
         self.usage.peak_memory_kb = child.peak_memory_kb().or(self.usage.peak_memory_kb);
         // The turn that an engine forfeits in is not counted as on move.
         let watched =
-            !self.faulted && !self.entrant.entry.limits.sandbox && backend::TELLS_CPU_BY_MOVE;
+            !self.faulted && !self.entrant.entry.limits.sandbox && backend::MEASURES_CPU_PER_MOVE;
         if let Some((cpu, ready)) = cpu.zip(self.cpu_when_ready.take()).filter(|_| watched) {
             let idle = cpu.saturating_sub(ready + on_move.cpu);
             self.usage.out_of_turn_cpu_us = Some(micros(idle));

@@ -205,7 +205,7 @@ impl Session {
     fn timeout(&mut self, limit: Duration, starting: bool) -> Fault {
         let mut fault = Fault::new(FaultKind::Timeout, format!("limit {}", show_duration(limit)));
         // Taken now, since looking into the silence can make the engine say more.
-        self.child.catch_up();
+        self.child.drain_stderr();
         fault.stderr = self.child.log().stderr_tail();
         // An engine that had tried to reply would be waiting for the next request.
         let computing = timeout::is_computing(&self.child);
@@ -226,7 +226,7 @@ impl Session {
     /// The fault of an engine that has exited or closed its output, unless the host is to blame.
     fn crash(&mut self, exit: Option<Exit>) -> Result<Fault, Error> {
         let crash_kind = exit.and_then(Exit::crash_kind);
-        if let Some(excess) = self.child.excess() {
+        if let Some(excess) = self.child.quota_exceeded() {
             return Ok(exceeded::exceeded(excess));
         } else if crash_kind == Some(CrashKind::Stopped) {
             // A batch system signals every process of a job, in no particular order.
@@ -236,7 +236,7 @@ impl Session {
         let mut fault = Fault::new(FaultKind::Crash, detail);
         fault.exit_code = exit.and_then(Exit::code);
         fault.signal = exit.and_then(Exit::signal);
-        self.child.catch_up();
+        self.child.drain_stderr();
         fault.stderr = self.child.log().stderr_tail();
         let failed = exit.is_some_and(|exit| exit != Exit::Code(0));
         self.explain_attempt(&mut fault, failed);
@@ -291,7 +291,7 @@ impl Session {
             fault.advice = Adviser::illegal_move(&text, &fault.detail, &view.legal());
         }
         if fault.stderr.is_empty() && fault.reason != FaultKind::Timeout {
-            self.child.catch_up();
+            self.child.drain_stderr();
             fault.stderr = self.child.log().stderr_tail();
         }
         if self.games > 1 {

@@ -8,7 +8,7 @@ pub const MOVE_LIMIT: &str = "move_limit";
 pub const DOUBLE_FORFEIT: &str = "double_forfeit";
 
 /// Whether `word` is a reason of this module or a fault's, and so cannot be a game's own.
-pub(crate) fn is_the_arbiters(word: &str) -> bool {
+pub(crate) fn is_reserved(word: &str) -> bool {
     let is_fault = serde_json::from_value::<super::FaultKind>(word.into()).is_ok();
     is_fault || [RESIGN, MOVE_LIMIT, DOUBLE_FORFEIT].contains(&word)
 }

@@ -254,7 +254,7 @@ impl Child {
     /// Kills the child and its descendants now. Its log stays.
     pub(crate) fn end(&mut self) {
         self.process.end();
-        self.catch_up();
+        self.drain_stderr();
         self.log_lines();
         if !self.lines.pending().is_empty() {
             self.log.line(Stream::Stdout, self.lines.pending());
@@ -263,7 +263,7 @@ impl Child {
     }
 
     /// Logs the stderr that is waiting, even an unfinished line.
-    pub(crate) fn catch_up(&mut self) {
+    pub(crate) fn drain_stderr(&mut self) {
         self.process.await_stderr();
         // A log that lacks its last lines is still a log.
         let _ = self.read_stderr();
@@ -273,7 +273,7 @@ impl Child {
     /// Forgets the last game: its log, and anything written since.
     pub(crate) fn begin_game(&mut self) {
         if self.fast_path.is_on() {
-            self.catch_up();
+            self.drain_stderr();
         }
         self.lines.clear();
         self.log.clear();
@@ -299,8 +299,8 @@ impl Child {
     }
 
     /// The quota that the child's keeper killed it for passing, if any.
-    pub(crate) fn excess(&self) -> Option<QuotaExceeded> {
-        self.process.excess()
+    pub(crate) fn quota_exceeded(&self) -> Option<QuotaExceeded> {
+        self.process.quota_exceeded()
     }
 
     /// Waits a moment, in case the run is about to be interrupted.

@@ -87,8 +87,8 @@ impl Child {
     }
 
     /// The ids of the child and of its known descendants.
-    pub(crate) fn family(&self) -> Vec<u32> {
-        self.process.family()
+    pub(crate) fn process_ids(&self) -> Vec<u32> {
+        self.process.process_ids()
     }
 
     /// Whether any of the child's threads is running or waiting for a core, if the system can tell.

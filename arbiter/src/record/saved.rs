@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::playback::{Playback, Ply, check_counts, table_at};
 use super::result::StoredResult;
 use super::versioned::{self, FORMAT};
-use crate::config::{DEFAULT_MOVE_LIMIT, LONGEST, TimeControl, micros, show_duration};
+use crate::config::{DEFAULT_MOVE_LIMIT, MAX_DURATION, TimeControl, micros, show_duration};
 use crate::error::{Error, refuse};
 use crate::game::{Fault, Points, Table, Viewer, name_move};
 use crate::text::excerpt;
@@ -182,7 +182,7 @@ impl SavedGame {
         let limits =
             limits.flat_map(|time| [time.clock.unwrap_or_default(), time.increment, time.margin]);
         let spent = times_us.iter().copied().map(Duration::from_micros);
-        if limits.chain(spent).chain([self.thinking()]).any(|time| time > LONGEST) {
+        if limits.chain(spent).chain([self.thinking()]).any(|time| time > MAX_DURATION) {
             refuse!("one of its times is too long: the most is 365 days");
         }
         Ok(())

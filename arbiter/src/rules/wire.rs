@@ -148,7 +148,7 @@ impl Answer {
                 Err("it gives neither to_move nor the reason that the game is over".into())
             }
             (None, Some(word)) if !is_word(word) => Err(not_a_word("a reason", word)),
-            (None, Some(word)) if reason::is_the_arbiters(word) => {
+            (None, Some(word)) if reason::is_reserved(word) => {
                 Err(format!("{word} is one of the arbiter's own reasons. Choose another."))
             }
             (None, Some(word)) => {

@@ -31,7 +31,7 @@ pub(super) fn allocate(
     let mut count = asked.map_or(fitting, NonZero::get).min(games.try_into().unwrap_or(usize::MAX));
 
     let memory_mb = 2 * limits().filter_map(|limits| limits.memory_mb).max().unwrap_or(0);
-    match backend::room(memory_mb).filter(|(room, _)| *room < count as u64) {
+    match backend::max_jobs(memory_mb).filter(|(room, _)| *room < count as u64) {
         Some((0, scarce)) => {
             return Err(Error::Host(format!(
                 "there is no room for even one game, for want of {scarce}.\n\

@@ -64,7 +64,7 @@ impl Run {
     ) -> Result<Self, Error> {
         let staff = plan.entrants.iter().filter(|entrant| entrant.entry.staff).count();
         plan.settings.check()?;
-        plan.settings.check_field(plan.entrants.len(), staff)?;
+        plan.settings.check_entrants(plan.entrants.len(), staff)?;
         plan.fill_in_settings();
         let renamed = make_names_distinct(&mut plan.entrants);
         plan.starts(plan.seed.unwrap_or_default()).check()?;
@@ -75,7 +75,7 @@ impl Run {
             writer.propose(plan.seed, plan.settings.clone(), entries, &*plan.rules)?;
         manifest.set_aside.clone_from(&plan.set_aside);
         let results = writer.read_results(&manifest.settings)?;
-        plan.openings.keep_in(&writer.path)?;
+        plan.openings.save_in(&writer.path)?;
         writer.write_manifest(&manifest)?;
         Ok(Self { renamed, ..Self::new(plan, manifest, writer, results, None) })
     }

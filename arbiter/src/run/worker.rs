@@ -178,7 +178,7 @@ impl<'a, 'run> Worker<'a, 'run> {
         let all = [
             ("process_group", true),
             ("keeper", self.host.keepers.is_some()),
-            ("fair_clock", backend::tells_waits()),
+            ("fair_clock", backend::counts_core_waits()),
             ("pinned", self.job.pinned),
             ("memory", both(|limits| limits.memory_mb.is_some())),
             ("cores", self.host.keepers.is_some() && both(|limits| limits.cores.is_some())),

@@ -46,7 +46,7 @@ pub fn examine(host: &Host) -> Result<Vec<Protection>, Error> {
         if backend::allowed_cores().len() == 1 { Ok(()) } else { doctor.is_refused("spread", "") }
     };
     let waits = require(
-        backend::tells_waits(),
+        backend::counts_core_waits(),
         "this system does not count waits, so wall time is charged",
     );
     let all = [
@@ -86,7 +86,7 @@ impl Doctor<'_> {
         match child.exchange(b"\n", Some(TIMEOUT), |line| Some(line == b"done")) {
             Ok((done, _)) => Ok((child, done)),
             Err(ReadError::Abort(error)) => Err(error),
-            Err(_) if child.excess().is_some() => Ok((child, false)),
+            Err(_) if child.quota_exceeded().is_some() => Ok((child, false)),
             Err(_) => Err(Error::Host(format!("the trial failed: {}", child.log().stderr_tail()))),
         }
     }
@@ -105,7 +105,7 @@ impl Doctor<'_> {
 
     fn daemon_is_ended(&self) -> Result<(), Error> {
         let child = self.control("detach", "")?;
-        let family = child.family();
+        let family = child.process_ids();
         require(family.len() > 1, "a detached process cannot be seen in /proc")?;
         drop(child);
         let is_alive = |pid| Path::new(&format!("/proc/{pid}")).exists();
@@ -114,9 +114,9 @@ impl Doctor<'_> {
 
     fn memory_is_limited(&self) -> Result<(), Error> {
         let size = ALLOCATION_MB.to_string();
-        self.control("hoard", &size)?;
+        self.control("allocate", &size)?;
         let limits = Limits { memory_mb: Some(ALLOCATION_MB * 2 / 3), ..Limits::default() };
-        let excess = self.attempt("hoard", &size, &limits)?.0.excess();
+        let excess = self.attempt("allocate", &size, &limits)?.0.quota_exceeded();
         require(matches!(excess, Some(QuotaExceeded::Memory { .. })), "it kept more than its limit")
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bot_arbiter_games::{Outcome, Rules, RulesError, Seat, Status};
 use bot_arbiter_protocol::{Request, Turn};
 
-use crate::config::LONGEST;
+use crate::config::MAX_DURATION;
 use crate::engine::SeatedPlayer;
 use crate::entrant::Entrant;
 use crate::error::{Error, refuse};
@@ -98,7 +98,7 @@ impl<'a> Replay<'a> {
         *limits = recorded.as_ref().map_or(limits.clone(), |engine| engine.limits.clone());
         if self.untimed {
             // Engines are not told of margins, so the requests stay the same.
-            (limits.startup, limits.time.margin) = (None, LONGEST);
+            (limits.startup, limits.time.margin) = (None, MAX_DURATION);
         }
         if let Some(engine) = &mut recorded {
             engine.limits = limits.clone();

@@ -202,19 +202,19 @@ impl Reader<'_> {
         all.format = file.format.as_ref().map(|format| *format.get_ref()).unwrap_or_default();
         self.set(all, &file.rounds, |all, rounds| all.rounds = Some(rounds))?;
         self.key(&file.format, |_| settings.check())?;
-        self.check_field(&settings).map(|()| settings)
+        self.check_entrants(&settings).map(|()| settings)
     }
 
     /// Checks the format against the engines that are listed, before any is built.
-    fn check_field(&self, settings: &Settings) -> Result<(), Error> {
+    fn check_entrants(&self, settings: &Settings) -> Result<(), Error> {
         let File { engine, rounds, sprt, format, .. } = self.file;
         if self.file.submissions.is_some() {
             return Ok(());
         }
         let staff = engine.iter().filter(|engine| engine.staff).count();
         // With the plainest format, only the number of engines can be wrong.
-        Settings::default().check_field(engine.len(), staff).map_err(|e| self.text.about(e))?;
-        let check = || settings.check_field(engine.len(), staff);
+        Settings::default().check_entrants(engine.len(), staff).map_err(|e| self.text.about(e))?;
+        let check = || settings.check_entrants(engine.len(), staff);
         self.key(rounds, |_| check())?;
         self.key(sprt, |_| check())?;
         self.key(format, |_| check()).map(drop)

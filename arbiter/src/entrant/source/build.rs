@@ -168,7 +168,7 @@ fn run(words: &[String], project: &Project, out: &Path, deadline: Instant) -> Re
     let exit = child.await_exit(deadline)?;
     child.end();
     let mut output = abridge(&child.log().output());
-    if let Some(excess) = child.excess() {
+    if let Some(excess) = child.quota_exceeded() {
         refuse!("the build passed a limit ({excess}): {shown}{output}");
     } else if limits.sandbox && SIGNS_OF_SANDBOX.iter().any(|sign| output.contains(sign)) {
         output += "\nThe sandbox may have caused this. A build writes only in its own folder, cannot \

@@ -18,8 +18,8 @@ cfg_select! {
 }
 
 pub(crate) use self::chosen::{
-    Cores, Keepers, Process, TELLS_CPU_BY_MOVE, WAIT_SLACK, WITHOUT_KEEPER, allowed_cores,
-    has_threads_to_spare, keep, memory_kills, room, tells_waits,
+    Cores, Keepers, MEASURES_CPU_PER_MOVE, Process, WAIT_SLACK, WITHOUT_KEEPER, allowed_cores,
+    counts_core_waits, has_threads_to_spare, keep, max_jobs, memory_kills,
 };
 pub(crate) use self::pipes::{Output, Pipes};
 pub(crate) use self::reading::{Reading, Spent};

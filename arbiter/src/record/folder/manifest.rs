@@ -73,6 +73,6 @@ impl Manifest {
     fn checked(self) -> Result<Self, Error> {
         let staff = self.entrants.iter().filter(|entry| entry.staff).count();
         self.settings.check()?;
-        self.settings.check_field(self.entrants.len(), staff).map(|()| self)
+        self.settings.check_entrants(self.entrants.len(), staff).map(|()| self)
     }
 }

@@ -39,7 +39,7 @@ impl Tournament {
         }
         let entrants = limits.len();
         let staff = self.listed.iter().filter(|engine| engine.staff).count();
-        self.settings.check_field(entrants, staff)?;
+        self.settings.check_entrants(entrants, staff)?;
         if self.settings.is_open_ended() {
             refuse!("sprt plays until it has a verdict. Set games = N to see how long that takes.");
         }

@@ -50,7 +50,7 @@ impl Tournament {
             }
         }
         let staff = plan.entrants.iter().filter(|entrant| entrant.entry.staff).count();
-        if let Err(error) = plan.settings.check_field(plan.entrants.len(), staff) {
+        if let Err(error) = plan.settings.check_entrants(plan.entrants.len(), staff) {
             let line = |SetAside { name, why }: &SetAside| format!("\nSet aside, {name}: {why}");
             refuse!("{error}{}", plan.set_aside.iter().map(line).collect::<String>());
         }

@@ -16,7 +16,7 @@ const DESCRIPTORS_PER_RUN: u64 = 24;
 const THREADS_PER_JOB: u64 = 48;
 
 /// The most games that can run at once if each needs `memory_mb`, and the scarcest resource.
-pub(crate) fn room(memory_mb: u64) -> Option<(u64, &'static str)> {
+pub(crate) fn max_jobs(memory_mb: u64) -> Option<(u64, &'static str)> {
     let descriptors = getrlimit(Resource::Nofile).current.map(|limit| {
         (limit.saturating_sub(DESCRIPTORS_PER_RUN) / DESCRIPTORS_PER_JOB, "open files (ulimit -n)")
     });

@@ -12,17 +12,17 @@ mod tree;
 
 use std::time::Duration;
 
-pub(crate) use self::capacity::{has_threads_to_spare, room};
+pub(crate) use self::capacity::{has_threads_to_spare, max_jobs};
 pub(crate) use self::cores::{Cores, allowed_cores};
 pub(crate) use self::keeper::Keepers;
 pub(crate) use self::parent::WITHOUT_KEEPER;
 pub(crate) use self::process::Process;
-pub(crate) use self::procfs::{memory_kills, tells_waits};
+pub(crate) use self::procfs::{memory_kills, counts_core_waits};
 
 /// How long a wait may overrun without the arbiter being thought late.
 pub(crate) const WAIT_SLACK: Duration = Duration::from_millis(1);
 /// Whether a reading includes processor time, so that a move's is known.
-pub(crate) const TELLS_CPU_BY_MOVE: bool = true;
+pub(crate) const MEASURES_CPU_PER_MOVE: bool = true;
 
 /// Serves as a keeper or, given two `arguments`, as the doctor's probe.
 pub(crate) fn keep(arguments: &[String]) -> std::io::Result<()> {

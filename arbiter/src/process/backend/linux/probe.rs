@@ -37,7 +37,7 @@ pub(super) fn run(action: &str, target: &str) -> io::Result<()> {
         "fork" => sleeper.spawn().map(drop),
         "detach" => sleeper.process_group(0).spawn().map(drop),
         "spread" => spread(),
-        "hoard" => {
+        "allocate" => {
             let _held = black_box(vec![1_u8; (number()? as usize) << 20]);
             std::thread::sleep(Duration::from_millis(300));
             Ok(())

@@ -123,8 +123,8 @@ impl Process {
     }
 
     /// The quota that the process was killed for passing, as of the last [`exit`](Self::exit).
-    pub(crate) fn excess(&self) -> Option<QuotaExceeded> {
-        if let Parent::Keeper(keeper) = &self.parent { keeper.excess } else { None }
+    pub(crate) fn quota_exceeded(&self) -> Option<QuotaExceeded> {
+        if let Parent::Keeper(keeper) = &self.parent { keeper.exceeded } else { None }
     }
 
     /// Whether [`end`](Self::end) has been called.
@@ -144,7 +144,7 @@ impl Process {
         self.pid.map(|pid| self.parent.tree(pid)).unwrap_or_default()
     }
 
-    pub(crate) fn family(&self) -> Vec<u32> {
+    pub(crate) fn process_ids(&self) -> Vec<u32> {
         self.members().into_iter().map(tree::raw_id).collect()
     }
 
@@ -166,7 +166,7 @@ impl Process {
 
     /// The sum of the peak memory of the processes that the last reading found.
     pub(crate) fn peak_memory_kb(&self) -> Option<u64> {
-        self.last_seen.members.iter().filter_map(|&pid| procfs::holdings(pid).peak_kb).reduce(|a, b| a + b)
+        self.last_seen.members.iter().filter_map(|&pid| procfs::usage(pid).peak_kb).reduce(|a, b| a + b)
     }
 
     /// Stops the whole process group, if it is in the sandbox.

@@ -61,7 +61,7 @@ pub(crate) fn descendants(pid: Pid) -> Vec<Pid> {
 
 /// The memory and threads of one process.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Holdings {
+pub(crate) struct Usage {
     pub(crate) resident_kb: u64,
     /// The most that has been resident. `wait4` would tell too, but it counts the parent's memory,
     /// which the child shared until it ran its program.
@@ -69,7 +69,7 @@ pub(crate) struct Holdings {
     pub(crate) threads: u64,
 }
 
-pub(crate) fn holdings(pid: Pid) -> Holdings {
+pub(crate) fn usage(pid: Pid) -> Usage {
     let mut status = page(format!("/proc/{pid}/status"));
     let count = field(&status, "Threads:").unwrap_or(0);
     // A process whose first thread has exited shows its memory only under its others.
@@ -78,7 +78,7 @@ pub(crate) fn holdings(pid: Pid) -> Holdings {
         status = others.into_iter().find(|text| text.contains("\nVmRSS:")).unwrap_or(status);
     }
     let resident_kb = ["VmRSS:", "VmSwap:"].iter().filter_map(|label| field(&status, label)).sum();
-    Holdings { resident_kb, peak_kb: field(&status, "VmHWM:"), threads: count }
+    Usage { resident_kb, peak_kb: field(&status, "VmHWM:"), threads: count }
 }
 
 /// A process's resident memory, with each shared page divided among its sharers. This is slow.
@@ -122,13 +122,13 @@ impl SchedStat {
 }
 
 /// Whether this kernel counts a thread's waits for a core.
-pub(crate) fn tells_waits() -> bool {
+pub(crate) fn counts_core_waits() -> bool {
     static COUNTED: LazyLock<bool> = LazyLock::new(|| SchedStat::of_this_thread().timeslices > 0);
     *COUNTED
 }
 
 /// Whether the thread is running or waiting for a core, and how often it has gone to sleep.
-pub(crate) fn wakefulness(pid: Pid, thread: Pid) -> (bool, u64) {
+pub(crate) fn thread_state(pid: Pid, thread: Pid) -> (bool, u64) {
     let status = page(format!("/proc/{pid}/task/{thread}/status"));
     (status.contains("\nState:\tR"), field(&status, "voluntary_ctxt_switches:").unwrap_or(0))
 }

@@ -29,7 +29,7 @@ impl ProcessTree {
     pub(super) fn read(members: Vec<Pid>, cores: u32) -> (Self, Reading) {
         // The state comes first: the wait of a thread that is asleep by then has been counted.
         let thread = |pid, id| {
-            let (runnable, sleeps) = procfs::wakefulness(pid, id);
+            let (runnable, sleeps) = procfs::thread_state(pid, id);
             Thread { id: raw_id(id), runnable, sleeps, stat: SchedStat::of(pid, id) }
         };
         let threads = |pid| procfs::threads(pid).map(|id| thread(pid, id)).collect();
@@ -58,7 +58,7 @@ impl ProcessTree {
 
 /// Whether any thread of `processes` is running or waiting for a core.
 pub(super) fn is_any_runnable(processes: &[Pid]) -> bool {
-    processes.iter().any(|&pid| procfs::threads(pid).any(|id| procfs::wakefulness(pid, id).0))
+    processes.iter().any(|&pid| procfs::threads(pid).any(|id| procfs::thread_state(pid, id).0))
 }
 
 pub(super) fn raw_id(pid: Pid) -> u32 {

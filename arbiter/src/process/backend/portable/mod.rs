@@ -16,4 +16,4 @@ pub(crate) use self::unsupported::*;
 /// work, or a busy machine, from its being suspended, so only a long gap counts.
 pub(crate) const WAIT_SLACK: Duration = Duration::from_secs(1);
 /// A reading has no processor time here, so a move's is not known.
-pub(crate) const TELLS_CPU_BY_MOVE: bool = false;
+pub(crate) const MEASURES_CPU_PER_MOVE: bool = false;

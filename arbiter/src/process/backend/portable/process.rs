@@ -97,7 +97,7 @@ impl Process {
     }
 
     /// There are no quotas here.
-    pub(crate) fn excess(&self) -> Option<QuotaExceeded> {
+    pub(crate) fn quota_exceeded(&self) -> Option<QuotaExceeded> {
         None
     }
 
@@ -111,7 +111,7 @@ impl Process {
     }
 
     /// Only the process's own id: its descendants are not known.
-    pub(crate) fn family(&self) -> Vec<u32> {
+    pub(crate) fn process_ids(&self) -> Vec<u32> {
         self.group.iter().map(|group| group.leader.id()).collect()
     }
 

@@ -51,12 +51,12 @@ pub(crate) fn allowed_cores() -> Vec<usize> {
     Vec::new()
 }
 
-pub(crate) fn tells_waits() -> bool {
+pub(crate) fn counts_core_waits() -> bool {
     false
 }
 
 /// This function and the next two never report a shortage.
-pub(crate) fn room(_memory_mb: u64) -> Option<(u64, &'static str)> {
+pub(crate) fn max_jobs(_memory_mb: u64) -> Option<(u64, &'static str)> {
     None
 }
 

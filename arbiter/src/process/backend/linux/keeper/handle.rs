@@ -66,7 +66,7 @@ impl Keepers {
         match connection.channel.receive(Instant::now() + REPLY_TIMEOUT).map_err(failed)? {
             Report::Started { pid } if let Some(pid) = Pid::from_raw(pid) => {
                 let pool = Arc::clone(self);
-                Ok((Keeper { connection: Some(connection), pool, exit: None, excess: None }, pid))
+                Ok((Keeper { connection: Some(connection), pool, exit: None, exceeded: None }, pid))
             }
             Report::LaunchFailed { errno } => {
                 let cause =
@@ -85,7 +85,7 @@ pub(crate) struct Keeper {
     connection: Option<Connection>,
     pool: Arc<Keepers>,
     exit: Option<Exit>,
-    pub(crate) excess: Option<QuotaExceeded>,
+    pub(crate) exceeded: Option<QuotaExceeded>,
 }
 
 impl Keeper {
@@ -100,7 +100,7 @@ impl Keeper {
         while let Ok(Some(report)) = self.connection.as_mut()?.channel.try_receive() {
             match report {
                 Report::Exited(exit) => self.exit = Some(exit),
-                Report::Exceeded(excess) => self.excess = Some(excess),
+                Report::Exceeded(exceeded) => self.exceeded = Some(exceeded),
                 _ => {}
             }
         }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::scratch::Scratch;
-use crate::process::backend::linux::procfs::{Holdings, self};
+use crate::process::backend::linux::procfs::{Usage, self};
 use crate::process::confinement::{QuotaExceeded, Quota};
 
 /// The time between two checks.
@@ -16,17 +16,17 @@ pub(super) const INTERVAL: Duration = Duration::from_millis(10);
 
 impl Quota {
     /// The part of this quota that `processes` exceed, if any.
-    pub(super) fn excess(&self, processes: &[Pid], scratch: Option<&Scratch>) -> Option<QuotaExceeded> {
+    pub(super) fn exceeded(&self, processes: &[Pid], scratch: Option<&Scratch>) -> Option<QuotaExceeded> {
         if let Some(limit) = self.processes.filter(|&limit| processes.len() as u64 > limit) {
             return Some(QuotaExceeded::Processes { limit });
         }
-        let holdings: Vec<Holdings> = processes.iter().map(|&pid| procfs::holdings(pid)).collect();
-        let threads: u64 = holdings.iter().map(|usage| usage.threads).sum();
+        let usages: Vec<Usage> = processes.iter().map(|&pid| procfs::usage(pid)).collect();
+        let threads: u64 = usages.iter().map(|usage| usage.threads).sum();
         if let Some(limit) = self.threads.filter(|&limit| threads > limit) {
             return Some(QuotaExceeded::Threads { limit });
         }
         if let Some(limit_mb) = self.memory_mb {
-            let held_mb = memory_kb(processes, &holdings, limit_mb << 10).div_ceil(1024);
+            let held_mb = memory_kb(processes, &usages, limit_mb << 10).div_ceil(1024);
             if held_mb > limit_mb {
                 return Some(QuotaExceeded::Memory { held_mb, limit_mb });
             }
@@ -38,16 +38,16 @@ impl Quota {
 }
 
 /// The memory of `processes`, exact only where that matters to `limit_kb`.
-fn memory_kb(processes: &[Pid], holdings: &[Holdings], limit_kb: u64) -> u64 {
-    let mut together: u64 = holdings.iter().map(|usage| usage.resident_kb).sum();
+fn memory_kb(processes: &[Pid], usages: &[Usage], limit_kb: u64) -> u64 {
+    let mut together: u64 = usages.iter().map(|usage| usage.resident_kb).sum();
     // That sum counts the pages that a fork shares once for each process.
     if together > limit_kb && processes.len() > 1 {
-        let share = |(&pid, usage): (&Pid, &Holdings)| {
+        let share = |(&pid, usage): (&Pid, &Usage)| {
             procfs::proportional_kb(pid)
-                .unwrap_or_else(|| procfs::holdings(pid).resident_kb.min(usage.resident_kb))
+                .unwrap_or_else(|| procfs::usage(pid).resident_kb.min(usage.resident_kb))
         };
-        together = processes.iter().zip(holdings).map(share).sum();
+        together = processes.iter().zip(usages).map(share).sum();
     }
     // A peak shows what came and went between two checks.
-    holdings.iter().filter_map(|usage| usage.peak_kb).fold(together, u64::max)
+    usages.iter().filter_map(|usage| usage.peak_kb).fold(together, u64::max)
 }

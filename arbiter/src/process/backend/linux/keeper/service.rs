@@ -143,11 +143,11 @@ impl Engine {
         }
         self.next_check.filter(|&due| due <= Instant::now())?;
         let processes = procfs::descendants(process::getpid());
-        let excess = self.quota.excess(&processes, self.scratch.as_ref());
-        self.next_check = excess.is_none().then(|| Instant::now() + INTERVAL);
-        let excess = excess?;
+        let exceeded = self.quota.exceeded(&processes, self.scratch.as_ref());
+        self.next_check = exceeded.is_none().then(|| Instant::now() + INTERVAL);
+        let exceeded = exceeded?;
         kill([self.leader].into_iter().chain(processes));
-        Some(Report::Exceeded(excess))
+        Some(Report::Exceeded(exceeded))
     }
 }
 
