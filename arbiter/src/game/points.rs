@@ -18,7 +18,6 @@ impl Points {
         Self { halves }
     }
 
-    /// The points that `outcome` gives `seat`.
     pub(crate) fn earned(outcome: &Outcome, seat: Seat) -> Self {
         Self::from_halves(match outcome.winner {
             Some(winner) if winner == seat => 2,

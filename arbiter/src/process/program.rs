@@ -26,7 +26,6 @@ impl Program {
         }
     }
 
-    /// The command that runs this program, with the variables of `environment` added.
     pub(crate) fn command(&self, environment: &[(String, String)]) -> Command {
         let mut command = Command::new(&self.path);
         command.args(&self.args).current_dir(&self.dir).envs(environment.iter().cloned());

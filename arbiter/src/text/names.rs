@@ -4,7 +4,6 @@ use crate::error::{Error, refuse};
 
 const MAX_NAME_CHARS: usize = 200;
 
-/// Refuses what cannot be an entrant's name.
 pub(crate) fn check_name(name: &str) -> Result<(), Error> {
     if name.trim().is_empty() || name.chars().count() > MAX_NAME_CHARS {
         refuse!("a name has from 1 to {MAX_NAME_CHARS} characters");

@@ -56,7 +56,6 @@ impl TomlFile {
         read(value.get_ref()).map_err(|error| self.at(value.span().start, error))
     }
 
-    /// Puts the file's name in front of `error`.
     pub(crate) fn about(&self, error: Error) -> Error {
         error.about(&self.name)
     }

@@ -44,7 +44,6 @@ pub(crate) struct Quota {
     pub(crate) scratch_files: Option<u64>,
 }
 
-/// The part of a quota that was passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum QuotaExceeded {
     Memory { held_mb: u64, limit_mb: u64 },

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, test_kill_process};
 use rustix::thread::{CpuSet, sched_setaffinity};
 
-use super::cores;
+use super::cores::allowed_cores;
 
 /// The longest that a probe lives, should nobody end it.
 const LIFETIME: Duration = Duration::from_secs(20);
@@ -55,5 +55,5 @@ fn spread() -> io::Result<()> {
     let mut all = CpuSet::new();
     (0..CpuSet::MAX_CPU).for_each(|core| all.set(core));
     let _ = sched_setaffinity(None, &all);
-    if cores::allowed_cores().len() > 1 { Ok(()) } else { Err(io::ErrorKind::PermissionDenied.into()) }
+    if allowed_cores().len() > 1 { Ok(()) } else { Err(io::ErrorKind::PermissionDenied.into()) }
 }

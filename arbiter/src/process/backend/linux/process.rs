@@ -117,7 +117,6 @@ impl Process {
         Ok(Pipes { stdin, stdout, stderr })
     }
 
-    /// How the process ended, if it has.
     pub(crate) fn exit(&mut self) -> Option<Exit> {
         self.pid.and_then(|_| self.parent.exit())
     }
@@ -127,7 +126,6 @@ impl Process {
         if let Parent::Keeper(keeper) = &self.parent { keeper.exceeded } else { None }
     }
 
-    /// Whether [`end`](Self::end) has been called.
     pub(crate) fn is_ended(&self) -> bool {
         self.pid.is_none()
     }
@@ -166,7 +164,8 @@ impl Process {
 
     /// The sum of the peak memory of the processes that the last reading found.
     pub(crate) fn peak_memory_kb(&self) -> Option<u64> {
-        self.last_seen.members.iter().filter_map(|&pid| procfs::usage(pid).peak_kb).reduce(|a, b| a + b)
+        let peaks = self.last_seen.members.iter().filter_map(|&pid| procfs::usage(pid).peak_kb);
+        peaks.reduce(|a, b| a + b)
     }
 
     /// Stops the whole process group, if it is in the sandbox.

@@ -59,7 +59,6 @@ pub(crate) fn descendants(pid: Pid) -> Vec<Pid> {
     found
 }
 
-/// The memory and threads of one process.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Usage {
     pub(crate) resident_kb: u64,

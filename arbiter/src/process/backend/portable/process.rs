@@ -15,7 +15,7 @@ use crate::monitor::Stream;
 use crate::process::exit::Exit;
 use crate::process::os::Group;
 use crate::process::program::Program;
-use crate::process::confinement::{Confinement, QuotaExceeded, Quota};
+use crate::process::confinement::{Confinement, Quota, QuotaExceeded};
 
 /// The time that a pipe's thread is given to relay what a process has written.
 const RELAY_TIMEOUT: Duration = Duration::from_millis(100);

@@ -30,7 +30,7 @@ impl Queue {
     }
 }
 
-/// One process's three queues. They share a lock, so that one wait can be for any of them.
+/// One process's queues, in `Stream` order. They share a lock, so one wait can be for any of them.
 #[derive(Default)]
 pub(super) struct Relay {
     queues: Mutex<[Queue; 3]>,

@@ -1,8 +1,8 @@
 //! The sandbox: Landlock for files and seccomp for the rest, with no root and no helper program.
 //!
-//! The arbiter draws up a [`Profile`], and a keeper imposes it between
-//! `fork` and `exec` ([`files`], [`syscalls`]). It is meant for buggy programs and ordinary cheating,
-//! not for exploits of the kernel. A failure to set it up is the host's, never the engine's.
+//! The arbiter draws up a [`Profile`], and a keeper imposes it between `fork` and `exec`
+//! ([`files`], [`syscalls`]). It is meant for buggy programs and ordinary cheating, not for
+//! exploits of the kernel. A failure to set it up is the host's, never the engine's.
 
 mod files;
 mod syscalls;
