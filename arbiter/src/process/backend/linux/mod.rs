@@ -17,7 +17,7 @@ pub(crate) use self::cores::{Cores, allowed_cores};
 pub(crate) use self::keeper::Keepers;
 pub(crate) use self::parent::WITHOUT_KEEPER;
 pub(crate) use self::process::Process;
-pub(crate) use self::procfs::{memory_kills, counts_core_waits};
+pub(crate) use self::procfs::{counts_core_waits, memory_kills};
 
 /// How long a wait may overrun without the arbiter being thought late.
 pub(crate) const WAIT_SLACK: Duration = Duration::from_millis(1);

@@ -8,10 +8,10 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use super::keeper::{Keeper, Keepers};
 use super::procfs;
 use crate::error::{Error, refuse};
+use crate::process::confinement::{Confinement, Quota};
 use crate::process::exit::Exit;
 use crate::process::os::Group;
 use crate::process::program::Program;
-use crate::process::confinement::{Confinement, Quota};
 
 /// The error when something needs a keeper and the host has none.
 pub(crate) const WITHOUT_KEEPER: &str =
@@ -36,7 +36,10 @@ impl Parent {
             let streams = streams.each_ref().map(AsFd::as_fd);
             let (keeper, pid) = keepers.start(program, confinement, streams)?;
             return Ok((Self::Keeper(keeper), pid));
-        } else if confinement.sandbox.is_some() || confinement.quota != Quota::default() || !confinement.cores.is_empty() {
+        } else if confinement.sandbox.is_some()
+            || confinement.quota != Quota::default()
+            || !confinement.cores.is_empty()
+        {
             refuse!("{WITHOUT_KEEPER}");
         }
         let [stdin, stdout, stderr] = streams;

@@ -13,12 +13,12 @@ use super::keeper::Keepers;
 use super::parent::Parent;
 use super::procfs;
 use super::tree::{self, ProcessTree};
+use crate::error::Error;
 use crate::process::backend::pipes::{Output, Pipes};
 use crate::process::backend::reading::Reading;
-use crate::error::Error;
+use crate::process::confinement::{Confinement, QuotaExceeded};
 use crate::process::exit::Exit;
 use crate::process::program::Program;
-use crate::process::confinement::{Confinement, QuotaExceeded};
 
 impl Output {
     /// Opens a stream: the arbiter's end, if it has one, and the process's end.
@@ -62,7 +62,16 @@ impl Process {
         let (parent, pid) = Parent::start(program, confinement, streams, keepers)?;
         let frozen = confinement.sandbox.is_some().then_some(false);
         let (cores, last_seen) = (confinement.cores.len() as u32, ProcessTree::default());
-        Ok(Self { parent, pid: Some(pid), frozen, cores, last_seen, stdin: Some(stdin), stdout, stderr })
+        Ok(Self {
+            parent,
+            pid: Some(pid),
+            frozen,
+            cores,
+            last_seen,
+            stdin: Some(stdin),
+            stdout,
+            stderr,
+        })
     }
 
     fn pipes(&self) -> [Option<BorrowedFd<'_>>; 3] {

@@ -6,16 +6,16 @@ use std::process::Stdio;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::unsupported::{Keepers, WITHOUT_KEEPER};
 use super::relay::{End, Relay};
-use crate::process::backend::pipes::{Output, Pipes};
-use crate::process::backend::reading::Reading;
+use super::unsupported::{Keepers, WITHOUT_KEEPER};
 use crate::error::{Error, refuse};
 use crate::monitor::Stream;
+use crate::process::backend::pipes::{Output, Pipes};
+use crate::process::backend::reading::Reading;
+use crate::process::confinement::{Confinement, Quota, QuotaExceeded};
 use crate::process::exit::Exit;
 use crate::process::os::Group;
 use crate::process::program::Program;
-use crate::process::confinement::{Confinement, Quota, QuotaExceeded};
 
 /// The time that a pipe's thread is given to relay what a process has written.
 const RELAY_TIMEOUT: Duration = Duration::from_millis(100);

@@ -59,7 +59,10 @@ impl Relay {
     }
 
     /// Has a thread copy to `pipe`, and returns where to put its bytes.
-    pub(super) fn writer(self: &Arc<Self>, mut pipe: impl Write + Send + 'static) -> io::Result<End> {
+    pub(super) fn writer(
+        self: &Arc<Self>,
+        mut pipe: impl Write + Send + 'static,
+    ) -> io::Result<End> {
         self.serve(Stream::Stdin, move |mut queue| {
             let mut bytes = vec![0; QUEUE_BYTES];
             loop {

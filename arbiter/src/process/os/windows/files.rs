@@ -74,7 +74,9 @@ pub(crate) fn open_as_sole_writer(path: &Path) -> io::Result<Option<File>> {
     options.write(true).create(true).share_mode(FILE_SHARE_READ | FILE_SHARE_DELETE);
     match options.open(path) {
         Ok(mut file) => file.seek(SeekFrom::End(0)).map(|_| Some(file)),
-        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION.cast_signed()) => Ok(None),
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION.cast_signed()) => {
+            Ok(None)
+        }
         Err(error) => Err(error),
     }
 }

@@ -13,9 +13,9 @@ use rustix::process::Pid;
 use wait_timeout::ChildExt;
 
 use super::channel::Channel;
-use super::messages::{Request, Report};
-use crate::process::confinement::{Confinement, QuotaExceeded};
+use super::messages::{Report, Request};
 use crate::error::Error;
+use crate::process::confinement::{Confinement, QuotaExceeded};
 use crate::process::exit::Exit;
 use crate::process::program::Program;
 

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 
-use crate::process::exit::Exit;
 use crate::process::confinement::{Confinement, QuotaExceeded};
+use crate::process::exit::Exit;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Request {

@@ -8,15 +8,19 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::scratch::Scratch;
-use crate::process::backend::linux::procfs::{Usage, self};
-use crate::process::confinement::{QuotaExceeded, Quota};
+use crate::process::backend::linux::procfs::{self, Usage};
+use crate::process::confinement::{Quota, QuotaExceeded};
 
 /// The time between two checks.
 pub(super) const INTERVAL: Duration = Duration::from_millis(10);
 
 impl Quota {
     /// The part of this quota that `processes` exceed, if any.
-    pub(super) fn exceeded(&self, processes: &[Pid], scratch: Option<&Scratch>) -> Option<QuotaExceeded> {
+    pub(super) fn exceeded(
+        &self,
+        processes: &[Pid],
+        scratch: Option<&Scratch>,
+    ) -> Option<QuotaExceeded> {
         if let Some(limit) = self.processes.filter(|&limit| processes.len() as u64 > limit) {
             return Some(QuotaExceeded::Processes { limit });
         }

@@ -15,12 +15,12 @@ use rustix::thread::{CpuSet, sched_setaffinity};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::channel::Channel;
-use super::messages::{Request, Report};
+use super::messages::{Report, Request};
 use super::quota::INTERVAL;
 use super::scratch::Scratch;
 use crate::process::backend::linux::{procfs, sandbox};
-use crate::process::os;
 use crate::process::confinement::{Confinement, Quota};
+use crate::process::os;
 
 /// How long killed processes may take to go. One that is stuck in the kernel is then left behind.
 const REAP_LIMIT: Duration = Duration::from_secs(10);
@@ -53,7 +53,8 @@ pub(crate) fn keep() -> io::Result<()> {
                 Request::Start { path, args, dir, confinement } => {
                     let mut command = Command::new(path);
                     command.args(args).current_dir(dir);
-                    match Engine::start(command, *confinement, std::mem::take(&mut channel.passed)) {
+                    match Engine::start(command, *confinement, std::mem::take(&mut channel.passed))
+                    {
                         Ok(new) => Report::Started { pid: engine.insert(new).leader.as_raw_pid() },
                         Err(refusal) => refusal,
                     }
