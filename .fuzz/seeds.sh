@@ -63,7 +63,7 @@ sow_rules() {
     seeds "$position"'{"shape":"hexagon","cells":[{"name":"a","column":0,"row":0,"height":2},
         {"name":"b","column":1,"row":1}],"edges":[{"side":"top","seat":0,"symbol":"x"}],
         "labels":[{"text":"1","side":"left","at":0}],"legend":"x"}}'
-    words arbiter/src/rules_program games/src/picture.rs
+    words arbiter/src/rules games/src/picture.rs
 }
 
 # The starts in the games' test data, each with the first moves that were played from it.
@@ -111,7 +111,7 @@ sow_conversation() {
 sow_flags() {
     seeds 250ms '1m 1.5s' 60s+1s none 512MB 1.5GiB 4 3/10 -1,5.5 c6 true 'alphabeta --depth 4' \
         'uci:./engine option.Hash=16' '--from run:1:14' "--set size=2 --start '{\"board\":[\"..\",\"..\"]}'"
-    words arbiter/src/{duration,limits}.rs engines/src/builtin.rs
+    words arbiter/src/config/{duration,limits}.rs engines/src/builtin.rs
 }
 
 sow_openings() {
@@ -119,12 +119,12 @@ sow_openings() {
         games/tests/data/perft.jsonl)
     seeds "${all[@]}" 'hex\f# c\r\na1, b2\n["c3"]' 'hex\f\xff\xfea\x001\x00' \
         'chess\f1. e2e4 e7e5 # x\n4k3/8/8/8/8/8/8/R3K3 w Q - id "x";'
-    words arbiter/src/openings.rs
+    words arbiter/src/config/openings.rs
 }
 
 sow_tournament() {
     for file in tests/fixtures/every-key/*.toml examples/class/class.toml; do seed <"$file"; done
-    words arbiter/src/tournament/file.rs arbiter/src/{settings,limits}.rs
+    words arbiter/src/config/tournament/file.rs arbiter/src/config/{settings,limits}.rs
 }
 
 sow_sources() {
@@ -134,14 +134,14 @@ sow_sources() {
     seeds 'e/bot -x "a b"\fbot\f#!/usr/bin/env python3\r\n' 'python3 -u e/bot.py | x\fbot.py\f' \
         'e/Bot.java\fBot.java\fpackage a; public class Bot { void main(' 'e/bot\fbot\f\x7fELF\x02\x01' \
         'e\fpackage.json\f{"main":"other.js","scripts":{"start":"node other.js","build":"x"}}'
-    words arbiter/src/source
+    words arbiter/src/entrant/source
 }
 
 sow_submissions() {
     seeds 'ann_LATE_12_34_bot-1.py\f#!/bin/sh\r\n\fBo B_7_assignsubmission_file_/x.zip\fsrc/bot.py' \
         'handins/ann/engine.toml\frun = "bot.py"\fhandins/bo.java\fpublic class Bot {}' '../a\f\fC:\\b\f'
     seed < <(git archive --format=zip HEAD:examples/class/handins hangs takes-the-first.c)
-    words arbiter/src/submissions
+    words arbiter/src/entrant/submissions
 }
 
 sow_runs() {
@@ -155,13 +155,13 @@ sow_runs() {
     done
     seed < <(jq -c '.settings.sprt = [0, 5]' tests/fixtures/format-1/run.json && printf '\f' &&
         cat tests/fixtures/format-1/games.jsonl)
-    words arbiter/src/{settings,record,fault,reason}.rs
+    words arbiter/src/{config/settings,record/mod,game/fault,game/reason}.rs
 }
 
 sow_saved() {
     seed_lines < <(cat tests/fixtures/{saved-game.json,format-1/games.jsonl})
     for game in "${GAMES[@]}"; do seed_lines <"$(played "$game")/games.jsonl"; done
-    words arbiter/src/{saved,fault,reason}.rs
+    words arbiter/src/{record/saved,game/fault,game/reason}.rs
 }
 
 sow_server() {

@@ -34,8 +34,7 @@ impl Error {
 
     /// The error for a move at `place` that failed. It is called illegal only if the rules refused
     /// it.
-    #[doc(hidden)]
-    pub fn of_move(place: impl Display, error: RulesError) -> Self {
+    pub(crate) fn of_move(place: impl Display, error: RulesError) -> Self {
         match Self::from(error) {
             refusal @ Self::User(_) => refusal.about(format_args!("{place} is illegal")),
             failure => failure.about(place),

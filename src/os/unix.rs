@@ -46,5 +46,3 @@ pub(crate) fn unbuffered_stdout() -> io::Result<File> {
 pub(crate) fn set_default_permissions(draft: &mut tempfile::Builder<'_, '_>) {
     draft.permissions(Permissions::from_mode(0o666));
 }
-
-

@@ -32,4 +32,3 @@ pub(crate) fn unbuffered_stdout() -> io::Result<File> {
 
 /// Does nothing: on Windows a temporary file already has the permissions of any new file.
 pub(crate) fn set_default_permissions(_: &mut tempfile::Builder<'_, '_>) {}
-

@@ -89,7 +89,7 @@ fn an_inconsistent_file_is_refused_and_no_page_or_file_names_a_command() {
         ("\"a1\"", "\"b2\"", "move 2 (b2) is illegal"),
         ("7000000", "700000000", "move 2 (a1) took"),
         (":2000,", ":1,", "move 2 (a1) comes after the game ended"),
-        ("\"forced\":0", "\"reason\":\"connected\"", "not so after move 2"),
+        ("\"forced\":0", "\"reason\":\"connected\"", "after its moves it is not over"),
         ("\"format\":1", "\"format\":2", "format 2"),
         ("\"format\":1", "\"format\":0", "no format 0"),
     ] {

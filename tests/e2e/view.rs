@@ -148,7 +148,7 @@ fn a_request_for_what_is_not_there_is_told_why() {
     for (path, why) in [
         ("games/3", "there is no game 3"),
         ("games/one", "a game's number"),
-        ("games/1", "game 1 does not replay: move 1 is illegal"),
+        ("games/1", "game 1 does not replay: move 1 (z9) is illegal"),
         ("games?order=best", "longest"),
     ] {
         let (status, body) = viewer.try_get(path);

@@ -69,6 +69,7 @@ impl Openings {
     }
 
     /// As [`read`](Self::read), with a warning to `monitor` if the file is not valid UTF-8.
+    #[doc(hidden)]
     pub fn read_with(path: &Path, monitor: &dyn Monitor) -> Result<Self, Error> {
         let text = read_text(path, monitor)?;
         let numbered = (1..).zip(text.lines().map(str::trim));

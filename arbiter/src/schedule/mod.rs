@@ -14,8 +14,6 @@ mod shard;
 mod starts;
 mod state;
 mod swiss;
-#[cfg(test)]
-mod tests;
 
 pub(crate) use self::dispatch::{Dispatch, Next};
 pub use self::results::Tally;

@@ -3,6 +3,8 @@
 mod feedback;
 mod order;
 mod share;
+#[cfg(test)]
+mod tests;
 mod verdict;
 
 use std::collections::HashMap;

@@ -60,6 +60,7 @@ pub(crate) fn check_perft(rules: &dyn Rules) {
 
 pub(crate) fn check_games(rules: &dyn Rules) {
     for (line, mut position, game) in read::<WholeGame>(GAMES, rules) {
+        assert_eq!(game.moves.len(), game.legal_counts.len(), "line {line}");
         for (text, count) in game.moves.iter().zip(game.legal_counts) {
             assert_eq!(position.legal().len(), count, "line {line}, before {text}");
             assert_eq!(position.play(text).as_ref(), Ok(text), "line {line}");

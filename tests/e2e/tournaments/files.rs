@@ -173,7 +173,7 @@ fn curly_quotes_and_no_break_spaces_are_named() {
         ("format = “swiss”", "curly quotes"),
         ("format = ’swiss’", "curly quotes"),
         ("games\u{a0}= 2", "no-break space"),
-        ("clock = '1m\u{a0}30s'", "no-break space"),
+        ("format = 'swiss\u{a0}'", "no-break space"),
         ("[[engine]]\nrun = 'sh\u{a0}bot'", "no-break space"),
     ] {
         let lab = Lab::new();

@@ -6,10 +6,9 @@ use bot_arbiter_games::Seat;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::results::{GameResult, GameResults};
-use super::*;
-use crate::config::OnFault;
-use crate::standings::Standings;
+use super::Standings;
+use crate::config::{Entry, Format, OnFault, Settings};
+use crate::schedule::{Dispatch, GameResult, GameResults, Next, ScheduleState, ScheduledGame};
 
 fn entries(count: usize) -> Vec<Entry> {
     let entry = |index| serde_json::json!({"name": format!("e{index}"), "run": "", "version": "1", "limits": {}});
