@@ -154,7 +154,9 @@ fn parse_clock(text: &str) -> Result<Limit, Error> {
 }
 
 fn parse_memory(text: &str) -> Result<Option<u64>, Error> {
-    match parse_size::Config::new().with_binary().parse_size(text.trim()).map(|bytes| bytes >> 20) {
+    // With a zero in front, `.5GB` is a size too.
+    let size = format!("0{}", text.trim().trim_start_matches('+'));
+    match parse_size::Config::new().with_binary().parse_size(size).map(|bytes| bytes >> 20) {
         Ok(megabytes) if MEMORY_MB.contains(&megabytes) => Ok(Some(megabytes)),
         _ if text.trim().eq_ignore_ascii_case("none") => Ok(None),
         _ => refuse!(
@@ -204,8 +206,7 @@ mod tests {
 
     #[test]
     fn memory_needs_a_unit_and_a_sane_size() {
-        let sizes =
-            [("512MB", 512), ("1.5 GiB", 1536), ("64m", 64), (" 2g ", 2048), ("0.5GB", 512)];
+        let sizes = [("512MB", 512), ("1.5 GiB", 1536), ("64m", 64), (" 2g ", 2048), (".5GB", 512)];
         for (text, megabytes) in sizes {
             assert_eq!(parse_memory(text), Ok(Some(megabytes)));
         }

@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::key::Key;
 use crate::error::{Error, refuse};
 use crate::monitor::Monitor;
+use crate::text::lookalike_advice;
 use crate::text::{excerpt, file_name, read_text, replace_file};
 
 /// Reads a state from `text`: JSON, the game's own notation such as a FEN, or a file of either.
@@ -34,7 +35,12 @@ fn parse_state(rules: &dyn Rules, text: &str) -> Result<Option<Value>, Error> {
     if !text.starts_with('{') {
         return Ok(rules.state_from_notation(text));
     }
-    let broken = |error| not_a_state(rules, &format!("the state is not valid JSON: {error}"));
+    let broken = |error| {
+        not_a_state(
+            rules,
+            &format!("the state is not valid JSON: {error}{}", lookalike_advice(text)),
+        )
+    };
     serde_json::from_str(text).map(Some).map_err(broken)
 }
 
@@ -114,12 +120,28 @@ impl Openings {
         rules: &dyn Rules,
         set_up: impl FnOnce(Opening) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let Some((number, line)) = self.lines.get(index) else { return set_up(Opening::default()) };
-        let place = |error: Error| match number {
+        let Some((_, line)) = self.lines.get(index) else { return set_up(Opening::default()) };
+        parse_line(rules, line).and_then(set_up).map_err(|error| self.at(index, error))
+    }
+
+    /// Rewrites as `{"start":STATE}` each state that could be taken for that form. A run's copy then
+    /// means the same to every release.
+    pub(crate) fn mark_states(&mut self, rules: &dyn Rules) -> Result<(), Error> {
+        for index in 0..self.lines.len() {
+            let line = &self.lines[index].1;
+            if is_state_in_disguise(rules, line).map_err(|error| self.at(index, error))? {
+                self.lines[index].1 = format!(r#"{{"start":{line}}}"#).into();
+            }
+        }
+        Ok(())
+    }
+
+    /// `error`, about the opening at `index`.
+    fn at(&self, index: usize, error: Error) -> Error {
+        match self.lines[index].0 {
             Some(number) => error.about(format_args!("{}, line {number}", self.name)),
             None => error.about(&self.name),
-        };
-        parse_line(rules, line).and_then(set_up).map_err(place)
+        }
     }
 }
 
@@ -130,12 +152,15 @@ pub(crate) fn openings_file(fingerprint: &str) -> String {
 }
 
 fn parse_line(rules: &dyn Rules, line: &str) -> Result<Opening, Error> {
-    let broken = |error| Error::User(format!("not a valid opening: {error}"));
+    let broken =
+        |error| Error::User(format!("not a valid opening: {error}{}", lookalike_advice(line)));
     if line.starts_with('[') {
         return Ok(Opening { start: None, moves: serde_json::from_str(line).map_err(broken)? });
     }
     match parse_state(rules, line)? {
-        Some(value) if is_opening(rules, &value)? => serde_json::from_value(value).map_err(broken),
+        Some(value) if value.get("moves").or(value.get("start")).is_some() => {
+            serde_json::from_value(value).map_err(broken)
+        }
         Some(state) => Ok(Opening { start: Some(state), moves: Vec::new() }),
         None => {
             let line = line.split('#').next().unwrap_or_default();
@@ -147,23 +172,33 @@ fn parse_line(rules: &dyn Rules, line: &str) -> Result<Opening, Error> {
     }
 }
 
-/// Whether `value` is `{"start":STATE,"moves":[...]}`, and not a state with a key of either name.
-/// It is a state if anything else in it has a key that the game's own states have.
-fn is_opening(rules: &dyn Rules, value: &Value) -> Result<bool, Error> {
-    let Some(fields) = value.as_object() else { return Ok(false) };
+/// Whether `line` is a state that has a key called `start` or `moves`, and so looks like
+/// `{"start":STATE,"moves":[...]}`. It is, if anything else in it has a key of the game's states.
+fn is_state_in_disguise(rules: &dyn Rules, line: &str) -> Result<bool, Error> {
+    let fields =
+        (line.starts_with('{')).then(|| serde_json::from_str::<Options>(line).ok()).flatten();
+    let Some(fields) = fields.filter(|it| it.contains_key("start") || it.contains_key("moves"))
+    else {
+        return Ok(false);
+    };
     let is_other = |(key, value): &(&String, &Value)| match key.as_str() {
         "start" => !value.is_object() && !value.is_null(),
         "moves" => value.as_array().is_none_or(|moves| !moves.iter().all(Value::is_string)),
         _ => true,
     };
     let others: Vec<&String> = fields.iter().filter(is_other).map(|(key, _)| key).collect();
-    if !fields.contains_key("start") && !fields.contains_key("moves") {
+    if others.is_empty() {
         return Ok(false);
-    } else if others.is_empty() {
-        return Ok(true);
     }
     let usual = rules.start(&Options::new(), 0)?.state();
-    Ok(others.iter().all(|key| usual.get(key).is_none()))
+    let is_state = others.iter().any(|key| usual.get(key).is_some());
+    if is_state
+        && usual.get("moves").is_none()
+        && fields.get("moves").is_some_and(|it| it[0].is_string())
+    {
+        refuse!(r#"it is a state with moves in it. Write {{"start":STATE,"moves":[...]}}"#);
+    }
+    Ok(is_state)
 }
 
 /// Refuses a position that leaves nothing to play.
@@ -186,11 +221,17 @@ mod tests {
     #[test]
     fn a_state_with_a_key_called_moves_or_start_is_read_as_that_state() {
         let rules = bot_arbiter_games::find("hex").unwrap();
-        let read = |line: &Value| parse_line(&*rules, &line.to_string()).unwrap();
+        let read = |line: &Value| {
+            let mut openings =
+                Openings { lines: vec![(None, line.to_string().into())], ..Openings::default() };
+            openings.mark_states(&*rules).and_then(|()| openings.with(0, &*rules, Ok))
+        };
         for state in [json!({"board": [], "moves": []}), json!({"to_move": "x", "start": {}})] {
-            assert_eq!(read(&state).start, Some(state));
+            assert_eq!(read(&state).unwrap().start, Some(state));
         }
-        let named = read(&json!({"name": "corner", "moves": ["a1"]}));
+        let named = read(&json!({"name": "corner", "moves": ["a1"]})).unwrap();
         assert_eq!((named.start, named.moves), (None, vec!["a1".into()]));
+        // Hex's states have no moves, so this one could mean either.
+        assert!(read(&json!({"board": [], "moves": ["a1"]})).is_err());
     }
 }

@@ -65,6 +65,7 @@ impl Run {
         let staff = plan.entrants.iter().filter(|entrant| entrant.entry.staff).count();
         plan.settings.check()?;
         plan.settings.check_entrants(plan.entrants.len(), staff)?;
+        plan.openings.mark_states(&*plan.rules)?;
         plan.fill_in_settings();
         let renamed = make_names_distinct(&mut plan.entrants);
         plan.starts(plan.seed.unwrap_or_default()).check()?;

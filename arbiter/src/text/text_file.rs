@@ -9,6 +9,7 @@ use crate::error::{Error, refuse};
 use crate::monitor::Monitor;
 
 const MAX_BYTES: u64 = 256 << 20;
+const MAX_WARNINGS: usize = 10;
 
 /// Reads a file that a person wrote: UTF-8, or the encoding that its byte order mark names. Every
 /// line end becomes `\n`. Bytes that are not valid are replaced, with a warning to `monitor`.
@@ -21,7 +22,9 @@ pub fn read_text(path: &Path, monitor: &dyn Monitor) -> Result<String, Error> {
     let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(&bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let is_damaged = |(_, line): &(_, &str)| line.contains(char::REPLACEMENT_CHARACTER);
-    if has_errors && let Some((number, line)) = (1..).zip(text.lines()).find(is_damaged) {
+    for (number, line) in
+        (1..).zip(text.lines()).filter(|_| has_errors).filter(is_damaged).take(MAX_WARNINGS)
+    {
         monitor.warning(&format!(
             "{}, line {number} is not valid {}, and was read as: {}\n  Save the file as UTF-8.",
             Inert(&name.to_string()),

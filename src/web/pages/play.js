@@ -152,7 +152,13 @@ async function loadGame() {
   fileInput.value = "";
   if (!file) return;
   if (file.size > MAX_SAVED_BYTES) throw new Error(`${file.name} is over 1 MiB: no saved game is.`);
-  await send("load", { text: await file.text() });
+  // Unlike `file.text()`, a reader heeds a byte order mark.
+  const reader = new FileReader();
+  await new Promise((resolve) => {
+    reader.onloadend = resolve;
+    reader.readAsText(file);
+  });
+  await send("load", { text: String(reader.result ?? "") });
 }
 
 /** @type {Record<string, (game: Game) => unknown>} */

@@ -109,8 +109,10 @@ impl Tournament {
             })
         };
         let rules = text.check(&file.game, |game| find_rules(game, dir))?;
-        let openings =
-            reader.key(&file.openings, |name| Openings::read_with(&dir.join(name), monitor))?;
+        let openings = reader.key(&file.openings, |name| {
+            let mut openings = Openings::read_with(&dir.join(name), monitor)?;
+            openings.mark_states(&*rules).map(|()| openings)
+        })?;
         Ok(Self {
             settings: reader.settings(&*rules)?,
             rules,
