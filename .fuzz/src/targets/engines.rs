@@ -25,7 +25,10 @@ fn serve(engine: &Builtin, input: &[u8]) {
     let mut output = Vec::new();
     engine.serve(input, &mut output).unwrap();
     for line in output.split_inclusive(|&byte| byte == b'\n') {
-        assert!(matches!(EngineLine::from_line(line), EngineLine::Reply(_) | EngineLine::OtherMessage));
+        assert!(matches!(
+            EngineLine::from_line(line),
+            EngineLine::Reply(_) | EngineLine::OtherMessage
+        ));
     }
 }
 

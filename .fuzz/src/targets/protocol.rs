@@ -32,7 +32,11 @@ pub fn replies(bytes: &[u8]) {
 fn reply(line: &[u8]) {
     let heard = EngineLine::from_line(line);
     // The space keeps the line off the fast path.
-    assert_eq!(heard, EngineLine::from_line(&[line, b" "].concat()), "the fast path is not serde's");
+    assert_eq!(
+        heard,
+        EngineLine::from_line(&[line, b" "].concat()),
+        "the fast path is not serde's"
+    );
     if let EngineLine::Reply(reply) = &heard {
         let mut written = Vec::new();
         write_line(&mut written, reply);

@@ -10,8 +10,7 @@ use serde_json::Value;
 use super::key::Key;
 use crate::error::{Error, refuse};
 use crate::monitor::Monitor;
-use crate::text::lookalike_advice;
-use crate::text::{excerpt, file_name, read_text, replace_file};
+use crate::text::{excerpt, file_name, lookalike_advice, read_text, replace_file};
 
 /// Reads a state from `text`: JSON, the game's own notation such as a FEN, or a file of either.
 pub fn read_state(

@@ -10,10 +10,9 @@ use bot_arbiter_protocol::internal::{EngineLine, write_line};
 use bot_arbiter_protocol::{End, MAX_LINE_BYTES, Ready, Reply, Request, Start, Turn};
 
 use super::advice::Adviser;
-use super::exceeded;
 use super::mistake::Mistake;
-use super::timeout;
 use super::trace::Trace;
+use super::{exceeded, timeout};
 use crate::config::{Limits, show_duration};
 use crate::entrant::{EngineNotes, Entrant, confine};
 use crate::error::Error;
