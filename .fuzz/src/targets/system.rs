@@ -19,7 +19,7 @@ pub fn names(bytes: &[u8]) {
     let held = procfs::usage(pid);
     assert!(held.resident_kb > 1000 && held.peak_kb > Some(1000));
     assert_eq!(held.threads, procfs::threads(pid).count() as u64);
-    assert!(procfs::thread_state(pid, pid).0, "this thread is running");
+    assert!(procfs::is_runnable(pid, pid), "this thread is running");
 
     let folder = folder_of(&[]);
     let name: Vec<u8> = file.iter().copied().filter(|&byte| byte != b'/').collect();

@@ -120,6 +120,7 @@ impl EnginePlayer {
         let Some(Session { child, .. }) = &mut self.session else { return };
         let (cpu, on_move) = (child.cpu_time(), child.take_times());
         self.usage.wall_us += micros(on_move.wall);
+if backend::counts_core_waits() { *self.usage.waited_us.get_or_insert(0) += micros(on_move.waited); }
         self.usage.cpu_us =
             cpu.map(|cpu| micros(cpu.saturating_sub(self.cpu_before))).or(self.usage.cpu_us);
         self.usage.peak_memory_kb = child.peak_memory_kb().or(self.usage.peak_memory_kb);

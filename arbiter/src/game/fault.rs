@@ -1,10 +1,12 @@
 //! What an engine did to forfeit a game, with the evidence.
 
+use std::time::Duration;
 use std::fmt::Write;
 
 use bot_arbiter_games::IllegalMove;
 use serde::{Deserialize, Serialize};
 
+use crate::config::show_duration;
 use crate::text::{Inert, excerpt};
 
 /// A way to forfeit.
@@ -77,7 +79,16 @@ pub struct Fault {
     /// The name of the signal that ended the engine, unless the arbiter sent it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signal: Option<String>,
-    /// The last lines of the engine's stderr.
+    /// For a timeout, the wall time of the request, up to the reply or the verdict.
+#[serde(default, skip_serializing_if = "Option::is_none")]
+pub wall_us: Option<u64>,
+/// The processor time that the engine used in that time.
+#[serde(default, skip_serializing_if = "Option::is_none")]
+pub cpu_us: Option<u64>,
+/// How much of that time the engine was waiting for a core, which is not charged.
+#[serde(default, skip_serializing_if = "Option::is_none")]
+pub waited_us: Option<u64>,
+/// The last lines of the engine's stderr.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
     /// The file that holds the engine's exact input, from the run's folder.
@@ -97,6 +108,9 @@ impl Fault {
             line: None,
             exit_code: None,
             signal: None,
+wall_us: None,
+cpu_us: None,
+waited_us: None,
             stderr: String::new(),
             input: None,
         }
@@ -121,7 +135,11 @@ impl Fault {
     /// The evidence and the advice, as indented lines that are safe to show.
     pub fn explanation(&self) -> String {
         let mut text = String::new();
-        if let Some(line) = &self.line {
+        if let (Some(wall), Some(cpu), Some(waited)) = (self.wall_us, self.cpu_us, self.waited_us) {
+    let [wall, cpu, waited] = [wall, cpu, waited].map(|us| show_duration(Duration::from_micros(us)));
+    let _ = writeln!(text, "  In {wall}, it computed for {cpu} and waited {waited} for a core.");
+}
+if let Some(line) = &self.line {
             let _ = writeln!(text, "  It wrote: {}", Inert(&excerpt(line, 200)));
         }
         if !self.stderr.trim().is_empty() {

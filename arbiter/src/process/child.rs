@@ -279,7 +279,12 @@ impl Child {
         self.log.clear();
     }
 
-    pub(crate) fn log(&self) -> &Log {
+    /// Whether the child had a keeper, and that has been killed.
+pub(crate) fn has_lost_keeper(&mut self) -> bool {
+    self.process.has_lost_keeper()
+}
+
+pub(crate) fn log(&self) -> &Log {
         &self.log
     }
 

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::stopwatch::Timing;
 use super::backend::Reading;
 
 /// A reading costs as much as five quick moves. One serves until it is this old, or a hundredth
@@ -14,7 +15,9 @@ pub(super) struct Meter {
     pub(super) baseline: Option<(Reading, Instant)>,
     /// The time of the quick moves since the baseline.
     pub(super) unread: Duration,
-    pub(super) on_request: Times,
+    /// The sum over requests. A quick one counts its wall time as processor time.
+pub(super) on_request: Timing,
+pub(super) last: Timing,
 }
 
 impl Meter {
@@ -28,10 +31,3 @@ impl Meter {
     }
 }
 
-/// Wall time and processor time, summed over requests.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Times {
-    pub(crate) wall: Duration,
-    /// For a quick move this is the wall time, so it errs on the high side.
-    pub(crate) cpu: Duration,
-}

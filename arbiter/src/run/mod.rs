@@ -1,6 +1,7 @@
 //! Runs: admitting a tournament's engines, and playing games on several threads, each from the
 //! schedule through the referee to the journal.
 
+mod crowding;
 mod jobs;
 mod plan;
 mod state;
@@ -13,6 +14,7 @@ use std::sync::{Condvar, Mutex};
 use std::thread;
 
 pub use self::plan::Plan;
+use self::crowding::{Crowding, Slots};
 use self::state::RunState;
 pub use self::state::{OnScored, Progress};
 pub use self::tournament::Forecast;
@@ -167,12 +169,14 @@ impl Run {
             keep_logs: execution.keep_logs,
             observers: execution.observers,
             wakeup: Condvar::new(),
+slots: Slots::new(jobs.len()),
             state: Mutex::new(RunState {
                 writer: &mut self.writer,
                 results: &mut self.results,
                 schedule_state: state,
                 dispatch: Dispatch::new(self.shard),
                 progress: self.opened_at,
+crowding: Crowding::default(),
                 on_scored,
                 failure: None,
             }),

@@ -2,6 +2,7 @@
 
 use bot_arbiter_games::Seat;
 
+use super::crowding::Crowding;
 use crate::error::Error;
 use crate::process::Log;
 use crate::record::{Record, Writer};
@@ -28,6 +29,7 @@ pub(super) struct RunState<'a> {
     pub(super) schedule_state: ScheduleState,
     pub(super) dispatch: Dispatch,
     pub(super) progress: Progress,
+pub(super) crowding: Crowding,
     pub(super) on_scored: &'a mut OnScored<'a>,
     /// What stopped the run first.
     pub(super) failure: Option<Error>,

@@ -7,6 +7,7 @@ use std::time::Duration;
 use bot_arbiter_games::Seat;
 use serde_json::json;
 
+use super::crowding::Slots;
 use super::jobs::Job;
 use super::state::RunState;
 use crate::config::{Key, Limits};
@@ -32,6 +33,7 @@ pub(super) struct Shared<'a> {
     pub(super) state: Mutex<RunState<'a>>,
     /// Wakes the jobs that wait for a round to end.
     pub(super) wakeup: Condvar,
+pub(super) slots: Slots,
 }
 
 impl<'a> Shared<'a> {
@@ -120,7 +122,10 @@ impl<'a, 'run> Worker<'a, 'run> {
     ) -> Result<(Record, [SeatedPlayer; 2]), Error> {
         let mut attempt = 1;
         loop {
-            let cause = match self.play(scheduled) {
+            let slots = self.shared.slots.take(attempt);
+let played = self.play(scheduled);
+drop(slots);
+let cause = match played {
                 Err(Error::Host(cause)) => cause,
                 played => return played,
             };
@@ -221,6 +226,10 @@ impl<'a, 'run> Worker<'a, 'run> {
         SeatedPlayer::dismiss(players.filter(|player| !(reuse && player.is_reusable())));
         let logs: Vec<_> =
             kept.iter_mut().filter_map(|(seat, p)| Some((*seat, p.engine()?.log()?))).collect();
-        self.shared.state().store(scheduled, record, &logs)
+        let mut state = self.shared.state();
+if let Some(warning) = record.engines.iter().filter_map(|(_, e)| state.crowding.add(&e.usage)).last() {
+    self.host.monitor.warning(&warning);
+}
+state.store(scheduled, record, &logs)
     }
 }

@@ -22,4 +22,6 @@ pub(crate) use self::chosen::{
     counts_core_waits, has_threads_to_spare, keep, max_jobs, memory_kills,
 };
 pub(crate) use self::pipes::{Output, Pipes};
-pub(crate) use self::reading::{Reading, Spent};
+pub(crate) use self::reading::Reading;
+#[cfg(test)]
+pub(crate) use self::reading::{ProcessReading, Reaped, SchedStat, Thread};

@@ -3,141 +3,118 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+/// The most by which the kernel rounds down a process's count of its dead children's time.
+const REAPED_ROUNDING: Duration = Duration::from_millis(20);
+
 /// The scheduler's counters at one moment. With the default, a move is charged its wall time.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Reading {
-    pub(super) processes: Vec<(u32, Vec<Thread>)>,
-    pub(crate) cpu: Duration,
+    pub(crate) processes: Vec<ProcessReading>,
     /// The cores that the engine was given to compute on at once.
-    pub(super) cores: u32,
+    pub(crate) cores: u32,
     /// The arbiter's own thread.
-    pub(super) arbiter: SchedStat,
-    /// A generous guess at how many times as long a thread waits as it runs: 0 on an idle machine.
-    pub(super) contention: u32,
+    pub(crate) arbiter: SchedStat,
+    /// A generous guess at how many times as long other programs make a thread wait as it runs: 0
+    /// on an idle machine.
+    pub(crate) contention: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ProcessReading {
+    pub(crate) id: u32,
+    /// The processor time of all its threads, living or not.
+    pub(crate) cpu: Duration,
+    pub(crate) reaped: Reaped,
+    pub(crate) threads: Vec<Thread>,
+}
+
+/// What a process has inherited from its children that have ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Reaped {
+    pub(crate) cpu: Duration,
+    /// Unlike the time, this count rises with every child.
+    pub(crate) page_faults: u64,
+    /// Whether the process ignores SIGCHLD, so that its children leave no counts behind.
+    pub(crate) is_discarded: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Thread {
-    pub(super) id: u32,
-    pub(super) runnable: bool,
-    pub(super) sleeps: u64,
-    pub(super) stat: SchedStat,
+pub(crate) struct Thread {
+    pub(crate) id: u32,
+    pub(crate) runnable: bool,
+    pub(crate) stat: SchedStat,
 }
 
 /// The scheduler's counters for one thread, as in `/proc/PID/schedstat`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct SchedStat {
-    pub(super) ran: Duration,
+pub(crate) struct SchedStat {
+    pub(crate) ran: Duration,
     /// The thread's time in the queue for a core. A wait is added only when it ends.
-    pub(super) waited: Duration,
-    pub(super) timeslices: u64,
+    pub(crate) waited: Duration,
+    pub(crate) timeslices: u64,
 }
 
 /// The difference between two readings.
 pub(crate) struct Spent {
     pub(crate) cpu: Duration,
-    /// Threads wait side by side, so a process counts its longest; processes are taken to wait
-    /// in turn, as a bridge and its engine do.
+    /// The most that one thread ran.
+    pub(crate) longest_run: Duration,
+    /// The sum of the threads' waits, since threads that take turns also wait in turn.
     pub(crate) waited: Duration,
-    pub(crate) arbiter_waited: Duration,
-    pub(crate) arbiter_ran: Duration,
-    /// How many threads ran: at least one.
+    /// How many threads ran.
     pub(crate) threads: u32,
-    /// Whether both readings found the same processes.
-    pub(crate) same_processes: bool,
-    cores: u32,
-}
-
-impl Spent {
-    /// The time that the engine's computing would take with its cores to itself.
-    pub(crate) fn cpu_per_core(&self) -> Duration {
-        self.cpu / self.cores.clamp(1, self.threads)
-    }
+    /// Whether every runnable thread has had a core, so that any wait it is in began since.
+    pub(crate) all_have_run: bool,
+    /// Whether a thread or a process has ended, and taken the count of its waits with it.
+    pub(crate) lost_waits: bool,
+    /// Whether a process has ended, which may have taken its processor time with it too.
+    pub(crate) lost_process: bool,
 }
 
 impl Reading {
     fn threads(&self) -> impl Iterator<Item = &Thread> {
-        self.processes.iter().flat_map(|(_, threads)| threads)
+        self.processes.iter().flat_map(|process| &process.threads)
     }
 
-    fn by_thread(&self) -> HashMap<u32, SchedStat> {
-        self.threads().map(|thread| (thread.id, thread.stat)).collect()
+    /// How many threads are running or waiting for a core.
+    pub(crate) fn runnable(&self) -> u32 {
+        self.threads().filter(|thread| thread.runnable).count() as u32
     }
 
-    /// Whether any thread is running or waiting for a core.
-    pub(crate) fn is_runnable(&self) -> bool {
-        self.threads().any(|thread| thread.runnable)
-    }
-
-    /// Whether a thread is runnable that has not gone to sleep since `earlier`.
-    pub(crate) fn has_stayed_awake_since(&self, earlier: &Self) -> bool {
-        let mut runnable = self.threads().filter(|thread| thread.runnable);
-        runnable
-            .any(|now| earlier.threads().any(|was| (was.id, was.sleeps) == (now.id, now.sleeps)))
-    }
-
-    /// Whether each thread that is runnable has had a core since `earlier`.
-    pub(crate) fn has_run_since(&self, earlier: &Self) -> bool {
-        let earlier = earlier.by_thread();
-        let before = |thread: &Thread| earlier.get(&thread.id).copied().unwrap_or_default();
-        self.threads().all(|thread| !thread.runnable || thread.stat != before(thread))
+    /// The least processor time that has been used since `earlier`, dead children's included.
+    pub(crate) fn cpu_with_children_since(&self, earlier: &Self) -> Duration {
+        let [now, before] = [self, earlier]
+            .map(|reading| reading.processes.iter().map(|p| p.cpu + p.reaped.cpu).sum::<Duration>());
+        now.saturating_sub(before + REAPED_ROUNDING * self.processes.len() as u32)
     }
 
     pub(crate) fn since(&self, earlier: &Self) -> Spent {
-        let threads = earlier.by_thread();
-        let before = |thread: &Thread| threads.get(&thread.id).copied().unwrap_or_default();
-        let waited = |thread: &Thread| thread.stat.waited.saturating_sub(before(thread).waited);
-        let longest = |(_, threads): &(u32, Vec<Thread>)| threads.iter().map(waited).max();
-        let ran = self.threads().filter(|thread| thread.stat != before(thread)).count();
-        let cpu = self.cpu.saturating_sub(earlier.cpu);
-        // A thread that has exited leaves its processor time behind, but not its waits.
-        let of_live =
-            self.threads().map(|thread| thread.stat.ran.saturating_sub(before(thread).ran));
-        let of_exited = cpu.saturating_sub(of_live.sum::<Duration>() + cpu / 4);
-        let counted: Duration = self.processes.iter().filter_map(longest).sum();
+        let mut gone: HashMap<_, _> = earlier.threads().map(|t| (t.id, t.stat)).collect();
+        let [mut cpu, mut ran, mut longest_run, mut waited] = [Duration::ZERO; 4];
+        let (mut threads, mut all_have_run, mut has_reaped) = (0, true, false);
+        for Thread { id, runnable, stat } in self.threads() {
+            let before = gone.remove(id).unwrap_or_default();
+            ran += stat.ran.saturating_sub(before.ran);
+            longest_run = longest_run.max(stat.ran.saturating_sub(before.ran));
+            waited += stat.waited.saturating_sub(before.waited);
+            threads += u32::from(*stat != before);
+            all_have_run &= !runnable || *stat != before;
+        }
+        for process in &self.processes {
+            let before = earlier.processes.iter().find(|before| before.id == process.id);
+            cpu += process.cpu.saturating_sub(before.map_or(Duration::ZERO, |before| before.cpu));
+            has_reaped |= process.reaped.page_faults > before.map_or(0, |p| p.reaped.page_faults);
+        }
+        let is_gone = |was: &ProcessReading| self.processes.iter().all(|now| now.id != was.id);
         Spent {
             cpu,
-            waited: counted + of_exited.saturating_mul(2 * self.contention),
-            arbiter_waited: self.arbiter.waited.saturating_sub(earlier.arbiter.waited),
-            arbiter_ran: self.arbiter.ran.saturating_sub(earlier.arbiter.ran),
-            threads: ran.max(1) as u32,
-            same_processes: self
-                .processes
-                .iter()
-                .map(|p| p.0)
-                .eq(earlier.processes.iter().map(|p| p.0)),
-            cores: self.cores,
+            longest_run,
+            waited,
+            threads,
+            all_have_run,
+            // Time that no living thread accounts for was that of one which came and went.
+            lost_waits: has_reaped || !gone.is_empty() || cpu > ran + cpu / 4,
+            lost_process: earlier.processes.iter().any(is_gone),
         }
-    }
-
-    /// One process on one core, with each thread's time running, time waiting and state.
-    #[cfg(test)]
-    pub(crate) fn fake(threads: &[(Duration, Duration, bool)]) -> Self {
-        let thread = |(id, &(ran, waited, runnable))| Thread {
-            id,
-            runnable,
-            sleeps: (!runnable && Duration::ZERO < ran).into(),
-            stat: SchedStat { ran, waited, timeslices: 0 },
-        };
-        Self {
-            processes: vec![(1, (1..).zip(threads).map(thread).collect())],
-            cpu: threads.iter().map(|thread| thread.0).sum(),
-            cores: 1,
-            arbiter: SchedStat::default(),
-            contention: 0,
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_thread_that_has_exited_is_credited_with_waiting_only_on_a_crowded_machine() {
-        let asleep = || Reading::fake(&[(Duration::ZERO, Duration::ZERO, false)]);
-        let cpu = Duration::from_millis(20);
-        let waited = |contention| Reading { cpu, contention, ..asleep() }.since(&asleep()).waited;
-        assert_eq!([waited(0), waited(6)], [Duration::ZERO, cpu * 9]);
     }
 }

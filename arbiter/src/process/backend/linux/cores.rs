@@ -1,8 +1,12 @@
 //! Giving each game cores that no other game, of this arbiter or another, has taken.
 
+use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Arc;
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
 
+use rustix::time::{ClockId, clock_gettime};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 use crate::error::Error;
@@ -58,4 +62,24 @@ impl Cores {
         self.numbers.iter().for_each(|&core| set.set(core));
         sched_setaffinity(None, &set).map_err(|e| Error::host("pin a game to its cores", &e.into()))
     }
+}
+
+/// Starts a thread that computes for `goal` on `cores`, or on any if there are none, to show
+/// whether the machine has that much to give. It sets the flag once it has, and stops early if the
+/// flag is dropped.
+pub(super) fn start_control(cores: &[usize], goal: Duration) -> Arc<AtomicBool> {
+    let done = Arc::new(AtomicBool::new(false));
+    let (flag, cores) = (Arc::downgrade(&done), Cores { numbers: cores.into(), ..Cores::default() });
+    let compute = move || {
+        // With no cores this fails, and the thread keeps those of the game's own.
+        let _ = cores.pin_this_thread();
+        while let Some(done) = flag.upgrade() {
+            if Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).is_ok_and(|ran| ran >= goal) {
+                return done.store(true, Ordering::Relaxed);
+            }
+        }
+    };
+    // A machine that cannot start a thread has failed the test.
+    let _ = std::thread::Builder::new().name("control".into()).spawn(compute);
+    done
 }

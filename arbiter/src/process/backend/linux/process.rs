@@ -1,5 +1,6 @@
 //! The system calls behind a child: its pipes, waiting on them, and freezing its group.
 
+use std::sync::atomic::AtomicBool;
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
 use rustix::process::{Pid, Signal, kill_process_group};
 
+use super::cores;
 use super::keeper::Keepers;
 use super::parent::Parent;
 use super::procfs;
@@ -39,7 +41,7 @@ pub(crate) struct Process {
     pid: Option<Pid>,
     /// Whether the process is frozen, or `None` outside the sandbox, where it never is.
     frozen: Option<bool>,
-    cores: u32,
+    cores: Vec<usize>,
     last_seen: ProcessTree,
     pub(crate) stdin: Option<PipeWriter>,
     pub(crate) stdout: Option<PipeReader>,
@@ -61,7 +63,7 @@ impl Process {
         let streams = [theirs.into(), their_stdout, their_stderr];
         let (parent, pid) = Parent::start(program, confinement, streams, keepers)?;
         let frozen = confinement.sandbox.is_some().then_some(false);
-        let (cores, last_seen) = (confinement.cores.len() as u32, ProcessTree::default());
+        let (cores, last_seen) = (confinement.cores.clone(), ProcessTree::default());
         Ok(Self {
             parent,
             pid: Some(pid),
@@ -158,7 +160,7 @@ impl Process {
     /// Reads the scheduler's counters for the whole process tree.
     pub(crate) fn take_reading(&mut self) -> Reading {
         let reading;
-        (self.last_seen, reading) = ProcessTree::read(self.members(), self.cores);
+        (self.last_seen, reading) = ProcessTree::read(self.members(), self.cores.len() as u32);
         reading
     }
 
@@ -185,7 +187,17 @@ impl Process {
         }
     }
 
-    pub(crate) fn thaw(&mut self) {
+    /// Starts a [control thread](cores::start_control) on the process's cores.
+pub(crate) fn start_control(&self, goal: Duration) -> Arc<AtomicBool> {
+    cores::start_control(&self.cores, goal)
+}
+
+/// Whether the process had a keeper, and that has been killed.
+pub(crate) fn has_lost_keeper(&mut self) -> bool {
+    if let Parent::Keeper(keeper) = &mut self.parent { keeper.has_died() } else { false }
+}
+
+pub(crate) fn thaw(&mut self) {
         self.set_frozen(false, Signal::CONT);
     }
 

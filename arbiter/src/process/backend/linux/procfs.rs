@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use crate::process::backend::reading::SchedStat;
+use crate::process::backend::reading::{Reaped, SchedStat};
 
 /// The first page of a file in `/proc`, which is empty if its process has gone.
 fn page(path: impl AsRef<Path>) -> String {
@@ -126,10 +126,27 @@ pub(crate) fn counts_core_waits() -> bool {
     *COUNTED
 }
 
-/// Whether the thread is running or waiting for a core, and how often it has gone to sleep.
-pub(crate) fn thread_state(pid: Pid, thread: Pid) -> (bool, u64) {
-    let status = page(format!("/proc/{pid}/task/{thread}/status"));
-    (status.contains("\nState:\tR"), field(&status, "voluntary_ctxt_switches:").unwrap_or(0))
+/// Whether the thread is running or waiting for a core.
+pub(crate) fn is_runnable(pid: Pid, thread: Pid) -> bool {
+    stat_fields(&page(format!("/proc/{pid}/task/{thread}/stat"))).next() == Some("R")
+}
+
+/// The fields of a `stat` file from the third on. The name before them may hold anything.
+fn stat_fields(stat: &str) -> impl Iterator<Item = &str> {
+    stat.rsplit_once(") ").unwrap_or_default().1.split(' ')
+}
+
+/// What a process has inherited from its children that have ended.
+pub(super) fn reaped(pid: Pid) -> Reaped {
+    let stat = page(format!("/proc/{pid}/stat"));
+    // Fields are numbered as in proc(5).
+    let field = |number: usize| stat_fields(&stat).nth(number - 3).and_then(|n| n.parse().ok()).unwrap_or(0_u64);
+    let ticks = field(16) + field(17);
+    Reaped {
+        cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
+        page_faults: field(11),
+        is_discarded: field(33) & 1 << (libc::SIGCHLD - 1) != 0,
+    }
 }
 
 /// The processor time of all of a process's threads.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rustix::process::Pid;
 
 use super::procfs;
-use crate::process::backend::reading::{Reading, SchedStat, Thread};
+use crate::process::backend::reading::{ProcessReading, Reading, SchedStat, Thread};
 
 /// The longest wait for frozen processes to stop.
 const FREEZE_TIMEOUT: Duration = Duration::from_millis(500);
@@ -29,19 +29,21 @@ impl ProcessTree {
     pub(super) fn read(members: Vec<Pid>, cores: u32) -> (Self, Reading) {
         // The state comes first: the wait of a thread that is asleep by then has been counted.
         let thread = |pid, id| {
-            let (runnable, sleeps) = procfs::thread_state(pid, id);
-            Thread { id: raw_id(id), runnable, sleeps, stat: SchedStat::of(pid, id) }
-        };
-        let threads = |pid| procfs::threads(pid).map(|id| thread(pid, id)).collect();
-        let reading = Reading {
-            processes: members.iter().map(|&pid| (raw_id(pid), threads(pid))).collect(),
-            cpu: members.iter().filter_map(|&pid| procfs::cpu_time(pid)).sum(),
-            cores,
-            arbiter: SchedStat::of_this_thread(),
-            contention: 2 * procfs::others_runnable() / *CORES,
-        };
-        let threads = reading.processes.iter().map(|(_, threads)| threads.len()).sum();
-        (Self { members, threads }, reading)
+    let runnable = procfs::is_runnable(pid, id);
+    Thread { id: raw_id(id), runnable, stat: SchedStat::of(pid, id) }
+};
+let process = |&pid: &Pid| ProcessReading {
+    id: raw_id(pid),
+    threads: procfs::threads(pid).map(|id| thread(pid, id)).collect(),
+    cpu: procfs::cpu_time(pid).unwrap_or_default(),
+    reaped: procfs::reaped(pid),
+};
+let processes = members.iter().map(process).collect();
+let mut reading = Reading { processes, cores, arbiter: SchedStat::of_this_thread(), contention: 0 };
+let others = procfs::others_runnable().saturating_sub(reading.runnable());
+reading.contention = (2 * others).div_ceil(*CORES);
+let threads = reading.processes.iter().map(|process| process.threads.len()).sum();
+(Self { members, threads }, reading)
     }
 
     /// Waits for a freeze to take hold. One thread must get a core to act on the signal, and until
@@ -58,7 +60,7 @@ impl ProcessTree {
 
 /// Whether any thread of `processes` is running or waiting for a core.
 pub(super) fn is_any_runnable(processes: &[Pid]) -> bool {
-    processes.iter().any(|&pid| procfs::threads(pid).any(|id| procfs::thread_state(pid, id).0))
+    processes.iter().any(|&pid| procfs::threads(pid).any(|id| procfs::is_runnable(pid, id)))
 }
 
 pub(super) fn raw_id(pid: Pid) -> u32 {
