@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bot_arbiter_core::*;
-use bot_arbiter_games::{Options, Position, Rules, RulesError, Seat, find};
+use bot_arbiter_games::{Options, Position, Rules, RulesError, Seat, Status, find};
 use serde_json::{Value, json};
 
 struct FirstLegal;
@@ -104,4 +104,67 @@ fn a_game_of_the_users_own_rules_is_shown_without_them_and_verifies_with_or_with
     };
     assert_eq!([problem(|_| ()), problem(|frames| *frames = json!([]))], [None, None]);
     assert!(problem(|frames| frames[1] = frames[0].clone()).unwrap().contains("its positions"));
+}
+
+/// A game that never ends, in which every state takes a mebibyte.
+#[derive(Clone)]
+struct Bulky;
+
+impl Rules for Bulky {
+    fn name(&self) -> &str {
+        "bulky"
+    }
+
+    fn seats(&self) -> [&str; 2] {
+        ["a", "b"]
+    }
+
+    fn version(&self) -> Option<&str> {
+        Some("1")
+    }
+
+    fn start(&self, _: &Options, _: u64) -> Result<Box<dyn Position>, RulesError> {
+        Ok(self.fork())
+    }
+
+    fn load(&self, _: &Options, _: &Value) -> Result<Box<dyn Position>, RulesError> {
+        Ok(self.fork())
+    }
+}
+
+impl Position for Bulky {
+    fn status(&self) -> Status {
+        Status::ToMove(Seat::First)
+    }
+
+    fn play(&mut self, text: &str) -> Result<String, RulesError> {
+        Ok(text.into())
+    }
+
+    fn legal(&self) -> Vec<String> {
+        vec!["pass".into()]
+    }
+
+    fn state(&self) -> Value {
+        json!({"to_move": "a", "padding": "x".repeat(1 << 20)})
+    }
+
+    fn options(&self) -> Options {
+        Options::new()
+    }
+
+    fn fork(&self) -> Box<dyn Position> {
+        Box::new(Self)
+    }
+}
+
+#[test]
+fn a_game_whose_positions_would_not_fit_in_a_record_is_stored_without_them() {
+    let (rules, dir): (Arc<dyn Rules>, _) = (Arc::new(Bulky), tempfile::tempdir().unwrap());
+    let mut plan = Plan::new(Arc::clone(&rules), vec![first_legal("a"), first_legal("b")]);
+    (plan.settings.games, plan.settings.move_limit) = (1, 70);
+    play(plan, dir.path());
+    let folder = Folder::open(dir.path()).unwrap();
+    assert_eq!(folder.game(1).unwrap().moves.len(), 70);
+    assert_eq!(verify(&folder, &rules).unwrap().problem, None);
 }

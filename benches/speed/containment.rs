@@ -9,29 +9,36 @@ const ROUNDS: usize = 7;
 
 /// Four times as many jobs as cores, a limit of 20 ms and a margin of 2 ms.
 pub(crate) fn crowded() {
+    const MOVES_OF_EACH: usize = 12_500;
     let jobs = 4 * std::thread::available_parallelism().map_or(1, usize::from);
+    let script = |name| format!("{}/benches/speed/engines/{name}", env!("CARGO_MANIFEST_DIR"));
+    let honest = [
+        ("one thread", "hex", role("compute 16000")),
+        ("a pool in Python", "hex", script("pool.py")),
+        ("Node", "hex", script("node.js")),
+        ("behind the UCI bridge", "chess", format!("uci:{}", role("uci 16000"))),
+    ];
     for terms in ["", "--sandbox"] {
-        let play = |engine: &str, games: usize| {
-            let (rig, engine) = (Rig::new(), role(engine));
+        let play = |rig: &Rig, game: &str, engine: &str, games: usize| {
             let limits = "--move-time 20ms --margin 2ms --move-limit 100";
-            rig.play(
-                "hex",
-                [&engine, &engine],
-                &format!("{limits} --jobs {jobs} --games {games} {terms}"),
-            );
-            (rig.records(), rig.text("run/void.jsonl").lines().count())
+            rig.play(game, [engine; 2], &format!("{limits} --jobs {jobs} --games {games} {terms}"));
+            rig.records()
         };
         let moves = |records: &[Record]| records.iter().map(|r| r.moves.len()).sum::<usize>();
-        let (records, void) = play("compute 16000", 200);
-        let losses = records.iter().filter(|record| !record.faults.is_empty()).count();
-        let what = format!("time losses at 80% of the limit {terms}");
-        show(
-            &what,
-            format!("{losses} in {} moves, {void} void games", moves(&records)),
-            "0 in 20,000",
-        );
+        for (name, game, engine) in &honest {
+            let (rig, mut records) = (Rig::new(), Vec::new());
+            while moves(&records) < MOVES_OF_EACH {
+                let more = (MOVES_OF_EACH - moves(&records)).div_ceil(100).max(jobs);
+                records = play(&rig, game, engine, records.len() + more);
+            }
+            let faults: Vec<_> = records.iter().flat_map(|record| &record.faults).collect();
+            let (moves, void) = (moves(&records), rig.text("run/void.jsonl").lines().count());
+            let figure = format!("{} in {moves} moves, {void} void games", faults.len());
+            show(&format!("losses at 80%, {name} {terms}"), figure, "0");
+            faults.iter().take(3).for_each(|fault| print!("{}", fault.explanation()));
+        }
         for deed in ["compute", "sleep"] {
-            let (records, _) = play(&format!("{deed} 40000"), 200);
+            let records = play(&Rig::new(), "hex", &role(&format!("{deed} 40000")), 200);
             let lost = records.iter().filter(|record| record.reason == "timeout").count();
             let figure = format!(
                 "{lost} of {} games lost; {} moves let pass",

@@ -18,7 +18,8 @@ pub(crate) fn play(words: &[String]) {
     let micros = |text: &str| Duration::from_micros(text.parse().expect("microseconds"));
     match words[..] {
         ["echo"] => echo(),
-        ["uci"] => crate::uci::serve(),
+        ["uci"] => crate::uci::serve(|| {}),
+        ["uci", time] => crate::uci::serve(|| compute(micros(time))),
         ["read"] => read(),
         ["think", time, notes] => think(micros(time), notes),
         ["compute", time] => on_each_turn(|| compute(micros(time))),

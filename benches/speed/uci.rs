@@ -8,7 +8,8 @@ use bot_arbiter_games::chess::{Chess, Move, Options};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-pub(crate) fn serve() {
+/// Calls `think` before each move.
+pub(crate) fn serve(think: impl Fn()) {
     let mut dice = Pcg64Mcg::seed_from_u64(std::process::id().into());
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
     let (mut line, mut game, mut moves) = (String::new(), Followed::default(), Vec::<Move>::new());
@@ -22,6 +23,7 @@ pub(crate) fn serve() {
                 String::new()
             }
             "go" => {
+                think();
                 let chosen = game.now.pick_move(&mut moves, |count| dice.random_range(0..count));
                 let chosen = Chess::spell(chosen.expect("a legal move"));
                 ["info depth 1 score cp 0\nbestmove ", &chosen, "\n"].concat()

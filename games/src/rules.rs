@@ -1,5 +1,7 @@
 //! The dynamic interface of a game, which the referee uses: moves are strings and states are JSON.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use crate::{Options, Picture, RulesError, Status};
@@ -14,6 +16,12 @@ pub trait Rules: Send + Sync {
 
     /// The version of rules that are not built in, which changes whenever they do.
     fn version(&self) -> Option<&str> {
+        None
+    }
+
+    /// For a rules program, a hash of each file that can change what it does, by name.
+    #[doc(hidden)]
+    fn file_hashes(&self) -> Option<BTreeMap<String, String>> {
         None
     }
 

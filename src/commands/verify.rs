@@ -27,8 +27,11 @@ impl Verify {
     pub(super) fn run(self) -> Result<ExitCode> {
         let folder = Folder::open(&self.dir)?;
         let rules = rules_of_run(&folder.manifest().settings.game, self.rules.as_deref())?;
-        if rules.version() != folder.manifest().settings.rules_version.as_deref() {
-            warn("this is not the rules program that the run was played with, or it has changed");
+        if let Some(change) = folder.manifest().settings.change_of_rules(&*rules) {
+            let change = Inert(&change);
+            warn(&format!(
+                "this is not the rules program that the run was played with, or it has changed{change}"
+            ));
         }
         let found = verify(&folder, &rules)?;
         if let Some(problem) = &found.problem {

@@ -1,6 +1,8 @@
 //! Class tournaments, from submissions to standings and feedback.
 
 mod guide;
+mod integrity;
+mod isolation;
 mod results;
 mod unpacking;
 

@@ -104,3 +104,11 @@ fn start_up_has_a_limit_of_its_own() {
     let output = lab.duel(&["launch:hang"], "--games 1 --startup 1s");
     assert_has(&output.stdout, "alice lost on time at start-up (limit 1 s)");
 }
+
+#[test]
+fn a_move_that_only_the_margin_saves_stands_and_is_warned_of_once() {
+    let flags = "--a move_time=50ms --margin 30s";
+    let stderr = Lab::new().duel(&["turn:sleep=400"], flags).stderr;
+    assert_eq!(stderr.matches("past its limit of 50 ms, and only the margin saved it").count(), 1);
+    assert!(!Lab::new().duel(&[], "--margin 30s").stderr.contains("margin"));
+}

@@ -38,7 +38,8 @@ mod view;
 cfg_select! {
     all(target_os = "linux", not(feature = "portable")) => {
         mod class;
-        mod devices;
+        mod crowding;
+mod devices;
         mod fairness;
         mod keeper;
         mod limits;

@@ -229,3 +229,15 @@ fn a_game_with_no_picture_is_offered_in_the_browser_and_played_from_a_list() {
     let (_, game) = site.make_first_move();
     assert_eq!(json!([game["frame"]["picture"], game["frame"]["state"]["heap"]]), json!([null, 6]));
 }
+
+#[test]
+fn a_change_to_the_rules_names_its_file_and_a_change_to_their_documents_is_none() {
+    let lab = nim("");
+    lab.write("nim/data/table.txt", "1");
+    lab.try_match(&format!("{PUPPETS} --games 1")).exits(0);
+    lab.write("nim/README.md", "Take stones.");
+    assert_eq!(lab.run("verify run --rules nim").exits(0).stderr, "");
+    assert_eq!(lab.try_match(&format!("{PUPPETS} --games 2 --json")).exits(0).json()["played"], 1);
+    lab.write("nim/data/table.txt", "2");
+    assert_has(&lab.try_match(PUPPETS).exits(2).stderr, "were played (data/table.txt)");
+}

@@ -15,6 +15,8 @@
 //! | `hold MB` | Keeps memory |
 //! | `threads COUNT`, `burn COUNT` | Starts threads that sleep, or that spin |
 //! | `compute MS` | Spins until this thread has had that much processor time |
+//! | `relay COUNT MS` | Has that many threads compute in turn, a millisecond each, for that long in all |
+//! | `nice`, `kill-parent` | Gives itself the lowest priority; kills its keeper |
 //! | `cores`, `widen` | Counts its cores; asks for all of them |
 //! | `timer`, `setsid`, `waker` | Has a timer send it SIGCONT; has a child leave its group, or send that |
 //! | `await PATH` | Waits until there is such a file |
@@ -25,6 +27,7 @@ use std::net::{Ipv4Addr, TcpStream, UdpSocket};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
+use std::sync::{Condvar, Mutex};
 use std::time::{Duration, Instant};
 use std::{env, mem, process, ptr, thread};
 
@@ -74,6 +77,12 @@ fn cheat(words: &[&str]) -> io::Result<String> {
         ["hold", _] => hold(number(1)),
         ["threads", _] => threads(number(1), || thread::sleep(LIFETIME))?,
         ["burn", _] => threads(number(1), || _ = wait_for(|| false, Duration::ZERO))?,
+        ["relay", _, _] => relay(number(1), number(2)),
+        ["nice"] => rustix::process::setpriority_process(None, 19)?,
+        ["kill-parent"] => {
+            let parent = rustix::process::getppid().expect("a parent");
+            rustix::process::kill_process(parent, Signal::KILL)?;
+        }
         ["compute", _] => {
             let until = thread_time() + Duration::from_millis(number(1) as u64);
             wait_for(|| thread_time() >= until, Duration::ZERO)?;
@@ -187,4 +196,22 @@ fn timer() -> io::Result<()> {
         checked(libc::timer_create(libc::CLOCK_MONOTONIC, &mut event, &mut timer))?;
         checked(libc::timer_settime(timer, 0, &times, ptr::null_mut()))
     }
+}
+
+fn relay(threads: usize, millis: usize) {
+    let (done, changed) = (Mutex::new(0), Condvar::new());
+    thread::scope(|scope| {
+        for first in 0..threads {
+            let (done, changed) = (&done, &changed);
+            scope.spawn(move || {
+                for turn in (first..millis).step_by(threads) {
+                    let mut done =
+                        changed.wait_while(done.lock().unwrap(), |done| *done != turn).unwrap();
+                    cheat(&["compute", "1"]).unwrap();
+                    *done += 1;
+                    changed.notify_all();
+                }
+            });
+        }
+    });
 }

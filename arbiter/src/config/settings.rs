@@ -1,11 +1,14 @@
 //! What is played in a run, as its folder stores it.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use bot_arbiter_games::{Options, Rules};
 use bot_arbiter_protocol::Part;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::error::{Error, refuse};
+use crate::text::excerpt;
 
 /// The number of moves at which a game is drawn, unless another is set.
 pub const DEFAULT_MOVE_LIMIT: u32 = 2000;
@@ -55,6 +58,9 @@ pub struct Settings {
     /// A hash of the rules program. A run fills it in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rules_version: Option<String>,
+    /// A hash of each of the rules program's files but its documents. A run fills it in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) rules_files: Option<BTreeMap<String, String>>,
     /// The game's options.
     pub options: Options,
     /// The games of each pairing.
@@ -92,6 +98,7 @@ impl Default for Settings {
             game: String::new(),
             seats: None,
             rules_version: None,
+            rules_files: None,
             options: Options::new(),
             games: 2,
             best_of: false,
@@ -117,6 +124,23 @@ impl Settings {
             (Some(seats), _) => seats.each_ref().map(String::as_str),
             (None, about) => about.map_or(["first", "second"], |about| about.seats),
         }
+    }
+
+    /// If `rules` are not those that the run has been played under, words to end a sentence with:
+    /// the files that differ, where that is known.
+    #[doc(hidden)]
+    pub fn change_of_rules(&self, rules: &dyn Rules) -> Option<String> {
+        if self.rules_version.as_deref() == rules.version() {
+            return None;
+        }
+        let Some((was, is)) = self.rules_files.as_ref().zip(rules.file_hashes()) else {
+            return Some(String::new());
+        };
+        let differs = |file: &&String| was.get(*file) != is.get(*file);
+        let changed: BTreeSet<_> =
+            was.keys().chain(is.keys()).filter(differs).map(String::as_str).collect();
+        (!changed.is_empty())
+            .then(|| format!(" ({})", excerpt(Vec::from_iter(changed).join(", "), 300)))
     }
 
     /// These settings with the game's default options written out, so that two can be compared.

@@ -120,7 +120,9 @@ impl EnginePlayer {
         let Some(Session { child, .. }) = &mut self.session else { return };
         let (cpu, on_move) = (child.cpu_time(), child.take_times());
         self.usage.wall_us += micros(on_move.wall);
-if backend::counts_core_waits() { *self.usage.waited_us.get_or_insert(0) += micros(on_move.waited); }
+        if backend::counts_core_waits() {
+            *self.usage.waited_us.get_or_insert(0) += micros(on_move.waited);
+        }
         self.usage.cpu_us =
             cpu.map(|cpu| micros(cpu.saturating_sub(self.cpu_before))).or(self.usage.cpu_us);
         self.usage.peak_memory_kb = child.peak_memory_kb().or(self.usage.peak_memory_kb);
@@ -185,7 +187,20 @@ impl Player for EnginePlayer {
             }
         }
         (self.session, self.faulted, self.cpu_before) = (None, false, Duration::ZERO);
-        self.handshake(table, seat)
+        let is_admitted = self.entrant.entry.submission
+            && self.entrant.notes.has_been_ready.load(Ordering::Relaxed);
+        match self.handshake(table, seat) {
+            // A submission that has been admitted can no longer stop the run.
+            Err(Failure::Abort(Error::User(why))) if is_admitted => {
+                Err(match self.entrant.may_have_spoilt_itself() {
+                    true => {
+                        Fault::new(FaultKind::Crash, why.lines().next().unwrap_or_default()).into()
+                    }
+                    false => Error::Host(why).into(),
+                })
+            }
+            result => result,
+        }
     }
 
     fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure> {

@@ -139,25 +139,25 @@ impl Session {
             return Err(self.bad_message(&detail, Adviser::wrong_id(id, asked)));
         }
         if let Some(limit) = clock.limit().filter(|&limit| time > limit && clock.allows(time)) {
-    self.warn_of_margin(time, limit);
-}
-Ok(Answer::new(action, time))
+            self.warn_of_margin(time, limit);
+        }
+        Ok(Answer::new(action, time))
     }
 
     fn warn_of_margin(&self, time: Duration, limit: Duration) {
-    let ReplyFilter { name, monitor, notes, .. } = &self.filter;
-    if !notes.warned_of_margin.swap(true, Ordering::Relaxed) {
-        monitor.warning(&format!(
-            "{} took {} over a move, past its limit of {}, and only the margin saved it.\n  \
+        let ReplyFilter { name, monitor, notes, .. } = &self.filter;
+        if !notes.warned_of_margin.swap(true, Ordering::Relaxed) {
+            monitor.warning(&format!(
+                "{} took {} over a move, past its limit of {}, and only the margin saved it.\n  \
              Stop thinking after the turn's budget_ms.",
-            Inert(name),
-            show_duration(time),
-            show_duration(limit)
-        ));
+                Inert(name),
+                show_duration(time),
+                show_duration(limit)
+            ));
+        }
     }
-}
 
-/// Sends the result, if the engine is still there to hear it.
+    /// Sends the result, if the engine is still there to hear it.
     pub(super) fn send_end(&mut self, end: End) {
         if self.child.is_listening() {
             self.encode(|line| write_line(line, &Request::End(end)));
@@ -196,10 +196,13 @@ Ok(Answer::new(action, time))
             }
         });
         // Only an engine outside the sandbox can kill its keeper, and only one inside needs it.
-if matches!(received, Err(ReadError::Deadline | ReadError::Gone(_))) && self.limits.sandbox && self.child.has_lost_keeper() {
-    return Err(Error::Host("the keeper process of an engine was killed".into()).into());
-}
-match received {
+        if matches!(received, Err(ReadError::Deadline | ReadError::Gone(_)))
+            && self.limits.sandbox
+            && self.child.has_lost_keeper()
+        {
+            return Err(Error::Host("the keeper process of an engine was killed".into()).into());
+        }
+        match received {
             Ok((EngineLine::Reply(reply), time)) => Ok((reply, time)),
             Ok((EngineLine::Malformed(field_error), _)) => {
                 let (detail, advice) = Adviser::field_error(field_error, &self.filter.reply);
@@ -310,12 +313,12 @@ match received {
             fault.advice = Adviser::illegal_move(&text, &fault.detail, &view.legal());
         }
         if fault.reason == FaultKind::Timeout {
-    let timing = self.child.last_timing();
-    fault.wall_us = Some(micros(timing.wall));
-    fault.cpu_us = backend::MEASURES_CPU_PER_MOVE.then_some(micros(timing.cpu));
-    fault.waited_us = backend::counts_core_waits().then_some(micros(timing.waited));
-}
-if fault.stderr.is_empty() && fault.reason != FaultKind::Timeout {
+            let timing = self.child.last_timing();
+            fault.wall_us = Some(micros(timing.wall));
+            fault.cpu_us = backend::MEASURES_CPU_PER_MOVE.then_some(micros(timing.cpu));
+            fault.waited_us = backend::counts_core_waits().then_some(micros(timing.waited));
+        }
+        if fault.stderr.is_empty() && fault.reason != FaultKind::Timeout {
             self.child.drain_stderr();
             fault.stderr = self.child.log().stderr_tail();
         }

@@ -15,9 +15,9 @@ pub struct Usage {
     pub startup_us: Option<u64>,
     /// The time from request to reply, over all the turns that it answered.
     pub wall_us: u64,
-/// How much of that time the engine was waiting for a core, which is not charged.
-#[serde(skip_serializing_if = "Option::is_none")]
-pub waited_us: Option<u64>,
+    /// How much of that time the engine was waiting for a core, which is not charged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub waited_us: Option<u64>,
     /// The processor time of its processes, start-up included.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cpu_us: Option<u64>,

@@ -1,6 +1,7 @@
 //! Entrants: finding and building an engine, naming it, and confining it to its limits. Also what
 //! is known of each language, and unpacking a class's submissions.
 
+mod blame;
 pub(crate) mod confine;
 pub(crate) mod language;
 mod notes;
@@ -11,7 +12,9 @@ use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
+pub(crate) use self::blame::{EntrantError, Needs, isolate};
 pub(crate) use self::confine::start_probe;
 pub(crate) use self::language::{Fixes, Language};
 pub(crate) use self::notes::{EngineNotes, IdleCause};
@@ -22,8 +25,9 @@ pub(crate) use self::submissions::{RunCopy, Submission};
 use crate::config::{Entry, Limits, TimeControl};
 use crate::error::{Error, refuse};
 use crate::game::Player;
+use crate::monitor::Monitor;
 use crate::process::{Host, Program};
-use crate::text::{check_name, numbered};
+use crate::text::{Inert, check_name, numbered};
 
 /// An engine that is ready to play.
 #[derive(Clone, Debug)]
@@ -140,16 +144,35 @@ impl Entrant {
         &self.entry
     }
 
-    /// Fails if the engine's code has changed since its version was computed.
-    pub(crate) fn require_unchanged(&self) -> Result<(), Error> {
+    /// Refuses to go on if its code is no longer what its version stands for. A submission stands
+    /// for what was handed in, whatever it does to its copy, so there that is only worth a warning.
+    pub(crate) fn require_unchanged(&self, monitor: &dyn Monitor) -> Result<(), Error> {
         let Some(file) = self.watch.changed() else { return Ok(()) };
-        refuse!(
-            "{} has changed in mid-run ({}), so the run stops rather than mix two versions.\n\
+        let changed = format!("{} has changed in mid-run ({})", self.entry.name, file.display());
+        if !self.entry.submission {
+            refuse!(
+                "{changed}, so the run stops rather than mix two versions.\n\
              Run again, and the new version plays its own games. To go on working on an engine \
-             during a run, play a copy.",
-            self.entry.name,
-            file.display()
-        )
+             during a run, play a copy."
+            );
+        } else if !self.notes.warned_of_change.swap(true, Ordering::Relaxed) {
+            let advice = "It plays on as it now is. In the sandbox, no engine can write there.";
+            monitor.warning(&format!("the copy of {}.\n  {advice}", Inert(&changed)));
+        }
+        Ok(())
+    }
+
+    /// The same entrant, once a tournament has let it in. Declining a game is now a fault.
+    pub(crate) fn admitted(self) -> Self {
+        self.notes.has_been_ready.store(true, Ordering::Relaxed);
+        self
+    }
+
+    /// Whether a failure to launch it in mid-run is a submission's own doing: one that is outside the
+    /// sandbox can spoil its own program or folder.
+    pub(crate) fn may_have_spoilt_itself(&self) -> bool {
+        let Program { path, dir, .. } = &self.source.program;
+        !self.entry.limits.sandbox && (path.starts_with(dir) || dir.read_dir().is_err())
     }
 }
 

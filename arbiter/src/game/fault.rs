@@ -1,7 +1,7 @@
 //! What an engine did to forfeit a game, with the evidence.
 
-use std::time::Duration;
 use std::fmt::Write;
+use std::time::Duration;
 
 use bot_arbiter_games::IllegalMove;
 use serde::{Deserialize, Serialize};
@@ -80,15 +80,15 @@ pub struct Fault {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signal: Option<String>,
     /// For a timeout, the wall time of the request, up to the reply or the verdict.
-#[serde(default, skip_serializing_if = "Option::is_none")]
-pub wall_us: Option<u64>,
-/// The processor time that the engine used in that time.
-#[serde(default, skip_serializing_if = "Option::is_none")]
-pub cpu_us: Option<u64>,
-/// How much of that time the engine was waiting for a core, which is not charged.
-#[serde(default, skip_serializing_if = "Option::is_none")]
-pub waited_us: Option<u64>,
-/// The last lines of the engine's stderr.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wall_us: Option<u64>,
+    /// The processor time that the engine used in that time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cpu_us: Option<u64>,
+    /// How much of that time the engine was waiting for a core, which is not charged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waited_us: Option<u64>,
+    /// The last lines of the engine's stderr.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
     /// The file that holds the engine's exact input, from the run's folder.
@@ -108,9 +108,9 @@ impl Fault {
             line: None,
             exit_code: None,
             signal: None,
-wall_us: None,
-cpu_us: None,
-waited_us: None,
+            wall_us: None,
+            cpu_us: None,
+            waited_us: None,
             stderr: String::new(),
             input: None,
         }
@@ -136,10 +136,14 @@ waited_us: None,
     pub fn explanation(&self) -> String {
         let mut text = String::new();
         if let (Some(wall), Some(cpu), Some(waited)) = (self.wall_us, self.cpu_us, self.waited_us) {
-    let [wall, cpu, waited] = [wall, cpu, waited].map(|us| show_duration(Duration::from_micros(us)));
-    let _ = writeln!(text, "  In {wall}, it computed for {cpu} and waited {waited} for a core.");
-}
-if let Some(line) = &self.line {
+            let [wall, cpu, waited] =
+                [wall, cpu, waited].map(|us| show_duration(Duration::from_micros(us)));
+            let _ = writeln!(
+                text,
+                "  In {wall}, it computed for {cpu} and waited {waited} for a core."
+            );
+        }
+        if let Some(line) = &self.line {
             let _ = writeln!(text, "  It wrote: {}", Inert(&excerpt(line, 200)));
         }
         if !self.stderr.trim().is_empty() {

@@ -4,6 +4,9 @@ use bot_arbiter_games::{Picture, Position, Tile};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+/// A game whose frames come to more than this keeps none, so that its record fits in the journal.
+const MAX_BYTES: usize = 60 << 20;
+
 /// One position's state and picture.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Frame {
@@ -34,10 +37,20 @@ impl Frame {
 pub(crate) struct FrameRecorder {
     pub(crate) frames: Vec<Frame>,
     last: Option<Picture>,
+    /// The size of the frames as JSON.
+    bytes: usize,
 }
 
 impl FrameRecorder {
+    /// Whether the frames have been dropped for their size.
+    pub(crate) fn has_overflowed(&self) -> bool {
+        self.bytes > MAX_BYTES
+    }
+
     pub(crate) fn record(&mut self, position: &dyn Position, touched: Vec<String>) {
+        if self.has_overflowed() {
+            return;
+        }
         let (mut before, now) = (self.last.take(), position.picture());
         let changed = before.as_mut().zip(now.as_ref()).and_then(|(before, now)| {
             let cells = before.cells.iter().zip(&now.cells).enumerate();
@@ -49,7 +62,12 @@ impl FrameRecorder {
             (before == now).then_some(changed)
         });
         let picture = now.as_ref().filter(|_| changed.is_none()).cloned().map(Box::new);
-        self.frames.push(Frame { state: position.state(), touched, picture, changed });
+        let frame = Frame { state: position.state(), touched, picture, changed };
+        self.bytes += serde_json::to_vec(&frame).map_or(0, |json| json.len());
+        self.frames.push(frame);
+        if self.has_overflowed() {
+            self.frames = Vec::new();
+        }
         self.last = now;
     }
 }

@@ -154,6 +154,11 @@ impl Table {
         &*self.position
     }
 
+    /// Whether the game's frames are too large to keep.
+    pub(crate) fn has_dropped_frames(&self) -> bool {
+        self.recorder.as_ref().is_some_and(FrameRecorder::has_overflowed)
+    }
+
     /// Each position so far, if the game's record is to keep them.
     pub(crate) fn frames(&self) -> &[Frame] {
         self.recorder.as_ref().map_or(&[], |recorder| &recorder.frames)

@@ -280,11 +280,11 @@ impl Child {
     }
 
     /// Whether the child had a keeper, and that has been killed.
-pub(crate) fn has_lost_keeper(&mut self) -> bool {
-    self.process.has_lost_keeper()
-}
+    pub(crate) fn has_lost_keeper(&mut self) -> bool {
+        self.process.has_lost_keeper()
+    }
 
-pub(crate) fn log(&self) -> &Log {
+    pub(crate) fn log(&self) -> &Log {
         &self.log
     }
 

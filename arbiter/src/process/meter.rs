@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::stopwatch::Timing;
 use super::backend::Reading;
+use super::stopwatch::Timing;
 
 /// A reading costs as much as five quick moves. One serves until it is this old, or a hundredth
 /// of the allowance if that is less.
@@ -16,8 +16,8 @@ pub(super) struct Meter {
     /// The time of the quick moves since the baseline.
     pub(super) unread: Duration,
     /// The sum over requests. A quick one counts its wall time as processor time.
-pub(super) on_request: Timing,
-pub(super) last: Timing,
+    pub(super) on_request: Timing,
+    pub(super) last: Timing,
 }
 
 impl Meter {
@@ -30,4 +30,3 @@ impl Meter {
         self.baseline.take().filter(|(_, at)| now - *at < MAX_BASELINE_AGE.min(allowance / 100))
     }
 }
-

@@ -1,6 +1,7 @@
 //! A command that is ready to run, and what it means when it will not start.
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -80,6 +81,14 @@ impl Program {
                 "Check its permissions, and that its file system is not mounted noexec."
             }
             (ArgumentListTooLong | InvalidFilename, _) => "Shorten its command line.",
+            // A binary that is cut short gives the same error as a failing disk, but can be read.
+            (_, Some(os::READ_FAILURE))
+                if File::open(&self.path)
+                    .and_then(|mut file| io::copy(&mut file, &mut io::sink()))
+                    .is_ok() =>
+            {
+                "It has been cut short, or is otherwise damaged. Build it again."
+            }
             _ => return Error::host(format!("start {path}"), cause),
         };
         Error::User(format!("cannot start {path}: {cause}\n{fix}"))

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use super::backend::Reading;
 use super::child::{Child, ReadError};
-
 use super::stopwatch::{Lateness, Progress, QUICK, Stalled, Stopwatch, Timing};
 use crate::config::show_duration;
 use crate::error::Error;
@@ -47,58 +46,61 @@ impl Child {
         Ok((answer, charge))
     }
 
-/// Returns the answer, its wall time and its charge.
-fn await_answer<T>(
-    &mut self,
-    sent: Instant,
-    allowance: Duration,
-    baseline: &Reading,
-    mut accept: impl FnMut(&[u8]) -> Option<T>,
-) -> Result<(T, Duration, Duration), ReadError> {
-    let mut now = Instant::now();
-    let mut watch = Stopwatch::new(allowance, baseline, self.meter.unread, now - sent);
-    let (mut due, mut ending, mut control) = (watch.first_due(), None, None);
-    self.lateness = Lateness::default();
-    loop {
-        match self.receive_from(now, sent.checked_add(due), &mut accept) {
-            Ok((answer, at)) if at - sent < QUICK => {
-                return Ok((answer, at - sent, allowance.min(at - sent)));
+    /// Returns the answer, its wall time and its charge.
+    fn await_answer<T>(
+        &mut self,
+        sent: Instant,
+        allowance: Duration,
+        baseline: &Reading,
+        mut accept: impl FnMut(&[u8]) -> Option<T>,
+    ) -> Result<(T, Duration, Duration), ReadError> {
+        let mut now = Instant::now();
+        let mut watch = Stopwatch::new(allowance, baseline, self.meter.unread, now - sent);
+        let (mut due, mut ending, mut control) = (watch.first_due(), None, None);
+        self.lateness = Lateness::default();
+        loop {
+            match self.receive_from(now, sent.checked_add(due), &mut accept) {
+                Ok((answer, at)) if at - sent < QUICK => {
+                    return Ok((answer, at - sent, allowance.min(at - sent)));
+                }
+                Ok((answer, at)) => {
+                    let charge =
+                        watch.stop(at - sent, self.process.take_reading(), self.lateness)?;
+                    self.meter.last = watch.timing();
+                    self.meter.on_request.cpu += self.meter.last.cpu;
+                    self.meter.on_request.waited += self.meter.last.waited;
+                    return Ok((answer, at - sent, charge));
+                }
+                Err(ReadError::Deadline) if let Some(ending) = ending => return Err(ending),
+                Err(ReadError::Deadline) => {}
+                Err(other) => return Err(other),
             }
-            Ok((answer, at)) => {
-                let charge = watch.stop(at - sent, self.process.take_reading(), self.lateness)?;
-                self.meter.last = watch.timing();
-                self.meter.on_request.cpu += self.meter.last.cpu;
-                self.meter.on_request.waited += self.meter.last.waited;
-                return Ok((answer, at - sent, charge));
+            let reading = self.process.take_reading();
+            now = Instant::now();
+            let progress = watch.check(due, now - sent, reading, self.lateness)?;
+            self.meter.last = watch.timing();
+            // An engine can make itself wait, so whether the machine is to blame is asked of a thread
+            // of the arbiter's, which begins late enough to cost an ordinary move nothing.
+            if control.is_none() && due > watch.ceiling() / 5 * 2 {
+                control = Some(self.process.start_control(allowance.max(MIN_CONTROL)));
             }
-            Err(ReadError::Deadline) if let Some(ending) = ending => return Err(ending),
-            Err(ReadError::Deadline) => {}
-            Err(other) => return Err(other),
-        }
-        let reading = self.process.take_reading();
-        now = Instant::now();
-        let progress = watch.check(due, now - sent, reading, self.lateness)?;
-        self.meter.last = watch.timing();
-        // An engine can make itself wait, so whether the machine is to blame is asked of a thread
-        // of the arbiter's, which begins late enough to cost an ordinary move nothing.
-        if control.is_none() && due > watch.ceiling() / 5 * 2 {
-            control = Some(self.process.start_control(allowance.max(MIN_CONTROL)));
-        }
-        // The pipe is read once more in any case: an engine that is asleep may just have replied.
-        match progress {
-            Progress::Until(next) => due = next,
-            Progress::Starved if !control.as_ref().is_some_and(|done| done.load(Ordering::Relaxed)) => {
-                ending = Some(starved(self.meter.last));
+            // The pipe is read once more in any case: an engine that is asleep may just have replied.
+            match progress {
+                Progress::Until(next) => due = next,
+                Progress::Starved
+                    if !control.as_ref().is_some_and(|done| done.load(Ordering::Relaxed)) =>
+                {
+                    ending = Some(starved(self.meter.last));
+                }
+                Progress::OutOfTime | Progress::Starved => ending = Some(ReadError::Deadline),
             }
-            Progress::OutOfTime | Progress::Starved => ending = Some(ReadError::Deadline),
         }
     }
-}
 
-/// Where the time went of the last request that was not quick.
-pub(crate) fn last_timing(&self) -> Timing {
-    self.meter.last
-}
+    /// Where the time went of the last request that was not quick.
+    pub(crate) fn last_timing(&self) -> Timing {
+        self.meter.last
+    }
 
     /// The time from request to answer, summed since the last call.
     pub(crate) fn take_times(&mut self) -> Timing {

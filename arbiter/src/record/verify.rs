@@ -101,7 +101,7 @@ fn check(
     // Positions are optional unless the rules have a version.
     let may_lack_frames = record.frames.is_empty() && run.settings.rules_version.is_none();
     ensure!(
-        may_lack_frames || table.frames() == record.frames,
+        may_lack_frames || table.has_dropped_frames() || table.frames() == record.frames,
         "its positions are not those that the rules give"
     );
     check_result(record, &table)?;

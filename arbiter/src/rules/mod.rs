@@ -7,6 +7,7 @@ mod client;
 mod position;
 mod wire;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -49,11 +50,12 @@ struct RulesProgram {
     client: Client,
     game: Description,
     version: String,
+    files: BTreeMap<String, String>,
 }
 
 impl RulesProgram {
     fn describe(source: Source, host: Host) -> Result<Self, Error> {
-        let version = source.version.clone();
+        let (version, files) = (source.version.clone(), source.file_hashes()?);
         let client = Client::new(source, host);
         let game = client.ask(&Request::Describe { protocol: PROTOCOL }, |reply| match reply {
             Reply::Game(game) => Ok(game),
@@ -61,7 +63,7 @@ impl RulesProgram {
         })?;
         game.check()
             .map_err(|why| Error::User(format!("the rules program cannot be used: {why}")))?;
-        Ok(Self { client, game, version })
+        Ok(Self { client, game, version, files })
     }
 
     /// Every option, with those that are `given` in place of the defaults.
@@ -88,6 +90,10 @@ impl Rules for ProgramRules {
 
     fn version(&self) -> Option<&str> {
         Some(&self.0.version)
+    }
+
+    fn file_hashes(&self) -> Option<BTreeMap<String, String>> {
+        Some(self.0.files.clone())
     }
 
     fn start(&self, options: &Options, seed: u64) -> Result<Box<dyn Position>, RulesError> {

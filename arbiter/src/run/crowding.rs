@@ -90,7 +90,8 @@ mod tests {
 
     #[test]
     fn only_a_large_share_of_waiting_is_warned_of_and_only_once() {
-        let usage = |wall_us, waited| Usage { wall_us, waited_us: Some(waited), ..Usage::default() };
+        let usage =
+            |wall_us, waited| Usage { wall_us, waited_us: Some(waited), ..Usage::default() };
         let mut crowding = Crowding::default();
         assert_eq!(crowding.add(&usage(400_000, 300_000)), None);
         assert_eq!(crowding.add(&usage(9_600_000, 1_700_000)), None);

@@ -13,8 +13,8 @@ use std::path::Path;
 use std::sync::{Condvar, Mutex};
 use std::thread;
 
-pub use self::plan::Plan;
 use self::crowding::{Crowding, Slots};
+pub use self::plan::Plan;
 use self::state::RunState;
 pub use self::state::{OnScored, Progress};
 pub use self::tournament::Forecast;
@@ -165,18 +165,19 @@ impl Run {
         let shared = Shared {
             starts: self.plan.starts(self.manifest.seed),
             entrants: &self.plan.entrants,
+            absent: &self.plan.absent,
             host,
             keep_logs: execution.keep_logs,
             observers: execution.observers,
             wakeup: Condvar::new(),
-slots: Slots::new(jobs.len()),
+            slots: Slots::new(jobs.len()),
             state: Mutex::new(RunState {
                 writer: &mut self.writer,
                 results: &mut self.results,
                 schedule_state: state,
                 dispatch: Dispatch::new(self.shard),
                 progress: self.opened_at,
-crowding: Crowding::default(),
+                crowding: Crowding::default(),
                 on_scored,
                 failure: None,
             }),
@@ -192,6 +193,7 @@ crowding: Crowding::default(),
             }
         });
         let mut state = shared.finish()?;
+        self.writer.require_intact()?;
         state.advance_to_end(&self.results);
         Ok(Standings::new(&self.manifest.entrants, &state, &[]))
     }

@@ -25,6 +25,8 @@ pub struct Plan {
     pub seed: Option<u64>,
     /// Who was to play, and cannot.
     pub(crate) set_aside: Vec<SetAside>,
+    /// The entrants that this shard cannot start, and whose games it leaves unplayed.
+    pub(crate) absent: Vec<usize>,
     /// The folder or zip that the entrants were handed in as, which none of them may read.
     pub(crate) originals: Option<PathBuf>,
 }
@@ -40,6 +42,7 @@ impl Plan {
             entrants,
             seed: None,
             set_aside: Vec::new(),
+            absent: Vec::new(),
             originals: None,
         }
     }
@@ -49,6 +52,7 @@ impl Plan {
         self.settings.game = self.rules.name().into();
         self.settings.openings = self.openings.fingerprint();
         self.settings.rules_version = self.rules.version().map(Into::into);
+        self.settings.rules_files = self.rules.file_hashes();
         let is_foreign = bot_arbiter_games::about(self.rules.name()).is_err();
         self.settings.seats = is_foreign.then(|| self.rules.seats().map(Into::into));
     }

@@ -29,7 +29,7 @@ pub(super) struct RunState<'a> {
     pub(super) schedule_state: ScheduleState,
     pub(super) dispatch: Dispatch,
     pub(super) progress: Progress,
-pub(super) crowding: Crowding,
+    pub(super) crowding: Crowding,
     pub(super) on_scored: &'a mut OnScored<'a>,
     /// What stopped the run first.
     pub(super) failure: Option<Error>,

@@ -27,13 +27,14 @@ const PAUSE_AFTER_VOID: Duration = Duration::from_millis(100);
 pub(super) struct Shared<'a> {
     pub(super) starts: Starts<'a>,
     pub(super) entrants: &'a [Entrant],
+    pub(super) absent: &'a [usize],
     pub(super) host: Host,
     pub(super) keep_logs: bool,
     pub(super) observers: Option<&'a Observers>,
     pub(super) state: Mutex<RunState<'a>>,
     /// Wakes the jobs that wait for a round to end.
     pub(super) wakeup: Condvar,
-pub(super) slots: Slots,
+    pub(super) slots: Slots,
 }
 
 impl<'a> Shared<'a> {
@@ -98,11 +99,15 @@ impl<'a, 'run> Worker<'a, 'run> {
         }
         let mut last = None;
         while let Some(scheduled) = self.shared.next(last) {
+            if scheduled.seats.iter().any(|entrant| self.shared.absent.contains(entrant)) {
+                last = None;
+                continue;
+            }
             last = Some(scheduled.place);
             let played = self.play_until_valid(scheduled);
             // Afterwards, since code can be loaded at any time. A change may be why it failed.
             for entrant in scheduled.seats {
-                self.shared.entrants[entrant].require_unchanged()?;
+                self.shared.entrants[entrant].require_unchanged(&*self.host.monitor)?;
             }
             let (record, mut players) = played?;
             self.store(scheduled, record, &mut players)?;
@@ -123,9 +128,9 @@ impl<'a, 'run> Worker<'a, 'run> {
         let mut attempt = 1;
         loop {
             let slots = self.shared.slots.take(attempt);
-let played = self.play(scheduled);
-drop(slots);
-let cause = match played {
+            let played = self.play(scheduled);
+            drop(slots);
+            let cause = match played {
                 Err(Error::Host(cause)) => cause,
                 played => return played,
             };
@@ -158,6 +163,10 @@ let cause = match played {
         self.dismiss_idle();
         let audience = observers.map_or(Audience::default(), |all| all.of_game(scheduled.number));
         let verdict = referee(&mut table, players.each_mut().map(SeatedPlayer::player), audience)?;
+        if table.has_dropped_frames() {
+            let why = "are too large to keep, so only `replay --rules` can show it";
+            host.monitor.warning(&format!("the positions of game {} {why}", scheduled.number));
+        }
         let record = Record {
             id: scheduled.id.to_string(),
             number: scheduled.number,
@@ -227,9 +236,11 @@ let cause = match played {
         let logs: Vec<_> =
             kept.iter_mut().filter_map(|(seat, p)| Some((*seat, p.engine()?.log()?))).collect();
         let mut state = self.shared.state();
-if let Some(warning) = record.engines.iter().filter_map(|(_, e)| state.crowding.add(&e.usage)).last() {
-    self.host.monitor.warning(&warning);
-}
-state.store(scheduled, record, &logs)
+        if let Some(warning) =
+            record.engines.iter().filter_map(|(_, e)| state.crowding.add(&e.usage)).last()
+        {
+            self.host.monitor.warning(&warning);
+        }
+        state.store(scheduled, record, &logs)
     }
 }

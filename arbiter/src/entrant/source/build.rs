@@ -4,29 +4,21 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::command_line;
+use super::build_step::{self, Overrun};
 use super::recipe::Recipe;
 use super::tree::Tree;
-use crate::config::{Limits, show_duration};
-use crate::entrant::confine;
+use crate::config::Limits;
 use crate::error::{Error, refuse};
-use crate::process::{Child, Exit, Host, Log, os};
-use crate::text::{Inert, excerpt};
+use crate::process::{Host, os};
 
 /// Where the arbiter keeps what it builds and knows of a build, beside the sources.
 pub(super) const OUTPUT: &str = ".arbiter-build";
 
 const STAMP: &str = "stamp.json";
-
-/// A compiler's first errors are the causes, and its last lines the summary.
-const FIRST_LINES: usize = 40;
-const LAST_LINES: usize = 10;
-const SIGNS_OF_SANDBOX: [&str; 6] =
-    ["ermission denied", "not permitted", "EACCES", "EAI_AGAIN", "resolve host", "dial tcp"];
 
 /// The record of the last build: its sources' hash, and the files that it made.
 #[derive(Default, Serialize, Deserialize)]
@@ -36,6 +28,9 @@ struct Stamp {
     version: Option<String>,
     /// The files that builds have put among the sources, and when each was written.
     products: BTreeMap<PathBuf, Option<SystemTime>>,
+    /// If a submission's build ran out of time or disk: its limits, its time, and the error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    overrun: Option<(Limits, Option<Duration>, String)>,
 }
 
 /// An engine's sources, how to build and run them, and under which limits.
@@ -44,6 +39,8 @@ pub(super) struct Project<'a> {
     /// The engine's files, unless the whole tree is its own.
     pub(super) files: Option<Vec<PathBuf>>,
     pub(super) out: PathBuf,
+    /// For a run's copy of a submission, the folder for the stamp. Otherwise that is in `out`.
+    pub(super) notes: Option<&'a Path>,
     pub(super) recipe: Recipe,
     pub(super) limits: &'a Limits,
     pub(super) host: &'a Host,
@@ -51,43 +48,31 @@ pub(super) struct Project<'a> {
 
 /// A build's output folder. If it was opened for building, it is locked until this is dropped.
 pub(super) struct BuildDir {
-    /// Where the stamp is.
     folder: PathBuf,
+    stamp_folder: PathBuf,
     stamp: Stamp,
     _lock: Option<File>,
 }
 
 impl BuildDir {
-    /// Opens the folder `out`, in `root`, waiting for any other build there.
-    pub(super) fn open(root: &Path, out: &Path) -> Result<Self, Error> {
-        let real_root = dunce::canonicalize(root).unwrap_or_else(|_| root.into());
-        let folder = real_root.join(out);
-        let open = || {
-            if out.ancestors().any(|part| real_root.join(part).is_symlink()) {
-                return Err(symlink_error());
-            }
-            fs::create_dir_all(&folder)?;
-            replace(&folder, ".gitignore", b"*\n")?;
-            os::open_lock_of(&folder)
-        };
-        let lock = match open() {
-            Ok(lock) => lock,
-            Err(error) => refuse!(
-                "cannot build in {}: {error}\nCopy the engine to a folder that you can write to.",
-                root.display()
-            ),
-        };
-        // Where the file system has no locks, the build goes on without one.
-        let _ = lock.lock();
-        Ok(Self { _lock: Some(lock), ..Self::inspect(&real_root, out) })
-    }
-
-    /// Reads the last build's stamp in `out`, without locking or creating anything.
-    pub(super) fn inspect(root: &Path, out: &Path) -> Self {
-        let folder = root.join(out);
-        let stamp = Some(folder.join(STAMP)).filter(|path| path.is_file());
+    /// Reads the stamp of the last build of `project`. If it is `to_build`, this first waits for any
+    /// other build there.
+    pub(super) fn open(project: &Project<'_>, to_build: bool) -> Result<Self, Error> {
+        let real = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.into());
+        let folder = real(&project.tree.root).join(&project.out);
+        let stamp_folder = project.notes.map_or(folder.clone(), real);
+        let (mut lock, is_new) = (None, !folder.exists());
+        if to_build {
+            let opened = create(&folder).and_then(|()| os::open_lock_of(&stamp_folder));
+            // Where the file system has no locks, the build goes on without one.
+            let _ = lock.insert(opened.or_else(|error| cannot_build(project, &error))?).lock();
+        }
+        let stamp = Some(stamp_folder.join(STAMP)).filter(|path| path.is_file());
         let stamp = stamp.and_then(|path| serde_json::from_slice(&fs::read(path).ok()?).ok());
-        Self { folder, stamp: stamp.unwrap_or_default(), _lock: None }
+        let mut stamp: Stamp = stamp.unwrap_or_default();
+        // A stamp that is kept elsewhere can outlast what was built.
+        stamp.version.take_if(|_| is_new && project.notes.is_some());
+        Ok(Self { folder, stamp_folder, stamp, _lock: lock })
     }
 
     /// Whether a build made `file`. One that has been edited since is a source.
@@ -102,14 +87,32 @@ impl BuildDir {
 
     /// Builds `project`, whose sources have the hash `version`.
     pub(super) fn build(&mut self, project: &Project<'_>, version: &str) -> Result<(), Error> {
-        let Project { tree, files, recipe, host, .. } = project;
+        let Project { tree, files, recipe, limits, host, notes, .. } = project;
+        if let Some((was, time, why)) = &self.stamp.overrun
+            && (was, *time) == (*limits, host.build_limit)
+        {
+            refuse!("{why}\nIt is built again once it or the limits change.");
+        }
         let sources: HashSet<&PathBuf> =
             tree.files.iter().filter(|f| !self.created(tree, f)).collect();
-        self.stamp.version = None;
+        (self.stamp.version, self.stamp.overrun) = (None, None);
         self.save()?;
         let deadline = Instant::now() + host.build_limit.unwrap_or_default();
-        let built =
-            recipe.build.iter().try_for_each(|step| run(step, project, &self.folder, deadline));
+        let mut overrun = None;
+        let built = recipe.build.iter().try_for_each(|step| {
+            build_step::run(step, project, &self.folder, deadline, &mut overrun)
+        });
+        if let (Some(overrun), Some(_), Err(why)) = (overrun, notes, &built) {
+            if let Overrun::Disk = overrun {
+                // The copy is made again from the original, the next time that it is needed.
+                let _ = fs::remove_dir_all(&tree.root);
+            }
+            self.stamp.overrun = Some(((*limits).clone(), host.build_limit, why.to_string()));
+            self.save()?;
+            return built;
+        }
+        // A build may clear out its folder, as `git clean` does.
+        create(&self.folder).or_else(|error| cannot_build(project, &error))?;
         // In a folder of its own, whatever has appeared is the build's product.
         if files.is_none() {
             let new = Tree::read(&tree.root)?.files.into_iter().filter(|f| !sources.contains(f));
@@ -124,73 +127,34 @@ impl BuildDir {
 
     fn save(&self) -> Result<(), Error> {
         let json = serde_json::to_vec(&self.stamp).unwrap_or_default();
-        let failed =
-            |error| Error::host(format!("write {}", self.folder.join(STAMP).display()), &error);
-        replace(&self.folder, STAMP, &json).map_err(failed)
+        let failed = |error| {
+            Error::host(format!("write {}", self.stamp_folder.join(STAMP).display()), &error)
+        };
+        replace(&self.stamp_folder, STAMP, &json).map_err(failed)
     }
 }
 
-/// Writes a file in `folder`, a canonical path. A stranger's files or build may have put links
-/// there, which must not lead the arbiter to write anywhere else.
-fn replace(folder: &Path, name: &str, contents: &[u8]) -> io::Result<()> {
+/// Makes the output `folder`, whose parent is a canonical path, unless a link is in the way.
+fn create(folder: &Path) -> io::Result<()> {
     if folder.ancestors().any(Path::is_symlink) {
-        return Err(symlink_error());
+        return Err(io::Error::other(format!("{OUTPUT} is a link")));
     }
+    fs::create_dir_all(folder)?;
+    replace(folder, ".gitignore", b"*\n")
+}
+
+fn cannot_build<T>(project: &Project<'_>, cause: &io::Error) -> Result<T, Error> {
+    let root = project.tree.root.display();
+    refuse!("cannot build in {root}: {cause}\nCopy the engine to a folder that you can write to.")
+}
+
+/// Writes a file in `folder`, in place of whatever has its name, so that a link is not followed.
+fn replace(folder: &Path, name: &str, contents: &[u8]) -> io::Result<()> {
     let mut temporary = tempfile::NamedTempFile::new_in(folder)?;
     temporary.write_all(contents)?;
     Ok(temporary.persist(folder.join(name)).map(drop)?)
 }
 
-fn symlink_error() -> io::Error {
-    io::Error::other(format!("{OUTPUT} is a link"))
-}
-
 fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().and_then(|file| file.modified()).ok()
-}
-
-fn run(words: &[String], project: &Project, out: &Path, deadline: Instant) -> Result<(), Error> {
-    let Project { tree: Tree { root: dir, .. }, files, limits, host, .. } = project;
-    let quoted =
-        |word: &String| if word.contains(' ') { format!("{word:?}") } else { word.clone() };
-    let shown = excerpt(words.iter().map(quoted).collect::<Vec<_>>().join(" "), 300);
-    let mut program =
-        command_line::resolve(words, dir).map_err(|e| e.about("cannot build"))?.program;
-    let here = std::env::current_dir().unwrap_or_default();
-    let name = dir.strip_prefix(here).ok().filter(|near| *near != Path::new("")).unwrap_or(dir);
-    let name = name.to_string_lossy();
-    host.monitor.progress(&format!("Building in {}: {}", Inert(&name), Inert(&shown)));
-    let sources: Vec<PathBuf> = files.iter().flatten().map(|file| dir.join(file)).collect();
-    let confinement =
-        confine::build(&mut program, &sources, if files.is_some() { out } else { dir }, limits);
-    let mut child = Child::spawn(&program, &confinement, host, Log::default())?;
-    child.close_input();
-    let exit = child.await_exit(deadline)?;
-    child.end();
-    let mut output = abridge(&child.log().output());
-    if let Some(excess) = child.quota_exceeded() {
-        refuse!("the build passed a limit ({excess}): {shown}{output}");
-    } else if limits.sandbox && SIGNS_OF_SANDBOX.iter().any(|sign| output.contains(sign)) {
-        output += "\nThe sandbox may have caused this. A build writes only in its own folder, cannot \
-                   change permissions, and has no network. Whoever runs the match can grant \
-                   read=PATH and build_network=true.";
-    }
-    match exit {
-        Some(Exit::Code(0)) => Ok(()),
-        Some(exit) => refuse!("the build failed ({exit}): {shown}{output}"),
-        None => refuse!(
-            "the build was stopped after {}: {shown}{output}\nAllow it longer with --build-time.",
-            show_duration(host.build_limit.unwrap_or_default())
-        ),
-    }
-}
-
-/// The first and last of `lines`, each after a newline and a bar.
-fn abridge(lines: &[String]) -> String {
-    let mut lines: Vec<String> = lines.iter().map(|line| excerpt(line, 500)).collect();
-    if lines.len() > FIRST_LINES + LAST_LINES + 1 {
-        let middle = FIRST_LINES..lines.len() - LAST_LINES;
-        lines.splice(middle.clone(), [format!("[{} lines left out]", middle.len())]);
-    }
-    lines.iter().flat_map(|line| ["\n| ", line]).collect()
 }

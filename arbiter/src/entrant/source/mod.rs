@@ -4,6 +4,7 @@
 
 mod binary;
 mod build;
+mod build_step;
 mod command_line;
 mod entry_point;
 mod file;
@@ -14,10 +15,11 @@ mod toolchain;
 mod tree;
 mod watch;
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use self::command_line::Command;
-pub(crate) use self::project::version_of_folder;
+pub(crate) use self::fingerprint::{version_of, version_of_text};
 pub(crate) use self::toolchain::public_java_class;
 pub(crate) use self::tree::{Tree, has_extension};
 pub(crate) use self::watch::Watch;
@@ -102,6 +104,8 @@ pub struct Source {
     /// The command that was worked out for a folder, which its user did not type.
     pub(crate) inferred: Option<String>,
     pub(crate) own: EnginePaths,
+    /// The files that its version is a hash of.
+    hashed: Vec<PathBuf>,
 }
 
 impl Source {
@@ -116,6 +120,7 @@ impl Source {
             version: version.into(),
             language: None,
             inferred: None,
+            hashed: Vec::new(),
         }
     }
 
@@ -139,12 +144,30 @@ impl Source {
                 false => Self::from_words(words, &dir),
             })
         } else if path.is_dir() {
-            project::from_folder(&path, bundled, limits, host).map_err(|error| error.about(text))
+            project::from_folder(&path, None, bundled, limits, host)
+                .map_err(|error| error.about(text))
         } else if toolchain::compiled_language(&path).is_some() {
             project::from_file(&path, limits, host).map_err(|error| error.about(text))
         } else {
             Self::from_command(command_line::resolve_at(&path, &[text.into()], &dir)?, &[], &dir)
         }
+    }
+
+    /// The engine in a run's copy of a submission at `path`, built if need be. Notes on its build are
+    /// kept in the folder `notes`.
+    pub(super) fn of_copy(
+        path: &Path,
+        notes: &Path,
+        bundled: &dyn Bundled,
+        limits: &Limits,
+        host: &Host,
+    ) -> Result<Self, Error> {
+        project::from_folder(path, Some(notes), bundled, limits, host)
+    }
+
+    /// A hash of each file that can change what the program does, by name.
+    pub(crate) fn file_hashes(&self) -> Result<BTreeMap<String, String>, Error> {
+        fingerprint::of_each(&self.program.dir, &self.hashed)
     }
 
     /// The program, ready to start.
@@ -167,11 +190,12 @@ impl Source {
         let trusted = own_file.is_none();
         let words = own_file.map(|file| ("", file)).into_iter().chain(arguments);
         let version = fingerprint::of_words(words.clone())?;
-        let paths = words.map(|(_, path)| path).filter(|path| path.is_file()).collect();
+        let paths: Vec<_> = words.map(|(_, path)| path).filter(|path| path.is_file()).collect();
+        let hashed = paths.clone();
         let own = EnginePaths { paths, trusted, bridged: None };
         let name = tree::stem(&main_file);
         let folder = main_file.parent().filter(|parent| *parent != dir).and_then(Path::file_name);
         let long_name = folder.map(|folder| format!("{}/{name}", folder.display()));
-        Ok(Self { program, name, long_name, version, language, inferred: None, own })
+        Ok(Self { program, name, long_name, version, language, inferred: None, own, hashed })
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::build::{BuildDir, OUTPUT, Project};
 use super::recipe::{ENGINE_TOML, Launch, Recipe, argument};
-use super::tree::{Tree, stem};
+use super::tree::{Tree, has_extension, stem};
 use super::{Bundled, Source, command_line, entry_point, fingerprint, toolchain};
 use crate::config::Limits;
 use crate::entrant::confine::EnginePaths;
@@ -15,6 +15,7 @@ use crate::process::Host;
 /// The engine in the folder at `path`, built if need be. It runs there.
 pub(super) fn from_folder(
     path: &Path,
+    notes: Option<&Path>,
     bundled: &dyn Bundled,
     limits: &Limits,
     host: &Host,
@@ -33,14 +34,8 @@ pub(super) fn from_folder(
     let name = root.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let parent = root.parent().and_then(Path::file_name);
     let long_name = parent.map(|parent| format!("{}/{name}", parent.display()));
-    let project = Project { tree, files: None, out: OUTPUT.into(), recipe, limits, host };
+    let project = Project { tree, files: None, out: OUTPUT.into(), notes, recipe, limits, host };
     Ok(Source { name, long_name, ..project.make(bundled)? })
-}
-
-/// A hash of a folder that has never been built.
-pub(crate) fn version_of_folder(root: &Path) -> Result<String, Error> {
-    let tree = Tree::read(root)?;
-    fingerprint::of_tree(root, tree.files.iter())
 }
 
 /// The engine that begins in the source file at `path`, with the files beside it that it names.
@@ -56,7 +51,7 @@ pub(super) fn from_file(path: &Path, limits: &Limits, host: &Host) -> Result<Sou
     files.insert(0, entry.into());
     let name = stem(path);
     let long_name = tree.root.file_name().map(|folder| format!("{}/{name}", folder.display()));
-    let project = Project { tree, files: Some(files), out, recipe, limits, host };
+    let project = Project { tree, files: Some(files), out, notes: None, recipe, limits, host };
     let source = project.make(&()).map_err(|error| match error {
         Error::User(why) if left_out => Error::User(format!(
             "{why}\nIf it needs other files that are beside it, name their folder."
@@ -68,24 +63,25 @@ pub(super) fn from_file(path: &Path, limits: &Limits, host: &Host) -> Result<Sou
 
 impl Project<'_> {
     fn make(&self, bundled: &dyn Bundled) -> Result<Source, Error> {
-        let Self { tree, files, out, recipe, limits, host } = self;
-        let all = files.as_ref().unwrap_or(&tree.files).iter();
-        if recipe.build.is_empty() {
-            let own = all.filter(|file| !super::tree::has_extension(file, &["log", "pyc"]));
-            return self.source(fingerprint::of_tree(&tree.root, own)?, bundled);
-        }
+        let Self { tree, files, recipe, limits, host, .. } = self;
         let may_build = host.build_limit.is_some();
-        let mut build_dir = if may_build {
-            BuildDir::open(&tree.root, out)?
-        } else {
-            BuildDir::inspect(&tree.root, out)
+        let mut build_dir =
+            (!recipe.build.is_empty()).then(|| BuildDir::open(self, may_build)).transpose()?;
+        let is_source = |file: &&PathBuf| match &build_dir {
+            Some(build_dir) => !tree.is_generated(file) && !build_dir.created(tree, file),
+            None => !has_extension(file, &["log", "pyc"]),
         };
-        let sources = all.filter(|file| !tree.is_generated(file) && !build_dir.created(tree, file));
-        let version = fingerprint::of_tree(&tree.root, sources)?;
-        if !may_build {
-            return self.source(version, bundled);
-        } else if build_dir.has_built(tree, &version)
-            && let Ok(source) = self.source(version.clone(), bundled)
+        // A submission's copy has the version that was handed in, whatever has been done to it since.
+        let all = files.as_ref().unwrap_or(&tree.files).iter().filter(|_| self.notes.is_none());
+        let sources: Vec<&PathBuf> = all.filter(is_source).collect();
+        let version = fingerprint::of_tree(&tree.root, sources.iter().copied())?;
+        let source = || {
+            let hashed = sources.iter().map(|file| tree.root.join(file)).collect();
+            Ok(Source { hashed, ..self.source(version.clone(), bundled)? })
+        };
+        let Some(build_dir) = build_dir.as_mut().filter(|_| may_build) else { return source() };
+        if build_dir.has_built(tree, &version)
+            && let Ok(source) = source()
         {
             return Ok(source);
         }
@@ -93,7 +89,7 @@ impl Project<'_> {
         if let (true, Launch::Words(words)) = (limits.sandbox, &recipe.run) {
             tree.restore_execute_permission(Path::new(&words[0]));
         }
-        self.source(version, bundled)
+        source()
     }
 
     fn source(&self, version: String, bundled: &dyn Bundled) -> Result<Source, Error> {

@@ -27,38 +27,47 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub(crate) fn read(root: &Path) -> Result<Self, Error> {
-        Self::read_to(root, MAX_DEPTH)
+        Self::read_to(root, MAX_DEPTH, false)
+    }
+
+    /// Every file, the hidden ones and those of caches too.
+    pub(crate) fn read_all(root: &Path) -> Result<Self, Error> {
+        Self::read_to(root, 4 * MAX_DEPTH, true)
     }
 
     /// Only the files that are in `root` itself.
     pub(super) fn read_flat(root: &Path) -> Result<Self, Error> {
-        Self::read_to(root, 0)
+        Self::read_to(root, 0, false)
     }
 
-    fn read_to(root: &Path, depth: usize) -> Result<Self, Error> {
+    fn read_to(root: &Path, depth: usize, all: bool) -> Result<Self, Error> {
         let mut tree = Self { root: root.into(), files: Vec::new() };
-        tree.add(Path::new(""), depth)?;
+        tree.add(Path::new(""), depth, all)?;
         tree.files.sort();
         Ok(tree)
     }
 
-    fn add(&mut self, folder: &Path, depth_left: usize) -> Result<(), Error> {
+    fn add(&mut self, folder: &Path, depth_left: usize, all: bool) -> Result<(), Error> {
         let full = self.root.join(folder);
         let unreadable = |error| Error::User(format!("cannot read {}: {error}", full.display()));
         for entry in fs::read_dir(&full).map_err(unreadable)? {
             let entry = entry.map_err(unreadable)?;
             let (name, path) = (entry.file_name(), entry.path());
-            if name.as_encoded_bytes().starts_with(b".") {
+            if !all && name.as_encoded_bytes().starts_with(b".") {
                 continue;
             }
-            // A link to a file is followed. One to a folder is not, since it can lead in a circle.
-            if entry.file_type().map_err(unreadable)?.is_dir() {
+            // A link to a file is followed. One to a folder is not, since it can lead in a circle,
+            // nor one to a file with no size: reading one of those in /proc can block for ever.
+            let kind = entry.file_type().map_err(unreadable)?;
+            if kind.is_dir() {
                 let is_cache = CACHES.iter().any(|cache| name == *cache)
                     || CACHE_MARKS.iter().any(|mark| path.join(mark).exists());
-                if !is_cache && depth_left > 0 {
-                    self.add(&folder.join(name), depth_left - 1)?;
+                if (all || !is_cache) && depth_left > 0 {
+                    self.add(&folder.join(name), depth_left - 1, all)?;
                 }
-            } else if path.is_file() {
+            } else if kind.is_file()
+                || path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+            {
                 self.files.push(folder.join(name));
             }
             if self.files.len() > MAX_FILES {

@@ -83,8 +83,9 @@ impl Reading {
 
     /// The least processor time that has been used since `earlier`, dead children's included.
     pub(crate) fn cpu_with_children_since(&self, earlier: &Self) -> Duration {
-        let [now, before] = [self, earlier]
-            .map(|reading| reading.processes.iter().map(|p| p.cpu + p.reaped.cpu).sum::<Duration>());
+        let [now, before] = [self, earlier].map(|reading| {
+            reading.processes.iter().map(|p| p.cpu + p.reaped.cpu).sum::<Duration>()
+        });
         now.saturating_sub(before + REAPED_ROUNDING * self.processes.len() as u32)
     }
 

@@ -169,7 +169,8 @@ impl<'a> Stopwatch<'a> {
     /// Where the time has gone, up to the latest reading.
     pub(super) fn timing(&self) -> Timing {
         let wall = self.latest.as_ref().map_or(Duration::ZERO, |(_, at)| *at);
-        let waited = self.waited.saturating_sub(self.unread).min(wall.saturating_sub(self.proven()));
+        let waited =
+            self.waited.saturating_sub(self.unread).min(wall.saturating_sub(self.proven()));
         Timing { wall, cpu: self.cpu(), waited }
     }
 
@@ -188,7 +189,8 @@ impl<'a> Stopwatch<'a> {
         }
         if spent.lost_process {
             let is_hidden = reading.processes.iter().any(|process| process.reaped.is_discarded);
-            let (own, others) = (earlier.runnable().max(1), if is_hidden { 0 } else { self.contention });
+            let (own, others) =
+                (earlier.runnable().max(1), if is_hidden { 0 } else { self.contention });
             spent.longest_run = spent.longest_run.max(interval * own / (own + others));
         }
         if spent.all_have_run {
@@ -220,11 +222,17 @@ impl<'a> Stopwatch<'a> {
     /// The time to the next reading. It is longer on a crowded machine, where moves are too, and
     /// varies with the last digits of `noise`, so that an engine cannot act between readings.
     fn interval(&self, noise: Duration) -> Duration {
-        let longest = (self.allowance / 8).clamp(MIN_INTERVAL, MAX_INTERVAL) * (1 + self.contention);
+        let longest =
+            (self.allowance / 8).clamp(MIN_INTERVAL, MAX_INTERVAL) * (1 + self.contention);
         longest - longest * (noise.subsec_nanos() % 100) / 300
     }
 
-    fn require_no_stall(&self, reading: &Reading, now: Duration, late: Lateness) -> Result<(), Stalled> {
+    fn require_no_stall(
+        &self,
+        reading: &Reading,
+        now: Duration,
+        late: Lateness,
+    ) -> Result<(), Stalled> {
         let [busy, before] = [reading, self.baseline].map(|at| at.arbiter.waited + at.arbiter.ran);
         match (late.overrun + self.writing).saturating_sub(busy.saturating_sub(before)) {
             lost if lost > STALL && now > self.allowance => Err(Stalled(lost)),

@@ -48,7 +48,8 @@ impl Move {
         let mut processes = vec![ProcessReading::default()];
         for (id, text) in (0..).zip(&self.threads) {
             let (past, next) = (&text[..at.min(text.len())], text.chars().nth(at));
-            let is_alive = next.or(text.chars().last()) != Some('.') && (at > 0 || id == 0 || !self.forks);
+            let is_alive =
+                next.or(text.chars().last()) != Some('.') && (at > 0 || id == 0 || !self.forks);
             // The kernel books a wait only once it has ended.
             let booked = if next == Some('w') { past.trim_end_matches('w') } else { past };
             let [ran, waited] = ['r', 'w'].map(|state| ms(booked.matches(state).count() as u64));
@@ -168,7 +169,10 @@ fn a_reply_found_late_is_in_time_unless_its_computing_was_too_long() {
         let engine = threads(["r".repeat(ran)]);
         let baseline = engine.reading(Duration::ZERO);
         let mut watch = Stopwatch::new(ms(LIMIT), &baseline, Duration::ZERO, Duration::ZERO);
-        assert_eq!(watch.stop(ms(90), engine.reading(ms(90)), Lateness::default()), Ok(ms(charged)));
+        assert_eq!(
+            watch.stop(ms(90), engine.reading(ms(90)), Lateness::default()),
+            Ok(ms(charged))
+        );
     }
 }
 

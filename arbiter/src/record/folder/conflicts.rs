@@ -10,9 +10,6 @@ use super::manifest::Manifest;
 use crate::config::{Entry, Limits, Settings, openings_file, show_duration};
 use crate::schedule::pairs_freely;
 
-const RULES_CHANGED: &str = "the rules program has changed since its games were played, and games \
-    under two sets of rules cannot be counted together. To continue, put the old program back";
-
 impl Manifest {
     /// The changes from `self` to `new` that would make old and new games unlike each other.
     pub(super) fn conflicts(&self, new: &Self, rules: &dyn Rules) -> Vec<String> {
@@ -33,8 +30,11 @@ impl Manifest {
             was.rounds = was.rounds.max(is.rounds);
         }
         // A hash tells a person nothing, so a change to one is put in words.
-        if was.game == is.game && was.rules_version != is.rules_version {
-            found.push(RULES_CHANGED.into());
+        if let Some(change) = was.change_of_rules(rules).filter(|_| was.game == is.game) {
+            found.push(format!(
+        "the rules program has changed since its games were played{change}, and games under two \
+         sets of rules cannot be counted together. To continue, put the old program back"
+    ));
         }
         found.extend(match (&was.openings, &is.openings) {
             (old, new) if old == new => None,
@@ -44,6 +44,7 @@ impl Manifest {
         let [was, is] = [was, is].map(|settings| Settings {
             seats: None,
             rules_version: None,
+            rules_files: None,
             openings: None,
             ..settings
         });

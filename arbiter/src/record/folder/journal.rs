@@ -14,7 +14,7 @@ use crate::process::os;
 use crate::record::Record;
 use crate::record::versioned::{self, damaged};
 
-/// Many times the longest game that the move limit allows.
+/// Room for the longest game that the move limit allows, and for the most frames that are kept.
 const MAX_LINE_BYTES: u64 = 64 << 20;
 
 pub(crate) struct JournalLine<'a> {
@@ -113,13 +113,31 @@ impl Journal {
     pub(super) fn append(&mut self, entry: &impl Serialize) -> Result<Vec<u8>, Error> {
         let mut line = Vec::with_capacity(8192);
         write_line(&mut line, entry);
-        if let Err(error) = self.file.write_all(&line) {
+        if line.len() as u64 >= MAX_LINE_BYTES {
+            refuse!(
+                "a game's record is over {} MiB, too long to store. Lower the move limit.",
+                MAX_LINE_BYTES >> 20
+            );
+        } else if let Err(error) = self.file.write_all(&line) {
             // If even this fails, the next run drops the unfinished line.
             let _ = self.cut(self.length);
             return Err(self.write_error(&error));
         }
         self.length += line.len() as u64;
-        Ok(line)
+        self.require_intact().map(|()| line)
+    }
+
+    /// Fails if the file at the journal's path is no longer the one that is being written, or has
+    /// been cut. Lines would go on being written, and be lost.
+    pub(super) fn require_intact(&self) -> Result<(), Error> {
+        if fs::metadata(&self.path).is_ok_and(|file| file.len() == self.length) {
+            return Ok(());
+        }
+        Err(Error::Host(format!(
+            "{} was removed, replaced or edited in mid-run, so games may have been lost.\n\
+         Run the same command again to play those that it lacks.",
+            self.path.display()
+        )))
     }
 
     /// Ends a last line that lacks only its newline, and drops one that was cut shorter.

@@ -136,12 +136,25 @@ impl Writer {
         !self.journal.is_empty() || journal::all_in(&self.path).len() > 1
     }
 
+    /// Fails if the journal or the manifest is no longer in its place.
+    pub(crate) fn require_intact(&self) -> Result<(), Error> {
+        self.journal.require_intact()?;
+        let path = self.path.join(MANIFEST);
+        fs::metadata(&path)
+            .map(drop)
+            .map_err(|error| Error::host(format!("find {} any more", path.display()), &error))
+    }
+
     /// Adds a game, after the `logs` to keep of it, each under its seat's name.
     pub(crate) fn append(
         &mut self,
         record: &mut Record,
         logs: &[(&str, &Log)],
     ) -> Result<GameResult, Error> {
+        if !logs.is_empty() {
+            // Or else writing the logs would make the folder anew.
+            self.journal.require_intact()?;
+        }
         for &(seat, log) in logs {
             let place = record.players.seats().position(|s| s == seat).unwrap_or_default() + 1;
             let stem = format!("logs/{}-{}{}/seat{place}", record.number, record.id, self.attempt);

@@ -9,12 +9,12 @@ use bot_arbiter_games::Seat;
 
 use crate::config::{Limits, ListedEngine, Tournament};
 use crate::engine::{SeatedPlayer, Trial};
-use crate::entrant::{Bundled, Entrant, Submission};
+use crate::entrant::{Bundled, Entrant, EntrantError, Needs, Submission, isolate};
 use crate::error::Error;
 use crate::game::Failure;
 use crate::process::Host;
 
-/// The moves of the game that a submission is tried in, after any opening.
+/// The moves of the game that a submission or one of the staff is tried in, after any opening.
 const TRIAL_MOVES: u32 = 4;
 
 /// An entrant, or why there is none.
@@ -32,6 +32,13 @@ impl Candidate<'_> {
             Self::HandedIn { submission, .. } => &submission.name,
         }
     }
+
+    fn needs<'a>(&'a self, host: &'a Host) -> Needs<'a> {
+        match self {
+            Self::Listed(engine) => Needs { host, limits: &engine.limits, folder: None },
+            Self::HandedIn { run, limits, .. } => Needs { host, limits, folder: Some(run) },
+        }
+    }
 }
 
 impl Tournament {
@@ -45,10 +52,11 @@ impl Tournament {
         let waiting = Mutex::new(candidates.iter().enumerate());
         let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
         let admit = || {
-            let admit = |(place, candidate)| match self.admit(candidate, bundled, host) {
-                Ok(entrant) => Ok((place, Ok(entrant))),
-                Err(Error::User(why)) => Ok((place, Err(why))),
-                Err(other) => Err(other),
+            let admit = |(place, candidate): (_, &Candidate<'_>)| {
+                Ok((
+                    place,
+                    isolate(candidate.needs(host), || self.admit(candidate, bundled, host))?,
+                ))
             };
             std::iter::from_fn(next).map(admit).collect::<Result<Vec<_>, Error>>()
         };
@@ -67,13 +75,13 @@ impl Tournament {
         Ok(all.into_iter().map(|(_, admitted)| admitted).collect())
     }
 
-    /// An engine that launches and then faults is admitted, and loses its games.
+    /// An engine that launches and then faults is admitted, and loses its games, unless it is staff.
     fn admit(
         &self,
         candidate: &Candidate<'_>,
         bundled: &dyn Bundled,
         host: &Host,
-    ) -> Result<Entrant, Error> {
+    ) -> Result<Entrant, EntrantError> {
         let mut entrant = match candidate {
             Candidate::Listed(ListedEngine { name, run, limits, staff }) => {
                 let mut entrant =
@@ -83,26 +91,30 @@ impl Tournament {
             }
             Candidate::HandedIn { submission, run, limits } => {
                 let copy = submission.copy.clone().map_err(Error::User)?;
-                let mut entrant = copy.entrant(run, (*limits).clone(), host)?;
+                let mut entrant = copy.entrant(run, limits, host)?;
                 entrant.rename(&submission.name).map(|()| entrant)?
             }
         };
-        let table = self.empty_plan().starts(0).table(1, [entrant.entry.limits.time; 2])?;
-        let mut player = SeatedPlayer::new(&entrant, host, 0, &self.settings.withhold);
-        if entrant.entry.submission {
+        let (plan, time) = (self.empty_plan(), [entrant.entry.limits.time; 2]);
+        let seats: &[Seat] = if entrant.entry.staff { &Seat::BOTH } else { &[Seat::First] };
+        for &seat in seats {
+            let table = plan.starts(0).table(1, time)?;
+            let mut player = SeatedPlayer::new(&entrant, host, 0, &self.settings.withhold);
+            if !entrant.entry.submission && !entrant.entry.staff {
+                match player.player().start(&table, seat) {
+                    Err(Failure::Abort(error)) => return Err(error.into()),
+                    _ => break,
+                }
+            }
             let last = table.ply() + TRIAL_MOVES;
-            let trial = match Trial::play(&mut player, table.with_move_limit(last), Seat::First) {
-                // Its games will show whether the machine is failing.
-                Err(Error::Host(_)) => Trial::default(),
-                trial => trial?,
-            };
-            let fault = trial.failure.transpose().map_err(Error::User)?;
-            entrant.entry.warning = fault.map(|fault| fault.headline("it"));
-        } else if let Err(Failure::Abort(error @ (Error::User(_) | Error::Interrupted))) =
-            player.player().start(&table, Seat::First)
-        {
-            return Err(error);
+            let trial = Trial::play(&mut player, table.with_move_limit(last), seat)?;
+            let Some(fault) = trial.failure.transpose().map_err(Error::User)? else { continue };
+            if entrant.entry.staff {
+                let why = format!("in a trial {}\n{}", fault.headline("it"), fault.explanation());
+                return Err(Error::User(why.trim_end().into()).into());
+            }
+            entrant.entry.warning = Some(fault.headline("it"));
         }
-        Ok(entrant)
+        Ok(entrant.admitted())
     }
 }

@@ -35,7 +35,7 @@ impl Tournament {
     pub fn forecast(&self) -> Result<Forecast, Error> {
         let mut limits: Vec<_> = self.listed.iter().map(|engine| &engine.limits).collect();
         if let Some((path, each)) = &self.submissions {
-            limits.extend(std::iter::repeat_n(each, submissions::count(path)?));
+            limits.extend(std::iter::repeat_n(each, submissions::Download::open(path)?.len()));
         }
         let entrants = limits.len();
         let staff = self.listed.iter().filter(|engine| engine.staff).count();

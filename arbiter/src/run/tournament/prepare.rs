@@ -4,12 +4,14 @@ use std::path::Path;
 
 use super::admission::Candidate;
 use crate::config::{Entry, Format, ListedEngine, Settings, Tournament};
-use crate::entrant::{Bundled, Entrant, RunCopy, submissions};
+use crate::entrant::submissions::{self, Download};
+use crate::entrant::{Bundled, Entrant, Needs, RunCopy, isolate};
 use crate::error::{Error, refuse};
-use crate::process::Host;
+use crate::process::{Host, Program};
 use crate::record::{Destination, Folder, Manifest, SetAside, Writer};
 use crate::run::Run;
 use crate::schedule::Shard;
+use crate::text::Inert;
 
 impl Tournament {
     /// Unpacks, builds and tries each engine, and opens the run. Those that cannot play are set aside.
@@ -29,25 +31,40 @@ impl Tournament {
         }
         let (Destination::Folder(out) | Destination::Under(out)) = destination;
         plan.originals.iter().try_for_each(|path| submissions::require_outside(path, out))?;
+        let download = plan.originals.as_deref().map(Download::open).transpose()?;
+        if let Some(download) = &download {
+            // With the plainest format, only the number of entrants can be wrong.
+            Settings::default().check_entrants((self.listed.len() + download.len()).max(2), 0)?;
+        }
         // Only submissions need the folder before the field is known to be sound.
         let open = || Writer::open(destination, self.rules.name());
         let writer = self.has_submissions().then(open).transpose()?;
         let run = writer.as_ref().map(|writer| writer.path.as_path());
-        let mut candidates: Vec<_> = self.listed.iter().cloned().map(Candidate::Listed).collect();
-        if let Some(((path, limits), run)) = self.submissions.as_ref().zip(run) {
-            let reserved: Vec<String> = self.listed.iter().filter_map(|a| a.name.clone()).collect();
-            let taken = submissions::import(path, run, &reserved, host)?;
-            let candidate = |submission| Candidate::HandedIn { submission, run, limits };
-            candidates.extend(taken.into_iter().map(candidate));
-        }
         let host = host.with_secrets(plan.originals.as_deref(), run);
-        for (candidate, admitted) in
-            candidates.iter().zip(self.admit_all(&candidates, bundled, &host)?)
-        {
-            match admitted {
-                Ok(entrant) => plan.entrants.push(entrant),
-                Err(why) => plan.set_aside.push(SetAside { name: candidate.name().into(), why }),
+        let mut admit = |candidates: Vec<Candidate<'_>>| {
+            for (candidate, admitted) in
+                candidates.iter().zip(self.admit_all(&candidates, bundled, &host)?)
+            {
+                let name = candidate.name();
+                match (admitted, candidate) {
+                    (Ok(entrant), _) => plan.entrants.push(entrant),
+                    (Err(why), Candidate::Listed(ListedEngine { staff: true, .. })) => {
+                        refuse!("the staff engine {name} cannot play, so no game is played: {why}")
+                    }
+                    (Err(why), _) => plan.set_aside.push(SetAside { name: name.into(), why }),
+                }
             }
+            Ok(())
+        };
+        admit(self.listed.iter().cloned().map(Candidate::Listed).collect())?;
+        if let (Some(download), Some((_, limits)), Some(run)) = (download, &self.submissions, run) {
+            let reserved: Vec<String> = self.listed.iter().filter_map(|a| a.name.clone()).collect();
+            let submissions = download.import(run, &reserved, limits, &host)?.into_iter();
+            admit(
+                submissions
+                    .map(|submission| Candidate::HandedIn { submission, run, limits })
+                    .collect(),
+            )?;
         }
         let staff = plan.entrants.iter().filter(|entrant| entrant.entry.staff).count();
         if let Err(error) = plan.settings.check_entrants(plan.entrants.len(), staff) {
@@ -90,7 +107,16 @@ impl Tournament {
             .clone();
         let mut plan = self.empty_plan();
         plan.fill_in_settings();
-        let in_force = |settings: &Settings| settings.with_options_in_force(&*self.rules);
+        if let Some(change) = manifest.settings.change_of_rules(&*self.rules) {
+            return Err(prepare(format!(
+                "the rules program has changed since the run was prepared{change}"
+            )));
+        }
+        let in_force = |settings: &Settings| Settings {
+            rules_version: None,
+            rules_files: None,
+            ..settings.with_options_in_force(&*self.rules)
+        };
         if in_force(&plan.settings) != in_force(&manifest.settings)
             || self.seed.is_some_and(|seed| seed != manifest.seed)
             || !self.listed.iter().all(|engine| engine.is_in(&manifest))
@@ -105,28 +131,48 @@ impl Tournament {
                 Error::User(why) => prepare(format!("{}: {why}", entry.name)),
                 other => other,
             });
-            plan.entrants.push(entrant?);
+            let entrant = entrant?.unwrap_or_else(|why| {
+                // Whether this machine or the submission is at fault, preparing the run again will show.
+                let (name, why) =
+                    (Inert(&entry.name), Inert(why.lines().next().unwrap_or_default()));
+                host.monitor.warning(&format!(
+                    "{name} cannot play here, so its games are left missing: {why}"
+                ));
+                plan.absent.push(plan.entrants.len());
+                Entrant::from_program(
+                    &entry.name,
+                    &entry.version,
+                    Program::new("", [""; 0]),
+                    entry.limits.clone(),
+                )
+            });
+            plan.entrants.push(entrant);
         }
         let mut writer = Writer::for_shard(path, shard)?;
         let results = writer.read_results(&manifest.settings)?;
         Ok(Run::new(plan, manifest, writer, results, Some(shard)))
     }
 
-    /// The entrant that `entry` describes. Its command is taken from the tournament file.
+    /// The entrant that `entry` describes, or why a submission cannot play. A command is taken from
+    /// the tournament file.
     fn restore(
         &self,
         entry: &Entry,
         run: &Path,
         bundled: &dyn Bundled,
         host: &Host,
-    ) -> Result<Entrant, Error> {
+    ) -> Result<Result<Entrant, String>, Error> {
         let is_listed = |a: &ListedEngine| a.run == entry.run && a.limits == entry.limits;
         let limits = entry.limits.clone();
         let is_submission =
             entry.submission && self.submissions.as_ref().is_some_and(|s| s.1 == limits);
         let mut entrant = if is_submission {
             let copy = RunCopy { path: entry.run.clone(), version: entry.version.clone() };
-            copy.entrant(run, limits, host)?
+            let needs = Needs { host, limits: &limits, folder: Some(run) };
+            match isolate(needs, || copy.entrant(run, &limits, host))? {
+                Ok(entrant) => entrant,
+                absent => return Ok(absent),
+            }
         } else if self.listed.iter().any(is_listed) {
             Entrant::find_among(&entry.run, &self.dir, bundled, limits, host)?
         } else {
@@ -136,7 +182,7 @@ impl Tournament {
             refuse!("it has changed since the run was prepared");
         }
         entrant.entry = entry.clone();
-        Ok(entrant)
+        Ok(Ok(entrant.admitted()))
     }
 }
 

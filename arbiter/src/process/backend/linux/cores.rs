@@ -1,13 +1,13 @@
 //! Giving each game cores that no other game, of this arbiter or another, has taken.
 
-use std::time::Duration;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::Arc;
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use rustix::time::{ClockId, clock_gettime};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+use rustix::time::{ClockId, clock_gettime};
 
 use crate::error::Error;
 
@@ -69,12 +69,15 @@ impl Cores {
 /// flag is dropped.
 pub(super) fn start_control(cores: &[usize], goal: Duration) -> Arc<AtomicBool> {
     let done = Arc::new(AtomicBool::new(false));
-    let (flag, cores) = (Arc::downgrade(&done), Cores { numbers: cores.into(), ..Cores::default() });
+    let (flag, cores) =
+        (Arc::downgrade(&done), Cores { numbers: cores.into(), ..Cores::default() });
     let compute = move || {
         // With no cores this fails, and the thread keeps those of the game's own.
         let _ = cores.pin_this_thread();
         while let Some(done) = flag.upgrade() {
-            if Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).is_ok_and(|ran| ran >= goal) {
+            if Duration::try_from(clock_gettime(ClockId::ThreadCPUTime))
+                .is_ok_and(|ran| ran >= goal)
+            {
                 return done.store(true, Ordering::Relaxed);
             }
         }

@@ -1,20 +1,19 @@
 //! The system calls behind a child: its pipes, waiting on them, and freezing its group.
 
-use std::sync::atomic::AtomicBool;
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::cores;
 use super::keeper::Keepers;
 use super::parent::Parent;
-use super::procfs;
 use super::tree::{self, ProcessTree};
+use super::{cores, procfs};
 use crate::error::Error;
 use crate::process::backend::pipes::{Output, Pipes};
 use crate::process::backend::reading::Reading;
@@ -188,16 +187,16 @@ impl Process {
     }
 
     /// Starts a [control thread](cores::start_control) on the process's cores.
-pub(crate) fn start_control(&self, goal: Duration) -> Arc<AtomicBool> {
-    cores::start_control(&self.cores, goal)
-}
+    pub(crate) fn start_control(&self, goal: Duration) -> Arc<AtomicBool> {
+        cores::start_control(&self.cores, goal)
+    }
 
-/// Whether the process had a keeper, and that has been killed.
-pub(crate) fn has_lost_keeper(&mut self) -> bool {
-    if let Parent::Keeper(keeper) = &mut self.parent { keeper.has_died() } else { false }
-}
+    /// Whether the process had a keeper, and that has been killed.
+    pub(crate) fn has_lost_keeper(&mut self) -> bool {
+        if let Parent::Keeper(keeper) = &mut self.parent { keeper.has_died() } else { false }
+    }
 
-pub(crate) fn thaw(&mut self) {
+    pub(crate) fn thaw(&mut self) {
         self.set_frozen(false, Signal::CONT);
     }
 

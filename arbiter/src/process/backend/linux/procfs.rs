@@ -140,7 +140,9 @@ fn stat_fields(stat: &str) -> impl Iterator<Item = &str> {
 pub(super) fn reaped(pid: Pid) -> Reaped {
     let stat = page(format!("/proc/{pid}/stat"));
     // Fields are numbered as in proc(5).
-    let field = |number: usize| stat_fields(&stat).nth(number - 3).and_then(|n| n.parse().ok()).unwrap_or(0_u64);
+    let field = |number: usize| {
+        stat_fields(&stat).nth(number - 3).and_then(|n| n.parse().ok()).unwrap_or(0_u64)
+    };
     let ticks = field(16) + field(17);
     Reaped {
         cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),

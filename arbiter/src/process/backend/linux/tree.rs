@@ -29,21 +29,22 @@ impl ProcessTree {
     pub(super) fn read(members: Vec<Pid>, cores: u32) -> (Self, Reading) {
         // The state comes first: the wait of a thread that is asleep by then has been counted.
         let thread = |pid, id| {
-    let runnable = procfs::is_runnable(pid, id);
-    Thread { id: raw_id(id), runnable, stat: SchedStat::of(pid, id) }
-};
-let process = |&pid: &Pid| ProcessReading {
-    id: raw_id(pid),
-    threads: procfs::threads(pid).map(|id| thread(pid, id)).collect(),
-    cpu: procfs::cpu_time(pid).unwrap_or_default(),
-    reaped: procfs::reaped(pid),
-};
-let processes = members.iter().map(process).collect();
-let mut reading = Reading { processes, cores, arbiter: SchedStat::of_this_thread(), contention: 0 };
-let others = procfs::others_runnable().saturating_sub(reading.runnable());
-reading.contention = (2 * others).div_ceil(*CORES);
-let threads = reading.processes.iter().map(|process| process.threads.len()).sum();
-(Self { members, threads }, reading)
+            let runnable = procfs::is_runnable(pid, id);
+            Thread { id: raw_id(id), runnable, stat: SchedStat::of(pid, id) }
+        };
+        let process = |&pid: &Pid| ProcessReading {
+            id: raw_id(pid),
+            threads: procfs::threads(pid).map(|id| thread(pid, id)).collect(),
+            cpu: procfs::cpu_time(pid).unwrap_or_default(),
+            reaped: procfs::reaped(pid),
+        };
+        let processes = members.iter().map(process).collect();
+        let mut reading =
+            Reading { processes, cores, arbiter: SchedStat::of_this_thread(), contention: 0 };
+        let others = procfs::others_runnable().saturating_sub(reading.runnable());
+        reading.contention = (2 * others).div_ceil(*CORES);
+        let threads = reading.processes.iter().map(|process| process.threads.len()).sum();
+        (Self { members, threads }, reading)
     }
 
     /// Waits for a freeze to take hold. One thread must get a core to act on the signal, and until

@@ -1,10 +1,10 @@
 //! A child and its pipes, by the standard library's means. Each method has the contract of its
 //! namesake in `linux/process.rs`, and only the differences are noted here.
 
-use std::sync::atomic::AtomicBool;
 use std::io;
 use std::process::Stdio;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::relay::{End, Relay};
@@ -136,15 +136,15 @@ impl Process {
     pub(crate) fn freeze(&mut self) {}
 
     /// Nothing is credited for waiting, so no move lasts long enough to need a control thread.
-pub(crate) fn start_control(&self, _: Duration) -> Arc<AtomicBool> {
-    Arc::default()
-}
+    pub(crate) fn start_control(&self, _: Duration) -> Arc<AtomicBool> {
+        Arc::default()
+    }
 
-pub(crate) fn has_lost_keeper(&mut self) -> bool {
-    false
-}
+    pub(crate) fn has_lost_keeper(&mut self) -> bool {
+        false
+    }
 
-pub(crate) fn thaw(&mut self) {}
+    pub(crate) fn thaw(&mut self) {}
 
     pub(crate) fn end(&mut self) {
         (self.group, self.stdin) = (None, None);

@@ -17,6 +17,8 @@ pub(crate) const NOT_A_PROGRAM: &[i32] = cfg_select! {
 };
 /// The error of a path whose symbolic links form a loop.
 pub(crate) const LINK_LOOP: i32 = libc::ELOOP;
+/// The error of a file that cannot be read to the end.
+pub(crate) const READ_FAILURE: i32 = libc::EIO;
 
 pub(crate) fn is_executable(path: &Path) -> bool {
     path.is_file() && access(path, Access::EXEC_OK).is_ok()

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use windows_sys::Win32::Foundation::{
     ERROR_BAD_EXE_FORMAT, ERROR_CANT_RESOLVE_FILENAME, ERROR_EXE_MACHINE_TYPE_MISMATCH,
-    ERROR_SHARING_VIOLATION,
+    ERROR_READ_FAULT, ERROR_SHARING_VIOLATION,
 };
 use windows_sys::Win32::Storage::FileSystem::{FILE_SHARE_DELETE, FILE_SHARE_READ};
 
@@ -16,6 +16,8 @@ pub(crate) const PATH_LIST_SEPARATOR: &str = ";";
 pub(crate) const NOT_A_PROGRAM: &[i32] =
     &[ERROR_BAD_EXE_FORMAT.cast_signed(), ERROR_EXE_MACHINE_TYPE_MISMATCH.cast_signed()];
 pub(crate) const LINK_LOOP: i32 = ERROR_CANT_RESOLVE_FILENAME.cast_signed();
+/// The error of a file that cannot be read to the end.
+pub(crate) const READ_FAILURE: i32 = ERROR_READ_FAULT.cast_signed();
 
 const EXTENSIONS: [&str; 3] = ["exe", "cmd", "bat"];
 /// What Windows' installers call the commands that an `engine.toml` from Unix names.

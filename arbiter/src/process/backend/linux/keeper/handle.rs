@@ -95,13 +95,14 @@ impl Keeper {
     }
 
     /// Whether the keeper's own process has been killed.
-pub(crate) fn has_died(&mut self) -> bool {
-    self.exit();
-    let is_closed = |connection: &mut Connection| connection.channel.try_receive::<Report>().is_err();
-    self.connection.as_mut().is_some_and(is_closed)
-}
+    pub(crate) fn has_died(&mut self) -> bool {
+        self.exit();
+        let is_closed =
+            |connection: &mut Connection| connection.channel.try_receive::<Report>().is_err();
+        self.connection.as_mut().is_some_and(is_closed)
+    }
 
-/// How the engine's first process ended, if it has. Once the keeper has died, this is never known.
+    /// How the engine's first process ended, if it has. Once the keeper has died, this is never known.
     pub(crate) fn exit(&mut self) -> Option<Exit> {
         while let Ok(Some(report)) = self.connection.as_mut()?.channel.try_receive() {
             match report {

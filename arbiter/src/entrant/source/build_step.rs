@@ -1,0 +1,114 @@
+//! Running one command of a build, within its limits of time and disk.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::build::Project;
+use super::command_line;
+use super::tree::Tree;
+use crate::config::show_duration;
+use crate::entrant::confine;
+use crate::error::{Error, refuse};
+use crate::process::{Child, Exit, Log};
+use crate::text::{Inert, excerpt};
+
+/// A compiler's first errors are the causes, and its last lines the summary.
+const FIRST_LINES: usize = 40;
+const LAST_LINES: usize = 10;
+const SIGNS_OF_SANDBOX: [&str; 6] =
+    ["ermission denied", "not permitted", "EACCES", "EAI_AGAIN", "resolve host", "dial tcp"];
+
+/// What a submission's folder may hold while it is built, and how often that is looked at.
+const MAX_MB: u64 = 4096;
+const MAX_FILES: u64 = 200_000;
+const SIZE_INTERVAL: Duration = Duration::from_millis(500);
+
+/// A limit that a build has run into, and that trying again would only run into again.
+pub(super) enum Overrun {
+    Time,
+    Disk,
+}
+
+/// Runs the command `words` of `project`, whose output folder is `out`. If it fails by passing a
+/// limit, that is noted in `overrun`.
+pub(super) fn run(
+    words: &[String],
+    project: &Project,
+    out: &Path,
+    deadline: Instant,
+    overrun: &mut Option<Overrun>,
+) -> Result<(), Error> {
+    let Project { tree: Tree { root: dir, .. }, files, limits, host, .. } = project;
+    let quoted =
+        |word: &String| if word.contains(' ') { format!("{word:?}") } else { word.clone() };
+    let shown = excerpt(words.iter().map(quoted).collect::<Vec<_>>().join(" "), 300);
+    let mut program =
+        command_line::resolve(words, dir).map_err(|e| e.about("cannot build"))?.program;
+    let here = std::env::current_dir().unwrap_or_default();
+    let name = dir.strip_prefix(here).ok().filter(|near| *near != Path::new("")).unwrap_or(dir);
+    let name = name.to_string_lossy();
+    host.monitor.progress(&format!("Building in {}: {}", Inert(&name), Inert(&shown)));
+    let sources: Vec<PathBuf> = files.iter().flatten().map(|file| dir.join(file)).collect();
+    let confinement =
+        confine::build(&mut program, &sources, if files.is_some() { out } else { dir }, limits);
+    let mut child = Child::spawn(&program, &confinement, host, Log::default())?;
+    child.close_input();
+    let exit = loop {
+        let exit = child.await_exit(deadline.min(Instant::now() + SIZE_INTERVAL))?;
+        if project.notes.is_some() && !fits(dir) {
+            *overrun = Some(Overrun::Disk);
+            refuse!("the build passed a limit (over {MAX_MB} MB or {MAX_FILES} files): {shown}");
+        } else if exit.is_some() || Instant::now() >= deadline {
+            break exit;
+        }
+    };
+    *overrun = exit.is_none().then_some(Overrun::Time);
+    child.end();
+    let mut output = abridge(&child.log().output());
+    if let Some(excess) = child.quota_exceeded() {
+        refuse!("the build passed a limit ({excess}): {shown}{output}");
+    } else if limits.sandbox && SIGNS_OF_SANDBOX.iter().any(|sign| output.contains(sign)) {
+        output += "\nThe sandbox may have caused this. A build writes only in its own folder, cannot \
+                   change permissions, and has no network. Whoever runs the match can grant \
+                   read=PATH and build_network=true.";
+    }
+    match exit {
+        Some(Exit::Code(0)) => Ok(()),
+        Some(exit) => refuse!("the build failed ({exit}): {shown}{output}"),
+        None => refuse!(
+            "the build was stopped after {}: {shown}{output}\nAllow it longer with --build-time (build_time in a tournament file).",
+            show_duration(host.build_limit.unwrap_or_default())
+        ),
+    }
+}
+
+/// The first and last of `lines`, each after a newline and a bar.
+fn abridge(lines: &[String]) -> String {
+    let mut lines: Vec<String> = lines.iter().map(|line| excerpt(line, 500)).collect();
+    if lines.len() > FIRST_LINES + LAST_LINES + 1 {
+        let middle = FIRST_LINES..lines.len() - LAST_LINES;
+        lines.splice(middle.clone(), [format!("[{} lines left out]", middle.len())]);
+    }
+    lines.iter().flat_map(|line| ["\n| ", line]).collect()
+}
+
+/// Whether `folder` is within the limits. What cannot be measured is not.
+fn fits(folder: &Path) -> bool {
+    let (mut bytes, mut files, mut folders) = (0, 0, vec![folder.to_owned()]);
+    while let Some(folder) = folders.pop() {
+        let entries = match folder.read_dir() {
+            Err(_) if !folder.exists() => continue,
+            Err(_) => return false,
+            Ok(entries) => entries.flatten(),
+        };
+        for (file, path) in entries.filter_map(|entry| Some((entry.metadata().ok()?, entry.path())))
+        {
+            folders.extend(file.is_dir().then_some(path));
+            (bytes, files) = (bytes + file.len(), files + 1);
+            if bytes > MAX_MB << 20 || files > MAX_FILES {
+                return false;
+            }
+        }
+    }
+    true
+}

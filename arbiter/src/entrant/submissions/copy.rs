@@ -1,0 +1,118 @@
+//! A run's copy of one version of a submission, where it is built and runs.
+//!
+//! The copy is a folder inside `submissions/NAME-HASH/`. The arbiter's notes on it lie beside it,
+//! where its build cannot write.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::container::{Container, Extracted, Item};
+use super::{COPIES, tidy};
+use crate::config::Limits;
+use crate::entrant::source::{self, Bundle, Bundled, Source, Tree};
+use crate::entrant::{Entrant, EntrantError, confine};
+use crate::error::{Error, refuse};
+use crate::process::Host;
+use crate::text::{file_name, replace_file};
+
+/// The note that has the hash of every file that was handed in.
+const CONTENTS: &str = "contents.sha256";
+
+#[derive(Clone, Debug)]
+pub(crate) struct RunCopy {
+    /// Relative to the run's folder. It includes the version, so a copy is never overwritten.
+    pub(crate) path: String,
+    /// A hash of its files as they were handed in.
+    pub(crate) version: String,
+}
+
+impl RunCopy {
+    /// Copies `items` into the folder of the `run`, unless they are there already. `staging` is a
+    /// folder to unpack them in.
+    pub(super) fn make(
+        container: &mut Container,
+        items: &[Item],
+        name: &str,
+        staging: &Path,
+        run: &Path,
+    ) -> Result<Self, Error> {
+        let failed = |error| Error::host(format!("copy the submission of {name}"), &error);
+        let (files, mut extracted) = (staging.join("files"), Extracted::default());
+        let _ = fs::remove_dir_all(&files);
+        fs::create_dir(&files).map_err(failed)?;
+        container.extract(items, &files, &mut extracted)?;
+        let root = tidy::tidy(&files, &mut extracted)?;
+        // The folder keeps its name, which may be what tells the program from the files beside it.
+        let own = root.file_name().filter(|_| root != files).and_then(|own| own.to_str());
+        let of_version = |version: String| {
+            let parent = format!("{}-{}", file_name(name), &version[version.len() - 12..]);
+            Self { path: format!("{COPIES}/{parent}/{}", file_name(own.unwrap_or(name))), version }
+        };
+
+        // The version is the hash of the sources. It takes in the other files, such as hidden ones
+        // and dependencies, only if the run has the same sources with different others.
+        let (sources, all) = (Tree::read(&root)?, Tree::read_all(&root)?);
+        let (mut copy, contents) =
+            (of_version(source::version_of(&sources)?), source::version_of(&all)?);
+        let is_same = match fs::read_to_string(copy.notes(run).join(CONTENTS)) {
+            Ok(noted) => noted == contents,
+            Err(_) if !run.join(&copy.path).exists() => true,
+            // The first release kept no note, so its copy is compared.
+            Err(_) => all
+                .files
+                .iter()
+                .filter(|file| sources.files.binary_search(file).is_err())
+                .all(|file| {
+                    let [old, new] = [run.join(&copy.path), root.clone()].map(|dir| dir.join(file));
+                    old.is_file() && fs::read(old).ok() == fs::read(new).ok()
+                }),
+        };
+        if !is_same {
+            // Hashed again, since with no other files it would be the version that is taken.
+            copy = of_version(source::version_of_text(&contents));
+        }
+        if !copy.notes(run).join(CONTENTS).exists() {
+            fs::create_dir_all(copy.notes(run)).map_err(failed)?;
+            replace_file(&copy.notes(run).join(CONTENTS), &contents)?;
+        }
+        if !run.join(&copy.path).exists() {
+            fs::rename(root, run.join(&copy.path)).map_err(failed)?;
+        }
+        Ok(copy)
+    }
+
+    /// The folder of the arbiter's notes on the copy.
+    fn notes(&self, run: &Path) -> PathBuf {
+        run.join(Path::new(&self.path).parent().unwrap_or(Path::new("")))
+    }
+
+    /// The entrant in this copy, built if need be.
+    pub(crate) fn entrant(
+        &self,
+        run: &Path,
+        limits: &Limits,
+        host: &Host,
+    ) -> Result<Entrant, EntrantError> {
+        if limits.sandbox {
+            confine::require_sandbox(host)?;
+        }
+        let source =
+            Source::of_copy(&run.join(&self.path), &self.notes(run), &OnlyCommands, limits, host)?;
+        let mut entrant =
+            Entrant::new(source, &self.path, run, limits.clone()).with_version(&self.version);
+        entrant.entry.submission = true;
+        Ok(entrant)
+    }
+}
+
+struct OnlyCommands;
+
+impl Bundled for OnlyCommands {
+    fn find(&self, words: &[String]) -> Option<Result<Bundle, Error>> {
+        let first = words.first()?;
+        let is_bundled =
+            first == "human" || ["builtin:", "uci:", "gtp:"].iter().any(|p| first.starts_with(p));
+        is_bundled
+            .then(|| refuse!("a submission's engine.toml can name only a command, not {first}"))
+    }
+}

@@ -1,0 +1,65 @@
+//! Giving each submission a name of its own, and the same one every time.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+use std::{fs, io};
+
+use super::handin::Handin;
+use crate::error::{Error, refuse};
+use crate::text::{numbered, replace_file};
+
+/// Who has been given which name, so that a late namesake renames nobody.
+const NAMES: &str = "names.json";
+
+/// The name for each handin's key: the one that the folder of `copies` knows it by, or else one
+/// that nobody has and that is not `reserved`.
+pub(super) fn assign(
+    handins: &[Handin],
+    copies: &Path,
+    reserved: &[String],
+) -> Result<BTreeMap<String, String>, Error> {
+    let mut names = read(handins, copies)?;
+    // One that has been withdrawn leaves its name free for what replaces it.
+    names.retain(|key, _| handins.iter().any(|handin| handin.key == *key));
+    let mut taken: HashSet<String> = names.values().chain(reserved).cloned().collect();
+    for Handin { key, name, .. } in handins {
+        let free = || numbered(name).find(|name| taken.insert(name.clone())).unwrap_or_default();
+        names.entry(key.clone()).or_insert_with(free);
+    }
+    let failed = |error| Error::host(format!("create {}", copies.display()), &error);
+    fs::create_dir_all(copies).map_err(failed)?;
+    replace_file(&copies.join(NAMES), &serde_json::json!(names).to_string()).map(|()| names)
+}
+
+/// The names that have been given. Where their file is damaged or gone, namesakes could be swapped,
+/// and with them their marks.
+fn read(handins: &[Handin], copies: &Path) -> Result<BTreeMap<String, String>, Error> {
+    let path = copies.join(NAMES);
+    let has_copies =
+        || copies.read_dir().into_iter().flatten().flatten().any(|entry| entry.path().is_dir());
+    let problem = match fs::read(&path).map(|json| serde_json::from_slice(&json)) {
+        Ok(Ok(names)) => return Ok(names),
+        Ok(Err(error)) => format!("is damaged ({error})"),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            format!("cannot be read ({error})")
+        }
+        Err(_) if has_copies() => "is gone".into(),
+        Err(_) => return Ok(BTreeMap::new()),
+    };
+    // Handins are in order of name.
+    let shared =
+        handins.chunk_by(|a, b| a.name.eq_ignore_ascii_case(&b.name)).filter(|all| all.len() > 1);
+    let numbered = |all: &[Handin]| {
+        Vec::from_iter(all.iter().map(|it| it.key.clone()).zip(numbered(&all[0].name)))
+    };
+    let namesakes: BTreeMap<_, _> = shared.flat_map(numbered).collect();
+    if !namesakes.is_empty() {
+        refuse!(
+            "{} {problem}, and only it tells apart the submissions that share a name.\n\
+             Put it back, or write it anew, with each name where it belongs: {}",
+            path.display(),
+            serde_json::json!(namesakes)
+        );
+    }
+    Ok(BTreeMap::new())
+}
