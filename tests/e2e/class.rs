@@ -4,6 +4,7 @@ mod guide;
 mod integrity;
 mod isolation;
 mod results;
+mod seeds;
 mod unpacking;
 
 use std::io::{Cursor, Write};

@@ -13,7 +13,7 @@ use super::result::StoredResult;
 use crate::config::{Key, Openings, show_duration};
 use crate::error::{Error, refuse};
 use crate::game::{Points, Table};
-use crate::schedule::{Starts, engine_seed};
+use crate::schedule::Starts;
 
 /// What verifying found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -170,12 +170,16 @@ fn check_identity(record: &Record, run: &Manifest, seats: [&str; 2]) -> Result<(
     };
     let id = Key::of_game([first.1, second.1], record.pair);
     ensure!(record.id == id.to_string(), "its id should be {id}, given its entrants and pair");
+    // Who was staff is not stored with a game, and the entrants may since have left or changed
+    // sides. So the seeds may be those for the staff in either seat.
+    let seeds_with = |staff: Seat| {
+        run.engine_seeds().of_game(id, record.pair, Some((staff, record.player(seats[staff]))))
+    };
+    let [one, other] = Seat::BOTH.map(seeds_with);
+    let seeds = if one[0] == first.0.seed || one[1] == second.0.seed { one } else { other };
     for (seat, (engine, key)) in Seat::BOTH.into_iter().zip([first, second]) {
         let name = record.player(seats[seat]);
-        ensure!(
-            engine.seed == engine_seed(run.seed, id, seat),
-            "the seed of {name} does not come from the run's"
-        );
+        ensure!(engine.seed == seeds[seat], "the seed of {name} does not come from the run's");
         // An entrant that has since been changed or withdrawn is no longer described.
         if let Some(entry) = run.entrants.iter().find(|entry| Key::of_entrant(entry) == key) {
             ensure!(entry.name == name, "{} was played by {}, not {name}", seats[seat], entry.name);

@@ -164,6 +164,7 @@ impl Run {
         let host = host.for_game().with_secrets(rivals, Some(self.path()));
         let shared = Shared {
             starts: self.plan.starts(self.manifest.seed),
+            seeds: self.manifest.engine_seeds(),
             entrants: &self.plan.entrants,
             absent: &self.plan.absent,
             host,

@@ -17,7 +17,7 @@ use crate::error::Error;
 use crate::game::{Audience, Observers, referee};
 use crate::process::{Host, backend};
 use crate::record::{Participant, Record};
-use crate::schedule::{Next, Place, ScheduleState, ScheduledGame, Starts, engine_seed};
+use crate::schedule::{EngineSeeds, Next, Place, ScheduleState, ScheduledGame, Starts};
 use crate::text::Inert;
 
 /// How often a game is tried before the host's failures stop the run.
@@ -26,6 +26,7 @@ const PAUSE_AFTER_VOID: Duration = Duration::from_millis(100);
 
 pub(super) struct Shared<'a> {
     pub(super) starts: Starts<'a>,
+    pub(super) seeds: EngineSeeds,
     pub(super) entrants: &'a [Entrant],
     pub(super) absent: &'a [usize],
     pub(super) host: Host,
@@ -157,7 +158,7 @@ impl<'a, 'run> Worker<'a, 'run> {
             return Err(Error::Interrupted);
         }
         let entries = scheduled.seats.map(|entrant| &entrants[entrant].entry);
-        let seeds = Seat::BOTH.map(|seat| engine_seed(starts.seed, scheduled.id, seat));
+        let seeds = self.shared.seeds.of_scheduled(scheduled, entries);
         let mut table = starts.table(scheduled.pair, entries.map(|entry| entry.limits.time))?;
         let mut players = Seat::BOTH.map(|seat| self.seat(scheduled.seats[seat], seeds[seat]));
         self.dismiss_idle();

@@ -18,7 +18,7 @@ mod swiss;
 pub(crate) use self::dispatch::{Dispatch, Next};
 pub use self::results::Tally;
 pub(crate) use self::results::{GameResult, GameResults};
-pub(crate) use self::seeds::engine_seed;
+pub(crate) use self::seeds::EngineSeeds;
 pub use self::seeds::random_seed;
 pub(crate) use self::series::Series;
 pub use self::shard::Shard;

@@ -7,7 +7,8 @@ use bot_arbiter_games::Seat;
 use rand::{RngCore, SeedableRng};
 use rand_pcg::Pcg64;
 
-use crate::config::Key;
+use super::ScheduledGame;
+use crate::config::{Entry, Key};
 
 /// Seeds stay below this, so that a language with only floating-point numbers reads them exactly.
 const SEED_LIMIT: u64 = 1 << 53;
@@ -22,7 +23,58 @@ pub(crate) fn start_seed(run_seed: u64, pair: u64) -> u64 {
     Key::of("start", &[&run_seed.to_le_bytes(), &pair.to_le_bytes()]).0 % SEED_LIMIT
 }
 
-/// The seed of the engine in `seat` of the game `id`.
-pub(crate) fn engine_seed(run_seed: u64, id: Key, seat: Seat) -> u64 {
-    Key::of("engine", &[&run_seed.to_le_bytes(), &id.bytes(), &[seat as u8]]).0 % SEED_LIMIT
+/// Where the seeds of a run's engines come from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct EngineSeeds {
+    pub(crate) run_seed: u64,
+    /// Whether everybody who plays one of the staff meets the same seeds.
+    pub(crate) shared: bool,
+}
+
+impl EngineSeeds {
+    /// The seed for each seat of the game `id`, which is one of this `pair`. `staff` is the seat
+    /// and the name of the staff engine in it, if there is one.
+    ///
+    /// Shared seeds take nothing from the other entrant, and so nothing from `id`.
+    pub(crate) fn of_game(self, id: Key, pair: u64, staff: Option<(Seat, &str)>) -> [u64; 2] {
+        let run_seed = self.run_seed.to_le_bytes();
+        let key = |seat: Seat| match staff.filter(|_| self.shared) {
+            Some((staff_seat, name)) => {
+                let place = [seat as u8, u8::from(seat == staff_seat)];
+                Key::of("shared engine", &[&run_seed, name.as_bytes(), &pair.to_le_bytes(), &place])
+            }
+            None => Key::of("engine", &[&run_seed, &id.bytes(), &[seat as u8]]),
+        };
+        Seat::BOTH.map(|seat| key(seat).0 % SEED_LIMIT)
+    }
+
+    /// The same for a game of the schedule, with these `entries` in its seats.
+    pub(crate) fn of_scheduled(self, game: ScheduledGame, entries: [&Entry; 2]) -> [u64; 2] {
+        let staff = Seat::BOTH.into_iter().find(|&seat| entries[seat].staff);
+        self.of_game(game.id, game.pair, staff.map(|seat| (seat, entries[seat].name.as_str())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    fn shared(run_seed: u64, id: u64, pair: u64, staff: (Seat, &str)) -> [u64; 2] {
+        EngineSeeds { run_seed, shared: true }.of_game(Key(id), pair, Some(staff))
+    }
+
+    #[test]
+    fn shared_seeds_differ_in_everything_but_the_student() {
+        let mut seen = HashSet::new();
+        for (run_seed, pair) in [(1, 1), (1, 2), (2, 1), (2, 2)] {
+            seen.extend([run_seed, start_seed(run_seed, pair)]);
+            for staff in Seat::BOTH.into_iter().flat_map(|seat| [(seat, "easy"), (seat, "hard")]) {
+                let seeds = shared(run_seed, 7, pair, staff);
+                assert_eq!(seeds, shared(run_seed, 8, pair, staff));
+                assert!(seeds.into_iter().all(|seed| seed < SEED_LIMIT && seen.insert(seed)));
+            }
+        }
+    }
 }

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Entry, Settings};
+use crate::config::{Entry, Format, Settings};
 use crate::error::{Error, refuse};
 use crate::record::versioned::{self, FORMAT, damaged};
-use crate::schedule::ScheduleState;
+use crate::schedule::{EngineSeeds, ScheduleState};
 
 /// The contents of `run.json`: a run's seed, settings and entrants.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +22,9 @@ pub struct Manifest {
     pub arbiter: String,
     /// The seed that every start and every engine's seed comes from.
     pub seed: u64,
+    /// Whether everybody who plays one of the staff meets the same seeds, as in any new gauntlet.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) shared_seeds: bool,
     /// What is played.
     pub settings: Settings,
     /// Who plays.
@@ -42,11 +45,21 @@ pub struct SetAside {
 }
 
 impl Manifest {
-    pub(crate) fn new(seed: u64, settings: Settings, entrants: Vec<Entry>) -> Self {
+    /// The manifest that is to replace `old`, if the folder has one. A gauntlet keeps the kind of
+    /// seeds that it began with, so that none of its games changes.
+    pub(crate) fn new(
+        seed: u64,
+        settings: Settings,
+        entrants: Vec<Entry>,
+        old: Option<&Self>,
+    ) -> Self {
+        let is_gauntlet = |settings: &Settings| settings.format == Format::Gauntlet;
+        let kept = old.filter(|old| is_gauntlet(&old.settings)).map(|old| old.shared_seeds);
         Self {
             format: FORMAT,
             arbiter: env!("CARGO_PKG_VERSION").into(),
             seed,
+            shared_seeds: is_gauntlet(&settings) && kept.unwrap_or(true),
             settings,
             entrants,
             set_aside: Vec::new(),
@@ -56,6 +69,10 @@ impl Manifest {
     /// The run's schedule, with no game counted yet.
     pub(crate) fn schedule_state(&self) -> ScheduleState {
         ScheduleState::new(&self.settings, &self.entrants, self.seed)
+    }
+
+    pub(crate) fn engine_seeds(&self) -> EngineSeeds {
+        EngineSeeds { run_seed: self.seed, shared: self.shared_seeds }
     }
 
     pub(super) fn read(path: &Path) -> Result<Option<Self>, Error> {

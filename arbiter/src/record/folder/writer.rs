@@ -78,7 +78,7 @@ impl Writer {
     ) -> Result<Manifest, Error> {
         let old = Manifest::read(&self.path.join(MANIFEST))?;
         let seed = seed.or(old.as_ref().map(|old| old.seed)).unwrap_or_else(random_seed);
-        let new = Manifest::new(seed, settings, entrants);
+        let new = Manifest::new(seed, settings, entrants, old.as_ref());
         let path = self.path.display();
         let conflicts = |old: Manifest| match old.conflicts(&new, rules) {
             none if none.is_empty() => self.returning_conflicts(&old, &new),
