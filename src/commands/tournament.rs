@@ -10,8 +10,8 @@ use clap::Args;
 
 use super::running::RunArguments;
 use crate::bundled::Engines;
-use crate::report::Reporter;
 use crate::report::words::{games, show_path};
+use crate::report::{Reporter, describe_limits};
 use crate::terminal::{self, Console, print};
 
 const EXAMPLE: &str = r#"Example:
@@ -104,6 +104,7 @@ impl Tournament {
         reporter.admissions(tournament.has_submissions())?;
         if self.prepare || self.slurm {
             run.leave_prepared();
+            reporter.differing_limits()?;
         } else {
             running.play(run, observers, &host)?;
         }
@@ -135,5 +136,7 @@ fn describe(forecast: &Forecast) -> String {
         }
         None => "There is no telling the hours, since an engine is untimed.".into(),
     };
-    format!("{entrants} entrants, {}, {jobs} at a time.\n{time}", games(forecast.games))
+    let size = format!("{entrants} entrants, {}, {jobs} at a time.", games(forecast.games));
+    let lines = [size, time].into_iter().chain(describe_limits(&forecast.differing_limits));
+    lines.collect::<Vec<_>>().join("\n")
 }

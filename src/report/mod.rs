@@ -2,6 +2,7 @@
 
 mod admissions;
 mod game;
+mod limits;
 mod progress;
 mod reporter;
 mod score;
@@ -9,5 +10,6 @@ mod table;
 pub(crate) mod words;
 
 pub(crate) use self::game::{explain, recorded};
+pub(crate) use self::limits::describe_limits;
 pub(crate) use self::progress::ProgressReport;
 pub(crate) use self::reporter::Reporter;

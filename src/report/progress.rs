@@ -40,6 +40,7 @@ impl ProgressReport {
         let kept = if resumed > 0 { format!(" ({resumed} already played)") } else { String::new() };
         let share = run.shard().map(|shard| format!(", shard {shard}")).unwrap_or_default();
         reporter.say(reporter.heading(scheduled) + &kept + &share)?;
+        reporter.differing_limits()?;
         let shows_games = is_match && !json && matches!(scheduled, Some(..=SHORT_RUN));
         let bar = (!shows_games).then(|| Bar::show(resumed, scheduled));
         let (next, waiting, explained) = (resumed + 1, BTreeMap::new(), HashSet::new());

@@ -3,6 +3,7 @@
 mod guide;
 mod integrity;
 mod isolation;
+mod limits;
 mod results;
 mod seeds;
 mod unpacking;

@@ -1,5 +1,6 @@
 //! What a user asks for: settings, limits, openings and the tournament file. Nothing here runs anything.
 
+mod differing_limits;
 mod duration;
 mod entry;
 mod key;
@@ -9,6 +10,7 @@ mod settings;
 mod time_control;
 mod tournament;
 
+pub use self::differing_limits::{DifferingLimit, LimitValue};
 pub(crate) use self::duration::{MAX_DURATION, micros, millis};
 pub use self::duration::{parse_duration, show_duration};
 pub use self::entry::Entry;

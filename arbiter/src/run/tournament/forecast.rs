@@ -6,7 +6,7 @@ use std::time::Duration;
 use bot_arbiter_games::Status;
 use serde::Serialize;
 
-use crate::config::{TimeControl, Tournament};
+use crate::config::{DifferingLimit, TimeControl, Tournament};
 use crate::entrant::submissions;
 use crate::error::{Error, refuse};
 use crate::game::SeededRng;
@@ -28,6 +28,8 @@ pub struct Forecast {
     pub moves_a_game: u64,
     /// The time if games are that long and every engine uses all its time, unless one has no limit.
     pub hours: Option<f64>,
+    /// The limits that are not the same for every engine.
+    pub differing_limits: Vec<DifferingLimit>,
 }
 
 impl Tournament {
@@ -56,7 +58,16 @@ impl Tournament {
         let a_side =
             each_side.sum::<Option<Duration>>().map(|all| all.as_secs_f64() / entrants as f64);
         let hours = a_side.map(|seconds| 2.0 * seconds * games as f64 / jobs as f64 / 3600.0);
-        Ok(Forecast { entrants, games, jobs, moves_a_game, hours })
+        let differing_limits = self.differing_limits();
+        Ok(Forecast { entrants, games, jobs, moves_a_game, hours, differing_limits })
+    }
+
+    /// An engine that the file does not name goes by its command, since nothing is looked for yet.
+    fn differing_limits(&self) -> Vec<DifferingLimit> {
+        let listed =
+            self.listed.iter().map(|it| (Some(it.name.as_deref().unwrap_or(&it.run)), &it.limits));
+        let submissions = self.submissions.iter().map(|(_, limits)| (None, limits));
+        DifferingLimit::find(&listed.chain(submissions).collect::<Vec<_>>())
     }
 
     fn usual_length(&self) -> Result<u64, Error> {
