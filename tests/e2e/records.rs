@@ -59,9 +59,9 @@ fn the_order_of_a_records_keys_changes_no_result() {
 fn a_newer_format_is_refused_by_name() {
     assert_has(&altered(2, "/format", json!(2)).run("verify run").exits(1).stdout, "format 2");
     let lab = format_1();
-    lab.write("run/run.json", r#"{"format":2,"all":"different"}"#);
+    lab.write("run/run.json", r#"{"format":3,"all":"different"}"#);
     for command in ["verify run", "replay run --game 1", "match hex ./puppet ./puppet --out run"] {
-        assert_has(&lab.run(command).exits(2).stderr, "format 2");
+        assert_has(&lab.run(command).exits(2).stderr, "format 3");
     }
 }
 

@@ -67,7 +67,7 @@ impl Lab {
 
 #[test]
 fn shards_add_up_to_the_standings_of_a_local_run() {
-    for keys in ["games = 3\nopening_moves = 2", "best_of = 3", "on_fault = 'eject'"] {
+    for keys in ["games = 3\nopening_moves = 2", "best_of = 3", "on_fault = 'eject'", "on_fault = 'disqualify'"] {
         let lab = prepared(keys);
         ["3/3", "1/3", "2/3"].iter().for_each(|share| drop(lab.shard(share).exits(0)));
         lab.assert_as_if_local();

@@ -43,6 +43,9 @@ pub enum OnFault {
     LoseGame,
     /// The entrant's place, and every series that it has played.
     Eject,
+    /// The entrant's place. Every game is still played, and none of its games counts for anybody.
+    /// Staff lose only the game.
+    Disqualify,
 }
 
 /// The settings of a run. Once it has games, only the number of games and rounds may grow.
@@ -205,6 +208,16 @@ impl Settings {
         if (self.format == Format::Swiss) != self.rounds.is_some() || self.rounds == Some(0) {
             refuse!(
                 "format = \"swiss\" needs rounds = N, from 1 up, and no other format takes rounds"
+            );
+        } else if self.on_fault == OnFault::Disqualify && self.format == Format::Swiss {
+            refuse!(
+                "a Swiss cannot have on_fault = \"disqualify\", since its rounds would be paired by \
+                 games that a later fault takes away. Play a round robin, or use \"eject\"."
+            );
+        } else if self.on_fault == OnFault::Disqualify && self.sprt.is_some() {
+            refuse!(
+                "sprt cannot be combined with on_fault = \"disqualify\", since one fault would \
+                 leave the test no games. Remove on_fault, and a fault loses one game."
             );
         } else if self.sprt.is_some()
             && (self.best_of

@@ -3,12 +3,23 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-/// The format that this version writes, and the newest that it reads.
+/// The format of records and saved games, and of any `run.json` that needs no newer one.
 pub(crate) const FORMAT: u32 = 1;
+/// The format of a `run.json` with `on_fault = "disqualify"`, which readers of format 1 cannot count.
+pub(crate) const NEWEST_RUN_FORMAT: u32 = 2;
 
-/// Reads JSON that has a `format`. An unknown one is refused before anything else is looked at.
-/// `describe` says what it means that the JSON is not a `T`.
+/// Reads a record or a saved game, as [`parse_up_to`] does.
 pub(crate) fn parse<T: DeserializeOwned>(
+    bytes: &[u8],
+    describe: impl Fn(serde_json::Error) -> String,
+) -> Result<T, String> {
+    parse_up_to(FORMAT, bytes, describe)
+}
+
+/// Reads JSON that has a `format`. One after `newest` is refused before anything else is looked at.
+/// `describe` says what it means that the JSON is not a `T`.
+pub(crate) fn parse_up_to<T: DeserializeOwned>(
+    newest: u32,
     bytes: &[u8],
     describe: impl Fn(serde_json::Error) -> String,
 ) -> Result<T, String> {
@@ -19,8 +30,8 @@ pub(crate) fn parse<T: DeserializeOwned>(
     let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
     match serde_json::from_slice::<Versioned>(bytes).map_err(&describe)?.format {
         0 => Err("there is no format 0".into()),
-        format if format > FORMAT.into() => Err(format!(
-            "it is in format {format}, and this arbiter reads up to format {FORMAT}. Upgrade the arbiter."
+        format if format > newest.into() => Err(format!(
+            "it is in format {format}, and this arbiter reads up to format {newest}. Upgrade the arbiter."
         )),
         _ => serde_json::from_slice(bytes).map_err(describe),
     }

@@ -25,7 +25,7 @@ pub use self::shard::Shard;
 pub(crate) use self::starts::Starts;
 pub(crate) use self::state::ScheduleState;
 pub(crate) use self::swiss::pairs_freely;
-use crate::config::{Entry, Format, Key, Settings};
+use crate::config::{Entry, Format, Key, OnFault, Settings};
 
 /// One game that is to be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,11 +68,19 @@ pub(crate) struct Schedule {
 impl Schedule {
     /// Every series of a round robin or a gauntlet, and as yet none of a Swiss. An entrant who is
     /// added at the end moves no other's games.
-    fn new(settings: &Settings, entries: &[Entry]) -> Self {
+    fn new(settings: &Settings, entries: &[Entry], seed: u64) -> Self {
+        // Who begins a series can decide it, and whether a game with a fault in it is played.
+        // Under disqualification the order of entry must not matter, so that is drawn by lot.
+        let lot =
+            |[a, b]: [usize; 2]| seeds::first_seat_lot(seed, &entries[a].name, &entries[b].name);
+        let is_drawn = settings.on_fault == OnFault::Disqualify;
+        let seated = |[a, b]: [usize; 2]| {
+            if is_drawn && lot([b, a]) < lot([a, b]) { [b, a] } else { [a, b] }
+        };
         let of_kind = |staff| (0..entries.len()).filter(move |&e| entries[e].staff == staff);
         let pairings = match settings.format {
             Format::RoundRobin => {
-                (0..entries.len()).flat_map(|b| (0..b).map(move |a| [a, b])).collect()
+                (0..entries.len()).flat_map(|b| (0..b).map(move |a| [a, b])).map(seated).collect()
             }
             Format::Gauntlet => {
                 of_kind(false).flat_map(|a| of_kind(true).map(move |b| [a, b])).collect()

@@ -23,6 +23,11 @@ pub(crate) fn start_seed(run_seed: u64, pair: u64) -> u64 {
     Key::of("start", &[&run_seed.to_le_bytes(), &pair.to_le_bytes()]).0 % SEED_LIMIT
 }
 
+/// The lot of the entrant called `name` for beginning its series with `opponent`. The lower begins.
+pub(super) fn first_seat_lot(run_seed: u64, name: &str, opponent: &str) -> Key {
+    Key::of("first seat", &[&run_seed.to_le_bytes(), name.as_bytes(), opponent.as_bytes()])
+}
+
 /// Where the seeds of a run's engines come from.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct EngineSeeds {

@@ -13,6 +13,8 @@ pub(crate) struct Series {
     pub(crate) entrants: [usize; 2],
     /// The results of each entrant, in each seat.
     pub(crate) by_seat: [[Tally; 2]; 2],
+    /// The games that each entrant won through the other's fault.
+    pub(crate) wins_by_fault: [u64; 2],
     /// The rated games, from the first entrant's side.
     pub(crate) sample: Sample,
     /// How many of its pairs went move for move like an earlier one.
@@ -27,6 +29,8 @@ impl Series {
         for side in 0..2 {
             let seat = Seat::BOTH[(side + game as usize) % 2];
             self.by_seat[side][seat] += result.tally(seat);
+            self.wins_by_fault[side] +=
+                u64::from(result.winner == Some(seat) && result.faulted[seat.other()]);
         }
     }
 
@@ -35,6 +39,11 @@ impl Series {
         let [mut tally, more] = self.by_seat[side];
         tally += more;
         tally
+    }
+
+    /// Whether one of `entrants` plays in it.
+    pub(crate) fn has_any(&self, entrants: &[usize]) -> bool {
+        self.entrants.iter().any(|entrant| entrants.contains(entrant))
     }
 
     pub(crate) fn lacks_games(&self) -> bool {

@@ -35,7 +35,7 @@ pub(crate) struct ScheduleState {
 
 impl ScheduleState {
     pub(crate) fn new(settings: &Settings, entries: &[Entry], seed: u64) -> Self {
-        let schedule = Schedule::new(settings, entries);
+        let schedule = Schedule::new(settings, entries, seed);
         let is_swiss = settings.format == Format::Swiss;
         Self {
             settings: settings.clone(),
@@ -88,6 +88,21 @@ impl ScheduleState {
     /// Whether the series with this index is not to be played.
     pub(super) fn is_dropped(&self, series: usize) -> bool {
         self.schedule.pairings[series].iter().any(|&entrant| self.ejected[entrant])
+    }
+
+    /// Whether each of the run's `entries` is disqualified, if those in `left_out` had not entered.
+    /// A fault against another that is disqualified counts too, so the order of games plays no part.
+    pub(crate) fn disqualified(&self, entries: &[Entry], left_out: &[usize]) -> Vec<bool> {
+        let mut disqualified = vec![false; entries.len()];
+        if self.settings.on_fault == OnFault::Disqualify {
+            for series in self.series.iter().filter(|series| !series.has_any(left_out)) {
+                for (side, entrant) in series.entrants.into_iter().enumerate() {
+                    disqualified[entrant] |=
+                        series.tally(side).faults > 0 && !entries[entrant].staff;
+                }
+            }
+        }
+        disqualified
     }
 
     /// The entrants that have sat out a round of a Swiss.

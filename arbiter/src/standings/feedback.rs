@@ -106,16 +106,18 @@ fn totals(row: &Standing, standings: &Standings) -> String {
     if row.ejected {
         text += "It was ejected for a fault, so every series that it played counts as lost.\n";
     }
+    text += &row.caveats();
     if !standings.complete {
         text += "The run is not finished.\n";
     }
     text.push('\n');
     // By name, so that the file changes only when the entrant's own results do.
-    let named = |&(place, tally): &(usize, Tally)| (&standings.ranking[place].name, tally);
+    let named = |&(place, tally): &(usize, Tally)| (&standings.ranking[place], tally);
     let mut against: Vec<_> = row.against.iter().map(named).collect();
-    against.sort_by_key(|&(name, _)| name);
-    for (name, tally) in against {
-        let _ = writeln!(text, "Against {}: {}", Inert(name), describe(tally));
+    against.sort_by_key(|&(other, _)| &other.name);
+    for (other, tally) in against {
+        let (name, caveat) = (Inert(&other.name), row.caveat_against(other));
+        let _ = writeln!(text, "Against {name}: {}{caveat}", describe(tally));
     }
     text
 }

@@ -1,5 +1,6 @@
 //! Standings from a run's results: the ranking, a match's verdict, and each entrant's feedback.
 
+mod caveats;
 mod feedback;
 mod order;
 mod share;
@@ -58,6 +59,13 @@ pub struct Standing {
     /// Its results, with the games that a bye or an ejection awards.
     #[serde(flatten)]
     pub tally: Tally,
+    /// How many of the games in `tally` were awarded, whatever was played: as wins by a bye or an
+    /// opponent's ejection, or as losses by its own.
+    pub awarded_games: u64,
+    /// How many of the wins in `tally` it owes to a fault of one of the staff. Staff have none.
+    pub wins_by_staff_fault: u64,
+    /// The games that it played and that are not in `tally`, because a side is disqualified.
+    pub uncounted_games: u64,
     /// Its Elo rating, where the entrants' average is 0.
     pub elo: Option<f64>,
     /// The lower end of the rating's 95% interval.
@@ -73,6 +81,8 @@ pub struct Standing {
     pub staff: bool,
     /// Whether a fault removed it.
     pub ejected: bool,
+    /// Whether a fault disqualified it. `tally` then has its faults, and no games.
+    pub disqualified: bool,
     /// Whether it sat out a round of a Swiss.
     pub bye: bool,
     /// Its results against each opponent, by that one's place in the ranking, from 0.
@@ -104,38 +114,40 @@ impl Standings {
     pub(crate) fn new(entries: &[Entry], state: &ScheduleState, left_out: &[usize]) -> Self {
         let settings = &state.settings;
         let by_series = settings.best_of || settings.on_fault == OnFault::Eject;
-        let row = |(entry, &ejected): (&Entry, _)| Standing {
+        let disqualified = state.disqualified(entries, left_out);
+        let row = |(entrant, entry): (usize, &Entry)| Standing {
             name: entry.name.clone(),
             series: by_series.then(Tally::default),
             staff: entry.staff,
-            ejected,
+            ejected: state.ejected[entrant],
+            disqualified: disqualified[entrant],
             ..Standing::default()
         };
-        let mut rows: Vec<Standing> = entries.iter().zip(&state.ejected).map(row).collect();
-        let counts = |series: &&Series| !series.entrants.iter().any(|e| left_out.contains(e));
-        let all: Vec<&Series> = state.series.iter().filter(counts).collect();
+        let mut rows: Vec<Standing> = entries.iter().enumerate().map(row).collect();
+        let all: Vec<&Series> = state.series.iter().filter(|it| !it.has_any(left_out)).collect();
+        let counts = |series: &Series| !series.entrants.iter().any(|&e| disqualified[e]);
         let sweep = if settings.best_of { settings.games / 2 + 1 } else { settings.games };
         let mut seats = [Tally::default(); 2];
         for (series, side) in all.iter().flat_map(|series| [(series, 0), (series, 1)]) {
             let [own, other] = [side, 1 - side].map(|side| series.entrants[side]);
-            let ejected = [own, other].map(|entrant| state.ejected[entrant]);
-            rows[own].add(series, side, ejected, sweep);
-            if entries[other].staff && ejected == [false; 2] {
-                let interval =
-                    share::interval(series, side).map(|ends| (entries[other].name.clone(), ends));
-                rows[own].staff_intervals.extend(interval);
+            if counts(series) {
+                rows[own].add(series, side, &entries[other], state.ejected[other], sweep);
+                Seat::BOTH.into_iter().for_each(|seat| seats[seat] += series.by_seat[side][seat]);
+            } else {
+                rows[own].add_uncounted(series.tally(side));
             }
-            Seat::BOTH.into_iter().for_each(|seat| seats[seat] += series.by_seat[side][seat]);
         }
         for &entrant in state.byes() {
             rows[entrant].bye = true;
             if !rows[entrant].ejected {
                 rows[entrant].tally += Tally::of(sweep, 0, 0);
+                rows[entrant].awarded_games += sweep;
                 rows[entrant].series.iter_mut().for_each(|won| *won += Tally::of(1, 0, 0));
             }
         }
 
-        let rated = all.iter().filter(|series| !series.entrants.iter().any(|&e| state.ejected[e]));
+        let is_awarded = |series: &Series| series.entrants.iter().any(|&e| state.ejected[e]);
+        let rated = all.iter().filter(|series| counts(series) && !is_awarded(series));
         let pairs: u64 = rated.clone().flat_map(|series| series.sample.pairs).sum();
         let repetitive = 2 * rated.clone().map(|series| series.repeats).sum::<u64>() > pairs;
         let samples: Vec<_> = rated.map(|series| (series.entrants, series.sample)).collect();
@@ -174,12 +186,26 @@ impl Standings {
 }
 
 impl Standing {
+    /// Whether its results against `opponent`, if it has any, were awarded by an ejection.
+    #[doc(hidden)]
+    pub fn is_awarded_against(&self, opponent: &Self) -> bool {
+        self.ejected != opponent.ejected
+    }
+
     /// Counts its `side` of a series. A series that is awarded is worth `sweep` games.
-    fn add(&mut self, series: &Series, side: usize, ejected: [bool; 2], sweep: u64) {
+    fn add(
+        &mut self,
+        series: &Series,
+        side: usize,
+        opponent: &Entry,
+        opponent_ejected: bool,
+        sweep: u64,
+    ) {
         let [own, other] = [side, 1 - side].map(|side| series.tally(side));
         if own.games() == 0 {
             return;
         }
+        let ejected = [self.ejected, opponent_ejected];
         let (games, whole) = match ejected {
             [true, true] => (Tally::default(), Tally::default()),
             [true, false] => (Tally::of(0, 0, sweep), Tally::of(0, 0, 1)),
@@ -193,5 +219,25 @@ impl Standing {
         self.series.iter_mut().for_each(|series| *series += whole);
         Seat::BOTH.into_iter().for_each(|seat| self.seats[seat] += series.by_seat[side][seat]);
         self.against.push((series.entrants[1 - side], games));
+
+        let is_awarded = ejected != [false; 2];
+        if is_awarded {
+            self.awarded_games += games.games();
+        } else if opponent.staff {
+            let interval = share::interval(series, side).map(|ends| (opponent.name.clone(), ends));
+            self.staff_intervals.extend(interval);
+        }
+        if opponent.staff && !self.staff {
+            self.wins_by_staff_fault +=
+                if is_awarded { games.wins } else { series.wins_by_fault[side] };
+        }
+    }
+
+    /// Notes the games of a series in which a side is disqualified.
+    fn add_uncounted(&mut self, played: Tally) {
+        self.uncounted_games += played.games();
+        if self.disqualified {
+            self.tally.faults += played.faults;
+        }
     }
 }

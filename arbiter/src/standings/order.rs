@@ -15,7 +15,9 @@ pub(super) fn rank(mut rows: Vec<Standing>, format: Format, left_out: &[usize]) 
         }
         _ => tally.half_points().into(),
     };
-    let merit = |row: &Standing| (!row.ejected, row.series.as_ref().map(worth), worth(&row.tally));
+    let merit = |row: &Standing| {
+        (!row.ejected && !row.disqualified, row.series.as_ref().map(worth), worth(&row.tally))
+    };
     let merits: Vec<_> = rows.iter().map(merit).collect();
     let tie_breaks = |entrant: usize| {
         let row = &rows[entrant];

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use bot_arbiter_games::Seat;
+use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::Standings;
-use crate::config::{Entry, Format, OnFault, Settings};
+use crate::config::{Entry, Format, Key, OnFault, Settings};
 use crate::schedule::{Dispatch, GameResult, GameResults, Next, ScheduleState, ScheduledGame};
 
 fn entries(count: usize) -> Vec<Entry> {
@@ -94,6 +95,98 @@ fn a_series_between_two_ejected_entrants_counts_for_neither() {
         (Settings { on_fault: OnFault::Eject, ..Settings::default() }, entries(3));
     let (state, _) = play(&settings, &entries, 1, by_index(&[[0, 2], [1, 2]]));
     assert_eq!(points(&entries, &state), named(&[(2, 4.0), (0, 0.0), (1, 0.0)]));
+}
+
+#[test]
+fn a_fault_disqualifies_even_against_another_who_is_disqualified() {
+    let settings = Settings { on_fault: OnFault::Disqualify, ..Settings::default() };
+    let mut entries = entries(5);
+    entries[2].staff = true;
+    let (state, results) = play(&settings, &entries, 1, by_index(&[[0, 1], [1, 4], [2, 3]]));
+    assert_eq!(results.len(), 20);
+    let standings = Standings::new(&entries, &state, &[]);
+    let rows = standings.ranking.iter().map(|row| {
+        (&*row.name, row.disqualified, row.tally.wins, row.tally.faults, row.uncounted_games)
+    });
+    let expected = [
+        ("e3", false, 4, 0, 4),
+        ("e2", false, 2, 2, 4),
+        ("e4", false, 0, 0, 4),
+        ("e0", true, 0, 2, 8),
+        ("e1", true, 0, 2, 8),
+    ];
+    assert_eq!((rows.collect::<Vec<_>>(), standings.games), (expected.into(), 6));
+    // Had e1 not entered, e0 would have made no fault.
+    assert_eq!(Standings::new(&entries, &state, &[1]).ranking[0].name, "e0");
+}
+
+/// A result that depends only on the game's id and on `seed`. About one side in 20 faults.
+fn by_chance(seed: u64) -> impl Fn(ScheduledGame) -> GameResult {
+    move |scheduled| {
+        let Key(hash) = Key::of("result", &[&scheduled.id.bytes(), &seed.to_le_bytes()]);
+        let mut random = Pcg64::seed_from_u64(hash);
+        let faulted = [random.random_ratio(1, 20), random.random_ratio(1, 20)];
+        let winner = match faulted {
+            [true, true] => None,
+            [true, false] => Some(Seat::Second),
+            [false, true] => Some(Seat::First),
+            [false, false] => Seat::BOTH.get(random.random_range(0..3)).copied(),
+        };
+        let double_forfeit = faulted == [true; 2];
+        GameResult { winner, faulted, double_forfeit, moves_hash: hash, ..GameResult::default() }
+    }
+}
+
+/// Whether some order of entry, on some number of jobs, changes the standings of a seeded run.
+fn order_matters(settings: &Settings, seed: u64) -> bool {
+    let (mut entries, mut random) = (entries(7), Pcg64::seed_from_u64(seed));
+    entries[..2].iter_mut().for_each(|entry| entry.staff = true);
+    let standings = |entries: &[Entry], jobs| {
+        let state = play(settings, entries, jobs, by_chance(seed)).0;
+        let standings = Standings::new(entries, &state, &[]);
+        let against: Vec<_> = standings.ranking.iter().map(|row| row.against.clone()).collect();
+        (serde_json::json!(standings), against)
+    };
+    let first = standings(&entries, 1);
+    (1..=6).any(|jobs| {
+        entries.shuffle(&mut random);
+        standings(&entries, jobs) != first
+    })
+}
+
+#[test]
+fn the_order_of_entry_matters_under_ejection_and_never_under_disqualification() {
+    for format in [Format::RoundRobin, Format::Gauntlet] {
+        for (games, best_of) in [(2, false), (3, false), (3, true)] {
+            let with =
+                |on_fault| Settings { format, games, best_of, on_fault, ..Settings::default() };
+            let seeds =
+                |on_fault| (0..10).filter(move |&seed| order_matters(&with(on_fault), seed));
+            assert_eq!(seeds(OnFault::Disqualify).next(), None, "{:?}", with(OnFault::Disqualify));
+            assert!(seeds(OnFault::Eject).next().is_some(), "{:?}", with(OnFault::Eject));
+        }
+    }
+}
+
+#[test]
+fn only_wins_that_count_are_put_down_to_a_staff_fault() {
+    let mut entries = entries(4);
+    entries[1].staff = true;
+    let owed = |on_fault, result: &dyn Fn(ScheduledGame) -> GameResult| {
+        let settings = Settings { format: Format::Gauntlet, on_fault, ..Settings::default() };
+        let mut rows =
+            Standings::new(&entries, &play(&settings, &entries, 1, result).0, &[]).ranking;
+        rows.sort_by_key(|row| row.name.clone());
+        rows.iter().map(|row| row.wins_by_staff_fault).collect::<Vec<_>>()
+    };
+    // e0 wins by play, e2 by the staff's faults, and e3 loses by its own.
+    let result = by_index(&[[1, 2], [3, 1]]);
+    assert_eq!(owed(OnFault::LoseGame, &result), [0, 0, 2, 0]);
+    // The staff's ejection awards both series that it played.
+    assert_eq!(owed(OnFault::Eject, &result), [2, 0, 2, 0]);
+    let forfeit =
+        |_| GameResult { faulted: [true; 2], double_forfeit: true, ..GameResult::default() };
+    assert_eq!(owed(OnFault::LoseGame, &forfeit), [0; 4]);
 }
 
 #[test]

@@ -51,6 +51,8 @@ fn a_wrong_key_or_value_is_named_with_its_line_and_the_nearest_valid_one() {
         ("sprt = [5, 0]", "the smaller first"),
         ("sprt = [0, 5]", "two entrants"),
         ("sprt = [0, 5]\non_fault = 'eject'\ngames = 10", "cannot be combined"),
+        ("sprt = [0, 5]\non_fault = 'disqualify'", "leave the test no games"),
+        ("rounds = 2\nformat = 'swiss'\non_fault = 'disqualify'", "a later fault takes away"),
         ("openings = 'gone'", "gone"),
         ("start = '{}'", "state"),
         ("move_limit = 0", "from 1 to"),

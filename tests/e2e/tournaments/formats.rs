@@ -41,6 +41,7 @@ fn a_swiss_has_no_rematch_and_no_second_bye() {
         let lines = items(&result["standings"]);
         assert_eq!(lines.iter().filter(|line| line["bye"] == true).count(), rounds);
         for line in lines {
+            assert_eq!(line["awarded_games"], if line["bye"] == true { 2 } else { 0 });
             let games = line["wins"].as_u64().unwrap() + line["losses"].as_u64().unwrap();
             assert_eq!(games, 2 * rounds as u64, "a bye is worth a series: {line}");
         }

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Entry, Format, Settings};
+use crate::config::{Entry, Format, OnFault, Settings};
 use crate::error::{Error, refuse};
-use crate::record::versioned::{self, FORMAT, damaged};
+use crate::record::versioned::{self, FORMAT, NEWEST_RUN_FORMAT, damaged};
 use crate::schedule::{EngineSeeds, ScheduleState};
 
 /// The contents of `run.json`: a run's seed, settings and entrants.
@@ -56,7 +56,11 @@ impl Manifest {
         let is_gauntlet = |settings: &Settings| settings.format == Format::Gauntlet;
         let kept = old.filter(|old| is_gauntlet(&old.settings)).map(|old| old.shared_seeds);
         Self {
-            format: FORMAT,
+            format: if settings.on_fault == OnFault::Disqualify {
+                NEWEST_RUN_FORMAT
+            } else {
+                FORMAT
+            },
             arbiter: env!("CARGO_PKG_VERSION").into(),
             seed,
             shared_seeds: is_gauntlet(&settings) && kept.unwrap_or(true),
@@ -78,8 +82,8 @@ impl Manifest {
     pub(super) fn read(path: &Path) -> Result<Option<Self>, Error> {
         match fs::read(path) {
             Ok(bytes) => {
-                let run =
-                    versioned::parse(&bytes, damaged).map_err(Error::User).and_then(Self::checked);
+                let run = versioned::parse_up_to(NEWEST_RUN_FORMAT, &bytes, damaged);
+                let run = run.map_err(Error::User).and_then(Self::checked);
                 run.map(Some).map_err(|error| error.about(path.display()))
             }
             Err(e) if matches!(e.kind(), NotFound | NotADirectory) => Ok(None),

@@ -86,7 +86,10 @@ impl Folder {
 
     /// The games that count, in schedule order.
     pub fn games(&self) -> Result<impl Iterator<Item = Result<Record, Error>>, Error> {
-        Ok(self.counted()?.1.scheduled_games().filter_map(|scheduled| self.record(scheduled)))
+        let state = &self.counted()?.1;
+        let disqualified = state.disqualified(&self.manifest.entrants, &[]);
+        let counts = move |game: &ScheduledGame| !game.seats.iter().any(|&e| disqualified[e]);
+        Ok(state.scheduled_games().filter(counts).filter_map(|scheduled| self.record(scheduled)))
     }
 
     pub(crate) fn record(&self, scheduled: ScheduledGame) -> Option<Result<Record, Error>> {

@@ -60,7 +60,8 @@ impl Folder {
         hasher.finish()
     }
 
-    /// The games that count, in schedule order, from one pass over the journals.
+    /// The games that count and those of disqualified entrants, in schedule order, from one pass
+    /// over the journals.
     #[doc(hidden)]
     pub fn summaries(&self) -> Result<Vec<GameSummary>, Error> {
         let (results, state) = self.counted()?;
