@@ -145,7 +145,7 @@ sow_submissions() {
 }
 
 sow_runs() {
-    local runs=(tests/fixtures/{format-1,swiss-of-7})
+    local runs=(tests/fixtures/{format-1,format-2,swiss-of-7})
     for game in "${GAMES[@]}"; do runs+=("$(played "$game")"); done
     for run in "${runs[@]}"; do
         seed < <(

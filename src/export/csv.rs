@@ -42,6 +42,7 @@ pub(super) fn standings(
         Format::Gauntlet => against_staff(standings),
         _ => cross_table(standings),
     });
+    columns.extend(caveats(standings));
     let mut sheet = sheet(out)?;
     let headings = columns.iter().map(|column| column.heading.as_str());
     sheet.write_record(["rank", "name", "note"].into_iter().chain(headings))?;
@@ -113,6 +114,20 @@ fn against_staff(standings: &Standings) -> Vec<Column<'_>> {
         ]
     });
     columns.collect()
+}
+
+/// The games that were not simply played and counted, in all and against each who was ejected.
+fn caveats(standings: &Standings) -> Vec<Column<'_>> {
+    let mut columns = vec![
+        column("awarded games", |line| Some(line.awarded_games)),
+        column("wins by staff fault", |line| Some(line.wins_by_staff_fault)),
+        column("uncounted games", |line| Some(line.uncounted_games)),
+    ];
+    let ejected = standings.ranking.iter().enumerate().filter(|(_, line)| line.ejected);
+    columns.extend(ejected.map(|(place, Standing { name, .. })| {
+        column(format!("awarded vs {name}"), move |line| Some(against(line, place)?.games()))
+    }));
+    columns
 }
 
 fn against(line: &Standing, opponent: usize) -> Option<Tally> {

@@ -29,6 +29,7 @@ impl Reporter {
         if standings.repetitive {
             terminal::warn(REPEATS);
         }
+        staff_faults(standings).iter().for_each(|warning| terminal::warn(warning));
         if !self.json {
             return terminal::print(score::describe(standings, &self.manifest));
         }
@@ -64,4 +65,19 @@ impl Reporter {
         };
         format!("{BOLD}{}: {who}{BOLD:#}, {length}, seed {seed}", title(&settings.game))
     }
+}
+
+/// The warning that some wins came from faults of the staff, if any did.
+fn staff_faults(standings: &Standings) -> Option<String> {
+    let wins: u64 = standings.ranking.iter().map(|line| line.wins_by_staff_fault).sum();
+    let faulty = standings.ranking.iter().filter(|line| line.staff && line.tally.faults > 0);
+    let names: Vec<_> = faulty.map(|line| Inert(&line.name).to_string()).collect();
+    (wins > 0).then(|| {
+        format!(
+            "the scores include {} won through a fault of the staff ({}), which may make them too \
+             high.\n  Mend the staff engine and continue the run, to have its games played again.",
+            games(wins),
+            names.join(", ")
+        )
+    })
 }

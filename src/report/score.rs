@@ -9,6 +9,31 @@ use crate::terminal::BOLD;
 /// A wider cross-table would not fit a terminal.
 const MAX_COLUMNS: usize = 16;
 
+/// A column of the ranking that appears only if somebody has such games.
+struct RareColumn {
+    title: &'static str,
+    meaning: &'static str,
+    games: fn(&Standing) -> u64,
+}
+
+const RARE_COLUMNS: [RareColumn; 3] = [
+    RareColumn {
+        title: "Awarded",
+        meaning: "games in the score that a bye or an ejection decided, whatever was played",
+        games: |line| line.awarded_games,
+    },
+    RareColumn {
+        title: "By staff fault",
+        meaning: "wins in the score that came from a staff engine's fault",
+        games: |line| line.wins_by_staff_fault,
+    },
+    RareColumn {
+        title: "Uncounted",
+        meaning: "games left out of the score, since a side is disqualified",
+        games: |line| line.uncounted_games,
+    },
+];
+
 /// One line for a progress bar: the two leaders' points, and the LLR of any sequential test.
 pub(super) fn running(run: &Manifest, progress: &Progress) -> String {
     let mut scores: Vec<_> = run.entrants.iter().zip(&progress.tallies).collect();
@@ -62,10 +87,13 @@ fn ranking(standings: &Standings, seats: [&str; 2]) -> String {
     let lines = &standings.ranking;
     let is_match = lines.len() == 2;
     let by_series = lines.iter().any(|line| line.series.is_some());
+    let rare = RARE_COLUMNS.iter().filter(|it| lines.iter().any(|line| (it.games)(line) > 0));
+    let rare: Vec<_> = rare.collect();
     let describe = |(place, line): (usize, &Standing)| {
         let notes: String = remarks(line).map(|word| format!(" ({word})")).collect();
         let mut cells = row(&format!("{}{notes}", line.name), line.tally);
         cells.splice(1..1, line.series.map(|series| series.points.to_string()));
+        cells.extend(rare.iter().map(|column| (column.games)(line).to_string()));
         cells.extend(line.seats.map(|tally| format!("{}/{}", tally.points, tally.games())));
         if !is_match {
             cells.insert(0, place.to_string());
@@ -75,12 +103,14 @@ fn ranking(standings: &Standings, seats: [&str; 2]) -> String {
     };
     let mut header = header("Engine");
     header.splice(1..1, by_series.then(|| "Series".into()));
+    header.extend(rare.iter().map(|column| column.title.into()));
     header.extend(seats.map(|seat| format!("As {}", Inert(seat))));
     if !is_match {
         header.insert(0, "#".into());
         header.extend(["Elo".into(), "95% interval".into()]);
     }
-    table(header, (1..).zip(lines).map(describe), if is_match { 1 } else { 2 })
+    let key: String = rare.iter().map(|it| format!("\n{}: {}.", it.title, it.meaning)).collect();
+    table(header, (1..).zip(lines).map(describe), if is_match { 1 } else { 2 }) + &key
 }
 
 fn rating(line: &Standing) -> [String; 2] {
@@ -110,14 +140,19 @@ fn cross_table(standings: &Standings, format: Format) -> Option<String> {
         false => (place + 1).to_string(),
     };
     let describe = |(place, line): (usize, &Standing)| {
-        let against = |column: &usize| line.against.iter().find(|(other, _)| other == column);
-        let cells =
-            columns.iter().map(|c| against(c).map_or(".".into(), |(_, t)| t.points.to_string()));
+        let cell = |&column: &usize| match line.against.iter().find(|(other, _)| *other == column) {
+            Some((_, it)) if line.is_awarded_against(&lines[column]) => format!("*{}", it.points),
+            Some((_, it)) => it.points.to_string(),
+            None => ".".into(),
+        };
+        let cells = columns.iter().map(cell);
         [place.to_string(), Inert(&line.name).to_string()].into_iter().chain(cells).collect()
     };
     let header = ["#".into(), "Points against".into()].into_iter().chain(columns.iter().map(title));
     let rows = (1..).zip(lines).filter(|(_, line)| !(is_gauntlet && line.staff));
-    Some(table(header.collect(), rows.map(describe), 2))
+    let has_awards = lines.iter().any(|line| line.ejected && line.awarded_games > 0);
+    let key = if has_awards { "\n* Awarded by an ejection, whatever was played." } else { "" };
+    Some(table(header.collect(), rows.map(describe), 2) + key)
 }
 
 fn header(subject: &str) -> Vec<String> {

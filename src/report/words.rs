@@ -23,7 +23,12 @@ pub(crate) fn run_name(dir: &Path) -> io::Result<String> {
 
 /// The labels beside an entrant's name in the standings.
 pub(crate) fn remarks(line: &Standing) -> impl Iterator<Item = &'static str> {
-    let all = [(line.staff, "staff"), (line.ejected, "ejected"), (line.bye, "bye")];
+    let all = [
+        (line.staff, "staff"),
+        (line.ejected, "ejected"),
+        (line.disqualified, "disqualified"),
+        (line.bye, "bye"),
+    ];
     all.into_iter().filter_map(|(holds, word)| holds.then_some(word))
 }
 

@@ -123,6 +123,37 @@ test("an exported report filters its games as the server does, and has no logs",
   await sees(page, "Game 4:");
 });
 
+/**
+ * Plays a round robin in which the talker, who may be staff, crashes against both of the others.
+ * @type {(t: TestContext, onFault: string, staff: boolean) => string}
+ */
+function league(t, onFault, staff) {
+  const folder = scratch(t);
+  const [file, run] = [join(folder, "league.toml"), join(folder, "run")];
+  writeFileSync(join(folder, "talker.js"), TALKER);
+  const random = (/** @type {string} */ name) => `{ name = "${name}", run = "builtin:random" }`;
+  const engines = [random("ann"), random("ben"), `{ run = "talker.js", staff = ${staff} }`];
+  const terms = ['game = "hex"', "options.size = 4", "seed = 1", "sandbox = false", 'move_time = "30s"'];
+  writeFileSync(file, [...terms, `on_fault = "${onFault}"`, `engine = [${engines}]`].join("\n"));
+  arbiter("tournament", file, "--out", run);
+  return run;
+}
+
+test("a report marks awarded games, wins by a staff fault and the disqualified", async (t) => {
+  const page = await open(t, exported(t, league(t, "eject", true)));
+  const tags = () => page.locator(".standings .tag").allInnerTexts();
+  await sees(page, "Some wins came from a staff engine's fault");
+  assert.deepEqual(await tags(), ["2 awarded", "2 won by staff fault", "staff", "ejected", "2 awarded"]);
+  await follow(page, "Cross-table");
+  await sees(page, "* Awarded by an ejection");
+  const cells = await page.locator(".cross td a").allInnerTexts();
+  assert.deepEqual([cells.length, cells.filter((text) => text.startsWith("*"))], [4, ["*2/2", "*0/2"]]);
+
+  await page.goto(exported(t, league(t, "disqualify", false)));
+  await sees(page, "count for nobody");
+  assert.deepEqual(await tags(), ["2 uncounted", "2 uncounted", "disqualified", "4 uncounted"]);
+});
+
 test("a large field's cross-table is paged and searched", async (t) => {
   const run = talk(scratch(t), 2);
   const manifest = JSON.parse(readFileSync(join(run, "run.json"), "utf8"));

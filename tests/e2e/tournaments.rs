@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod continuing;
 mod files;
+mod forfeits;
 mod formats;
 mod standings;
 mod verdicts;

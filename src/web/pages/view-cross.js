@@ -19,22 +19,26 @@ export function crossScreen(run) {
   const table = el("div", { class: "scrolls" });
   const [down, across] = [crossAxis("rows", CROSS_ROWS, draw), crossAxis("columns", CROSS_COLUMNS, draw)];
   const searches = [labelled("Find an engine", down.search), labelled("Find an opponent", across.search)];
+  const awards = el("p", { class: "footnote", hidden: true }, "* Awarded by an ejection, whatever was played.");
   const tools = el("div", { class: "tools" }, searches, down.pager, across.pager);
 
   function draw() {
     const places = [...cross.names.keys()];
     const staff = new Set(run.overview.standings.filter((line) => line.staff).map((line) => line.name));
+    const ejected = new Set(run.overview.standings.filter((line) => line.ejected).map((line) => line.name));
+    awards.hidden = !ejected.size;
     /** @param {boolean} wanted */
     const side = (wanted) =>
       places.filter((place) => run.overview.format !== "gauntlet" || staff.has(cross.names[place]) === wanted);
     const [rows, columns] = [down.choose(side(false), cross.names), across.choose(side(true), cross.names)];
     tools.hidden = places.length <= CROSS_COLUMNS;
-    refill(table, rows.length && columns.length ? crossBlock(cross, rows, columns) : emptyNote("No engine has such a name."));
+    const block = rows.length > 0 && columns.length > 0 && crossBlock(cross, ejected, rows, columns);
+    refill(table, block || emptyNote("No engine has such a name."));
   }
 
   const key = "Each cell is the points that its row took from its column, over their games. It leads to those games.";
   return {
-    element: titledCard("Cross-table", tools, table, el("p", { class: "footnote" }, key)),
+    element: titledCard("Cross-table", tools, table, el("p", { class: "footnote" }, key), awards),
     async update() {
       cross = await run.source.crossTable();
       draw();
@@ -67,8 +71,8 @@ function crossAxis(noun, size, changed) {
   return { search, pager: pager.element, choose };
 }
 
-/** @type {(cross: CrossTable, rows: number[], columns: number[]) => HTMLElement} */
-function crossBlock(cross, rows, columns) {
+/** @type {(cross: CrossTable, ejected: Set<string>, rows: number[], columns: number[]) => HTMLElement} */
+function crossBlock(cross, ejected, rows, columns) {
   const { names } = cross;
   /** @param {number} place */
   const title = (place) => [
@@ -77,21 +81,23 @@ function crossBlock(cross, rows, columns) {
   ];
   const head = columns.map((place) => el("th", { scope: "col" }, el("div", null, title(place))));
   const body = rows.map((row) =>
-    el("tr", null, el("th", { scope: "row" }, title(row)), columns.map((column) => crossCell(cross, row, column))),
+    el("tr", null, el("th", { scope: "row" }, title(row)), columns.map((column) => crossCell(cross, ejected, row, column))),
   );
   const kind = columns.length > 8 ? "cross crowded" : "cross";
   return el("table", { class: kind }, el("thead", null, el("tr", null, el("td"), head)), el("tbody", null, body));
 }
 
-/** @type {(cross: CrossTable, row: number, column: number) => HTMLElement} */
-function crossCell({ names, rows }, row, column) {
+/** @type {(cross: CrossTable, ejected: Set<string>, row: number, column: number) => HTMLElement} */
+function crossCell({ names, rows }, ejected, row, column) {
   const met = rows[row].filter(([opponent]) => opponent === column);
   const [wins, draws, losses] = [1, 2, 3].map((at) => met.reduce((sum, series) => sum + series[at], 0));
   const [games, points] = [wins + draws + losses, wins + draws / 2];
   if (!games) return el("td", { class: row === column ? "self" : "unplayed" });
-  const title = `${names[row]} against ${names[column]}: ${wins} won, ${draws} drawn, ${losses} lost`;
+  const awarded = ejected.has(names[row]) || ejected.has(names[column]);
+  const results = `${wins} won, ${draws} drawn, ${losses} lost${awarded ? ", awarded by an ejection" : ""}`;
+  const title = `${names[row]} against ${names[column]}: ${results}`;
   const href = gamesLink({ player: names[row], opponent: names[column] });
-  const link = el("a", { href, title }, formatPoints(points), el("small", null, `/${games}`));
+  const link = el("a", { href, title }, awarded && "*", formatPoints(points), el("small", null, `/${games}`));
   const cell = el("td", { class: 2 * points < games ? "behind" : "ahead" }, link);
   cell.style.setProperty("--lead", `${Math.abs((2 * points) / games - 1) * 32}%`);
   return cell;

@@ -8,6 +8,28 @@ import { humanise } from "./words.js";
 /** @import {Overview, ShownRun, Standing, ViewScreen} from "./view-types.js" */
 
 /**
+ * The games that were not simply played and counted: a row's tag for them, and what that means.
+ * @type {{count: (line: Standing) => number, tag: string, meaning: string}[]}
+ */
+const CAVEATS = [
+  {
+    count: (line) => line.awarded_games,
+    tag: "awarded",
+    meaning: "Awarded games are in the points. A bye or an ejection decided them, whatever was played.",
+  },
+  {
+    count: (line) => line.wins_by_staff_fault,
+    tag: "won by staff fault",
+    meaning: "Some wins came from a staff engine's fault. They are in the points, which may be too high.",
+  },
+  {
+    count: (line) => line.uncounted_games,
+    tag: "uncounted",
+    meaning: "The games of a disqualified engine count for nobody. They are still listed and can be replayed.",
+  },
+];
+
+/**
  * @param {ShownRun} run
  * @returns {ViewScreen}
  */
@@ -27,11 +49,12 @@ export function standingsScreen(run) {
 }
 
 /** @param {Overview} overview */
-function remarksOn({ verdict, sprt, repetitive }) {
+function remarksOn({ verdict, sprt, repetitive, standings }) {
   return [
     verdict,
     sprt && `SPRT of ${sprt.elo0} against ${sprt.elo1}: LLR ${sprt.llr.toFixed(2)}, bounds ±${sprt.bound.toFixed(2)}.`,
     repetitive && !verdict && "Most pairs of games repeat an earlier pair move for move, so there are no intervals.",
+    ...CAVEATS.map(({ count, meaning }) => standings.some(count) && meaning),
   ].filter(Boolean);
 }
 
@@ -54,7 +77,13 @@ function standingsTable(standings) {
     el("th", { class: "plot", "aria-label": "Plot of ratings" }, plot.axis),
   );
   const rows = standings.map((line, place) => {
-    const tags = [line.staff && "staff", line.ejected && "ejected", line.bye && "bye"].filter(Boolean);
+    const tags = [
+      line.staff && "staff",
+      line.ejected && "ejected",
+      line.disqualified && "disqualified",
+      line.bye && "bye",
+      ...CAVEATS.map(({ count, tag }) => count(line) > 0 && `${grouped(count(line))} ${tag}`),
+    ].filter(Boolean);
     const faults = gamesLink({ player: line.name, fault: "any" });
     const name = nameLink(line.name, gamesLink({ player: line.name }));
     return el(
@@ -101,7 +130,8 @@ function seatsCard({ heading, overview: { seats, games } }) {
 }
 
 /** @param {Overview} overview */
-function endingsCard({ endings, games }) {
+function endingsCard({ endings }) {
+  const games = endings.reduce((sum, [, count]) => sum + count, 0);
   const counts = endings.map(([reason, count]) => ({ label: humanise(reason), href: gamesLink({ reason }), count }));
   return titledCard("How games ended", countList(counts.sort((a, b) => b.count - a.count), games));
 }

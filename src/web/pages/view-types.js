@@ -6,7 +6,9 @@
 
 /**
  * @typedef {Tally & {name: string, elo: number | null, elo_low: number | null,
- *   elo_high: number | null, series?: Tally, staff: boolean, ejected: boolean, bye: boolean}} Standing
+ *   elo_high: number | null, series?: Tally, staff: boolean, ejected: boolean, bye: boolean,
+ *   disqualified: boolean, awarded_games: number, wins_by_staff_fault: number,
+ *   uncounted_games: number}} Standing
  */
 
 /**
