@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bot_arbiter_core::internal::{excerpt, read_state};
+use bot_arbiter_core::internal::{GameRef, RulesPath, excerpt, read_state};
 use bot_arbiter_core::{Error, Folder, Table, find_rules};
 use bot_arbiter_games::{Options, Rules};
 use clap::Args;
@@ -53,8 +53,8 @@ pub(crate) struct GameArguments {
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
     start: Option<String>,
 
-    /// Start where a recorded game's move number MOVE is to be chosen, with that game's options
-    /// [default MOVE: its last unfinished position]
+    /// Start where a recorded game's move number MOVE is to be chosen, with that game's options.
+    /// GAME is its number or id [default MOVE: its last unfinished position]
     #[arg(
         long,
         value_name = "DIR:GAME[:MOVE]",
@@ -96,6 +96,10 @@ impl GameArguments {
         Ok(Setup { rules, options, start: start.transpose()?, recorded: None })
     }
 
+    pub(crate) fn rules_path(&self) -> Option<RulesPath> {
+        RulesPath::of_game(&self.choice.game, Path::new("."))
+    }
+
     /// The game after the moves that are `given`, with no clocks and no move limit.
     pub(crate) fn table(&self, given: &MoveArguments) -> Result<Table, Error> {
         let Setup { rules, options, start, recorded } = self.setup()?;
@@ -116,13 +120,13 @@ impl GameArguments {
 #[derive(Clone)]
 struct MoveRef {
     dir: PathBuf,
-    game: u64,
+    game: GameRef,
     before_move: Option<u32>,
 }
 
 impl MoveRef {
     fn parse(text: &str) -> Result<Self, &'static str> {
-        const FORM: &str = "give a run's folder, a game's number and perhaps a move's, as in \
+        const FORM: &str = "give a run's folder, a game's number or id and perhaps a move's number, as in \
                             arbiter-runs/2026-03-02-hex:1:14";
         let (front, last) = text.rsplit_once(':').ok_or(FORM)?;
         // The folder's own name may end in a colon and a number.
@@ -138,7 +142,7 @@ impl MoveRef {
     }
 
     fn setup(&self, rules: Arc<dyn Rules>) -> Result<Setup, Error> {
-        let record = Folder::open(&self.dir)?.game(self.game)?;
+        let record = Folder::open(&self.dir)?.find_game(self.game)?;
         if record.game != rules.name() {
             let (found, wanted) = (excerpt(&record.game, 40), rules.name());
             return Err(Error::User(format!("that is a game of {found}, not of {wanted}")));
@@ -156,15 +160,24 @@ pub(crate) fn state(rules: &dyn Rules, text: &str) -> Result<Value, Error> {
 
 /// The built-in game or the rules program that `text` names on the command line.
 pub(crate) fn rules(text: &str) -> Result<Arc<dyn Rules>, Error> {
-    let host = || terminal::host(Console::Plain).map_err(|e| Error::Host(format!("{e:#}")));
-    find_rules(text, Path::new("."), host)
+    rules_in(text, Path::new("."))
 }
 
-/// The rules of a recorded game of `game`. A rules program is run only if its user has `given` it.
-pub(crate) fn rules_of_run(game: &str, given: Option<&str>) -> Result<Arc<dyn Rules>, Error> {
+fn rules_in(text: &str, dir: &Path) -> Result<Arc<dyn Rules>, Error> {
+    let host = || terminal::host(Console::Plain).map_err(|e| Error::Host(format!("{e:#}")));
+    find_rules(text, dir, host)
+}
+
+/// The rules of a recorded game of `game`. A rules program is run only if its user has `given` it,
+/// as a path from `dir`.
+pub(crate) fn rules_of_run(
+    game: &str,
+    given: Option<&str>,
+    dir: &Path,
+) -> Result<Arc<dyn Rules>, Error> {
     let game = excerpt(game, 100);
     let found = match given {
-        Some(path) => rules(path)?,
+        Some(path) => rules_in(path, dir)?,
         None => bot_arbiter_games::find(&game).map_err(|_| {
             Error::User(format!(
                 "{game} is not built in, so give its rules program with --rules PATH"

@@ -91,17 +91,17 @@ pub use crate::text::Inert;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::config::{
-        DEFAULT_MOVE_LIMIT, DifferingLimit, Limit, LimitValue, Tournament, parse_duration,
+        DEFAULT_MOVE_LIMIT, DifferingLimit, Limit, LimitValue, RulesPath, Tournament, parse_duration,
         read_state, show_duration,
     };
     pub use crate::engine::SeatedPlayer;
     pub use crate::entrant::{Bundle, Bundled, Source, Unpacked};
     pub use crate::game::{View, Viewer};
     pub use crate::process::on_path;
-    pub use crate::record::{GameSummary, Playback, Ply, SavedGame};
+    pub use crate::record::{GameRef, GameSummary, LoggedGame, Playback, Ply, SavedGame};
     pub use crate::run::Forecast;
     pub use crate::schedule::{Shard, random_seed};
-    pub use crate::text::{excerpt, numbered, read_text};
+    pub use crate::text::{excerpt, numbered, read_text, shell_word};
     pub use crate::tools::{
         Check, CheckItem, CheckReport, Finding, Protection, Replay, Replayed, examine,
     };

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use bot_arbiter_core::Error;
+use bot_arbiter_core::internal::GameRef;
 use clap::Args;
 
 use crate::export::{self, Format, Target};
@@ -23,9 +24,13 @@ pub(crate) struct Export {
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
 
-    /// Only the game with this number in the schedule, from 1
+    /// Only the game with this number or id
     #[arg(long, value_name = "N")]
-    game: Option<u64>,
+    game: Option<GameRef>,
+
+    /// Make the game fit to hand to this entrant: with its own log and evidence, and nobody else's
+    #[arg(long = "for", value_name = "NAME", requires = "game", allow_hyphen_values = true)]
+    recipient: Option<String>,
 }
 
 impl Export {
@@ -34,7 +39,7 @@ impl Export {
             let (to, formats) = (self.to.display(), Format::list(|_| true));
             Error::User(format!("--to {to} does not tell the format. Add --format {formats}."))
         })?;
-        let export = export::Export::new(&self.dir, format, self.game)?;
+        let export = export::Export::new(&self.dir, format, self.game, self.recipient.as_deref())?;
         Target::new(&self.to, &self.dir)?.fill(|out| export.write(out))
     }
 }

@@ -105,6 +105,7 @@ impl Match {
         let b = self.limits.entrant(&self.b, "--b", &self.b_keys, host)?;
         let mut plan = Plan::new(rules, vec![a, b]);
         plan.seed = self.seed;
+        plan.rules_path = self.game.rules_path();
         plan.openings = match (recorded, &self.openings) {
             (None, None) => Openings::default(),
             (None, Some(file)) => Openings::read_with(file, &Console::Plain)?,

@@ -4,14 +4,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use bot_arbiter_core::{Entry, Error, Folder, Inert, Limits, Record, Table};
+use bot_arbiter_core::internal::GameRef;
+use bot_arbiter_core::{Entrant, Entry, Error, Folder, Inert, Limits, Record, Table};
 use bot_arbiter_games::{Rules, Seat, Status};
 use clap::Args;
 
 use super::position;
 use crate::arguments::rules_of_run;
-use crate::bundled;
-use crate::report::words::quote;
+use crate::bundled::Engines;
+use crate::report::commands::Requests;
+use crate::report::words::NOT_SCHEDULED;
 use crate::report::{explain, recorded};
 use crate::terminal::{self, BOLD, Console, note, print};
 
@@ -27,9 +29,9 @@ pub(crate) struct Replay {
     /// The run's folder
     dir: PathBuf,
 
-    /// The game's number
+    /// The game's number or id
     #[arg(long, value_name = "N")]
-    game: u64,
+    game: GameRef,
 
     /// The engine to ask. Without one, the game is shown and nothing is run
     engine: Option<String>,
@@ -37,6 +39,10 @@ pub(crate) struct Replay {
     /// The game's rules program. ENGINE needs it, if the game is not built in
     #[arg(long, value_name = "PATH")]
     rules: Option<String>,
+
+    /// The folder that ENGINE and --rules are named from, and that a command line runs in
+    #[arg(long, value_name = "FOLDER", default_value = ".")]
+    relative_to: PathBuf,
 
     /// The seat that ENGINE takes [default: the one to move at --stop, or else the one that it had
     /// in the game, or else the one that faulted]
@@ -55,10 +61,13 @@ pub(crate) struct Replay {
 impl Replay {
     pub(super) fn run(self) -> Result<()> {
         let folder = Folder::open(&self.dir)?;
-        let record = folder.game(self.game)?;
+        let record = folder.find_game(self.game)?;
+        if !folder.is_scheduled(&record) {
+            terminal::warn(NOT_SCHEDULED);
+        }
         let rules = match (&self.engine, &self.rules) {
             (None, None) => record.rules(),
-            (_, given) => rules_of_run(&record.game, given.as_deref())?,
+            (_, given) => rules_of_run(&record.game, given.as_deref(), &self.relative_to)?,
         };
         let stop = self.stop.map(|number| record.before_move(&rules, number)).transpose()?;
         let seat = self.seat(&folder, &record, rules.seats(), stop.as_ref())?;
@@ -75,7 +84,8 @@ impl Replay {
             }
         }
         if self.engine.is_none() {
-            print(format_args!("\n{}", Inert(&self.replay_hint(rules.seats()[seat], &record))))?;
+            let command = self.command(&folder, &record, rules.seats()[seat], stop.as_ref());
+            print(format_args!("\nTo put it to an engine: {command}"))?;
         }
         Ok(())
     }
@@ -99,7 +109,7 @@ impl Replay {
         // An engine that played in the sandbox is built in it too.
         let played = record.engines.get(rules.seats()[seat]);
         let limits = played.map_or_else(Limits::default, |engine| engine.limits.clone());
-        let entrant = bundled::entrant(engine, limits, &host)?;
+        let entrant = Entrant::find_among(engine, &self.relative_to, &Engines, limits, &host)?;
         let Entry { name, run, .. } = entrant.entry();
         let seat = rules.seats()[seat];
         note(format_args!("Putting {seat}'s requests in game {} to {}", self.game, Inert(run)));
@@ -121,19 +131,25 @@ impl Replay {
         }?)
     }
 
-    /// The line that gives the command for replaying this game to an engine.
-    fn replay_hint(&self, seat: &str, record: &Record) -> String {
-        let dir = quote(&self.dir.to_string_lossy());
-        let part = match self.stop.filter(|&number| number as usize > record.forced) {
-            Some(number) => format!("--stop {number}"),
-            None => format!("--seat {seat}"),
+    /// The command that puts the requests of `seat` to the engine that had it.
+    fn command(
+        &self,
+        folder: &Folder,
+        record: &Record,
+        seat: &str,
+        stop: Option<&Table>,
+    ) -> String {
+        // Nobody was asked for a forced move, nor for one of the other seat's.
+        let was_asked = |table: &Table| {
+            let is_own =
+                matches!(table.status(), Status::ToMove(it) if table.seat_name(it) == seat);
+            is_own && table.moves().len() >= record.forced
         };
-        let rules =
-            if bot_arbiter_games::about(&record.game).is_ok() { "" } else { " --rules PATH" };
-        format!(
-            "To put it to an engine: arbiter replay {dir} --game {} {part}{rules} ENGINE",
-            self.game
-        )
+        let stop = self.stop.filter(|_| stop.is_some_and(was_asked));
+        let rules = self.rules.as_ref().filter(|rules| bot_arbiter_games::find(rules).is_err());
+        let rules = rules.map(|rules| self.relative_to.join(rules));
+        Requests { folder: &self.dir, run: folder.manifest(), record, seat, stop, rules }
+            .replay_command()
     }
 
     fn seat(

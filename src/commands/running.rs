@@ -83,6 +83,6 @@ impl RunArguments {
         let played =
             run.play(host, execution, &mut |record, progress| report.game(record, progress));
         drop(observers);
-        Ok(report.end(played)?)
+        Ok(report.end(played, self.out.is_some())?)
     }
 }

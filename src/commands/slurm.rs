@@ -6,12 +6,14 @@ use std::process::{Command, Stdio};
 use std::{env, fs, io};
 
 use anyhow::{Context, Result, bail};
+use bot_arbiter_core::internal::shell_word;
 use bot_arbiter_core::{Error, Folder, Inert};
 use serde_json::json;
 
 use super::running::RunArguments;
 use super::tournament::Tournament;
-use crate::report::words::{quote, show_argument};
+use crate::report::commands;
+use crate::report::words::show_argument;
 use crate::terminal::print;
 
 /// Slurm allows 1,001 tasks in an array unless it is configured otherwise.
@@ -50,14 +52,14 @@ impl Tournament {
             let out = run.to_string_lossy();
             return Ok(print(json!({"job": job, "shards": shards, "submitted": due, "out": out}))?);
         }
-        let run = show_argument(run);
+        let (standings, run) = (commands::standings(run), show_argument(run));
         Ok(print(match (&job, missing.len()) {
-            (None, 0) => format!("Nothing is missing. The results: arbiter standings {run}"),
+            (None, 0) => format!("Nothing is missing. The results: {standings}"),
             (None, left) => {
                 format!("Nothing to submit: the {left} shards that are missing are in the queue.")
             }
             (Some(id), _) => format!(
-                "Submitted {} of {shards} shards as job {}.\nFollow it with: arbiter standings {run}\n\
+                "Submitted {} of {shards} shards as job {}.\nFollow it with: {standings}\n\
                  Afterwards, run this again with --out {run} to submit whatever is missing, or to \
                  write the feedback.",
                 due.len(),
@@ -68,12 +70,13 @@ impl Tournament {
 
     /// The shell script that each task runs: `arbiter tournament` for one shard.
     fn script(&self, run: &Path, shards: u64, cores: u32) -> io::Result<String> {
-        let word = |path: &Path| absolute(path).map(|path| quote(&path.to_string_lossy()));
+        let word = |path: &Path| absolute(path).map(shell_word);
         let (arbiter, file, run) = (word(&env::current_exe()?)?, word(&self.file)?, word(run)?);
         let RunArguments { keep_logs, verbose, observers, .. } = &self.running;
         let switches = [keep_logs.then_some(" --keep-logs"), verbose.then_some(" --verbose")];
         let mut flags: String = switches.into_iter().flatten().collect();
-        flags.extend(observers.iter().map(|command| format!(" --observer={}", quote(command))));
+        flags
+            .extend(observers.iter().map(|command| format!(" --observer={}", shell_word(command))));
         // An observer's paths are from the folder in which it was named.
         let enter = match observers[..] {
             [] => String::new(),

@@ -26,7 +26,8 @@ pub(crate) struct Verify {
 impl Verify {
     pub(super) fn run(self) -> Result<ExitCode> {
         let folder = Folder::open(&self.dir)?;
-        let rules = rules_of_run(&folder.manifest().settings.game, self.rules.as_deref())?;
+        let rules =
+            rules_of_run(&folder.manifest().settings.game, self.rules.as_deref(), ".".as_ref())?;
         if let Some(change) = folder.manifest().settings.change_of_rules(&*rules) {
             let change = Inert(&change);
             warn(&format!(

@@ -45,6 +45,11 @@ impl<'a> ExportedGame<'a> {
         self.record.player(self.seats[seat])
     }
 
+    /// The day on which the game ended, in UTC, as `2026-03-02`.
+    pub(super) fn date(&self) -> Option<&str> {
+        self.record.ended_at.as_ref()?.split_once('T').map(|(date, _)| date)
+    }
+
     pub(super) fn winner(&self) -> Option<Seat> {
         self.record.outcome().winner
     }

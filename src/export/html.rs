@@ -5,7 +5,8 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use bot_arbiter_core::{Folder, Record};
+use bot_arbiter_core::Folder;
+use bot_arbiter_core::internal::{GameRef, LoggedGame};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
@@ -23,14 +24,14 @@ const MAX_BYTES: usize = 16 << 20;
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; \
                       img-src data:; base-uri 'none'; form-action 'none'";
 
-/// One game, with the logs that were kept.
+/// One game, with its logs.
 pub(super) fn game(
     folder: &Folder,
-    record: &Record,
+    game: &LoggedGame,
     event: &str,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let game = replay::of(folder, record, &record.rules(), Detail::Logs)?;
+    let game = replay::of(game, Detail::Logs)?;
     let run = json!({"heading": heading(event, &folder.manifest().settings), "rows": []});
     write(&run, &[to_raw_value(&game)?], out)
 }
@@ -43,7 +44,7 @@ pub(super) fn report(dir: &Path, out: &mut dyn Write) -> Result<()> {
         && games.len() < MAX_GAMES
         && bytes < MAX_BYTES
     {
-        let game = to_raw_value(&run.replay(next.number, Detail::Results)?)?;
+        let game = to_raw_value(&run.replay(GameRef::Number(next.number), Detail::Results)?)?;
         bytes += game.get().len();
         games.push(game);
     }

@@ -8,16 +8,18 @@ mod pgn;
 mod sgf;
 mod target;
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bot_arbiter_core::{Error, Folder, Record};
+use bot_arbiter_core::internal::{GameRef, LoggedGame};
+use bot_arbiter_core::{Error, Folder, Inert, Record};
 use clap::ValueEnum;
 
 use self::game::ExportedGame;
 pub(crate) use self::target::Target;
-use crate::report::words::run_name;
+use crate::report::words::{NOT_SCHEDULED, run_name};
 use crate::terminal;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -68,11 +70,19 @@ pub(crate) struct Export {
     /// The name of the run's folder.
     event: String,
     format: Format,
-    only: Option<Record>,
+    only: Option<LoggedGame>,
+    /// Whether `only` has been made fit to hand to one of its entrants.
+    is_handout: bool,
 }
 
 impl Export {
-    pub(crate) fn new(dir: &Path, format: Format, game: Option<u64>) -> Result<Self> {
+    /// With a `recipient`, the `game` has only what that entrant may see.
+    pub(crate) fn new(
+        dir: &Path,
+        format: Format,
+        game: Option<GameRef>,
+        recipient: Option<&str>,
+    ) -> Result<Self> {
         let folder = Folder::open(dir)?;
         let (game_name, name) = (&folder.manifest().settings.game, format.name());
         if !format.fits(game_name) {
@@ -81,18 +91,31 @@ impl Export {
                 format!("{name} cannot hold games of {game_name}. Use --format {fitting}.");
             return Err(Error::User(problem).into());
         }
-        let only = game.map(|number| folder.game(number)).transpose()?;
+        let only = match (game.map(|game| folder.find_game(game)).transpose()?, recipient) {
+            (Some(record), Some(name)) => Some(folder.handout(record, name)?),
+            (record, _) => record.map(|record| folder.with_logs(record)),
+        };
+        if only.as_ref().is_some_and(|game| !folder.is_scheduled(&game.record)) {
+            terminal::warn(NOT_SCHEDULED);
+        }
         let event = run_name(dir)?;
-        Ok(Self { dir: dir.into(), folder, event, format, only })
+        Ok(Self { dir: dir.into(), folder, event, format, only, is_handout: recipient.is_some() })
     }
 
     pub(crate) fn write(&self, out: &mut dyn Write) -> Result<()> {
         match (self.format, &self.only) {
             (Format::Pgn, _) => self.write_games(out, pgn::game),
             (Format::Sgf, _) => self.write_games(out, |game, event| Ok(sgf::game(game, event))),
-            (Format::Html, Some(record)) => html::game(&self.folder, record, &self.event, out),
+            (Format::Html, Some(game @ LoggedGame { record, transcripts })) => {
+                html::game(&self.folder, game, &self.event, out)?;
+                let logged =
+                    record.seats().into_iter().zip(transcripts).filter(|it| it.1.is_some());
+                let names = logged.map(|(seat, _)| record.player(seat).into());
+                self.warn_of("the logs", &names.chain(at_fault(record)).collect());
+                Ok(())
+            }
             (Format::Html, None) => html::report(&self.dir, out),
-            (Format::Csv, Some(record)) => Ok(csv::moves(&ExportedGame::new(record)?, out)?),
+            (Format::Csv, Some(game)) => Ok(csv::moves(&ExportedGame::new(&game.record)?, out)?),
             (Format::Csv, None) => {
                 let standings = self.folder.standings(&[])?;
                 if !standings.complete {
@@ -109,16 +132,39 @@ impl Export {
         out: &mut dyn Write,
         text: fn(&ExportedGame<'_>, &str) -> Result<String, Error>,
     ) -> Result<()> {
+        let mut quoted = BTreeSet::new();
         let mut write = |record: &Record| -> Result<()> {
+            quoted.extend(at_fault(record));
             Ok(out.write_all(text(&ExportedGame::new(record)?, &self.event)?.as_bytes())?)
         };
-        if let Some(record) = &self.only {
-            return write(record);
+        if let Some(game) = &self.only {
+            write(&game.record)?;
+        } else {
+            let mut games = self.folder.games()?.peekable();
+            if games.peek().is_none() {
+                return Err(Error::User("this run has no finished game to export".into()).into());
+            }
+            games.try_for_each(|record| write(&record?))?;
         }
-        let mut games = self.folder.games()?.peekable();
-        if games.peek().is_none() {
-            return Err(Error::User("this run has no finished game to export".into()).into());
-        }
-        games.try_for_each(|record| write(&record?))
+        self.warn_of("details from the logs", &quoted);
+        Ok(())
     }
+
+    /// Says whose private text is in the export, unless it was made for them.
+    fn warn_of(&self, what: &str, names: &BTreeSet<String>) {
+        if self.is_handout || names.is_empty() {
+            return;
+        }
+        let names: Vec<String> = names.iter().map(|name| Inert(name).to_string()).collect();
+        let game = if self.only.is_some() { "" } else { "--game N " };
+        terminal::warn(&format!(
+            "this export holds {what} of {}.\n  To hand a game to one entrant, add {game}--for NAME.",
+            names.join(", ")
+        ));
+    }
+}
+
+/// The entrants that faulted in a game. A fault's details may quote what its engine wrote.
+fn at_fault(record: &Record) -> impl Iterator<Item = String> {
+    record.faults.iter().map(|fault| record.player(&fault.seat).into())
 }

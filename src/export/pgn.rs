@@ -35,7 +35,7 @@ fn tags(game: &ExportedGame<'_>, event: &str, fen: &str) -> String {
     };
     tag("Event", event);
     tag("Site", "?");
-    tag("Date", "????.??.??");
+    tag("Date", &game.date().unwrap_or("????-??-??").replace('-', "."));
     tag("Round", &game.record.number.to_string());
     tag("White", game.player(Seat::First));
     tag("Black", game.player(Seat::Second));
@@ -64,6 +64,7 @@ fn tags(game: &ExportedGame<'_>, event: &str, fen: &str) -> String {
         EndingKind::OtherFault | EndingKind::DoubleForfeit => "rules infraction",
     };
     tag("Termination", termination);
+    tag("GameId", &game.record.id);
     text
 }
 

@@ -33,6 +33,8 @@ fn root(game: &ExportedGame<'_>, event: &str) -> String {
     text.extend([
         property("EV", event),
         property("RO", &game.record.number.to_string()),
+        property("GN", &game.record.id),
+        game.date().map(|date| property("DT", date)).unwrap_or_default(),
         property("PB", game.player(Seat::First)),
         property("PW", game.player(Seat::Second)),
         property("RU", if swaps { "swap" } else { "no swap" }),

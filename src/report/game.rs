@@ -1,13 +1,12 @@
 //! One game in words: its moves, its last board, how it ended, and any fault.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use bot_arbiter_core::internal::{Ply, Viewer, show_duration};
-use bot_arbiter_core::{Error, Fault, Inert, Manifest, Record, Table, reason};
+use bot_arbiter_core::{Error, Fault, Inert, Record, Table, reason};
 use bot_arbiter_games::Rules;
 
-use super::words::{does_not_replay, quote, with_slashes};
+use super::words::does_not_replay;
 use crate::terminal::{BOLD, RED};
 
 pub(super) fn describe(record: &Record, rules: &Arc<dyn Rules>) -> String {
@@ -24,7 +23,9 @@ pub(crate) fn recorded(
     let plies = record.playback(rules).and_then(Iterator::collect);
     let mut plies: Vec<Ply> = plies.map_err(|error| does_not_replay(record, &error))?;
     plies.truncate(stop.map_or(usize::MAX, |table| table.moves().len()));
-    let mut text = format!("{}\n\n{}", heading(record, rules), moves(&plies, rules.seats()));
+    let ended = record.ended_at.as_deref().map(|time| format!(", and it ended at {}", Inert(time)));
+    let id = format!("Its id is {}{}", Inert(&record.id), ended.unwrap_or_default());
+    let mut text = format!("{}\n{id}\n\n{}", heading(record, rules), moves(&plies, rules.seats()));
     text += &if stop.is_some() { "\nHow it ended: ".into() } else { last_board(record, rules) };
     text += &result(record);
     for fault in &record.faults {
@@ -77,31 +78,4 @@ fn result(record: &Record) -> String {
 /// A fault's headline and explanation, ending in a newline.
 pub(crate) fn explain(fault: &Fault, name: &str) -> String {
     format!("{RED}{}{RED:#}\n{}", fault.headline(name), fault.explanation())
-}
-
-/// The command that puts the same requests to the engine again.
-pub(super) fn replay_command(
-    record: &Record,
-    fault: &Fault,
-    run: &Manifest,
-    folder: &Path,
-) -> String {
-    let mut command =
-        format!("arbiter replay {} --game {}", quote(&with_slashes(folder)), record.number);
-    if record.faults.len() > 1 {
-        command += &format!(" --seat {}", quote(&fault.seat));
-    }
-    if run.settings.rules_version.is_some() {
-        command += " --rules PATH";
-    }
-    if let Some(entry) = run.entrants.iter().find(|entry| entry.name == record.player(&fault.seat))
-    {
-        // A tournament's paths are from its own folder.
-        let (here, path) =
-            (std::env::current_dir().unwrap_or_default(), entry.dir.join(&entry.run));
-        let from_here = with_slashes(path.strip_prefix(&here).unwrap_or(&path));
-        let is_elsewhere = entry.dir != here && path.exists();
-        command += &format!(" {}", quote(if is_elsewhere { &from_here } else { &entry.run }));
-    }
-    command
 }

@@ -1,6 +1,7 @@
 //! What a person sees of a run: a heading, games or progress as it goes, and the standings.
 
 mod admissions;
+pub(crate) mod commands;
 mod game;
 mod limits;
 mod progress;

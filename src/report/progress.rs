@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 
 use bot_arbiter_core::{Error, FaultKind, Inert, Progress, Record, Run, Standings};
 
+use super::commands::{self, Requests};
 use super::game::{self, explain};
 use super::reporter::Reporter;
 use super::score;
-use super::words::{games, show_argument, show_path};
+use super::words::{games, show_path};
 use crate::terminal::{self, Bar};
 
 /// A match of up to this many games shows each one.
@@ -79,16 +80,22 @@ impl ProgressReport {
         for fault in &record.faults {
             let name = record.player(&fault.seat);
             if self.explained.insert((name.into(), fault.reason)) {
-                let command = game::replay_command(record, fault, manifest, folder);
-                let (explanation, command) = (explain(fault, name), Inert(&command));
+                let (run, seat) = (manifest, fault.seat.as_str());
+                let requests = Requests { folder, run, record, seat, stop: None, rules: None };
+                let (explanation, command) = (explain(fault, name), requests.replay_command());
                 self.reporter.say(format_args!("\n{explanation}  Reproduce: {command}"))?;
             }
         }
         Ok(())
     }
 
-    /// Shows the standings, or if the run stopped short, what was kept.
-    pub(crate) fn end(mut self, outcome: Result<Standings, Error>) -> Result<(), Error> {
+    /// Shows the standings, or if the run stopped short, what was kept. `has_out` is whether the
+    /// user named the run's folder.
+    pub(crate) fn end(
+        mut self,
+        outcome: Result<Standings, Error>,
+        has_out: bool,
+    ) -> Result<(), Error> {
         self.bar = None;
         if outcome.is_ok() {
             std::mem::take(&mut self.waiting).values().try_for_each(|record| self.show(record))?;
@@ -100,9 +107,9 @@ impl ProgressReport {
                 (0, _) => terminal::note("Stopped with no game scored."),
                 (kept, Some(all)) if kept == all => terminal::note(&saved),
                 (kept, all) => terminal::note(format_args!(
-                    "Stopped with {} kept. To continue, run the same command with --out {}",
+                    "Stopped with {} kept. To continue: {}",
                     all.map_or(games(kept), |all| format!("{kept} of {}", games(all))),
-                    show_argument(folder)
+                    commands::again((!has_out).then_some(folder))
                 )),
             })?;
         let gap = if self.reporter.json { "" } else { "\n" };

@@ -3,8 +3,12 @@
 use std::io;
 use std::path::{MAIN_SEPARATOR, Path};
 
-use bot_arbiter_core::internal::excerpt;
+use bot_arbiter_core::internal::{excerpt, shell_word};
 use bot_arbiter_core::{Error, Inert, Record, Standing};
+
+/// The warning for a game that only its id still finds.
+pub(crate) const NOT_SCHEDULED: &str =
+    "this game no longer counts: the run's entrants or schedule have changed since it was played";
 
 /// "1 game", "2 games".
 pub(crate) fn games(count: u64) -> String {
@@ -53,42 +57,13 @@ pub(crate) fn show_path(path: &Path) -> String {
     Inert(&with_slashes(path)).to_string()
 }
 
-/// A path as one argument of a command that is shown.
+/// A path as one argument of a command that is shown. It is never taken for a flag.
 pub(crate) fn show_argument(path: &Path) -> String {
-    Inert(&quote(&with_slashes(path))).to_string()
+    let path = with_slashes(path);
+    shell_word(if path.starts_with('-') { format!("./{path}") } else { path })
 }
 
 /// `path` with forward slashes, which every shell takes, on Windows too.
-pub(crate) fn with_slashes(path: &Path) -> String {
+fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
-}
-
-/// `word` as one argument for this system's shell, which on Windows is PowerShell.
-pub(crate) fn quote(word: &str) -> String {
-    if cfg!(windows) {
-        return quote_for_powershell(word);
-    }
-    shlex::try_quote(word).map_or_else(|_| "''".into(), Into::into)
-}
-
-fn quote_for_powershell(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || r"\/:._-".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        return word.into();
-    }
-    // Curly quotes end a string there too. Each kind is escaped by doubling it.
-    let doubled = |c: char| std::iter::repeat_n(c, 1 + usize::from("'‘’‚‛".contains(c)));
-    format!("'{}'", word.chars().flat_map(doubled).collect::<String>())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn powershell_gets_a_plain_path_as_it_is_and_anything_else_as_a_literal() {
-        assert_eq!(quote_for_powershell(r"C:\runs\2026-03-02-hex"), r"C:\runs\2026-03-02-hex");
-        assert_eq!(quote_for_powershell("it's $x’s; y"), "'it''s $x’’s; y'");
-        assert_eq!(quote_for_powershell(""), "''");
-    }
 }

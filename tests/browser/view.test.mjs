@@ -91,6 +91,7 @@ test("a run is followed live, from its standings to a fault's replay", async (t)
   await page.getByRole("status").getByText("2 games").waitFor();
   assert.deepEqual(await page.locator(".games td a").allInnerTexts(), ["1", "3"]);
   await follow(page, "Game 1");
+  assert.match(page.url(), /#game\/[\da-f]{16}$/);
   await stepThrough(page);
 });
 
@@ -121,6 +122,9 @@ test("an exported report filters its games as the server does, and has no logs",
   await sees(page, `${HOSTILE} forfeited at move 5: crash`);
   await follow(page, "Next");
   await sees(page, "Game 4:");
+  assert.match(page.url(), /#game\/[\da-f]{16}$/);
+  await page.goto(`${file}#game/2`);
+  await sees(page, "Game 2:");
 });
 
 /**

@@ -1,6 +1,7 @@
 //! Class tournaments, from submissions to standings and feedback.
 
 mod guide;
+mod handouts;
 mod integrity;
 mod isolation;
 mod limits;

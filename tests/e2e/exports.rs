@@ -115,15 +115,19 @@ fn pgn_has_the_roster_the_clocks_and_escaped_names() {
     let flags = r#"--clock 60s+0.5s --opening-moves 1 --move-limit 30 --a 'name=a"}\b'"#;
     lab.play(&format!("chess {RANDOM} {flags} --b name=bob"));
     let pgn = export(&lab, "--format pgn --game 1");
+    let record = &lab.records()[0];
+    let (id, date) = (&record["id"], record["ended_at"].as_str().unwrap()[..10].replace('-', "."));
+    let pgn = pgn.replace(&id.to_string(), "ID").replace(&date, "DATE");
     let tags = r#"[Event "run"]
 [Site "?"]
-[Date "????.??.??"]
+[Date "DATE"]
 [Round "1"]
 [White "a\"}\\b"]
 [Black "bob"]
 [Result "1/2-1/2"]
 [TimeControl "60+0.5"]
 [Termination "adjudication"]
+[GameId ID]
 
 1. "#;
     assert!(pgn.starts_with(tags) && pgn.ends_with("1/2-1/2\n\n"), "{pgn}");

@@ -16,7 +16,7 @@ fn forfeit(steps: &[&str], flags: &str, reason: &str) -> Value {
     assert_eq!(column(&records, "reason"), json!([reason, "connected"]), "{}", output.stdout);
     assert_eq!(records[0]["points"], json!({"x": 0, "o": 1}));
     assert_eq!(records[1]["faults"], json!([]));
-    assert_has(&output.stdout, "Reproduce: arbiter replay run --game 1");
+    assert_has(&output.stdout, &format!("--game {} --seat x", records[0]["id"].as_str().unwrap()));
     let fault = records[0]["faults"][0].clone();
     assert_eq!((&fault["seat"], &fault["reason"]), (&json!("x"), &json!(reason)));
     fault

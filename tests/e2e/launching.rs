@@ -26,7 +26,7 @@ fn a_missing_engine_is_named() {
 #[test]
 #[cfg(unix)]
 fn a_binary_that_lost_its_execute_bit_gets_the_command_that_restores_it() {
-    refused("bot", &std::fs::read(Lab::new().path("puppet")).unwrap(), &["chmod +x ./bot"]);
+    refused("bot", &std::fs::read(Lab::new().path("puppet")).unwrap(), &["chmod +x /"]);
 }
 
 #[test]

@@ -22,6 +22,8 @@ mod matches;
 mod mistakes;
 mod observers;
 mod output;
+#[cfg(unix)]
+mod pasting;
 mod play;
 mod positions;
 mod processes;

@@ -110,8 +110,8 @@ fn the_printed_replay_command_sends_the_same_requests_and_meets_the_same_fault()
     let input = lab.records()[0]["faults"][0]["input"].as_str().unwrap().to_owned();
     assert_eq!(lab.read(&format!("run/{input}")), sent);
 
-    let command = stdout.lines().find_map(|line| line.split_once("Reproduce: arbiter ")).unwrap().1;
-    let replayed = lab.run(command).exits(0).stdout;
+    let command = stdout.lines().find_map(|line| line.split_once(" replay ")).unwrap().1;
+    let replayed = lab.run(&format!("replay {command}")).exits(0).stdout;
     assert_eq!(lab.read("heard"), sent.repeat(2));
     assert_has(&replayed, "crashed at move 3");
     assert_has(&replayed, last_words);
@@ -138,7 +138,7 @@ fn replay_without_an_engine_shows_the_game_and_runs_nothing() {
     assert_has(&stdout, &format!("   1  x  {first}    forced\n   2  o  {second}  "));
     assert_has(&stdout, "(x)--+");
     assert_has(&stdout, "alice crashed at move 5");
-    assert_has(&stdout, "arbiter replay run --game 1 --seat x ENGINE");
+    assert_has(&stdout, &format!("--game {} --seat x", lab.records()[0]["id"].as_str().unwrap()));
     let stopped = lab.run("replay run --game 1 --stop 2").exits(0).stdout;
     assert!(!stopped.contains("   2  o"), "{stopped}");
     assert_has(&stopped, &format!("o to move\nThe recorded move is {second}"));

@@ -149,7 +149,11 @@ fn promised_parts(format: &str, text: &str, released: &str) -> Vec<String> {
         }
         _ => {
             let is_version = |part: &str| part.contains("AP[");
-            text.split_inclusive(']').filter(|part| !is_version(part)).map(Into::into).collect()
+            let is_added = |part: &str| {
+                ["GN[", "DT["].iter().any(|name| part.starts_with(name) && !released.contains(name))
+            };
+            let parts = text.split_inclusive(']');
+            parts.filter(|part| !is_version(part) && !is_added(part)).map(Into::into).collect()
         }
     }
 }
@@ -194,7 +198,7 @@ fn games(lab: &Lab, name: &str) -> Vec<Value> {
     let mut records = json_lines(&journal_text(lab, name));
     records.sort_by_key(|record| record["number"].as_u64());
     for record in &mut records {
-        keep(record, |key| !["times_us", "protections"].contains(&key));
+        keep(record, |key| !["times_us", "ended_at", "protections"].contains(&key));
         for engine in record["engines"].as_object_mut().unwrap().values_mut() {
             keep(engine, |key| ["entrant", "seed", "limits"].contains(&key));
         }

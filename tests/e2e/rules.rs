@@ -183,7 +183,7 @@ fn a_run_is_replayed_viewed_and_exported_with_its_rules_program_gone() {
 
         let shown = lab.run("replay run --game 1 --stop 5").exits(0).stdout;
         assert_has(&shown, r#"{"heap":3,"turn":0,"to_move":"left"}"#);
-        assert_has(&shown, "--rules PATH ENGINE");
+        assert_has(&shown, " --stop 5 --rules nim --relative-to ");
         assert_eq!(shown.contains("@ @ @ . . . ."), flaw.is_empty(), "{shown}");
         for flags in ["", "--game 2"] {
             let page = lab.run(&format!("export run --format html --to - {flags}")).exits(0).stdout;

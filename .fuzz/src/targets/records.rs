@@ -2,7 +2,7 @@
 
 use std::io;
 
-use bot_arbiter_core::internal::SavedGame;
+use bot_arbiter_core::internal::{GameRef, SavedGame};
 use bot_arbiter_core::{Folder, verify};
 use bot_arbiter_games::find;
 use clap::ValueEnum;
@@ -37,12 +37,16 @@ pub fn run(bytes: &[u8]) {
         snapshot.heading();
         snapshot.overview(Detail::Logs);
         snapshot.cross_table();
-        accepted(snapshot.replay(1, Detail::Logs));
+        accepted(snapshot.replay(GameRef::Number(1), Detail::Logs));
     }
     // A page is the same data again, among slow copies of its scripts.
     for &format in Format::value_variants().iter().filter(|&&format| format != Format::Html) {
-        for game in [None, Some(1)] {
-            accepted(Export::new(&path, format, game).and_then(|all| all.write(&mut io::sink())));
+        let first = folder.manifest().entrants.first().map(|entry| entry.name.as_str());
+        for (game, name) in
+            [(None, None), (Some(GameRef::Number(1)), None), (id.parse().ok(), first)]
+        {
+            let export = Export::new(&path, format, game, name);
+            accepted(export.and_then(|all| all.write(&mut io::sink())));
         }
     }
 }

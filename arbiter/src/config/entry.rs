@@ -31,4 +31,7 @@ pub struct Entry {
     /// The entrant's fault in its trial before the games, in words that are safe to show.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
+    /// That fault with its evidence and advice, in the form that a record gives one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) trial_fault: Option<serde_json::Value>,
 }

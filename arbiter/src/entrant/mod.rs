@@ -105,6 +105,7 @@ impl Entrant {
             staff: false,
             submission: false,
             warning: None,
+            trial_fault: None,
         };
         Self { entry, watch: source.watch(), source, factory: None, notes: Arc::default() }
     }

@@ -129,7 +129,8 @@ impl Fault {
             Some(ply) => format!("at move {}", u64::from(ply) + 1),
             None => "at start-up".to_owned(),
         };
-        format!("{} {} {when} ({})", Inert(name), self.reason.verb_phrase(), Inert(&self.detail))
+        let what = format!("{} {} {when}", Inert(name), self.reason.verb_phrase());
+        if self.detail.is_empty() { what } else { format!("{what} ({})", Inert(&self.detail)) }
     }
 
     /// The evidence and the advice, as indented lines that are safe to show.

@@ -3,6 +3,7 @@
 //! A [`Record`] is one game as the journal stores it: enough to replay it and to defend its result.
 
 mod folder;
+mod handout;
 mod playback;
 mod recorded_rules;
 mod result;
@@ -11,6 +12,7 @@ mod verify;
 mod versioned;
 
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use bot_arbiter_games::{Options, Outcome, Rules, Seat};
 use bot_arbiter_protocol::{BySeat, Part};
@@ -18,7 +20,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(crate) use self::folder::Writer;
-pub use self::folder::{Destination, Folder, GameSummary, Manifest, SetAside};
+pub use self::folder::{Destination, Folder, GameRef, GameSummary, Manifest, SetAside};
+pub use self::handout::LoggedGame;
+pub(crate) use self::handout::{Handouts, Recipient};
 use self::playback::table_at;
 pub use self::playback::{Playback, Ply};
 use self::recorded_rules::RecordedRules;
@@ -43,6 +47,9 @@ pub struct Record {
     /// The number of the pair of games that share its start, from 1.
     #[serde(default)]
     pub pair: u64,
+    /// When the game ended, in RFC 3339 and UTC. The first release did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ended_at: Option<String>,
     /// The game's name.
     pub game: String,
     /// Every option in force.
@@ -107,7 +114,7 @@ pub struct Participant {
 }
 
 impl Record {
-    /// The game on `table`, as yet with no place in a run.
+    /// The game that has just ended on `table`, as yet with no place in a run.
     pub(crate) fn new(table: &Table, names: [&str; 2], verdict: Verdict) -> Self {
         let Verdict { outcome, faults } = verdict;
         Self {
@@ -115,6 +122,7 @@ impl Record {
             id: String::new(),
             number: 0,
             pair: 0,
+            ended_at: Some(humantime::format_rfc3339_millis(SystemTime::now()).to_string()),
             game: table.rules().name().into(),
             options: table.options().clone(),
             start: table.start().clone(),

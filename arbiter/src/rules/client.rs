@@ -11,7 +11,7 @@ use crate::config::Limits;
 use crate::entrant::{Source, confine};
 use crate::error::Error;
 use crate::process::{Child, Confinement, Host, Log, ReadError};
-use crate::text::excerpt;
+use crate::text::{excerpt, posix_word};
 
 /// The time for each answer, start-up included.
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -100,15 +100,16 @@ impl Client {
     }
 
     fn report(&self, problem: &str, log: &Log, request: &[u8]) -> String {
-        let quote = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
         let program = &self.source.program;
+        let words = [posix_word(&program.path)].into_iter();
+        let words: Vec<String> = words.chain(program.args.iter().map(posix_word)).collect();
         let stderr: String = log.stderr_tail().lines().flat_map(|line| ["\n| ", line]).collect();
         let heading = if stderr.is_empty() { "" } else { "\nThe end of its stderr:" };
         format!(
-            "the rules program failed: {problem}{heading}{stderr}\nReproduce: cd {} && printf '%s\\n' {} | {}",
-            quote(&program.dir.to_string_lossy()),
-            quote(&excerpt(request.trim_ascii(), 20_000)),
-            program.command_line()
+            "the rules program failed: {problem}{heading}{stderr}\nReproduce: (cd {} && printf '%s\\n' {} | {})",
+            posix_word(&program.dir),
+            posix_word(&*String::from_utf8_lossy(request.trim_ascii())),
+            words.join(" ")
         )
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bot_arbiter_games::Rules;
 
-use crate::config::{Openings, Settings};
+use crate::config::{Openings, RulesPath, Settings};
 use crate::entrant::Entrant;
 use crate::record::SetAside;
 use crate::schedule::Starts;
@@ -23,6 +23,9 @@ pub struct Plan {
     pub entrants: Vec<Entrant>,
     /// The seed. Without one, a folder keeps its own or gets a random one.
     pub seed: Option<u64>,
+    /// Where the rules were found, if they are a program.
+    #[doc(hidden)]
+    pub rules_path: Option<RulesPath>,
     /// Who was to play, and cannot.
     pub(crate) set_aside: Vec<SetAside>,
     /// The entrants that this shard cannot start, and whose games it leaves unplayed.
@@ -41,6 +44,7 @@ impl Plan {
             openings: Openings::default(),
             entrants,
             seed: None,
+            rules_path: None,
             set_aside: Vec::new(),
             absent: Vec::new(),
             originals: None,

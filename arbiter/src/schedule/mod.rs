@@ -111,6 +111,15 @@ impl Schedule {
             .then(|| self.game_at(Place { series, game: index % self.games }))
     }
 
+    /// The game with this `id`, which can only be one of the two of its `pair` in some series.
+    pub(crate) fn game_by_id(&self, id: Key, pair: u64) -> Option<ScheduledGame> {
+        let first = pair.checked_sub(1)?.checked_mul(2)?;
+        let games = first..first.saturating_add(2).min(self.games);
+        let places = |series| games.clone().map(move |game| Place { series, game });
+        let places = (0..self.pairings.len()).flat_map(places);
+        places.map(|place| self.game_at(place)).find(|scheduled| scheduled.id == id)
+    }
+
     pub(crate) fn last_number(&self) -> u64 {
         self.pairings.len() as u64 * self.games
     }

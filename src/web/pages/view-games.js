@@ -98,7 +98,7 @@ function gamesTable(games, seats) {
     el("th", { class: "number wide" }, "Moves"),
   );
   const rows = games.map((game) => {
-    const href = `#game/${game.number}`;
+    const href = `#game/${game.id}`;
     const [first, second] = game.players.map((name, seat) =>
       el("span", { class: game.winner === seat ? "name strong" : "name", title: name }, name),
     );

@@ -52,7 +52,7 @@ export function replayScreen(game, seats, first) {
     list.scrollTop = Math.min(top, Math.max(least, list.scrollTop));
     // Browsers limit how often the address may change.
     clearTimeout(addressTimer);
-    const address = `#game/${game.number}${ply === plies ? "" : `?move=${ply}`}`;
+    const address = `#game/${game.id}${ply === plies ? "" : `?move=${ply}`}`;
     addressTimer = window.setTimeout(() => history.replaceState(null, "", address), 300);
   }
 
@@ -99,15 +99,21 @@ function replayHeading(game) {
   const undecided = game.reason === "double_forfeit" ? "No result" : "Drawn";
   const result = game.winner === null ? undecided : `${game.players[game.winner].name} won`;
   const how = `${humanise(game.reason)}, after ${counted(game.frames.length - 1, "move")}`;
-  /** @type {(number: number | null | undefined, text: string) => HTMLElement | null} */
-  const link = (number, text) => (number ? el("a", { class: "button", href: `#game/${number}` }, text) : null);
+  /** @type {(id: string | null | undefined, text: string) => HTMLElement | null} */
+  const link = (id, text) => (id ? el("a", { class: "button", href: `#game/${id}` }, text) : null);
+  const about = [
+    game.scheduled && `Id ${game.id}`,
+    game.ended_at && `Ended ${game.ended_at.replace("T", " ").slice(0, 19)} UTC`,
+    game.scheduled === false && "This game no longer counts",
+  ];
   const words = el(
     "div",
     null,
-    el("h2", null, `Game ${game.number}: ${result}`),
+    el("h2", null, `Game ${game.scheduled ? game.number : game.id}: ${result}`),
     el("p", { class: "muted" }, `${scoreline(game)} · ${how}`),
+    el("p", { class: "muted" }, about.filter(Boolean).join(" · ")),
   );
-  return el("div", { class: "game-heading" }, words, link(game.previous, "‹ Previous"), link(game.next, "Next ›"));
+  return el("div", { class: "game-heading" }, words, link(game.previous_id, "‹ Previous"), link(game.next_id, "Next ›"));
 }
 
 /** @type {(game: Replay, seat: number, seatName: string, clock: HTMLElement) => HTMLElement} */

@@ -20,7 +20,7 @@ function serverSource() {
     news: (known) => get(`run?revision=${known}`),
     crossTable: () => get("cross-table"),
     games: (filter) => get(`games?${filter}`),
-    game: (number) => get(`games/${number}`),
+    game: (game) => get(`games/${game}`),
   };
 }
 
@@ -37,10 +37,12 @@ function fileSource({ heading, overview, cross_table, rows }) {
     news: async () => ({ revision: "", problem: null, heading, overview }),
     crossTable: async () => cross_table,
     games: async (filter) => pageOfRows(rows, filter),
-    async game(number) {
-      const at = number === undefined ? 0 : rows.findIndex((row) => row.number === number);
-      if (!replays[at]) throw new Error(`Game ${number} is not in this file.`);
-      return { ...JSON.parse(replays[at].textContent ?? ""), next: rows[at + 1]?.number };
+    async game(game) {
+      /** @param {GameRow} row */
+      const isWanted = (row) => row.id === game?.toLowerCase() || row.number === Number(game);
+      const at = game === undefined ? 0 : rows.findIndex(isWanted);
+      if (!replays[at]) throw new Error(`Game ${game} is not in this file.`);
+      return { ...JSON.parse(replays[at].textContent ?? ""), next_id: rows[at + 1]?.id };
     },
   };
 }

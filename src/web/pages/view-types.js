@@ -41,7 +41,7 @@
  */
 
 /**
- * @typedef {{number: number, players: string[], winner: number | null, reason: string,
+ * @typedef {{number: number, id: string, players: string[], winner: number | null, reason: string,
  *   plies: number, faults: (string | null)[]}} GameRow
  */
 
@@ -74,9 +74,12 @@
  */
 
 /**
- * `api/games/NUMBER`.
+ * `api/games/ID` or `api/games/NUMBER`.
  * @typedef {object} Replay
  * @property {number} number
+ * @property {string} id
+ * @property {string | null} ended_at
+ * @property {boolean} [scheduled] Whether `number` is its place in the schedule. A file of one game does not say.
  * @property {{name: string, pace: string | null, cpu_us: number | null,
  *   peak_memory_kb: number | null, logged: boolean}[]} players
  * @property {number | null} winner
@@ -86,6 +89,8 @@
  * @property {LogLine[]} closing What was said after the last move.
  * @property {number | null} [previous]
  * @property {number | null} [next]
+ * @property {string | null} [previous_id]
+ * @property {string | null} [next_id]
  */
 
 /**
@@ -95,7 +100,7 @@
  * @property {(known: string) => Promise<News>} news
  * @property {() => Promise<CrossTable>} crossTable
  * @property {(filter: URLSearchParams) => Promise<GamePage>} games
- * @property {(number?: number) => Promise<Replay>} game
+ * @property {(game?: string) => Promise<Replay>} game By its id or its number.
  * @property {number} [held] How many games a file has.
  */
 

@@ -44,16 +44,16 @@ async function runViewer(source, frame) {
     const visit = ++visits;
     const [path, search] = location.hash.slice(1).split("?");
     const query = new URLSearchParams(search);
-    const number = /^game\/(\d+)$/.exec(path)?.[1];
+    const game = /^game\/([\da-f]+)$/i.exec(path)?.[1];
     screen?.leave?.();
     screen = null;
-    frame.mark(number ? "games" : VIEW_TABS.has(path) ? path : "standings");
+    frame.mark(game ? "games" : VIEW_TABS.has(path) ? path : "standings");
     try {
       const move = Number.parseInt(query.get("move") ?? "", 10);
       const next =
-        run && !number
+        run && !game
           ? (VIEW_TABS.get(path)?.open ?? standingsScreen)(run, query)
-          : replayScreen(await source.game(run ? Number(number) : undefined), seats, move >= 0 ? move : Infinity);
+          : replayScreen(await source.game(run ? game : undefined), seats, move >= 0 ? move : Infinity);
       if (visit !== visits) return;
       screen = next;
       fill(frame.main, next.element);

@@ -33,7 +33,7 @@ pub(crate) fn routes(dir: &Path) -> Result<Router> {
         .route("/api/run", get(run))
         .route("/api/cross-table", get(cross_table))
         .route("/api/games", get(games))
-        .route("/api/games/{number}", get(game))
+        .route("/api/games/{game}", get(game))
         .with_state(Arc::new(RunCache::new(dir)?)))
 }
 
@@ -70,9 +70,10 @@ async fn games(State(cache): Shared, filter: Result<Query<Filter>, QueryRejectio
     reply(move || Ok(filter.page_of(&cache.latest().run))).await
 }
 
-async fn game(State(cache): Shared, number: Result<extract::Path<u64>, PathRejection>) -> Reply {
-    let number = number.map_err(|_| Error::User("a game's number is 1, 2, 3 and so on".into()))?;
-    reply(move || cache.latest().run.replay(number.0, Detail::Logs)).await
+async fn game(State(cache): Shared, game: Result<extract::Path<String>, PathRejection>) -> Reply {
+    let game = game.map(|text| text.0).unwrap_or_default();
+    let game = game.parse().map_err(|why: &str| Error::User(why.into()))?;
+    reply(move || cache.latest().run.replay(game, Detail::Logs)).await
 }
 
 /// Does `work`, and writes out its JSON, off the thread that serves.

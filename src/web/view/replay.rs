@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bot_arbiter_core::internal::{Ply, Viewer};
-use bot_arbiter_core::{Error, Fault, Folder, Record, Table};
+use bot_arbiter_core::internal::{LoggedGame, Ply, Viewer};
+use bot_arbiter_core::{Error, Fault, Record, Table};
 use bot_arbiter_games::{Picture, Rules, Seat};
 use serde_json::{Value, json};
 
@@ -21,17 +21,12 @@ pub(crate) enum Detail {
     Logs,
 }
 
-pub(crate) fn of(
-    folder: &Folder,
-    record: &Record,
-    rules: &Arc<dyn Rules>,
-    detail: Detail,
-) -> Result<Value, Error> {
+pub(crate) fn of(game: &LoggedGame, detail: Detail) -> Result<Value, Error> {
+    let LoggedGame { record, transcripts } = game;
+    let rules = &record.rules();
     let seats = rules.seats();
-    let mut output = Seat::BOTH.map(|seat| {
-        let kept = (detail == Detail::Logs).then(|| folder.transcript(record, seats[seat]));
-        kept.flatten().map(|text| transcript::by_phase(&text, seat))
-    });
+    let mut output = Seat::BOTH
+        .map(|seat| transcripts[seat].as_ref().map(|text| transcript::by_phase(text, seat)));
     let frames =
         frames(record, rules, &mut output).map_err(|error| does_not_replay(record, &error))?;
     let players = Seat::BOTH.map(|seat| {
@@ -53,6 +48,8 @@ pub(crate) fn of(
     });
     Ok(json!({
         "number": record.number,
+        "id": shown(&record.id),
+        "ended_at": record.ended_at.as_deref().map(shown),
         "players": players,
         "winner": record.winner.as_deref().and_then(index),
         "reason": shown(&record.reason),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
-use bot_arbiter_core::internal::GameSummary;
+use bot_arbiter_core::internal::{GameRef, GameSummary, LoggedGame};
 use bot_arbiter_core::{Error, Folder, Standing, Standings};
 use serde_json::{Value, json};
 
@@ -98,6 +98,7 @@ impl Snapshot {
     pub(crate) fn row(&self, game: &GameSummary) -> Value {
         json!({
             "number": game.number,
+            "id": game.id.to_string(),
             "players": game.entrants.map(|entrant| &self.names[entrant]),
             "winner": game.winner.map(|seat| seat as u8),
             "reason": shown(&game.reason),
@@ -106,13 +107,23 @@ impl Snapshot {
         })
     }
 
-    /// A game's replay, with the numbers of the games on either side of it.
-    pub(crate) fn replay(&self, number: u64, detail: Detail) -> Result<Value, Error> {
-        let record = self.folder.game(number)?;
-        let mut game = replay::of(&self.folder, &record, &record.rules(), detail)?;
+    /// A game's replay. One that is still in the schedule has the games on either side of it.
+    pub(crate) fn replay(&self, game: GameRef, detail: Detail) -> Result<Value, Error> {
+        let record = self.folder.find_game(game)?;
+        let (number, is_scheduled) = (record.number, self.folder.is_scheduled(&record));
+        let logged = match detail {
+            Detail::Logs => self.folder.with_logs(record),
+            Detail::Results => LoggedGame { record, transcripts: [None, None] },
+        };
+        let mut game = replay::of(&logged, detail)?;
+        game["scheduled"] = json!(is_scheduled);
         let (before, rest) = self.games.split_at(self.games.partition_point(|g| g.number < number));
-        game["previous"] = json!(before.last().map(|game| game.number));
-        game["next"] = json!(rest.iter().map(|game| game.number).find(|&n| n > number));
+        let next = rest.iter().find(|game| game.number > number);
+        for (side, beside) in [("previous", before.last()), ("next", next)] {
+            let beside = beside.filter(|_| is_scheduled);
+            game[side] = json!(beside.map(|game| game.number));
+            game[format!("{side}_id")] = json!(beside.map(|game| game.id.to_string()));
+        }
         Ok(game)
     }
 }

@@ -62,7 +62,8 @@ fn feedback_has_an_entrants_own_logs_and_nobody_elses() {
     }
     let text = lab.read("run/feedback/b.txt");
     assert_has(&text, "Against a: 1 of 2 (won 1, drew 0, lost 1; 1 by a fault)");
-    assert_has(&text, "Game 2, as x against a: b ");
+    let id = lab.records()[1]["id"].as_str().unwrap().to_owned();
+    assert_has(&text, &format!("Game {id}, as x against a: b "));
     assert_has(&text, "! secret-of-b");
 }
 

@@ -69,7 +69,7 @@ fn junk_that_crashes_the_program_is_the_illegal_move_of_the_engine_that_sent_it(
     let junk = r#"turn@left:say={"type":"move","id":$id,"move":"junk"}"#;
     let engine = puppet(&[junk, "turn@left:mute"]);
     let output = lab.try_match(&format!("nim {engine} ./puppet --games 2 --jobs 1")).exits(0);
-    assert_has(&output.stdout, "arbiter replay run --game 1 --rules PATH ");
+    assert_has(&output.stdout, " --seat left --rules nim --relative-to ");
     let records = lab.records();
     assert_eq!(column(&records, "reason"), json!(["illegal_move", "last_stone"]));
     assert_eq!(records[0]["faults"][0]["seat"], "left");

@@ -73,7 +73,7 @@ fn signalled(lab: &Lab, arguments: &str, signal: Signal) -> String {
 
 #[test]
 fn a_tournament_continues_after_ctrl_c() {
-    survives(|lab| assert_has(&signalled(lab, COMMAND, Signal::INT), "To continue, run the same"));
+    survives(|lab| assert_has(&signalled(lab, COMMAND, Signal::INT), "To continue: "));
 }
 
 #[test]

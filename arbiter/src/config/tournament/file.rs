@@ -116,6 +116,7 @@ impl Tournament {
         Ok(Self {
             settings: reader.settings(&*rules)?,
             rules,
+            rules_path: crate::config::RulesPath::of_game(file.game.get_ref(), dir),
             openings: openings.unwrap_or_default(),
             listed: file.engine.iter().zip(&own).map(listed).collect::<Result<_, Error>>()?,
             submissions: reader

@@ -17,6 +17,7 @@ use super::settings::Settings;
 #[non_exhaustive]
 pub struct Tournament {
     pub(crate) rules: Arc<dyn Rules>,
+    pub(crate) rules_path: Option<super::RulesPath>,
     pub(crate) settings: Settings,
     pub(crate) openings: Openings,
     pub(crate) listed: Vec<ListedEngine>,

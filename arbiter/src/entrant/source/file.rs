@@ -20,7 +20,7 @@ pub(super) fn program(
     let head = head(path, shown)?;
     if os::is_batch_file(path) || is_native_binary(&head, shown)? {
         if !is_executable(path) {
-            let quoted = shlex::try_quote(shown).unwrap_or_default();
+            let quoted = crate::text::posix_word(path);
             refuse!("{shown} has lost its execute permission.\nRestore it: chmod +x {quoted}");
         }
         return Ok((in_dir(Program::new(path, [""; 0])), None));
@@ -52,7 +52,7 @@ pub(super) fn check_line_ends(path: &Path, shown: &str, language: &Language) -> 
         refuse!(
             "{shown} has Windows line ends (CRLF), which a shell cannot read.\n\
              Save it with LF line ends, or run: perl -pi -e 's/\\r$//' {}",
-            shlex::try_quote(shown).unwrap_or_default()
+            crate::text::posix_word(path)
         );
     }
     Ok(())

@@ -105,6 +105,11 @@ impl RunCopy {
     }
 }
 
+/// Whether the folder in [`COPIES`] called `folder` holds some version of the submission `name`.
+pub(crate) fn is_copy_of(folder: &str, name: &str) -> bool {
+    folder.rsplit_once('-').is_some_and(|(owner, _)| owner == file_name(name))
+}
+
 struct OnlyCommands;
 
 impl Bundled for OnlyCommands {

@@ -16,7 +16,7 @@ use std::path::Path;
 use tempfile::TempDir;
 
 use self::container::Container;
-pub(crate) use self::copy::RunCopy;
+pub(crate) use self::copy::{RunCopy, is_copy_of};
 use self::handin::Handin;
 use super::Entrant;
 use super::blame::{Needs, isolate};
@@ -25,7 +25,7 @@ use crate::error::{Error, refuse};
 use crate::process::Host;
 
 /// Where a run keeps its copies.
-const COPIES: &str = "submissions";
+pub(crate) const COPIES: &str = "submissions";
 
 pub(crate) struct Submission {
     pub(crate) name: String,

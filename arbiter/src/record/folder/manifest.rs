@@ -6,8 +6,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Entry, Format, OnFault, Settings};
+use crate::config::{Entry, Format, Key, OnFault, RulesPath, Settings};
 use crate::error::{Error, refuse};
+use crate::record::Record;
 use crate::record::versioned::{self, FORMAT, NEWEST_RUN_FORMAT, damaged};
 use crate::schedule::{EngineSeeds, ScheduleState};
 
@@ -27,6 +28,10 @@ pub struct Manifest {
     pub(crate) shared_seeds: bool,
     /// What is played.
     pub settings: Settings,
+    /// Where the rules were last found, if they are a program.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules: Option<RulesPath>,
     /// Who plays.
     pub entrants: Vec<Entry>,
     /// Who was to play, and cannot.
@@ -65,9 +70,17 @@ impl Manifest {
             seed,
             shared_seeds: is_gauntlet(&settings) && kept.unwrap_or(true),
             settings,
+            rules: None,
             entrants,
             set_aside: Vec::new(),
         }
+    }
+
+    /// The entrant in the seat called `seat` of `record`, unless it has been replaced or withdrawn.
+    #[doc(hidden)]
+    pub fn entry_in(&self, record: &Record, seat: &str) -> Option<&Entry> {
+        let key = Key::parse(&record.engines.get(seat)?.entrant)?;
+        self.entrants.iter().find(|entry| Key::of_entrant(entry) == key)
     }
 
     /// The run's schedule, with no game counted yet.

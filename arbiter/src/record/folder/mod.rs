@@ -2,6 +2,7 @@
 //! verifying all derive from it.
 
 mod conflicts;
+mod game_ref;
 mod journal;
 mod manifest;
 mod results;
@@ -13,6 +14,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+pub use self::game_ref::GameRef;
 pub(crate) use self::journal::JournalLine;
 pub use self::manifest::{Manifest, SetAside};
 pub use self::summary::GameSummary;
@@ -95,14 +97,15 @@ impl Folder {
     pub(crate) fn record(&self, scheduled: ScheduledGame) -> Option<Result<Record, Error>> {
         let result = self.counted().ok()?.0.get(&scheduled.id)?;
         let record = journal::record_at(&self.journals[result.journal as usize], result.offset);
+        Some(record.map(|record| self.renumbered(record, scheduled.number)))
+    }
+
+    /// `record` under its present `number`: entrants that have come or gone may have moved it.
+    fn renumbered(&self, record: Record, number: u64) -> Record {
+        // A tool such as `jq -S` may have put the seats in another order.
         let seats = self.manifest.settings.seats();
-        Some(record.map(|record| Record {
-            // Entrants that have come or gone since it was played may have moved it.
-            number: scheduled.number,
-            // A tool such as `jq -S` may have put them in another order.
-            players: seats.map(|seat| (seat.into(), record.player(seat).into())).into(),
-            ..record
-        }))
+        let players = seats.map(|seat| (seat.into(), record.player(seat).into())).into();
+        Record { number, players, ..record }
     }
 
     pub(crate) fn counted(&self) -> Result<&(GameResults, ScheduleState), Error> {

@@ -11,7 +11,7 @@ use bot_arbiter_games::Seat;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Folder, JournalLine, MANIFEST, journal};
+use super::{Folder, GameRef, JournalLine, MANIFEST, journal};
 use crate::error::{Error, refuse};
 use crate::game::FaultKind;
 
@@ -21,6 +21,8 @@ use crate::game::FaultKind;
 pub struct GameSummary {
     /// Its number in the schedule as it now is.
     pub number: u64,
+    /// Its id.
+    pub id: GameRef,
     /// The entrant in each seat, as an index into the manifest's.
     pub entrants: [usize; 2],
     /// The winning seat.
@@ -72,6 +74,7 @@ impl Folder {
             places.insert((result.journal, result.offset), games.len());
             games.push(GameSummary {
                 number: scheduled.number,
+                id: GameRef::Id(scheduled.id.0),
                 entrants: scheduled.seats,
                 winner: result.winner,
                 reason: Arc::clone(&unread),

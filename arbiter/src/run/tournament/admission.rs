@@ -114,6 +114,7 @@ impl Tournament {
                 return Err(Error::User(why.trim_end().into()).into());
             }
             entrant.entry.warning = Some(fault.headline("it"));
+            entrant.entry.trial_fault = Some(serde_json::json!(fault));
         }
         Ok(entrant.admitted())
     }

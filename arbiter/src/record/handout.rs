@@ -1,0 +1,132 @@
+//! What one entrant may be handed of a run: its own logs and evidence and nobody else's, with no
+//! colour code and no path of this machine. Feedback and exports both get theirs from here.
+
+use std::fs;
+use std::path::Path;
+
+use bot_arbiter_games::Seat;
+
+use super::{Folder, Record};
+use crate::engine::Usage;
+use crate::entrant::submissions::{COPIES, is_copy_of};
+use crate::error::{Error, refuse};
+use crate::game::Fault;
+use crate::text::{PathFilter, excerpt, spellings, without_ansi};
+
+/// A game, and the transcript of each seat that may be shown with it.
+pub struct LoggedGame {
+    /// The game.
+    pub record: Record,
+    /// The transcripts, in the order of the seats.
+    pub transcripts: [Option<String>; 2],
+}
+
+impl Folder {
+    /// `record` with every transcript that was kept, for the organiser.
+    #[doc(hidden)]
+    pub fn with_logs(&self, record: Record) -> LoggedGame {
+        let transcripts = record.seats().map(|seat| self.transcript(&record, seat));
+        LoggedGame { record, transcripts }
+    }
+
+    /// `record` as it may be handed to the entrant called `name`, who must have played in it.
+    #[doc(hidden)]
+    pub fn handout(&self, record: Record, name: &str) -> Result<LoggedGame, Error> {
+        let players = record.seats().map(|seat| record.player(seat));
+        let Some(seat) = Seat::named(name, players) else {
+            let ([first, second], name) = (players, excerpt(name, 200));
+            refuse!("{name} did not play in game {}. Name {first} or {second}.", record.id);
+        };
+        Ok(Handouts::new(self).to(name).game(record, seat))
+    }
+}
+
+/// What all the handouts of one run have in common.
+pub(crate) struct Handouts<'a> {
+    folder: &'a Folder,
+    paths: PathFilter,
+    /// The name of each folder that holds a copy of a submission, of any version.
+    copies: Vec<String>,
+}
+
+impl<'a> Handouts<'a> {
+    pub(crate) fn new(folder: &'a Folder) -> Self {
+        let entrants = folder.manifest().entrants.iter();
+        let folders = entrants.flat_map(|entry| entry.limits.read.iter().chain([&entry.dir]));
+        let paths = PathFilter::new(folders.chain([&folder.path]).cloned());
+        Self { folder, paths, copies: names_in(&folder.path.join(COPIES)) }
+    }
+
+    /// The entrant called `name`, who may since have been set aside, replaced or withdrawn.
+    pub(crate) fn to(&self, name: &str) -> Recipient<'_> {
+        let mut own = Vec::new();
+        for copy in self.copies.iter().filter(|copy| is_copy_of(copy, name)) {
+            let inside = names_in(&self.folder.path.join(COPIES).join(copy));
+            own.extend(inside.iter().map(|root| format!("{COPIES}/{copy}/{root}")));
+        }
+        for entry in self.folder.manifest().entrants.iter().filter(|entry| entry.name == name) {
+            let path = entry.dir.join(&entry.run);
+            if entry.submission {
+                own.push(entry.run.clone());
+            } else if path.is_dir() {
+                own.extend(spellings(&path));
+            }
+        }
+        own.retain(|folder| folder.len() > 1);
+        Recipient { run: self, own }
+    }
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+}
+
+/// One entrant to whom something is handed.
+pub(crate) struct Recipient<'a> {
+    run: &'a Handouts<'a>,
+    /// The folders that hold its own files.
+    own: Vec<String>,
+}
+
+impl Recipient<'_> {
+    /// A game that it played in `seat`, with its own transcript.
+    pub(crate) fn game(&self, record: Record, seat: Seat) -> LoggedGame {
+        let mut transcripts = [None, None];
+        let transcript = self.run.folder.transcript(&record, record.seats()[seat]);
+        transcripts[seat] = transcript.map(|text| self.text(&text));
+        LoggedGame { record: self.record(record, seat), transcripts }
+    }
+
+    /// A game that it played in `seat`. Of the opponent's fault, only the kind and the move stay.
+    pub(crate) fn record(&self, mut record: Record, seat: Seat) -> Record {
+        let [own, other] = [seat, seat.other()].map(|seat| record.seats()[seat].to_owned());
+        let shown = |fault: Fault| match fault.seat == own {
+            true => self.fault(fault),
+            false => Fault { seat: fault.seat, ply: fault.ply, ..Fault::new(fault.reason, "") },
+        };
+        record.faults = record.faults.into_iter().map(shown).collect();
+        if let Some(opponent) = record.engines.get_mut(&other) {
+            (opponent.usage, opponent.logs, opponent.seed) = (Usage::default(), None, 0);
+        }
+        record
+    }
+
+    /// One of its own faults.
+    pub(crate) fn fault(&self, fault: Fault) -> Fault {
+        Fault {
+            detail: self.text(&fault.detail),
+            advice: fault.advice.iter().map(|sentence| self.text(sentence)).collect(),
+            line: fault.line.as_deref().map(|line| self.text(line)),
+            stderr: self.text(&self.run.paths.restore_start(&fault.stderr)),
+            input: None,
+            ..fault
+        }
+    }
+
+    /// Text by or about its own engine. Colours go first, since one may stand in mid-path.
+    pub(crate) fn text(&self, text: &str) -> String {
+        let clean = |line| self.run.paths.apply(&without_ansi(line), &self.own);
+        text.split('\n').map(clean).collect::<Vec<_>>().join("\n")
+    }
+}

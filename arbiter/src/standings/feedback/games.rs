@@ -1,0 +1,159 @@
+//! The part of an entrant's feedback that tells of single games: its trial, its faults and a list.
+
+use std::fmt::Write;
+
+use bot_arbiter_games::Seat;
+use serde::Deserialize;
+
+use crate::config::{Entry, Key};
+use crate::error::Error;
+use crate::game::{Fault, Viewer};
+use crate::record::{Folder, LoggedGame, Recipient, Record};
+use crate::schedule::{GameResult, Place};
+use crate::text::{Inert, excerpt};
+
+/// An entrant's first faults come with their evidence and logs, and the next with a line each.
+const FAULTS_EXPLAINED: usize = 3;
+const FAULTS_LISTED: usize = 200;
+const GAMES_LISTED: usize = 2000;
+const LOG_LINES: usize = 60;
+
+/// The games of one entrant that count. Only those with a fault are read from the journal.
+pub(super) struct OwnGames<'a> {
+    folder: &'a Folder,
+    /// By the opponent's name, so that the order changes only when the entrant's own games do.
+    games: Vec<OwnGame<'a>>,
+}
+
+struct OwnGame<'a> {
+    id: Key,
+    place: Place,
+    seat: Seat,
+    opponent: &'a str,
+    result: &'a GameResult,
+}
+
+impl<'a> OwnGames<'a> {
+    /// The games of each entrant, in the manifest's order.
+    pub(super) fn of_each_entrant(folder: &'a Folder) -> Result<Vec<Self>, Error> {
+        let ((results, state), entrants) = (folder.counted()?, &folder.manifest().entrants);
+        let mut all: Vec<_> = entrants.iter().map(|_| Self { folder, games: Vec::new() }).collect();
+        for scheduled in state.scheduled_games() {
+            let (id, place, seats) = (scheduled.id, scheduled.place, scheduled.seats);
+            let Some(result) = results.get(&id) else { continue };
+            for seat in Seat::BOTH {
+                let opponent = &entrants[seats[seat.other()]].name;
+                all[seats[seat]].games.push(OwnGame { id, place, seat, opponent, result });
+            }
+        }
+        all.iter_mut().for_each(|own| own.games.sort_by_key(|game| game.opponent));
+        Ok(all)
+    }
+
+    pub(super) fn faults(&self, to: &Recipient<'_>) -> String {
+        let mut faults = self.games.iter().filter(|game| game.result.faulted[game.seat]);
+        let mut text = String::new();
+        for (index, game) in faults.by_ref().take(FAULTS_LISTED).enumerate() {
+            let seat = Inert(self.folder.manifest().settings.seats()[game.seat]);
+            let _ =
+                write!(text, "\nGame {}, as {seat} against {}: ", game.id, Inert(game.opponent));
+            text += &match self.record(game) {
+                Some(record) if index < FAULTS_EXPLAINED => {
+                    explained(&to.game(record, game.seat), game.seat, to)
+                }
+                Some(record) => headline(&to.record(record, game.seat), game.seat),
+                None => "lost by a fault, but the game's record cannot be read\n".into(),
+            };
+        }
+        match faults.count() {
+            0 => text,
+            more => format!("{text}\nAnd {more} more faults.\n"),
+        }
+    }
+
+    fn record(&self, game: &OwnGame<'_>) -> Option<Record> {
+        self.folder.record(self.folder.counted().ok()?.1.schedule.game_at(game.place))?.ok()
+    }
+
+    /// A line for each game. Of too many, the losses are kept first, since those get questioned.
+    pub(super) fn list(&self) -> String {
+        if self.games.is_empty() {
+            return String::new();
+        }
+        let mut listed: Vec<_> = self.games.iter().enumerate().collect();
+        listed.sort_by_key(|(_, game)| game.result.tally(game.seat).half_points());
+        listed.truncate(GAMES_LISTED);
+        listed.sort_by_key(|&(index, _)| index);
+        let mut text = String::from("\nIts games. To ask about one, give its id:\n");
+        for (_, game) in listed {
+            let OwnGame { id, opponent, .. } = game;
+            let (seat, opponent) =
+                (Inert(self.folder.manifest().settings.seats()[game.seat]), Inert(opponent));
+            let _ = writeln!(text, "  {id}  as {seat} against {opponent}: {}", game.in_words());
+        }
+        if let more @ 1.. = self.games.len().saturating_sub(GAMES_LISTED) {
+            let _ = writeln!(text, "  And {more} more, none with a worse result than these.");
+        }
+        text
+    }
+}
+
+impl OwnGame<'_> {
+    fn in_words(&self) -> &'static str {
+        let GameResult { winner, faulted, .. } = *self.result;
+        match winner.map(|winner| winner == self.seat) {
+            _ if faulted[self.seat] => "lost by a fault",
+            Some(true) if faulted[self.seat.other()] => "won by the opponent's fault",
+            Some(true) => "won",
+            Some(false) => "lost",
+            None => "drew",
+        }
+    }
+}
+
+/// The fault that the entrant made in its trial, if it made one.
+pub(super) fn trial(entry: &Entry, to: &Recipient<'_>) -> String {
+    let fault = entry.trial_fault.as_ref().and_then(|stored| Fault::deserialize(stored).ok());
+    fault.map(|fault| to.fault(fault)).map_or(String::new(), |fault| {
+        let (headline, explanation) = (fault.headline("it"), fault.explanation());
+        format!("\nIn a trial before the games, which is not scored, {headline}\n{explanation}")
+    })
+}
+
+fn own_fault(record: &Record, seat: Seat) -> Option<&Fault> {
+    record.faults.iter().find(|fault| fault.seat == record.seats()[seat])
+}
+
+fn headline(record: &Record, seat: Seat) -> String {
+    let headline = own_fault(record, seat).map(|fault| fault.headline(record.player(&fault.seat)));
+    headline.unwrap_or_default() + "\n"
+}
+
+/// A fault with its evidence, the game's moves and the end of the log.
+fn explained(game: &LoggedGame, seat: Seat, to: &Recipient<'_>) -> String {
+    let record = &game.record;
+    let mut text = headline(record, seat);
+    text.extend(own_fault(record, seat).map(Fault::explanation));
+    match record.table(&record.rules(), usize::MAX) {
+        Ok(table) => {
+            let view = table.view(Viewer::Seat(seat));
+            let _ = writeln!(text, "  The game began at {}", Inert(&view.start().to_string()));
+            let _ = writeln!(text, "  Both sides' moves: {}", Inert(&view.moves().join(" ")));
+        }
+        Err(error) => {
+            text += "  The moves cannot be shown, since the game's record does not play back:\n";
+            text += &quoted(&to.text(&error.to_string()), "    ", LOG_LINES);
+        }
+    }
+    if let Some(log) = &game.transcripts[seat] {
+        text += "  The end of its log (> its input, < its output, ! its stderr):\n";
+        text += &quoted(log, "    ", LOG_LINES);
+    }
+    text
+}
+
+/// The last `count` lines of a stranger's text, made inert and indented.
+pub(super) fn quoted(text: &str, indent: &str, count: usize) -> String {
+    let lines = text.lines().skip(text.lines().count().saturating_sub(count));
+    lines.map(|line| format!("{indent}{}\n", Inert(&excerpt(line, 2000)))).collect()
+}

@@ -1,0 +1,122 @@
+//! The commands that are printed to be pasted. Each is safe to show, and works from any folder.
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf, absolute};
+
+use bot_arbiter_core::internal::{RulesPath, on_path, shell_word};
+use bot_arbiter_core::{Manifest, Record};
+
+/// A command line of the arbiter's, quoted as it grows.
+struct CommandLine(String);
+
+impl CommandLine {
+    /// Begins with `arbiter` if that leads to this executable, and otherwise with its path.
+    fn new() -> Self {
+        let real = |path: &Path| path.canonicalize().ok();
+        let found = on_path("arbiter").and_then(|path| real(&path));
+        let call = if cfg!(windows) { "& " } else { "" };
+        Self(match env::current_exe() {
+            Ok(this) if real(&this) != found => format!("{call}{}", shell_word(this)),
+            _ => "arbiter".into(),
+        })
+    }
+
+    fn word(&mut self, word: impl AsRef<OsStr>) -> &mut Self {
+        self.0.extend([" ", &shell_word(word)]);
+        self
+    }
+
+    fn flag(&mut self, flag: &str, value: impl AsRef<OsStr>) -> &mut Self {
+        let gap = if value.as_ref().as_encoded_bytes().starts_with(b"-") { "=" } else { " " };
+        self.0.extend([" ", flag, gap, &shell_word(value)]);
+        self
+    }
+}
+
+/// `path` from the root, so that it means the same in every folder and never looks like a flag.
+fn whole(path: &Path) -> PathBuf {
+    absolute(path).unwrap_or_else(|_| path.into())
+}
+
+/// A folder that `run.json` names. JSON cannot spell one whose name is not Unicode.
+fn stored(folder: &Path) -> PathBuf {
+    let here = env::current_dir().unwrap_or_default();
+    folder
+        .strip_prefix(&*here.to_string_lossy())
+        .map_or(folder.into(), |rest| here.components().chain(rest.components()).collect())
+}
+
+/// The command that shows the standings of the run in `folder`.
+pub(crate) fn standings(folder: &Path) -> String {
+    let mut line = CommandLine::new();
+    line.word("standings").word(whole(folder));
+    line.0
+}
+
+/// The command that this process was started with, given `--out` if it had no folder of its own.
+pub(crate) fn again(out: Option<&Path>) -> String {
+    let (mut line, mut words) = (CommandLine::new(), env::args_os().skip(1));
+    line.word(words.next().unwrap_or_default());
+    if let Some(out) = out {
+        line.flag("--out", out);
+    }
+    words.for_each(|word| _ = line.word(word));
+    let (here, line) = (shell_word(whole(Path::new("."))), line.0);
+    if cfg!(windows) { format!("cd {here}; {line}") } else { format!("(cd {here} && {line})") }
+}
+
+/// The requests of one seat in a recorded game.
+pub(crate) struct Requests<'a> {
+    pub(crate) folder: &'a Path,
+    pub(crate) run: &'a Manifest,
+    pub(crate) record: &'a Record,
+    pub(crate) seat: &'a str,
+    /// The number of the last move to ask for.
+    pub(crate) stop: Option<u32>,
+    /// The rules program, if the user has named one in place of the run's own.
+    pub(crate) rules: Option<PathBuf>,
+}
+
+impl Requests<'_> {
+    /// The command that puts them to the engine that had the seat. It has `ENGINE` or `PATH` only
+    /// for what the run no longer knows, or never stored.
+    pub(crate) fn replay_command(&self) -> String {
+        let Self { run, record, seat, .. } = *self;
+        let (mut line, folder) = (CommandLine::new(), whole(self.folder));
+        line.word("replay").word(&folder).flag("--game", &record.id).flag("--seat", seat);
+        if let Some(number) = self.stop {
+            line.flag("--stop", number.to_string());
+        }
+        let mut base = None;
+        match (&self.rules, &run.rules) {
+            (Some(path), _) => _ = line.flag("--rules", whole(path)),
+            (None, Some(RulesPath { run, dir })) => {
+                line.flag("--rules", run);
+                base = Some(stored(dir));
+            }
+            _ if run.settings.rules_version.is_some() => _ = line.flag("--rules", "PATH"),
+            _ => {}
+        }
+        let engine: OsString = match run.entry_in(record, seat) {
+            None => "ENGINE".into(),
+            Some(entry) if entry.submission && base.is_some() => folder.join(&entry.run).into(),
+            Some(entry) => {
+                if entry.submission {
+                    base = Some(folder);
+                } else if !entry.run.starts_with("builtin:") {
+                    base = Some(stored(&entry.dir));
+                }
+                (&entry.run).into()
+            }
+        };
+        if let Some(base) = base {
+            line.flag("--relative-to", base);
+        }
+        if engine.as_encoded_bytes().starts_with(b"-") {
+            line.word("--");
+        }
+        line.word(engine);
+        line.0
+    }
+}
