@@ -91,8 +91,8 @@ pub use crate::text::Inert;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::config::{
-        DEFAULT_MOVE_LIMIT, DifferingLimit, Limit, LimitValue, RulesPath, Tournament, parse_duration,
-        read_state, show_duration,
+        DEFAULT_MOVE_LIMIT, DifferingLimit, Limit, LimitValue, RulesPath, Tournament,
+        parse_duration, read_state, show_duration,
     };
     pub use crate::engine::SeatedPlayer;
     pub use crate::entrant::{Bundle, Bundled, Source, Unpacked};
