@@ -3,6 +3,7 @@
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use rustix::process::{Pid, Signal, kill_process, setpriority_process};
@@ -10,6 +11,12 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 use serde_json::json;
 
 use crate::harness::{Lab, assert_has, column, lacks_sandbox, puppet, quote, stat, state, wait_until};
+
+/// Keeps the tests that crowd [`one_core`] from starving each other.
+fn alone() -> MutexGuard<'static, ()> {
+    static CORE: Mutex<()> = Mutex::new(());
+    CORE.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// The first core that the tests may use.
 fn one_core() -> CpuSet {
@@ -49,7 +56,7 @@ fn swamped(work: impl FnOnce()) {
 
 #[test]
 fn threads_that_take_turns_lose_nothing_by_sharing_a_core_and_the_crowd_is_warned_of() {
-    let lab = Lab::new();
+    let (_alone, lab) = (alone(), Lab::new());
     let engines = puppet(&["turn1:try=relay 4 200"]) + " ./puppet";
     let mut command = lab.game_command(&engines, "--games 6 --jobs 6 --move-time 400ms");
     let stderr = lab.start(on_one_core(&mut command)).finish().exits(0).stderr;
@@ -60,7 +67,7 @@ fn threads_that_take_turns_lose_nothing_by_sharing_a_core_and_the_crowd_is_warne
 
 #[test]
 fn waiting_behind_a_launcher_script_is_not_charged() {
-    let lab = Lab::new();
+    let (_alone, lab) = (alone(), Lab::new());
     lab.write("launch.sh", "/bin/true\n./puppet 'launch:try=compute 200'\nexit\n");
     let flags = "--games 6 --jobs 6 --move-limit 1 --startup 700ms";
     let mut command = lab.match_command(&format!("hex {} ./puppet {flags}", quote("sh launch.sh")));
@@ -70,7 +77,7 @@ fn waiting_behind_a_launcher_script_is_not_charged() {
 
 #[test]
 fn a_game_that_the_machine_starves_is_void_and_played_again() {
-    let lab = Lab::new();
+    let (_alone, lab) = (alone(), Lab::new());
     let engines = [&["turn1:try=compute 100"][..], &["start:pid=pids", "start:try=await gate"]];
     let mut command = lab.game_command(&engines.map(puppet).join(" "), "--a move_time=200ms");
     // SAFETY: it is one system call.
@@ -89,7 +96,7 @@ fn a_game_that_the_machine_starves_is_void_and_played_again() {
 
 #[test]
 fn an_engine_that_starves_itself_loses_and_gets_no_second_game() {
-    let lab = Lab::new();
+    let (_alone, lab) = (alone(), Lab::new());
     let engines = puppet(&["turn1:try=nice", "turn1:try=compute 100"]) + " ./puppet";
     let mut command = lab.game_command(&engines, "--a move_time=20ms");
     swamped(|| drop(lab.start(on_one_core(&mut command)).finish().exits(0)));

@@ -24,7 +24,7 @@ use self::session::Session;
 pub(crate) use self::trial::Trial;
 pub use self::usage::Usage;
 use crate::config::{micros, show_duration};
-use crate::entrant::Entrant;
+use crate::entrant::{Entrant, Needs, isolate};
 use crate::error::Error;
 use crate::game::{Answer, Failure, Fault, FaultKind, Player, Table, Viewer};
 use crate::process::{Exit, Host, Log, backend};
@@ -102,7 +102,7 @@ impl EnginePlayer {
         let began = Instant::now();
         let session = match &mut self.session {
             Some(reused) => reused,
-            fresh => fresh.insert(Session::open(&self.entrant, &self.host)?),
+            fresh => fresh.insert(launch(&self.entrant, &self.host)?),
         };
         session.unknown_input = self.unknown_input;
         let limits = &self.entrant.entry.limits;
@@ -170,6 +170,24 @@ impl EnginePlayer {
     }
 }
 
+/// Starts an engine's process. A submission that will not start on a sound host is refused, or once
+/// it has been admitted forfeits, if that can be its own doing.
+fn launch(entrant: &Entrant, host: &Host) -> Result<Session, Failure> {
+    if !entrant.entry.submission {
+        return Ok(Session::open(entrant, host)?);
+    }
+    let needs = Needs { host, limits: &entrant.entry.limits, folder: None };
+    isolate(needs, || Ok(Session::open(entrant, host)?))?.map_err(|why| {
+        if !entrant.notes.has_been_ready.load(Ordering::Relaxed) {
+            Error::User(why).into()
+        } else if entrant.may_have_spoilt_itself() {
+            Fault::new(FaultKind::Crash, why.lines().next().unwrap_or_default()).into()
+        } else {
+            Error::Host(why).into()
+        }
+    })
+}
+
 impl Player for EnginePlayer {
     fn name(&self) -> &str {
         &self.entrant.entry.name
@@ -187,20 +205,7 @@ impl Player for EnginePlayer {
             }
         }
         (self.session, self.faulted, self.cpu_before) = (None, false, Duration::ZERO);
-        let is_admitted = self.entrant.entry.submission
-            && self.entrant.notes.has_been_ready.load(Ordering::Relaxed);
-        match self.handshake(table, seat) {
-            // A submission that has been admitted can no longer stop the run.
-            Err(Failure::Abort(Error::User(why))) if is_admitted => {
-                Err(match self.entrant.may_have_spoilt_itself() {
-                    true => {
-                        Fault::new(FaultKind::Crash, why.lines().next().unwrap_or_default()).into()
-                    }
-                    false => Error::Host(why).into(),
-                })
-            }
-            result => result,
-        }
+        self.handshake(table, seat)
     }
 
     fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure> {

@@ -14,11 +14,11 @@ use super::mistake::Mistake;
 use super::trace::Trace;
 use super::{exceeded, timeout};
 use crate::config::{Limits, micros, show_duration};
-use crate::entrant::{EngineNotes, Entrant, confine};
+use crate::entrant::{EngineNotes, Entrant};
 use crate::error::Error;
 use crate::game::{Action, Answer, Failure, Fault, FaultKind, Table, View, Viewer};
 use crate::monitor::Monitor;
-use crate::process::{Child, CrashKind, Exit, Host, Log, ReadError, backend};
+use crate::process::{Child, CrashKind, Exit, Host, ReadError, backend};
 use crate::text::{Inert, excerpt};
 
 /// How much of an offending line a fault keeps.
@@ -59,10 +59,8 @@ struct ReplyFilter {
 impl Session {
     pub(super) fn open(entrant: &Entrant, host: &Host) -> Result<Self, Error> {
         let name = &entrant.entry.name;
-        let (source, limits) = (&entrant.source, entrant.entry.limits.clone());
-        let (program, confinement) = confine::engine(&source.program, &source.own, &limits, host);
-        let child = Child::spawn(&program, &confinement, host, Log::new(&host.monitor, name))
-            .map_err(|e| e.about(Inert(name)))?;
+        let limits = entrant.entry.limits.clone();
+        let child = entrant.launch(host).map_err(|e| e.about(Inert(name)))?;
         let filter = ReplyFilter {
             name: name.clone(),
             adviser: Adviser(entrant.source.language),

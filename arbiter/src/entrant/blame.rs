@@ -7,10 +7,11 @@
 use std::io::Write;
 use std::path::Path;
 
+use super::Entrant;
 use super::confine::start_probe;
 use crate::config::Limits;
 use crate::error::Error;
-use crate::process::Host;
+use crate::process::{Host, Program};
 
 /// Anything that went wrong while one entrant was being handled. It is no [`Error`], so that `?`
 /// cannot make it stop a run: only [`isolate`] can open it.
@@ -50,6 +51,17 @@ pub(crate) fn isolate<T>(
         if !matches!(error, Error::Host(_)) || !std::mem::take(&mut may_retry) {
             return Ok(Err(error.to_string()));
         }
+    }
+}
+
+impl Entrant {
+    /// Whether a submission that could be launched before may have caused that it cannot now. Only
+    /// outside the sandbox can it spoil its program or its folder. If the folder around that has
+    /// gone too, somebody else has been at work.
+    pub(crate) fn may_have_spoilt_itself(&self) -> bool {
+        let Program { path, dir, .. } = &self.source.program;
+        let is_spoilt = path.starts_with(dir) || dir.join(".").read_dir().is_err();
+        is_spoilt && !self.entry.limits.sandbox && dir.parent().is_some_and(Path::is_dir)
     }
 }
 

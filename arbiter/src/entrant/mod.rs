@@ -26,7 +26,7 @@ use crate::config::{Entry, Limits, TimeControl};
 use crate::error::{Error, refuse};
 use crate::game::Player;
 use crate::monitor::Monitor;
-use crate::process::{Host, Program};
+use crate::process::{Child, Host, Log, Program};
 use crate::text::{Inert, check_name, numbered};
 
 /// An engine that is ready to play.
@@ -169,11 +169,11 @@ impl Entrant {
         self
     }
 
-    /// Whether a failure to launch it in mid-run is a submission's own doing: one that is outside the
-    /// sandbox can spoil its own program or folder.
-    pub(crate) fn may_have_spoilt_itself(&self) -> bool {
-        let Program { path, dir, .. } = &self.source.program;
-        !self.entry.limits.sandbox && (path.starts_with(dir) || dir.read_dir().is_err())
+    /// Starts its process.
+    pub(crate) fn launch(&self, host: &Host) -> Result<Child, Error> {
+        let Source { program, own, .. } = &self.source;
+        let (program, confinement) = confine::engine(program, own, &self.entry.limits, host);
+        Child::spawn(&program, &confinement, host, Log::new(&host.monitor, &self.entry.name))
     }
 }
 

@@ -63,6 +63,9 @@ impl Program {
         let path = self.path.display();
         let fix = match (cause.kind(), cause.raw_os_error()) {
             (_, None) => "Check its command line.",
+            (NotFound, _) if std::path::absolute(&self.dir).is_ok_and(|dir| !dir.exists()) => {
+                "The folder that it runs in has gone."
+            }
             (NotFound, _) if self.path.exists() => {
                 "The file exists but the loader that it names does not, so it was built for \
                  another system. Build it again on this machine."

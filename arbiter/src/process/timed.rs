@@ -97,6 +97,12 @@ impl Child {
         }
     }
 
+    /// About how many times slower other programs are making the child just now.
+    pub(crate) fn slowdown(&mut self) -> u32 {
+        let reading = self.process.take_reading();
+        if reading.runnable() == 0 { 1 } else { (reading.contention / 2).max(1) }
+    }
+
     /// Where the time went of the last request that was not quick.
     pub(crate) fn last_timing(&self) -> Timing {
         self.meter.last

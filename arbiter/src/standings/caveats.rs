@@ -25,6 +25,17 @@ impl Standing {
         lines.concat()
     }
 
+    /// What follows the result, as played, of one game against `opponent`.
+    pub(super) fn caveat_on_game(&self, opponent: &Self) -> &'static str {
+        if self.disqualified || opponent.disqualified {
+            " (does not count)"
+        } else if self.ejected || opponent.ejected {
+            " (the ejection decides this series)"
+        } else {
+            ""
+        }
+    }
+
     /// What follows its results against `opponent`.
     pub(super) fn caveat_against(&self, opponent: &Self) -> &'static str {
         if self.is_awarded_against(opponent) { ", awarded by ejection" } else { "" }

@@ -87,7 +87,11 @@ impl PathFilter {
     /// The length of the path that `rest` begins with, if any, and what to show in its place.
     fn path_at(&self, before: &str, rest: &str, own: &[String]) -> Option<(usize, String)> {
         if let Some(url) = rest.strip_prefix("file://").filter(|url| url.starts_with('/')) {
-            let length = url.find(|c| c != '\'' && ends_path(c)).unwrap_or(url.len());
+            // Not every program encodes the spaces in a URL.
+            let known = self.folder_of(url).map_or(0, str::len);
+            let rest = url[known..].find(|c| c != '\'' && ends_path(c));
+            let length =
+                rest.map_or(url.len(), |at| known + at).max(path_length("", url, known, own));
             let path = percent_decoded(&url[..length]);
             let folder = self.folder_of(&path).unwrap_or_default();
             return Some(("file://".len() + length, shorten(&path, folder, own)));
@@ -214,6 +218,7 @@ mod tests {
             ("at /mnt/moved/COPY/bot.js:1", "at bot.js:1"),
             ("COPY/bot.py is empty", "bot.py is empty"),
             ("(file:///srv/submissions/Ann%20Lee-0123456789ab/my%20bot/a.mjs:2)", "(a.mjs:2)"),
+            ("see file://RUN/COPY/y now", "see y now"),
             ("rof/AI (2026)/run/COPY/bot.py", "bot.py"),
         ] {
             assert_eq!(filtered(line), wanted);

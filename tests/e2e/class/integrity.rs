@@ -55,7 +55,11 @@ fn namesakes_are_never_swapped_for_want_of_the_file_that_tells_them_apart() {
     fs::remove_file(lab.path("run/submissions/names.json")).unwrap();
     assert_has(&lab.run(COMMAND).exits(2).stderr, "names.json is gone");
     lab.write("run/submissions/names.json", names);
-    assert_eq!(played(&lab), 0);
+assert_eq!(played(&lab), 0);
+
+fs::remove_dir_all(lab.path("handins/Twin_20_assignsubmission_file")).unwrap();
+lab.write("run/submissions/names.json", "");
+assert_has(&lab.run(COMMAND).exits(2).stderr, "names.json is damaged");
 }
 
 #[test]
@@ -86,4 +90,27 @@ fn a_copy_without_a_note_of_its_contents_is_compared_with_what_is_handed_in() {
         lab.write("handins/b/.weights", handed_in);
         assert_eq!(played(&lab), games);
     }
+}
+
+
+#[test]
+fn a_copy_that_was_edited_between_runs_is_made_again() {
+    let lab = class(&["a", "b"]);
+    played(&lab);
+    let manifest: serde_json::Value = serde_json::from_str(&lab.read("run/run.json")).unwrap();
+    let script = format!("run/{}/bot.sh", manifest["entrants"][1]["run"].as_str().unwrap());
+    lab.write(&script, "exit 1");
+    assert_has(&lab.run(COMMAND).exits(0).stderr, "the copy of b was changed (bot.sh)");
+    assert_eq!(lab.read(&script), lab.read("handins/b/bot.sh"));
+    assert!(!lab.run(COMMAND).exits(0).stderr.contains("was changed"));
+}
+
+#[test]
+fn a_feedback_file_stays_with_its_student_when_a_newcomer_would_get_its_name() {
+    let lab = class(&["a", "ann_v2"]);
+    played(&lab);
+    lab.write("handins/Ann+v2/bot.sh", bot(":"));
+    played(&lab);
+    assert_has(&lab.read("run/feedback/ann_v2.txt"), "Feedback for ann_v2,");
+    assert_has(&lab.read("run/feedback/Ann_v2-2.txt"), "Feedback for Ann+v2,");
 }

@@ -90,6 +90,7 @@ fn a_disqualified_entrants_games_are_all_played_and_count_for_nobody() {
     assert_has(&feedback, "It is disqualified");
     assert_eq!(feedback.matches("against a: c crashed").count(), 2, "{feedback}");
     assert_has(&lab.read("run/feedback/q.txt"), "the opponent is disqualified: 2\n");
+    assert_eq!(lab.read("run/feedback/q.txt").matches("(does not count)").count(), 2);
 
     let mended = lab.tournament(DISQUALIFY, &(engine("c", "./puppet") + &rest), "--json").json();
     assert_eq!(json!([mended["games"], mended["played"]]), json!([6, 4]));

@@ -22,8 +22,8 @@ const BUILD_QUOTA: Quota = Quota {
     memory_mb: Some(4096),
     threads: Some(4096),
     processes: Some(512),
-    scratch_mb: None,
-    scratch_files: None,
+    scratch_mb: Some(4096),
+    scratch_files: Some(200_000),
 };
 const BUILD_FILE_MB: u64 = 1024;
 /// What a virtual machine needs beside its heap.

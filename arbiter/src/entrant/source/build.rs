@@ -97,10 +97,10 @@ impl BuildDir {
             tree.files.iter().filter(|f| !self.created(tree, f)).collect();
         (self.stamp.version, self.stamp.overrun) = (None, None);
         self.save()?;
-        let deadline = Instant::now() + host.build_limit.unwrap_or_default();
+        let mut deadline = Instant::now() + host.build_limit.unwrap_or_default();
         let mut overrun = None;
         let built = recipe.build.iter().try_for_each(|step| {
-            build_step::run(step, project, &self.folder, deadline, &mut overrun)
+            build_step::run(step, project, &self.folder, &mut deadline, &mut overrun)
         });
         if let (Some(overrun), Some(_), Err(why)) = (overrun, notes, &built) {
             if let Overrun::Disk = overrun {

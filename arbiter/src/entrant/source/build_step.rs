@@ -1,5 +1,6 @@
 //! Running one command of a build, within its limits of time and disk.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -23,19 +24,22 @@ const MAX_MB: u64 = 4096;
 const MAX_FILES: u64 = 200_000;
 const SIZE_INTERVAL: Duration = Duration::from_millis(500);
 
+/// On a crowded machine, a build gets up to this many times its limit.
+const MAX_SLOWDOWN: u32 = 10;
+
 /// A limit that a build has run into, and that trying again would only run into again.
 pub(super) enum Overrun {
     Time,
     Disk,
 }
 
-/// Runs the command `words` of `project`, whose output folder is `out`. If it fails by passing a
-/// limit, that is noted in `overrun`.
+/// Runs the command `words` of `project`, whose output folder is `out`. The `deadline` moves on while the
+/// machine holds the build up. If it fails by passing a limit, that is noted in `overrun`.
 pub(super) fn run(
     words: &[String],
     project: &Project,
     out: &Path,
-    deadline: Instant,
+    deadline: &mut Instant,
     overrun: &mut Option<Overrun>,
 ) -> Result<(), Error> {
     let Project { tree: Tree { root: dir, .. }, files, limits, host, .. } = project;
@@ -54,11 +58,14 @@ pub(super) fn run(
     let mut child = Child::spawn(&program, &confinement, host, Log::default())?;
     child.close_input();
     let exit = loop {
-        let exit = child.await_exit(deadline.min(Instant::now() + SIZE_INTERVAL))?;
+        let began = Instant::now();
+        let exit = child.await_exit((began + SIZE_INTERVAL).min(*deadline))?;
+        *deadline +=
+            began.elapsed().mul_f64(1.0 - 1.0 / f64::from(child.slowdown().min(MAX_SLOWDOWN)));
         if project.notes.is_some() && !fits(dir) {
             *overrun = Some(Overrun::Disk);
             refuse!("the build passed a limit (over {MAX_MB} MB or {MAX_FILES} files): {shown}");
-        } else if exit.is_some() || Instant::now() >= deadline {
+        } else if exit.is_some() || Instant::now() >= *deadline {
             break exit;
         }
     };
@@ -76,7 +83,7 @@ pub(super) fn run(
         Some(Exit::Code(0)) => Ok(()),
         Some(exit) => refuse!("the build failed ({exit}): {shown}{output}"),
         None => refuse!(
-            "the build was stopped after {}: {shown}{output}\nAllow it longer with --build-time (build_time in a tournament file).",
+            "the build was stopped after {}: {shown}{output}\nWhoever runs the match can allow it longer with --build-time (build_time in a tournament file).",
             show_duration(host.build_limit.unwrap_or_default())
         ),
     }
@@ -97,7 +104,7 @@ fn fits(folder: &Path) -> bool {
     let (mut bytes, mut files, mut folders) = (0, 0, vec![folder.to_owned()]);
     while let Some(folder) = folders.pop() {
         let entries = match folder.read_dir() {
-            Err(_) if !folder.exists() => continue,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
             Err(_) => return false,
             Ok(entries) => entries.flatten(),
         };

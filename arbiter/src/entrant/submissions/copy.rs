@@ -13,7 +13,7 @@ use crate::entrant::source::{self, Bundle, Bundled, Source, Tree};
 use crate::entrant::{Entrant, EntrantError, confine};
 use crate::error::{Error, refuse};
 use crate::process::Host;
-use crate::text::{file_name, replace_file};
+use crate::text::{Inert, file_name, replace_file};
 
 /// The note that has the hash of every file that was handed in.
 const CONTENTS: &str = "contents.sha256";
@@ -28,13 +28,14 @@ pub(crate) struct RunCopy {
 
 impl RunCopy {
     /// Copies `items` into the folder of the `run`, unless they are there already. `staging` is a
-    /// folder to unpack them in.
+    /// folder to unpack them in. A copy that has been edited is replaced, with a warning.
     pub(super) fn make(
         container: &mut Container,
         items: &[Item],
         name: &str,
         staging: &Path,
         run: &Path,
+        warn: impl FnOnce(&str),
     ) -> Result<Self, Error> {
         let failed = |error| Error::host(format!("copy the submission of {name}"), &error);
         let (files, mut extracted) = (staging.join("files"), Extracted::default());
@@ -62,10 +63,7 @@ impl RunCopy {
                 .files
                 .iter()
                 .filter(|file| sources.files.binary_search(file).is_err())
-                .all(|file| {
-                    let [old, new] = [run.join(&copy.path), root.clone()].map(|dir| dir.join(file));
-                    old.is_file() && fs::read(old).ok() == fs::read(new).ok()
-                }),
+                .all(|file| is_same_file(&run.join(&copy.path).join(file), &root.join(file))),
         };
         if !is_same {
             // Hashed again, since with no other files it would be the version that is taken.
@@ -75,10 +73,27 @@ impl RunCopy {
             fs::create_dir_all(copy.notes(run)).map_err(failed)?;
             replace_file(&copy.notes(run).join(CONTENTS), &contents)?;
         }
+        if let Some(file) = copy.edited_file(run, &all) {
+            let (name, file) = (Inert(name), file.to_string_lossy());
+            warn(&format!("the copy of {name} was changed ({}), and is made again", Inert(&file)));
+            fs::remove_dir_all(run.join(&copy.path)).map_err(failed)?;
+        }
         if !run.join(&copy.path).exists() {
             fs::rename(root, run.join(&copy.path)).map_err(failed)?;
         }
         Ok(copy)
+    }
+
+    /// A file of the `original` that has been edited in the copy since the arbiter's last note, and
+    /// so not by its build.
+    fn edited_file<'a>(&self, run: &Path, original: &'a Tree) -> Option<&'a PathBuf> {
+        let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+        let notes = self.notes(run).read_dir().ok()?.flatten().map(|note| note.path());
+        let noted = notes.filter(|note| note.is_file()).filter_map(|note| modified(&note)).max();
+        original.files.iter().find(|file| {
+            let copied = run.join(&self.path).join(file);
+            modified(&copied) > noted && !is_same_file(&copied, &original.root.join(file))
+        })
     }
 
     /// The folder of the arbiter's notes on the copy.
@@ -103,6 +118,10 @@ impl RunCopy {
         entrant.entry.submission = true;
         Ok(entrant)
     }
+}
+
+fn is_same_file(copied: &Path, original: &Path) -> bool {
+    copied.is_file() && fs::read(copied).ok() == fs::read(original).ok()
 }
 
 /// Whether the folder in [`COPIES`] called `folder` holds some version of the submission `name`.

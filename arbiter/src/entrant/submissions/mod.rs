@@ -69,7 +69,8 @@ impl Download {
             // This lasts until the host has been tested, so that a disk which it fills is still full.
             let (name, staging) = (names[key].clone(), staging_in(&copies)?);
             let copy = isolate(needs, || {
-                Ok(RunCopy::make(&mut self.container, items, &name, staging.path(), run)?)
+                let warn = |text: &str| host.monitor.warning(text);
+                Ok(RunCopy::make(&mut self.container, items, &name, staging.path(), run, warn)?)
             })?;
             Ok(Submission { name, copy })
         };
@@ -109,7 +110,8 @@ impl Unpacked {
         let name = path.file_stem().unwrap_or_default().display().to_string();
         let mut container = Container::open(path)?;
         let items = container.items()?;
-        let copy = RunCopy::make(&mut container, &items, &name, staging.path(), folder.path())?;
+        let copy =
+            RunCopy::make(&mut container, &items, &name, staging.path(), folder.path(), |_| ())?;
         Ok(Self { folder, name, copy })
     }
 

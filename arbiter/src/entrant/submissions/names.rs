@@ -5,6 +5,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use super::handin::Handin;
+use super::is_copy_of;
 use crate::error::{Error, refuse};
 use crate::text::{numbered, replace_file};
 
@@ -35,30 +36,32 @@ pub(super) fn assign(
 /// and with them their marks.
 fn read(handins: &[Handin], copies: &Path) -> Result<BTreeMap<String, String>, Error> {
     let path = copies.join(NAMES);
-    let has_copies =
-        || copies.read_dir().into_iter().flatten().flatten().any(|entry| entry.path().is_dir());
+    let folders = copies.read_dir().into_iter().flatten().flatten().filter(|it| it.path().is_dir());
+    let folders: Vec<_> = folders.filter_map(|it| it.file_name().into_string().ok()).collect();
     let problem = match fs::read(&path).map(|json| serde_json::from_slice(&json)) {
         Ok(Ok(names)) => return Ok(names),
         Ok(Err(error)) => format!("is damaged ({error})"),
         Err(error) if error.kind() != io::ErrorKind::NotFound => {
             format!("cannot be read ({error})")
         }
-        Err(_) if has_copies() => "is gone".into(),
+        Err(_) if !folders.is_empty() => "is gone".into(),
         Err(_) => return Ok(BTreeMap::new()),
     };
-    // Handins are in order of name.
-    let shared =
-        handins.chunk_by(|a, b| a.name.eq_ignore_ascii_case(&b.name)).filter(|all| all.len() > 1);
-    let numbered = |all: &[Handin]| {
-        Vec::from_iter(all.iter().map(|it| it.key.clone()).zip(numbered(&all[0].name)))
+    // A namesake who has since been withdrawn has left a copy under a numbered name.
+    let had_namesake = |name: &str| {
+        let second = numbered(name).nth(1).unwrap_or_default();
+        folders.iter().any(|folder| is_copy_of(folder, &second))
     };
-    let namesakes: BTreeMap<_, _> = shared.flat_map(numbered).collect();
-    if !namesakes.is_empty() {
+    // Handins are in order of name.
+    let shared = handins.chunk_by(|a, b| a.name.eq_ignore_ascii_case(&b.name));
+    let shared = shared.filter(|all| all.len() > 1 || had_namesake(&all[0].name));
+    let blanks: BTreeMap<_, _> = shared.flatten().map(|handin| (&handin.key, "NAME")).collect();
+    if !blanks.is_empty() {
         refuse!(
             "{} {problem}, and only it tells apart the submissions that share a name.\n\
-             Put it back, or write it anew, with each name where it belongs: {}",
+             Put it back, or write it anew with the name that each has in the standings: {}",
             path.display(),
-            serde_json::json!(namesakes)
+            serde_json::json!(blanks)
         );
     }
     Ok(BTreeMap::new())

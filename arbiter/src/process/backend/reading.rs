@@ -41,6 +41,7 @@ pub(crate) struct Reaped {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Thread {
     pub(crate) id: u32,
+    /// Whether it is running, or waiting for a core or a disk.
     pub(crate) runnable: bool,
     pub(crate) stat: SchedStat,
 }
@@ -76,7 +77,7 @@ impl Reading {
         self.processes.iter().flat_map(|process| &process.threads)
     }
 
-    /// How many threads are running or waiting for a core.
+    /// How many threads are not asleep.
     pub(crate) fn runnable(&self) -> u32 {
         self.threads().filter(|thread| thread.runnable).count() as u32
     }
@@ -86,7 +87,8 @@ impl Reading {
         let [now, before] = [self, earlier].map(|reading| {
             reading.processes.iter().map(|p| p.cpu + p.reaped.cpu).sum::<Duration>()
         });
-        now.saturating_sub(before + REAPED_ROUNDING * self.processes.len() as u32)
+        let rounded = earlier.processes.iter().filter(|p| p.reaped != Reaped::default()).count();
+        now.saturating_sub(before + REAPED_ROUNDING * rounded as u32)
     }
 
     pub(crate) fn since(&self, earlier: &Self) -> Spent {

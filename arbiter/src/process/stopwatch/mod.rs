@@ -158,8 +158,10 @@ impl<'a> Stopwatch<'a> {
         let arbiter_waited = reading.arbiter.waited.saturating_sub(self.baseline.arbiter.waited);
         let unnoticed = arbiter_waited.max(late.overrun).min(late.gap);
         let is_asleep = reading.runnable() == 0;
-        self.add(reading, wall);
-        let charge = self.proven().max(self.unexcused(wall, self.writing + unnoticed));
+        let unexplained = self.add(reading, wall);
+        // An engine that no reading has found asleep may still have slept since the last.
+        let most = if self.slept.is_some() { wall } else { self.cpu() + unexplained };
+        let charge = self.proven().max(self.unexcused(wall, self.writing + unnoticed).min(most));
         // A reply that is found at the deadline is in time, unless its computing proves otherwise.
         // An engine that is still at work may have done that computing since it replied.
         let certain = if is_asleep { self.cpu() / self.threads } else { Duration::ZERO };

@@ -136,8 +136,8 @@ fn threads_that_keep_each_other_waiting_buy_neither_computing_nor_sleep() {
 }
 
 #[test]
-fn a_virtual_core_that_is_taken_away_costs_no_game() {
-    assert!(threads(["r".repeat(16) + &"x".repeat(60) + &"r".repeat(16)]).play().is_ok());
+fn a_virtual_core_that_is_taken_away_costs_no_time() {
+    assert_eq!(threads(["r".repeat(16) + &"x".repeat(60) + &"r".repeat(16)]).play(), Ok(32));
     assert!(taking_turns(4, "wwxxxxrr", 4).play().is_ok());
 }
 

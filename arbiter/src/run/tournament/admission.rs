@@ -98,16 +98,22 @@ impl Tournament {
         let (plan, time) = (self.empty_plan(), [entrant.entry.limits.time; 2]);
         let seats: &[Seat] = if entrant.entry.staff { &Seat::BOTH } else { &[Seat::First] };
         for &seat in seats {
-            let table = plan.starts(0).table(1, time)?;
+            // A failure of the machine or of the rules is not the entrant's. Its games will show it.
+            let Ok(table) = plan.starts(0).table(1, time) else { break };
             let mut player = SeatedPlayer::new(&entrant, host, 0, &self.settings.withhold);
             if !entrant.entry.submission && !entrant.entry.staff {
                 match player.player().start(&table, seat) {
-                    Err(Failure::Abort(error)) => return Err(error.into()),
+                    Err(Failure::Abort(error @ (Error::User(_) | Error::Interrupted))) => {
+                        return Err(error.into());
+                    }
                     _ => break,
                 }
             }
             let last = table.ply() + TRIAL_MOVES;
-            let trial = Trial::play(&mut player, table.with_move_limit(last), seat)?;
+            let trial = match Trial::play(&mut player, table.with_move_limit(last), seat) {
+                Err(Error::Host(_)) => break,
+                trial => trial?,
+            };
             let Some(fault) = trial.failure.transpose().map_err(Error::User)? else { continue };
             if entrant.entry.staff {
                 let why = format!("in a trial {}\n{}", fault.headline("it"), fault.explanation());

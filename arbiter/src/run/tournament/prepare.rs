@@ -169,7 +169,12 @@ impl Tournament {
         let mut entrant = if is_submission {
             let copy = RunCopy { path: entry.run.clone(), version: entry.version.clone() };
             let needs = Needs { host, limits: &limits, folder: Some(run) };
-            match isolate(needs, || copy.entrant(run, &limits, host))? {
+            let launched = || {
+                let entrant = copy.entrant(run, &limits, host)?;
+                entrant.launch(host)?;
+                Ok(entrant)
+            };
+            match isolate(needs, launched)? {
                 Ok(entrant) => entrant,
                 absent => return Ok(absent),
             }

@@ -1,5 +1,6 @@
 //! The part of an entrant's feedback that tells of single games: its trial, its faults and a list.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use bot_arbiter_games::Seat;
@@ -10,6 +11,7 @@ use crate::error::Error;
 use crate::game::{Fault, Viewer};
 use crate::record::{Folder, LoggedGame, Recipient, Record};
 use crate::schedule::{GameResult, Place};
+use crate::standings::Standing;
 use crate::text::{Inert, excerpt};
 
 /// An entrant's first faults come with their evidence and logs, and the next with a line each.
@@ -76,7 +78,7 @@ impl<'a> OwnGames<'a> {
     }
 
     /// A line for each game. Of too many, the losses are kept first, since those get questioned.
-    pub(super) fn list(&self) -> String {
+    pub(super) fn list(&self, rows: &HashMap<&str, &Standing>, own: &Standing) -> String {
         if self.games.is_empty() {
             return String::new();
         }
@@ -87,9 +89,11 @@ impl<'a> OwnGames<'a> {
         let mut text = String::from("\nIts games. To ask about one, give its id:\n");
         for (_, game) in listed {
             let OwnGame { id, opponent, .. } = game;
+            let caveat = rows.get(opponent).map_or("", |other| own.caveat_on_game(other));
             let (seat, opponent) =
                 (Inert(self.folder.manifest().settings.seats()[game.seat]), Inert(opponent));
-            let _ = writeln!(text, "  {id}  as {seat} against {opponent}: {}", game.in_words());
+            let _ =
+                writeln!(text, "  {id}  as {seat} against {opponent}: {}{caveat}", game.in_words());
         }
         if let more @ 1.. = self.games.len().saturating_sub(GAMES_LISTED) {
             let _ = writeln!(text, "  And {more} more, none with a worse result than these.");

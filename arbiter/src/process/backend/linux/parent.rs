@@ -57,10 +57,13 @@ impl Parent {
         }
     }
 
+    pub(super) fn keeper(&self) -> Option<Pid> {
+        if let Self::Keeper(keeper) = self { keeper.pid() } else { None }
+    }
+
     /// The process `pid` and all its descendants.
     pub(super) fn tree(&self, pid: Pid) -> Vec<Pid> {
-        let keeper = if let Self::Keeper(keeper) = self { keeper.pid() } else { None };
-        let kept = keeper.map(procfs::descendants).filter(|tree| !tree.is_empty());
+        let kept = self.keeper().map(procfs::descendants).filter(|tree| !tree.is_empty());
         kept.unwrap_or_else(|| [vec![pid], procfs::descendants(pid)].concat())
     }
 

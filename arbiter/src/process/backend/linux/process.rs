@@ -159,7 +159,8 @@ impl Process {
     /// Reads the scheduler's counters for the whole process tree.
     pub(crate) fn take_reading(&mut self) -> Reading {
         let reading;
-        (self.last_seen, reading) = ProcessTree::read(self.members(), self.cores.len() as u32);
+        (self.last_seen, reading) =
+            ProcessTree::read(self.members(), self.parent.keeper(), self.cores.len() as u32);
         reading
     }
 

@@ -128,7 +128,16 @@ pub(crate) fn counts_core_waits() -> bool {
 
 /// Whether the thread is running or waiting for a core.
 pub(crate) fn is_runnable(pid: Pid, thread: Pid) -> bool {
-    stat_fields(&page(format!("/proc/{pid}/task/{thread}/stat"))).next() == Some("R")
+    state(pid, thread) == Some('R')
+}
+
+/// Whether the thread is runnable, or is held up by a disk.
+pub(super) fn is_awake(pid: Pid, thread: Pid) -> bool {
+    matches!(state(pid, thread), Some('R' | 'D'))
+}
+
+fn state(pid: Pid, thread: Pid) -> Option<char> {
+    stat_fields(&page(format!("/proc/{pid}/task/{thread}/stat"))).next()?.chars().next()
 }
 
 /// The fields of a `stat` file from the third on. The name before them may hold anything.

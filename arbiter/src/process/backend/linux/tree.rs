@@ -25,11 +25,12 @@ pub(super) struct ProcessTree {
 }
 
 impl ProcessTree {
-    /// Takes a reading of `members`, which were given `cores` to use at once.
-    pub(super) fn read(members: Vec<Pid>, cores: u32) -> (Self, Reading) {
+    /// Takes a reading of `members`, which were given `cores` to use at once, and of the orphans
+    /// that their `keeper` has reaped.
+    pub(super) fn read(members: Vec<Pid>, keeper: Option<Pid>, cores: u32) -> (Self, Reading) {
         // The state comes first: the wait of a thread that is asleep by then has been counted.
         let thread = |pid, id| {
-            let runnable = procfs::is_runnable(pid, id);
+            let runnable = procfs::is_awake(pid, id);
             Thread { id: raw_id(id), runnable, stat: SchedStat::of(pid, id) }
         };
         let process = |&pid: &Pid| ProcessReading {
@@ -38,7 +39,14 @@ impl ProcessTree {
             cpu: procfs::cpu_time(pid).unwrap_or_default(),
             reaped: procfs::reaped(pid),
         };
-        let processes = members.iter().map(process).collect();
+        let orphans = |pid| ProcessReading {
+            id: raw_id(pid),
+            reaped: procfs::reaped(pid),
+            ..ProcessReading::default()
+        };
+        // The keeper comes first, so that an orphan which ends meanwhile is not counted twice.
+        let processes =
+            keeper.map(orphans).into_iter().chain(members.iter().map(process)).collect();
         let mut reading =
             Reading { processes, cores, arbiter: SchedStat::of_this_thread(), contention: 0 };
         let others = procfs::others_runnable().saturating_sub(reading.runnable());

@@ -2,10 +2,11 @@
 
 mod games;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
-use std::fs;
-use std::path::PathBuf;
+use std::fs::{self, DirEntry, File};
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
 
 use self::games::{OwnGames, quoted, trial};
 use super::{Standing, Standings};
@@ -26,24 +27,26 @@ impl Folder {
 
         let folder = self.path.join(FEEDBACK);
         let failed = |error| Error::host(format!("write in {}", folder.display()), &error);
+        let owners = owners_of_files(&folder);
         let _ = fs::remove_dir_all(&folder);
         fs::create_dir_all(&folder).map_err(failed)?;
         let mut taken = HashSet::new();
         let mut write = |name: &str, body: &str| {
-            let stem =
-                numbered(&portable_file_name(name)).find(|stem| taken.insert(stem.to_lowercase()));
-            let stem = stem.unwrap_or_default();
-            let (name, game) = (Inert(name), Inert(&self.manifest().settings.game));
-            let text = format!("Feedback for {name}, at {game}\n\n{body}");
-            fs::write(folder.join(stem + ".txt"), text).map_err(failed)
+            let game = Inert(&self.manifest().settings.game);
+            let heading = format!("Feedback for {}, at {game}", Inert(name));
+            let stem = numbered(&portable_file_name(name)).find(|stem| {
+                let stem = stem.to_lowercase();
+                owners.get(&stem).is_none_or(|owner| *owner == heading) && taken.insert(stem)
+            });
+            let file = folder.join(stem.unwrap_or_default() + ".txt");
+            fs::write(file, format!("{heading}\n\n{body}")).map_err(failed)
         };
+        let rows: HashMap<_, _> = standings.ranking.iter().map(|row| (&*row.name, row)).collect();
         for (entry, games) in entrants.iter().zip(games) {
-            let Some(row) = standings.ranking.iter().find(|row| row.name == entry.name) else {
-                continue;
-            };
+            let Some(&row) = rows.get(entry.name.as_str()) else { continue };
             let to = handouts.to(&entry.name);
             let mut body = totals(row, &standings);
-            body.extend([trial(entry, &to), games.faults(&to), games.list()]);
+            body.extend([trial(entry, &to), games.faults(&to), games.list(&rows, row)]);
             write(&entry.name, &body)?;
         }
         for SetAside { name, why } in &self.manifest().set_aside {
@@ -55,10 +58,25 @@ impl Folder {
     }
 }
 
+/// The heading of each file in `folder`, by its name in small letters. A file stays with its owner
+/// when a newcomer's name would give the same one.
+fn owners_of_files(folder: &Path) -> HashMap<String, String> {
+    let owner = |file: DirEntry| {
+        let heading = BufReader::new(File::open(file.path()).ok()?).lines().next()?.ok()?;
+        let stem = file.file_name().to_str()?.strip_suffix(".txt")?.to_lowercase();
+        heading.starts_with("Feedback for ").then_some((stem, heading))
+    };
+    folder.read_dir().into_iter().flatten().flatten().filter_map(owner).collect()
+}
+
 fn totals(row: &Standing, standings: &Standings) -> String {
     let mut text = format!("In all: {}\n", describe(row.tally));
     if row.ejected {
         text += "It was ejected for a fault, so every series that it played counts as lost.\n";
+    }
+    for staff in standings.ranking.iter().filter(|other| other.staff && other.ejected) {
+        let name = Inert(&staff.name);
+        let _ = writeln!(text, "The staff engine {name} was ejected, so not everybody played it.");
     }
     text += &row.caveats();
     if !standings.complete {
