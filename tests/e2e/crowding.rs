@@ -105,6 +105,31 @@ fn an_engine_that_starves_itself_loses_and_gets_no_second_game() {
 }
 
 #[test]
+fn orphans_that_come_and_go_earn_no_thinking_time() {
+    let (_alone, lab) = (alone(), Lab::new());
+    let orphan = "(./puppet 'launch:try=compute 15' launch:exit=0 &) | cat";
+    let script = format!(
+        "read -r start; echo '{{\"type\":\"ready\"}}'; read -r turn\n\
+         for each in $(seq 30); do {orphan}; done; exit 1"
+    );
+    lab.write("orphans.sh", script);
+    let mut command = lab.game_command("'sh orphans.sh' ./puppet", "--a move_time=300ms");
+    swamped(|| drop(lab.start(on_one_core(&mut command)).finish().exits(0)));
+    assert_eq!(column(&lab.records(), "reason"), json!(["timeout"]));
+}
+
+#[test]
+fn a_build_that_the_machine_holds_up_gets_longer() {
+    let (_alone, lab) = (alone(), Lab::new());
+    let program = lab.path("puppet");
+    let build = json!([program, "launch:try=compute 700", "launch:exit=0"]);
+    lab.write("slow/engine.toml", format!("run = {}\nbuild = {build}", json!([program])));
+    let mut command = lab.game_command("slow ./puppet", "--build-time 2s");
+    swamped(|| drop(lab.start(on_one_core(&mut command)).finish().exits(0)));
+    assert_eq!(column(&lab.records(), "faults"), json!([[]]));
+}
+
+#[test]
 fn a_sandboxed_engine_whose_keeper_is_killed_plays_its_game_again() {
     if lacks_sandbox() {
         return;

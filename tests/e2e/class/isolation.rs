@@ -150,6 +150,19 @@ fn one_odd_submission_leaves_the_other_games_untouched_without_the_sandbox() {
 }
 
 #[test]
+fn a_shard_plays_on_without_a_submission_that_will_not_launch_there() {
+    let lab = class(false);
+    lab.write("handins/odd/engine.toml", "run = './bot'");
+    lab.write("handins/odd/bot", format!("#!/bin/sh\n{}", bot(":")));
+    lab.run(&format!("{COMMAND} --prepare")).exits(0);
+    let manifest: Value = serde_json::from_str(&lab.read("run/run.json")).unwrap();
+    let copy = manifest["entrants"][4]["run"].as_str().unwrap();
+    lab.write(&format!("run/{copy}/bot"), b"\x7fELF");
+    assert_has(&lab.run(&format!("{COMMAND} --shard 1/1")).exits(0).stderr, "odd cannot play here");
+    assert_eq!(sound_games(&lab).len(), 12);
+}
+
+#[test]
 fn a_build_that_timed_out_is_not_run_again_until_it_or_the_limits_change() {
     let lab = class(false);
     let recipe = |note: &str| {

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::{PUPPETS, nim};
 use crate::harness::{Lab, assert_has, column, json_lines, puppet};
+use crate::tournaments::COMMAND;
 
 /// The error of a match that stops, with its first game void three times and none scored.
 #[track_caller]
@@ -75,4 +76,17 @@ fn junk_that_crashes_the_program_is_the_illegal_move_of_the_engine_that_sent_it(
     assert_eq!(records[0]["faults"][0]["seat"], "left");
     assert_eq!(lab.read("run/void.jsonl"), "");
     lab.run("verify run --rules nim").exits(0);
+}
+
+#[test]
+fn a_program_that_fails_in_a_trial_sets_no_submission_aside() {
+    let lab = nim("crash");
+    let run = json!([lab.path("puppet")]);
+    for name in ["a", "b"] {
+        lab.write(&format!("handins/{name}/engine.toml"), format!("run = {run}"));
+    }
+    let keys = "game = 'nim'\noptions.heap = 3\nsubmissions = 'handins'\nsandbox = false";
+    lab.write("t.toml", keys);
+    assert_has(&lab.run(COMMAND).exits(1).stderr, "was void 3 times");
+    assert!(!lab.read("run/run.json").contains("set_aside"));
 }
