@@ -47,7 +47,9 @@ fn swamped(work: impl FnOnce()) {
         for _ in 0..3 {
             scope.spawn(|| {
                 sched_setaffinity(None, &one_core()).unwrap();
-                while !stop.load(Ordering::Relaxed) {}
+                while !stop.load(Ordering::Relaxed) {
+                    std::hint::spin_loop();
+                }
             });
         }
         work();
