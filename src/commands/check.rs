@@ -41,7 +41,8 @@ pub(crate) struct Check {
     #[command(flatten)]
     limits: LimitArguments,
 
-    /// Grant it, in the sandbox, read=PATH, subprocesses=true or build_network=true
+    /// Grant it, in the sandbox, read=PATH, subprocesses=true, build_network=true, env.NAME=VALUE or
+    /// keep_env=NAME
     #[arg(long = "a", value_name = "KEY=VALUE", value_parser = key_and_value)]
     keys: Vec<(String, String)>,
 }

@@ -75,6 +75,10 @@ impl LimitArguments {
     pub(super) fn of_engine(&self, flag: &str, keys: &[(String, String)]) -> Result<Limits, Error> {
         let mut given = self.shared()?;
         for (key, text) in keys.iter().filter(|(key, _)| key != "name") {
+            if let Some(name) = key.strip_prefix("env.") {
+                given.push(parse("env", &format!("{name}={text}"), format!("{flag} env"))?);
+                continue;
+            }
             let key = key.replace('-', "_");
             if !Limit::keys().contains(&key.as_str()) {
                 let all = Limit::keys().join(", ");

@@ -68,7 +68,8 @@ pub(crate) struct Match {
     limits: LimitArguments,
 
     /// Give A its own name or one of the limits above, as in name=new or move_time=2s; or grant it,
-    /// in the sandbox, read=PATH, subprocesses=true or build_network=true
+    /// in the sandbox, read=PATH, subprocesses=true, build_network=true, env.NAME=VALUE or
+    /// keep_env=NAME
     #[arg(long = "a", value_name = "KEY=VALUE", value_parser = key_and_value)]
     a_keys: Vec<(String, String)>,
 

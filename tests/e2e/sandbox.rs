@@ -2,6 +2,7 @@
 
 mod builds;
 mod languages;
+mod variables;
 
 use std::fs;
 use std::io;

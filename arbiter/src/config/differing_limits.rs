@@ -69,15 +69,20 @@ fn spell(limits: &Limits, key: &str) -> Option<String> {
         "startup" => limits.startup.map(exact),
         "memory" => limits.memory_mb.map(|megabytes| format!("{megabytes}MB")),
         "cores" => limits.cores.map(|cores| cores.to_string()),
-        "read" => {
-            let paths: BTreeSet<_> = limits.read.iter().map(|it| it.to_string_lossy()).collect();
-            (!paths.is_empty()).then(|| Vec::from_iter(paths).join(", "))
-        }
+        "read" => list(limits.read.iter().map(|path| path.to_string_lossy().into())),
         "subprocesses" => Some(limits.subprocesses.to_string()),
         "build_network" => Some(limits.build_network.to_string()),
+        "keep_env" => list(limits.keep_env.iter().cloned()),
+        "env" => list(limits.env.iter().map(|(name, value)| format!("{name}={value}"))),
         _ => return None,
     };
     Some(value.unwrap_or_else(|| "none".into()))
+}
+
+/// The distinct `items` in order, unless there are none.
+fn list(items: impl Iterator<Item = String>) -> Option<String> {
+    let items: BTreeSet<String> = items.collect();
+    (!items.is_empty()).then(|| Vec::from_iter(items).join(", "))
 }
 
 #[cfg(test)]
@@ -97,6 +102,8 @@ mod tests {
             ("read", here.to_str().unwrap()),
             ("subprocesses", "true"),
             ("build_network", "true"),
+            ("keep_env", "LANG"),
+            ("env", "LEVEL=3"),
         ];
         assert_eq!(given.map(|(key, _)| key), Limit::keys());
         let usual = Limits::sandboxed();

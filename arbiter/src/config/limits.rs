@@ -1,5 +1,6 @@
 //! The limits on one engine, and how those that a user gives combine with the defaults.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::duration::{as_optional_micros, parse_duration, parse_limit};
 use super::time_control::TimeControl;
+use super::variables::{parse_name, parse_variable};
 use crate::error::{Error, refuse};
 use crate::text::excerpt;
 
@@ -32,7 +34,7 @@ pub struct Limits {
     /// The memory that the engine's processes may hold, in units of 2^20 bytes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory_mb: Option<u64>,
-    /// Whether the engine is built and run in the sandbox. The fields below matter only there.
+    /// Whether the engine is built and run in the sandbox. The grants below are for that.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub sandbox: bool,
     /// Absolute paths that the engine may read, beside its own files and its language's.
@@ -44,6 +46,13 @@ pub struct Limits {
     /// Whether the engine's build may use the network.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub build_network: bool,
+    /// Environment variables for the engine and its build. It may read the programs and libraries
+    /// that those such as `PYTHONPATH` point to.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub env: BTreeMap<String, String>,
+    /// The names of this process's variables that are passed on likewise. No value is stored.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub keep_env: BTreeSet<String>,
 }
 
 /// One second a move with a margin of 20 ms, ten seconds to start, and nothing else.
@@ -63,6 +72,8 @@ impl Default for Limits {
             read: Vec::new(),
             subprocesses: false,
             build_network: false,
+            env: BTreeMap::new(),
+            keep_env: BTreeSet::new(),
         }
     }
 }
@@ -95,6 +106,14 @@ impl Limits {
                 Limit::Read(ref path) => limits.read.push(path.clone()),
                 Limit::Subprocesses(granted) => limits.subprocesses = granted,
                 Limit::BuildNetwork(granted) => limits.build_network = granted,
+                Limit::Env(ref name, ref value) => {
+                    limits.keep_env.remove(name);
+                    limits.env.insert(name.clone(), value.clone());
+                }
+                Limit::KeepEnv(ref name) => {
+                    limits.env.remove(name);
+                    limits.keep_env.insert(name.clone());
+                }
             }
         }
         time.move_time = move_time.unwrap_or(time.move_time.filter(|_| time.clock.is_none()));
@@ -116,12 +135,15 @@ pub enum Limit {
     Read(PathBuf),
     Subprocesses(bool),
     BuildNetwork(bool),
+    /// A variable's name and value.
+    Env(String, String),
+    KeepEnv(String),
 }
 
 /// Parses one limit's value. A path in it is relative to the given folder.
 type Parser = fn(&str, &Path) -> Result<Limit, Error>;
 
-const KEYS: [(&str, Parser); 9] = [
+const KEYS: [(&str, Parser); 11] = [
     ("clock", |text, _| parse_clock(text)),
     ("move_time", |text, _| parse_limit(text).map(Limit::MoveTime)),
     ("margin", |text, _| parse_duration(text).map(Limit::Margin)),
@@ -131,6 +153,8 @@ const KEYS: [(&str, Parser); 9] = [
     ("read", |text, dir| parse_path(text, dir).map(Limit::Read)),
     ("subprocesses", |text, _| parse_switch(text).map(Limit::Subprocesses)),
     ("build_network", |text, _| parse_switch(text).map(Limit::BuildNetwork)),
+    ("keep_env", |text, _| parse_name(text).map(Limit::KeepEnv)),
+    ("env", |text, dir| parse_variable(text, dir).map(|(name, value)| Limit::Env(name, value))),
 ];
 
 impl Limit {

@@ -10,6 +10,7 @@ mod rules_path;
 mod settings;
 mod time_control;
 mod tournament;
+mod variables;
 
 pub use self::differing_limits::{DifferingLimit, LimitValue};
 pub(crate) use self::duration::{MAX_DURATION, micros, millis};
@@ -24,3 +25,4 @@ pub use self::settings::{DEFAULT_MOVE_LIMIT, Format, OnFault, Settings};
 pub use self::time_control::TimeControl;
 pub(crate) use self::tournament::ListedEngine;
 pub use self::tournament::Tournament;
+pub(crate) use self::variables::{is_location, without_wildcard};

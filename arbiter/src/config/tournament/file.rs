@@ -17,9 +17,17 @@ use crate::config::duration::parse_duration;
 use crate::config::limits::{Limit, Limits};
 use crate::config::openings::{Openings, read_state};
 use crate::config::settings::{Format, OnFault, Settings};
+use crate::config::variables::{is_location, parse_name};
 use crate::error::{Error, refuse};
 use crate::monitor::Monitor;
 use crate::text::{CommandText, TomlFile, check_name};
+
+const PATH_LIST_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
+#[rustfmt::skip]
+const KEYS_OFTEN_ADDED: [&str; 12] = [
+    "game", "games", "format", "submissions", "harness", "seed", "sandbox", "build_time", "on_fault",
+    "jobs", "run", "staff",
+];
 
 /// A value that is checked later, and so keeps its place in the file.
 type Key<T = Value> = Option<Spanned<T>>;
@@ -246,12 +254,35 @@ fn take_limits(text: &TomlFile, table: &mut DeTable<'_>, dir: &Path) -> Result<V
     for key in Limit::keys() {
         let Some(value) = table.remove(key) else { continue };
         let parse = |text: &String| Limit::parse(key, text, dir).map_err(|error| error.about(key));
+        if key == "env" && value.get_ref().is_table() {
+            let variables: IndexMap<String, Spanned<Value>> = text.convert(value, &[])?;
+            for (name, value) in &variables {
+                limits.push(text.check(value, |value| parse(&assignment(name, value)?))?);
+            }
+            continue;
+        }
         limits.extend(text.check(&text.convert(value, &[])?, |value| match value {
-            Value::Array(_) if key != "read" => refuse!("{key} takes one value"),
+            Value::Array(_) if !["read", "keep_env", "env"].contains(&key) => {
+                refuse!("{key} takes one value")
+            }
             _ => texts(value).iter().map(parse).collect::<Result<Vec<_>, _>>(),
         })?);
     }
     Ok(limits)
+}
+
+/// One line of an `[env]` table, as `NAME=VALUE`.
+fn assignment(name: &str, value: &Value) -> Result<String, Error> {
+    // In TOML, a key that is added at the end of a file joins the last table.
+    if Limit::keys().contains(&name) || KEYS_OFTEN_ADDED.contains(&name) {
+        refuse!("here {name} would be an environment variable. Move it above the line [env]");
+    }
+    let value = match value {
+        Value::Array(_) if is_location(name) => texts(value).join(PATH_LIST_SEPARATOR),
+        Value::Array(_) | Value::Object(_) => refuse!("the variable {name} takes one value"),
+        _ => texts(value).concat(),
+    };
+    Ok(format!("{}={value}", parse_name(name)?))
 }
 
 /// A value as the command line would give it, or each of an array of them.

@@ -2,12 +2,15 @@
 
 mod probe;
 mod runtime;
+mod variables;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::probe::{require_sandbox, start_probe};
 use self::runtime::{Runtime, installed_engines, installed_interpreter};
+pub(crate) use self::variables::{grant_variables, granted_program};
 use crate::config::Limits;
+use crate::entrant::language::Language;
 use crate::process::{Confinement, Host, Profile, Program, Quota, Readable};
 
 const ENGINE_QUOTA: Quota = Quota {
@@ -47,7 +50,26 @@ pub(crate) fn engine(
     limits: &Limits,
     host: &Host,
 ) -> (Program, Confinement) {
-    let mut program = program.clone();
+    let (mut program, mut own) = (program.clone(), own.clone());
+    let launched = own.bridged.as_ref().unwrap_or(&program.path).clone();
+    if Language::of_interpreter(&launched).is_some()
+        && let Some(granted) = variables::in_place_of(&launched, limits)
+    {
+        program.replace(&launched, &granted);
+        (own.bridged, own.trusted) = (own.bridged.and(Some(granted)), true);
+    }
+    let (mut program, mut confinement) = restrict(program, &own, limits, host);
+    grant_variables(&mut program, &mut confinement, limits, host);
+    (program, confinement)
+}
+
+/// As [`engine`], apart from the organiser's variables.
+fn restrict(
+    mut program: Program,
+    own: &EnginePaths,
+    limits: &Limits,
+    host: &Host,
+) -> (Program, Confinement) {
     let mut confinement = Confinement {
         environment: environment(limits),
         cores: limits.cores.map(|count| host.cores(count as usize)).unwrap_or_default(),
@@ -156,7 +178,10 @@ pub(crate) fn environment(limits: &Limits) -> Vec<(String, String)> {
     let mut java = "-Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr".to_owned();
     if let Some(limit) = limits.memory_mb {
         let heap = limit.saturating_sub(OFF_HEAP_MB).max(limit / 2).max(16);
-        java += &format!(" -XX:+UseSerialGC -Xms16m -Xmx{heap}m");
+        // This makes the small serial collector the default. Naming it would clash with an engine's
+        // own choice. Unless tiered compilation is asked for, it also turns off the best compiler.
+        java += " -XX:+NeverActAsServerClassMachine -XX:+TieredCompilation";
+        java += &format!(" -Xms16m -Xmx{heap}m");
         variables.push(("NODE_OPTIONS", format!("--max-old-space-size={heap}")));
         variables.push(("GOMEMLIMIT", format!("{heap}MiB")));
     }

@@ -46,15 +46,18 @@ pub(super) fn run(
     let quoted =
         |word: &String| if word.contains(' ') { format!("{word:?}") } else { word.clone() };
     let shown = excerpt(words.iter().map(quoted).collect::<Vec<_>>().join(" "), 300);
-    let mut program =
-        command_line::resolve(words, dir).map_err(|e| e.about("cannot build"))?.program;
+    let mut program = command_line::resolve_under(limits, words, dir)
+        .map_err(|e| e.about("cannot build"))?
+        .program;
     let here = std::env::current_dir().unwrap_or_default();
     let name = dir.strip_prefix(here).ok().filter(|near| *near != Path::new("")).unwrap_or(dir);
     let name = name.to_string_lossy();
     host.monitor.progress(&format!("Building in {}: {}", Inert(&name), Inert(&shown)));
     let sources: Vec<PathBuf> = files.iter().flatten().map(|file| dir.join(file)).collect();
-    let confinement =
+    let mut confinement =
         confine::build(&mut program, &sources, if files.is_some() { out } else { dir }, limits);
+    program.path = confine::granted_program(&words[0], limits).unwrap_or(program.path);
+    confine::grant_variables(&mut program, &mut confinement, limits, host);
     let mut child = Child::spawn(&program, &confinement, host, Log::default())?;
     child.close_input();
     let exit = loop {

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf, is_separator};
 
 use super::file;
+use crate::config::Limits;
+use crate::entrant::confine::granted_program;
 use crate::entrant::language::Language;
 use crate::error::{Error, refuse};
 use crate::process::{Program, is_executable, on_path, os};
@@ -43,6 +45,16 @@ pub(super) struct Command {
 /// The command that `words`, of which there is at least one, make in `dir`.
 pub(super) fn resolve(words: &[String], dir: &Path) -> Result<Command, Error> {
     resolve_at(&find_program(words, dir)?, words, dir)
+}
+
+/// As [`resolve`], looking first in any PATH that `limits` set.
+pub(super) fn resolve_under(
+    limits: &Limits,
+    words: &[String],
+    dir: &Path,
+) -> Result<Command, Error> {
+    granted_program(&words[0], limits)
+        .map_or_else(|| resolve(words, dir), |path| resolve_at(&path, words, dir))
 }
 
 /// As [`resolve`], where the first word is the file at `path`, even if the PATH has a namesake.

@@ -106,7 +106,7 @@ impl Project<'_> {
             source.program.dir.clone_from(root);
             return Ok(Source { version: format!("{version} {}", source.version), ..source });
         }
-        let command = command_line::resolve(&words, root)?;
+        let command = command_line::resolve_under(self.limits, &words, root)?;
         // A wrapper script is not what its author needs advice in.
         let language = command.language.filter(|&l| *l != language::SHELL).or(self.recipe.language);
         let inferred = Some(words.join(" "));

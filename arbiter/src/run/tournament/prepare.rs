@@ -40,7 +40,8 @@ impl Tournament {
         let open = || Writer::open(destination, self.rules.name());
         let writer = self.has_submissions().then(open).transpose()?;
         let run = writer.as_ref().map(|writer| writer.path.as_path());
-        let host = host.with_secrets(plan.originals.as_deref(), run);
+        let listed: Vec<_> = self.listed.iter().map(|engine| self.dir.join(&engine.run)).collect();
+        let host = host.with_secrets(listed.iter().chain(&plan.originals).map(AsRef::as_ref), run);
         let mut admit = |candidates: Vec<Candidate<'_>>| {
             for (candidate, admitted) in
                 candidates.iter().zip(self.admit_all(&candidates, bundled, &host)?)
