@@ -24,6 +24,14 @@ pub(crate) struct GameChoice {
 }
 
 impl GameChoice {
+    /// The tournament file that was given in place of a game, if one was.
+    pub(crate) fn tournament_file(&self) -> Option<&Path> {
+        let path = Path::new(&self.game);
+        path.extension()
+            .filter(|it| it.eq_ignore_ascii_case("toml") && !path.is_dir())
+            .map(|_| path)
+    }
+
     pub(crate) fn rules(&self) -> Result<Arc<dyn Rules>, Error> {
         rules(&self.game)
     }

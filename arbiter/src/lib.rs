@@ -67,7 +67,9 @@ mod tools;
 #[doc(no_inline)]
 pub use bot_arbiter_protocol::{BySeat, Part};
 
-pub use crate::config::{Entry, Format, Limits, OnFault, Openings, Settings, TimeControl};
+pub use crate::config::{
+    Entry, Format, Limits, OnFault, Openings, Settings, Submitter, TimeControl,
+};
 pub use crate::engine::{EnginePlayer, Usage};
 pub use crate::entrant::Entrant;
 pub use crate::error::Error;
@@ -95,7 +97,7 @@ pub mod internal {
         parse_duration, read_state, show_duration,
     };
     pub use crate::engine::SeatedPlayer;
-    pub use crate::entrant::{Bundle, Bundled, Source, Unpacked};
+    pub use crate::entrant::{Bundle, Bundled, Source, Unpacked, is_archive};
     pub use crate::game::{View, Viewer};
     pub use crate::process::on_path;
     pub use crate::record::{GameRef, GameSummary, LoggedGame, Playback, Ply, SavedGame};

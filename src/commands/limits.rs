@@ -41,14 +41,15 @@ pub(super) struct LimitArguments {
     #[arg(long, value_name = "N")]
     cores: Option<String>,
 
-    /// The time for building an engine whose sources have changed
-    #[arg(long, value_name = "TIME", default_value = "5m")]
-    build_time: String,
+    /// The time for building an engine whose sources have changed [default: 5m]
+    #[arg(long, value_name = "TIME")]
+    pub(super) build_time: Option<String>,
 }
 
 impl LimitArguments {
     pub(super) fn host(&self, console: Console) -> anyhow::Result<Host> {
-        let build_limit = parse_duration(&self.build_time).map_err(|e| e.about("--build-time"))?;
+        let Some(text) = &self.build_time else { return terminal::host(console) };
+        let build_limit = parse_duration(text).map_err(|e| e.about("--build-time"))?;
         Ok(terminal::host(console)?.with_build_limit(build_limit))
     }
 
@@ -73,6 +74,11 @@ impl LimitArguments {
 
     /// The limits of an engine with the `keys` that `flag` gave it.
     pub(super) fn of_engine(&self, flag: &str, keys: &[(String, String)]) -> Result<Limits, Error> {
+        Ok(Limits::resolve(self.sandbox, &self.given(flag, keys)?))
+    }
+
+    /// The limits that the flags give, and then those among the `keys` of `flag`.
+    pub(super) fn given(&self, flag: &str, keys: &[(String, String)]) -> Result<Vec<Limit>, Error> {
         let mut given = self.shared()?;
         for (key, text) in keys.iter().filter(|(key, _)| key != "name") {
             if let Some(name) = key.strip_prefix("env.") {
@@ -88,7 +94,7 @@ impl LimitArguments {
             }
             given.push(parse(&key, text, format!("{flag} {key}"))?);
         }
-        Ok(Limits::resolve(self.sandbox, &given))
+        Ok(given)
     }
 
     /// The limits that the flags give every engine.

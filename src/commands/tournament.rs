@@ -69,6 +69,7 @@ impl Tournament {
         running.jobs = running.jobs.or(tournament.jobs);
         tournament.jobs = running.jobs;
         running.out = running.out.take().or(tournament.out.clone());
+        tournament.out.clone_from(&running.out);
         running.json |= tournament.json;
         running.verbose |= tournament.verbose;
         running.keep_logs |= tournament.keep_logs;

@@ -6,6 +6,8 @@ use bot_arbiter_core::Inert;
 const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 /// The words that a number or a time may contain.
 const NUMERIC_WORDS: [&str; 6] = ["e", "t", "a", "p", "am", "pm"];
+/// The digits of a whole number that a spreadsheet shows in full.
+const EXACT_DIGITS: usize = 11;
 const MONTHS: &str =
     "january february march april may june july august september october november december";
 
@@ -19,6 +21,13 @@ pub(super) fn text(text: &str) -> String {
         format!("{}{part}", if guarded { "'" } else { "" })
     });
     parts.collect::<Vec<_>>().join(";")
+}
+
+/// A student's id. One that a spreadsheet reads as the very same number is left bare, so that it
+/// matches a gradebook's.
+pub(super) fn id(id: &str) -> String {
+    let is_exact = id.len() <= EXACT_DIGITS && id.parse::<u64>().is_ok_and(|n| n.to_string() == id);
+    if is_exact { id.into() } else { text(id) }
 }
 
 /// Whether `text` might be read as a number, a date, a time, a truth value or an error. A leading
@@ -49,6 +58,12 @@ mod tests {
         assert_eq!(text("\t=x"), "'    =x");
         assert_eq!(text("\r=x"), r"\r=x");
         assert_eq!(text("a;=x"), "a;'=x");
+    }
+
+    #[test]
+    fn an_id_is_bare_unless_a_spreadsheet_would_change_it() {
+        let ids = ["501", "aB3xZ", "007", "+7", "=1", "1234567890123456"];
+        assert_eq!(ids.map(id), ["501", "aB3xZ", "'007", "'+7", "'=1", "'1234567890123456"]);
     }
 
     #[test]

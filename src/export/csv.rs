@@ -7,7 +7,7 @@ use bot_arbiter_core::{Format, Manifest, SetAside, Standing, Standings, Tally};
 use bot_arbiter_games::Seat;
 use csv::{Terminator, Writer, WriterBuilder};
 
-use super::cell::text;
+use super::cell::{id, text};
 use super::game::{ExportedGame, seconds};
 use crate::report::words::remarks;
 
@@ -45,17 +45,28 @@ pub(super) fn standings(
     columns.extend(caveats(standings));
     let mut sheet = sheet(out)?;
     let headings = columns.iter().map(|column| column.heading.as_str());
-    sheet.write_record(["rank", "name", "note"].into_iter().chain(headings))?;
+    let is_class = manifest.entrants.iter().any(|entry| entry.submission)
+        || manifest.set_aside.iter().any(|aside| aside.submitter.is_some());
+    let of_class = |cells: [String; 2]| cells.into_iter().filter(move |_| is_class);
+    let submitter = |student: Option<&str>, late: bool| {
+        of_class([student.map(id).unwrap_or_default(), late.to_string()])
+    };
+    let headings = ["rank", "name", "note"].into_iter().chain(headings).map(String::from);
+    sheet.write_record(headings.chain(of_class(["id", "late"].map(Into::into))))?;
     for (line, rank) in standings.ranking.iter().zip(1_u64..) {
         let cells = columns.iter().map(|column| (column.cell)(line).unwrap_or_default());
         let first =
             [rank.to_string(), text(&line.name), remarks(line).collect::<Vec<_>>().join(", ")];
-        sheet.write_record(first.into_iter().chain(cells))?;
+        let last = submitter(line.id.as_deref(), line.late);
+        sheet.write_record(first.into_iter().chain(cells).chain(last))?;
     }
-    for SetAside { name, why, .. } in &manifest.set_aside {
+    for SetAside { name, why, submitter: who, .. } in &manifest.set_aside {
         let why = excerpt(why.split_whitespace().collect::<Vec<_>>().join(" "), REASON_BYTES);
         let first = [String::new(), text(name), text(&format!("set aside: {why}"))];
-        sheet.write_record(first.into_iter().chain(columns.iter().map(|_| String::new())))?;
+        let cells = columns.iter().map(|_| String::new());
+        let last =
+            submitter(who.as_ref().map(|it| &*it.id), who.as_ref().is_some_and(|it| it.late));
+        sheet.write_record(first.into_iter().chain(cells).chain(last))?;
     }
     sheet.flush()
 }

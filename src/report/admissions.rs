@@ -26,6 +26,9 @@ impl Reporter {
             Some(fault) => {
                 row(&entry.name, "yes", &format!("but in a trial {}", excerpt(fault, 150)))
             }
+            None if entry.submitter.as_ref().is_some_and(|it| it.late) => {
+                row(&entry.name, "yes", "late")
+            }
             None => row(&entry.name, "yes", if entry.staff { "staff" } else { "" }),
         });
         let unready = set_aside.iter().map(|aside| row(&aside.name, "NO", &summarize(&aside.why)));

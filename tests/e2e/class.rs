@@ -1,5 +1,6 @@
 //! Class tournaments, from submissions to standings and feedback.
 
+mod downloads;
 mod guide;
 mod handouts;
 mod integrity;
@@ -7,6 +8,7 @@ mod isolation;
 mod limits;
 mod results;
 mod seeds;
+mod staff_harness;
 mod unpacking;
 
 use std::io::{Cursor, Write};

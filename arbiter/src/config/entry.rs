@@ -5,6 +5,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::limits::Limits;
+use crate::text::excerpt;
+
+const MAX_ID_BYTES: usize = 1000;
 
 /// An entrant as a run's folder describes it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,10 +31,36 @@ pub struct Entry {
     /// Whether the entrant is a submission. `run` is then the run's own copy of it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub submission: bool,
+    /// Who handed it in, if a course system says. Its fields are stored among the entry's own.
+    #[serde(flatten)]
+    pub submitter: Option<Submitter>,
     /// The entrant's fault in its trial before the games, in words that are safe to show.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
     /// That fault with its evidence and advice, in the form that a record gives one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) trial_fault: Option<serde_json::Value>,
+}
+
+/// What a course system says of whoever handed in a submission.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Submitter {
+    /// The student's or the group's id in that system, or the members' ids with `, ` between them.
+    pub id: String,
+    /// Whether the download marks the work as late.
+    #[serde(default)]
+    pub late: bool,
+}
+
+impl Submitter {
+    pub(crate) fn new(id: &str, late: bool) -> Self {
+        Self { id: excerpt(id, MAX_ID_BYTES), late }
+    }
+
+    /// A group that is known by its members' `ids`, if there are any.
+    pub(crate) fn of_group<'a>(ids: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let ids: Vec<_> = ids.collect();
+        (!ids.is_empty()).then(|| Self::new(&ids.join(", "), false))
+    }
 }

@@ -20,8 +20,8 @@ pub(crate) use self::language::{Fixes, Language};
 pub(crate) use self::notes::{EngineNotes, IdleCause};
 use self::source::Watch;
 pub use self::source::{Bundle, Bundled, Source};
-pub use self::submissions::Unpacked;
 pub(crate) use self::submissions::{RunCopy, Submission};
+pub use self::submissions::{Unpacked, is_archive};
 use crate::config::{Entry, Limits, TimeControl};
 use crate::error::{Error, refuse};
 use crate::game::Player;
@@ -104,6 +104,7 @@ impl Entrant {
             limits,
             staff: false,
             submission: false,
+            submitter: None,
             warning: None,
             trial_fault: None,
         };

@@ -30,8 +30,8 @@ pub struct Plan {
     pub(crate) set_aside: Vec<SetAside>,
     /// The entrants that this shard cannot start, and whose games it leaves unplayed.
     pub(crate) absent: Vec<usize>,
-    /// The folder or zip that the entrants were handed in as, which none of them may read.
-    pub(crate) originals: Option<PathBuf>,
+    /// The class's download and its harness, which no entrant may read.
+    pub(crate) originals: Vec<PathBuf>,
 }
 
 impl Plan {
@@ -47,7 +47,7 @@ impl Plan {
             rules_path: None,
             set_aside: Vec::new(),
             absent: Vec::new(),
-            originals: None,
+            originals: Vec::new(),
         }
     }
 

@@ -56,6 +56,10 @@ pub struct Standings {
 pub struct Standing {
     /// The entrant's name.
     pub name: String,
+    /// For a submission, its [id in its course system](crate::Submitter::id).
+    pub id: Option<String>,
+    /// Whether its course system marks it as late.
+    pub late: bool,
     /// Its results, with the games that a bye or an ejection awards.
     #[serde(flatten)]
     pub tally: Tally,
@@ -117,6 +121,8 @@ impl Standings {
         let disqualified = state.disqualified(entries, left_out);
         let row = |(entrant, entry): (usize, &Entry)| Standing {
             name: entry.name.clone(),
+            id: entry.submitter.as_ref().map(|submitter| submitter.id.clone()),
+            late: entry.submitter.as_ref().is_some_and(|submitter| submitter.late),
             series: by_series.then(Tally::default),
             staff: entry.staff,
             ejected: state.ejected[entrant],

@@ -131,5 +131,9 @@ impl Snapshot {
 fn line(standing: &Standing) -> Value {
     let mut line = json!(standing);
     line["name"] = shown(&standing.name).into();
+    // A page may be published, and these are private to the student.
+    if let Some(fields) = line.as_object_mut() {
+        fields.retain(|key, _| key != "id" && key != "late");
+    }
     line
 }

@@ -14,7 +14,7 @@ use crate::tournaments::{COMMAND, file};
 
 /// Checks that exactly these entrants played, and that none faulted.
 #[track_caller]
-fn assert_played(result: &Value, names: &[&str]) {
+pub(super) fn assert_played(result: &Value, names: &[&str]) {
     let mut lines = items(&result["standings"]).to_vec();
     lines.sort_by_key(|line| line["name"].to_string().to_lowercase());
     let found: Vec<_> = lines.iter().map(|line| json!([line["name"], line["faults"]])).collect();
@@ -22,7 +22,7 @@ fn assert_played(result: &Value, names: &[&str]) {
 }
 
 #[track_caller]
-fn why<'a>(result: &'a Value, name: &str) -> &'a str {
+pub(super) fn why<'a>(result: &'a Value, name: &str) -> &'a str {
     let aside = items(&result["set_aside"]).iter().find(|aside| aside["name"] == name);
     aside.unwrap_or_else(|| panic!("{name} is not set aside in {result}"))["why"].as_str().unwrap()
 }

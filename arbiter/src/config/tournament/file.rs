@@ -12,7 +12,7 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{ListedEngine, Tournament};
+use super::{HarnessPaths, ListedEngine, Purpose, Tournament};
 use crate::config::duration::parse_duration;
 use crate::config::limits::{Limit, Limits};
 use crate::config::openings::{Openings, read_state};
@@ -20,17 +20,20 @@ use crate::config::settings::{Format, OnFault, Settings};
 use crate::config::variables::{is_location, parse_name};
 use crate::error::{Error, refuse};
 use crate::monitor::Monitor;
-use crate::text::{CommandText, TomlFile, check_name};
+use crate::text::{CommandText, Inert, TomlFile, check_name};
 
 const PATH_LIST_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 #[rustfmt::skip]
-const KEYS_OFTEN_ADDED: [&str; 12] = [
+const KEYS_OFTEN_ADDED: [&str; 13] = [
     "game", "games", "format", "submissions", "harness", "seed", "sandbox", "build_time", "on_fault",
-    "jobs", "run", "staff",
+    "student_file", "jobs", "run", "staff",
 ];
 
 /// A value that is checked later, and so keeps its place in the file.
 type Key<T = Value> = Option<Spanned<T>>;
+
+/// The keys that name what only the organiser has.
+const ORGANISERS_KEYS: [&str; 3] = ["engine", "submissions", "openings"];
 
 /// Every key but the limits, which [`take_limits`] has removed, here and from each [`Engine`].
 #[derive(Deserialize)]
@@ -47,6 +50,8 @@ struct File {
     on_fault: OnFault,
     sprt: Key,
     submissions: Key<PathBuf>,
+    harness: Key<PathBuf>,
+    student_file: Key<PathBuf>,
     seed: Option<u64>,
     start: Key,
     opening_moves: Key<u32>,
@@ -85,13 +90,21 @@ impl Tournament {
     /// Reads the file at `path`. `find_rules` finds the game that it names, from the file's folder.
     pub(crate) fn from_file(
         path: &Path,
+        purpose: Purpose<'_>,
         monitor: &dyn Monitor,
         find_rules: impl FnOnce(&str, &Path) -> Result<Arc<dyn Rules>, Error>,
     ) -> Result<Self, Error> {
         let text = TomlFile::read(path, &path.display().to_string(), monitor)?;
         let dir = path.parent().filter(|dir| *dir != Path::new("")).unwrap_or(Path::new("."));
         let mut table = text.table()?;
-        let shared = take_limits(&text, table.get_mut(), dir)?;
+        if let Purpose::Check(_) = purpose {
+            ORGANISERS_KEYS.iter().for_each(|key| drop(table.get_mut().remove(*key)));
+            drop_missing_grants(table.get_mut(), dir, monitor);
+        }
+        let mut shared = take_limits(&text, table.get_mut(), dir)?;
+        if let Purpose::Check(given) = purpose {
+            shared.extend_from_slice(given);
+        }
         let mut own = Vec::new();
         if let Some(DeValue::Array(engines)) =
             table.get_mut().get_mut("engine").map(Spanned::get_mut)
@@ -121,8 +134,12 @@ impl Tournament {
             let mut openings = Openings::read_with(&dir.join(name), monitor)?;
             openings.mark_states(&*rules).map(|()| openings)
         })?;
+        let settings = reader.settings(&*rules)?;
+        if let Purpose::Play = purpose {
+            reader.check_entrants(&settings)?;
+        }
         Ok(Self {
-            settings: reader.settings(&*rules)?,
+            settings,
             rules,
             rules_path: crate::config::RulesPath::of_game(file.game.get_ref(), dir),
             openings: openings.unwrap_or_default(),
@@ -133,6 +150,8 @@ impl Tournament {
                     path => refuse!("there is no folder or zip {}", path.display()),
                 })?
                 .zip(Some(limits(&[]))),
+            harness: reader.harness()?,
+            limits: limits(&[]),
             dir: dir.into(),
             seed: file.seed,
             jobs: file.jobs.map(Into::into),
@@ -213,7 +232,21 @@ impl Reader<'_> {
         all.format = file.format.as_ref().map(|format| *format.get_ref()).unwrap_or_default();
         self.set(all, &file.rounds, |all, rounds| all.rounds = Some(rounds))?;
         self.key(&file.format, |_| settings.check())?;
-        self.check_entrants(&settings).map(|()| settings)
+        Ok(settings)
+    }
+
+    fn harness(&self) -> Result<Option<HarnessPaths>, Error> {
+        let submissions = self.file.submissions.as_ref().map(|name| self.dir.join(name.get_ref()));
+        let mut harness = self.key(&self.file.harness, |folder| {
+            HarnessPaths::new(self.dir.join(folder), submissions.as_deref())
+        })?;
+        self.key(&self.file.student_file, |file| match &mut harness {
+            Some(harness) => harness.set_student_file(file),
+            None => {
+                refuse!("student_file names the file that a harness uses, so give a harness too")
+            }
+        })?;
+        Ok(harness)
     }
 
     /// Checks the format against the engines that are listed, before any is built.
@@ -283,6 +316,26 @@ fn assignment(name: &str, value: &Value) -> Result<String, Error> {
         _ => texts(value).concat(),
     };
     Ok(format!("{}={value}", parse_name(name)?))
+}
+
+/// Removes from `read` the paths that this machine lacks, as a student's may, with a warning.
+fn drop_missing_grants(table: &mut DeTable<'_>, dir: &Path, monitor: &dyn Monitor) {
+    let is_here = |value: &Spanned<DeValue<'_>>| match value.get_ref().as_str() {
+        Some(path) if !dir.join(path).exists() => {
+            let path = Inert(path);
+            monitor
+                .warning(&format!("the class may read {path}, which this machine does not have"));
+            false
+        }
+        _ => true,
+    };
+    let Some(mut read) = table.remove_entry("read").filter(|(_, value)| is_here(value)) else {
+        return;
+    };
+    if let DeValue::Array(paths) = read.1.get_mut() {
+        *paths = paths.iter().filter(|path| is_here(path)).cloned().collect();
+    }
+    table.insert(read.0, read.1);
 }
 
 /// A value as the command line would give it, or each of an array of them.

@@ -1,6 +1,7 @@
 //! A tournament as its file describes it, before any engine has been found or built.
 
 mod file;
+mod harness;
 
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -9,7 +10,8 @@ use std::time::Duration;
 
 use bot_arbiter_games::Rules;
 
-use super::limits::Limits;
+pub(crate) use self::harness::HarnessPaths;
+use super::limits::{Limit, Limits};
 use super::openings::Openings;
 use super::settings::Settings;
 
@@ -21,8 +23,11 @@ pub struct Tournament {
     pub(crate) settings: Settings,
     pub(crate) openings: Openings,
     pub(crate) listed: Vec<ListedEngine>,
-    /// The folder or zip of submissions, and the limits on each.
+    /// The folder or archive of submissions, and the limits on each.
     pub(crate) submissions: Option<(PathBuf, Limits)>,
+    pub(crate) harness: Option<HarnessPaths>,
+    /// The limits on an engine that has none of its own.
+    pub limits: Limits,
     /// The folder that the file's paths are relative to.
     pub dir: PathBuf,
     /// The seed, if the file gives one.
@@ -43,6 +48,14 @@ pub struct Tournament {
     pub verbose: bool,
 }
 
+/// What a tournament file is read for.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose<'a> {
+    Play,
+    /// To check one student's work, with these limits in place of the file's.
+    Check(&'a [Limit]),
+}
+
 /// An engine that is to be an entrant, if it builds and launches.
 #[derive(Clone, Debug)]
 pub(crate) struct ListedEngine {
@@ -56,5 +69,11 @@ impl Tournament {
     /// Whether the tournament takes submissions.
     pub fn has_submissions(&self) -> bool {
         self.submissions.is_some()
+    }
+
+    /// What is copied into the run: the download and the harness.
+    pub(crate) fn originals(&self) -> Vec<PathBuf> {
+        let harness = self.harness.iter().map(|harness| &harness.folder);
+        self.submissions.iter().map(|(path, _)| path).chain(harness).cloned().collect()
     }
 }

@@ -27,6 +27,7 @@ use super::confine::EnginePaths;
 use super::language::Language;
 use crate::config::Limits;
 use crate::error::Error;
+use crate::monitor::Monitor;
 use crate::process::{Host, Program};
 
 /// The engines that ship with the command. This library knows none of them.
@@ -198,4 +199,9 @@ impl Source {
         let long_name = folder.map(|folder| format!("{}/{name}", folder.display()));
         Ok(Self { program, name, long_name, version, language, inferred: None, own, hashed })
     }
+}
+
+/// Refuses a `folder` whose `engine.toml` cannot be read.
+pub(super) fn check_recipe(folder: &Path, monitor: &dyn Monitor) -> Result<(), Error> {
+    recipe::Recipe::read(folder, monitor).map(drop)
 }

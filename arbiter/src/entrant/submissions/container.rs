@@ -1,30 +1,35 @@
-//! Listing and extracting the files of an untrusted folder or zip.
+//! Listing and extracting the files of an untrusted folder, zip or tar.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
+use super::junk::{self, is_junk};
+use super::tarball;
 use crate::error::{Error, refuse};
 use crate::text::excerpt;
 
-const MAX_MB: u64 = 256;
+/// The size of one submission, unpacked.
+pub(super) const MAX_BYTES: u64 = 256 << 20;
 const MAX_FILES: usize = 20_000;
 const MAX_DEPTH: usize = 32;
 /// The most files and folders in a whole class's download.
-const MAX_ITEMS: usize = 2_000_000;
+pub(super) const MAX_ITEMS: usize = 2_000_000;
+/// The size of one submission's tars with their junk, which must be read in order to be skipped.
+const MAX_TAR_BYTES: u64 = 4 * MAX_BYTES;
+/// The same for a whole class's download.
+const MAX_DOWNLOAD_TAR_BYTES: u64 = 64 * MAX_BYTES;
 
-/// What an operating system, an editor or a tool leaves behind.
-#[rustfmt::skip]
-const JUNK: [&str; 14] = [
-    "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".hg", ".idea", ".vscode",
-    ".venv", "venv", "__pycache__", ".bin", ".arbiter-build", "arbiter-runs",
-];
+pub(super) const IS_LINK: &str = "is a link. Hand in the file itself.";
+pub(super) const IS_SPECIAL: &str = "is no ordinary file, or lies too deep";
 
 pub(super) enum Container {
     Folder(PathBuf),
     Zip(ZipArchive<File>),
+    /// The contents of its files, one after another, and its listing.
+    Tar(File, Vec<Item>),
 }
 
 /// One file, or an empty folder.
@@ -40,6 +45,10 @@ pub(super) enum Contents {
     Folder,
     File(PathBuf),
     ZipEntry(usize),
+    TarEntry {
+        offset: u64,
+        bytes: u64,
+    },
     /// The item cannot be accepted, for this reason.
     Refused(&'static str),
 }
@@ -49,19 +58,69 @@ pub(super) enum Contents {
 pub(super) struct Extracted {
     bytes: u64,
     files: usize,
+    tar_bytes: u64,
+}
+
+impl Item {
+    /// The item that an archive calls `name`.
+    pub(super) fn in_archive(name: &str, contents: Contents) -> Self {
+        let name = name.replace('\\', "/");
+        let leaves = name.starts_with('/')
+            || name.get(1..3) == Some(":/")
+            || name.split('/').any(|part| part == "..");
+        let parts = name.split('/').filter(|part| !["", "."].contains(part));
+        Self {
+            // A path that is cut short here is still too deep to be extracted.
+            path: parts.take(4 * MAX_DEPTH).map(Into::into).collect(),
+            contents: if leaves {
+                Contents::Refused("reaches outside its folder")
+            } else {
+                contents
+            },
+        }
+    }
+
+    pub(super) fn is_folder(&self) -> bool {
+        matches!(self.contents, Contents::Folder)
+    }
+
+    /// Whether the first part of its path is a folder.
+    pub(super) fn is_in_folder(&self) -> bool {
+        self.path.len() > 1 || self.is_folder()
+    }
+
+    fn shown(&self) -> String {
+        excerpt(self.path.join("/"), 200)
+    }
 }
 
 impl Container {
+    /// Opens a class's download.
     pub(super) fn open(path: &Path) -> Result<Self, Error> {
-        let name = path.file_name().unwrap_or_default().display();
+        Self::open_within(path, &mut 0, MAX_DOWNLOAD_TAR_BYTES)
+    }
+
+    /// Opens an archive that is a part of one submission.
+    pub(super) fn open_nested(path: &Path, used: &mut Extracted) -> Result<Self, Error> {
+        Self::open_within(path, &mut used.tar_bytes, MAX_TAR_BYTES)
+    }
+
+    fn open_within(path: &Path, tar_bytes: &mut u64, limit: u64) -> Result<Self, Error> {
+        let name = path.file_name().unwrap_or_default().display().to_string();
         if path.is_dir() {
             return Ok(Self::Folder(path.into()));
         } else if !path.is_file() {
             refuse!("there is no folder or zip {}", path.display());
         }
-        match File::open(path).map_err(Into::into).and_then(ZipArchive::new) {
+        let unreadable = |error| Error::User(format!("{name} cannot be read: {error}"));
+        let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
+        if tarball::is_tarball(file.fill_buf().map_err(unreadable)?) {
+            let (spool, items) = tarball::spool(file, &name, tar_bytes, limit)?;
+            return Ok(Self::Tar(spool, items));
+        }
+        match ZipArchive::new(file.into_inner()) {
             Ok(archive) => Ok(Self::Zip(archive)),
-            Err(error) => refuse!("{name} is corrupt, or is no zip: {error}"),
+            Err(error) => refuse!("{name} is corrupt, or is no zip or tar: {error}"),
         }
     }
 
@@ -73,11 +132,12 @@ impl Container {
             Self::Zip(archive) => {
                 items.extend((0..archive.len().min(MAX_ITEMS + 1)).map(|i| zip_entry(archive, i)))
             }
+            Self::Tar(_, listing) => items.clone_from(listing),
         }
         if items.len() > MAX_ITEMS {
             refuse!("it holds over {MAX_ITEMS} files");
         }
-        items.retain(|item| !item.path.iter().any(|name| is_junk(name)));
+        junk::remove(&mut items);
         items.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(items)
     }
@@ -93,33 +153,21 @@ impl Container {
         if used.files > MAX_FILES {
             refuse!("it is too large: it holds over {MAX_FILES} files");
         }
-        for Item { path, contents } in items {
-            let shown = excerpt(path.join("/"), 200);
+        for item @ Item { path, contents } in items {
+            let shown = item.shown();
             let target = to.join(path.iter().collect::<PathBuf>());
-            let unreadable =
-                |error: io::Error| Error::User(format!("{shown} cannot be read: {error}"));
-            let from: Box<dyn Read> = match (contents, &mut *self) {
-                (Contents::Refused(why), _) => refuse!("{shown} {why}"),
+            match contents {
+                Contents::Refused(why) => refuse!("{shown} {why}"),
                 // On Windows, a part such as C:x would begin the path anew.
                 _ if cfg!(windows) && path.iter().any(|part| part.contains([':', '\\'])) => {
                     refuse!("{shown} reaches outside its folder")
                 }
                 _ if path.len() > MAX_DEPTH => refuse!("{shown} is over {MAX_DEPTH} folders deep"),
-                (Contents::File(path), _) => Box::new(File::open(path).map_err(unreadable)?),
-                (Contents::ZipEntry(index), Self::Zip(archive)) => {
-                    Box::new(archive.by_index(*index).map_err(|error| unreadable(error.into()))?)
-                }
-                _ => continue,
-            };
-            // What a zip says of its sizes may be a lie, so the bytes are counted.
-            let mut bytes = Vec::new();
-            from.take((MAX_MB << 20) + 1 - used.bytes)
-                .read_to_end(&mut bytes)
-                .map_err(unreadable)?;
-            used.bytes += bytes.len() as u64;
-            if used.bytes > MAX_MB << 20 {
-                refuse!("it is too large: over {MAX_MB} MB, once unpacked");
+                Contents::Folder => continue,
+                _ => {}
             }
+            let bytes = self.read_within(item, MAX_BYTES - used.bytes)?;
+            used.bytes += bytes.len() as u64;
             let made = fs::create_dir_all(target.parent().unwrap_or(to));
             made.and_then(|()| fs::write(&target, &bytes)).map_err(|error| match error.kind() {
                 ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
@@ -130,13 +178,34 @@ impl Container {
         }
         Ok(())
     }
-}
 
-fn is_junk(name: &str) -> bool {
-    JUNK.contains(&name) || name.starts_with("._")
-}
+    /// The contents of a file.
+    pub(super) fn read(&mut self, item: &Item) -> Result<Vec<u8>, Error> {
+        self.read_within(item, MAX_BYTES)
+    }
 
-const IS_LINK: &str = "is a link. Hand in the file itself.";
+    fn read_within(&mut self, item: &Item, limit: u64) -> Result<Vec<u8>, Error> {
+        let unreadable =
+            |error: io::Error| Error::User(format!("{} cannot be read: {error}", item.shown()));
+        let too_large = || refuse!("it is too large: over {} MB, once unpacked", MAX_BYTES >> 20);
+        let from: Box<dyn Read> = match (&item.contents, self) {
+            (Contents::File(path), _) => Box::new(File::open(path).map_err(unreadable)?),
+            (Contents::ZipEntry(index), Self::Zip(archive)) => {
+                Box::new(archive.by_index(*index).map_err(|error| unreadable(error.into()))?)
+            }
+            (&Contents::TarEntry { bytes, .. }, _) if bytes > limit => return too_large(),
+            (&Contents::TarEntry { offset, bytes }, Self::Tar(spool, _)) => {
+                spool.seek(SeekFrom::Start(offset)).map_err(unreadable)?;
+                Box::new(spool.take(bytes))
+            }
+            _ => refuse!("{} is no ordinary file", item.shown()),
+        };
+        // What a zip says of its sizes may be a lie, so the bytes are counted.
+        let mut bytes = Vec::new();
+        from.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        if bytes.len() as u64 > limit { too_large() } else { Ok(bytes) }
+    }
+}
 
 fn list(folder: &Path, path: &mut Vec<String>, items: &mut Vec<Item>) {
     let mut add = |path: &[String], contents| items.push(Item { path: path.into(), contents });
@@ -158,7 +227,7 @@ fn list(folder: &Path, path: &mut Vec<String>, items: &mut Vec<Item>) {
                 list(&entry.path(), path, items);
                 None
             }
-            _ => Some(Contents::Refused("is no ordinary file, or lies too deep")),
+            _ => Some(Contents::Refused(IS_SPECIAL)),
         };
         items.extend(contents.map(|contents| Item { path: path.clone(), contents }));
         path.pop();
@@ -166,25 +235,16 @@ fn list(folder: &Path, path: &mut Vec<String>, items: &mut Vec<Item>) {
 }
 
 fn zip_entry(archive: &mut ZipArchive<File>, index: usize) -> Item {
-    let mut name = archive.name_for_index(index).unwrap_or_default().replace('\\', "/");
-    let contents = match archive.by_index_raw(index) {
-        Ok(file) => {
-            // Many tools write UTF-8 without saying so.
-            name = str::from_utf8(file.name_raw()).map_or(name, |name| name.replace('\\', "/"));
-            match () {
-                () if name.starts_with('/')
-                    || name.get(1..3) == Some(":/")
-                    || name.split('/').any(|part| part == "..") =>
-                {
-                    Contents::Refused("reaches outside its folder")
-                }
-                () if file.is_symlink() => Contents::Refused(IS_LINK),
-                () if name.ends_with('/') => Contents::Folder,
-                () => Contents::ZipEntry(index),
-            }
-        }
-        Err(_) => Contents::Refused("is corrupt"),
+    let name = archive.name_for_index(index).unwrap_or_default().to_owned();
+    let Ok(file) = archive.by_index_raw(index) else {
+        return Item::in_archive(&name, Contents::Refused("is corrupt"));
     };
-    let path = name.split('/').filter(|part| !["", "."].contains(part)).map(Into::into).collect();
-    Item { path, contents }
+    // Many tools write UTF-8 without saying so.
+    let name = str::from_utf8(file.name_raw()).unwrap_or(&name);
+    let contents = match () {
+        () if file.is_symlink() => Contents::Refused(IS_LINK),
+        () if name.ends_with(['/', '\\']) => Contents::Folder,
+        () => Contents::ZipEntry(index),
+    };
+    Item::in_archive(name, contents)
 }

@@ -6,7 +6,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::container::{Container, Extracted, Item};
+use super::container::{Container, Extracted};
+use super::download::Handin;
+use super::harness::Harness;
+use super::junk::VENV_MARK;
 use super::{COPIES, tidy};
 use crate::config::Limits;
 use crate::entrant::source::{self, Bundle, Bundled, Source, Tree};
@@ -22,27 +25,32 @@ const CONTENTS: &str = "contents.sha256";
 pub(crate) struct RunCopy {
     /// Relative to the run's folder. It includes the version, so a copy is never overwritten.
     pub(crate) path: String,
-    /// A hash of its files as they were handed in.
+    /// A hash of its files as they were handed in, under any harness.
     pub(crate) version: String,
 }
 
 impl RunCopy {
-    /// Copies `items` into the folder of the `run`, unless they are there already. `staging` is a
-    /// folder to unpack them in. A copy that has been edited is replaced, with a warning.
+    /// Copies `handin` into the folder of the `run`, unless it is there already. `staging` is a
+    /// folder to unpack it in. A copy that has been edited is replaced, with a warning.
     pub(super) fn make(
         container: &mut Container,
-        items: &[Item],
-        name: &str,
+        handin: &Handin,
+        harness: Option<&Harness>,
         staging: &Path,
         run: &Path,
         warn: impl FnOnce(&str),
     ) -> Result<Self, Error> {
+        let Handin { name, items, .. } = handin;
         let failed = |error| Error::host(format!("copy the submission of {name}"), &error);
         let (files, mut extracted) = (staging.join("files"), Extracted::default());
         let _ = fs::remove_dir_all(&files);
         fs::create_dir(&files).map_err(failed)?;
         container.extract(items, &files, &mut extracted)?;
-        let root = tidy::tidy(&files, &mut extracted)?;
+        let tree = tidy::tidy(&files, &mut extracted)?;
+        let root = match harness {
+            Some(harness) => harness.lay_over(&tree)?,
+            None => files.join(tidy::top(&tree)),
+        };
         // The folder keeps its name, which may be what tells the program from the files beside it.
         let own = root.file_name().filter(|_| root != files).and_then(|own| own.to_str());
         let of_version = |version: String| {
@@ -56,10 +64,12 @@ impl RunCopy {
         let (mut copy, contents) =
             (of_version(source::version_of(&sources)?), source::version_of(&all)?);
         let is_same = match fs::read_to_string(copy.notes(run).join(CONTENTS)) {
-            Ok(noted) => noted == contents,
+            Ok(noted) if noted == contents => true,
+            Ok(_) if !copy.has_venv(run) => false,
             Err(_) if !run.join(&copy.path).exists() => true,
-            // The first release kept no note, so its copy is compared.
-            Err(_) => all
+            // An earlier release kept no note, or counted a virtual environment in it. So its copy
+            // is compared.
+            _ => all
                 .files
                 .iter()
                 .filter(|file| sources.files.binary_search(file).is_err())
@@ -82,6 +92,13 @@ impl RunCopy {
             fs::rename(root, run.join(&copy.path)).map_err(failed)?;
         }
         Ok(copy)
+    }
+
+    /// Whether the copy has a virtual environment that was handed in.
+    fn has_venv(&self, run: &Path) -> bool {
+        let is_venv =
+            |file: &PathBuf| file.ends_with(VENV_MARK) && !file.starts_with(".arbiter-build");
+        Tree::read_all(&run.join(&self.path)).is_ok_and(|tree| tree.files.iter().any(is_venv))
     }
 
     /// A file of the `original` that has been edited in the copy since the arbiter's last note, and

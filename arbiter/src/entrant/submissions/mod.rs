@@ -1,26 +1,32 @@
 //! From what a class handed in to a tidy copy of each submission. The originals are only read.
 //!
-//! A folder or a zip is listed ([`container`]), its files are grouped by who handed them in
-//! ([`handin`]), and each one's are copied out and put in order ([`tidy`]).
+//! A folder or an archive is listed ([`container`]), its files are grouped by who handed them in
+//! ([`download`]), and each one's are copied out, put in order ([`tidy`]) and given the staff's
+//! files ([`harness`]).
 
-mod canvas;
 mod container;
 mod copy;
-mod handin;
+mod download;
+mod harness;
+mod junk;
 mod names;
+mod tarball;
 mod tidy;
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
 use tempfile::TempDir;
 
-use self::container::Container;
+use self::container::{Container, Contents, Item};
 pub(crate) use self::copy::{RunCopy, is_copy_of};
-use self::handin::Handin;
+use self::download::Handin;
+pub(crate) use self::harness::Harness;
+pub use self::tidy::is_archive;
 use super::Entrant;
 use super::blame::{Needs, isolate};
-use crate::config::Limits;
+use crate::config::{Limits, Submitter};
 use crate::error::{Error, refuse};
 use crate::process::Host;
 
@@ -29,20 +35,24 @@ pub(crate) const COPIES: &str = "submissions";
 
 pub(crate) struct Submission {
     pub(crate) name: String,
+    pub(crate) submitter: Option<Submitter>,
     /// The run's copy of the submission, or why there is none.
     pub(crate) copy: Result<RunCopy, String>,
 }
 
-/// A class's folder or zip, which has been listed but not yet copied.
+/// A class's folder or archive, which has been listed but not yet copied.
 pub(crate) struct Download {
     container: Container,
     handins: Vec<Handin>,
 }
 
 impl Download {
-    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
+    /// Lists the download at `path`, for the `run` that may have read an earlier one.
+    pub(crate) fn open(path: &Path, run: Option<&Path>) -> Result<Self, Error> {
+        let known = run.map(|run| names::known_keys(&run.join(COPIES))).unwrap_or_default();
         let mut container = Container::open(path)?;
-        Ok(Self { handins: handin::group(container.items()?), container })
+        let handins = download::group(container.items()?, &mut |it| container.read(it), &known)?;
+        Ok(Self { container, handins })
     }
 
     /// How many submissions it holds.
@@ -56,25 +66,27 @@ impl Download {
         mut self,
         run: &Path,
         reserved: &[String],
+        harness: Option<&Harness>,
         limits: &Limits,
         host: &Host,
     ) -> Result<Vec<Submission>, Error> {
         let copies = run.join(COPIES);
         let names = names::assign(&self.handins, &copies, reserved)?;
         let needs = Needs { host, limits, folder: Some(&copies) };
-        let import = |Handin { key, items, .. }: &Handin| {
+        let import = |mut handin: Handin| {
             if host.interrupt.is_raised() {
                 return Err(Error::Interrupted);
             }
+            handin.name.clone_from(&names[&handin.key]);
             // This lasts until the host has been tested, so that a disk which it fills is still full.
-            let (name, staging) = (names[key].clone(), staging_in(&copies)?);
+            let staging = staging_in(&copies)?;
             let copy = isolate(needs, || {
                 let warn = |text: &str| host.monitor.warning(text);
-                Ok(RunCopy::make(&mut self.container, items, &name, staging.path(), run, warn)?)
+                Ok(RunCopy::make(&mut self.container, &handin, harness, staging.path(), run, warn)?)
             })?;
-            Ok(Submission { name, copy })
+            Ok(Submission { name: handin.name, submitter: handin.submitter, copy })
         };
-        self.handins.iter().map(import).collect()
+        self.handins.into_iter().map(import).collect()
     }
 }
 
@@ -94,7 +106,7 @@ pub(crate) fn require_outside(path: &Path, run: &Path) -> Result<(), Error> {
     Ok(())
 }
 
-/// One student's zip, unpacked as a tournament would unpack it, until this is dropped.
+/// One student's work, unpacked as a tournament would unpack it, until this is dropped.
 pub struct Unpacked {
     folder: TempDir,
     name: String,
@@ -102,20 +114,23 @@ pub struct Unpacked {
 }
 
 impl Unpacked {
-    /// Unpacks the zip at `path` into a temporary folder.
+    /// Unpacks the folder, archive or source file at `path` into a temporary folder.
     pub fn new(path: &Path) -> Result<Self, Error> {
+        Self::under(None, path)
+    }
+
+    /// The same, under any `harness`.
+    pub(crate) fn under(harness: Option<&Harness>, path: &Path) -> Result<Self, Error> {
         let failed = |error| Error::host("make a temporary folder", &error);
         let folder = TempDir::new().map_err(failed)?;
         let staging = staging_in(&folder.path().join(COPIES))?;
-        let name = path.file_stem().unwrap_or_default().display().to_string();
-        let mut container = Container::open(path)?;
-        let items = container.items()?;
+        let (mut container, handin) = lone_handin(path)?;
         let copy =
-            RunCopy::make(&mut container, &items, &name, staging.path(), folder.path(), |_| ())?;
-        Ok(Self { folder, name, copy })
+            RunCopy::make(&mut container, &handin, harness, staging.path(), folder.path(), |_| ())?;
+        Ok(Self { folder, name: handin.name, copy })
     }
 
-    /// The engine in the zip, built under `limits`.
+    /// Its engine, built under `limits`.
     pub fn entrant(&self, limits: Limits, host: &Host) -> Result<Entrant, Error> {
         let (folder, limits) = (self.folder.path(), &limits);
         let found = isolate(Needs { host, limits, folder: Some(folder) }, || {
@@ -124,4 +139,21 @@ impl Unpacked {
         let mut entrant = found.map_err(Error::User)?;
         entrant.rename(&self.name).map(|()| entrant)
     }
+}
+
+/// The work at `path`, as if it were the only child of a download.
+fn lone_handin(path: &Path) -> Result<(Container, Handin), Error> {
+    let real = path.canonicalize().ok().filter(|real| real.is_dir() || real.is_file());
+    let Some(real) = real else {
+        refuse!("there is no file or folder {}. Give what you would hand in.", path.display());
+    };
+    let name = path.file_name().or(real.file_name()).unwrap_or_default().display().to_string();
+    let mut container = Container::Folder(real.clone());
+    let handin = if real.is_dir() {
+        Some(Handin::new(&name, &name, container.items()?))
+    } else {
+        let file = Item { path: vec![name.clone()], contents: Contents::File(real) };
+        download::group(vec![file], &mut |item| container.read(item), &HashSet::new())?.pop()
+    };
+    Ok((container, handin.unwrap_or_else(|| Handin::new(&name, &name, Vec::new()))))
 }

@@ -4,13 +4,20 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::{fs, io};
 
-use super::handin::Handin;
+use super::download::Handin;
 use super::is_copy_of;
 use crate::error::{Error, refuse};
 use crate::text::{numbered, replace_file};
 
 /// Who has been given which name, so that a late namesake renames nobody.
 const NAMES: &str = "names.json";
+
+/// The keys of those who have a name in the folder of `copies`. [`assign`] reports a damaged file.
+pub(super) fn known_keys(copies: &Path) -> HashSet<String> {
+    let json = fs::read(copies.join(NAMES)).unwrap_or_default();
+    let names: BTreeMap<String, String> = serde_json::from_slice(&json).unwrap_or_default();
+    names.into_keys().collect()
+}
 
 /// The name for each handin's key: the one that the folder of `copies` knows it by, or else one
 /// that nobody has and that is not `reserved`.

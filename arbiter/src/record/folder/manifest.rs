@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Entry, Format, Key, OnFault, RulesPath, Settings};
+use crate::config::{Entry, Format, Key, OnFault, RulesPath, Settings, Submitter};
 use crate::error::{Error, refuse};
 use crate::record::Record;
 use crate::record::versioned::{self, FORMAT, NEWEST_RUN_FORMAT, damaged};
@@ -47,6 +47,9 @@ pub struct SetAside {
     pub name: String,
     /// What is wrong with it, in one line or several.
     pub why: String,
+    /// Who handed it in, as in an [`Entry`].
+    #[serde(flatten)]
+    pub submitter: Option<Submitter>,
 }
 
 impl Manifest {

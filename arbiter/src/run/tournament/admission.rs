@@ -13,6 +13,7 @@ use crate::entrant::{Bundled, Entrant, EntrantError, Needs, Submission, isolate}
 use crate::error::Error;
 use crate::game::Failure;
 use crate::process::Host;
+use crate::record::SetAside;
 
 /// The moves of the game that a submission or one of the staff is tried in, after any opening.
 const TRIAL_MOVES: u32 = 4;
@@ -31,6 +32,15 @@ impl Candidate<'_> {
             Self::Listed(engine) => engine.name.as_ref().unwrap_or(&engine.run),
             Self::HandedIn { submission, .. } => &submission.name,
         }
+    }
+
+    /// What the run is to say of it, if it cannot play.
+    pub(super) fn set_aside(&self, why: String) -> SetAside {
+        let submitter = match self {
+            Self::Listed(_) => None,
+            Self::HandedIn { submission, .. } => submission.submitter.clone(),
+        };
+        SetAside { name: self.name().into(), why, submitter }
     }
 
     fn needs<'a>(&'a self, host: &'a Host) -> Needs<'a> {
@@ -92,6 +102,7 @@ impl Tournament {
             Candidate::HandedIn { submission, run, limits } => {
                 let copy = submission.copy.clone().map_err(Error::User)?;
                 let mut entrant = copy.entrant(run, limits, host)?;
+                entrant.entry.submitter.clone_from(&submission.submitter);
                 entrant.rename(&submission.name).map(|()| entrant)?
             }
         };

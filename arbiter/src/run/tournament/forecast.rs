@@ -37,7 +37,10 @@ impl Tournament {
     pub fn forecast(&self) -> Result<Forecast, Error> {
         let mut limits: Vec<_> = self.listed.iter().map(|engine| &engine.limits).collect();
         if let Some((path, each)) = &self.submissions {
-            limits.extend(std::iter::repeat_n(each, submissions::Download::open(path)?.len()));
+            limits.extend(std::iter::repeat_n(
+                each,
+                submissions::Download::open(path, self.out.as_deref())?.len(),
+            ));
         }
         let entrants = limits.len();
         let staff = self.listed.iter().filter(|engine| engine.staff).count();

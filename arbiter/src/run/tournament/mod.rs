@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub use self::forecast::Forecast;
 use super::Plan;
-use crate::config::Tournament;
+use crate::config::{Limit, Purpose, Tournament};
 use crate::error::Error;
 use crate::process::Host;
 use crate::rules::find_rules;
@@ -17,7 +17,17 @@ use crate::rules::find_rules;
 impl Tournament {
     /// Reads a tournament file. The `host` runs its rules program, if it has one.
     pub fn read(path: &Path, host: &Host) -> Result<Self, Error> {
-        Self::from_file(path, &*host.monitor, |game, dir| {
+        Self::read_for(Purpose::Play, path, host)
+    }
+
+    /// Reads only what a student needs of a class's file, so that its submissions, its engines and
+    /// its openings may be missing. The `limits` replace the file's.
+    pub fn read_to_check(path: &Path, limits: &[Limit], host: &Host) -> Result<Self, Error> {
+        Self::read_for(Purpose::Check(limits), path, host)
+    }
+
+    fn read_for(purpose: Purpose<'_>, path: &Path, host: &Host) -> Result<Self, Error> {
+        Self::from_file(path, purpose, &*host.monitor, |game, dir| {
             find_rules(game, dir, || Ok(host.clone()))
         })
     }
@@ -27,7 +37,7 @@ impl Tournament {
         (plan.settings, plan.openings, plan.seed) =
             (self.settings.clone(), self.openings.clone(), self.seed);
         plan.rules_path.clone_from(&self.rules_path);
-        plan.originals = self.submissions.as_ref().map(|(path, _)| path.clone());
+        plan.originals = self.originals();
         plan
     }
 }

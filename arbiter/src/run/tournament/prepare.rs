@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::admission::Candidate;
 use crate::config::{Entry, Format, ListedEngine, Settings, Tournament};
-use crate::entrant::submissions::{self, Download};
+use crate::entrant::submissions::{self, Download, Harness};
 use crate::entrant::{Bundled, Entrant, Needs, RunCopy, isolate};
 use crate::error::{Error, refuse};
 use crate::process::{Host, Program};
@@ -31,7 +31,14 @@ impl Tournament {
         }
         let (Destination::Folder(out) | Destination::Under(out)) = destination;
         plan.originals.iter().try_for_each(|path| submissions::require_outside(path, out))?;
-        let download = plan.originals.as_deref().map(Download::open).transpose()?;
+        let harness =
+            self.harness.as_ref().map(|it| Harness::read(it, &*host.monitor)).transpose()?;
+        if harness.is_some() && !self.has_submissions() {
+            host.monitor.warning("the harness is laid only over submissions, and there are none");
+        }
+        let continued = matches!(destination, Destination::Folder(_)).then_some(out.as_path());
+        let download = self.submissions.as_ref().map(|(path, _)| Download::open(path, continued));
+        let download = download.transpose()?;
         if let Some(download) = &download {
             // With the plainest format, only the number of entrants can be wrong.
             Settings::default().check_entrants((self.listed.len() + download.len()).max(2), 0)?;
@@ -52,7 +59,7 @@ impl Tournament {
                     (Err(why), Candidate::Listed(ListedEngine { staff: true, .. })) => {
                         refuse!("the staff engine {name} cannot play, so no game is played: {why}")
                     }
-                    (Err(why), _) => plan.set_aside.push(SetAside { name: name.into(), why }),
+                    (Err(why), _) => plan.set_aside.push(candidate.set_aside(why)),
                 }
             }
             Ok(())
@@ -60,7 +67,8 @@ impl Tournament {
         admit(self.listed.iter().cloned().map(Candidate::Listed).collect())?;
         if let (Some(download), Some((_, limits)), Some(run)) = (download, &self.submissions, run) {
             let reserved: Vec<String> = self.listed.iter().filter_map(|a| a.name.clone()).collect();
-            let submissions = download.import(run, &reserved, limits, &host)?.into_iter();
+            let submissions =
+                download.import(run, &reserved, harness.as_ref(), limits, &host)?.into_iter();
             admit(
                 submissions
                     .map(|submission| Candidate::HandedIn { submission, run, limits })
@@ -69,7 +77,8 @@ impl Tournament {
         }
         let staff = plan.entrants.iter().filter(|entrant| entrant.entry.staff).count();
         if let Err(error) = plan.settings.check_entrants(plan.entrants.len(), staff) {
-            let line = |SetAside { name, why }: &SetAside| format!("\nSet aside, {name}: {why}");
+            let line =
+                |SetAside { name, why, .. }: &SetAside| format!("\nSet aside, {name}: {why}");
             refuse!("{error}{}", plan.set_aside.iter().map(line).collect::<String>());
         }
         Run::in_folder(plan, || writer.map_or_else(open, Ok))

@@ -49,7 +49,7 @@ impl Folder {
             body.extend([trial(entry, &to), games.faults(&to), games.list(&rows, row)]);
             write(&entry.name, &body)?;
         }
-        for SetAside { name, why } in &self.manifest().set_aside {
+        for SetAside { name, why, .. } in &self.manifest().set_aside {
             // An engine that was given no name goes by its path.
             let [name, why] = [name, why].map(|text| handouts.to(name).text(text));
             write(&name, &format!("It played no games:\n{}", quoted(&why, "  ", usize::MAX)))?;

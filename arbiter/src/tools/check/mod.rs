@@ -1,16 +1,18 @@
 //! Putting one engine through a checklist, before it meets an opponent.
 
+mod class;
 mod edge_cases;
 mod report;
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use bot_arbiter_games::{Options, Rules, Seat};
+use bot_arbiter_games::{Options, Position, Rules, Seat};
 use bot_arbiter_protocol::Part;
+use serde_json::Value;
 
 pub use self::report::{CheckItem, CheckReport, Finding};
-use crate::config::{TimeControl, micros, show_duration};
+use crate::config::{DEFAULT_MOVE_LIMIT, TimeControl, micros, show_duration};
 use crate::engine::{EnginePlayer, SeatedPlayer, Trial};
 use crate::entrant::Entrant;
 use crate::error::Error;
@@ -32,12 +34,28 @@ pub struct Check {
     pub options: Options,
     /// What the engine is not sent.
     pub withhold: Vec<Part>,
+    /// The state that games begin from, in place of the usual start.
+    start: Option<Value>,
+    move_limit: u32,
 }
 
 impl Check {
     /// A check at the game's defaults.
     pub fn new(rules: Arc<dyn Rules>) -> Self {
-        Self { rules, options: Options::new(), withhold: Vec::new() }
+        Self {
+            rules,
+            options: Options::new(),
+            withhold: Vec::new(),
+            start: None,
+            move_limit: DEFAULT_MOVE_LIMIT,
+        }
+    }
+
+    fn first_position(&self) -> Result<Box<dyn Position>, Error> {
+        Ok(match &self.start {
+            Some(state) => self.rules.load(&self.options, state)?,
+            None => self.rules.start(&self.options, SEED)?,
+        })
     }
 
     /// Checks the engine that `find` finds and builds. `on_item` hears of each item as it ends.
@@ -48,7 +66,7 @@ impl Check {
         find: impl FnOnce() -> Result<Entrant, Error>,
         on_item: &mut dyn FnMut(&CheckItem),
     ) -> Result<CheckReport, Error> {
-        self.rules.start(&self.options, SEED)?;
+        self.first_position()?;
         let warnings =
             Arc::new(Warnings { kept: Mutex::default(), rest: Arc::clone(&host.monitor) });
         let mut host = host.clone();
@@ -214,8 +232,9 @@ impl Checker<'_> {
     }
 
     fn table(&self, time: TimeControl) -> Result<Table, Error> {
-        let Check { rules, options, .. } = self.check;
-        Ok(Table::new(Arc::clone(rules), rules.start(options, SEED)?, [time; 2]))
+        let table =
+            Table::new(Arc::clone(&self.check.rules), self.check.first_position()?, [time; 2]);
+        Ok(table.with_move_limit(self.check.move_limit))
     }
 
     fn player(&self) -> SeatedPlayer {
