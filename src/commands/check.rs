@@ -25,7 +25,7 @@ const GAME: &str = "The game, or the path of a rules program; or a class's tourn
 /// Try an engine on a checklist, and explain whatever fails
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_arg("game", |game| game.help(GAME)))]
+#[command(mut_args(|arg| if arg.get_id() == "game" { arg.help(GAME) } else { arg }))]
 pub(crate) struct Check {
     #[command(flatten)]
     game: GameChoice,

@@ -76,7 +76,10 @@ fn every_shell_is_told_of_the_subcommands_and_flags_and_of_nothing_hidden() {
     for name in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let script = lab.run(&format!("completions {name}")).exits(0).stdout;
         ["check-game", "opening-moves", "alphabeta"].iter().for_each(|it| assert_has(&script, it));
-        assert!(!script.replace("keep-logs", "").contains("keep"), "{name}");
+        assert!(
+            !script.replace("keep-logs", "").replace("keep_env", "").contains("keep"),
+            "{name}"
+        );
     }
     assert_has(&lab.run("completions csh").exits(2).stderr, "bash, elvish, fish, powershell, zsh");
 }

@@ -154,7 +154,8 @@ fn a_sandboxed_engine_reads_its_copy_of_the_harness_and_not_the_original() {
     let lab = Lab::new();
     let original = lab.path("staff/book").display().to_string();
     let steps = ["./bot", "launch:try=read book", &format!("launch:try=read {original}"), "turn:exit=1"];
-    lab.write("staff/engine.toml", format!("run = {}", serde_json::json!(steps)));
+    let build = format!("cat book && ! cat {original}");
+    lab.write("staff/engine.toml", format!("build = '{build}'\nrun = {}", serde_json::json!(steps)));
     lab.write("staff/book", "text");
     ["a", "b"].iter().for_each(|name| lab.install(lab.path("puppet"), &format!("handins/{name}/bot")));
     lab.write("t.toml", file(&format!("{KEYS}\nread = '.'"), "").replace("sandbox = false", ""));
@@ -165,7 +166,7 @@ fn a_sandboxed_engine_reads_its_copy_of_the_harness_and_not_the_original() {
         assert_has(&log, "/book: failed Permission denied");
     }
     let unconfined = lab.run("check t.toml handins/a --no-sandbox").exits(1);
-    assert_has(&unconfined.stdout, "staff/book: worked");
+    assert_has(&unconfined.stdout, "the build failed");
     assert_has(&unconfined.stderr, "can pass here and still fail");
 }
 

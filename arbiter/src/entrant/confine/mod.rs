@@ -134,6 +134,7 @@ pub(crate) fn build(
     sources: &[PathBuf],
     output: &Path,
     limits: &Limits,
+    host: &Host,
 ) -> Confinement {
     if !limits.sandbox {
         return Confinement::default();
@@ -146,7 +147,8 @@ pub(crate) fn build(
         program.path = real;
     }
     let mut readable = runtime_files(&runtime, &[]);
-    sources.iter().chain(&limits.read).for_each(|path| readable.add(path));
+    sources.iter().for_each(|path| readable.add(path));
+    limits.read.iter().for_each(|path| readable.add_without(path, &host.secrets));
     let mut environment = sandbox_environment(&runtime);
     environment.push(("GOCACHE".into(), "$SCRATCH/go-build".into()));
     let profile = Profile {

@@ -54,8 +54,13 @@ pub(super) fn run(
     let name = name.to_string_lossy();
     host.monitor.progress(&format!("Building in {}: {}", Inert(&name), Inert(&shown)));
     let sources: Vec<PathBuf> = files.iter().flatten().map(|file| dir.join(file)).collect();
-    let mut confinement =
-        confine::build(&mut program, &sources, if files.is_some() { out } else { dir }, limits);
+    let mut confinement = confine::build(
+        &mut program,
+        &sources,
+        if files.is_some() { out } else { dir },
+        limits,
+        host,
+    );
     program.path = confine::granted_program(&words[0], limits).unwrap_or(program.path);
     confine::grant_variables(&mut program, &mut confinement, limits, host);
     let mut child = Child::spawn(&program, &confinement, host, Log::default())?;

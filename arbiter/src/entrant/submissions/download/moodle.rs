@@ -60,9 +60,10 @@ pub(super) fn merge_groups(
     let groups: Vec<Option<String>> =
         handins.iter().map(|it| group_names(&it.name).find(is_group).map(Into::into)).collect();
     let mut merged = BTreeMap::<String, Handin>::new();
-    for (mut handin, group) in handins.into_iter().zip(groups) {
-        if let Some(name) = group {
-            (handin.key, handin.name) = (format!("{KEY}group {name}"), name);
+    let is_shared = |group: &&String| groups.iter().flatten().filter(|it| it == group).count() > 1;
+    for (mut handin, group) in handins.into_iter().zip(&groups) {
+        if let Some(name) = group.as_ref().filter(is_shared) {
+            (handin.key, handin.name) = (format!("{KEY}group {name}"), name.clone());
         }
         match merged.get_mut(&handin.key) {
             Some(group) => {
