@@ -131,8 +131,8 @@ impl Snapshot {
 fn line(standing: &Standing) -> Value {
     let mut line = json!(standing);
     line["name"] = shown(&standing.name).into();
-    // A page may be published, and these are private to the student.
-    if let Some(fields) = line.as_object_mut() {
+    // A page may be published, and what a course system says of a student is private.
+    if let Some(fields) = line.as_object_mut().filter(|_| standing.id.is_some()) {
         fields.retain(|key, _| key != "id" && key != "late");
     }
     line
