@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # A Slurm of two one-core nodes, n1 and n2, that lives in one folder and listens only on loopback.
-# It uses no cgroups and needs no privileges.
+# It uses no cgroups and needs no privileges. As on many clusters, a task has 256 MB a core unless it
+# asks for more, and is killed if it takes more than it has.
 
 declare -A DAEMONS
 
@@ -30,39 +31,43 @@ daemon() {
 start_cluster() {
     CLUSTER=$1
     export SLURM_CONF=$CLUSTER/slurm.conf
-    local address port node
-    # Slurm listens wherever the machine's name leads, whatever NodeAddr says.
-    read -r address _ < <(getent ahostsv4 "$(hostname)")
-    if [[ $address != 127.* ]]; then
-        echo "$(hostname) is $address, so Slurm would listen beyond loopback." >&2
+    local host address port node
+    # Slurm listens wherever the machine's name leads, whatever NodeAddr says, and a hosted runner's
+    # leads to its network. So the daemons are told that the name is localhost.
+    local on_loopback=(env LD_PRELOAD=libnss_wrapper.so NSS_WRAPPER_HOSTNAME=localhost)
+    host=$("${on_loopback[@]}" hostname)
+    read -r address _ < <(getent ahostsv4 "$host") || true
+    if [[ $host != localhost || $address != 127.* ]]; then
+        echo "$host is $address, so Slurm might listen beyond loopback. Install libnss-wrapper." >&2
         return 1
     fi
     while port=$((20000 + RANDOM % 10000)) && is_listening "$port" $((port + 2)); do :; done
 
     mkdir -p "$CLUSTER"/{state,n1,n2}
     configuration "$address" "$port" >"$SLURM_CONF"
+    # slurmd loads a plugin even if nothing uses it, and the one for version 2 starts only as root.
+    echo CgroupPlugin=cgroup/v1 >"$CLUSTER/cgroup.conf"
     head -c 256 /dev/urandom | install -m 600 /dev/stdin "$CLUSTER/key"
     daemon munged /usr/sbin/munged --foreground --origin="$address" --key-file="$CLUSTER/key" \
         --socket="$CLUSTER/munge" --pid-file="$CLUSTER/munged.pid" --seed-file="$CLUSTER/seed"
     eventually test -S "$CLUSTER/munge"
-    daemon slurmctld /usr/sbin/slurmctld -D
+    daemon slurmctld "${on_loopback[@]}" /usr/sbin/slurmctld -D
     eventually is_listening "$port"
     for node in n1 n2; do
-        daemon "$node" /usr/sbin/slurmd -D -N "$node"
+        daemon "$node" "${on_loopback[@]}" /usr/sbin/slurmd -D -N "$node"
     done
     eventually nodes_are_idle
 }
 
 configuration() {
-    local address=$1 port=$2 host
-    host=$(hostname -s)
+    local address=$1 port=$2 host=localhost
     cat <<END
 ClusterName=arbiter
 SlurmctldHost=$host($address)
 SlurmctldPort=$port
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
-NodeName=n1 NodeHostname=$host NodeAddr=$address CPUs=1 Port=$((port + 1))
-NodeName=n2 NodeHostname=$host NodeAddr=$address CPUs=1 Port=$((port + 2))
+NodeName=n1 NodeHostname=$host NodeAddr=$address CPUs=1 RealMemory=4096 Port=$((port + 1))
+NodeName=n2 NodeHostname=$host NodeAddr=$address CPUs=1 RealMemory=4096 Port=$((port + 2))
 PartitionName=class Nodes=n1,n2 Default=YES
 
 SlurmUser=$(id -un)
@@ -75,6 +80,13 @@ SlurmdParameters=config_overrides
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 MailProg=/bin/true
+
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU_Memory
+DefMemPerCPU=256
+JobAcctGatherType=jobacct_gather/linux
+JobAcctGatherParams=OverMemoryKill
+JobAcctGatherFrequency=task=1
 
 # Seconds, not minutes, to start a task, to miss a node and to requeue what it was running.
 SchedulerParameters=batch_sched_delay=0,sched_interval=1

@@ -53,6 +53,7 @@ install_from_debian() {
     for tool in "${DEBIAN_TOOLS[@]}"; do
         command -v "${tool%%:*}" >/dev/null || missing+=("${tool#*:}")
     done
+    [[ $(/sbin/ldconfig -p) == *libnss_wrapper.so* ]] || missing+=(libnss-wrapper)
     python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
     ((${#missing[@]})) || return 0
     ((EUID == 0)) || as_root=(sudo)

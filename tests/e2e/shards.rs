@@ -6,7 +6,7 @@ use std::{env, fs};
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::harness::{Lab, Output, Running, assert_has, json_lines, wait_until};
+use crate::harness::{Lab, Output, Running, assert_has, column, items, json_lines, wait_until};
 use crate::tournaments::{COMMAND, engine, file, lasting, randoms};
 
 /// A puppet that, once shards have stored a game, does not start while there is a file `hold`.
@@ -245,4 +245,66 @@ fn an_sbatch_that_is_absent_or_refuses_is_reported() {
     let said = submit(&lab, "-- --partition=none").exits(1).stderr;
     assert_has(&said, "invalid partition");
     assert_has(&said, "sbatch refused the job");
+}
+
+#[test]
+fn a_task_asks_for_the_memory_of_a_game_unless_the_user_or_the_cluster_says_otherwise() {
+    let lab = Lab::new();
+    lab.write("t.toml", file("memory = '64MB'\ncores = 2\nkeep_env = 'TZ'", &randoms("ab")));
+    lab.write("t.toml", lab.read("t.toml") + "memory = '128MB'");
+    stand_in(&lab, "squeue", "");
+    stand_in(&lab, "sbatch", r#"printf '%s\n' "$@" > asked; echo Welcome; echo 77"#);
+    submit(&lab, "-- --mem-bind=local").exits(0);
+    assert_has(&lab.read("asked"), "\n--cpus-per-task=2\n--mem-per-cpu=256M\n--export=ALL\n");
+    for own in ["--mem=4G", "--mem 4G", "--mem-per-cpu=4G"] {
+        submit(&lab, &format!("-- {own}")).exits(0);
+        assert_eq!(lab.read("asked").matches("--mem").count(), 1);
+    }
+    let refusal = "echo 'sbatch: error: Memory specification can not be satisfied' >&2; exit 1";
+    stand_in(&lab, "sbatch", &format!("case \"$*\" in *--mem*) {refusal}; esac; echo 78"));
+    assert_has(&submit(&lab, "").exits(0).stderr, "so none is asked for");
+    assert_has(&submit(&lab, "-- --mem=4G").exits(1).stderr, "can not be satisfied");
+}
+
+#[test]
+fn a_queue_that_cannot_be_seen_is_not_empty_and_is_looked_for_on_the_jobs_cluster() {
+    let lab = Lab::new();
+    lab.write("t.toml", file("", &randoms("abc")));
+    stand_in(&lab, "sbatch", "echo >> submitted; echo '77;far'");
+    assert_eq!(submit(&lab, "--shards 2").exits(0).json()["cluster"], "far");
+    assert_has(&submit(&lab, "--shards 2").exits(1).stderr, "cannot run squeue");
+    stand_in(&lab, "squeue", "echo 'Unable to contact slurm controller' >&2; exit 1");
+    assert_has(&submit(&lab, "--shards 2").exits(1).stderr, "Unable to contact");
+    let forgotten = "echo 'slurm_load_jobs error: Invalid job id specified' >&2; exit 1";
+    let far = format!("case \"$*\" in *--clusters=far*) echo 1; echo 2;; *) {forgotten}; esac");
+    stand_in(&lab, "squeue", &far);
+    assert_eq!(submit(&lab, "--shards 2").exits(0).json()["job"], Value::Null);
+    assert_eq!(lab.read("submitted"), "\n");
+    stand_in(&lab, "squeue", forgotten);
+    assert_eq!(submit(&lab, "--shards 2").exits(0).json()["submitted"], json!([1, 2]));
+}
+
+#[test]
+fn the_latest_task_of_a_missing_shard_says_why_it_failed() {
+    let lab = Lab::new();
+    lab.write("t.toml", file("", &randoms("abcde")));
+    stand_in(&lab, "squeue", "");
+    stand_in(&lab, "sbatch", "echo 77");
+    submit(&lab, "--shards 5").exits(0);
+    stand_in(&lab, "sbatch", "echo 78");
+    let states = "77_1|OUT_OF_MEMORY 77_2|OUT_OF_MEMORY 77_3|TIMEOUT 77_5|COMPLETED";
+    stand_in(&lab, "sacct", &format!("s='{states}'; case \"$*\" in *=77) printf '%s\\n' $s; esac"));
+    lab.write("it's a run/slurm/77_4.log", "Playing\nerror: no \x1b[2Jsandbox\n  Ask doctor.\n");
+    lab.write("it's a run/slurm/77_5.log", "Playing\n  | error: an engine's own\n");
+    let output = submit(&lab, "--shards 5").exits(0);
+    assert_eq!(column(items(&output.json()["failed"]), "shard"), json!([1, 2, 3, 4]));
+    for words in ["shards 1-2 failed last time (OUT_OF_MEMORY)", "--mem-per", "--time=", "Ask doctor"] {
+        assert_has(&output.stderr, words);
+    }
+    assert!(!output.stderr.contains('\x1b') && !output.stderr.contains("Playing"));
+
+    // Late work can add to a shard whose latest task did well.
+    lab.write("it's a run/slurm/78_4.log", "Playing\n");
+    let failed = submit(&lab, "--shards 5").exits(0).json()["failed"].take();
+    assert_eq!(column(items(&failed), "shard"), json!([1, 2, 3]));
 }
