@@ -31,6 +31,7 @@ NODE_TOOLS=(
     eslint@9.39.1 @eslint/js@9.39.1 typescript@5.9.3 @types/node@18.19.130 playwright-core@1.64.1
 )
 CONDA_TOOLS=(actionlint=1.7.12)
+CONDA_COMPILERS=(dotnet=10 kotlin=2.3.20)
 # It reads rustdoc's JSON, whose format changes, so a newer Rust may need a newer version.
 SEMVER_CHECKS=cargo-semver-checks@0.51.0
 
@@ -98,6 +99,8 @@ install_from_conda_forge() {
     for tool in "${CONDA_TOOLS[@]%%=*}"; do
         ln -sf "$TOOLS/conda/tools/bin/$tool" "$TOOLS/bin/"
     done
+    conda_environment languages "${CONDA_COMPILERS[@]}"
+    ln -sf "$TOOLS"/conda/languages/{lib/dotnet/dotnet,libexec/kotlin/bin/kotlinc} "$TOOLS/bin/"
 }
 
 # Leaves cargo-semver-checks in $TOOLS/cargo/bin. It is compiled once, and without optimisation,

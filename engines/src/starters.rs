@@ -115,4 +115,15 @@ const STARTERS: &[Starter] = &[
             "bot.go", "main.go", "go.mod", "engine.toml", "README.md", ".gitignore" = "gitignore.in"
         ),
     },
+    Starter {
+        language: "csharp",
+        aliases: &["c#", "cs", "dotnet"],
+        tools: &["dotnet"],
+        source: "Bot.cs",
+        function: "ChooseMove",
+        files: files!("csharp":
+            "Bot.cs", "Program.cs", "Bot.csproj", "engine.toml", "README.md",
+            ".gitignore" = "gitignore.in"
+        ),
+    },
 ];

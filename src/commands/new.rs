@@ -14,7 +14,7 @@ use crate::human::HUMAN;
 use crate::report::words::{show_argument, show_path};
 use crate::terminal::{print, warn};
 
-/// Write a working engine to make your own, in one of seven languages
+/// Write a working engine to make your own, in one of eight languages
 #[derive(Args)]
 #[command(after_help = "Example:\n  arbiter new python mybot")]
 pub(crate) struct New {

@@ -1,6 +1,8 @@
 //! The sandbox's restrictions on an engine. Each cheat is also shown to work without it.
 
 mod builds;
+mod csharp;
+mod kotlin;
 mod languages;
 mod variables;
 

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use crate::harness::{Lab, Output, assert_has, column, json_lines};
 
-const LANGUAGES: [&str; 7] = ["python", "c", "java", "javascript", "rust", "racket", "go"];
+const LANGUAGES: [&str; 8] =
+    ["python", "c", "java", "javascript", "rust", "racket", "go", "csharp"];
 const GAMES: [&str; 5] = ["chat-noir", "hex", "santorini", "chess", "antichess"];
 
 const START: &str = r#"{"type":"start","protocol":1,"game":"hex","options":{},"you":"x","seed":9007199254740991,"limits":{},"state":{}}"#;
@@ -206,7 +207,8 @@ test_starters! {
     javascript: "needs node",
     rust: "needs cargo and a linker",
     racket: "needs racket",
-    go: "needs go"
+    go: "needs go",
+    csharp: "needs dotnet"
 }
 
 #[test]

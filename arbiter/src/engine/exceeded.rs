@@ -6,7 +6,12 @@ use crate::game::{Fault, FaultKind};
 use crate::process::{CrashKind, Exit, QuotaExceeded, backend};
 
 /// How a runtime says that its heap, which was sized to the limit, is full.
-const OUT_OF_MEMORY: [&str; 2] = ["OutOfMemoryError: Java heap", "JavaScript heap out of memory"];
+const OUT_OF_MEMORY: [&str; 4] = [
+    "OutOfMemoryError: Java heap",
+    "JavaScript heap out of memory",
+    "System.OutOfMemoryException",
+    "Out of memory.\n",
+];
 const REFUSED: [&str; 8] = [
     "permission denied",
     "not permitted",
@@ -59,6 +64,11 @@ pub(super) fn explain(fault: &mut Fault, stderr: &str, limits: &Limits) {
     let shows = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
     let rule = match () {
         () if !limits.sandbox => return,
+        () if shows(&["failed to create coreclr"]) => {
+            "There .NET starts only as the engine's first process. Run the built program, as in \
+             dotnet bin/Bot.dll, not dotnet run; in a script, put exec before it."
+                .into()
+        }
         () if shows(&REFUSED) && shows(&OF_PROCESSES) && !limits.subprocesses => {
             format!("It may start threads, but no process; {GRANT} that with subprocesses=true.")
         }

@@ -39,7 +39,9 @@ pub(super) struct Trace<'a> {
 impl<'a> Trace<'a> {
     pub(super) fn find(stderr: &'a str) -> Option<Self> {
         let lines: Vec<&str> = stderr.trim_end().lines().collect();
-        [python, java, node, go, rust, racket, cpp].into_iter().find_map(|read| read(&lines))
+        [python, java, dotnet, node, go, rust, racket, cpp]
+            .into_iter()
+            .find_map(|read| read(&lines))
     }
 
     fn new(language: &'static Language, kind: Kind, summary: &'a str, lines: &[&'a str]) -> Self {
@@ -95,7 +97,9 @@ fn python<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
 }
 
 fn java<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
-    let found = |kind, summary, at: usize| Trace::new(&language::JAVA, kind, summary, &lines[at..]);
+    let is_kotlin = lines.iter().any(|line| line.starts_with("\tat ") && line.contains(".kt:"));
+    let language = if is_kotlin { &language::KOTLIN } else { &language::JAVA };
+    let found = |kind, summary, at: usize| Trace::new(language, kind, summary, &lines[at..]);
     if *lines.last()? == "error: compilation failed" {
         let at = lines.iter().position(|line| line.contains(": error: "))?;
         let missing = lines[at].contains("error: package ");
@@ -117,8 +121,20 @@ fn java<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
         ("java.lang.ClassNotFoundException", Kind::Missing),
         ("java.lang.StackOverflowError", Kind::Recursion),
         ("NoSuchElementException: No line found", Kind::EndOfInput),
+        ("kotlin.io.ReadAfterEOFException", Kind::EndOfInput),
     ];
     Some(found(classify(root, &signs).unwrap_or(Kind::Exception), root, at))
+}
+
+/// .NET prints the exception, any inner one after an arrow, and the frames.
+fn dotnet<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
+    let at = last_starting(lines, &["Unhandled exception. ", "Stack overflow."])?;
+    let message = lines[at..].iter().filter(|line| is_outdented(line) && !line.starts_with("---"));
+    let signs = [("Stack overflow.", Kind::Recursion), ("load file or assembly", Kind::Missing)];
+    let kind = classify(lines[at], &signs).unwrap_or(Kind::Exception);
+    let summary = lines[at].trim_start_matches("Unhandled exception. ");
+    (message.count() <= MESSAGE_LINES)
+        .then(|| Trace::new(&language::CSHARP, kind, summary, &lines[at..]))
 }
 
 /// Node prints the place and its source line, a caret, the error, its frames, and its version.
@@ -220,6 +236,13 @@ mod tests {
                 "JavaScript",
                 Kind::Exception,
                 "SyntaxError: Bad",
+            ),
+            ("Unhandled exception. E: no\n ---> F\n   at P.Main()", "C#", Kind::Exception, "E: no"),
+            (
+                "Exception in thread \"main\" kotlin.io.ReadAfterEOFException\n\tat BKt.main(B.kt:1)",
+                "Kotlin",
+                Kind::EndOfInput,
+                "kotlin.io.ReadAfterEOFException",
             ),
             ("panic: no\n\ngoroutine 1 [running]:\nmain.main()", "Go", Kind::Panic, "panic: no"),
             ("thread 'main' panicked at b.rs:1:2:\nno\nnote: run with", "Rust", Kind::Panic, "no"),

@@ -183,6 +183,43 @@ pub(crate) static GO: Language = Language {
     ..PLAIN
 };
 
+pub(crate) static CSHARP: Language = Language {
+    name: "C#",
+    extensions: &["cs"],
+    interpreter: &["dotnet"],
+    fixes: Some(Fixes {
+        buffers: false,
+        flush: "call Flush() on the writer after each line, or use Console.WriteLine",
+        newline: "use Console.WriteLine, not Console.Write",
+        read_line: "call Console.ReadLine() once for each request, not ReadToEnd()",
+        json: "use Console.WriteLine(JsonSerializer.Serialize(reply)), with lower-case names and no WriteIndented",
+        utf8: "use Console.WriteLine, and leave Console.OutputEncoding alone",
+        stderr: "use Console.Error.WriteLine",
+        missing: "list the package or project in the .csproj, and run the dll where the build left it",
+        syntax: "check the code with dotnet build",
+        end_of_input: "leave the loop when Console.ReadLine() returns null",
+    }),
+    ..PLAIN
+};
+
+pub(crate) static KOTLIN: Language = Language {
+    name: "Kotlin",
+    extensions: &["kt"],
+    fixes: Some(Fixes {
+        buffers: false,
+        flush: "call flush() on the writer after each line, or use println",
+        newline: "use println, not print",
+        read_line: "call readlnOrNull() once for each request, not readText() or readLines()",
+        json: "write keys and strings in double quotes; a Map's toString() is not JSON",
+        utf8: "use println",
+        stderr: "use System.err.println",
+        missing: "build with kotlinc -include-runtime, and name the class of Bot.kt as BotKt",
+        syntax: "check the file with kotlinc FILE",
+        end_of_input: "loop over generateSequence(::readlnOrNull); readln() throws there",
+    }),
+    ..PLAIN
+};
+
 pub(crate) static SHELL: Language = Language {
     name: "shell",
     extensions: &["sh"],
@@ -191,7 +228,7 @@ pub(crate) static SHELL: Language = Language {
     ..PLAIN
 };
 
-pub(crate) static ALL: [&Language; 13] = [
+pub(crate) static ALL: [&Language; 15] = [
     &PYTHON,
     &C,
     &CPP,
@@ -200,6 +237,8 @@ pub(crate) static ALL: [&Language; 13] = [
     &RUST,
     &RACKET,
     &GO,
+    &CSHARP,
+    &KOTLIN,
     &SHELL,
     &Language { name: "Ruby", extensions: &["rb"], interpreter: &["ruby"], ..PLAIN },
     &Language { name: "Perl", extensions: &["pl"], interpreter: &["perl"], ..PLAIN },

@@ -134,7 +134,10 @@ fn explain(failed: &[Failure], request: &Request) {
         text.extend(reason.lines().map(|line| format!("\n  | {}", Inert(line))));
         text.extend(log.as_ref().map(|log| format!("\n  See {}", show_argument(log))));
         let said = format!("{} {reason}", state.unwrap_or_default()).to_lowercase();
-        if ["memory", "oom"].iter().any(|sign| said.split(['_', '-', ' ', '.']).any(|it| it == *sign)) {
+        if ["memory", "oom"]
+            .iter()
+            .any(|sign| said.split(['_', '-', ' ', '.']).any(|it| it == *sign))
+        {
             text += &format!(
                 "\n  Each game at once needs about {} MB. To ask for more, end the command with -- --mem-per-cpu=SIZE",
                 request.memory_mb

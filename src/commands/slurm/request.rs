@@ -59,7 +59,9 @@ impl Request {
         // A site's own wrapper may print more.
         let answer = String::from_utf8_lossy(&output.stdout);
         answer.lines().rev().find_map(Job::parse).with_context(|| {
-            format!("sbatch gave no job id, but {answer:?}. See with squeue whether it took the job")
+            format!(
+                "sbatch gave no job id, but {answer:?}. See with squeue whether it took the job"
+            )
         })
     }
 

@@ -98,6 +98,13 @@ fn the_go_starter_builds_and_plays() {
     starter_plays("go", "go");
 }
 
+#[test]
+#[ignore = "needs dotnet"]
+fn the_csharp_starter_builds_and_plays() {
+    // The checks install .NET in one user's home.
+    starter_plays_as_this_user("csharp");
+}
+
 /// Checks that a match has no fault, also as an ordinary user if this is root.
 fn bridge_plays(game: &str, engine: &str) {
     let arguments = format!("{game} {} builtin:random --move-limit 4", quote(engine));

@@ -1,11 +1,13 @@
 //! Turning an engine's limits into the `Confinement` under which a keeper runs it, or its build.
 
+mod dotnet;
 mod probe;
 mod runtime;
 mod variables;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use self::dotnet::allow_dotnet_build;
 pub(crate) use self::probe::{require_sandbox, start_probe};
 use self::runtime::{Runtime, installed_engines, installed_interpreter};
 pub(crate) use self::variables::{grant_variables, granted_program};
@@ -111,6 +113,9 @@ fn restrict(
             }
         }
     }
+    if own.trusted {
+        own.paths.iter().flat_map(|it| dotnet::launch_files(it)).for_each(|it| readable.add(&it));
+    }
     let processes = match limits.subprocesses {
         true => GRANTED_PROCESSES,
         false => 1 + u64::from(own.bridged.is_some()),
@@ -186,6 +191,8 @@ pub(crate) fn environment(limits: &Limits) -> Vec<(String, String)> {
         java += &format!(" -Xms16m -Xmx{heap}m");
         variables.push(("NODE_OPTIONS", format!("--max-old-space-size={heap}")));
         variables.push(("GOMEMLIMIT", format!("{heap}MiB")));
+        variables.push(("DOTNET_GCHeapHardLimit", format!("{:#x}", heap << 20)));
+        variables.push(("DOTNET_gcServer", "0".into()));
     }
     if limits.sandbox {
         java += " -XX:-UsePerfData -Djava.io.tmpdir=$SCRATCH";
@@ -199,8 +206,10 @@ pub(crate) fn environment(limits: &Limits) -> Vec<(String, String)> {
 
 fn sandbox_environment(runtime: &Runtime) -> Vec<(String, String)> {
     let path = std::env::join_paths(runtime.path()).unwrap_or_default();
-    let fixed =
-        [("PATH", &*path.to_string_lossy()), ("LANG", "C.UTF-8"), ("PYTHONDONTWRITEBYTECODE", "1")]
-            .map(|(name, value)| (name.into(), value.into()));
+    let path = path.to_string_lossy();
+    let fixed = [("PATH", &*path), ("LANG", "C.UTF-8"), ("PYTHONDONTWRITEBYTECODE", "1")]
+        .into_iter()
+        .chain(dotnet::SANDBOX_VARIABLES)
+        .map(|(name, value)| (name.into(), value.into()));
     runtime.environment.iter().cloned().chain(fixed).collect()
 }

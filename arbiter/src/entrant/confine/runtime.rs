@@ -38,8 +38,8 @@ const BUILD_SYSTEM: [&str; 9] = [
 ];
 const NETWORK: [&str; 5] =
     ["/etc/resolv.conf", "/etc/hosts", "/etc/gai.conf", "/etc/ssl/certs", "/etc/pki/ca-trust"];
-const BUILD_TOOLS: [&str; 10] =
-    ["rustc", "go", "javac", "cc", "c++", "make", "cmake", "python3", "node", "racket"];
+const BUILD_TOOLS: [&str; 11] =
+    ["rustc", "go", "javac", "cc", "c++", "make", "cmake", "python3", "node", "racket", "kotlinc"];
 /// Where systems install engines, and the names of some that may be anywhere.
 const ENGINE_FOLDERS: [&str; 4] =
     ["/usr/games", "/usr/local/games", "/usr/lib/games", "/usr/share/games"];
@@ -86,6 +86,8 @@ impl Runtime {
             Some(found) if *found == language::JAVASCRIPT => {
                 query(path, &["-p", "process.execPath"])
             }
+            Some(found) if *found == language::CSHARP => return Self::of_dotnet(path),
+            _ if path.ends_with("kotlinc") => real_kotlinc(path).into_iter().collect(),
             _ => Vec::new(),
         };
         let program = printed.first().cloned().unwrap_or_else(|| path.into());
@@ -177,16 +179,29 @@ pub(super) fn installed_engines() -> &'static [PathBuf] {
     &FOUND
 }
 
+/// Kotlin's own script, in a folder with no other Java. Conda's stand-in works only once activated.
+fn real_kotlinc(path: &Path) -> Option<PathBuf> {
+    let inner = prefix(path).map(|prefix| prefix.join("libexec/kotlin/bin/kotlinc"));
+    let real = inner.filter(|inner| inner.is_file()).or_else(|| path.canonicalize().ok());
+    real.filter(|real| real.ends_with("kotlinc"))
+}
+
 /// The folder that a program was installed into: the one above its `bin`.
 fn prefix(program: &Path) -> Option<PathBuf> {
     let real = program.canonicalize().ok()?;
     Some(real.parent().filter(|folder| folder.ends_with("bin"))?.parent()?.into())
 }
 
-/// The paths that one of the user's own tools prints. It runs where no stranger's file can steer it.
+/// The paths that one of the user's own tools prints.
 fn query(tool: &Path, arguments: &[&str]) -> Vec<PathBuf> {
+    let paths = query_lines(tool, arguments).into_iter().map(PathBuf::from);
+    paths.filter(|path| path.is_absolute()).collect()
+}
+
+/// The lines that one of the user's own tools prints. It runs where no stranger's file can steer it.
+pub(super) fn query_lines(tool: &Path, arguments: &[&str]) -> Vec<String> {
     let output = Command::new(tool).args(arguments).current_dir("/").stdin(Stdio::null()).output();
     let stdout = output.ok().filter(|output| output.status.success()).map(|output| output.stdout);
     let lines = String::from_utf8(stdout.unwrap_or_default()).unwrap_or_default();
-    lines.lines().map(PathBuf::from).filter(|path| path.is_absolute()).collect()
+    lines.lines().map(Into::into).collect()
 }

@@ -97,6 +97,9 @@ impl BuildDir {
             tree.files.iter().filter(|f| !self.created(tree, f)).collect();
         (self.stamp.version, self.stamp.overrun) = (None, None);
         self.save()?;
+        for (name, text) in super::csharp::generated_files(project) {
+            replace(&self.folder, name, text.as_bytes()).or_else(|e| cannot_build(project, &e))?;
+        }
         let mut deadline = Instant::now() + host.build_limit.unwrap_or_default();
         let mut overrun = None;
         let built = recipe.build.iter().try_for_each(|step| {

@@ -63,6 +63,10 @@ pub(super) fn run(
     );
     program.path = confine::granted_program(&words[0], limits).unwrap_or(program.path);
     confine::grant_variables(&mut program, &mut confinement, limits, host);
+    if project.uses_dotnet() {
+        confinement.environment.extend(project.dotnet_settings(out));
+        confine::allow_dotnet_build(&mut program, &mut confinement, limits);
+    }
     let mut child = Child::spawn(&program, &confinement, host, Log::default())?;
     child.close_input();
     let exit = loop {

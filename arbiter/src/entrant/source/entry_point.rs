@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::build::OUTPUT;
 use super::recipe::{ENGINE_TOML, Launch, Recipe, argument, words};
-use super::toolchain::{compile, compiled_language, has_main, is_test, possible_parts};
+use super::toolchain::{compile, compiled_language, is_main_file, is_test, possible_parts};
 use super::tree::{Tree, stem};
 use crate::entrant::language::{C, CPP, GO, JAVASCRIPT, Language, RUST};
 use crate::error::{Error, refuse};
@@ -39,6 +39,8 @@ pub(super) fn guess(tree: &Tree, monitor: &dyn Monitor) -> Result<Recipe, Error>
     } else if let Some(language) = native.filter(|_| MAKEFILES.iter().any(|name| tree.has(name))) {
         // The sources have changed, whatever the Makefile knows of its prerequisites.
         Ok(recipe(&["make", "-B"], Launch::Product(PathBuf::new()), language))
+    } else if let Some(recipe) = super::csharp::from_project(tree)? {
+        Ok(recipe)
     } else if tree.has("package.json") {
         from_package(tree, &read_text(&tree.root.join("package.json"), monitor)?)
     } else {
@@ -89,7 +91,7 @@ fn from_files(tree: &Tree) -> Result<Recipe, Error> {
 /// Whether a program could begin in `file`.
 fn is_candidate(tree: &Tree, file: &Path) -> bool {
     let could = match compiled_language(file) {
-        Some(_) => has_main(&tree.text(file)),
+        Some(_) => is_main_file(tree, file),
         None => Language::of_file(file).is_some() && !["setup", "__init__"].contains(&&*stem(file)),
     };
     could && !is_test(file)
@@ -116,7 +118,7 @@ pub(super) fn choose<'a>(tree: &Tree, candidates: Vec<&'a PathBuf>) -> Result<&'
     };
     refuse!(
         "cannot tell which program to run.\n\
-         Looked for: {ENGINE_TOML}, Cargo.toml, go.mod, a Makefile for C or C++, package.json, and \
+         Looked for: {ENGINE_TOML}, Cargo.toml, go.mod, a Makefile for C or C++, a .csproj, package.json, and \
          a source file that is alone or is named after the folder or one of {}.\n\
          Found: {found}.\n\
          Name the file itself, or add an {ENGINE_TOML} with a line such as: run = [{example:?}]",

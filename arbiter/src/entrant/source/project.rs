@@ -98,6 +98,7 @@ impl Project<'_> {
             Launch::Words(words) => words.clone(),
             Launch::Product(folder) => vec![argument(&folder.join(executable(root, folder)?))],
         };
+        let words = super::csharp::without_launcher(&words, root).unwrap_or(words);
         if let Some(found) = bundled.find(&words) {
             if self.limits.sandbox {
                 refuse!("in the sandbox, {ENGINE_TOML} can name only a command, not {}", words[0]);
@@ -107,8 +108,11 @@ impl Project<'_> {
             return Ok(Source { version: format!("{version} {}", source.version), ..source });
         }
         let command = command_line::resolve_under(self.limits, &words, root)?;
-        // A wrapper script is not what its author needs advice in.
-        let language = command.language.filter(|&l| *l != language::SHELL).or(self.recipe.language);
+        // A wrapper script, or the JVM under Kotlin, is not what its author needs advice in.
+        let is_kotlin = self.recipe.language == Some(&language::KOTLIN);
+        let runs_another =
+            |l: &language::Language| *l == language::SHELL || is_kotlin && *l == language::JAVA;
+        let language = command.language.filter(|l| !runs_another(l)).or(self.recipe.language);
         let inferred = Some(words.join(" "));
         let paths = match &self.files {
             Some(files) => files.iter().chain([&self.out]).map(|file| root.join(file)).collect(),

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::recipe::{Launch, Recipe, argument, words};
 use super::tree::{Tree, has_extension, stem};
-use crate::entrant::language::{C, CPP, GO, JAVA, Language, RUST};
+use super::{csharp, kotlin};
+use crate::entrant::language::{C, CPP, CSHARP, GO, JAVA, KOTLIN, Language, RUST};
 use crate::process::os;
 
 const HEADERS: [&str; 3] = ["h", "hpp", "hh"];
@@ -13,17 +14,25 @@ const HEADERS: [&str; 3] = ["h", "hpp", "hh"];
 /// The language of `file`, if it is a source file that must be compiled.
 pub(super) fn compiled_language(file: &Path) -> Option<&'static Language> {
     let language = Language::of_file(file).filter(|_| !has_extension(file, &["jar"]))?;
-    [&C, &CPP, &JAVA, &RUST, &GO].contains(&language).then_some(language)
+    [&C, &CPP, &JAVA, &RUST, &GO, &CSHARP, &KOTLIN].contains(&language).then_some(language)
 }
 
 /// Whether `text`, in a compiled language, defines where a program begins.
 pub(super) fn has_main(text: &str) -> bool {
     let words = names(text);
-    words.windows(2).any(|pair| matches!(pair, ["int" | "void" | "fn" | "func", "main"]))
+    words.windows(2).any(|pair| matches!(pair, ["int" | "void" | "fn" | "func" | "fun", "main"]))
+}
+
+/// Whether a program begins in `file`, which is in a compiled language.
+pub(super) fn is_main_file(tree: &Tree, file: &Path) -> bool {
+    match compiled_language(file) == Some(&CSHARP) {
+        true => csharp::has_main(&tree.text(file)),
+        false => has_main(&tree.text(file)),
+    }
 }
 
 /// The names and keywords of `text`, leaving out lines that are comments.
-fn names(text: &str) -> Vec<&str> {
+pub(super) fn names(text: &str) -> Vec<&str> {
     let is_comment = |line: &&str| ["//", "/*", "* "].iter().any(|mark| line.starts_with(mark));
     let lines = text.lines().map(str::trim_start).filter(|line| !is_comment(line));
     let is_apart = |c: char| !c.is_alphanumeric() && c != '_' && c != '.';
@@ -35,10 +44,12 @@ fn names(text: &str) -> Vec<&str> {
 pub(super) fn possible_parts(tree: &Tree, entry: &Path) -> Vec<PathBuf> {
     let language = compiled_language(entry);
     let is_source = |file: &Path| compiled_language(file) == language && !is_test(file);
+    let is_for_jvm = language == Some(&JAVA) || language == Some(&KOTLIN);
     let is_part = |file: &&PathBuf| match has_extension(file, &HEADERS) {
         true => language == Some(&C) || language == Some(&CPP),
         // A Java class may have a main method for its own tests, and still be needed.
-        false => is_source(file) && (language == Some(&JAVA) || !has_main(&tree.text(file))),
+        false if language == Some(&KOTLIN) && has_extension(file, &["java"]) => !is_test(file),
+        false => is_source(file) && (is_for_jvm || !is_main_file(tree, file)),
     };
     tree.files.iter().filter(|file| *file != entry).filter(is_part).cloned().collect()
 }
@@ -70,6 +81,11 @@ pub(super) fn is_test(file: &Path) -> bool {
 /// Compiles `entry` with its `parts` into the folder `out`.
 pub(super) fn compile(tree: &Tree, entry: &Path, parts: &[PathBuf], out: &Path) -> Recipe {
     let language = compiled_language(entry);
+    if language == Some(&CSHARP) {
+        return csharp::compile(out);
+    } else if language == Some(&KOTLIN) {
+        return kotlin::compile(tree, entry, parts, out);
+    }
     let (headers, sources): (Vec<_>, Vec<_>) =
         parts.iter().partition(|p| has_extension(p, &HEADERS));
     let sources = [entry].into_iter().chain(sources.into_iter().map(PathBuf::as_path));
