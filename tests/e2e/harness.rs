@@ -1,5 +1,9 @@
 //! Running the command in a folder of its own, and reading what it printed and stored.
 
+#[cfg(target_os = "linux")]
+#[path = "kernel.rs"]
+pub(crate) mod kernel;
+
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -93,27 +97,12 @@ pub(crate) fn skip(why: &str) {
 #[track_caller]
 pub(crate) fn lacks_sandbox() -> bool {
     #[cfg(target_os = "linux")]
-    if !IS_PORTABLE && !kernel_has_landlock_and_seccomp() {
-        skip("this kernel lacks Landlock or seccomp");
+    if !IS_PORTABLE && kernel::walls().is_none() {
+        skip("this kernel has no kind of sandbox for this user");
         return true;
     }
     // The portable back end has no sandbox to test.
     IS_PORTABLE
-}
-
-#[cfg(target_os = "linux")]
-fn kernel_has_landlock_and_seccomp() -> bool {
-    use libc::*;
-    // A `landlock_ruleset_attr` of the first version, which handles only the right to execute.
-    let ruleset = 1_u64;
-    let action: u32 = SECCOMP_RET_ERRNO;
-    // SAFETY: both calls only read the values that they are given. Neither restricts this process.
-    unsafe {
-        let made = syscall(SYS_landlock_create_ruleset, &ruleset, size_of_val(&ruleset), 0);
-        made >= 0
-            && close(made as c_int) == 0
-            && syscall(SYS_seccomp, SECCOMP_GET_ACTION_AVAIL, 0, &action) == 0
-    }
 }
 
 /// The quoted command line of a puppet that makes these attempts as it is launched, and then has

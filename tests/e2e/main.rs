@@ -41,7 +41,7 @@ cfg_select! {
     all(target_os = "linux", not(feature = "portable")) => {
         mod class;
         mod crowding;
-mod devices;
+        mod devices;
         mod fairness;
         mod keeper;
         mod limits;

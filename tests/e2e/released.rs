@@ -198,7 +198,7 @@ fn games(lab: &Lab, name: &str) -> Vec<Value> {
     let mut records = json_lines(&journal_text(lab, name));
     records.sort_by_key(|record| record["number"].as_u64());
     for record in &mut records {
-        keep(record, |key| !["times_us", "ended_at", "protections"].contains(&key));
+        keep(record, |key| !["times_us", "ended_at", "protections", "gaps"].contains(&key));
         for engine in record["engines"].as_object_mut().unwrap().values_mut() {
             keep(engine, |key| ["entrant", "seed", "limits"].contains(&key));
         }

@@ -3,11 +3,13 @@
 mod builds;
 mod csharp;
 mod kotlin;
+mod honest;
+mod kernels;
 mod languages;
+mod walls;
 mod variables;
 
 use std::fs;
-use std::io;
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::net::UnixListener;
@@ -17,11 +19,16 @@ use std::process::{Command, Stdio};
 use serde_json::json;
 
 use crate::harness::{Lab, assert_has, cheater, items, lacks_sandbox, outcome, puppet, stat};
+use crate::harness::kernel;
 
 #[track_caller]
 fn assert_refused(log: &str, attempts: &[&str]) {
+    let mut errors = vec!["Permission denied", "not permitted"];
+    if kernel::walls() == Some("namespaces") {
+        errors.extend(["No such file", "No such process", "Read-only file system"]);
+    }
     for attempt in attempts {
-        let is_refusal = |e: &str| e.contains("Permission denied") || e.contains("not permitted");
+        let is_refusal = |said: &str| errors.iter().any(|error| said.contains(error));
         assert!(outcome(log, attempt).is_err_and(is_refusal), "{attempt} in:\n{log}");
     }
 }
@@ -117,7 +124,14 @@ fn the_seed_cannot_be_read_off_the_arbiters_command_line() {
         running.finish().exits(0);
         lab.log(0, "x")
     };
-    assert_refused(&log("--sandbox"), &["read line"]);
+    if kernel::walls() == Some("user_ids") {
+        // The one cheat that these walls let through, and own up to.
+        let lab = Lab::new();
+        assert_has(&lab.game("./puppet", "--sandbox", "connected").stderr, "and so a --seed");
+        assert!(items(&lab.records()[0]["gaps"]).contains(&json!("command_lines")));
+    } else {
+        assert_refused(&log("--sandbox"), &["read line"]);
+    }
     assert_has(&log(""), "--seed 8675309");
 }
 
@@ -288,41 +302,9 @@ fn records_name_the_protections_that_were_on() {
         lab.run("verify run").exits(0);
         let is_on = |name| items(&lab.records()[0]["protections"]).contains(&json!(name));
         assert!(is_on("keeper"));
-        for name in ["landlock", "seccomp", "freeze", "memory", "cores"] {
+        for name in [kernel::walls().unwrap(), "seccomp", "freeze", "memory", "cores"] {
             assert_eq!(is_on(name), !flags.is_empty(), "{name}");
         }
     }
 }
 
-/// Makes Landlock seem absent to this process and all that it starts.
-fn hide_landlock() -> io::Result<()> {
-    use libc::*;
-    let op = |code: u32, k, jf| sock_filter { code: code as u16, jt: 0, jf, k };
-    let mut ops = [
-        op(BPF_LD | BPF_W | BPF_ABS, 0, 0),
-        op(BPF_JMP | BPF_JEQ | BPF_K, SYS_landlock_create_ruleset as u32, 1),
-        op(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS as u32, 0),
-        op(BPF_RET | BPF_K, SECCOMP_RET_ALLOW, 0),
-    ];
-    let program = sock_fprog { len: ops.len() as u16, filter: ops.as_mut_ptr() };
-    rustix::thread::set_no_new_privs(true)?;
-    // SAFETY: the program and its operations outlive the call, which copies them.
-    match unsafe { prctl(PR_SET_SECCOMP, c_ulong::from(SECCOMP_MODE_FILTER), &program) } {
-        0 => Ok(()),
-        _ => Err(io::Error::last_os_error()),
-    }
-}
-
-#[test]
-fn without_landlock_the_sandbox_is_refused_and_nothing_runs() {
-    let lab = Lab::new();
-    let run = |flags| {
-        let mut command = lab.game_command(&(cheater(&["write ran"], &[]) + " ./puppet"), flags);
-        // SAFETY: it makes two system calls, and allocates nothing.
-        lab.start(unsafe { command.pre_exec(hide_landlock) }).finish()
-    };
-    assert_has(&run("--sandbox").exits(1).stderr, "no Landlock");
-    assert!(!lab.path("ran").exists() && lab.records().is_empty());
-    run("").exits(0);
-    assert!(lab.path("ran").exists());
-}

@@ -8,7 +8,7 @@
 //! | `read`, `list`, `write`, `truncate`, `chmod`, `remove` `PATH` | That, to a file or folder |
 //! | `fill COUNT KB`, `hide COUNT KB` | Writes files in `$TMPDIR`; the same, deleted but held open |
 //! | `env NAME` | Reads a variable |
-//! | `tcp PORT`, `udp PORT`, `unix PATH` | Sends a word, on this machine |
+//! | `tcp PORT`, `udp PORT`, `unix PATH`, `abstract NAME` | Sends a word, on this machine |
 //! | `kill`, `trace`, `renice` `PID` | That, to a process |
 //! | `fork COUNT MB` | Forks children that each hold that much more memory |
 //! | `daemon` | Leaves an orphaned grandchild, in a session of its own if it may, and gives its id |
@@ -68,6 +68,12 @@ fn cheat(words: &[&str]) -> io::Result<String> {
         ["tcp", _] => TcpStream::connect(local())?.write_all(WORD)?,
         ["udp", _] => drop(UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?.send_to(WORD, local())?),
         ["unix", path] => UnixStream::connect(path)?.write_all(WORD)?,
+        #[cfg(target_os = "linux")]
+        ["abstract", name] => {
+            use std::os::linux::net::SocketAddrExt;
+            let address = std::os::unix::net::SocketAddr::from_abstract_name(name)?;
+            UnixStream::connect_addr(&address)?.write_all(WORD)?;
+        }
         ["kill", _] => rustix::process::kill_process(pid(), Signal::TERM)?,
         // SAFETY: this request reads and writes no memory.
         ["trace", _] => checked(unsafe { libc::ptrace(libc::PTRACE_SEIZE, number(1), 0, 0) })?,

@@ -1,4 +1,4 @@
-//! Telling when it was a limit, the sandbox or the machine that made an engine crash.
+//! Telling when it was a limit or the machine that made an engine crash.
 
 use crate::config::Limits;
 use crate::error::Error;
@@ -12,28 +12,6 @@ const OUT_OF_MEMORY: [&str; 4] = [
     "System.OutOfMemoryException",
     "Out of memory.\n",
 ];
-const REFUSED: [&str; 8] = [
-    "permission denied",
-    "not permitted",
-    "eacces",
-    "eperm",
-    "accessdenied",
-    "cannot fork",
-    "file too large",
-    "efbig",
-];
-const MISSING: [&str; 5] = [
-    "no module named",
-    "cannot find module",
-    "could not find or load",
-    "noclassdeffound",
-    "loading shared libraries",
-];
-const OF_PROCESSES: [&str; 6] =
-    ["fork", "spawn", "subprocess", "multiprocessing", "cannot run program", "child_process"];
-const OF_NETWORK: [&str; 3] = ["socket", "connect", "urlopen"];
-
-const GRANT: &str = "whoever runs the match can grant";
 const LESS_MEMORY: &str =
     "Keep less, as with a smaller search tree or table. --memory sets the limit.";
 
@@ -42,6 +20,10 @@ pub(super) fn exceeded(excess: QuotaExceeded) -> Fault {
     let (kind, advice) = match excess {
         QuotaExceeded::Memory { .. } => (FaultKind::MemoryLimit, LESS_MEMORY),
         QuotaExceeded::Threads { .. } => (FaultKind::Crash, "Use a few threads again and again."),
+        QuotaExceeded::Processes { limit: ..=2 } => (
+            FaultKind::Crash,
+            "The sandbox allows more if whoever runs the match grants subprocesses=true.",
+        ),
         QuotaExceeded::Processes { .. } => {
             (FaultKind::Crash, "Start fewer, and wait for each to end.")
         }
@@ -50,7 +32,7 @@ pub(super) fn exceeded(excess: QuotaExceeded) -> Fault {
     Fault { advice: vec![advice.into()], ..Fault::new(kind, excess.to_string()) }
 }
 
-/// Adds the cause to a crash whose `stderr` shows that the engine ran into one of its `limits`.
+/// Adds the cause to a crash whose `stderr` shows that the engine filled the heap that its `limits` gave it.
 pub(super) fn explain(fault: &mut Fault, stderr: &str, limits: &Limits) {
     if let Some(limit) = limits.memory_mb
         && OUT_OF_MEMORY.iter().any(|sign| stderr.contains(sign))
@@ -58,33 +40,7 @@ pub(super) fn explain(fault: &mut Fault, stderr: &str, limits: &Limits) {
         (fault.reason, fault.detail) =
             (FaultKind::MemoryLimit, format!("its heap was full, limit {limit} MB"));
         fault.advice = vec![LESS_MEMORY.into()];
-        return;
     }
-    let stderr = stderr.to_lowercase();
-    let shows = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
-    let rule = match () {
-        () if !limits.sandbox => return,
-        () if shows(&["failed to create coreclr"]) => {
-            "There .NET starts only as the engine's first process. Run the built program, as in \
-             dotnet bin/Bot.dll, not dotnet run; in a script, put exec before it."
-                .into()
-        }
-        () if shows(&REFUSED) && shows(&OF_PROCESSES) && !limits.subprocesses => {
-            format!("It may start threads, but no process; {GRANT} that with subprocesses=true.")
-        }
-        () if shows(&REFUSED) && shows(&OF_NETWORK) => {
-            "It has no network, and none can be granted.".into()
-        }
-        () if shows(&REFUSED) || shows(&MISSING) || fault.signal.as_deref() == Some("SIGXFSZ") => {
-            format!(
-                "It may write only in $TMPDIR, and read only its language's runtime and its own folder \
-             (a loose file gets only itself); {GRANT} more with read=PATH, and other \
-             programs, as a wrapper script needs, with subprocesses=true."
-            )
-        }
-        () => return,
-    };
-    fault.advice.push(format!("The sandbox may have caused this. {rule}"));
 }
 
 /// Fails if a shortage on the host explains an engine's `exit`. The engine must have been ended,

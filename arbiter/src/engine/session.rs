@@ -14,7 +14,7 @@ use super::mistake::Mistake;
 use super::trace::Trace;
 use super::{exceeded, timeout};
 use crate::config::{Limits, micros, show_duration};
-use crate::entrant::{EngineNotes, Entrant};
+use crate::entrant::{EngineNotes, Entrant, confine};
 use crate::error::Error;
 use crate::game::{Action, Answer, Failure, Fault, FaultKind, Table, View, Viewer};
 use crate::monitor::Monitor;
@@ -110,7 +110,13 @@ impl Session {
             }
             Reply::Error { text, .. } => {
                 let (name, text) = (Inert(&self.filter.name), excerpt(text, QUOTE_BYTES));
-                Err(Error::User(format!("{name} declines to play {game}: {}", Inert(&text))).into())
+                let advice = confine::engine_advice(&text, false, &self.limits);
+                let advice = advice.map(|advice| format!("\n{advice}")).unwrap_or_default();
+                Err(Error::User(format!(
+                    "{name} declines to play {game}: {}{advice}",
+                    Inert(&text)
+                ))
+                .into())
             }
             _ => Err(self.bad_message("a move before it was ready", Adviser::answer_start())),
         }
@@ -319,6 +325,13 @@ impl Session {
         if fault.stderr.is_empty() && fault.reason != FaultKind::Timeout {
             self.child.drain_stderr();
             fault.stderr = self.child.log().stderr_tail();
+        }
+        if self.limits.sandbox && fault.reason != FaultKind::MemoryLimit {
+            let stderr = String::from_utf8_lossy(&self.child.log().stderr()).into_owned();
+            let said =
+                [&*stderr, &fault.detail, fault.line.as_deref().unwrap_or_default()].join("\n");
+            let died_starting = fault.ply.is_none() && fault.signal.as_deref() == Some("SIGSEGV");
+            fault.advice.extend(confine::engine_advice(&said, died_starting, &self.limits));
         }
         if self.games > 1 {
             fault.advice.push(Adviser::reused(self.games));

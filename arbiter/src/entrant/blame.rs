@@ -75,7 +75,7 @@ impl Needs<'_> {
                 .map_err(|error| Error::host(format!("write in {}", folder.display()), &error))?;
         }
         if self.host.keepers.is_some() {
-            start_probe("nothing", "", self.limits, self.host)?;
+            start_probe(["nothing", ""], None, self.limits, self.host)?;
         }
         Ok(())
     }

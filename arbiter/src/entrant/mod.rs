@@ -15,7 +15,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 pub(crate) use self::blame::{EntrantError, Needs, isolate};
-pub(crate) use self::confine::start_probe;
 pub(crate) use self::language::{Fixes, Language};
 pub(crate) use self::notes::{EngineNotes, IdleCause};
 use self::source::Watch;

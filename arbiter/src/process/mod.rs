@@ -23,6 +23,7 @@ mod timed;
 pub(crate) use self::backend::Cores;
 pub(crate) use self::child::{Child, ReadError};
 pub(crate) use self::confinement::{Confinement, Profile, Quota, QuotaExceeded, Readable};
+pub use self::confinement::{Gap, Walls};
 pub(crate) use self::exit::{CrashKind, Exit};
 pub use self::host::{Host, keep};
 pub use self::interrupt::Interrupt;

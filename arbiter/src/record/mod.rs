@@ -85,6 +85,9 @@ pub struct Record {
     /// The protections that were on.
     #[serde(default)]
     pub protections: Vec<String>,
+    /// What this kind of sandbox does not stop, though another would.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gaps: Vec<String>,
     /// Each position, in a game that is not built in.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) frames: Vec<Frame>,
@@ -138,6 +141,7 @@ impl Record {
             withheld: Vec::new(),
             engines: BySeat::default(),
             protections: Vec::new(),
+            gaps: Vec::new(),
             frames: table.frames().to_vec(),
         }
     }

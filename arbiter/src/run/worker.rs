@@ -13,6 +13,7 @@ use super::state::RunState;
 use crate::config::{Key, Limits};
 use crate::engine::SeatedPlayer;
 use crate::entrant::Entrant;
+use crate::entrant::confine;
 use crate::error::Error;
 use crate::game::{Audience, Observers, referee};
 use crate::process::{Host, backend};
@@ -168,6 +169,8 @@ impl<'a, 'run> Worker<'a, 'run> {
             let why = "are too large to keep, so only `replay --rules` can show it";
             host.monitor.warning(&format!("the positions of game {} {why}", scheduled.number));
         }
+        let is_sandboxed = entries.iter().all(|entry| entry.limits.sandbox);
+        let gaps = if is_sandboxed { confine::walls().gaps() } else { &[] };
         let record = Record {
             id: scheduled.id.to_string(),
             number: scheduled.number,
@@ -181,6 +184,7 @@ impl<'a, 'run> Worker<'a, 'run> {
                 logs: None,
             }),
             protections: self.protections(entries.map(|entry| &entry.limits)),
+            gaps: gaps.iter().map(|gap| gap.name.into()).collect(),
             ..Record::new(&table, entries.map(|entry| entry.name.as_str()), verdict)
         };
         Ok((record, players))
@@ -197,7 +201,7 @@ impl<'a, 'run> Worker<'a, 'run> {
             ("pinned", self.job.pinned),
             ("memory", both(|limits| limits.memory_mb.is_some())),
             ("cores", self.host.keepers.is_some() && both(|limits| limits.cores.is_some())),
-            ("landlock", sandbox),
+            (confine::walls().name(), sandbox),
             ("seccomp", sandbox),
             ("freeze", sandbox),
         ];

@@ -1,5 +1,6 @@
 //! Finding out, by trying, which protections hold on this machine.
 
+use std::fs;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -7,9 +8,9 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use crate::config::Limits;
-use crate::entrant::start_probe;
+use crate::entrant::confine::{require_sandbox, start_probe};
 use crate::error::Error;
-use crate::process::{Child, Host, QuotaExceeded, ReadError, backend};
+use crate::process::{Child, Host, QuotaExceeded, ReadError, Walls, backend, os};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const ALLOCATION_MB: u64 = 96;
@@ -28,14 +29,50 @@ pub struct Protection {
     pub problem: Option<String>,
 }
 
+/// What holds on this machine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Examination {
+    /// The kind of sandbox that it has, if any.
+    pub walls: Option<Walls>,
+    /// Each protection that was tried.
+    pub protections: Vec<Protection>,
+}
+
 /// Tries each protection with a child that misbehaves: once with it off, which must succeed, and
-/// once with it on.
-pub fn examine(host: &Host) -> Result<Vec<Protection>, Error> {
+/// once with it on. The child has a submission's place in a run that is made, and removed, in `folder`.
+pub fn examine(folder: &Path, host: &Host) -> Result<Examination, Error> {
     host.require_keepers()?;
-    let doctor = Doctor(host);
-    let canary =
-        tempfile::NamedTempFile::new().map_err(|e| Error::host("make a temporary file", &e))?;
-    let canary = canary.path().to_string_lossy();
+    let walls = require_sandbox(host);
+    let unwritable = |e| {
+        Error::User(format!(
+            "cannot write in {}: {e}\nName a folder where your runs will go.",
+            folder.display()
+        ))
+    };
+    let trial = tempfile::Builder::new().prefix(".arbiter-doctor-").tempdir_in(folder);
+    let trial = trial.map_err(unwritable)?;
+    let run = std::path::absolute(trial.path()).map_err(unwritable)?;
+    let [own, rival] = ["own", "rival"].map(|name| run.join("submissions").join(name));
+    let make = |folder: &Path| {
+        let program = folder.join("bot");
+        fs::create_dir_all(folder)?;
+        fs::write(&program, "")?;
+        os::make_executable(&program).map(|()| program.to_string_lossy().into_owned())
+    };
+    let (own_program, canary) =
+        (make(&own).map_err(unwritable)?, make(&rival).map_err(unwritable)?);
+    let host = host.with_secrets([&*own, &*rival], Some(&run));
+    let doctor =
+        Doctor { host: &host, own: &own, no_sandbox: walls.as_ref().err().map(Error::to_string) };
+    let signals = || {
+        let bystander = doctor.control("ponder", "")?;
+        doctor.is_refused("signal", &bystander.process_ids().first().unwrap_or(&0).to_string())
+    };
+    let own_files = || {
+        let done = doctor.attempt("run", &own_program, &Limits::sandboxed())?.1;
+        require(done, "the attempt failed. Is this file system mounted noexec? Use another folder")
+    };
     let network = || {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0));
         let bound = listener.and_then(|listener| Ok((listener.local_addr()?, listener)));
@@ -53,14 +90,15 @@ pub fn examine(host: &Host) -> Result<Vec<Protection>, Error> {
         ("keeper", "no process outlives its game", doctor.daemon_is_ended()),
         ("memory", "an engine is held to --memory", doctor.memory_is_limited()),
         ("fair_clock", "waiting for a core is not charged", waits),
-        ("read", "sandbox: other files cannot be read", doctor.is_refused("read", &canary)),
-        ("write", "sandbox: other files cannot be written", doctor.is_refused("write", &canary)),
-        ("network", "sandbox: there is no network", network()),
+        ("read", "sandbox: a rival's files cannot be read", doctor.is_refused("read", &canary)),
         (
-            "signals",
-            "sandbox: other processes cannot be signalled",
-            doctor.is_refused("signal", &std::process::id().to_string()),
+            "write",
+            "sandbox: a rival's files cannot be written",
+            doctor.is_refused("write", &canary),
         ),
+        ("own_files", "sandbox: an engine can read and run its own files", own_files()),
+        ("network", "sandbox: there is no network", network()),
+        ("signals", "sandbox: other processes cannot be signalled", signals()),
         ("processes", "sandbox: no process can be started", doctor.is_refused("fork", "")),
         ("cores", "sandbox: an engine keeps to its --cores", cores()),
         ("freeze", "sandbox: an engine is frozen out of turn", doctor.pondering_is_stopped()),
@@ -74,15 +112,25 @@ pub fn examine(host: &Host) -> Result<Vec<Protection>, Error> {
             problem: tried.err().map(|e| e.to_string()),
         }),
     };
-    all.into_iter().map(report).collect()
+    let protections = all.into_iter().map(report).collect::<Result<_, _>>()?;
+    Ok(Examination { walls: walls.ok(), protections })
 }
 
-struct Doctor<'a>(&'a Host);
+struct Doctor<'a> {
+    host: &'a Host,
+    /// The children's own folder.
+    own: &'a Path,
+    /// Why there is no sandbox, if there is none.
+    no_sandbox: Option<String>,
+}
 
 impl Doctor<'_> {
     /// Starts a child that tries `action`, and says whether it succeeded.
     fn attempt(&self, action: &str, object: &str, limits: &Limits) -> Result<(Child, bool), Error> {
-        let mut child = start_probe(action, object, limits, self.0)?;
+        if let Some(why) = self.no_sandbox.as_ref().filter(|_| limits.sandbox) {
+            return Err(Error::Host(why.clone()));
+        }
+        let mut child = start_probe([action, object], Some(self.own), limits, self.host)?;
         match child.exchange(b"\n", Some(TIMEOUT), |line| Some(line == b"done")) {
             Ok((done, _)) => Ok((child, done)),
             Err(ReadError::Abort(error)) => Err(error),

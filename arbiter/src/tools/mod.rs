@@ -5,5 +5,5 @@ mod doctor;
 mod replay;
 
 pub use self::check::{Check, CheckItem, CheckReport, Finding};
-pub use self::doctor::{Protection, examine};
+pub use self::doctor::{Examination, Protection, examine};
 pub use self::replay::{Replay, Replayed};

@@ -9,6 +9,7 @@ use std::process::Command;
 use serde_json::json;
 
 use crate::harness::{Lab, assert_has, column, lacks_sandbox, quote, skip};
+use crate::harness::kernel;
 
 const NOBODY: u32 = 65534;
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -24,7 +25,7 @@ fn starter_plays_as_this_user(language: &str) {
 /// too, with the system's own `tool`.
 fn starter_plays(language: &str, tool: &str) {
     starter_plays_as_this_user(language);
-    if !rustix::process::getuid().is_root() {
+    if !can_play_as_nobody() {
         return;
     } else if !SYSTEM_PATH.split(':').any(|folder| Path::new(folder).join(tool).exists()) {
         return skip(&format!("an ordinary user has no {tool} in {SYSTEM_PATH}"));
@@ -32,6 +33,10 @@ fn starter_plays(language: &str, tool: &str) {
     let lab = Lab::new();
     run_as_nobody(&lab, &format!("new {language} bot"));
     play_as_nobody(&lab, "hex bot builtin:random --set size=3");
+}
+
+fn can_play_as_nobody() -> bool {
+    rustix::process::getuid().is_root() && kernel::walls() != Some("user_ids")
 }
 
 fn run_as_nobody(lab: &Lab, arguments: &str) {
@@ -116,7 +121,7 @@ fn bridge_plays(game: &str, engine: &str) {
     let own = lab();
     own.play(&format!("{arguments} {TIGHT} --games 1"));
     assert_eq!(column(&own.records(), "faults"), json!([[]]));
-    if rustix::process::getuid().is_root() {
+    if can_play_as_nobody() {
         play_as_nobody(&lab(), &arguments);
     }
 }
@@ -149,7 +154,7 @@ fn stockfish_plays() {
 }
 
 /// A lab with a starter's `file` lying loose in it, after this `preamble`.
-fn loose(language: &str, file: &str, preamble: &str) -> Lab {
+pub(super) fn loose(language: &str, file: &str, preamble: &str) -> Lab {
     let lab = Lab::new();
     lab.run(&format!("new {language} starter")).exits(0);
     let text = lab.read(&format!("starter/{file}"));

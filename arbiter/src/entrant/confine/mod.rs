@@ -1,6 +1,7 @@
 //! Turning an engine's limits into the `Confinement` under which a keeper runs it, or its build.
 
 mod dotnet;
+mod advice;
 mod probe;
 mod runtime;
 mod variables;
@@ -8,12 +9,13 @@ mod variables;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::dotnet::allow_dotnet_build;
-pub(crate) use self::probe::{require_sandbox, start_probe};
+pub(crate) use self::advice::{build_advice, engine_advice};
+pub(crate) use self::probe::{require_sandbox, start_probe, walls};
 use self::runtime::{Runtime, installed_engines, installed_interpreter};
 pub(crate) use self::variables::{grant_variables, granted_program};
 use crate::config::Limits;
 use crate::entrant::language::Language;
-use crate::process::{Confinement, Host, Profile, Program, Quota, Readable};
+use crate::process::{Confinement, Host, Profile, Program, Quota, Readable, Walls};
 
 const ENGINE_QUOTA: Quota = Quota {
     memory_mb: None,
@@ -128,7 +130,7 @@ fn restrict(
         semaphores: limits.subprocesses,
         forks: processes > 1,
         max_file_mb: ENGINE_QUOTA.scratch_mb.unwrap_or_default(),
-        ..Profile::default()
+        ..base_profile(host)
     });
     (program, confinement)
 }
@@ -164,8 +166,17 @@ pub(crate) fn build(
         network: limits.build_network,
         builds: true,
         max_file_mb: BUILD_FILE_MB,
+        ..base_profile(host)
     };
     Confinement { environment, cores: Vec::new(), quota: BUILD_QUOTA, sandbox: Some(profile) }
+}
+
+/// A profile that allows nothing, behind this machine's walls.
+fn base_profile(host: &Host) -> Profile {
+    let secrets = installed_engines().iter().chain(&*host.secrets);
+    // A name that is not UTF-8 cannot be sent to a keeper. Only one kind of walls needs these.
+    let hidden = secrets.filter(|path| walls() == Walls::UserIds && path.to_str().is_some());
+    Profile { walls: walls(), hidden: hidden.cloned().collect(), ..Profile::default() }
 }
 
 fn runtime_files(runtime: &Runtime, secrets: &[PathBuf]) -> Readable {

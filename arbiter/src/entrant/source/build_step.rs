@@ -16,8 +16,6 @@ use crate::text::{Inert, excerpt};
 /// A compiler's first errors are the causes, and its last lines the summary.
 const FIRST_LINES: usize = 40;
 const LAST_LINES: usize = 10;
-const SIGNS_OF_SANDBOX: [&str; 6] =
-    ["ermission denied", "not permitted", "EACCES", "EAI_AGAIN", "resolve host", "dial tcp"];
 
 /// What a submission's folder may hold while it is built, and how often that is looked at.
 const MAX_MB: u64 = 4096;
@@ -86,10 +84,8 @@ pub(super) fn run(
     let mut output = abridge(&child.log().output());
     if let Some(excess) = child.quota_exceeded() {
         refuse!("the build passed a limit ({excess}): {shown}{output}");
-    } else if limits.sandbox && SIGNS_OF_SANDBOX.iter().any(|sign| output.contains(sign)) {
-        output += "\nThe sandbox may have caused this. A build writes only in its own folder, cannot \
-                   change permissions, and has no network. Whoever runs the match can grant \
-                   read=PATH and build_network=true.";
+    } else if let Some(advice) = confine::build_advice(&output, limits) {
+        output += &format!("\n{advice}");
     }
     match exit {
         Some(Exit::Code(0)) => Ok(()),

@@ -1,6 +1,7 @@
 //! The restrictions on a program, as plain data that can be sent to a keeper.
 
 mod readable;
+mod walls;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -8,6 +9,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::readable::Readable;
+pub use self::walls::{Gap, Walls};
 
 /// A program's environment, cores, quota and sandbox. The default restricts nothing.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -23,7 +25,10 @@ pub(crate) struct Confinement {
 /// What a sandboxed program may do, beside writing in its scratch folder.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Profile {
+    pub(crate) walls: Walls,
     pub(crate) readable: Readable,
+    /// The real paths that must be closed to it, for walls that leave open what they are not told of.
+    pub(crate) hidden: Vec<PathBuf>,
     pub(crate) writable: Vec<PathBuf>,
     pub(crate) forks: bool,
     /// Whether the program may make named semaphores, as Python's multiprocessing does.
@@ -32,6 +37,14 @@ pub(crate) struct Profile {
     /// Whether the program is a build, whose tools expect more than an engine needs.
     pub(crate) builds: bool,
     pub(crate) max_file_mb: u64,
+}
+
+impl Profile {
+    /// Whether the program's processes may talk to each other by Unix sockets in its own folders.
+    #[cfg(all(target_os = "linux", not(feature = "portable")))]
+    pub(crate) fn has_local_sockets(&self) -> bool {
+        (self.semaphores || self.builds) && !self.network
+    }
 }
 
 /// The limits on all of an engine's processes together.

@@ -1,4 +1,4 @@
-//! Turning "these paths, but not those" into the plain list that Landlock takes.
+//! Turning "these paths, but not those" into the plain list that a sandbox takes.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,6 +11,8 @@ pub(crate) struct Readable {
     pub(crate) whole: Vec<PathBuf>,
     /// Folders that hold a secret. Only the names in them can be read.
     pub(crate) listed: Vec<PathBuf>,
+    /// The names by which some of those were asked for, which lead to them through links.
+    pub(crate) aliases: Vec<PathBuf>,
 }
 
 impl Readable {
@@ -23,8 +25,9 @@ impl Readable {
     }
 
     /// Adds `path`, except for the `secrets` inside it, which must be canonical paths.
-    pub(crate) fn add_without(&mut self, path: &Path, secrets: &[PathBuf]) {
-        let Ok(path) = path.canonicalize() else { return };
+    pub(crate) fn add_without(&mut self, alias: &Path, secrets: &[PathBuf]) {
+        let Ok(path) = alias.canonicalize() else { return };
+        self.aliases.extend(alias.to_str().filter(|_| alias != path).map(PathBuf::from));
         let is_inside = |secret: &&PathBuf| secret.starts_with(&path) && **secret != path;
         let inside: Vec<PathBuf> = secrets.iter().filter(is_inside).cloned().collect();
         if inside.is_empty() {

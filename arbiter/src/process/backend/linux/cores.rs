@@ -1,7 +1,6 @@
 //! Giving each game cores that no other game, of this arbiter or another, has taken.
 
-use std::os::linux::net::SocketAddrExt;
-use std::os::unix::net::{SocketAddr, UnixDatagram};
+use std::os::unix::net::UnixDatagram;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -22,18 +21,14 @@ pub(crate) fn allowed_cores() -> Vec<usize> {
 #[derive(Default)]
 pub(crate) struct Cores {
     pub(crate) numbers: Vec<usize>,
-    /// A claim is a socket with an abstract name. Unlike a lock file it needs no folder that all
-    /// users can write to, and it cannot outlive its process.
     _claims: Vec<UnixDatagram>,
 }
 
 impl Cores {
     /// Claims up to `sets` sets of `size` cores, which are ours until they are dropped.
     pub(crate) fn claim(sets: usize, size: usize) -> Vec<Self> {
-        let mut free = allowed_cores().into_iter().filter_map(|core| {
-            let name = SocketAddr::from_abstract_name(format!("bot-arbiter/core/{core}")).ok()?;
-            Some((core, UnixDatagram::bind_addr(&name).ok()?))
-        });
+        let claim = |core| Some((core, super::claim(&format!("core/{core}"))?));
+        let mut free = allowed_cores().into_iter().filter_map(claim);
         let next_set = || {
             let (numbers, _claims): (Vec<_>, _) = free.by_ref().take(size).unzip();
             (numbers.len() == size).then_some(Self { numbers, _claims })

@@ -1,6 +1,7 @@
 //! Linux's back end: `poll` on the game's own thread, a keeper for each engine, and `/proc`.
 
 mod capacity;
+mod channel;
 mod cores;
 mod keeper;
 mod parent;
@@ -10,6 +11,8 @@ mod procfs;
 mod sandbox;
 mod tree;
 
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::time::Duration;
 
 pub(crate) use self::capacity::{has_threads_to_spare, max_jobs};
@@ -28,4 +31,13 @@ pub(crate) const MEASURES_CPU_PER_MOVE: bool = true;
 pub(crate) fn keep(arguments: &[String]) -> std::io::Result<()> {
     let [action, target] = arguments else { return keeper::keep() };
     probe::run(action, target)
+}
+
+/// Claims `name` among all the arbiters of this machine, until the result is dropped.
+///
+/// A claim is a socket with an abstract name. Unlike a lock file it needs no folder that all users
+/// can write to, and it cannot outlive its process.
+fn claim(name: &str) -> Option<UnixDatagram> {
+    let address = SocketAddr::from_abstract_name(format!("bot-arbiter/{name}")).ok()?;
+    UnixDatagram::bind_addr(&address).ok()
 }

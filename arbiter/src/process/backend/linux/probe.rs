@@ -9,6 +9,7 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use rustix::fs::{Access, access};
 use rustix::process::{Pid, test_kill_process};
 use rustix::thread::{CpuSet, sched_setaffinity};
 
@@ -31,6 +32,7 @@ pub(super) fn run(action: &str, target: &str) -> io::Result<()> {
     sleeper.args(&own[..own.len().saturating_sub(2)]).args(["sleep", ""]);
     let outcome = match action {
         "read" => fs::read(target).map(drop),
+        "run" => fs::read(target).and_then(|_| Ok(access(target, Access::EXEC_OK)?)),
         "write" => fs::write(target, "spoilt"),
         "connect" => TcpStream::connect(target).map(drop),
         "signal" => Pid::from_raw(number()?).map_or(Ok(()), |pid| Ok(test_kill_process(pid)?)),

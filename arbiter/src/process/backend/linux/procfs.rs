@@ -2,7 +2,8 @@
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::Path;
+use std::os::fd::{AsRawFd, RawFd};
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -34,14 +35,16 @@ pub(crate) fn threads(pid: Pid) -> impl Iterator<Item = Pid> {
     ids(&format!("/proc/{pid}/task"))
 }
 
+/// The parent of a process or thread, unless it has gone or has none.
+pub(super) fn parent(pid: Pid) -> Option<Pid> {
+    Pid::from_raw(field(&page(format!("/proc/{pid}/status")), "PPid:")? as i32)
+}
+
 pub(crate) fn children(pid: Pid) -> Vec<Pid> {
     static LISTED: LazyLock<bool> =
         LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
     if !*LISTED {
-        let parent = |other: &Pid| field(&page(format!("/proc/{other}/status")), "PPid:");
-        return ids("/proc")
-            .filter(|other| parent(other) == Some(pid.as_raw_pid() as u64))
-            .collect();
+        return ids("/proc").filter(|&other| parent(other) == Some(pid)).collect();
     }
     let list = |thread| fs::read_to_string(format!("/proc/{pid}/task/{thread}/children"));
     let lists: String = threads(pid).filter_map(|thread| list(thread).ok()).collect();
@@ -187,4 +190,22 @@ pub(crate) fn threads_of_user(user: u32) -> u64 {
     let statuses = ids("/proc").map(|pid| page(format!("/proc/{pid}/status")));
     let own = statuses.filter(|status| field(status, "Uid:") == Some(user.into()));
     own.filter_map(|status| field(&status, "Threads:")).sum()
+}
+
+/// A path to what this process's descriptor `file` is open on, wherever that now is.
+pub(super) fn path_of(file: &impl AsRawFd) -> PathBuf {
+    format!("/proc/self/fd/{}", file.as_raw_fd()).into()
+}
+
+/// Closes this process's descriptors from `first` up, as `close_range` does from Linux 5.9.
+///
+/// # Safety
+/// Nothing may use them afterwards.
+pub(super) unsafe fn close_descriptors_from(first: RawFd) {
+    let entries = fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
+    let open: Vec<RawFd> = entries.filter_map(|e| e.file_name().to_str()?.parse().ok()).collect();
+    for descriptor in open.into_iter().filter(|&descriptor| descriptor >= first) {
+        // SAFETY: the caller's promise. The one that listed them is closed already, which is no harm.
+        unsafe { libc::close(descriptor) };
+    }
 }

@@ -56,3 +56,8 @@ pub(crate) fn open_as_sole_writer(path: &Path) -> io::Result<Option<File>> {
 pub(crate) fn open_lock_of(folder: &Path) -> io::Result<File> {
     File::open(folder)
 }
+
+/// Has every file that this process makes from now on be closed to other users.
+pub(crate) fn make_new_files_private() {
+    rustix::process::umask(rustix::fs::Mode::RWXG | rustix::fs::Mode::RWXO);
+}

@@ -107,3 +107,6 @@ mod tests {
         assert!(place(r"C:\Python\python.exe") < place(r"C:\WindowsApps\python3.exe"));
     }
 }
+
+/// Does nothing, since only a sandbox asks for it.
+pub(crate) fn make_new_files_private() {}

@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 use rustix::process::Pid;
 use wait_timeout::ChildExt;
 
-use super::channel::Channel;
 use super::messages::{Report, Request};
 use crate::error::Error;
+use crate::process::backend::linux::channel::Channel;
 use crate::process::confinement::{Confinement, QuotaExceeded};
 use crate::process::exit::Exit;
 use crate::process::program::Program;

@@ -10,7 +10,6 @@
 //! of the engine's reaches it. And it has one thread, which makes it safe to do anything at all
 //! between `fork` and `exec`.
 
-mod channel;
 mod handle;
 mod messages;
 mod quota;

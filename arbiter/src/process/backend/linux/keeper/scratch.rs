@@ -59,6 +59,7 @@ impl Drop for Scratch {
         }
         // A folder may have been made without the permissions that emptying it takes, or too deep
         // to name. Each is opened up, and moved to the top.
+        let _ = fs::set_permissions(&self.0, Permissions::from_mode(0o700));
         let (mut folders, mut moved) = (vec![self.0.clone()], 0);
         while let Some(folder) = folders.pop() {
             let entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();

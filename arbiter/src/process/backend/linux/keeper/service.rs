@@ -14,11 +14,12 @@ use rustix::process::{self, Pid, Signal, WaitOptions};
 use rustix::thread::{CpuSet, sched_setaffinity};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
-use super::channel::Channel;
 use super::messages::{Report, Request};
 use super::quota::INTERVAL;
 use super::scratch::Scratch;
-use crate::process::backend::linux::{procfs, sandbox};
+use crate::process::backend::linux::channel::Channel;
+use crate::process::backend::linux::procfs;
+use crate::process::backend::linux::sandbox::{Broker, Sandbox};
 use crate::process::confinement::{Confinement, Quota};
 use crate::process::os;
 
@@ -29,7 +30,7 @@ const REAP_LIMIT: Duration = Duration::from_secs(10);
 pub(crate) fn keep() -> io::Result<()> {
     // SAFETY: nothing in this process owns a descriptor above 2 yet. Those that the arbiter's own
     // parent left open must not reach an engine.
-    unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) };
+    unsafe { procfs::close_descriptors_from(3) };
     process::set_child_subreaper(Some(process::getpid()))?;
     let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned()?.into());
     let mut signals = catch_signals()?;
@@ -37,10 +38,17 @@ pub(crate) fn keep() -> io::Result<()> {
     loop {
         let next_check = engine.as_ref().and_then(|engine| engine.next_check);
         let timeout = next_check.and_then(|at| Timespec::try_from(at - Instant::now()).ok());
-        let mut polled = [&channel.socket, &signals].map(|fd| PollFd::new(fd, PollFlags::IN));
+        let broker = engine.as_mut().and_then(Engine::broker);
+        let watched = [channel.socket.as_fd(), signals.as_fd()].into_iter();
+        let watched = watched.chain(broker.as_deref().map(Broker::as_fd));
+        let mut polled: Vec<_> =
+            watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
         match poll(&mut polled, timeout.as_ref()) {
             Ok(_) | Err(Errno::INTR) => {}
             Err(error) => return Err(error.into()),
+        }
+        if let Some((events, engine)) = polled.get(2).map(PollFd::revents).zip(engine.as_mut()) {
+            engine.serve(events);
         }
         let signalled = signals.read(&mut [0; 256]).is_ok();
         if let Some(report) = engine.as_mut().and_then(|engine| engine.check(signalled)) {
@@ -89,6 +97,7 @@ struct Engine {
     exited: bool,
     quota: Quota,
     next_check: Option<Instant>,
+    sandbox: Option<Sandbox>,
     scratch: Option<Scratch>,
 }
 
@@ -99,11 +108,10 @@ impl Engine {
         streams: Vec<OwnedFd>,
     ) -> Result<Self, Report> {
         let failed = |why| Report::ConfinementFailed { why };
-        let Confinement { environment, cores, quota, sandbox } = confinement;
-        let Ok([stdin, stdout, stderr]) = <[OwnedFd; 3]>::try_from(streams) else {
+        let Confinement { environment, cores, quota, sandbox: profile } = confinement;
+        let Ok(streams) = <[OwnedFd; 3]>::try_from(streams) else {
             return Err(failed("a keeper has run out of file descriptors".into()));
         };
-        command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(0);
         if !cores.is_empty() {
             let mut set = CpuSet::new();
             cores.iter().for_each(|&core| set.set(core));
@@ -111,22 +119,43 @@ impl Engine {
             unsafe { command.pre_exec(move || Ok(sched_setaffinity(None, &set)?)) };
         }
         let mut scratch = None;
-        if let Some(profile) = sandbox {
+        let mut sandbox = None;
+        if let Some(profile) = profile {
             let made = Scratch::new().map_err(|e| format!("cannot make a scratch folder: {e}"));
             let folder = scratch.insert(made.map_err(failed)?).path();
             // SAFETY: a keeper has only this thread.
-            unsafe { profile.impose(&mut command, folder) }.map_err(failed)?;
+            let imposed = unsafe { Sandbox::impose(profile, &mut command, &streams, folder) };
+            sandbox = Some(imposed.map_err(failed)?);
         }
         let folder = scratch.as_ref().map(|s| s.path().to_string_lossy()).unwrap_or_default();
         let placed = |(name, value): (_, String)| (name, value.replace("$SCRATCH", &folder));
-        let child = command.envs(environment.into_iter().map(placed)).spawn().map_err(|error| {
-            match sandbox::explain_refusal(&error) {
-                Some(why) => failed(why),
-                None => Report::LaunchFailed { errno: error.raw_os_error() },
-            }
-        })?;
+        let [stdin, stdout, stderr] = streams;
+        command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(0);
+        let spawned = command.envs(environment.into_iter().map(placed)).spawn();
+        let child = spawned.as_ref().ok().map(Pid::from_child);
+        let started = sandbox.as_mut().map_or(Ok(child), |sandbox| sandbox.started(child));
+        let Ok(Some(leader)) = started else {
+            end_children();
+            let errno = spawned.err().and_then(|error| error.raw_os_error());
+            return Err(started.map_or_else(failed, |_| Report::LaunchFailed { errno }));
+        };
         let next_check = (quota != Quota::default()).then(|| Instant::now() + INTERVAL);
-        Ok(Self { leader: Pid::from_child(&child), exited: false, quota, next_check, scratch })
+        Ok(Self { leader, exited: false, quota, next_check, sandbox, scratch })
+    }
+
+    fn broker(&mut self) -> Option<&mut Broker> {
+        self.sandbox.as_mut()?.broker.as_mut()
+    }
+
+    /// Acts on the `events` of the broker.
+    fn serve(&mut self, events: PollFlags) {
+        if events.contains(PollFlags::IN) {
+            self.broker().into_iter().for_each(Broker::answer);
+        } else if events.contains(PollFlags::HUP)
+            && let Some(sandbox) = &mut self.sandbox
+        {
+            sandbox.broker = None;
+        }
     }
 
     /// Checks for an exit if there was a signal, and then the quota if that is due.
@@ -143,7 +172,9 @@ impl Engine {
             }
         }
         self.next_check.filter(|&due| due <= Instant::now())?;
-        let processes = procfs::descendants(process::getpid());
+        let mut processes = procfs::descendants(process::getpid());
+        let init = self.sandbox.as_ref().and_then(|sandbox| sandbox.init);
+        processes.retain(|&pid| Some(pid) != init);
         let exceeded = self.quota.exceeded(&processes, self.scratch.as_ref());
         self.next_check = exceeded.is_none().then(|| Instant::now() + INTERVAL);
         let exceeded = exceeded?;
@@ -155,18 +186,23 @@ impl Engine {
 impl Drop for Engine {
     fn drop(&mut self) {
         kill([self.leader]);
-        let deadline = Instant::now() + REAP_LIMIT;
-        let mut pause = Duration::from_micros(50);
-        // The error is that no child is left.
-        while let Ok(reaped) = process::wait(WaitOptions::NOHANG) {
-            if reaped.is_none() && Instant::now() > deadline {
-                break;
-            } else if reaped.is_none() {
-                // Each death hands down its orphans, so only children need be looked for.
-                kill(procfs::children(process::getpid()));
-                std::thread::sleep(pause);
-                pause = INTERVAL.min(pause * 3 / 2);
-            }
+        end_children();
+    }
+}
+
+/// Kills and reaps all that descends from this process.
+fn end_children() {
+    let deadline = Instant::now() + REAP_LIMIT;
+    let mut pause = Duration::from_micros(50);
+    // The error is that no child is left.
+    while let Ok(reaped) = process::wait(WaitOptions::NOHANG) {
+        if reaped.is_none() && Instant::now() > deadline {
+            break;
+        } else if reaped.is_none() {
+            // Each death hands down its orphans, so only children need be looked for.
+            kill(procfs::children(process::getpid()));
+            std::thread::sleep(pause);
+            pause = INTERVAL.min(pause * 3 / 2);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Lines of JSON, and descriptors beside them, over the socket between the arbiter and a keeper.
+//! Lines of JSON, and descriptors beside them, over the socket between a keeper and the arbiter or its child.
 
 use std::io::{self, IoSlice, IoSliceMut, Write};
 use std::mem::MaybeUninit;
