@@ -37,34 +37,31 @@ impl Doctor {
         let folder = self.folder();
         let Examination { walls, protections, .. } =
             examine(&folder, &terminal::host(Console::Plain)?)?;
-        let gaps = walls.map(Walls::gaps).unwrap_or_default();
+        let gaps = walls.clone().map(Walls::gaps).unwrap_or_default();
         let sound = protections.iter().all(|protection| protection.holds);
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         if self.json {
             print(
-                json!({"holds": sound, "cores": cores, "protections": protections, "folder": folder.to_string_lossy(), "walls": walls, "gaps": gaps}),
+                json!({"holds": sound, "cores": cores, "protections": protections, "folder": folder.to_string_lossy(), "walls": walls.as_ref().ok(), "problem": walls.as_ref().err(), "gaps": gaps}),
             )?;
         } else {
             for protection in &protections {
                 print(match &protection.problem {
                     None => format!("{GREEN}ok  {GREEN:#}  {}", protection.title),
                     Some(why) => {
-                        format!(
-                            "{RED}FAIL{RED:#}  {}\n      {}",
-                            protection.title,
-                            Inert(&why.replace("\n", " "))
-                        )
+                        format!("{RED}FAIL{RED:#}  {}\n      {}", protection.title, Inert(why))
                     }
                 })?;
             }
-            if let Some(walls) = walls {
-                let place = folder.to_string_lossy();
-                print(format_args!(
+            let place = folder.to_string_lossy();
+            print(match &walls {
+                Ok(walls) => format!(
                     "\nThe sandbox is {}, with seccomp. It was tried in {}.",
                     walls.title(),
                     Inert(&place)
-                ))?;
-            }
+                ),
+                Err(why) => why.lines().map(|line| format!("\n{}", Inert(line))).collect(),
+            })?;
             for gap in gaps {
                 print(format_args!("An engine can still {}.", gap.title))?;
             }

@@ -33,8 +33,8 @@ pub struct Protection {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Examination {
-    /// The kind of sandbox that it has, if any.
-    pub walls: Option<Walls>,
+    /// The kind of sandbox that it has, or why it has none.
+    pub walls: Result<Walls, String>,
     /// Each protection that was tried.
     pub protections: Vec<Protection>,
 }
@@ -63,8 +63,7 @@ pub fn examine(folder: &Path, host: &Host) -> Result<Examination, Error> {
     let (own_program, canary) =
         (make(&own).map_err(unwritable)?, make(&rival).map_err(unwritable)?);
     let host = host.with_secrets([&*own, &*rival], Some(&run));
-    let doctor =
-        Doctor { host: &host, own: &own, no_sandbox: walls.as_ref().err().map(Error::to_string) };
+    let doctor = Doctor { host: &host, own: &own, has_sandbox: walls.is_ok() };
     let signals = || {
         let bystander = doctor.control("ponder", "")?;
         doctor.is_refused("signal", &bystander.process_ids().first().unwrap_or(&0).to_string())
@@ -113,23 +112,20 @@ pub fn examine(folder: &Path, host: &Host) -> Result<Examination, Error> {
         }),
     };
     let protections = all.into_iter().map(report).collect::<Result<_, _>>()?;
-    Ok(Examination { walls: walls.ok(), protections })
+    Ok(Examination { walls: walls.map_err(|error| error.to_string()), protections })
 }
 
 struct Doctor<'a> {
     host: &'a Host,
     /// The children's own folder.
     own: &'a Path,
-    /// Why there is no sandbox, if there is none.
-    no_sandbox: Option<String>,
+    has_sandbox: bool,
 }
 
 impl Doctor<'_> {
     /// Starts a child that tries `action`, and says whether it succeeded.
     fn attempt(&self, action: &str, object: &str, limits: &Limits) -> Result<(Child, bool), Error> {
-        if let Some(why) = self.no_sandbox.as_ref().filter(|_| limits.sandbox) {
-            return Err(Error::Host(why.clone()));
-        }
+        require(self.has_sandbox || !limits.sandbox, "there is no sandbox")?;
         let mut child = start_probe([action, object], Some(self.own), limits, self.host)?;
         match child.exchange(b"\n", Some(TIMEOUT), |line| Some(line == b"done")) {
             Ok((done, _)) => Ok((child, done)),

@@ -147,7 +147,7 @@ fn any_fault_that_follows_a_refusal_names_the_grant() {
     let lab = Lab::new();
     lab.write("book", "a1");
     let flags = "--sandbox --a move_time=300ms";
-    for (step, reason) in [("turn:hang", "timeout"), ("turn:move=z9", "illegal_move")] {
+    for (step, reason) in [("turn:hang", "timeout"), (r#"turn:say={"type":"move","id":$id,"move":"z9"}"#, "illegal_move")] {
         lab.game(&cheater(&["read book"], &[step]), flags, reason);
         assert_has(&lab.records()[0]["faults"].to_string(), "read=PATH");
         lab.game(&puppet(&[step]), flags, reason);

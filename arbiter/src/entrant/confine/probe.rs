@@ -61,7 +61,7 @@ pub(crate) fn require_sandbox(host: &Host) -> Result<Walls, Error> {
     reasons.dedup();
     Err(Error::Host(format!(
         "the sandbox cannot be had here:\n  {}\n\
-         `arbiter doctor` says what holds. Without the sandbox, run only code that you trust.",
+         Without the sandbox, run only code that you trust.",
         reasons.join("\n  ")
     )))
 }

@@ -94,10 +94,13 @@ impl User {
                         self.set(path, EXECUTE)?;
                     }
                 }
-                Node::Tree { writable: false } => self.let_read(
-                    path,
-                    path.starts_with(&layout.dir) || layout.dir.starts_with(path),
-                )?,
+                Node::Tree { writable: false } => {
+                    let is_cut = layout.nodes.get(&layout.dir) == Some(&Node::Way { listed: true });
+                    self.let_read(
+                        path,
+                        *path == layout.dir || is_cut && path.starts_with(&layout.dir),
+                    )?;
+                }
                 Node::Tree { writable: true } if path.is_dir() && *path != layout.scratch => {
                     self.set(path, READ | WRITE | EXECUTE)?;
                     self.lent.push(path.clone());
@@ -122,7 +125,11 @@ impl User {
         while let Some(path) = paths.pop() {
             let Ok(file) = path.symlink_metadata() else { continue };
             let runs = if file.mode() & 0o101 == 0 { 0 } else { EXECUTE };
-            if (self.set(&path, READ | runs)? || own) && file.is_dir() {
+            let took_entry = match self.set(&path, READ | runs) {
+                Err(_) if file.mode() & u32::from(READ) != 0 => false,
+                set => set?,
+            };
+            if (took_entry || own) && file.is_dir() {
                 paths.extend(entries(&path));
             }
         }
