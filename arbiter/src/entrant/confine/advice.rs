@@ -59,7 +59,11 @@ impl Printed {
 pub(crate) fn engine_advice(text: &str, died_starting: bool, limits: &Limits) -> Option<String> {
     let printed = limits.sandbox.then(|| Printed(text.to_lowercase()))?;
     let refused = printed.shows_refusal();
-    let rule = if refused && printed.shows(OF_PROCESSES) && !limits.subprocesses {
+    let rule = if printed.shows(&["failed to create coreclr"]) {
+        "There .NET may start only as the engine's first process. Run the built program, as in \
+         dotnet bin/Bot.dll, not dotnet run; in a script, put exec before it."
+            .into()
+    } else if refused && printed.shows(OF_PROCESSES) && !limits.subprocesses {
         format!("It may start threads, but no process; {GRANT} that with subprocesses=true.")
     } else if refused && printed.shows(OF_SCHEDULING) {
         "It may not change its priority or its process group, set a POSIX timer, watch files or \

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::runtime::{Runtime, query_lines};
+use super::runtime::{Runtime, installed_engines, query_lines};
 use super::variables::granted_program;
 use crate::config::Limits;
 use crate::process::{Confinement, Program, on_path};
@@ -71,10 +71,12 @@ pub(crate) fn allow_dotnet_build(
     let dotnet = granted_program("dotnet", limits).or_else(|| on_path("dotnet"));
     let (Some(profile), Some(dotnet)) = (sandbox, dotnet) else { return };
     let runtime = Runtime::of_interpreter(&dotnet);
-    super::runtime_files(&runtime, &[]).whole.iter().for_each(|path| profile.readable.add(path));
-    // The compiler is a second process, which cannot start without reading its own entry here. No
-    // rule can name that beforehand. The memory, files and variables of others stay out of reach.
-    profile.readable.add(Path::new("/proc"));
+    runtime
+        .readable
+        .iter()
+        .for_each(|path| profile.readable.add_without(path, installed_engines()));
+    // The compiler is a second process, which cannot start without its own memory map.
+    profile.children_read_proc = true;
     environment.splice(..0, SANDBOXED_BUILD_VARIABLES.iter().map(owned));
     if let Some(real) = runtime.programs.first() {
         for (_, path) in environment.iter_mut().filter(|(name, _)| name == "PATH") {

@@ -1,15 +1,15 @@
 //! Turning an engine's limits into the `Confinement` under which a keeper runs it, or its build.
 
-mod dotnet;
 mod advice;
+mod dotnet;
 mod probe;
 mod runtime;
 mod variables;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use self::dotnet::allow_dotnet_build;
 pub(crate) use self::advice::{build_advice, engine_advice};
+pub(crate) use self::dotnet::allow_dotnet_build;
 pub(crate) use self::probe::{require_sandbox, start_probe, walls};
 use self::runtime::{Runtime, installed_engines, installed_interpreter};
 pub(crate) use self::variables::{grant_variables, granted_program};

@@ -33,6 +33,8 @@ pub(crate) struct Profile {
     pub(crate) forks: bool,
     /// Whether the program may make named semaphores, as Python's multiprocessing does.
     pub(crate) semaphores: bool,
+    /// Whether its children need their own entries in `/proc`. Under Landlock that slows each `open`.
+    pub(crate) children_read_proc: bool,
     pub(crate) network: bool,
     /// Whether the program is a build, whose tools expect more than an engine needs.
     pub(crate) builds: bool,

@@ -20,6 +20,10 @@ use super::checked;
 use crate::process::backend::linux::procfs;
 use crate::process::confinement::Profile;
 
+/// What a process may read about itself and its kin, in `/proc`.
+const OWN_ENTRIES: [&str; 7] =
+    ["maps", "stat", "statm", "status", "cgroup", "mountinfo", "cmdline"];
+
 /// The folders that a program may write in.
 #[derive(Clone)]
 pub(super) struct Writable {
@@ -59,6 +63,8 @@ impl Writable {
 enum Answer {
     /// The broker has made the call.
     Done,
+    /// The broker has opened a file, which is this descriptor of the caller's.
+    Opened(i32),
     /// The kernel is to make it, under the rest of the sandbox.
     Proceed,
 }
@@ -93,6 +99,7 @@ impl Broker {
         let mut reply = libc::seccomp_notif_resp { id: call.id, val: 0, error: 0, flags: 0 };
         match self.decide(&call) {
             Ok(Answer::Done) => {}
+            Ok(Answer::Opened(descriptor)) => reply.val = descriptor.into(),
             Ok(Answer::Proceed) => reply.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
             Err(error) => reply.error = -error.raw_os_error().unwrap_or(libc::EPERM),
         }
@@ -134,6 +141,12 @@ impl Broker {
             libc::SYS_link => self.link(path(0), path(1)),
             libc::SYS_linkat if number(4) == 0 => self.link(path_at(0), path_at(2)),
             libc::SYS_linkat => Ok(Answer::Proceed),
+            libc::SYS_openat => match path_at(0).ok().and_then(|path| open_own_entry(&path)) {
+                Some(file) => {
+                    self.hand_over(call, &file, None, OFlags::CLOEXEC).map(Answer::Opened)
+                }
+                None => Ok(Answer::Proceed),
+            },
             libc::SYS_bind | libc::SYS_connect => self.attach_socket(call),
             _ => signal(number(0)),
         }
@@ -209,28 +222,49 @@ impl Broker {
         }
         let flags = caller.flags(number as i32)?;
         rustix::io::ioctl_fionbio(&socket, flags.contains(OFlags::NONBLOCK))?;
-        let replacement = libc::seccomp_notif_addfd {
+        self.hand_over(call, &socket, Some(number as u32), flags).map(|_| Answer::Done)
+    }
+
+    /// Gives the caller `file`, as a new descriptor or in `place` of one.
+    fn hand_over(
+        &self,
+        call: &libc::seccomp_notif,
+        file: &impl AsRawFd,
+        place: Option<u32>,
+        flags: OFlags,
+    ) -> io::Result<i32> {
+        let gift = libc::seccomp_notif_addfd {
             id: call.id,
-            flags: libc::SECCOMP_ADDFD_FLAG_SETFD as u32,
-            srcfd: socket.as_raw_fd() as u32,
-            newfd: number as u32,
+            flags: place.map_or(0, |_| libc::SECCOMP_ADDFD_FLAG_SETFD as u32),
+            srcfd: file.as_raw_fd() as u32,
+            newfd: place.unwrap_or(0),
             newfd_flags: (flags & OFlags::CLOEXEC).bits(),
         };
         let listener = self.listener.as_raw_fd();
         // SAFETY: the request reads one such structure.
-        checked(unsafe { libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_ADDFD, &replacement) })?;
-        Ok(Answer::Done)
+        checked(unsafe { libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_ADDFD, &gift) })
     }
+}
+
+/// Whether a process or thread is the program's.
+fn is_own(id: Pid) -> bool {
+    std::iter::successors(procfs::parent(id), |&pid| procfs::parent(pid)).any(|pid| pid == getpid())
+}
+
+/// Opens `path` if it tells about one of the program's processes. No rule can name those beforehand.
+fn open_own_entry(path: &Path) -> Option<fs::File> {
+    let (id, name) = path.to_str()?.strip_prefix("/proc/")?.split_once('/')?;
+    let id = Pid::from_raw(id.parse().ok().filter(|&id| id > 0)?)?;
+    (OWN_ENTRIES.contains(&name) && is_own(id)).then(|| fs::File::open(path).ok())?
 }
 
 /// Lets a signal go to the process, thread or (if negative) group `target`, if it is the program's.
 fn signal(target: i32) -> io::Result<Answer> {
-    let target = Pid::from_raw(target.checked_abs().ok_or(Errno::SRCH)?).ok_or(Errno::SRCH)?;
-    if !Path::new(&format!("/proc/{target}")).exists() {
-        return Err(Errno::SRCH.into());
+    match target.checked_abs().and_then(Pid::from_raw) {
+        Some(target) if is_own(target) => Ok(Answer::Proceed),
+        Some(target) if Path::new(&format!("/proc/{target}")).exists() => Err(Errno::PERM.into()),
+        _ => Err(Errno::SRCH.into()),
     }
-    let mut parents = std::iter::successors(procfs::parent(target), |&pid| procfs::parent(pid));
-    if parents.any(|pid| pid == getpid()) { Ok(Answer::Proceed) } else { Err(Errno::PERM.into()) }
 }
 
 /// The two times that `utimensat` was given at `address`, where none means now.

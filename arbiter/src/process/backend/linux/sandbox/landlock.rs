@@ -102,6 +102,7 @@ impl Rules {
             signals: abi >= ABI::V6,
             metadata: false,
             sockets: false,
+            own_proc: false,
         })
     }
 }

@@ -25,15 +25,15 @@ const ALWAYS: &[&[c_long]] = &[
     &[SYS_semctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_mq_open, SYS_mq_unlink],
     &[SYS_add_key, SYS_request_key, SYS_keyctl],
     // Taking more of the machine, slowing others, or starving oneself to be let off the clock.
-    &[SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr],
+    &[SYS_sched_setparam, SYS_sched_setattr],
     &[SYS_setpriority, SYS_ioprio_set, SYS_migrate_pages, SYS_move_pages, SYS_sync, SYS_syncfs],
 ];
 
 /// Calls that succeed and do nothing, since honest programs give up if they fail.
 #[rustfmt::skip]
 const PRETENDED: &[&[c_long]] = &[
-    // .NET asks for the cores that it already has.
-    &[SYS_sched_setaffinity],
+    // .NET asks for the cores and the priority that it already has.
+    &[SYS_sched_setaffinity, SYS_sched_setscheduler],
     // Tools that copy a file copy these with it.
     &[SYS_fchown, SYS_fchownat],
     &[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr],
@@ -95,11 +95,19 @@ pub(super) struct Covered {
     pub(super) metadata: bool,
     /// Binding and connecting Unix sockets.
     pub(super) sockets: bool,
+    /// A child process reading its own entry in `/proc`.
+    pub(super) own_proc: bool,
 }
 
 impl Covered {
-    pub(super) const ALL: Self =
-        Self { moves: true, truncation: true, signals: true, metadata: true, sockets: true };
+    pub(super) const ALL: Self = Self {
+        moves: true,
+        truncation: true,
+        signals: true,
+        metadata: true,
+        sockets: true,
+        own_proc: true,
+    };
 }
 
 /// Installs the seccomp filter on this process, for good. Returns the descriptor for a broker, if
@@ -112,9 +120,16 @@ pub(super) fn filter(profile: &Profile, covered: Covered) -> io::Result<Option<O
         // Space can be reserved beyond the limit on a file's size. Libraries fall back on writing.
         unsupported.all(&[SYS_fallocate]);
     }
-    let [mut moves, mut metadata, mut others] = [(); 3].map(|()| Syscalls::default());
+    // The walls stop `extras` in any case, so without a broker those are left to them.
+    let [mut extras, mut metadata, mut others] = [(); 3].map(|()| Syscalls::default());
     if !covered.moves {
-        moves.all(MOVES);
+        extras.all(MOVES);
+    }
+    if !covered.own_proc && profile.children_read_proc {
+        extras.when(
+            SYS_openat,
+            &[(0, Eq, AT_FDCWD), (2, MaskedEq((O_ACCMODE | O_DIRECTORY) as u64), O_RDONLY)],
+        );
     }
     if !covered.metadata {
         CHMODS.iter().for_each(|&(call, _)| metadata.all(&[call]));
@@ -135,7 +150,7 @@ pub(super) fn filter(profile: &Profile, covered: Covered) -> io::Result<Option<O
         (&pretended, Outcome::Pretend),
         (&unsupported, Outcome::Fail(EOPNOTSUPP)),
     ];
-    let brokered = [&moves, &metadata, &others].map(|calls| (calls, Outcome::Broker));
+    let brokered = [&extras, &metadata, &others].map(|calls| (calls, Outcome::Broker));
     if brokered.iter().any(|(calls, _)| !calls.is_empty()) {
         // From Linux 5.19, a freeze need not interrupt a call that the broker has begun to make.
         for flag in [SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, 0] {
