@@ -22,6 +22,8 @@ DEBIAN_TOOLS=(
     # The starters' toolchains.
     python3:python3 gcc:build-essential javac:default-jdk-headless node:nodejs npm:npm
     racket:racket go:golang-go
+    # What fetches a submission's jars.
+    mvn:maven
     # What plays shards.
     parallel:parallel /usr/sbin/slurmctld:slurmctld /usr/sbin/slurmd:slurmd sbatch:slurm-client
     /usr/sbin/munged:munge ss:iproute2
@@ -56,6 +58,8 @@ install_from_debian() {
     done
     [[ $(/sbin/ldconfig -p) == *libnss_wrapper.so* ]] || missing+=(libnss-wrapper)
     python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+    [[ -d /usr/share/maven-repo/org/apache/maven/plugins/maven-dependency-plugin ]] ||
+        missing+=(libmaven-dependency-plugin-java)
     ((${#missing[@]})) || return 0
     ((EUID == 0)) || as_root=(sudo)
     "${as_root[@]}" apt-get update -qq

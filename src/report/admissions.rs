@@ -1,5 +1,7 @@
 //! Reporting which entrants of a tournament are ready to play, and why the others are not.
 
+use std::collections::BTreeSet;
+
 use bot_arbiter_core::internal::excerpt;
 use bot_arbiter_core::{Error, Inert, Manifest, SetAside};
 use serde_json::json;
@@ -33,8 +35,12 @@ impl Reporter {
         });
         let unready = set_aside.iter().map(|aside| row(&aside.name, "NO", &summarize(&aside.why)));
         let all = table(["Entrant", "Ready", ""].map(Into::into).into(), ready.chain(unready), 3);
+        // What the organiser can do about several of them is said once.
+        let lines = set_aside.iter().flat_map(|aside| aside.why.lines());
+        let remedies: BTreeSet<_> = lines.filter(|it| it.starts_with("Whoever runs")).collect();
+        let remedies: String = remedies.iter().map(|it| format!("{}\n", Inert(it))).collect();
         self.say(format_args!(
-            "{all}\n\n{} ready, {} set aside.\n",
+            "{all}\n\n{} ready, {} set aside.\n{remedies}",
             entrants.len(),
             set_aside.len()
         ))

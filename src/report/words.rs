@@ -39,7 +39,9 @@ pub(crate) fn remarks(line: &Standing) -> impl Iterator<Item = &'static str> {
 /// `why` an entrant was set aside, cut to one short line: for a build, its first error.
 pub(super) fn summarize(why: &str) -> String {
     let first = why.lines().next().unwrap_or_default();
-    let mut output = why.lines().filter_map(|line| line.strip_prefix("| "));
+    // Missing packages say more than the errors that follow from them.
+    let lines = why.lines().filter(|_| !first.starts_with("packages in "));
+    let mut output = lines.filter_map(|line| line.strip_prefix("| "));
     let found = why.lines().find_map(|line| line.strip_prefix("Found: "));
     let detail = output.find(|line| line.to_lowercase().contains("error")).or(found);
     let lead = || first.split(": ").next().unwrap_or(first).trim_end_matches('.');

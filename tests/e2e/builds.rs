@@ -7,7 +7,7 @@ use crate::harness::{Lab, repository};
 const MATCH: &str = "builtin:random --set size=3 --games 1";
 
 /// A lab whose folder `bot` holds these files.
-fn folder(files: &[(&str, &str)]) -> Lab {
+pub(crate) fn folder(files: &[(&str, &str)]) -> Lab {
     let lab = Lab::new();
     files.iter().for_each(|(name, text)| lab.write(&format!("bot/{name}"), text));
     lab
@@ -15,7 +15,7 @@ fn folder(files: &[(&str, &str)]) -> Lab {
 
 /// Plays a fresh match, which must have no fault, and says whether the engine was built for it.
 #[track_caller]
-fn plays(lab: &Lab, engine: &str) -> bool {
+pub(crate) fn plays(lab: &Lab, engine: &str) -> bool {
     let _ = fs::remove_dir_all(lab.path("run"));
     let output = lab.play(&format!("hex {engine} {MATCH}"));
     assert_eq!(lab.records()[0]["reason"], "connected", "{}", output.stdout);

@@ -17,6 +17,7 @@ mod games;
 mod harness;
 mod human;
 mod launching;
+mod layouts;
 mod manual;
 mod matches;
 mod mistakes;
@@ -41,6 +42,7 @@ cfg_select! {
     all(target_os = "linux", not(feature = "portable")) => {
         mod class;
         mod crowding;
+        mod dependencies;
         mod devices;
         mod fairness;
         mod keeper;

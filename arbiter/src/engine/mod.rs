@@ -21,6 +21,7 @@ use bot_arbiter_protocol::{Part, Turn};
 use self::requests::RequestBuilder;
 pub use self::seating::SeatedPlayer;
 use self::session::Session;
+pub(crate) use self::trace::lacks_package;
 pub(crate) use self::trial::Trial;
 pub use self::usage::Usage;
 use crate::config::{micros, show_duration};
@@ -229,6 +230,13 @@ impl Player for EnginePlayer {
         if self.entrant.source.own.bridged.is_some() && fault.reason == FaultKind::Timeout {
             let advice = "The program behind the bridge did not answer in time. Allow it longer.";
             fault.advice = vec![advice.into()];
+        }
+        let shortfall = self.entrant.source.shortfall.as_ref();
+        if let Some(shortfall) =
+            shortfall.filter(|it| lacks_package(fault) || it.is_named_in(&fault.stderr))
+        {
+            fault.advice.push(format!("The {}.", shortfall.headline));
+            fault.advice.extend(shortfall.advice.lines().map(Into::into));
         }
         let inferred = self.entrant.source.inferred.as_ref().filter(|_| fault.ply.is_none());
         fault.advice.extend(inferred.map(|command| format!("It was run as: {command}")));

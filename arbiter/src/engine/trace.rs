@@ -4,6 +4,7 @@
 //! too. A report counts only if it ends the stream: an earlier one was caught and logged.
 
 use crate::entrant::{Language, language};
+use crate::game::{Fault, FaultKind};
 use crate::text::excerpt;
 
 /// How many lines are shown from the top of a long report, and how many from its bottom.
@@ -34,6 +35,14 @@ pub(super) struct Trace<'a> {
     pub(super) summary: &'a str,
     /// The report, from its first line that is worth showing.
     lines: Vec<&'a str>,
+}
+
+/// Whether `fault` is a crash for want of a module or a class, or of something in one.
+pub(crate) fn lacks_package(fault: &Fault) -> bool {
+    let is_missing = |trace: Trace<'_>| {
+        matches!(trace.kind, Kind::Missing) || trace.summary.starts_with("ImportError")
+    };
+    fault.reason == FaultKind::Crash && Trace::find(&fault.stderr).is_some_and(is_missing)
 }
 
 impl<'a> Trace<'a> {

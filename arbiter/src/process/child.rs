@@ -62,14 +62,15 @@ impl Child {
         host: &Host,
         log: Log,
     ) -> Result<Self, Error> {
+        let confinement = &program.with_python_path(confinement);
         let process = Process::spawn(program, confinement, Output::Piped, host.keepers.as_ref())?;
         Ok(Self::new(process, host, log))
     }
 
     /// Starts a child that only listens, through [`deliver_line`](Self::deliver_line).
     pub(crate) fn listener(program: &Program, host: &Host) -> Result<Self, Error> {
-        let process =
-            Process::spawn(program, &Confinement::default(), Output::Shown, host.keepers.as_ref())?;
+        let confinement = program.with_python_path(&Confinement::default()).into_owned();
+        let process = Process::spawn(program, &confinement, Output::Shown, host.keepers.as_ref())?;
         process.shrink_stdin().map_err(pipe_error)?;
         Ok(Self::new(process, host, Log::default()))
     }

@@ -1,11 +1,13 @@
 //! A command that is ready to run, and what it means when it will not start.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::Confinement;
 use super::os::{self, is_executable};
 use crate::error::Error;
 
@@ -15,6 +17,8 @@ pub struct Program {
     pub(crate) path: PathBuf,
     pub(crate) args: Vec<OsString>,
     pub(crate) dir: PathBuf,
+    /// Folders that go before whatever `PYTHONPATH` it would have.
+    pub(crate) python_path: Vec<PathBuf>,
 }
 
 impl Program {
@@ -24,7 +28,31 @@ impl Program {
             path: path.into(),
             args: args.into_iter().map(Into::into).collect(),
             dir: ".".into(),
+            python_path: Vec::new(),
         }
+    }
+
+    /// `confinement`, with this program's own `PYTHONPATH` in front.
+    pub(super) fn with_python_path<'a>(
+        &self,
+        confinement: &'a Confinement,
+    ) -> Cow<'a, Confinement> {
+        const NAME: &str = "PYTHONPATH";
+        if self.python_path.is_empty() {
+            return Cow::Borrowed(confinement);
+        }
+        let mut confinement = confinement.clone();
+        let given = confinement.environment.extract_if(.., |(name, _)| name == NAME).last();
+        let inherited = || std::env::var(NAME).ok().filter(|_| confinement.sandbox.is_none());
+        let rest = given.map(|(_, list)| list).or_else(inherited).filter(|list| !list.is_empty());
+        let own = self.python_path.iter().map(|folder| match std::env::join_paths([folder]) {
+            Ok(_) => folder.display().to_string(),
+            // A folder above it has the list's separator in its name.
+            Err(_) => folder.strip_prefix(&self.dir).unwrap_or(folder).display().to_string(),
+        });
+        let list = own.chain(rest).collect::<Vec<_>>().join(os::PATH_LIST_SEPARATOR);
+        confinement.environment.push((NAME.into(), list));
+        Cow::Owned(confinement)
     }
 
     pub(crate) fn command(&self, environment: &[(String, String)]) -> Command {

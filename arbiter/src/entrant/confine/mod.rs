@@ -15,7 +15,7 @@ use self::runtime::{Runtime, installed_engines, installed_interpreter};
 pub(crate) use self::variables::{grant_variables, granted_program};
 use crate::config::Limits;
 use crate::entrant::language::Language;
-use crate::process::{Confinement, Host, Profile, Program, Quota, Readable, Walls};
+use crate::process::{Confinement, Host, Profile, Program, Quota, Readable, Walls, on_path};
 
 const ENGINE_QUOTA: Quota = Quota {
     memory_mb: None,
@@ -32,6 +32,14 @@ const BUILD_QUOTA: Quota = Quota {
     scratch_mb: Some(4096),
     scratch_files: Some(200_000),
 };
+/// These keep the caches of build tools in the build's own home. A JVM ignores `$HOME`, and Go would
+/// make its cache impossible to remove.
+const BUILD_VARIABLES: [(&str, &str); 4] = [
+    ("GOCACHE", "$SCRATCH/go-build"),
+    ("GOFLAGS", "-modcacherw"),
+    ("GRADLE_USER_HOME", "$SCRATCH/.gradle"),
+    ("JAVA_TOOL_OPTIONS", "-XX:-UsePerfData -Duser.home=$SCRATCH -Djava.io.tmpdir=$SCRATCH"),
+];
 const BUILD_FILE_MB: u64 = 1024;
 /// What a virtual machine needs beside its heap.
 const OFF_HEAP_MB: u64 = 96;
@@ -149,6 +157,8 @@ pub(crate) fn build(
     let runtime = Runtime::for_builds(limits.build_network);
     // The user's PATH may lead to a version manager, which keeps its state out of reach.
     if let Some(name) = program.path.file_name().filter(|_| !program.path.starts_with(&program.dir))
+        && (!program.path.starts_with("/usr/bin")
+            || name.to_str().and_then(on_path).as_ref() == Some(&program.path))
         && let Some(real) = runtime.path().iter().map(|dir| dir.join(name)).find(|p| p.is_file())
     {
         program.path = real;
@@ -157,7 +167,7 @@ pub(crate) fn build(
     sources.iter().for_each(|path| readable.add(path));
     limits.read.iter().for_each(|path| readable.add_without(path, &host.secrets));
     let mut environment = sandbox_environment(&runtime);
-    environment.push(("GOCACHE".into(), "$SCRATCH/go-build".into()));
+    environment.extend(BUILD_VARIABLES.map(|(name, value)| (name.into(), value.into())));
     let profile = Profile {
         readable,
         writable: vec![output.into()],

@@ -36,8 +36,14 @@ const BUILD_SYSTEM: [&str; 9] = [
     "/etc/ld.so.conf.d",
     "/etc/maven",
 ];
-const NETWORK: [&str; 5] =
-    ["/etc/resolv.conf", "/etc/hosts", "/etc/gai.conf", "/etc/ssl/certs", "/etc/pki/ca-trust"];
+const NETWORK: [&str; 6] = [
+    "/etc/pip.conf",
+    "/etc/resolv.conf",
+    "/etc/hosts",
+    "/etc/gai.conf",
+    "/etc/ssl/certs",
+    "/etc/pki/ca-trust",
+];
 const BUILD_TOOLS: [&str; 11] =
     ["rustc", "go", "javac", "cc", "c++", "make", "cmake", "python3", "node", "racket", "kotlinc"];
 /// Where systems install engines, and the names of some that may be anywhere.
@@ -131,7 +137,10 @@ impl Runtime {
                 ("go", path) => Some(query(&path, &["env", "GOROOT"]).first()?.join("bin/go")),
                 (_, path) => Runtime::of_interpreter(&path).programs.pop(),
             };
-            BUILD_TOOLS.into_iter().filter_map(real).collect()
+            // The folder of a link to one of these may hold another Java than the engine's.
+            let launchers = ["mvn", "gradle"].into_iter().filter_map(on_path);
+            let launchers = launchers.filter_map(|path| path.canonicalize().ok());
+            BUILD_TOOLS.into_iter().filter_map(real).chain(launchers).collect()
         });
         let home = std::env::home_dir().unwrap_or_default().join(".local");
         for tool in TOOLS.iter() {
@@ -139,6 +148,10 @@ impl Runtime {
             let parts: &[&str] = if home.starts_with(&prefix) { &["bin", "lib"] } else { &[""] };
             runtime.readable.extend(parts.iter().map(|part| prefix.join(part)));
             runtime.programs.push(tool.clone());
+        }
+        // A build sees the packages that the engine will: those of a virtual environment, and the user's.
+        if let Some(python) = on_path("python3") {
+            runtime.add(Self { programs: Vec::new(), ..Self::of_interpreter(&python) });
         }
         runtime
     }

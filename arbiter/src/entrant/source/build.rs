@@ -8,7 +8,9 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::build_step::{self, Overrun};
+use super::build_step::{Overrun, Step};
+use super::dependencies::Missing;
+use super::fingerprint::version_of_text;
 use super::recipe::Recipe;
 use super::tree::Tree;
 use crate::config::Limits;
@@ -31,6 +33,19 @@ struct Stamp {
     /// If a submission's build ran out of time or disk: its limits, its time, and the error.
     #[serde(skip_serializing_if = "Option::is_none")]
     overrun: Option<(Limits, Option<Duration>, String)>,
+    /// The packages that have been installed, by the folder that they are in.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    packages: BTreeMap<PathBuf, Installation>,
+}
+
+/// The last attempt to install an engine's missing packages.
+#[derive(Serialize, Deserialize)]
+struct Installation {
+    /// A hash of what was wanted.
+    version: String,
+    succeeded: bool,
+    /// If it ran out of time or disk: the time that it had, and the error.
+    overrun: Option<(Option<Duration>, String)>,
 }
 
 /// An engine's sources, how to build and run them, and under which limits.
@@ -103,7 +118,8 @@ impl BuildDir {
         let mut deadline = Instant::now() + host.build_limit.unwrap_or_default();
         let mut overrun = None;
         let built = recipe.build.iter().try_for_each(|step| {
-            build_step::run(step, project, &self.folder, &mut deadline, &mut overrun)
+            let step = Step { words: step, python_path: project.python_path(), is_quiet: false };
+            step.run(project, &mut deadline, &mut overrun).map(drop)
         });
         if let (Some(overrun), Some(_), Err(why)) = (overrun, notes, &built) {
             if let Overrun::Disk = overrun {
@@ -126,6 +142,56 @@ impl BuildDir {
         self.stamp.version = built.is_ok().then(|| version.into());
         self.save()?;
         built
+    }
+
+    /// Installs the `missing` packages, unless that has been done. It has a build's limits to itself.
+    pub(super) fn install(
+        &mut self,
+        project: &Project<'_>,
+        missing: &Missing,
+    ) -> Result<(), Error> {
+        let (version, time) = (version_of_text(&missing.key), project.host.build_limit);
+        let is_there = project.tree.root.join(&missing.folder).exists();
+        match self.stamp.packages.get(&missing.folder).filter(|last| last.version == version) {
+            Some(Installation { succeeded: true, .. }) if is_there => return Ok(()),
+            Some(Installation { overrun: Some((had, why)), .. }) if *had == time => {
+                refuse!("{why}\nIt is tried again once the list or the build time changes.")
+            }
+            Some(_) => {}
+            None => self.uninstall(project, &missing.folder),
+        }
+        if let Some((name, text)) = missing.script {
+            replace(&self.folder, name, text.as_bytes()).or_else(|e| cannot_build(project, &e))?;
+        }
+        let (mut deadline, mut overrun) = (Instant::now() + time.unwrap_or_default(), None);
+        let mut installed = Ok(());
+        for words in &missing.installers {
+            let step = Step { words, python_path: Vec::new(), is_quiet: false };
+            installed = step.run(project, &mut deadline, &mut overrun).map(drop);
+            if overrun.is_some() || !matches!(installed, Err(Error::User(_))) {
+                break;
+            }
+        }
+        if overrun.is_some() {
+            self.uninstall(project, &missing.folder);
+        }
+        let overrun = overrun.and(installed.as_ref().err()).map(|why| (time, why.to_string()));
+        let attempt = Installation { version, succeeded: installed.is_ok(), overrun };
+        self.stamp.packages.insert(missing.folder.clone(), attempt);
+        self.stamp.version = None;
+        create(&self.folder).or_else(|error| cannot_build(project, &error))?;
+        self.save().and(installed)
+    }
+
+    /// Removes the packages in `folder`, and what installing them left behind, if that is the
+    /// arbiter's own folder. An installer may have put a link in its way.
+    pub(super) fn uninstall(&self, project: &Project<'_>, folder: &Path) {
+        if let Ok(name) = folder.strip_prefix(&project.out)
+            && create(&self.folder).is_ok()
+        {
+            let _ = fs::remove_dir_all(self.folder.join(name));
+            let _ = fs::remove_dir_all(self.folder.join(name).with_extension("tmp"));
+        }
     }
 
     fn save(&self) -> Result<(), Error> {

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::build::Project;
-use super::command_line;
+use super::dependencies::with_each_jar;
+use super::recipe::shown_word;
 use super::tree::Tree;
+use super::{command_line, foreign};
 use crate::config::show_duration;
 use crate::entrant::confine;
 use crate::error::{Error, refuse};
@@ -31,69 +33,96 @@ pub(super) enum Overrun {
     Disk,
 }
 
-/// Runs the command `words` of `project`, whose output folder is `out`. The `deadline` moves on while the
-/// machine holds the build up. If it fails by passing a limit, that is noted in `overrun`.
-pub(super) fn run(
-    words: &[String],
-    project: &Project,
-    out: &Path,
-    deadline: &mut Instant,
-    overrun: &mut Option<Overrun>,
-) -> Result<(), Error> {
-    let Project { tree: Tree { root: dir, .. }, files, limits, host, .. } = project;
-    let quoted =
-        |word: &String| if word.contains(' ') { format!("{word:?}") } else { word.clone() };
-    let shown = excerpt(words.iter().map(quoted).collect::<Vec<_>>().join(" "), 300);
-    let mut program = command_line::resolve_under(limits, words, dir)
-        .map_err(|e| e.about("cannot build"))?
-        .program;
-    let here = std::env::current_dir().unwrap_or_default();
-    let name = dir.strip_prefix(here).ok().filter(|near| *near != Path::new("")).unwrap_or(dir);
-    let name = name.to_string_lossy();
-    host.monitor.progress(&format!("Building in {}: {}", Inert(&name), Inert(&shown)));
-    let sources: Vec<PathBuf> = files.iter().flatten().map(|file| dir.join(file)).collect();
-    let mut confinement = confine::build(
-        &mut program,
-        &sources,
-        if files.is_some() { out } else { dir },
-        limits,
-        host,
-    );
-    program.path = confine::granted_program(&words[0], limits).unwrap_or(program.path);
-    confine::grant_variables(&mut program, &mut confinement, limits, host);
-    if project.uses_dotnet() {
-        confinement.environment.extend(project.dotnet_settings(out));
-        confine::allow_dotnet_build(&mut program, &mut confinement, limits);
-    }
-    let mut child = Child::spawn(&program, &confinement, host, Log::default())?;
-    child.close_input();
-    let exit = loop {
-        let began = Instant::now();
-        let exit = child.await_exit((began + SIZE_INTERVAL).min(*deadline))?;
-        *deadline +=
-            began.elapsed().mul_f64(1.0 - 1.0 / f64::from(child.slowdown().min(MAX_SLOWDOWN)));
-        if project.notes.is_some() && !fits(dir) {
-            *overrun = Some(Overrun::Disk);
-            refuse!("the build passed a limit (over {MAX_MB} MB or {MAX_FILES} files): {shown}");
-        } else if exit.is_some() || Instant::now() >= *deadline {
-            break exit;
+/// One command of a build.
+pub(super) struct Step<'a> {
+    pub(super) words: &'a [String],
+    pub(super) python_path: Vec<PathBuf>,
+    /// Whether it goes unannounced.
+    pub(super) is_quiet: bool,
+}
+
+/// The lines that the command `words` prints, when it is run as a build of `project` would be.
+pub(super) fn ask(words: &[String], project: &Project) -> Result<Vec<String>, Error> {
+    let mut deadline = Instant::now() + project.host.build_limit.unwrap_or_default();
+    Step { words, python_path: Vec::new(), is_quiet: true }.run(project, &mut deadline, &mut None)
+}
+
+impl Step<'_> {
+    /// Runs the command, and returns the lines that it printed. The `deadline` moves on while the
+    /// machine holds the build up. If it fails by passing a limit, that is noted in `overrun`.
+    pub(super) fn run(
+        self,
+        project: &Project,
+        deadline: &mut Instant,
+        overrun: &mut Option<Overrun>,
+    ) -> Result<Vec<String>, Error> {
+        let Project { tree: Tree { root: dir, .. }, files, out, limits, host, .. } = project;
+        let words = &with_each_jar(foreign::localize(self.words, dir, limits), dir);
+        let out = &dunce::canonicalize(dir).unwrap_or_else(|_| dir.clone()).join(out);
+        let quoted =
+            |word: &str| if word.contains(' ') { format!("{word:?}") } else { word.into() };
+        let shown = excerpt(
+            words.iter().map(|word| quoted(shown_word(word))).collect::<Vec<_>>().join(" "),
+            300,
+        );
+        let mut program = command_line::resolve_under(limits, words, dir)
+            .map_err(|e| e.about("cannot build"))?
+            .program;
+        program.python_path = self.python_path;
+        let here = std::env::current_dir().unwrap_or_default();
+        let name = dir.strip_prefix(here).ok().filter(|near| *near != Path::new("")).unwrap_or(dir);
+        let name = name.to_string_lossy();
+        if !self.is_quiet {
+            host.monitor.progress(&format!("Building in {}: {}", Inert(&name), Inert(&shown)));
         }
-    };
-    *overrun = exit.is_none().then_some(Overrun::Time);
-    child.end();
-    let mut output = abridge(&child.log().output());
-    if let Some(excess) = child.quota_exceeded() {
-        refuse!("the build passed a limit ({excess}): {shown}{output}");
-    } else if let Some(advice) = confine::build_advice(&output, limits) {
-        output += &format!("\n{advice}");
-    }
-    match exit {
-        Some(Exit::Code(0)) => Ok(()),
-        Some(exit) => refuse!("the build failed ({exit}): {shown}{output}"),
-        None => refuse!(
-            "the build was stopped after {}: {shown}{output}\nWhoever runs the match can allow it longer with --build-time (build_time in a tournament file).",
-            show_duration(host.build_limit.unwrap_or_default())
-        ),
+        let sources: Vec<PathBuf> = files.iter().flatten().map(|file| dir.join(file)).collect();
+        let mut confinement = confine::build(
+            &mut program,
+            &sources,
+            if files.is_some() { out } else { dir },
+            limits,
+            host,
+        );
+        program.path = confine::granted_program(&words[0], limits).unwrap_or(program.path);
+        confine::grant_variables(&mut program, &mut confinement, limits, host);
+        if project.uses_dotnet() {
+            confinement.environment.extend(project.dotnet_settings(out));
+            confine::allow_dotnet_build(&mut program, &mut confinement, limits);
+        }
+        let mut child = Child::spawn(&program, &confinement, host, Log::default())?;
+        child.close_input();
+        let exit = loop {
+            let began = Instant::now();
+            let exit = child.await_exit((began + SIZE_INTERVAL).min(*deadline))?;
+            *deadline +=
+                began.elapsed().mul_f64(1.0 - 1.0 / f64::from(child.slowdown().min(MAX_SLOWDOWN)));
+            if project.notes.is_some() && !fits(dir) {
+                *overrun = Some(Overrun::Disk);
+                refuse!(
+                    "the build passed a limit (over {MAX_MB} MB or {MAX_FILES} files): {shown}"
+                );
+            } else if exit.is_some() || Instant::now() >= *deadline {
+                break exit;
+            }
+        };
+        *overrun = exit.is_none().then_some(Overrun::Time);
+        child.end();
+        let mut lines = child.log().output();
+        lines.retain(|line| !line.starts_with("Picked up JAVA_TOOL_OPTIONS"));
+        let mut output = abridge(&lines);
+        if let Some(excess) = child.quota_exceeded() {
+            refuse!("the build passed a limit ({excess}): {shown}{output}");
+        } else if let Some(advice) = confine::build_advice(&output, limits) {
+            output += &format!("\n{advice}");
+        }
+        match exit {
+            Some(Exit::Code(0)) => Ok(lines),
+            Some(exit) => refuse!("the build failed ({exit}): {shown}{output}"),
+            None => refuse!(
+                "the build was stopped after {}: {shown}{output}\nWhoever runs the match can allow it longer with --build-time (build_time in a tournament file).",
+                show_duration(host.build_limit.unwrap_or_default())
+            ),
+        }
     }
 }
 

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::build::OUTPUT;
+use super::candidates::{is_candidate, is_library_jar, narrow};
 use super::recipe::{ENGINE_TOML, Launch, Recipe, argument, words};
-use super::toolchain::{compile, compiled_language, is_main_file, is_test, possible_parts};
+use super::toolchain::{compile, compiled_language, possible_parts};
 use super::tree::{Tree, stem};
-use crate::entrant::language::{C, CPP, GO, JAVASCRIPT, Language, RUST};
+use super::{foreign, python_package};
+use crate::entrant::language::{C, CPP, GO, JAVASCRIPT, Language, PYTHON, RUST};
 use crate::error::{Error, refuse};
 use crate::monitor::Monitor;
 use crate::text::read_text;
@@ -54,15 +56,10 @@ fn from_package(tree: &Tree, text: &str) -> Result<Recipe, Error> {
         Err(error) => refuse!("package.json is not valid JSON: {error}"),
     };
     let builds = package["scripts"]["build"].is_string();
-    let needs = |key: &str| package[key].as_object().is_some_and(|all| !all.is_empty());
-    let installs = needs("dependencies") || builds && needs("devDependencies");
-    let mut build = Vec::new();
-    if installs && !tree.root.join("node_modules").exists() {
-        build.push(words(["npm", "install", "--no-audit", "--no-fund"]));
-    }
-    build.extend(builds.then(|| words(["npm", "run", "build"])));
+    let build = Vec::from_iter(builds.then(|| words(["npm", "run", "build"])));
     // `npm start` itself would print on stdout, and be a second process.
-    let start = package["scripts"]["start"].as_str().and_then(shlex::split);
+    let start = package["scripts"]["start"].as_str();
+    let start = start.and_then(|line| shlex::split(&foreign::line_with_slashes(line, &tree.root)));
     let start = start.filter(|words| words.first().is_some_and(|program| program == "node"));
     let main = package["main"].as_str().filter(|main| builds || tree.root.join(main).is_file());
     let run = match start.or(main.map(|main| words(["node", &argument(Path::new(main))]))) {
@@ -74,10 +71,23 @@ fn from_package(tree: &Tree, text: &str) -> Result<Recipe, Error> {
 
 fn from_files(tree: &Tree) -> Result<Recipe, Error> {
     let mut candidates: Vec<_> = tree.files.iter().filter(|f| is_candidate(tree, f)).collect();
-    if candidates.is_empty() {
+    if !candidates.iter().all(|file| is_library_jar(file)) {
+        candidates.retain(|file| !is_library_jar(file));
+    } else if candidates.is_empty() {
         candidates = tree.files.iter().filter(|file| tree.is_binary(file)).collect();
     }
-    let entry = choose(tree, candidates)?;
+    let entry = choose(tree, candidates);
+    // A declared script is the best guess, unless another file is a program as it stands.
+    if let Some((file, recipe)) = python_package::declared_script(tree)
+        && !entry.as_ref().is_ok_and(|entry| is_program_beside(tree, entry, &file))
+    {
+        return Ok(recipe);
+    }
+    let entry = entry?;
+    let is_python = Language::of_file(entry) == Some(&PYTHON);
+    if let Some(recipe) = is_python.then(|| python_package::as_module(tree, entry)).flatten() {
+        return Ok(recipe);
+    }
     Ok(match compiled_language(entry) {
         Some(_) => compile(tree, entry, &possible_parts(tree, entry), Path::new(OUTPUT)),
         None => Recipe {
@@ -88,30 +98,34 @@ fn from_files(tree: &Tree) -> Result<Recipe, Error> {
     })
 }
 
-/// Whether a program could begin in `file`.
-fn is_candidate(tree: &Tree, file: &Path) -> bool {
-    let could = match compiled_language(file) {
-        Some(_) => is_main_file(tree, file),
-        None => Language::of_file(file).is_some() && !["setup", "__init__"].contains(&&*stem(file)),
-    };
-    could && !is_test(file)
+/// Whether `entry` does something when it is run, where the `declared` script may only define things.
+fn is_program_beside(tree: &Tree, entry: &Path, declared: &Path) -> bool {
+    let is_in_its_package = entry == declared
+        || declared.parent().is_some_and(|it| it != Path::new("") && entry.starts_with(it));
+    !is_in_its_package || stem(entry) == "__main__" || tree.text(entry).contains("__main__")
 }
 
-/// The only one of `candidates`, or else the only one with a usual name that lies highest.
+/// The only one of `candidates`, or else the only one with a usual name that lies highest, or else
+/// the one that their contents point to.
 pub(super) fn choose<'a>(tree: &Tree, candidates: Vec<&'a PathBuf>) -> Result<&'a Path, Error> {
     let folder = tree.root.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_usual = |file: &&PathBuf| {
+    let is_usual = |file: &Path| {
         let name = stem(file).to_lowercase();
         USUAL_NAMES.contains(&name.as_str()) || name == folder
     };
-    let mut usual: Vec<_> = candidates.iter().copied().filter(is_usual).collect();
+    let mut usual: Vec<_> = candidates.iter().copied().filter(|file| is_usual(file)).collect();
     let highest = usual.iter().map(|file| file.iter().count()).min();
     usual.retain(|file| Some(file.iter().count()) == highest);
+    let closest = if usual.is_empty() { candidates.clone() } else { usual };
+    if let [only] = closest[..] {
+        return Ok(only);
+    } else if let Some(found) = narrow(tree, closest, is_usual) {
+        return Ok(found);
+    }
     let example = candidates.first().map_or("./PROGRAM".into(), |file| argument(file));
-    let found = match (&candidates[..], &usual[..]) {
-        ([only], _) | (_, [only]) => return Ok(only),
-        ([], _) if tree.files.is_empty() => "no files".into(),
-        ([], _) => {
+    let found = match candidates[..] {
+        [] if tree.files.is_empty() => "no files".into(),
+        [] => {
             format!("no main function, known extension or binary in {}", list(tree.files.iter()))
         }
         _ => format!("several that could be the program: {}", list(candidates.into_iter())),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::recipe::{Launch, Recipe, argument, words};
-use super::toolchain::names;
+use super::toolchain::{libraries, names};
 use super::tree::{Tree, has_extension, stem};
 use crate::entrant::language::KOTLIN;
 use crate::process::os;
@@ -11,8 +11,7 @@ use crate::process::os;
 /// Compiles `entry` with its `parts` into the folder `out`.
 pub(super) fn compile(tree: &Tree, entry: &Path, parts: &[PathBuf], out: &Path) -> Recipe {
     let [jar, classes] = ["engine.jar", "classes"].map(|name| argument(&out.join(name)));
-    let jars = tree.files.iter().filter(|file| has_extension(file, &["jar"]));
-    let libraries: Vec<String> = jars.map(|file| argument(file)).collect();
+    let libraries = libraries(tree, out);
     let class_path = |first: &[&String]| {
         let all: Vec<&str> = first.iter().copied().chain(&libraries).map(String::as_str).collect();
         all.join(os::PATH_LIST_SEPARATOR)

@@ -5,13 +5,17 @@
 mod binary;
 mod build;
 mod build_step;
+mod candidates;
 mod command_line;
 mod csharp;
+mod dependencies;
 mod entry_point;
 mod file;
 mod fingerprint;
+mod foreign;
 mod kotlin;
 mod project;
+mod python_package;
 mod recipe;
 mod toolchain;
 mod tree;
@@ -21,6 +25,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use self::command_line::Command;
+use self::dependencies::Shortfall;
 pub(crate) use self::fingerprint::{version_of, version_of_text};
 pub(crate) use self::toolchain::public_java_class;
 pub(crate) use self::tree::{Tree, has_extension};
@@ -106,6 +111,8 @@ pub struct Source {
     pub(crate) language: Option<&'static Language>,
     /// The command that was worked out for a folder, which its user did not type.
     pub(crate) inferred: Option<String>,
+    /// The packages that its files list, and that it has not been given.
+    pub(crate) shortfall: Option<Shortfall>,
     pub(crate) own: EnginePaths,
     /// The files that its version is a hash of.
     hashed: Vec<PathBuf>,
@@ -123,6 +130,7 @@ impl Source {
             version: version.into(),
             language: None,
             inferred: None,
+            shortfall: None,
             hashed: Vec::new(),
         }
     }
@@ -199,11 +207,11 @@ impl Source {
         let name = tree::stem(&main_file);
         let folder = main_file.parent().filter(|parent| *parent != dir).and_then(Path::file_name);
         let long_name = folder.map(|folder| format!("{}/{name}", folder.display()));
-        Ok(Self { program, name, long_name, version, language, inferred: None, own, hashed })
+        Ok(Self { long_name, language, own, hashed, ..Self::versioned(program, &name, &version) })
     }
 }
 
 /// Refuses a `folder` whose `engine.toml` cannot be read.
 pub(super) fn check_recipe(folder: &Path, monitor: &dyn Monitor) -> Result<(), Error> {
-    recipe::Recipe::read(folder, monitor).map(drop)
+    recipe::Recipe::read(folder, recipe::ENGINE_TOML, monitor).map(drop)
 }

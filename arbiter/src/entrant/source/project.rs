@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::build::{BuildDir, OUTPUT, Project};
-use super::recipe::{ENGINE_TOML, Launch, Recipe, argument};
+use super::dependencies::packages_folder;
+use super::recipe::{ENGINE_TOML, Launch, Recipe, argument, shown_word};
 use super::tree::{Tree, has_extension, stem};
-use super::{Bundled, Source, command_line, entry_point, fingerprint, toolchain};
+use super::{Bundled, Source, command_line, entry_point, fingerprint, foreign, toolchain};
 use crate::config::Limits;
 use crate::entrant::confine::EnginePaths;
 use crate::entrant::language;
@@ -24,10 +25,9 @@ pub(super) fn from_folder(
     let root =
         dunce::canonicalize(path).map_err(|e| Error::User(format!("cannot open it: {e}")))?;
     let tree = Tree::read(&root)?;
-    let mut recipe = if tree.has(ENGINE_TOML) {
-        Recipe::read(&root, &*host.monitor)?
-    } else {
-        entry_point::guess(&tree, &*host.monitor)?
+    let mut recipe = match Recipe::find(&tree, &*host.monitor)? {
+        Some(recipe) => recipe,
+        None => entry_point::guess(&tree, &*host.monitor)?,
     };
     let commonest = language::ALL.into_iter().max_by_key(|l| tree.written_in(l).count());
     recipe.language = recipe.language.or(commonest.filter(|l| tree.written_in(l).count() > 0));
@@ -35,7 +35,10 @@ pub(super) fn from_folder(
     let parent = root.parent().and_then(Path::file_name);
     let long_name = parent.map(|parent| format!("{}/{name}", parent.display()));
     let project = Project { tree, files: None, out: OUTPUT.into(), notes, recipe, limits, host };
-    Ok(Source { name, long_name, ..project.make(bundled)? })
+    let shortfall = project.install_dependencies()?;
+    let source =
+        project.make(bundled).map_err(|error| project.explain(error, shortfall.as_ref()))?;
+    Ok(Source { name, long_name, shortfall, ..source })
 }
 
 /// The engine that begins in the source file at `path`, with the files beside it that it names.
@@ -92,10 +95,20 @@ impl Project<'_> {
         source()
     }
 
+    /// The folders in which Python is to find the engine's own package, and those installed for it.
+    pub(super) fn python_path(&self) -> Vec<PathBuf> {
+        let base =
+            if let Launch::Module { base, .. } = &self.recipe.run { Some(base) } else { None };
+        let folders = base.cloned().into_iter().chain(self.files.is_none().then(packages_folder));
+        folders.map(|folder| self.tree.root.join(folder)).filter(|it| it.is_dir()).collect()
+    }
+
     fn source(&self, version: String, bundled: &dyn Bundled) -> Result<Source, Error> {
         let root = &self.tree.root;
         let words = match &self.recipe.run {
-            Launch::Words(words) => words.clone(),
+            Launch::Words(words) | Launch::Module { words, .. } => {
+                foreign::localize(words, root, self.limits)
+            }
             Launch::Product(folder) => vec![argument(&folder.join(executable(root, folder)?))],
         };
         let words = super::csharp::without_launcher(&words, root).unwrap_or(words);
@@ -107,13 +120,15 @@ impl Project<'_> {
             source.program.dir.clone_from(root);
             return Ok(Source { version: format!("{version} {}", source.version), ..source });
         }
-        let command = command_line::resolve_under(self.limits, &words, root)?;
+        let mut command = command_line::resolve_under(self.limits, &words, root)?;
+        command.program.python_path = self.python_path();
         // A wrapper script, or the JVM under Kotlin, is not what its author needs advice in.
         let is_kotlin = self.recipe.language == Some(&language::KOTLIN);
         let runs_another =
             |l: &language::Language| *l == language::SHELL || is_kotlin && *l == language::JAVA;
         let language = command.language.filter(|l| !runs_another(l)).or(self.recipe.language);
-        let inferred = Some(words.join(" "));
+        let inferred =
+            Some(words.iter().map(|word| shown_word(word)).collect::<Vec<_>>().join(" "));
         let paths = match &self.files {
             Some(files) => files.iter().chain([&self.out]).map(|file| root.join(file)).collect(),
             None => vec![root.clone()],

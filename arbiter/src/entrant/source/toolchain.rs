@@ -1,8 +1,11 @@
 //! Building source files that come with no instructions, in the languages that need building.
 
+use std::collections::BTreeSet;
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
+use super::build::OUTPUT;
+use super::dependencies::jars_wildcard;
 use super::recipe::{Launch, Recipe, argument, words};
 use super::tree::{Tree, has_extension, stem};
 use super::{csharp, kotlin};
@@ -43,7 +46,9 @@ pub(super) fn names(text: &str) -> Vec<&str> {
 /// language, but for tests and other programs.
 pub(super) fn possible_parts(tree: &Tree, entry: &Path) -> Vec<PathBuf> {
     let language = compiled_language(entry);
-    let is_source = |file: &Path| compiled_language(file) == language && !is_test(file);
+    let is_source = |file: &Path| {
+        compiled_language(file) == language && !is_test(file) && !file.ends_with("module-info.java")
+    };
     let is_for_jvm = language == Some(&JAVA) || language == Some(&KOTLIN);
     let is_part = |file: &&PathBuf| match has_extension(file, &HEADERS) {
         true => language == Some(&C) || language == Some(&CPP),
@@ -93,9 +98,8 @@ pub(super) fn compile(tree: &Tree, entry: &Path, parts: &[PathBuf], out: &Path) 
     let mut run = vec![program.clone()];
     let mut build;
     if language == Some(&JAVA) {
-        let jars = tree.files.iter().filter(|file| has_extension(file, &["jar"]));
         let classes = out.join("classes");
-        let path: Vec<String> = [&classes].into_iter().chain(jars).map(|p| argument(p)).collect();
+        let path = [vec![argument(&classes)], libraries(tree, out)].concat();
         let path = path.join(os::PATH_LIST_SEPARATOR);
         build = words(["javac", "-encoding", "UTF-8", "-d", &argument(&classes), "-cp", &path]);
         build.extend(sources.map(argument));
@@ -116,6 +120,17 @@ pub(super) fn compile(tree: &Tree, entry: &Path, parts: &[PathBuf], out: &Path) 
         build.extend(sources.map(argument).chain(["-lm".into()]));
     }
     Recipe { build: vec![build], run: Launch::Words(run), language }
+}
+
+/// What a program for the JVM has on its class path after its own classes: the resources of a Maven
+/// or Gradle project, the jars in its folder, and those that are fetched for it into `out`.
+pub(super) fn libraries(tree: &Tree, out: &Path) -> Vec<String> {
+    let folders = tree.files.iter().flat_map(|file| file.ancestors().skip(1));
+    let resources: BTreeSet<&Path> = folders.filter(|it| it.ends_with("main/resources")).collect();
+    let jars = tree.files.iter().filter(|file| has_extension(file, &["jar"]));
+    let fetched = jars_wildcard(tree).filter(|_| out == Path::new(OUTPUT));
+    let all = resources.into_iter().chain(jars.map(PathBuf::as_path)).chain(fetched.as_deref());
+    all.map(argument).collect()
 }
 
 /// The first public class in `text`, which Java wants its file named after.

@@ -8,7 +8,7 @@ use std::thread;
 use bot_arbiter_games::Seat;
 
 use crate::config::{Limits, ListedEngine, Tournament};
-use crate::engine::{SeatedPlayer, Trial};
+use crate::engine::{SeatedPlayer, Trial, lacks_package};
 use crate::entrant::{Bundled, Entrant, EntrantError, Needs, Submission, isolate};
 use crate::error::Error;
 use crate::game::Failure;
@@ -126,7 +126,14 @@ impl Tournament {
                 trial => trial?,
             };
             let Some(fault) = trial.failure.transpose().map_err(Error::User)? else { continue };
-            if entrant.entry.staff {
+            // Its games would stay lost once the organiser had provided the packages.
+            if let Some(shortfall) = &entrant.source.shortfall
+                && (lacks_package(&fault)
+                    || fault.ply.is_none() && shortfall.is_named_in(&fault.stderr))
+            {
+                let why = format!("{shortfall}\nWithout them, in a trial {}", fault.headline("it"));
+                return Err(Error::User(why).into());
+            } else if entrant.entry.staff {
                 let why = format!("in a trial {}\n{}", fault.headline("it"), fault.explanation());
                 return Err(Error::User(why.trim_end().into()).into());
             }
