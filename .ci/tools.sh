@@ -33,7 +33,7 @@ NODE_TOOLS=(
     eslint@9.39.1 @eslint/js@9.39.1 typescript@5.9.3 @types/node@18.19.130 playwright-core@1.64.1
 )
 CONDA_TOOLS=(actionlint=1.7.12)
-CONDA_COMPILERS=(dotnet=10 kotlin=2.3.20)
+CONDA_COMPILERS=(dotnet=10 gradle=9.2.0 kotlin=2.3.20)
 # It reads rustdoc's JSON, whose format changes, so a newer Rust may need a newer version.
 SEMVER_CHECKS=cargo-semver-checks@0.51.0
 
@@ -59,7 +59,7 @@ install_from_debian() {
     [[ $(/sbin/ldconfig -p) == *libnss_wrapper.so* ]] || missing+=(libnss-wrapper)
     python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
     [[ -d /usr/share/maven-repo/org/apache/maven/plugins/maven-dependency-plugin ]] ||
-        missing+=(libmaven-dependency-plugin-java)
+        missing+=(libmaven-dependency-plugin-java junit4)
     ((${#missing[@]})) || return 0
     ((EUID == 0)) || as_root=(sudo)
     "${as_root[@]}" apt-get update -qq
@@ -104,7 +104,7 @@ install_from_conda_forge() {
         ln -sf "$TOOLS/conda/tools/bin/$tool" "$TOOLS/bin/"
     done
     conda_environment languages "${CONDA_COMPILERS[@]}"
-    ln -sf "$TOOLS"/conda/languages/{lib/dotnet/dotnet,libexec/kotlin/bin/kotlinc} "$TOOLS/bin/"
+    ln -sf "$TOOLS"/conda/languages/{lib/dotnet/dotnet,libexec/kotlin/bin/kotlinc,bin/gradle} "$TOOLS/bin/"
 }
 
 # Leaves cargo-semver-checks in $TOOLS/cargo/bin. It is compiled once, and without optimisation,

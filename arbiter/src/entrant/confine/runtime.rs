@@ -25,13 +25,14 @@ const SHELL_TOOLS: [&str; 22] = [
     "bash", "env", "cat", "dirname", "basename", "readlink", "realpath", "sleep", "sed", "grep",
     "awk", "tr", "cut", "head", "tail", "tee", "mkdir", "cp", "mv", "rm", "stdbuf", "uname",
 ];
-const BUILD_SYSTEM: [&str; 9] = [
+const BUILD_SYSTEM: [&str; 10] = [
     "/usr",
     "/bin",
     "/etc/passwd",
     "/etc/group",
     "/etc/nsswitch.conf",
     "/etc/os-release",
+    "/etc/debian_version",
     "/etc/ld.so.conf",
     "/etc/ld.so.conf.d",
     "/etc/maven",
