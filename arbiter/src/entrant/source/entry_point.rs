@@ -132,7 +132,7 @@ pub(super) fn choose<'a>(tree: &Tree, candidates: Vec<&'a PathBuf>) -> Result<&'
     };
     refuse!(
         "cannot tell which program to run.\n\
-         Looked for: {ENGINE_TOML}, Cargo.toml, go.mod, a Makefile for C or C++, a .csproj, package.json, and \
+         Looked for: {ENGINE_TOML}, Cargo.toml, go.mod, a Makefile for C or C++, package.json, and \
          a source file that is alone or is named after the folder or one of {}.\n\
          Found: {found}.\n\
          Name the file itself, or add an {ENGINE_TOML} with a line such as: run = [{example:?}]",

@@ -72,9 +72,16 @@ def install(folder: str, lines: list[str]) -> None:
 
         def pip(wanted: list[str]) -> bool:
             (home / "list.txt").write_text("\n".join(wanted), encoding="utf-8-sig")
-            flags = "--quiet --no-input --no-user --retries 2 --disable-pip-version-check".split()
-            command = [str(python), "-I", "-m", "pip", "install", *flags]
-            return subprocess.call([*command, "-r", str(home / "list.txt")]) == 0
+            flags = [
+                "--quiet",
+                "--no-input",
+                "--no-user",
+                "--retries",
+                "2",
+                "--disable-pip-version-check",
+            ]
+            command = [str(python), "-I", "-m", "pip", "--disable-pip-version-check", "install"]
+            return subprocess.call([*command, *flags, "-r", str(home / "list.txt")]) == 0
 
         # A list from `pip freeze` on another system has lines that cannot be met here.
         options = [line for line in lines if is_option(line)]
