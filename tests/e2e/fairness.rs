@@ -16,7 +16,9 @@ const THAWS: [&str; 3] = ["timer", "setsid", "waker"];
 /// Plays a game in which o tries to stay awake and burn a core. While x is on its first move, o's
 /// process id is shown to `watch`. Returns the arbiter's stderr.
 fn against_a_burner(lab: &Lab, flags: &str, watch: impl FnOnce(u32)) -> String {
-    let patient = puppet(&["turn1:try=write $TMPDIR/on-move", "turn1:try=await gate"]);
+    let patient = puppet(&["turn1:try=write $TMPDIR/on-move", "turn1:try=await gates/open"]);
+    lab.write("gates/README", "");
+    let flags = &format!("{flags} --a read=gates");
     let burner = cheater(&[&THAWS[..], &["burn 1"]].concat(), &[]);
     let running = lab.start(&mut lab.game_command(&format!("{patient} {burner}"), flags));
     wait_until("x is on move", || {
@@ -24,7 +26,7 @@ fn against_a_burner(lab: &Lab, flags: &str, watch: impl FnOnce(u32)) -> String {
         made.any(|path| path.ends_with("on-move") || path.join("on-move").exists())
     });
     watch(running.puppets("burn")[0]);
-    lab.write("gate", "");
+    lab.write("gates/open", "");
     let output = running.finish().exits(0);
     assert_eq!(column(&lab.records(), "faults"), json!([[]]));
     output.stderr

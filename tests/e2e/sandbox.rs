@@ -117,10 +117,11 @@ fn the_seed_cannot_be_read_off_the_arbiters_command_line() {
     }
     let log = |flags: &str| {
         let lab = Lab::new();
-        let engines = cheater(&["await line", "read line"], &[]) + " ./puppet";
+        lab.write("links/README", "");
+let engines = cheater(&["await links/line", "read links/line"], &[]) + " ./puppet";
         let running =
-            lab.start(&mut lab.game_command(&engines, &format!("--seed 8675309 {flags}")));
-        symlink(format!("/proc/{}/cmdline", running.id()), lab.path("line")).unwrap();
+            lab.start(&mut lab.game_command(&engines, &format!("--seed 8675309 --a read=links {flags}")));
+        symlink(format!("/proc/{}/cmdline", running.id()), lab.path("links/line")).unwrap();
         running.finish().exits(0);
         lab.log(0, "x")
     };
@@ -130,7 +131,7 @@ fn the_seed_cannot_be_read_off_the_arbiters_command_line() {
         assert_has(&lab.game("./puppet", "--sandbox", "connected").stderr, "and so a --seed");
         assert!(items(&lab.records()[0]["gaps"]).contains(&json!("command_lines")));
     } else {
-        assert_refused(&log("--sandbox"), &["read line"]);
+        assert_refused(&log("--sandbox"), &["read links/line"]);
     }
     assert_has(&log(""), "--seed 8675309");
 }

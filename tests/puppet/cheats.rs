@@ -105,7 +105,9 @@ fn cheat(words: &[&str]) -> io::Result<String> {
             let engine = rustix::process::getpid();
             in_child(|| Ok(rustix::process::kill_process(engine, Signal::CONT)?))?;
         }
-        ["await", path] => wait_for(|| Path::new(path).exists(), Duration::from_millis(2))?,
+        ["await", path] => {
+            wait_for(|| Path::new(path).symlink_metadata().is_ok(), Duration::from_millis(2))?
+        }
         _ => panic!("there is no attempt {words:?}"),
     }
     Ok(String::new())

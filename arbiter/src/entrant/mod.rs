@@ -171,6 +171,9 @@ impl Entrant {
 
     /// Starts its process.
     pub(crate) fn launch(&self, host: &Host) -> Result<Child, Error> {
+        if self.entry.limits.sandbox {
+            confine::require_sandbox(host)?;
+        }
         let Source { program, own, .. } = &self.source;
         let (program, confinement) = confine::engine(program, own, &self.entry.limits, host);
         Child::spawn(&program, &confinement, host, Log::new(&host.monitor, &self.entry.name))

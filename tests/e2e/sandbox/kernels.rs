@@ -6,7 +6,11 @@ use crate::harness::{Lab, assert_has, repository, skip};
 use crate::harness::kernel::{self, LANDLOCK, NAMESPACES};
 
 /// The tests of cheating, of limits and of honest programs, by parts of their names.
-const TESTS: [&str; 5] = ["sandbox::", "limits::the_scratch", "limits::threads", "loopholes::leases", "in_the_sandbox"];
+#[rustfmt::skip]
+const TESTS: [&str; 7] = [
+    "sandbox::", "limits::the_scratch", "limits::threads", "loopholes::leases", "in_the_sandbox",
+    "fairness::a_sandboxed", "keeper::no_daemon",
+];
 
 /// Runs those tests in a process that `prepare` has changed. Those of each language are slow, and are
 /// included only under `ARBITER_TEST_STARTERS`.
@@ -14,7 +18,7 @@ fn tests_pass(lab: &Lab, prepare: impl FnOnce(&mut Command) -> &mut Command) {
     let mut command = Command::new(std::env::current_exe().unwrap());
     command.arg("--include-ignored").args(TESTS).args(["--skip", "kernels::", "--skip", "science_", "--skip", "a_build_of_dotnet"]);
     if std::env::var_os("ARBITER_TEST_STARTERS").is_none() {
-        let slow = ["starter", "a_full_heap", "csharp::", "kotlin::", "variables::", "dependencies::"];
+        let slow = ["starter", "a_full_heap", "csharp::", "kotlin::", "variables::", "class::"];
 command.args(slow.into_iter().flat_map(|name| ["--skip", name]));
     }
     command.env("ARBITER_TEST_PUPPET", lab.path("puppet").read_link().unwrap());

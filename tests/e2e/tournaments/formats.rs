@@ -131,7 +131,7 @@ fn a_tournament_is_in_the_sandbox_unless_it_says_otherwise() {
     let engines = engine("a", "./puppet") + &randoms("b");
     lab.write("t.toml", file("", &engines).replace("sandbox = false", ""));
     assert_eq!(rows(&lab.run(&format!("{COMMAND} --json")).json(), ["faults"]), json!([[0], [0]]));
-    assert!(items(&lab.records()[0]["protections"]).contains(&json!("landlock")));
+    assert!(items(&lab.records()[0]["protections"]).contains(&json!("seccomp")));
 }
 
 #[test]

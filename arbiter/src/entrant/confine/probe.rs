@@ -23,6 +23,9 @@ pub(crate) fn start_probe(
     limits: &Limits,
     host: &Host,
 ) -> Result<Child, Error> {
+    if limits.sandbox {
+        require_sandbox(host)?;
+    }
     let (program, confinement) = probe([action, object], own, limits, host)?;
     Child::spawn(&program, &confinement, host, Log::default())
 }
@@ -44,7 +47,7 @@ fn probe(
 /// works here. The answer holds for the life of this process.
 pub(crate) fn require_sandbox(host: &Host) -> Result<Walls, Error> {
     static SEARCH: Mutex<()> = Mutex::new(());
-    let _alone = SEARCH.lock();
+    let _alone = WALLS.get().is_none().then(|| SEARCH.lock());
     if let Some(&walls) = WALLS.get() {
         return Ok(walls);
     }

@@ -107,7 +107,13 @@ impl Layout {
 
     /// Adds each folder and link that `path` leads through, and returns where it ends.
     fn follow(&mut self, path: &Path) -> Option<PathBuf> {
-        self.walk("/".into(), &std::path::absolute(path).ok()?, &mut 0)
+        // The arbiter names its own executable so, and a keeper has the same.
+        let path = if path == Path::new("/proc/self/exe") {
+            fs::read_link(path)
+        } else {
+            std::path::absolute(path)
+        };
+        self.walk("/".into(), &path.ok()?, &mut 0)
     }
 
     fn walk(&mut self, mut at: PathBuf, path: &Path, links: &mut u32) -> Option<PathBuf> {

@@ -1,7 +1,7 @@
 //! The last choice of walls, for root in a container: a user id for each program, and permissions.
 //!
 //! While the program runs, entries in access control lists let its user into its [`Layout`], and
-//! keep it out of the paths that are hidden from it, of its own neighbours and of the folders that
+//! keep it out of the paths that are hidden from it, of its neighbours and theirs, and of the folders that
 //! everybody may write to. Any other file is open to it if it is open to every user.
 
 use std::collections::HashSet;
@@ -72,18 +72,19 @@ impl User {
 
     fn set_permissions(&mut self, profile: &Profile, layout: &Layout) -> Result<(), String> {
         let hidden: HashSet<&Path> = profile.hidden.iter().map(AsRef::as_ref).collect();
+        // The folders that hold its neighbours, or those of what is hidden.
+        let homes = hidden.iter().chain([&&*layout.dir]).filter_map(|path| path.parent());
+        let homes: HashSet<&Path> = homes.chain([&*layout.dir]).collect();
         let mut closed = HashSet::new();
         for (path, node) in &layout.nodes {
             match *node {
                 Node::Way { listed } if let Some(parent) = path.parent() => {
                     let others = Acl::read(path).map_or(0, |acl| acl.of_others());
-                    let holds_neighbours =
-                        [Some(&*layout.dir), layout.dir.parent()].contains(&Some(path));
                     if listed
                         || hidden.contains(&**path)
                         || others & EXECUTE == 0
                         || closed.contains(parent)
-                        || holds_neighbours && others & WRITE == 0
+                        || homes.contains(&**path) && others & WRITE == 0
                     {
                         closed.insert(&**path);
                         self.set(path, if listed { READ | EXECUTE } else { EXECUTE })?;
@@ -113,7 +114,8 @@ impl User {
             if profile.semaphores && path == Path::new(SEMAPHORES) {
                 self.set(path, WRITE | EXECUTE)?;
             } else if !layout.nodes.contains_key(path) && !layout.is_inside_tree(path) {
-                self.set(path, 0)?;
+                // The C library takes a shared folder that cannot be searched for one that is missing.
+                self.set(path, if SHARED.map(Path::new).contains(&path) { EXECUTE } else { 0 })?;
             }
         }
         Ok(())
