@@ -73,7 +73,7 @@ impl User {
     fn set_permissions(&mut self, profile: &Profile, layout: &Layout) -> Result<(), String> {
         let hidden: HashSet<&Path> = profile.hidden.iter().map(AsRef::as_ref).collect();
         // The folders that hold its neighbours, or those of what is hidden.
-        let homes = hidden.iter().chain([&&*layout.dir]).filter_map(|path| path.parent());
+        let homes = hidden.iter().copied().chain([&*layout.dir]).filter_map(Path::parent);
         let homes: HashSet<&Path> = homes.chain([&*layout.dir]).collect();
         let mut closed = HashSet::new();
         for (path, node) in &layout.nodes {
