@@ -44,6 +44,18 @@ fn a_build_has_processes_and_its_own_folder_and_no_other() {
 }
 
 #[test]
+fn a_build_leaves_the_permissions_and_owner_of_its_folder() {
+    if lacks_sandbox() {
+        return;
+    }
+    let lab = site("chmod 777 .; touch made");
+    let before = mode(&lab, "bot");
+    lab.game("bot", "--sandbox", "connected");
+    let owner = std::os::unix::fs::MetadataExt::uid(&fs::metadata(lab.path("bot/made")).unwrap());
+    assert_eq!((mode(&lab, "bot"), owner), (before, rustix::process::geteuid().as_raw()));
+}
+
+#[test]
 fn a_build_has_no_network_unless_that_is_granted() {
     if lacks_sandbox() {
         return;

@@ -40,7 +40,9 @@ fn files_can_be_copied_with_their_metadata_and_moved_in_the_scratch_folder() {
          os.rename(copy, top + '/b/moved')\n\
          os.link(top + '/b/moved', top + '/linked')\n\
          os.rename(top + '/b', top + '/a/b')\n\
-         shutil.rmtree(top)",
+         shutil.rmtree(top)\n\
+         import ctypes\n\
+         assert ctypes.CDLL(None).tmpfile()",
         "--sandbox",
     );
 }
@@ -137,6 +139,18 @@ fn an_engine_with_processes_reaches_no_socket_outside() {
             assert_eq!(listener.accept().is_ok(), reaches, "{flags}");
         }
     }
+}
+
+#[test]
+fn an_argument_may_name_a_stream_or_a_private_folder() {
+    if lacks_sandbox() {
+        return;
+    }
+    let lab = Lab::new();
+    lab.install(lab.path("puppet"), "bot/puppet");
+    lab.write("bot/run.sh", "exec ./puppet");
+    lab.write("bot/engine.toml", "run = 'sh run.sh /dev/stderr /dev/fd/1 /sys/kernel/debug /root'");
+    lab.game("bot", "--sandbox", "connected");
 }
 
 #[test]

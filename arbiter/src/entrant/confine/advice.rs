@@ -74,9 +74,15 @@ pub(crate) fn engine_advice(text: &str, died_starting: bool, limits: &Limits) ->
             "It has no network, and none can be granted. For Unix sockets in $TMPDIR, {GRANT} \
              subprocesses=true."
         )
-    } else if refused || printed.shows(MISSING) || died_starting {
+    } else if printed.shows(&["getpwuid", "uv_os_get_passwd"]) {
+        format!("It cannot look its user up; $USER has a name, and {GRANT} read=/etc/passwd.")
+    } else if died_starting && !refused {
+        return Some(format!(
+            "If it opens a file, check that that worked: the sandbox may have refused it, and {GRANT} read=PATH."
+        ));
+    } else if refused || printed.shows(MISSING) {
         format!(
-            "It may write only in $TMPDIR, and read only its language's runtime and its own folder \
+            "It may write only in $TMPDIR, whatever is granted, so log to stderr. It may read only its language's runtime and its own folder \
              (a loose file gets only itself); {GRANT} more with read=PATH, a library with \
              env.NAME=VALUE, and other programs, as a wrapper script needs, with subprocesses=true."
         )

@@ -32,8 +32,7 @@ const FILE_METADATA: Gap = Gap {
 };
 const PUBLIC_FILES: Gap = Gap {
     name: "public_files",
-    title: "read, run or write what every user may, but for its rivals, its neighbours, the run \
-            and the system's temporary folders",
+    title: "read, run or write what every user may, but for its rivals and the run",
 };
 const COMMAND_LINES: Gap =
     Gap { name: "command_lines", title: "read every process's command line, and so a --seed" };

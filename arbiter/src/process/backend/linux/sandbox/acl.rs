@@ -7,6 +7,9 @@ use std::path::Path;
 use rustix::fs::{XattrFlags, lgetxattr, lsetxattr};
 use rustix::io::Errno;
 
+/// The ids for engines: neither distributions nor systemd give them out, and they fit in any container.
+pub(super) const IDS: std::ops::Range<u32> = 60_578..61_184;
+
 pub(super) const READ: u16 = 4;
 pub(super) const WRITE: u16 = 2;
 pub(super) const EXECUTE: u16 = 1;
@@ -74,13 +77,18 @@ impl Acl {
     pub(super) fn store(mut self, path: &Path, user: u32, access: Option<u16>) -> io::Result<()> {
         let old_mask = self.find(MASK, NOBODY).unwrap_or(7);
         self.0.retain(|entry| entry.kind != MASK && (entry.kind, entry.id) != (USER, user));
-        let is_masked = |entry: &&Entry| [USER, OWNING_GROUP, GROUP].contains(&entry.kind);
-        let others = self.0.iter().filter(is_masked).fold(0, |all, entry| all | entry.access);
         self.0.extend(access.map(|access| Entry { kind: USER, id: user, access }));
+        let mut mask = 0;
+        for entry in
+            self.0.iter_mut().filter(|entry| [USER, OWNING_GROUP, GROUP].contains(&entry.kind))
+        {
+            let is_engine = entry.kind == USER && IDS.contains(&entry.id);
+            // A wider mask must give nobody else more. With an empty one the kernel would pass over the list.
+            entry.access &= if is_engine { 7 } else { old_mask };
+            mask |= if is_engine { entry.access.max(EXECUTE) } else { entry.access };
+        }
         if self.0.iter().any(|entry| [USER, GROUP].contains(&entry.kind)) {
-            // With an empty mask the kernel would pass over the list.
-            let access = (others & old_mask | access.unwrap_or(0)).max(EXECUTE);
-            self.0.push(Entry { kind: MASK, id: NOBODY, access });
+            self.0.push(Entry { kind: MASK, id: NOBODY, access: mask });
         }
         self.0.sort_unstable();
         let mut bytes = VERSION.to_vec();
@@ -90,5 +98,24 @@ impl Acl {
         }
         // The kernel turns a list of three entries back into a plain mode.
         Ok(lsetxattr(path, ATTRIBUTE, &bytes, XattrFlags::empty())?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_group_that_the_mask_shuts_out_stays_shut_out() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let (path, engine) = (file.path(), IDS.start);
+        let entry = |kind, id, access| Entry { kind, id, access };
+        let mut shut = Acl::read(path).unwrap();
+        shut.0.extend([entry(GROUP, 100, READ), entry(MASK, NOBODY, 0)]);
+        shut.store(path, engine, Some(READ)).unwrap();
+        let during = Acl::read(path).unwrap();
+        assert_eq!([during.find(USER, engine), during.find(GROUP, 100)], [Some(READ), Some(0)]);
+        during.store(path, engine, None).unwrap();
+        assert_eq!(path.metadata().unwrap().mode() & 0o777, 0o600);
     }
 }

@@ -103,8 +103,13 @@ impl Broker {
             Ok(Answer::Proceed) => reply.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
             Err(error) => reply.error = -error.raw_os_error().unwrap_or(libc::EPERM),
         }
+        // Before Linux 5.5 a call cannot be told to proceed, so it is refused.
+        let refusal =
+            libc::seccomp_notif_resp { id: call.id, val: 0, error: -libc::EPERM, flags: 0 };
         // SAFETY: the request reads one such structure.
-        unsafe { libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_SEND, &mut reply) };
+        let _ = [reply, refusal].iter().any(
+            |reply| unsafe { libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_SEND, reply) } == 0,
+        );
     }
 
     fn decide(&mut self, call: &libc::seccomp_notif) -> io::Result<Answer> {
@@ -141,6 +146,18 @@ impl Broker {
             libc::SYS_link => self.link(path(0), path(1)),
             libc::SYS_linkat if number(4) == 0 => self.link(path_at(0), path_at(2)),
             libc::SYS_linkat => Ok(Answer::Proceed),
+            libc::SYS_openat if number(2) & libc::O_TMPFILE == libc::O_TMPFILE => {
+                if !path_at(0).is_ok_and(|path| path == Path::new("/tmp")) {
+                    return Ok(Answer::Proceed);
+                }
+                let flags = OFlags::from_bits_retain(number(2) as u32);
+                let file = rustix::fs::open(
+                    &self.writable.scratch,
+                    flags | OFlags::CLOEXEC,
+                    Mode::RUSR | Mode::WUSR,
+                )?;
+                self.hand_over(call, &file, None, flags).map(Answer::Opened)
+            }
             libc::SYS_openat => match path_at(0).ok().and_then(|path| open_own_entry(&path)) {
                 Some(file) => {
                     self.hand_over(call, &file, None, OFlags::CLOEXEC).map(Answer::Opened)

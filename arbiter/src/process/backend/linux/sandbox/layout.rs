@@ -51,9 +51,6 @@ impl Layout {
             (&profile.readable, command.get_current_dir().unwrap_or(".".as_ref()));
         layout.dir = layout.follow(dir).unwrap_or("/".into());
         layout.scratch = layout.follow(scratch).unwrap_or(scratch.into());
-        for word in command.get_args().chain([command.get_program()]) {
-            layout.follow(&dir.join(word));
-        }
         readable.aliases.iter().for_each(|path| drop(layout.follow(path)));
         layout.add_links_in(Path::new("/"));
         for path in &readable.listed {
@@ -73,6 +70,16 @@ impl Layout {
         let writable = profile.writable.iter().map(AsRef::as_ref).chain([scratch]);
         for path in writable.chain(DEVICES.map(Path::new)) {
             layout.add(path, Node::Tree { writable: true });
+        }
+        for word in command.get_args().chain([command.get_program()]) {
+            // The command may be a stranger's, so it opens the way only to what is granted anyway.
+            let mut way =
+                Self { nodes: BTreeMap::new(), dir: PathBuf::new(), scratch: PathBuf::new() };
+            let is_tree = |path: &Path| matches!(layout.nodes.get(path), Some(Node::Tree { .. }));
+            if way.follow(&dir.join(word)).is_some_and(|end| end.ancestors().any(is_tree)) {
+                way.nodes.append(&mut layout.nodes);
+                layout.nodes = way.nodes;
+            }
         }
         let is_needed = |(path, node): &(&PathBuf, &Node)| {
             **node == Node::Tree { writable: true } || !layout.is_inside_tree(path)
@@ -161,7 +168,9 @@ mod tests {
         profile.readable.add_without(&root.join("home/alice"), &[]);
         profile.readable.add(&root.join("loop"));
         let mut command = Command::new("sh");
-        command.current_dir(root.join("disk/alice/src"));
+        command
+            .args([&root.join("disk/bob"), Path::new("/dev/stderr")])
+            .current_dir(root.join("disk/alice/src"));
         let layout = Layout::new(&profile, &command, &root.join("scratch"));
         let inside = layout.nodes.iter().filter_map(|(path, node)| {
             Some((path.strip_prefix(&root).ok()?.to_str()?, node.clone()))
@@ -175,6 +184,7 @@ mod tests {
             ("loop", Node::Link("loop".into())),
             ("scratch", Node::Tree { writable: true }),
         ];
+        assert!(!layout.nodes.contains_key(Path::new("/dev/stderr")));
         assert_eq!(inside.collect::<Vec<_>>(), expected);
     }
 }

@@ -19,11 +19,12 @@ mod namespaces;
 mod syscalls;
 mod user_ids;
 
+use std::fs::{self, Permissions};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use rustix::process::{Pid, Resource, Rlimit, WaitOptions, getrlimit, setrlimit, waitpid};
@@ -47,6 +48,8 @@ pub(super) struct Sandbox {
     /// The first process of its namespace, which is the sandbox's and not the program's.
     pub(super) init: Option<Pid>,
     writable: broker::Writable,
+    /// The permissions of the folders that it writes in, where the walls let it change them.
+    modes: Vec<(PathBuf, Permissions)>,
     _open_paths: Vec<OwnedFd>,
     _user: Option<user_ids::User>,
 }
@@ -94,6 +97,10 @@ impl Sandbox {
                 Entrance::UserId(user.insert(user_ids::User::new(&profile, &layout(), streams)?).id)
             }
         });
+        let owned = profile.writable.iter().filter(|_| profile.walls == Walls::Namespaces);
+        let modes = owned
+            .filter_map(|path| Some((path.clone(), path.metadata().ok()?.permissions())))
+            .collect();
         let (ours, theirs) = UnixStream::pair().map_err(cannot("make a socket"))?;
         let (to_keeper, writable) =
             (Channel::new(theirs), broker::Writable::new(&profile, scratch));
@@ -119,6 +126,7 @@ impl Sandbox {
             broker: None,
             init: None,
             writable,
+            modes,
             _open_paths: open_paths,
             _user: user,
         })
@@ -145,6 +153,12 @@ impl Sandbox {
             }
         }
         Ok(child)
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        self.modes.drain(..).for_each(|(path, mode)| drop(fs::set_permissions(path, mode)));
     }
 }
 

@@ -53,7 +53,8 @@ pub(super) fn enter(layout: &Layout, profile: &Profile) -> Result<(), String> {
         }
     }
     let add_system = || {
-        STREAMS.iter().try_for_each(|(link, target)| symlink(target, root.join(link)))?;
+        let mut missing = STREAMS.iter().filter(|(link, _)| !root.join(link).is_symlink());
+        missing.try_for_each(|(link, target)| symlink(target, root.join(link)))?;
         if profile.semaphores {
             let place = root.join(&SEMAPHORES[1..]);
             folder(&place, 0o111)?;

@@ -111,7 +111,7 @@ impl Covered {
 }
 
 /// Installs the seccomp filter on this process, for good. Returns the descriptor for a broker, if
-/// one is needed and can be had.
+/// one can be had.
 pub(super) fn filter(profile: &Profile, covered: Covered) -> io::Result<Option<OwnedFd>> {
     let (refused, mut pretended) = (refusals(profile, covered), Syscalls::default());
     pretended.all(&PRETENDED.concat());
@@ -122,6 +122,8 @@ pub(super) fn filter(profile: &Profile, covered: Covered) -> io::Result<Option<O
     }
     // The walls stop `extras` in any case, so without a broker those are left to them.
     let [mut extras, mut metadata, mut others] = [(); 3].map(|()| Syscalls::default());
+    // C's `tmpfile` makes its file in /tmp, whatever $TMPDIR says.
+    extras.when(SYS_openat, &[(2, MaskedEq(O_TMPFILE as u64), O_TMPFILE)]);
     if !covered.moves {
         extras.all(MOVES);
     }
@@ -151,13 +153,11 @@ pub(super) fn filter(profile: &Profile, covered: Covered) -> io::Result<Option<O
         (&unsupported, Outcome::Fail(EOPNOTSUPP)),
     ];
     let brokered = [&extras, &metadata, &others].map(|calls| (calls, Outcome::Broker));
-    if brokered.iter().any(|(calls, _)| !calls.is_empty()) {
-        // From Linux 5.19, a freeze need not interrupt a call that the broker has begun to make.
-        for flag in [SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, 0] {
-            let flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | flag;
-            if let Ok(listener) = bpf::install(&[always, brokered].concat(), flags) {
-                return Ok(listener);
-            }
+    // From Linux 5.19, a freeze need not interrupt a call that the broker has begun to make.
+    for flag in [SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, 0] {
+        let flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | flag;
+        if let Ok(listener) = bpf::install(&[always, brokered].concat(), flags) {
+            return Ok(listener);
         }
     }
     // The kernel is too old for a broker, or something above the arbiter has the only one. Linkers

@@ -7,7 +7,6 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io;
-use std::ops::Range;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::fs::{MetadataExt, lchown};
 use std::os::unix::net::UnixDatagram;
@@ -18,17 +17,15 @@ use rustix::fs::{FileType, Uid, fchown, fstat};
 use rustix::process::Gid;
 use rustix::thread::{set_thread_groups, set_thread_res_gid, set_thread_res_uid};
 
-use super::acl::{Acl, EXECUTE, READ, WRITE};
+use super::acl::{Acl, EXECUTE, IDS, READ, WRITE};
 use super::cannot;
 use super::layout::{Layout, Node, SEMAPHORES};
 use super::syscalls::Covered;
 use crate::process::backend::linux::claim;
 use crate::process::confinement::Profile;
 
-/// Ids that neither distributions nor systemd give out, and that fit in any container.
-const IDS: Range<u32> = 60_578..61_184;
 /// Where every user may write.
-const SHARED: [&str; 5] = ["/tmp", "/var/tmp", "/run/lock", "/dev/mqueue", SEMAPHORES];
+const SHARED: [&str; 4] = ["/tmp", "/var/tmp", "/run/lock", SEMAPHORES];
 const LOCK_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// A user id that no other program has. Dropping it takes back all that it was given.
@@ -73,7 +70,8 @@ impl User {
     fn set_permissions(&mut self, profile: &Profile, layout: &Layout) -> Result<(), String> {
         let hidden: HashSet<&Path> = profile.hidden.iter().map(AsRef::as_ref).collect();
         // The folders that hold its neighbours, or those of what is hidden.
-        let homes = hidden.iter().copied().chain([&*layout.dir]).filter_map(Path::parent);
+        let rivals = hidden.iter().copied().filter(|path| !path.starts_with("/usr"));
+        let homes = rivals.chain([&*layout.dir]).filter_map(Path::parent);
         let homes: HashSet<&Path> = homes.chain([&*layout.dir]).collect();
         let mut closed = HashSet::new();
         for (path, node) in &layout.nodes {
@@ -92,7 +90,7 @@ impl User {
                         let rest = entries(path).filter(|entry| !layout.nodes.contains_key(entry));
                         rest.for_each(|entry| drop(self.set(&entry, 0)));
                     } else if others & WRITE != 0 {
-                        self.set(path, EXECUTE)?;
+                        let _ = self.set(path, EXECUTE);
                     }
                 }
                 Node::Tree { writable: false } => {
@@ -110,15 +108,15 @@ impl User {
                 _ => {}
             }
         }
-        for path in hidden.into_iter().chain(SHARED.map(Path::new)) {
-            if profile.semaphores && path == Path::new(SEMAPHORES) {
-                self.set(path, WRITE | EXECUTE)?;
-            } else if !layout.nodes.contains_key(path) && !layout.is_inside_tree(path) {
-                // The C library takes a shared folder that cannot be searched for one that is missing.
-                self.set(path, if SHARED.map(Path::new).contains(&path) { EXECUTE } else { 0 })?;
-            }
+        let is_outside =
+            |path: &&Path| !layout.nodes.contains_key(*path) && !layout.is_inside_tree(path);
+        for path in SHARED.map(Path::new).into_iter().filter(is_outside) {
+            // The C library takes a shared folder that cannot be searched for one that is missing.
+            let writes =
+                if profile.semaphores && path == Path::new(SEMAPHORES) { WRITE } else { 0 };
+            let _ = self.set(path, EXECUTE | writes);
         }
-        Ok(())
+        hidden.into_iter().filter(is_outside).try_for_each(|path| self.set(path, 0).map(drop))
     }
 
     /// Lets the user read `top`. Its contents are taken to be like it, unless they are the program's `own`.
@@ -215,14 +213,15 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     all.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink())).map(|e| e.path())
 }
 
-/// Gives whatever the user `from` owns inside `folder` to the user `to`, and to a `group`.
+/// Gives whatever the user `from` owns inside `folder` to the user `to`. What is in the group
+/// `from` too goes to `group`.
 fn change_owner(folder: &Path, from: u32, to: u32, group: Option<u32>) {
     let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             let Ok(file) = entry.metadata() else { continue };
             if file.uid() == from {
-                let _ = lchown(entry.path(), Some(to), group);
+                let _ = lchown(entry.path(), Some(to), group.filter(|_| file.gid() == from));
             }
             folders.extend(file.is_dir().then(|| entry.path()));
         }
