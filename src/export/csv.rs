@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use bot_arbiter_core::internal::excerpt;
-use bot_arbiter_core::{Format, Manifest, SetAside, Standing, Standings, Tally};
+use bot_arbiter_core::{Folder, Format, SetAside, Standing, Standings, Tally};
 use bot_arbiter_games::Seat;
 use csv::{Terminator, Writer, WriterBuilder};
 
@@ -34,9 +34,10 @@ fn column<'a, T: ToString>(
 
 pub(super) fn standings(
     standings: &Standings,
-    manifest: &Manifest,
+    folder: &Folder,
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    let manifest = folder.manifest();
     let mut columns = totals(standings, manifest.settings.seats());
     columns.extend(match manifest.settings.format {
         Format::Gauntlet => against_staff(standings),
@@ -60,7 +61,7 @@ pub(super) fn standings(
         let last = submitter(line.id.as_deref(), line.late);
         sheet.write_record(first.into_iter().chain(cells).chain(last))?;
     }
-    for SetAside { name, why, submitter: who, .. } in &manifest.set_aside {
+    for SetAside { name, why, submitter: who, .. } in &folder.set_aside_handouts() {
         let why = excerpt(why.split_whitespace().collect::<Vec<_>>().join(" "), REASON_BYTES);
         let first = [String::new(), text(name), text(&format!("set aside: {why}"))];
         let cells = columns.iter().map(|_| String::new());

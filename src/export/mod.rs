@@ -121,7 +121,7 @@ impl Export {
                 if !standings.complete {
                     terminal::warn("this run is not finished: these are the standings so far");
                 }
-                Ok(csv::standings(&standings, self.folder.manifest(), out)?)
+                Ok(csv::standings(&standings, &self.folder, out)?)
             }
         }
     }

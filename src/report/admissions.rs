@@ -24,14 +24,14 @@ impl Reporter {
         let row = |name: &str, ready: &str, note: &str| {
             [name, ready, note].map(|cell| Inert(cell).to_string()).to_vec()
         };
-        let ready = entrants.iter().map(|entry| match &entry.warning {
-            Some(fault) => {
-                row(&entry.name, "yes", &format!("but in a trial {}", excerpt(fault, 150)))
-            }
-            None if entry.submitter.as_ref().is_some_and(|it| it.late) => {
-                row(&entry.name, "yes", "late")
-            }
-            None => row(&entry.name, "yes", if entry.staff { "staff" } else { "" }),
+        let ready = entrants.iter().map(|entry| {
+            let notes = [
+                entry.staff.then(|| "staff".into()),
+                entry.submitter.as_ref().filter(|it| it.late).map(|_| "late".into()),
+                entry.entry_point.as_ref().map(|file| format!("runs {}", excerpt(file, 80))),
+                entry.warning.as_ref().map(|it| format!("but in a trial {}", excerpt(it, 150))),
+            ];
+            row(&entry.name, "yes", &notes.into_iter().flatten().collect::<Vec<_>>().join(", "))
         });
         let unready = set_aside.iter().map(|aside| row(&aside.name, "NO", &summarize(&aside.why)));
         let all = table(["Entrant", "Ready", ""].map(Into::into).into(), ready.chain(unready), 3);

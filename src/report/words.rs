@@ -39,8 +39,9 @@ pub(crate) fn remarks(line: &Standing) -> impl Iterator<Item = &'static str> {
 /// `why` an entrant was set aside, cut to one short line: for a build, its first error.
 pub(super) fn summarize(why: &str) -> String {
     let first = why.lines().next().unwrap_or_default();
-    // Missing packages say more than the errors that follow from them.
-    let lines = why.lines().filter(|_| !first.starts_with("packages in "));
+    // Missing packages and an old toolchain say more than the errors that follow from them.
+    let is_cause = ["packages in ", "this machine's "].iter().any(|it| first.starts_with(it));
+    let lines = why.lines().filter(|_| !is_cause);
     let mut output = lines.filter_map(|line| line.strip_prefix("| "));
     let found = why.lines().find_map(|line| line.strip_prefix("Found: "));
     let detail = output.find(|line| line.to_lowercase().contains("error")).or(found);

@@ -6,6 +6,7 @@ mod handouts;
 mod integrity;
 mod isolation;
 mod limits;
+mod mishaps;
 mod results;
 mod seeds;
 mod staff_harness;

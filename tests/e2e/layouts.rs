@@ -115,6 +115,7 @@ fn a_python_command_from_windows_runs() {
         ("engine.toml", r#"'"C:\Program Files\Python312\python.exe" Src\X.py'"#),
         ("engine.toml", r"'.venv\Scripts\python.exe src\x.py'"),
         ("engine.toml", "'/opt/absent/bin/python3.99 src/x.py'"),
+        ("engine.toml", r#""python src\x.py""#),
         ("Engine.toml.txt", "'python.exe src/x.py'"),
     ] {
         let toml = format!("run = {run}\r\n");
@@ -167,4 +168,58 @@ fn a_class_path_from_windows_is_a_list() {
         folder(&[("engine.toml", toml), ("src/Thinker.java", &java("helper.Helper.help();"))]);
     lab.write("bot/lib/helper.jar", helper_jar(&lab));
     assert!(plays(&lab, "bot"));
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_engine_at_the_top_is_run_before_an_old_version_a_starter_or_a_launcher() {
+    let wrong = &*format!("raise SystemExit(1){PYTHON}");
+    let launcher = "import subprocess, hexai\nsubprocess.run(['arbiter', 'match', 'hex'])";
+    let library = &*format!("def play():{}", PYTHON.replace('\n', "\n    "));
+    let user = "import talk\ntalk.play()";
+    let layouts: [&[(&str, &str)]; 12] = [
+        &[("hexai.py", PYTHON), ("old/bot.py", wrong)],
+        &[("hexai.py", PYTHON), ("starter/main.py", wrong)],
+        &[("hexai.py", PYTHON), ("v1/bot.py", wrong)],
+        &[("hexai.py", PYTHON), ("bot.py", "")],
+        &[
+            ("hexai.py", library),
+            ("run.sh", "arbiter match hex"),
+            ("go.py", "import hexai\nhexai.play()"),
+        ],
+        &[("hexai.py", PYTHON), ("run.py", &format!("raise SystemExit(1)\n{launcher}"))],
+        &[("spieler.py", PYTHON), ("old/spieler_alt.py", wrong)],
+        &[("mine/hexai.py", PYTHON), ("backup_2/bot.py", wrong)],
+        &[("hexai.py", user), ("talk.py", library), ("old/bot.py", "import talk")],
+        // What lies above these is not the engine.
+        &[("src/bot.py", PYTHON), ("opponent.py", wrong)],
+        &[("hw/bot.py", PYTHON), ("by_hand.py", "input()")],
+        &[("hw/bot.py", user), ("hw/talk.py", library), ("train.py", "import hw.talk")],
+    ];
+    layouts.into_iter().for_each(|files| assert!(!plays(&folder(files), "bot")));
+    let rivals = folder(&[("x.py", PYTHON), ("y.py", PYTHON), ("old/bot.py", PYTHON)]);
+    rivals.refuses("hex bot ./puppet", &["could be the program: x.py, y.py.", "./x.py"]);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_path_from_windows_may_be_in_double_quotes() {
+    for name in ["new_bot", "run", "bot", "main", "thinker", "utils"] {
+        for run in [format!(r#""python src\{name}.py""#), format!(r#"["py", "src\{name}.py"]"#)] {
+            let (toml, path) = (format!("run = {run}\r\n"), format!("src/{name}.py"));
+            plays(&folder(&[("engine.toml", &toml), (&path, PYTHON)]), "bot");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs javac"]
+fn java_source_need_not_be_utf_8_and_its_old_version_is_not_compiled() {
+    let source = [b"// caf\xe9, it\x92s \x81\n", java("").as_bytes()].concat();
+    let own = "build = 'javac -d out *.java'\nrun = 'java -cp out Thinker'";
+    for other in [("old/Thinker.java", &*java("")), ("engine.toml", own)] {
+        let lab = folder(&[other]);
+        lab.write("bot/Thinker.java", &source);
+        plays_anywhere(&lab);
+    }
 }

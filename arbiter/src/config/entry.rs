@@ -34,6 +34,9 @@ pub struct Entry {
     /// Who handed it in, if a course system says. Its fields are stored among the entry's own.
     #[serde(flatten)]
     pub submitter: Option<Submitter>,
+    /// The file that was chosen to run, if its folder has several that could be the program.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry_point: Option<String>,
     /// The entrant's fault in its trial before the games, in words that are safe to show.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,

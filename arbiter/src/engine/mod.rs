@@ -231,6 +231,14 @@ impl Player for EnginePlayer {
             let advice = "The program behind the bridge did not answer in time. Allow it longer.";
             fault.advice = vec![advice.into()];
         }
+        if lacks_package(fault) {
+            let (limits, dir) = (&self.entrant.entry.limits, &self.entrant.source.program.dir);
+            let missing = crate::entrant::confine::missing_libraries(limits, dir);
+            // The usual advice, to install a package, would mislead.
+            if !missing.is_empty() {
+                fault.advice.splice(fault.advice.len().min(1).., missing);
+            }
+        }
         let shortfall = self.entrant.source.shortfall.as_ref();
         if let Some(shortfall) =
             shortfall.filter(|it| lacks_package(fault) || it.is_named_in(&fault.stderr))

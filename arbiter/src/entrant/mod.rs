@@ -104,6 +104,7 @@ impl Entrant {
             staff: false,
             submission: false,
             submitter: None,
+            entry_point: source.entry_point.as_ref().map(|file| file.to_string_lossy().into()),
             warning: None,
             trial_fault: None,
         };

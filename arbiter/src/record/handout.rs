@@ -6,7 +6,7 @@ use std::path::Path;
 
 use bot_arbiter_games::Seat;
 
-use super::{Folder, Record};
+use super::{Folder, Record, SetAside};
 use crate::engine::Usage;
 use crate::entrant::submissions::{COPIES, is_copy_of};
 use crate::error::{Error, refuse};
@@ -27,6 +27,18 @@ impl Folder {
     pub fn with_logs(&self, record: Record) -> LoggedGame {
         let transcripts = record.seats().map(|seat| self.transcript(&record, seat));
         LoggedGame { record, transcripts }
+    }
+
+    /// Those who were set aside, with names and reasons as each may be handed them.
+    #[doc(hidden)]
+    pub fn set_aside_handouts(&self) -> Vec<SetAside> {
+        let handouts = Handouts::new(self);
+        let handout = |aside: &SetAside| {
+            // An engine that was given no name goes by its path.
+            let to = handouts.to(&aside.name);
+            SetAside { name: to.text(&aside.name), why: to.text(&aside.why), ..aside.clone() }
+        };
+        self.manifest().set_aside.iter().map(handout).collect()
     }
 
     /// `record` as it may be handed to the entrant called `name`, who must have played in it.

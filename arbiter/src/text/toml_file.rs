@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::de::{self, IntoDeserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use toml::de::DeTable;
+use toml::de::{DeTable, DeValue};
 
 use super::inert::excerpt;
 use super::text_file::read_text;
@@ -22,6 +22,26 @@ impl TomlFile {
     /// Reads the file at `path`, which messages call `name`.
     pub(crate) fn read(path: &Path, name: &str, monitor: &dyn Monitor) -> Result<Self, Error> {
         Ok(Self { name: name.into(), text: read_text(path, monitor)? })
+    }
+
+    /// This file, with each string of a top-level key or array, quotes and all, replaced as `rewrite`
+    /// says. The strings need not be valid.
+    pub(crate) fn with_strings(self, rewrite: impl Fn(&str) -> Option<String>) -> Self {
+        let table = DeTable::parse_recoverable(&self.text).0;
+        let values = table.get_ref().values().flat_map(|value| match value.get_ref() {
+            DeValue::Array(items) => items.iter().collect(),
+            _ => vec![value],
+        });
+        let mut spans: Vec<_> =
+            values.filter(|it| it.get_ref().is_str()).map(toml::Spanned::span).collect();
+        spans.sort_by_key(|span| span.start);
+        let mut text = self.text.clone();
+        for span in spans.into_iter().rev() {
+            if let Some(string) = text.get(span.clone()).and_then(&rewrite) {
+                text.replace_range(span, &string);
+            }
+        }
+        Self { name: self.name.clone(), text }
     }
 
     /// The file's keys and values, each with its place.

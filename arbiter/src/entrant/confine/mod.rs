@@ -12,7 +12,9 @@ pub(crate) use self::advice::{build_advice, engine_advice};
 pub(crate) use self::dotnet::allow_dotnet_build;
 pub(crate) use self::probe::{require_sandbox, start_probe, walls};
 use self::runtime::{Runtime, installed_engines, installed_interpreter};
-pub(crate) use self::variables::{grant_variables, granted_program};
+pub(crate) use self::variables::{
+    expand_wildcard, grant_variables, granted_program, missing_libraries,
+};
 use crate::config::Limits;
 use crate::entrant::language::Language;
 use crate::process::{Confinement, Host, Profile, Program, Quota, Readable, Walls, on_path};

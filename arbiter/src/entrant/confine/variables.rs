@@ -43,6 +43,21 @@ fn values(limits: &Limits) -> BTreeMap<String, String> {
     kept.chain(limits.env.clone()).collect()
 }
 
+/// A sentence for each place in `env` that an engine in `dir` would look for libraries in vain.
+pub(crate) fn missing_libraries(limits: &Limits, dir: &Path) -> Vec<String> {
+    let lists = limits.env.iter().filter(|(name, _)| is_location(name) && *name != "PATH");
+    let entries = lists.flat_map(|(name, list)| env::split_paths(list).map(move |it| (name, it)));
+    let sentence = |(name, entry): (&String, PathBuf)| {
+        let path = without_wildcard(&entry);
+        let place = if path.is_relative() { "beside the tournament file" } else { "there" };
+        (!dir.join(path).exists()).then(|| {
+            let path = path.display();
+            format!("{name} names {path}, which is missing. If it is a course's library, put it {place}.")
+        })
+    };
+    entries.filter_map(sentence).collect()
+}
+
 /// Gives `program`, an engine or a step of a build, the variables that `limits` grant.
 pub(crate) fn grant_variables(
     program: &mut Program,
@@ -144,7 +159,7 @@ fn extend_class_path(program: &mut Program, libraries: &str) {
 }
 
 /// The jars that `lib/*` stands for, since Kotlin's compiler knows no wildcard.
-fn expand_wildcard(entry: PathBuf) -> Vec<PathBuf> {
+pub(crate) fn expand_wildcard(entry: PathBuf) -> Vec<PathBuf> {
     if entry.is_relative() || !entry.ends_with("*") {
         return vec![entry];
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::build::Project;
+use super::build_advice::{UNMAPPABLE, with_cause};
 use super::dependencies::with_each_jar;
 use super::recipe::shown_word;
 use super::tree::Tree;
@@ -26,6 +27,9 @@ const SIZE_INTERVAL: Duration = Duration::from_millis(500);
 
 /// On a crowded machine, a build gets up to this many times its limit.
 const MAX_SLOWDOWN: u32 = 10;
+
+/// The encoding in which `javac` takes any byte. It reads Windows-1252's letters rightly.
+const ANY_BYTES: &str = "ISO-8859-1";
 
 /// A limit that a build has run into, and that trying again would only run into again.
 pub(super) enum Overrun {
@@ -56,6 +60,29 @@ impl Step<'_> {
         deadline: &mut Instant,
         overrun: &mut Option<Overrun>,
     ) -> Result<Vec<String>, Error> {
+        match self.attempt(None, project, deadline, overrun) {
+            Err(Error::User(why)) if overrun.is_none() && why.contains(UNMAPPABLE) => {
+                let option = format!("-encoding {ANY_BYTES}");
+                let previous = [""].into_iter().chain(self.words.iter().map(String::as_str));
+                let reworded = |(word, previous): (&String, &str)| match previous {
+                    "-encoding" => ANY_BYTES.into(),
+                    _ => word.replace("-encoding UTF-8", &option),
+                };
+                let words: Vec<_> = self.words.iter().zip(previous).map(reworded).collect();
+                Step { words: &words, ..self }.attempt(Some(option), project, deadline, overrun)
+            }
+            result => result,
+        }
+    }
+
+    /// Runs the command once. Any `javac` that it starts gets the `javac_options`.
+    fn attempt(
+        &self,
+        javac_options: Option<String>,
+        project: &Project,
+        deadline: &mut Instant,
+        overrun: &mut Option<Overrun>,
+    ) -> Result<Vec<String>, Error> {
         let Project { tree: Tree { root: dir, .. }, files, out, limits, host, .. } = project;
         let words = &with_each_jar(foreign::localize(self.words, dir, limits), dir);
         let out = &dunce::canonicalize(dir).unwrap_or_else(|_| dir.clone()).join(out);
@@ -68,7 +95,7 @@ impl Step<'_> {
         let mut program = command_line::resolve_under(limits, words, dir)
             .map_err(|e| e.about("cannot build"))?
             .program;
-        program.python_path = self.python_path;
+        program.python_path.clone_from(&self.python_path);
         let here = std::env::current_dir().unwrap_or_default();
         let name = dir.strip_prefix(here).ok().filter(|near| *near != Path::new("")).unwrap_or(dir);
         let name = name.to_string_lossy();
@@ -85,6 +112,7 @@ impl Step<'_> {
         );
         program.path = confine::granted_program(&words[0], limits).unwrap_or(program.path);
         confine::grant_variables(&mut program, &mut confinement, limits, host);
+        confinement.environment.extend(javac_options.map(|it| ("JDK_JAVAC_OPTIONS".into(), it)));
         if project.uses_dotnet() {
             confinement.environment.extend(project.dotnet_settings(out));
             confine::allow_dotnet_build(&mut program, &mut confinement, limits);
@@ -117,7 +145,9 @@ impl Step<'_> {
         }
         match exit {
             Some(Exit::Code(0)) => Ok(lines),
-            Some(exit) => refuse!("the build failed ({exit}): {shown}{output}"),
+            Some(exit) => {
+                Err(Error::User(with_cause(format!("the build failed ({exit}): {shown}{output}"))))
+            }
             None => refuse!(
                 "the build was stopped after {}: {shown}{output}\nWhoever runs the match can allow it longer with --build-time (build_time in a tournament file).",
                 show_duration(host.build_limit.unwrap_or_default())

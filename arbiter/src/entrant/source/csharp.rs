@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::build::{OUTPUT, Project};
-use super::entry_point::choose;
+use super::choice::Choice;
 use super::recipe::{Launch, Recipe, argument, words};
 use super::toolchain::{is_test, names, possible_parts};
 use super::tree::{Tree, has_extension};
@@ -32,7 +32,7 @@ const DECLARATIONS: [&str; 17] = [
 ];
 
 /// The recipe for a `tree` that has a project file for a program.
-pub(super) fn from_project(tree: &Tree) -> Result<Option<Recipe>, Error> {
+pub(super) fn from_project(tree: &Tree, choice: &mut Choice) -> Result<Option<Recipe>, Error> {
     let is_program = |file: &&PathBuf| {
         let text = || tree.text(file).to_lowercase().replace(char::is_whitespace, "");
         has_extension(file, &["csproj"]) && !is_test(file) && {
@@ -45,7 +45,7 @@ pub(super) fn from_project(tree: &Tree) -> Result<Option<Recipe>, Error> {
     if projects.is_empty() {
         return Ok(None);
     }
-    Ok(Some(recipe(choose(tree, projects)?, Path::new(OUTPUT))))
+    Ok(Some(recipe(choice.among(tree, projects)?, Path::new(OUTPUT))))
 }
 
 /// The recipe for loose sources, which [`generated_files`] lists in a project file in `out`.
@@ -92,7 +92,7 @@ pub(super) fn generated_files(project: &Project<'_>) -> Vec<(&'static str, Strin
     }
     let folder = || {
         let mains = tree.written_in(&CSHARP).filter(|it| !is_test(it) && has_main(&tree.text(it)));
-        let entry = choose(tree, mains.collect()).ok()?;
+        let entry = Choice::default().among(tree, mains.collect()).ok()?;
         Some([vec![entry.into()], possible_parts(tree, entry)].concat())
     };
     let up: PathBuf = out.iter().map(|_| "..").collect();

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::build::OUTPUT;
-use super::candidates::{is_candidate, is_library_jar, narrow};
-use super::recipe::{ENGINE_TOML, Launch, Recipe, argument, words};
+use super::candidates::{is_candidate, is_library_jar};
+use super::choice::{Choice, require_code};
+use super::recipe::{Launch, Recipe, argument, words};
 use super::toolchain::{compile, compiled_language, possible_parts};
 use super::tree::{Tree, stem};
 use super::{foreign, python_package};
@@ -16,12 +17,12 @@ use crate::monitor::Monitor;
 use crate::text::read_text;
 
 const MAKEFILES: [&str; 3] = ["Makefile", "makefile", "GNUmakefile"];
-/// What people call the file that their program begins in.
-const USUAL_NAMES: [&str; 9] =
-    ["main", "bot", "engine", "player", "agent", "mybot", "index", "__main__", "run"];
-const FILES_LISTED: usize = 12;
 
-pub(super) fn guess(tree: &Tree, monitor: &dyn Monitor) -> Result<Recipe, Error> {
+pub(super) fn guess(
+    tree: &Tree,
+    choice: &mut Choice,
+    monitor: &dyn Monitor,
+) -> Result<Recipe, Error> {
     let recipe = |build: &[&str], run, language| Recipe {
         build: vec![words(build.iter().copied())],
         run,
@@ -34,23 +35,24 @@ pub(super) fn guess(tree: &Tree, monitor: &dyn Monitor) -> Result<Recipe, Error>
         Ok(recipe(&build, Launch::Product("target/release".into()), &RUST))
     } else if tree.has("go.mod") {
         let mains = tree.written_in(&GO).filter(|file| is_candidate(tree, file));
-        let package = argument(choose(tree, mains.collect())?.parent().unwrap_or(Path::new("")));
+        let package =
+            argument(choice.among(tree, mains.collect())?.parent().unwrap_or(Path::new("")));
         let program = argument(&Path::new(OUTPUT).join("engine"));
         let build = ["go", "build", "-buildvcs=false", "-o", &program, &package];
         Ok(recipe(&build, Launch::Words(vec![program.clone()]), &GO))
     } else if let Some(language) = native.filter(|_| MAKEFILES.iter().any(|name| tree.has(name))) {
         // The sources have changed, whatever the Makefile knows of its prerequisites.
         Ok(recipe(&["make", "-B"], Launch::Product(PathBuf::new()), language))
-    } else if let Some(recipe) = super::csharp::from_project(tree)? {
+    } else if let Some(recipe) = super::csharp::from_project(tree, choice)? {
         Ok(recipe)
     } else if tree.has("package.json") {
-        from_package(tree, &read_text(&tree.root.join("package.json"), monitor)?)
+        from_package(tree, choice, &read_text(&tree.root.join("package.json"), monitor)?)
     } else {
-        from_files(tree)
+        from_files(tree, choice)
     }
 }
 
-fn from_package(tree: &Tree, text: &str) -> Result<Recipe, Error> {
+fn from_package(tree: &Tree, choice: &mut Choice, text: &str) -> Result<Recipe, Error> {
     let package: Value = match serde_json::from_str(text) {
         Ok(package) => package,
         Err(error) => refuse!("package.json is not valid JSON: {error}"),
@@ -64,26 +66,30 @@ fn from_package(tree: &Tree, text: &str) -> Result<Recipe, Error> {
     let main = package["main"].as_str().filter(|main| builds || tree.root.join(main).is_file());
     let run = match start.or(main.map(|main| words(["node", &argument(Path::new(main))]))) {
         Some(run) => Launch::Words(run),
-        None => from_files(tree)?.run,
+        None => from_files(tree, choice)?.run,
     };
     Ok(Recipe { build, run, language: Some(&JAVASCRIPT) })
 }
 
-fn from_files(tree: &Tree) -> Result<Recipe, Error> {
+fn from_files(tree: &Tree, choice: &mut Choice) -> Result<Recipe, Error> {
     let mut candidates: Vec<_> = tree.files.iter().filter(|f| is_candidate(tree, f)).collect();
     if !candidates.iter().all(|file| is_library_jar(file)) {
         candidates.retain(|file| !is_library_jar(file));
     } else if candidates.is_empty() {
         candidates = tree.files.iter().filter(|file| tree.is_binary(file)).collect();
     }
-    let entry = choose(tree, candidates);
+    let entry = choice.among(tree, candidates);
     // A declared script is the best guess, unless another file is a program as it stands.
     if let Some((file, recipe)) = python_package::declared_script(tree)
         && !entry.as_ref().is_ok_and(|entry| is_program_beside(tree, entry, &file))
     {
+        *choice = Choice::default();
         return Ok(recipe);
     }
     let entry = entry?;
+    if !choice.is_from_first_release {
+        require_code(tree, entry)?;
+    }
     let is_python = Language::of_file(entry) == Some(&PYTHON);
     if let Some(recipe) = is_python.then(|| python_package::as_module(tree, entry)).flatten() {
         return Ok(recipe);
@@ -103,45 +109,4 @@ fn is_program_beside(tree: &Tree, entry: &Path, declared: &Path) -> bool {
     let is_in_its_package = entry == declared
         || declared.parent().is_some_and(|it| it != Path::new("") && entry.starts_with(it));
     !is_in_its_package || stem(entry) == "__main__" || tree.text(entry).contains("__main__")
-}
-
-/// The only one of `candidates`, or else the only one with a usual name that lies highest, or else
-/// the one that their contents point to.
-pub(super) fn choose<'a>(tree: &Tree, candidates: Vec<&'a PathBuf>) -> Result<&'a Path, Error> {
-    let folder = tree.root.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_usual = |file: &Path| {
-        let name = stem(file).to_lowercase();
-        USUAL_NAMES.contains(&name.as_str()) || name == folder
-    };
-    let mut usual: Vec<_> = candidates.iter().copied().filter(|file| is_usual(file)).collect();
-    let highest = usual.iter().map(|file| file.iter().count()).min();
-    usual.retain(|file| Some(file.iter().count()) == highest);
-    let closest = if usual.is_empty() { candidates.clone() } else { usual };
-    if let [only] = closest[..] {
-        return Ok(only);
-    } else if let Some(found) = narrow(tree, closest, is_usual) {
-        return Ok(found);
-    }
-    let example = candidates.first().map_or("./PROGRAM".into(), |file| argument(file));
-    let found = match candidates[..] {
-        [] if tree.files.is_empty() => "no files".into(),
-        [] => {
-            format!("no main function, known extension or binary in {}", list(tree.files.iter()))
-        }
-        _ => format!("several that could be the program: {}", list(candidates.into_iter())),
-    };
-    refuse!(
-        "cannot tell which program to run.\n\
-         Looked for: {ENGINE_TOML}, Cargo.toml, go.mod, a Makefile for C or C++, package.json, and \
-         a source file that is alone or is named after the folder or one of {}.\n\
-         Found: {found}.\n\
-         Name the file itself, or add an {ENGINE_TOML} with a line such as: run = [{example:?}]",
-        USUAL_NAMES.join(", ")
-    )
-}
-
-fn list<'a>(files: impl ExactSizeIterator<Item = &'a PathBuf>) -> String {
-    let more = files.len().saturating_sub(FILES_LISTED);
-    let names = files.take(FILES_LISTED).map(|file| file.display().to_string());
-    names.chain((more > 0).then(|| format!("{more} more"))).collect::<Vec<_>>().join(", ")
 }

@@ -17,6 +17,38 @@ const OTHER_NAMES: [(&str, &str); 4] =
     [("mingw32-make", "make"), ("pip", "pip3"), ("javaw", "java"), ("pythonw", "python3")];
 const SEPARATORS: [&str; 5] = ["&&", "||", ";", "|", "\n"];
 
+/// A TOML `string`, with its quotes, in which each backslash is escaped, if they are those of
+/// Windows' paths. In double quotes TOML reads `src\new.py` as two lines, and refuses `src\main.py`.
+pub(super) fn with_literal_backslashes(string: &str, folder: &Path) -> Option<String> {
+    let is_path = |word: &str| {
+        let Some((first, _)) = word.split_once('\\') else { return false };
+        let slashed = word.replace('\\', "/");
+        let exists = |path: &str| in_any_case(path, folder).map(|path| folder.join(path));
+        let extension = Path::new(&slashed).extension().and_then(|it| it.to_str());
+        let is_file_name = extension.is_some_and(|it| it.starts_with(char::is_alphabetic));
+        !first.is_empty()
+            && !word.contains('/')
+            && !word.contains(r"\\")
+            && !word.ends_with('\\')
+            && (exists(&slashed).is_some()
+                || word.contains(r"\b")
+                || extension == Some("exe")
+                || is_file_name && exists(first).is_some_and(|it| it.is_dir()))
+    };
+    let mut words = string.split(|c: char| c.is_whitespace() || "\"';".contains(c));
+    if !string.starts_with('"') || string.parse::<toml::Value>().is_ok() && !words.any(is_path) {
+        return None;
+    }
+    let (mut written, mut letters) = (String::new(), string.chars().peekable());
+    while let Some(letter) = letters.next() {
+        written.push(letter);
+        if letter == '\\' {
+            written.push(letters.next_if(|next| "\\\"\r\n".contains(*next)).unwrap_or('\\'));
+        }
+    }
+    Some(written)
+}
+
 /// A command `line` for the engine in `folder`, with Windows' paths and lists of paths as they are
 /// written here. This must precede splitting, which takes a backslash for an escape.
 pub(super) fn line_with_slashes(line: &str, folder: &Path) -> String {
@@ -196,6 +228,29 @@ mod tests {
             (r#"java -cp "out;lib\x.jar" Bot"#, r#"java -cp "out:lib/x.jar" Bot"#),
         ] {
             assert_eq!(translated(windows), here);
+        }
+    }
+
+    #[test]
+    fn backslashes_in_double_quotes_are_escapes_unless_they_are_a_paths() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(folder.path().join("src/tools")).unwrap();
+        let literal = |string: &str| with_literal_backslashes(string, folder.path());
+        for path in [r"src\new.py", r"Src\tools", r"out\bot", r"out\run.exe", r"a\main", r"lib\*"] {
+            let string = literal(&format!("\"x {path}\"")).unwrap();
+            assert_eq!(
+                string.parse::<toml::Value>().unwrap().as_str(),
+                Some(&*format!("x {path}"))
+            );
+        }
+        for string in [
+            r#""cd src\nmake""#,
+            r#""cd src\n./build.sh""#,
+            r#""tr -d '\r' < a.c""#,
+            r#""python \"src\\bot.py\"""#,
+            r"'python src\new.py'",
+        ] {
+            assert_eq!(literal(string), None, "{string}");
         }
     }
 

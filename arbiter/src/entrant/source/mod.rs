@@ -4,8 +4,10 @@
 
 mod binary;
 mod build;
+mod build_advice;
 mod build_step;
 mod candidates;
+mod choice;
 mod command_line;
 mod csharp;
 mod dependencies;
@@ -24,6 +26,7 @@ mod watch;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+pub(crate) use self::choice::{is_old, require_code};
 use self::command_line::Command;
 use self::dependencies::Shortfall;
 pub(crate) use self::fingerprint::{version_of, version_of_text};
@@ -36,6 +39,9 @@ use crate::config::Limits;
 use crate::error::Error;
 use crate::monitor::Monitor;
 use crate::process::{Host, Program};
+
+/// The note that marks a copy of a submission as one whose entry point is chosen by contents too.
+pub(super) const CHOICE_NOTE: &str = "chosen-by-contents";
 
 /// The engines that ship with the command. This library knows none of them.
 pub trait Bundled {
@@ -111,6 +117,8 @@ pub struct Source {
     pub(crate) language: Option<&'static Language>,
     /// The command that was worked out for a folder, which its user did not type.
     pub(crate) inferred: Option<String>,
+    /// The file that was chosen to run, if its folder has several that could be the program.
+    pub(crate) entry_point: Option<PathBuf>,
     /// The packages that its files list, and that it has not been given.
     pub(crate) shortfall: Option<Shortfall>,
     pub(crate) own: EnginePaths,
@@ -130,6 +138,7 @@ impl Source {
             version: version.into(),
             language: None,
             inferred: None,
+            entry_point: None,
             shortfall: None,
             hashed: Vec::new(),
         }

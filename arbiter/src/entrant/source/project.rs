@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::build::{BuildDir, OUTPUT, Project};
+use super::choice::Choice;
 use super::dependencies::packages_folder;
 use super::recipe::{ENGINE_TOML, Launch, Recipe, argument, shown_word};
 use super::tree::{Tree, has_extension, stem};
-use super::{Bundled, Source, command_line, entry_point, fingerprint, foreign, toolchain};
+use super::{
+    Bundled, CHOICE_NOTE, Source, command_line, entry_point, fingerprint, foreign, toolchain,
+};
 use crate::config::Limits;
 use crate::entrant::confine::EnginePaths;
 use crate::entrant::language;
@@ -25,9 +28,11 @@ pub(super) fn from_folder(
     let root =
         dunce::canonicalize(path).map_err(|e| Error::User(format!("cannot open it: {e}")))?;
     let tree = Tree::read(&root)?;
+    let is_from_first_release = notes.is_some_and(|notes| !notes.join(CHOICE_NOTE).exists());
+    let mut choice = Choice { is_from_first_release, ..Choice::default() };
     let mut recipe = match Recipe::find(&tree, &*host.monitor)? {
         Some(recipe) => recipe,
-        None => entry_point::guess(&tree, &*host.monitor)?,
+        None => entry_point::guess(&tree, &mut choice, &*host.monitor)?,
     };
     let commonest = language::ALL.into_iter().max_by_key(|l| tree.written_in(l).count());
     recipe.language = recipe.language.or(commonest.filter(|l| tree.written_in(l).count() > 0));
@@ -36,9 +41,11 @@ pub(super) fn from_folder(
     let long_name = parent.map(|parent| format!("{}/{name}", parent.display()));
     let project = Project { tree, files: None, out: OUTPUT.into(), notes, recipe, limits, host };
     let shortfall = project.install_dependencies()?;
-    let source =
-        project.make(bundled).map_err(|error| project.explain(error, shortfall.as_ref()))?;
-    Ok(Source { name, long_name, shortfall, ..source })
+    let source = project
+        .make(&choice, bundled)
+        .map_err(|error| project.explain(error, shortfall.as_ref()))?;
+    let entry_point = choice.file.or(source.entry_point.clone());
+    Ok(Source { name, long_name, shortfall, entry_point, ..source })
 }
 
 /// The engine that begins in the source file at `path`, with the files beside it that it names.
@@ -55,7 +62,7 @@ pub(super) fn from_file(path: &Path, limits: &Limits, host: &Host) -> Result<Sou
     let name = stem(path);
     let long_name = tree.root.file_name().map(|folder| format!("{}/{name}", folder.display()));
     let project = Project { tree, files: Some(files), out, notes: None, recipe, limits, host };
-    let source = project.make(&()).map_err(|error| match error {
+    let source = project.make(&Choice::default(), &()).map_err(|error| match error {
         Error::User(why) if left_out => Error::User(format!(
             "{why}\nIf it needs other files that are beside it, name their folder."
         )),
@@ -65,7 +72,7 @@ pub(super) fn from_file(path: &Path, limits: &Limits, host: &Host) -> Result<Sou
 }
 
 impl Project<'_> {
-    fn make(&self, bundled: &dyn Bundled) -> Result<Source, Error> {
+    fn make(&self, choice: &Choice, bundled: &dyn Bundled) -> Result<Source, Error> {
         let Self { tree, files, recipe, limits, host, .. } = self;
         let may_build = host.build_limit.is_some();
         let mut build_dir =
@@ -77,7 +84,11 @@ impl Project<'_> {
         // A submission's copy has the version that was handed in, whatever has been done to it since.
         let all = files.as_ref().unwrap_or(&tree.files).iter().filter(|_| self.notes.is_none());
         let sources: Vec<&PathBuf> = all.filter(is_source).collect();
-        let version = fingerprint::of_tree(&tree.root, sources.iter().copied())?;
+        let mut version = fingerprint::of_tree(&tree.root, sources.iter().copied())?;
+        // The first release ran another program from these files, and its games are not this one's.
+        if let Some(file) = choice.file.as_ref().filter(|_| choice.overrules_name) {
+            version = fingerprint::version_of_text(&format!("{version} {}", file.display()));
+        }
         let source = || {
             let hashed = sources.iter().map(|file| tree.root.join(file)).collect();
             Ok(Source { hashed, ..self.source(version.clone(), bundled)? })
@@ -105,11 +116,14 @@ impl Project<'_> {
 
     fn source(&self, version: String, bundled: &dyn Bundled) -> Result<Source, Error> {
         let root = &self.tree.root;
+        let mut choice = Choice::default();
         let words = match &self.recipe.run {
             Launch::Words(words) | Launch::Module { words, .. } => {
                 foreign::localize(words, root, self.limits)
             }
-            Launch::Product(folder) => vec![argument(&folder.join(executable(root, folder)?))],
+            Launch::Product(folder) => {
+                vec![argument(&folder.join(executable(root, folder, &mut choice)?))]
+            }
         };
         let words = super::csharp::without_launcher(&words, root).unwrap_or(words);
         if let Some(found) = bundled.find(&words) {
@@ -134,18 +148,19 @@ impl Project<'_> {
             None => vec![root.clone()],
         };
         let own = EnginePaths { paths, ..EnginePaths::default() };
-        Ok(Source { language, inferred, own, ..Source::versioned(command.program, "", &version) })
+        let source = Source::versioned(command.program, "", &version);
+        Ok(Source { language, inferred, entry_point: choice.file, own, ..source })
     }
 }
 
 /// The program that a build has left in `folder`.
-fn executable(root: &Path, folder: &Path) -> Result<PathBuf, Error> {
+fn executable(root: &Path, folder: &Path, choice: &mut Choice) -> Result<PathBuf, Error> {
     let built = match folder.as_os_str().is_empty() {
         true => Tree::read(root)?,
         false => Tree::read_flat(&root.join(folder))?,
     };
     let programs = built.files.iter().filter(|f| built.is_binary(f) && !toolchain::is_test(f));
     let named_after = Tree { root: root.into(), files: built.files.clone() };
-    let chosen = entry_point::choose(&named_after, programs.collect());
+    let chosen = choice.among(&named_after, programs.collect());
     chosen.map(Into::into).map_err(|error| error.about("after the build"))
 }

@@ -66,7 +66,8 @@ impl Recipe {
 
     /// Reads the file `name` in `folder` as an `engine.toml`.
     pub(super) fn read(folder: &Path, name: &str, monitor: &dyn Monitor) -> Result<Self, Error> {
-        let file = TomlFile::read(&folder.join(name), name, monitor)?;
+        let file = TomlFile::read(&folder.join(name), name, monitor)?
+            .with_strings(|string| foreign::with_literal_backslashes(string, folder));
         let EngineToml { mut build, mut run } = file.convert(file.table()?, &[])?;
         for command in build.iter_mut().chain([&mut run]) {
             match command.get_mut() {

@@ -5,6 +5,7 @@ use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
 use super::build::OUTPUT;
+use super::choice::{is_old, is_starter};
 use super::dependencies::jars_wildcard;
 use super::recipe::{Launch, Recipe, argument, words};
 use super::tree::{Tree, has_extension, stem};
@@ -56,7 +57,22 @@ pub(super) fn possible_parts(tree: &Tree, entry: &Path) -> Vec<PathBuf> {
         false if language == Some(&KOTLIN) && has_extension(file, &["java"]) => !is_test(file),
         false => is_source(file) && (is_for_jvm || !is_main_file(tree, file)),
     };
-    tree.files.iter().filter(|file| *file != entry).filter(is_part).cloned().collect()
+    let parts = tree.files.iter().filter(|file| *file != entry).filter(is_part);
+    parts.filter(|file| !is_superseded(tree, file, entry)).cloned().collect()
+}
+
+/// Whether `file` is an earlier or a handed-out version of a file in the folder of `entry`.
+fn is_superseded(tree: &Tree, file: &Path, entry: &Path) -> bool {
+    let is_spare = |file: &Path| is_old(file) || is_starter(file);
+    let package = |file: &Path| {
+        let text = tree.text(file);
+        names(&text).windows(2).find(|pair| pair[0] == "package").map(|pair| pair[1].to_owned())
+    };
+    let newer = entry.with_file_name(file.file_name().unwrap_or_default());
+    is_spare(file)
+        && !is_spare(entry)
+        && tree.files.binary_search(&newer).is_ok()
+        && package(file) == package(&newer)
 }
 
 /// The [`possible_parts`] that `entry` mentions by name, directly or through one another.

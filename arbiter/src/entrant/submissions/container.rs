@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
 use super::junk::{self, is_junk};
+use super::links::link;
 use super::tarball;
 use crate::error::{Error, refuse};
 use crate::text::excerpt;
@@ -22,7 +23,9 @@ const MAX_TAR_BYTES: u64 = 4 * MAX_BYTES;
 /// The same for a whole class's download.
 const MAX_DOWNLOAD_TAR_BYTES: u64 = 64 * MAX_BYTES;
 
-pub(super) const IS_LINK: &str = "is a link. Hand in the file itself.";
+/// Linux makes no link with a longer target.
+const MAX_TARGET_BYTES: u64 = 4096;
+
 pub(super) const IS_SPECIAL: &str = "is no ordinary file, or lies too deep";
 
 pub(super) enum Container {
@@ -49,6 +52,8 @@ pub(super) enum Contents {
         offset: u64,
         bytes: u64,
     },
+    /// A link, which is left out.
+    Link,
     /// The item cannot be accepted, for this reason.
     Refused(&'static str),
 }
@@ -59,6 +64,8 @@ pub(super) struct Extracted {
     bytes: u64,
     files: usize,
     tar_bytes: u64,
+    /// The paths of the links that were left out.
+    pub(super) links: Vec<String>,
 }
 
 impl Item {
@@ -164,6 +171,10 @@ impl Container {
                 }
                 _ if path.len() > MAX_DEPTH => refuse!("{shown} is over {MAX_DEPTH} folders deep"),
                 Contents::Folder => continue,
+                Contents::Link => {
+                    used.links.push(path.join("/"));
+                    continue;
+                }
                 _ => {}
             }
             let bytes = self.read_within(item, MAX_BYTES - used.bytes)?;
@@ -221,7 +232,10 @@ fn list(folder: &Path, path: &mut Vec<String>, items: &mut Vec<Item>) {
         };
         let contents = match entry.file_type() {
             Ok(kind) if kind.is_file() => Some(Contents::File(entry.path())),
-            Ok(kind) if kind.is_symlink() => Some(Contents::Refused(IS_LINK)),
+            Ok(kind) if kind.is_symlink() => {
+                let target = fs::read_link(entry.path()).unwrap_or_default();
+                Some(link(&entry.file_name().to_string_lossy(), &target.to_string_lossy()))
+            }
             Ok(kind) if kind.is_dir() && (is_cache() || items.len() > MAX_ITEMS) => None,
             Ok(kind) if kind.is_dir() && path.len() <= 2 * MAX_DEPTH => {
                 list(&entry.path(), path, items);
@@ -240,9 +254,14 @@ fn zip_entry(archive: &mut ZipArchive<File>, index: usize) -> Item {
         return Item::in_archive(&name, Contents::Refused("is corrupt"));
     };
     // Many tools write UTF-8 without saying so.
-    let name = str::from_utf8(file.name_raw()).unwrap_or(&name);
+    let name = &str::from_utf8(file.name_raw()).unwrap_or(&name).to_owned();
+    let is_link = file.is_symlink();
+    drop(file);
     let contents = match () {
-        () if file.is_symlink() => Contents::Refused(IS_LINK),
+        () if is_link => {
+            let target = archive.by_index(index).ok().map(|file| file.take(MAX_TARGET_BYTES));
+            link(name, &target.and_then(|it| io::read_to_string(it).ok()).unwrap_or_default())
+        }
         () if name.ends_with(['/', '\\']) => Contents::Folder,
         () => Contents::ZipEntry(index),
     };

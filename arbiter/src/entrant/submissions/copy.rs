@@ -79,8 +79,11 @@ impl RunCopy {
             // Hashed again, since with no other files it would be the version that is taken.
             copy = of_version(source::version_of_text(&contents));
         }
-        if !copy.notes(run).join(CONTENTS).exists() {
+        if !copy.notes(run).exists() {
             fs::create_dir_all(copy.notes(run)).map_err(failed)?;
+            replace_file(&copy.notes(run).join(source::CHOICE_NOTE), "")?;
+        }
+        if !copy.notes(run).join(CONTENTS).exists() {
             replace_file(&copy.notes(run).join(CONTENTS), &contents)?;
         }
         if let Some(file) = copy.edited_file(run, &all) {

@@ -9,6 +9,7 @@ mod copy;
 mod download;
 mod harness;
 mod junk;
+mod links;
 mod names;
 mod tarball;
 mod tidy;

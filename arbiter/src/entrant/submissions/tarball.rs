@@ -7,8 +7,9 @@ use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use flate2::bufread::GzDecoder;
 use tar::{Archive, EntryType};
 
-use super::container::{Contents, IS_LINK, IS_SPECIAL, Item, MAX_BYTES, MAX_ITEMS};
+use super::container::{Contents, IS_SPECIAL, Item, MAX_BYTES, MAX_ITEMS};
 use super::junk::is_junk;
+use super::links::link;
 use crate::error::{Error, refuse};
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
@@ -45,15 +46,18 @@ pub(super) fn spool(
         if *inflated > limit {
             refuse!("it is too large: over {} MB, once unpacked", limit >> 20);
         }
+        let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
         let contents = match kind {
             EntryType::Regular | EntryType::Continuous if !entry.path_bytes().ends_with(b"/") => {
                 Contents::TarEntry { offset: spool.stream_position().map_err(failed)?, bytes }
             }
             EntryType::Regular | EntryType::Directory => Contents::Folder,
-            EntryType::Symlink | EntryType::Link => Contents::Refused(IS_LINK),
+            EntryType::Symlink | EntryType::Link => {
+                link(&path, &String::from_utf8_lossy(&entry.link_name_bytes().unwrap_or_default()))
+            }
             _ => Contents::Refused(IS_SPECIAL),
         };
-        let item = Item::in_archive(&String::from_utf8_lossy(&entry.path_bytes()), contents);
+        let item = Item::in_archive(&path, contents);
         // `git archive` begins with a global header, which is no file.
         let is_wanted = !kind.is_pax_global_extensions() && !item.path.iter().any(|it| is_junk(it));
         let (mut buffer, mut copied) = ([0; 1 << 14], 0);

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::container::{Container, Extracted};
+use super::links;
 use crate::entrant::language::{self, Language};
 use crate::entrant::source::{Tree, has_extension, public_java_class};
 use crate::error::{Error, refuse};
@@ -32,6 +33,10 @@ pub(super) fn tidy(folder: &Path, extracted: &mut Extracted) -> Result<Tree, Err
             container.extract(&items, archive.parent().unwrap_or(folder), extracted)?;
         }
         tree = Tree::read(folder)?;
+    }
+    links::require_unused(&extracted.links, &tree)?;
+    if tree.files.is_empty() {
+        refuse!("no files were handed in");
     }
     refuse_page(&tree)?;
     let packed = tree
@@ -64,9 +69,14 @@ fn refuse_page(tree: &Tree) -> Result<(), Error> {
         return Ok(());
     }
     let text = tree.text(page);
-    let link = text.split_once("; url=").and_then(|(_, rest)| rest.split(['"', '\n']).next());
+    let refresh = text.split_once("; url=").and_then(|(_, rest)| rest.split(['"', '\n']).next());
+    let body = text.split_once("<body").map_or(&*text, |(_, body)| body);
+    let mut words = body.split(|c: char| c.is_whitespace() || "\"'<>".contains(c));
+    let link = refresh.or_else(|| words.find(|word| word.contains("://")));
     let what = match link {
-        Some(link) => format!("a link, which is not fetched: {}", excerpt(link, 300)),
+        Some(link) => {
+            format!("a link, which is not fetched: {}", excerpt(link.replace("&amp;", "&"), 300))
+        }
         None => "a text entry, with no files".into(),
     };
     refuse!("it is {what}\nHand in the files themselves, or a zip of them.")
@@ -88,7 +98,7 @@ pub(super) fn is_program(file: &Path) -> bool {
     Language::of_file(file).is_some() || PROJECT_FILES.iter().any(|name| file.ends_with(name))
 }
 
-fn has_program(tree: &Tree) -> bool {
+pub(super) fn has_program(tree: &Tree) -> bool {
     tree.files.iter().any(|file| is_program(file) || tree.is_binary(file))
 }
 

@@ -46,12 +46,11 @@ impl Folder {
             let Some(&row) = rows.get(entry.name.as_str()) else { continue };
             let to = handouts.to(&entry.name);
             let mut body = totals(row, &standings);
+            body.extend(entry.entry_point.as_deref().map(chosen_file));
             body.extend([trial(entry, &to), games.faults(&to), games.list(&rows, row)]);
             write(&entry.name, &body)?;
         }
-        for SetAside { name, why, .. } in &self.manifest().set_aside {
-            // An engine that was given no name goes by its path.
-            let [name, why] = [name, why].map(|text| handouts.to(name).text(text));
+        for SetAside { name, why, .. } in self.set_aside_handouts() {
             write(&name, &format!("It played no games:\n{}", quoted(&why, "  ", usize::MAX)))?;
         }
         Ok(folder)
@@ -92,6 +91,14 @@ fn totals(row: &Standing, standings: &Standings) -> String {
         let _ = writeln!(text, "Against {name}: {}{caveat}", describe(tally));
     }
     text
+}
+
+fn chosen_file(file: &str) -> String {
+    format!(
+        "\nSeveral files could be the program, and {} was run. To run another, name it in an \
+         engine.toml.\n",
+        Inert(file)
+    )
 }
 
 fn describe(tally: Tally) -> String {

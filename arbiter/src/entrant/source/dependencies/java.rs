@@ -2,13 +2,13 @@
 //! sources are compiled as any others are, so a project that lists none needs neither tool.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
 use super::Missing;
+use crate::entrant::confine::expand_wildcard;
 use crate::entrant::source::build::{OUTPUT, Project};
 use crate::entrant::source::recipe::{argument, words};
 use crate::entrant::source::tree::{Tree, has_extension, stem};
@@ -206,13 +206,6 @@ fn is_jar_of(stem: &str, library: &str) -> bool {
     let is_version = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
     let rest = stem.strip_prefix(artifact);
     rest.is_some_and(|rest| rest.is_empty() || rest.strip_prefix('-').is_some_and(is_version))
-}
-
-fn expand_wildcard(entry: PathBuf) -> Vec<PathBuf> {
-    match entry.parent().filter(|_| entry.ends_with("*")).map(fs::read_dir) {
-        Some(files) => files.into_iter().flatten().flatten().map(|file| file.path()).collect(),
-        None => vec![entry],
-    }
 }
 
 #[cfg(test)]

@@ -124,11 +124,15 @@ impl Project<'_> {
             "Could not resolve",
         ];
         let Error::User(why) = &error else { return error };
-        let shortfall = shortfall.filter(|_| SIGNS.iter().any(|sign| why.contains(sign))).cloned();
+        let lacks_something = SIGNS.iter().any(|sign| why.contains(sign));
+        let mut missing = crate::entrant::confine::missing_libraries(self.limits, &self.tree.root);
+        missing.retain(|_| lacks_something);
+        let why = &[vec![why.clone()], missing].concat().join("\n");
+        let shortfall = shortfall.filter(|_| lacks_something).cloned();
         let undownloaded = || compiled::missing(self, why).map(|missing| missing.shortfall(None));
         match shortfall.or_else(|| (!may_download(self.limits)).then(undownloaded)?) {
             Some(shortfall) => Error::User(format!("{shortfall}\nWithout them, {why}")),
-            None => error,
+            None => Error::User(why.clone()),
         }
     }
 

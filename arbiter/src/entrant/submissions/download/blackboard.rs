@@ -64,6 +64,13 @@ pub(super) fn labels(children: &Children, read: &mut Reader<'_>) -> BTreeMap<Str
             let place = match file.map(|file| original_name(&receipt, child).unwrap_or(file)) {
                 Some(_) if children[*child].is_in_folder() => Place::Top,
                 Some(file) => Place::File(file.into()),
+                // With no files, a link in the receipt is all that was handed in.
+                None if last.file.is_none()
+                    && attempt.time == last.time
+                    && receipt.contains("://") =>
+                {
+                    Place::File("text.html".into())
+                }
                 None => Place::LeftOut,
             };
             let (key, submitter) = (format!("blackboard {who}"), Submitter::new(username, false));

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::Harness;
 use crate::entrant::language::Language;
-use crate::entrant::source::Tree;
+use crate::entrant::source::{Tree, is_old, require_code};
 use crate::entrant::submissions::tidy;
 use crate::error::{Error, refuse};
 use crate::text::excerpt;
@@ -39,8 +39,11 @@ impl Harness {
         let same_name = |file: &Path| {
             file.file_name().zip(wanted.file_name()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
         };
+        let could_be = |file: &&PathBuf| file.extension() == wanted.extension() && is_own(file);
+        let has_newer = work.files.iter().filter(could_be).any(|file| !is_old(file));
+        let is_current = |file: &&PathBuf| !has_newer || !is_old(file) || is_old(wanted);
         let matching = |test: &dyn Fn(&Path) -> bool| -> Vec<&PathBuf> {
-            work.files.iter().filter(|file| test(file)).collect()
+            work.files.iter().filter(is_current).filter(|file| test(file)).collect()
         };
         let mut found = matching(&|file| file.ends_with(wanted));
         if found.is_empty() {
@@ -55,13 +58,13 @@ impl Harness {
         let [file] = found[..] else {
             let files = if found.is_empty() { work.files.iter().collect() } else { found };
             let names: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
-            let names = if names.is_empty() { "no files".into() } else { names.join(", ") };
             refuse!(
                 "the harness needs one file called {}.\nFound: {}.",
                 wanted.display(),
-                excerpt(names, 300)
+                excerpt(names.join(", "), 300)
             );
         };
+        require_code(work, file)?;
         let levels = if file.ends_with(wanted) { depth(wanted) } else { 1 };
         let folder = file.ancestors().nth(levels).unwrap_or(Path::new(""));
         let to = work.root.join(folder).join(wanted);
