@@ -25,6 +25,8 @@ pub(crate) use self::trace::lacks_package;
 pub(crate) use self::trial::Trial;
 pub use self::usage::Usage;
 use crate::config::{micros, show_duration};
+use crate::entrant::confine::missing_libraries;
+use crate::entrant::language;
 use crate::entrant::{Entrant, Needs, isolate};
 use crate::error::Error;
 use crate::game::{Answer, Failure, Fault, FaultKind, Player, Table, Viewer};
@@ -233,10 +235,12 @@ impl Player for EnginePlayer {
         }
         if lacks_package(fault) {
             let (limits, dir) = (&self.entrant.entry.limits, &self.entrant.source.program.dir);
-            let missing = crate::entrant::confine::missing_libraries(limits, dir);
+            let missing = missing_libraries(limits, dir);
             // The usual advice, to install a package, would mislead.
             if !missing.is_empty() {
-                fault.advice.splice(fault.advice.len().min(1).., missing);
+                let usual = || language::ALL.iter().filter_map(|it| it.fixes.as_ref());
+                fault.advice.retain(|advice| !usual().any(|fixes| advice.contains(fixes.missing)));
+                fault.advice.extend(missing);
             }
         }
         let shortfall = self.entrant.source.shortfall.as_ref();
