@@ -34,7 +34,9 @@ fn through_the_wire_types(line: &str) -> Value {
             let reply = serde_json::from_str(line).unwrap_or_else(|e| panic!("{line}: {e}"));
             let heard = EngineLine::from_line(line.as_bytes());
             match &reply {
-                Reply::Info(_) => assert_eq!(heard, EngineLine::OtherMessage, "{line}"),
+                Reply::Info(_) | Reply::Ask(_) => {
+                    assert_eq!(heard, EngineLine::OtherMessage, "{line}")
+                }
                 _ => assert_eq!(heard, EngineLine::Reply(reply.clone()), "{line}"),
             }
             json!(reply)
@@ -54,7 +56,10 @@ fn every_example_in_the_protocol_is_a_message_and_every_message_has_one() {
     }
     types.sort();
     types.dedup();
-    assert_eq!(types, ["end", "error", "info", "move", "ready", "resign", "start", "turn"]);
+    assert_eq!(
+        types,
+        ["answer", "ask", "end", "error", "info", "move", "ready", "resign", "start", "turn"]
+    );
 }
 
 #[test]

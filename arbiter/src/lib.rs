@@ -94,7 +94,7 @@ pub use crate::text::Inert;
 pub mod internal {
     pub use crate::config::{
         DEFAULT_MOVE_LIMIT, DifferingLimit, Limit, LimitValue, RulesPath, Tournament,
-        parse_duration, read_state, show_duration,
+        parse_duration, parse_withheld, read_state, show_duration,
     };
     pub use crate::engine::SeatedPlayer;
     pub use crate::entrant::{Bundle, Bundled, Source, Unpacked, is_archive};

@@ -3,6 +3,7 @@
 //! It prints figures beside their targets and judges nothing, since they depend on the machine.
 //! The engines that it needs are this same executable, run again with `role`.
 
+mod asking;
 mod clocks;
 mod containment;
 mod memory;
@@ -47,6 +48,7 @@ enum Part {
     Games,
     Version,
     Rules,
+    Asking,
     Clock,
     Hang,
     Flood,
@@ -74,6 +76,7 @@ fn main() {
             Part::Games => throughput::games(fastchess.as_ref()),
             Part::Version => throughput::version(),
             Part::Rules => rules::cost(),
+            Part::Asking => asking::walk(),
             Part::Clock => clocks::error(),
             Part::Hang => clocks::hang(),
             Part::Flood => memory::flood(),

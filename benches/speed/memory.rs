@@ -6,13 +6,13 @@ use std::time::Duration;
 use crate::rig::{RANDOM, Rig, role, show};
 
 pub(crate) fn flood() {
-    for stream in ["stdout", "stderr", "one-line"] {
+    for (stream, limit) in [("stdout", 60), ("stderr", 60), ("one-line", 60), ("questions", 2)] {
         let rig = Rig::new();
-        let flags = "--set size=2 --games 1 --move-time 60s --keep-logs";
+        let flags = &format!("--set size=2 --games 1 --move-time {limit}s --keep-logs");
         let mut arbiter = rig.start("hex", [&role(&format!("flood {stream}")), RANDOM], flags);
         let peak = peak_mb(&mut arbiter);
         rig.finish(arbiter);
-        let what = format!("peak memory, 256 MB a turn to {stream}");
+        let what = format!("peak memory under a flood: {stream}");
         show(&what, format!("{peak:.1} MB, {}", rig.records()[0].reason), "under 16 MB");
     }
 }

@@ -30,6 +30,10 @@ pub(crate) fn play(words: &[String]) {
         ["flood", "stdout"] => on_each_turn(|| flood(io::stdout(), b'\n')),
         ["flood", "stderr"] => on_each_turn(|| flood(io::stderr(), b'\n')),
         ["flood", "one-line"] => on_each_turn(|| flood(io::stdout(), b'x')),
+        ["flood", "questions"] => on_each_turn(|| {
+            let question = "{\"type\":\"ask\",\"id\":1,\"children\":true}\n".repeat(1000);
+            while io::stdout().write_all(question.as_bytes()).is_ok() {}
+        }),
         _ => panic!("no role {words:?}"),
     }
 }

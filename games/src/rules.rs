@@ -1,6 +1,7 @@
 //! The dynamic interface of a game, which the referee uses: moves are strings and states are JSON.
 
 use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -58,6 +59,24 @@ pub trait Position: Send {
         self.play(text)
     }
 
+    /// The position after a move that is only being thought about, so nobody will look at its
+    /// picture. Rules that are another process give up at `deadline`.
+    #[doc(hidden)]
+    fn explore(
+        &self,
+        text: &str,
+        _deadline: Option<Instant>,
+    ) -> Result<Box<dyn Position>, RulesError> {
+        let mut next = self.fork();
+        next.play(text).map(|_| next)
+    }
+
+    /// How long another process that serves this thread as the rules has run, and waited for a core.
+    #[doc(hidden)]
+    fn work_elsewhere(&self) -> [Duration; 2] {
+        [Duration::ZERO; 2]
+    }
+
     /// The legal moves, in a stable order. It is empty exactly when the game is over.
     fn legal(&self) -> Vec<String>;
 
@@ -83,11 +102,7 @@ pub trait Position: Send {
     /// The number of move sequences of exactly `depth` moves from here. By the convention of
     /// such counts, the built-in games apply no draw by repetition, fifty moves or material.
     fn perft(&self, depth: u32) -> Result<u64, RulesError> {
-        let after = |text: &String| {
-            let mut next = self.fork();
-            next.play(text)?;
-            next.perft(depth - 1)
-        };
+        let after = |text: &String| self.explore(text, None)?.perft(depth - 1);
         match depth {
             0 => Ok(1),
             1 => Ok(self.legal().len() as u64),

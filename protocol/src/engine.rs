@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Write};
 
 use crate::framing::write_line;
-use crate::{End, Info, Ready, Reply, Request, Start, Turn, fast_path};
+use crate::{Answer, Ask, End, Info, Node, Ready, Reply, Request, Start, Turn, fast_path};
 
 /// A player that [`serve`] can put on a pair of streams.
 ///
@@ -29,8 +29,9 @@ pub enum Choice {
     Resign,
 }
 
-/// Where an engine reports on its search while it thinks.
+/// Where an engine reports on its search, and asks the rules, while it thinks.
 pub struct Reporter<'a> {
+    input: &'a mut dyn BufRead,
     output: &'a mut dyn Write,
     line: Vec<u8>,
 }
@@ -40,6 +41,27 @@ impl Reporter<'_> {
     pub fn report(&mut self, info: Info) {
         // If the arbiter has gone, the reply that follows will say so.
         let _ = self.send(&Reply::Info(info));
+    }
+
+    /// Asks what would follow some moves, and waits for the answer, on the engine's own clock. The
+    /// error is why the question was refused, or could not be put.
+    pub fn ask(&mut self, question: Ask) -> Result<Node, String> {
+        let failed = |error: io::Error| format!("cannot ask: {error}");
+        self.send(&Reply::Ask(question)).map_err(failed)?;
+        loop {
+            self.line.clear();
+            if self.input.read_until(b'\n', &mut self.line).map_err(failed)? == 0 {
+                return Err("the input ended before a question was answered".into());
+            }
+            match Request::parse(&String::from_utf8_lossy(&self.line)) {
+                Ok(Request::Answer(Answer { position: Some(node), .. })) => return Ok(node),
+                Ok(Request::Answer(Answer { refused, .. })) => {
+                    return Err(refused.unwrap_or_else(|| "cannot read an answer".into()));
+                }
+                Ok(Request::Unknown) => {}
+                _ => return Err("something else came in place of an answer".into()),
+            }
+        }
     }
 
     fn send(&mut self, reply: &Reply) -> io::Result<()> {
@@ -59,11 +81,11 @@ pub fn serve(
     mut input: impl BufRead,
     mut output: impl Write,
 ) -> io::Result<()> {
-    let mut reporter = Reporter { output: &mut output, line: Vec::new() };
+    let mut reporter = Reporter { input: &mut input, output: &mut output, line: Vec::new() };
     let (mut line, mut turn) = (Vec::new(), Turn::default());
     loop {
         line.clear();
-        if input.read_until(b'\n', &mut line)? == 0 {
+        if reporter.input.read_until(b'\n', &mut line)? == 0 {
             return Ok(());
         }
         let reply = if fast_path::read_turn(&line, &mut turn).is_some() {
@@ -76,7 +98,7 @@ pub fn serve(
                     engine.end(&end);
                     continue;
                 }
-                Ok(Request::Unknown) => continue,
+                Ok(Request::Answer(_) | Request::Unknown) => continue,
                 Err(_) if line.trim_ascii().is_empty() => continue,
                 Err(error) => Err(format!("cannot read the request: {error}")),
             }

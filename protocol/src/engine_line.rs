@@ -1,9 +1,10 @@
 //! Classifies a line of an engine's stdout, whatever its bytes.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use crate::{Ready, Reply, fast_path};
+use crate::{Ask, MAX_ASKED_MOVES, Ready, Reply, fast_path};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
@@ -44,6 +45,8 @@ struct Fields<'a> {
     name: Option<&'a RawValue>,
     omit: Option<&'a RawValue>,
     text: Option<&'a RawValue>,
+    moves: Option<&'a RawValue>,
+    children: Option<&'a RawValue>,
 }
 
 impl EngineLine {
@@ -56,14 +59,7 @@ impl EngineLine {
     }
 
     fn from_any_line(line: &[u8]) -> Self {
-        let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line).trim_ascii();
-        if !line.starts_with(b"{") {
-            return Self::NotAMessage;
-        }
-        let Some(fields) = str::from_utf8(line).ok().and_then(|s| serde_json::from_str(s).ok())
-        else {
-            return Self::NotAMessage;
-        };
+        let Some(fields) = Fields::of(line) else { return Self::NotAMessage };
         match Fields::reply(&fields) {
             Ok(Some(reply)) => Self::Reply(reply),
             Ok(None) => Self::OtherMessage,
@@ -72,7 +68,31 @@ impl EngineLine {
     }
 }
 
-impl Fields<'_> {
+/// The question on `line`, or what is wrong with it, unless the line is no question.
+pub fn read_ask(line: &[u8]) -> Option<Result<Ask, FieldError>> {
+    Fields::of(line).filter(|fields| fields.r#type == "ask").map(|fields| fields.ask())
+}
+
+impl<'a> Fields<'a> {
+    fn of(line: &'a [u8]) -> Option<Self> {
+        let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line).trim_ascii();
+        serde_json::from_str(str::from_utf8(line).ok().filter(|text| text.starts_with('{'))?).ok()
+    }
+
+    fn ask(&self) -> Result<Ask, FieldError> {
+        const MOVES: &str = "an array of up to 10,000 strings";
+        // They are counted first, which takes no memory.
+        if optional::<Vec<IgnoredAny>>(self.moves, "moves", MOVES)?.len() > MAX_ASKED_MOVES {
+            return Err(FieldError { field: "moves", expected: MOVES, missing: false });
+        }
+        Ok(Ask {
+            id: self.id()?,
+            moves: optional(self.moves, "moves", MOVES)?,
+            children: optional(self.children, "children", "true or false")?,
+            omit: optional(self.omit, "omit", "an array of strings")?,
+        })
+    }
+
     fn reply(&self) -> Result<Option<Reply>, FieldError> {
         Ok(Some(match &*self.r#type {
             "move" => {
@@ -83,10 +103,7 @@ impl Fields<'_> {
             "ready" => Reply::Ready(Ready {
                 // A name decides nothing, so one of the wrong kind is only dropped.
                 name: required(self.name, "name", "a string").ok(),
-                omit: match self.omit {
-                    None => Vec::new(),
-                    omit => required(omit, "omit", "an array of strings")?,
-                },
+                omit: optional(self.omit, "omit", "an array of strings")?,
             }),
             _ => return Ok(None),
         }))
@@ -109,6 +126,14 @@ fn required<'a, T: Deserialize<'a>>(
 ) -> Result<T, FieldError> {
     let flaw = FieldError { field, expected, missing: raw.is_none() };
     serde_json::from_str(raw.ok_or(flaw)?.get()).map_err(|_| flaw)
+}
+
+fn optional<'a, T: Deserialize<'a> + Default>(
+    raw: Option<&'a RawValue>,
+    field: &'static str,
+    expected: &'static str,
+) -> Result<T, FieldError> {
+    raw.map_or_else(|| Ok(T::default()), |raw| required(Some(raw), field, expected))
 }
 
 #[cfg(test)]

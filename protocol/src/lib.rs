@@ -26,11 +26,13 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 //!
-//! The example `first_legal` is that engine as a program. Messages gain fields as the protocol
+//! The example `first_legal` is that engine as a program, and `look_ahead` is one that
+//! [asks the rules](Reporter::ask). Messages gain fields as the protocol
 //! grows, so make one from its `Default` or a constructor.
 //!
 //! Everything in this documentation is stable API. Hidden items are not.
 
+mod asking;
 mod by_seat;
 mod engine;
 mod engine_line;
@@ -41,6 +43,7 @@ mod request;
 #[cfg(test)]
 mod schema;
 
+pub use asking::{Answer, Ask, Ending, Node};
 pub use by_seat::BySeat;
 pub use engine::{Choice, Engine, Reporter, serve};
 pub use framing::MAX_LINE_BYTES;
@@ -50,10 +53,13 @@ pub use request::{End, Limits, Options, Part, Request, Start, Turn};
 /// The protocol version that `start` announces.
 pub const VERSION: u32 = 1;
 
+/// The most moves that one question may have.
+pub const MAX_ASKED_MOVES: usize = 10_000;
+
 /// Items for Arbiter's other crates only. They are not stable API: like every hidden item, they may
 /// change or go in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::engine_line::{EngineLine, FieldError};
+    pub use crate::engine_line::{EngineLine, FieldError, read_ask};
     pub use crate::framing::{LineBuffer, LineTooLong, write_line};
 }

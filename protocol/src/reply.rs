@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Part;
+use crate::{Ask, Part};
 
 /// One line from an engine.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,6 +35,8 @@ pub enum Reply {
     },
     /// Reports on a search. It answers nothing.
     Info(Info),
+    /// Asks what would follow some moves. It answers nothing.
+    Ask(Ask),
 }
 
 impl Reply {

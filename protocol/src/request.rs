@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::BySeat;
+use crate::{Answer, BySeat};
 
 /// A game's options by name.
 pub type Options = serde_json::Map<String, Value>;
@@ -20,6 +20,8 @@ pub enum Request {
     Turn(Turn),
     /// The game is over. No answer is expected.
     End(End),
+    /// Answers one of the engine's questions.
+    Answer(Answer),
     /// A message from a later version of the protocol, to be ignored.
     #[serde(other)]
     #[cfg_attr(test, schemars(skip))]
@@ -58,6 +60,9 @@ pub struct Start {
     /// What turns will lack even though the engine did not omit it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub withheld: Vec<Part>,
+    /// Whether the engine may ask questions during its turns.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ask: bool,
     /// The position before any move, forced ones included.
     pub state: Value,
 }
@@ -87,7 +92,7 @@ pub struct Limits {
     pub plies: Option<u32>,
 }
 
-/// A part of a turn that can be left out.
+/// A part of what an engine is told that can be left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -97,6 +102,8 @@ pub enum Part {
     State,
     /// The legal moves.
     Legal,
+    /// The answers to questions, which only an organiser can withhold.
+    Ask,
     /// A part from a later version of the protocol, to be ignored.
     #[serde(other)]
     #[cfg_attr(test, schemars(skip))]

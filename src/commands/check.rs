@@ -9,7 +9,6 @@ use bot_arbiter_core::internal::{
     self, CheckItem, CheckReport, Finding, Tournament, Unpacked, is_archive, show_duration,
 };
 use bot_arbiter_core::{Error, Host, Inert, Limits};
-use bot_arbiter_protocol::Part;
 use clap::Args;
 
 use super::limits::LimitArguments;
@@ -34,9 +33,9 @@ pub(crate) struct Check {
     /// which is unpacked and checked in the sandbox as a tournament would
     engine: String,
 
-    /// Do not send it the legal moves
-    #[arg(long, value_name = "WHAT", value_parser = ["legal"])]
-    withhold: Option<String>,
+    /// Do not let it ask the rules, or do not even send it the legal moves
+    #[arg(long, value_name = "WHAT", value_parser = ["legal", "ask"], value_delimiter = ',')]
+    withhold: Vec<String>,
 
     /// With a class's file, do without the sandbox and its limits on memory and cores, as on Windows
     /// and macOS
@@ -88,7 +87,7 @@ impl Check {
                 "--no-sandbox is for a class's file, in place of the game".into(),
             ));
         }
-        let check = self.with_flags(internal::Check::new(self.game.rules()?));
+        let check = self.with_flags(internal::Check::new(self.game.rules()?))?;
         let path = Path::new(&self.engine);
         // A command line may end in an archive too.
         let is_packed = is_archive(path) && (path.is_file() || !self.engine.contains(' '));
@@ -125,16 +124,16 @@ impl Check {
         if let Some(limit) = class.build_time.filter(|_| self.limits.build_time.is_none()) {
             host = host.with_build_limit(limit);
         }
-        let check = self.with_flags(internal::Check::of_class(&class));
+        let check = self.with_flags(internal::Check::of_class(&class))?;
         check.run_submission(&class, self.engine.as_ref(), &host, show)
     }
 
-    fn with_flags(&self, mut check: internal::Check) -> internal::Check {
+    fn with_flags(&self, mut check: internal::Check) -> Result<internal::Check, Error> {
         check.options.extend(self.game.options());
-        if self.withhold.is_some() {
-            check.withhold = vec![Part::Legal];
+        if !self.withhold.is_empty() {
+            check.withhold = internal::parse_withheld(&self.withhold)?;
         }
-        check
+        Ok(check)
     }
 }
 

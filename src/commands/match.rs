@@ -4,9 +4,8 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bot_arbiter_core::internal::DEFAULT_MOVE_LIMIT;
+use bot_arbiter_core::internal::{DEFAULT_MOVE_LIMIT, parse_withheld};
 use bot_arbiter_core::{Error, Host, Openings, Plan, Run};
-use bot_arbiter_protocol::Part;
 use clap::Args;
 
 use super::limits::LimitArguments;
@@ -60,9 +59,9 @@ pub(crate) struct Match {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MOVE_LIMIT)]
     move_limit: u32,
 
-    /// Do not send engines the legal moves
-    #[arg(long, value_name = "WHAT", value_parser = ["legal"])]
-    withhold: Option<String>,
+    /// Do not let engines ask the rules, or do not even send them the legal moves
+    #[arg(long, value_name = "WHAT", value_parser = ["legal", "ask"], value_delimiter = ',')]
+    withhold: Vec<String>,
 
     #[command(flatten)]
     limits: LimitArguments,
@@ -126,7 +125,7 @@ impl Match {
         settings.games = self.games.unwrap_or(settings.games);
         settings.opening_moves = self.opening_moves.unwrap_or(settings.opening_moves);
         settings.move_limit = self.move_limit;
-        settings.withhold = self.withhold.iter().map(|_| Part::Legal).collect();
+        settings.withhold = parse_withheld(&self.withhold)?;
         settings.reuse = self.reuse;
         settings.pin = self.pin;
         Ok(plan)

@@ -5,6 +5,7 @@
     allow(unused, reason = "some tests are left out")
 )]
 
+mod asking;
 mod bridges;
 mod builds;
 mod check;

@@ -95,6 +95,17 @@ pub struct Settings {
 }
 
 /// Two games, with a fresh process for each.
+/// What is withheld by these `names`. Without the legal moves there is no asking either.
+pub fn parse_withheld(names: &[impl AsRef<str>]) -> Result<Vec<Part>, Error> {
+    let known = [("legal", Part::Legal), ("ask", Part::Ask)];
+    if names.iter().any(|name| known.iter().all(|(known, _)| *known != name.as_ref())) {
+        refuse!("only \"legal\" and \"ask\" can be withheld");
+    }
+    let widest =
+        known.into_iter().find(|(known, _)| names.iter().any(|name| name.as_ref() == *known));
+    Ok(widest.map(|(_, part)| part).into_iter().collect())
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {

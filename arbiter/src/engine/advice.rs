@@ -107,6 +107,16 @@ impl Adviser {
                 "It was still computing. No line that it printed was a reply, and printing earns no time.",
                 hurry,
             ]),
+            Cause::Asking(count) => lines(&[
+                &format!(
+                    "It was still searching, at question {count} of this turn. Answering is on its clock."
+                ),
+                hurry,
+            ]),
+            Cause::IgnoringAnswers => lines(&[
+                "It went on asking without reading the answers, until the arbiter could write no more.",
+                "Read each answer before asking much further.",
+            ]),
             Cause::Idle(IdleCause::Late) => lines(&["Its reply came, but too late.", hurry]),
             Cause::Idle(IdleCause::UntilEndOfInput) if starting => self.delayed_ready(),
             Cause::Idle(IdleCause::UntilEndOfInput) => lines(&[

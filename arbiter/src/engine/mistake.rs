@@ -56,7 +56,8 @@ impl Mistake {
         if line.len() > LONGEST_ATTEMPT {
             return None;
         } else if *parsed == EngineLine::OtherMessage {
-            return (!has("\"info\"") && has_wrong_type(line)).then_some(Self::WrongType);
+            return (!has("\"info\"") && !has("\"ask\"") && has_wrong_type(line))
+                .then_some(Self::WrongType);
         } else if line.contains(&0) {
             return has("t\0y\0p\0e").then_some(Self::Utf16);
         }

@@ -2,6 +2,7 @@
 //! with advice for its author, seating an entrant, and trial games.
 
 mod advice;
+mod asking;
 mod exceeded;
 mod mistake;
 mod requests;
@@ -120,8 +121,11 @@ impl EnginePlayer {
     }
 
     fn measure(&mut self) {
-        let Some(Session { child, .. }) = &mut self.session else { return };
+        let Some(Session { child, questions, .. }) = &mut self.session else { return };
         let (cpu, on_move) = (child.cpu_time(), child.take_times());
+        if *questions > 0 {
+            *self.usage.questions.get_or_insert(0) += std::mem::take(questions);
+        }
         self.usage.wall_us += micros(on_move.wall);
         if backend::counts_core_waits() {
             *self.usage.waited_us.get_or_insert(0) += micros(on_move.waited);

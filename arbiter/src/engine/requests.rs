@@ -26,7 +26,8 @@ pub(super) fn start(
     start.limits.cores = limits.cores;
     start.limits.memory_mb = limits.memory_mb;
     start.limits.plies = Some(table.move_limit());
-    start.withheld = withheld.to_vec();
+    start.withheld = withheld.iter().copied().filter(|&part| part != Part::Ask).collect();
+    start.ask = !withheld.iter().any(|part| [Part::Ask, Part::Legal].contains(part));
     start.state = table.view(Viewer::Seat(seat)).start();
     start
 }

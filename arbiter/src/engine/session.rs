@@ -10,6 +10,7 @@ use bot_arbiter_protocol::internal::{EngineLine, write_line};
 use bot_arbiter_protocol::{End, MAX_LINE_BYTES, Ready, Reply, Request, Start, Turn};
 
 use super::advice::Adviser;
+use super::asking::{Asked, Inquiry, Topic};
 use super::mistake::Mistake;
 use super::trace::Trace;
 use super::{exceeded, timeout};
@@ -38,6 +39,10 @@ pub(super) struct Session {
     request: Vec<u8>,
     last_id: u64,
     games: u64,
+    may_ask: bool,
+    /// What came of the last request's questions, and how many there have been since this was reset.
+    asked: Asked,
+    pub(super) questions: u64,
     /// Whether requests come as they might from a later version of the protocol.
     pub(super) unknown_input: bool,
 }
@@ -78,6 +83,9 @@ impl Session {
             request: Vec::new(),
             last_id: 0,
             games: 0,
+            may_ask: false,
+            asked: Asked::default(),
+            questions: 0,
             unknown_input: false,
         })
     }
@@ -96,9 +104,11 @@ impl Session {
     ) -> Result<Ready, Failure> {
         self.child.begin_game();
         self.games += 1;
+        self.may_ask = start.ask;
         let game = start.game.clone();
         self.encode(|line| write_line(line, &Request::Start(start)));
-        let reply = self.exchange(None, limit, limit)?.0;
+        let reply =
+            self.exchange(None, Topic::Closed("ask only during your turn"), limit, limit)?.0;
         let has_been_ready = &self.filter.notes.has_been_ready;
         match reply {
             Reply::Ready(ready) => {
@@ -130,8 +140,14 @@ impl Session {
     ) -> Result<Answer, Failure> {
         let (asked, clock) = (turn.id, table.clock(seat));
         self.encode(|line| turn.write_line(line));
-        let (reply, time) =
-            self.exchange(Some(table.view(Viewer::Seat(seat))), clock.limit(), clock.allowance())?;
+        let withheld = Topic::Closed("the organiser has withheld asking, so start had no \"ask\"");
+        let topic = if self.may_ask { Topic::Turn(table, asked) } else { withheld };
+        let (reply, time) = self.exchange(
+            Some(table.view(Viewer::Seat(seat))),
+            topic,
+            clock.limit(),
+            clock.allowance(),
+        )?;
         let (id, action) = match reply {
             Reply::Move { id, text, .. } => (id, Action::Move(text)),
             Reply::Resign { id, .. } => (id, Action::Resign),
@@ -161,6 +177,29 @@ impl Session {
         }
     }
 
+    fn warn_of_refusal(&self) {
+        let ReplyFilter { name, monitor, notes, .. } = &self.filter;
+        let is_first = |warned: &AtomicBool| !warned.swap(true, Ordering::Relaxed);
+        if let Some(failure) = &self.asked.failure
+            && is_first(&notes.warned_of_failed_rules)
+        {
+            let lines: Vec<String> = failure.lines().map(|line| Inert(line).to_string()).collect();
+            monitor.warning(&format!(
+                "a question of {}'s was refused, because {}",
+                Inert(name),
+                lines.join("\n  ")
+            ));
+        } else if let Some((why, _)) = &self.asked.refusal
+            && is_first(&notes.warned_of_refusal)
+        {
+            monitor.warning(&format!(
+                "{} asked a question that was refused: {}",
+                Inert(name),
+                Inert(why)
+            ));
+        }
+    }
+
     /// Sends the result, if the engine is still there to hear it.
     pub(super) fn send_end(&mut self, end: End) {
         if self.child.is_listening() {
@@ -182,6 +221,7 @@ impl Session {
     fn exchange(
         &mut self,
         view: Option<View<'_>>,
+        topic: Topic<'_>,
         limit: Option<Duration>,
         allowance: Option<Duration>,
     ) -> Result<(Reply, Duration), Failure> {
@@ -189,7 +229,9 @@ impl Session {
         let reused = starting && self.games > 1;
         let legal = LazyCell::new(|| view.map(View::legal).unwrap_or_default());
         (self.filter.attempt, self.filter.printed) = (None, false);
-        let received = self.child.exchange(&self.request, allowance, |line| {
+        let mut inquiry = Inquiry::new(topic);
+        let answerer = (!reused).then_some(&mut inquiry as _);
+        let received = self.child.exchange(&self.request, allowance, answerer, |line| {
             match EngineLine::from_line(line) {
                 // Before a reused process is ready, what it says is about the last game.
                 parsed @ EngineLine::Reply(Reply::Ready(_) | Reply::Error { .. }) if reused => {
@@ -199,6 +241,9 @@ impl Session {
                 parsed => self.filter.accept(parsed, line, &|text| legal.iter().any(|m| m == text)),
             }
         });
+        self.asked = inquiry.asked;
+        self.questions += self.asked.count;
+        self.warn_of_refusal();
         // Only an engine outside the sandbox can kill its keeper, and only one inside needs it.
         if matches!(received, Err(ReadError::Deadline | ReadError::Gone(_)))
             && self.limits.sandbox
@@ -237,13 +282,16 @@ impl Session {
         let computing = timeout::is_computing(&self.child);
         if !self.explain_attempt(&mut fault, computing) {
             let ReplyFilter { adviser, notes, printed, .. } = &self.filter;
-            let cause = timeout::diagnose(
-                &mut self.child,
-                computing,
-                *printed,
-                starting,
-                &notes.idle_cause,
-            );
+            let cause =
+                timeout::of_asking(&mut self.child, computing, &self.asked).unwrap_or_else(|| {
+                    timeout::diagnose(
+                        &mut self.child,
+                        computing,
+                        *printed,
+                        starting,
+                        &notes.idle_cause,
+                    )
+                });
             fault.advice = adviser.timeout(cause, starting);
         }
         fault
@@ -332,6 +380,9 @@ impl Session {
                 [&*stderr, &fault.detail, fault.line.as_deref().unwrap_or_default()].join("\n");
             let died_starting = fault.ply.is_none() && fault.signal.as_deref() == Some("SIGSEGV");
             fault.advice.extend(confine::engine_advice(&said, died_starting, &self.limits));
+        }
+        if let Some((why, true)) = &self.asked.refusal {
+            fault.advice.push(format!("Its last question was refused: {why}"));
         }
         if self.games > 1 {
             fault.advice.push(Adviser::reused(self.games));

@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use bot_arbiter_protocol::internal::EngineLine;
+use bot_arbiter_protocol::internal::{EngineLine, read_ask};
 
+use super::asking::Asked;
 use crate::entrant::IdleCause;
 use crate::process::{Child, ReadError};
 
@@ -27,6 +28,9 @@ pub(super) enum Cause {
     NotReading,
     Computing,
     Printing,
+    /// It was in the midst of asking, and had asked this many questions.
+    Asking(u64),
+    IgnoringAnswers,
     Idle(IdleCause),
 }
 
@@ -37,6 +41,20 @@ pub(super) fn is_computing(child: &Child) -> bool {
         std::thread::sleep(CPU_SAMPLE_TIME);
         child.cpu_time() > before
     })
+}
+
+/// Why `child` timed out, if that was in the midst of what it `asked`.
+pub(super) fn of_asking(child: &mut Child, is_computing: bool, asked: &Asked) -> Option<Cause> {
+    if asked.count == 0 {
+        return None;
+    } else if child.is_backed_up() {
+        return Some(Cause::IgnoringAnswers);
+    }
+    let goes_on = |line: &[u8]| read_ask(line).map(drop).or(is_reply(line));
+    let is_busy = is_computing
+        || asked.is_open
+        || child.receive(Some(Instant::now() + LATE_WAIT), goes_on).is_ok();
+    is_busy.then_some(Cause::Asking(asked.count))
 }
 
 /// Finds why `child` timed out. Only an idle one takes time, and only if no cause is `known` yet.

@@ -24,6 +24,9 @@ pub struct Usage {
     /// The part of `cpu_us` that it certainly used while not on move. A frozen engine uses none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub out_of_turn_cpu_us: Option<u64>,
+    /// How many questions it asked the rules, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub questions: Option<u64>,
     /// The most memory that its processes have held, in units of 1,024 bytes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub peak_memory_kb: Option<u64>,

@@ -9,6 +9,8 @@ pub(crate) struct EngineNotes {
     pub(crate) warned_of_mistake: AtomicBool,
     pub(crate) warned_of_pondering: AtomicBool,
     pub(crate) warned_of_margin: AtomicBool,
+    pub(crate) warned_of_refusal: AtomicBool,
+    pub(crate) warned_of_failed_rules: AtomicBool,
     pub(crate) warned_of_change: AtomicBool,
     /// Whether the engine has been ready, or been admitted to a tournament, and so may not decline.
     pub(crate) has_been_ready: AtomicBool,

@@ -25,6 +25,16 @@ const EXIT_GRACE: Duration = Duration::from_millis(250);
 /// A pipe's capacity, and so the most that can have been waiting at a deadline.
 const PIPE_BYTES: usize = 64 << 10;
 
+/// No more questions are read while this much of the answers is waiting to be written.
+const MAX_BACKLOG_BYTES: usize = 1 << 20;
+
+/// What a line of stdout is to whoever is waiting.
+pub(super) enum Heard<T> {
+    Reply(T),
+    Question,
+    Other,
+}
+
 /// Why no answer was read from a child.
 #[derive(Debug)]
 pub(crate) enum ReadError {
@@ -50,8 +60,10 @@ pub(crate) struct Child {
     interrupt: Interrupt,
     /// The bytes that did not fit in the child's stdin.
     unsent: Vec<u8>,
+    /// How many of those, at the end, are answers to its questions. It need not read them.
+    optional_bytes: usize,
     lines: LineBuffer,
-    log: Log,
+    pub(super) log: Log,
 }
 
 impl Child {
@@ -83,6 +95,7 @@ impl Child {
             fast_path: FastPath::new(host.allows_fast_path),
             interrupt: host.interrupt.clone(),
             unsent: Vec::new(),
+            optional_bytes: 0,
             lines: LineBuffer::default(),
             log,
         }
@@ -90,44 +103,73 @@ impl Child {
 
     /// Writes a line without waiting. Whatever does not fit is written during later waits.
     pub(crate) fn send(&mut self, line: &[u8]) -> Result<(), Error> {
+        self.optional_bytes = 0;
+        self.write(line).map(|()| self.log.sent(line))
+    }
+
+    /// As [`send`](Self::send), for the answer to a question.
+    pub(super) fn send_answer(&mut self, line: &[u8]) -> Result<(), Error> {
+        self.optional_bytes = self.optional_bytes.min(self.unsent.len()) + line.len();
+        self.write(line).map(|()| self.log.answered(line))
+    }
+
+    fn write(&mut self, line: &[u8]) -> Result<(), Error> {
         let written = match self.unsent.is_empty() {
             true => self.process.write(line).map_err(pipe_error)?,
             false => 0,
         };
         self.unsent.extend_from_slice(&line[written..]);
-        self.log.sent(line);
         Ok(())
     }
 
     /// Passes each line of stdout to `accept` until that returns an answer, and returns the answer
-    /// and when it was read. An answer counts only once everything sent has been written. At the
+    /// and when it was read. An answer counts only once the request has been written. At the
     /// deadline the pipe is read once more, so the time returned can lie beyond it.
     pub(crate) fn receive<T>(
         &mut self,
         deadline: Option<Instant>,
-        accept: impl FnMut(&[u8]) -> Option<T>,
+        mut accept: impl FnMut(&[u8]) -> Option<T>,
     ) -> Result<(T, Instant), ReadError> {
-        self.receive_from(Instant::now(), deadline, accept)
+        let hear = |line: &[u8]| accept(line).map_or(Heard::Other, Heard::Reply);
+        let (answer, at) = self.listen(Instant::now(), deadline, false, hear)?;
+        Ok((answer.ok_or(ReadError::Deadline)?, at))
     }
 
-    pub(super) fn receive_from<T>(
+    /// As [`receive`](Self::receive). If the child `may_ask`, this also returns, with no answer, at a
+    /// question. Otherwise questions are passed over.
+    pub(super) fn listen<T>(
         &mut self,
         mut now: Instant,
         deadline: Option<Instant>,
-        mut accept: impl FnMut(&[u8]) -> Option<T>,
-    ) -> Result<(T, Instant), ReadError> {
+        may_ask: bool,
+        mut hear: impl FnMut(&[u8]) -> Heard<T>,
+    ) -> Result<(Option<T>, Instant), ReadError> {
         let mut next_tick = now + TICK;
         let mut answer = None;
         // Once the wait is over, only what was already in the pipe is still read.
         let mut over: Option<(ReadError, usize)> = None;
         loop {
-            while answer.is_none()
+            let is_reading = !(may_ask && self.is_backed_up());
+            while is_reading
+                && answer.is_none()
                 && let Some(line) = self.lines.next_line().map_err(|_| ReadError::LineTooLong)?
             {
-                self.log.line(Stream::Stdout, line);
-                answer = accept(line);
+                match hear(line) {
+                    Heard::Reply(reply) => {
+                        self.log.end_questions();
+                        self.log.line(Stream::Stdout, line);
+                        answer = Some(reply);
+                    }
+                    Heard::Question => {
+                        self.log.asked(line);
+                        if may_ask {
+                            return Ok((None, now));
+                        }
+                    }
+                    Heard::Other => self.log.unheard(line),
+                }
             }
-            if let Some(answer) = answer.take_if(|_| !self.is_writing()) {
+            if answer.is_some() && !(self.is_writing() && self.unsent.len() > self.optional_bytes) {
                 return Ok((answer, now));
             }
             if self.interrupt.is_raised() {
@@ -147,7 +189,7 @@ impl Child {
             }
             let until = if over.is_some() { now } else { deadline.unwrap_or(next_tick) };
             let timeout = until.min(next_tick) - now;
-            let read = self.pump(answer.is_none(), timeout)?;
+            let read = self.pump(is_reading && answer.is_none(), timeout)?;
             if let Some((_, left)) = &mut over {
                 *left = if read == 0 { 0 } else { left.saturating_sub(read) };
             }
@@ -214,6 +256,15 @@ impl Child {
         !self.unsent.is_empty() && self.process.stdin.is_some()
     }
 
+    /// Whether the child has left so many answers unread that it gets no more.
+    pub(crate) fn is_backed_up(&self) -> bool {
+        self.is_writing() && self.unsent.len() > MAX_BACKLOG_BYTES
+    }
+
+    pub(super) fn is_interrupted(&self) -> bool {
+        self.interrupt.is_raised()
+    }
+
     /// Closes the child's stdin, and thaws the child so that it can exit.
     pub(crate) fn close_input(&mut self) {
         self.process.stdin = None;
@@ -245,7 +296,7 @@ impl Child {
     fn log_lines(&mut self) {
         loop {
             match self.lines.next_line() {
-                Ok(Some(line)) => self.log.line(Stream::Stdout, line),
+                Ok(Some(line)) => self.log.unheard(line),
                 Ok(None) => return,
                 Err(_) => self.lines.clear(),
             }
@@ -257,6 +308,7 @@ impl Child {
         self.process.end();
         self.drain_stderr();
         self.log_lines();
+        self.log.end_questions();
         if !self.lines.pending().is_empty() {
             self.log.line(Stream::Stdout, self.lines.pending());
             self.lines.clear();

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use bot_arbiter_protocol::internal::read_ask;
+
 use super::head_tail::HeadTail;
 use crate::monitor::{Monitor, Stream};
 
@@ -9,6 +11,11 @@ use crate::monitor::{Monitor, Stream};
 const STDERR_LINE_BYTES: usize = 4096;
 const TAIL_BYTES: usize = 4096;
 const TAIL_LINES: usize = 20;
+/// A search asks far too much to keep. The transcript has the first questions of each request, and
+/// the last, each with the start of its answer. The input has the first answers of the game.
+const FIRST_QUESTIONS: u64 = 2;
+const QUESTION_BYTES: usize = 500;
+const INPUT_ANSWER_BYTES: usize = 1 << 20;
 
 /// The child's exact input, and a bounded part of everything else.
 #[derive(Default)]
@@ -18,6 +25,10 @@ pub(crate) struct Log {
     /// The lines of all three streams, in the order that the arbiter saw them.
     transcript: HeadTail<{ 256 << 10 }>,
     stderr_line: Vec<u8>,
+    /// How many questions this request has had, and the start of the last and of its answer.
+    questions: u64,
+    last_question: [Vec<u8>; 2],
+    answer_bytes: usize,
     /// The monitor that gets each line as it passes, and the child's name there.
     listener: Option<(Arc<dyn Monitor>, String)>,
 }
@@ -33,6 +44,54 @@ impl Log {
     pub(super) fn sent(&mut self, line: &[u8]) {
         self.input.extend_from_slice(line);
         self.line(Stream::Stdin, line.strip_suffix(b"\n").unwrap_or(line));
+    }
+
+    /// Notes a line of stdout that nobody is waiting for. It may be one of a flood of questions.
+    pub(super) fn unheard(&mut self, line: &[u8]) {
+        match self.answer_bytes > 0 && read_ask(line).is_some() {
+            true => self.asked(line),
+            false => self.line(Stream::Stdout, line),
+        }
+    }
+
+    pub(super) fn asked(&mut self, line: &[u8]) {
+        self.questions += 1;
+        self.last_question[1].clear();
+        self.note_question(0, Stream::Stdout, line);
+    }
+
+    /// Notes the answer to the last question, newline included.
+    pub(super) fn answered(&mut self, line: &[u8]) {
+        self.answer_bytes = self.answer_bytes.saturating_add(line.len());
+        if self.answer_bytes <= INPUT_ANSWER_BYTES {
+            self.input.extend_from_slice(line);
+        }
+        self.note_question(1, Stream::Stdin, line.trim_ascii_end());
+    }
+
+    fn note_question(&mut self, side: usize, stream: Stream, line: &[u8]) {
+        let mut kept = std::mem::take(&mut self.last_question[side]);
+        line[..line.len().min(QUESTION_BYTES)].clone_into(&mut kept);
+        if kept.len() < line.len() {
+            kept.extend(b"...");
+        }
+        if self.questions <= FIRST_QUESTIONS {
+            self.line(stream, &kept);
+        }
+        self.last_question[side] = kept;
+    }
+
+    /// Writes the last question of a request, if it is still to be written.
+    pub(super) fn end_questions(&mut self) {
+        let count = std::mem::take(&mut self.questions);
+        if count > FIRST_QUESTIONS {
+            let [mut question, answer] = std::mem::take(&mut self.last_question);
+            question.extend(format!("  [the last of {count} questions]").bytes());
+            self.line(Stream::Stdout, &question);
+            if !answer.is_empty() {
+                self.line(Stream::Stdin, &answer);
+            }
+        }
     }
 
     pub(super) fn line(&mut self, stream: Stream, line: &[u8]) {
@@ -65,6 +124,7 @@ impl Log {
 
     pub(super) fn clear(&mut self) {
         self.input.clear();
+        (self.questions, self.answer_bytes) = (0, 0);
         self.stderr.clear();
         self.transcript.clear();
     }

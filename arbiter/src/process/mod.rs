@@ -17,6 +17,7 @@ mod log;
 mod meter;
 pub(crate) mod os;
 mod program;
+mod questions;
 mod stopwatch;
 mod timed;
 
@@ -30,3 +31,5 @@ pub use self::interrupt::Interrupt;
 pub(crate) use self::log::Log;
 pub(crate) use self::os::is_executable;
 pub use self::program::{Program, on_path};
+pub(crate) use self::questions::Answerer;
+pub(crate) use self::stopwatch::Work;

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::backend::Reading;
 use super::child::{Child, ReadError};
-use super::stopwatch::{Lateness, Progress, QUICK, Stalled, Stopwatch, Timing};
+use super::questions::{Answerer, Bounds, Questions};
+use super::stopwatch::{Lateness, Progress, QUICK, Stalled, Stopwatch, Timing, Work};
 use crate::config::show_duration;
 use crate::error::Error;
 
@@ -15,11 +16,12 @@ const MIN_CONTROL: Duration = Duration::from_millis(20);
 impl Child {
     /// Sends `line`, and passes each line of stdout to `accept` until that returns an answer.
     /// Returns the answer and the time to charge, or an error once the child has used its
-    /// `allowance`.
+    /// `allowance`. Any other line may be a question for `answerer`.
     pub(crate) fn exchange<T>(
         &mut self,
         line: &[u8],
         allowance: Option<Duration>,
+        answerer: Option<&mut dyn Answerer>,
         accept: impl FnMut(&[u8]) -> Option<T>,
     ) -> Result<(T, Duration), ReadError> {
         let allowance = allowance.unwrap_or(Duration::MAX);
@@ -34,7 +36,10 @@ impl Child {
         if self.fast_path.is_on() {
             self.yield_and_read()?;
         }
-        let (answer, wall, charge) = self.await_answer(sent, allowance, &baseline.0, accept)?;
+        let answered =
+            self.await_answer(sent, allowance, &baseline.0, Questions::new(answerer), accept);
+        self.log.end_questions();
+        let (answer, wall, charge) = answered?;
         self.process.freeze();
         self.fast_path.answered(wall);
         self.meter.on_request.wall += wall;
@@ -52,6 +57,7 @@ impl Child {
         sent: Instant,
         allowance: Duration,
         baseline: &Reading,
+        mut questions: Questions<'_>,
         mut accept: impl FnMut(&[u8]) -> Option<T>,
     ) -> Result<(T, Duration, Duration), ReadError> {
         let mut now = Instant::now();
@@ -59,11 +65,14 @@ impl Child {
         let (mut due, mut ending, mut control) = (watch.first_due(), None, None);
         self.lateness = Lateness::default();
         loop {
-            match self.receive_from(now, sent.checked_add(due), &mut accept) {
+            let left = ending.is_none().then(|| watch.longest_left());
+            let bounds = Bounds { pause: sent.checked_add(due), left };
+            match self.converse(now, bounds, &mut questions, &mut accept) {
                 Ok((answer, at)) if at - sent < QUICK => {
                     return Ok((answer, at - sent, allowance.min(at - sent)));
                 }
                 Ok((answer, at)) => {
+                    watch.add_answering(questions.take_work());
                     let charge =
                         watch.stop(at - sent, self.process.take_reading(), self.lateness)?;
                     self.meter.last = watch.timing();
@@ -75,6 +84,7 @@ impl Child {
                 Err(ReadError::Deadline) => {}
                 Err(other) => return Err(other),
             }
+            watch.add_answering(questions.take_work());
             let reading = self.process.take_reading();
             now = Instant::now();
             let progress = watch.check(due, now - sent, reading, self.lateness)?;
@@ -101,6 +111,12 @@ impl Child {
     pub(crate) fn slowdown(&mut self) -> u32 {
         let reading = self.process.take_reading();
         if reading.runnable() == 0 { 1 } else { (reading.contention / 2).max(1) }
+    }
+
+    /// All that the child's threads have run, and waited for a core.
+    pub(crate) fn work(&mut self) -> Work {
+        let spent = self.process.take_reading().since(&Reading::default());
+        Work { ran: spent.cpu, waited: spent.waited }
     }
 
     /// Where the time went of the last request that was not quick.

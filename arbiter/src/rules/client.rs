@@ -10,7 +10,7 @@ use super::wire::{Reply, Request};
 use crate::config::Limits;
 use crate::entrant::{Source, confine};
 use crate::error::Error;
-use crate::process::{Child, Confinement, Host, Log, ReadError};
+use crate::process::{Child, Confinement, Host, Log, ReadError, Work};
 use crate::text::{excerpt, posix_word};
 
 /// The time for each answer, start-up included.
@@ -45,6 +45,16 @@ impl Client {
         request: &Request<'_>,
         validate: impl FnOnce(Reply) -> Result<T, String>,
     ) -> Result<T, RulesError> {
+        self.ask_by(None, request, validate)
+    }
+
+    /// As [`ask`](Self::ask), where the reply is of no use after `deadline`.
+    pub(super) fn ask_by<T>(
+        &self,
+        deadline: Option<Instant>,
+        request: &Request<'_>,
+        validate: impl FnOnce(Reply) -> Result<T, String>,
+    ) -> Result<T, RulesError> {
         let mut line = Vec::with_capacity(1024);
         write_line(&mut line, request);
         let mut child = self.child()?;
@@ -55,7 +65,8 @@ impl Client {
         }
         child.begin_game();
         child.send(&line).map_err(from_host)?;
-        let problem = match child.receive(Some(Instant::now() + TIMEOUT), Reply::parse) {
+        let deadline = deadline.into_iter().chain([Instant::now() + TIMEOUT]).min();
+        let problem = match child.receive(deadline, Reply::parse) {
             Ok((reply, _)) => match reply.and_then(validate) {
                 Ok(valid) => {
                     self.idle().push(Idle { thread: THIS_THREAD.with(Arc::downgrade), child });
@@ -78,6 +89,14 @@ impl Client {
         };
         child.end();
         Err(RulesError::Failed(self.report(&problem, child.log(), &line)))
+    }
+
+    /// All the work so far of this thread's process.
+    pub(super) fn work(&self) -> Work {
+        let this = THIS_THREAD.with(Arc::downgrade);
+        let mut idle = self.idle();
+        let own = idle.iter_mut().find(|idle| idle.thread.ptr_eq(&this));
+        own.map(|idle| idle.child.work()).unwrap_or_default()
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Idle>> {

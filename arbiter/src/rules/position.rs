@@ -1,12 +1,14 @@
 //! A position in a rules program's game: the program's last answer. Each move is a new request.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use bot_arbiter_games::{IllegalMove, Options, Picture, Position, RulesError, Status};
 use serde_json::Value;
 
 use super::RulesProgram;
 use super::wire::{Answer, MAX_MOVE_BYTES, Reply, Request};
+use crate::process::Work;
 
 #[derive(Clone)]
 pub(super) struct ProgramPosition {
@@ -46,6 +48,49 @@ impl ProgramPosition {
         Ok(Ok(Self { rules: Arc::clone(rules), options, answer: answer.into(), status }))
     }
 
+    /// The canonical spelling of the move `text`, and the position after it.
+    fn after(
+        &self,
+        text: &str,
+        picture: Option<bool>,
+        deadline: Option<Instant>,
+    ) -> Result<(String, Self), RulesError> {
+        let (legal, text) = (&self.answer.legal, text.trim());
+        let listed = self.listed(text);
+        if legal.is_empty() {
+            return Err(refusal("the game is over"));
+        } else if text.len() > MAX_MOVE_BYTES {
+            return Err(refusal("no move is that long"));
+        }
+        let text = listed.map_or(text, String::as_str);
+        let request =
+            Request::Apply { options: &self.options, state: &self.answer.state, text, picture };
+        let answered = self.rules.client.ask_by(deadline, &request, |reply| {
+            match Self::of(reply, &self.rules, Arc::clone(&self.options))? {
+                Err(why) if listed.is_some() => {
+                    Err(format!("it lists {text} as legal, yet refuses it: {why}"))
+                }
+                Err(why) => Ok(Err(why)),
+                Ok(next) => match next.answer.played.as_deref().unwrap_or(text) {
+                    spelt if legal.iter().any(|m| m == spelt) => Ok(Ok((spelt.to_owned(), next))),
+                    spelt => Err(format!("it plays {spelt:?}, which it does not list as legal")),
+                },
+            }
+        });
+        answered?.map_err(|why| refusal(&why))
+    }
+
+    /// Blames the program's failure on the move `text`, if that is unlisted. Or else an engine
+    /// could void a game by sending what the program chokes on.
+    fn blame(&self, text: &str, error: RulesError) -> RulesError {
+        match error {
+            RulesError::Failed(_) if self.listed(text.trim()).is_none() => {
+                refusal("it is not one of the legal moves")
+            }
+            other => other,
+        }
+    }
+
     /// The legal move that matches `text`: exactly, or else ignoring case.
     fn listed(&self, text: &str) -> Option<&String> {
         let mut legal = self.answer.legal.iter();
@@ -63,40 +108,27 @@ impl Position for ProgramPosition {
     }
 
     fn play(&mut self, text: &str) -> Result<String, RulesError> {
-        match self.play_strict(text) {
-            // Or else an engine could void a game by sending what the program chokes on.
-            Err(RulesError::Failed(_)) if self.listed(text.trim()).is_none() => {
-                Err(refusal("it is not one of the legal moves"))
-            }
-            played => played,
-        }
+        self.play_strict(text).map_err(|error| self.blame(text, error))
     }
 
     fn play_strict(&mut self, text: &str) -> Result<String, RulesError> {
-        let (legal, text) = (&self.answer.legal, text.trim());
-        let listed = self.listed(text);
-        if legal.is_empty() {
-            return Err(refusal("the game is over"));
-        } else if text.len() > MAX_MOVE_BYTES {
-            return Err(refusal("no move is that long"));
-        }
-        let text = listed.map_or(text, String::as_str);
-        let request = Request::Apply { options: &self.options, state: &self.answer.state, text };
-        let answered = self.rules.client.ask(&request, |reply| {
-            match Self::of(reply, &self.rules, Arc::clone(&self.options))? {
-                Err(why) if listed.is_some() => {
-                    Err(format!("it lists {text} as legal, yet refuses it: {why}"))
-                }
-                Err(why) => Ok(Err(why)),
-                Ok(next) => match next.answer.played.as_deref().unwrap_or(text) {
-                    spelt if legal.iter().any(|m| m == spelt) => Ok(Ok((spelt.to_owned(), next))),
-                    spelt => Err(format!("it plays {spelt:?}, which it does not list as legal")),
-                },
-            }
-        });
-        let (spelt, next) = answered?.map_err(|why| refusal(&why))?;
-        *self = next;
+        let spelt;
+        (spelt, *self) = self.after(text, None, None)?;
         Ok(spelt)
+    }
+
+    fn explore(
+        &self,
+        text: &str,
+        deadline: Option<Instant>,
+    ) -> Result<Box<dyn Position>, RulesError> {
+        let (_, next) = self.after(text, Some(false), deadline).map_err(|e| self.blame(text, e))?;
+        Ok(Box::new(next))
+    }
+
+    fn work_elsewhere(&self) -> [Duration; 2] {
+        let Work { ran, waited } = self.rules.client.work();
+        [ran, waited]
     }
 
     fn legal(&self) -> Vec<String> {

@@ -31,6 +31,9 @@ pub(super) enum Request<'a> {
         state: &'a Value,
         #[serde(rename = "move")]
         text: &'a str,
+        /// It is false if nobody will look, and otherwise absent.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        picture: Option<bool>,
     },
 }
 

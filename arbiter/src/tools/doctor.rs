@@ -127,7 +127,7 @@ impl Doctor<'_> {
     fn attempt(&self, action: &str, object: &str, limits: &Limits) -> Result<(Child, bool), Error> {
         require(self.has_sandbox || !limits.sandbox, "there is no sandbox")?;
         let mut child = start_probe([action, object], Some(self.own), limits, self.host)?;
-        match child.exchange(b"\n", Some(TIMEOUT), |line| Some(line == b"done")) {
+        match child.exchange(b"\n", Some(TIMEOUT), None, |line| Some(line == b"done")) {
             Ok((done, _)) => Ok((child, done)),
             Err(ReadError::Abort(error)) => Err(error),
             Err(_) if child.quota_exceeded().is_some() => Ok((child, false)),

@@ -123,12 +123,16 @@ def answer(request: Json) -> Json:
         state = checked_state(options, request["state"])
     else:
         state = first_state(options, request["seed"])
-    position, ending = {**reply, "state": state, "picture": picture(state)}, result(state)
+    ending = result(state)
+    legal = [] if ending else legal_moves(state)
+    position: Json = {**reply, "state": state}
+    # An engine that searches asks about many positions that nobody will look at.
+    if request.get("picture", True):
+        position["picture"] = picture(state)
+        position["touches"] = {move: touches(state, move) for move in legal}
     if ending:
         return {**position, "winner": ending[0], "reason": ending[1]}
-    legal = legal_moves(state)
-    cells = {move: touches(state, move) for move in legal}
-    return {**position, "to_move": state["to_move"], "legal": legal, "touches": cells}
+    return {**position, "to_move": state["to_move"], "legal": legal}
 
 
 def main() -> None:

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bot_arbiter_games::{Options, Rules};
-use bot_arbiter_protocol::Part;
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
@@ -16,7 +15,7 @@ use super::{HarnessPaths, ListedEngine, Purpose, Tournament};
 use crate::config::duration::parse_duration;
 use crate::config::limits::{Limit, Limits};
 use crate::config::openings::{Openings, read_state};
-use crate::config::settings::{Format, OnFault, Settings};
+use crate::config::settings::{Format, OnFault, Settings, parse_withheld};
 use crate::config::variables::{is_location, parse_name};
 use crate::error::{Error, refuse};
 use crate::monitor::Monitor;
@@ -218,9 +217,7 @@ impl Reader<'_> {
             all.set_sprt(&texts(bounds).join(","), has_openings).and_then(|()| all.check())
         })?;
         self.key(&file.withhold, |parts| {
-            all.withhold = texts(parts).iter().take(1).map(|_| Part::Legal).collect();
-            let only_legal = texts(parts).iter().all(|part| part == "legal");
-            if only_legal { Ok(()) } else { refuse!("only \"legal\" can be withheld") }
+            parse_withheld(&texts(parts)).map(|parts| all.withhold = parts)
         })?;
         if let (Some(_), Some(best_of)) = (&file.games, &file.best_of) {
             return self.text.check(best_of, |_| refuse!("give games or best_of, not both"));

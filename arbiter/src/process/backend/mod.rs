@@ -19,7 +19,7 @@ cfg_select! {
 
 pub(crate) use self::chosen::{
     Cores, Keepers, MEASURES_CPU_PER_MOVE, Process, WAIT_SLACK, WITHOUT_KEEPER, allowed_cores,
-    counts_core_waits, has_threads_to_spare, keep, max_jobs, memory_kills,
+    counts_core_waits, has_threads_to_spare, keep, max_jobs, memory_kills, work_of_this_thread,
 };
 pub(crate) use self::pipes::{Output, Pipes};
 pub(crate) use self::reading::Reading;

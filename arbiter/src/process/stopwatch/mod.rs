@@ -49,6 +49,33 @@ pub(super) struct Stopwatch<'a> {
     waited: Duration,
     /// The sleep that readings have found, if any has found the engine asleep.
     slept: Option<Duration>,
+    /// The work of answering the engine's questions since the latest reading.
+    answering: Work,
+}
+
+/// Work that was done for an engine. It is charged as if one of the engine's threads had done it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Work {
+    pub(crate) ran: Duration,
+    /// The time spent waiting for a core.
+    pub(crate) waited: Duration,
+}
+
+impl Work {
+    pub(super) fn since(self, earlier: Self) -> Self {
+        Self {
+            ran: self.ran.saturating_sub(earlier.ran),
+            waited: self.waited.saturating_sub(earlier.waited),
+        }
+    }
+}
+
+impl std::ops::Add for Work {
+    type Output = Self;
+
+    fn add(self, more: Self) -> Self {
+        Self { ran: self.ran + more.ran, waited: self.waited + more.waited }
+    }
 }
 
 /// How late the arbiter has been in polling the pipe.
@@ -104,6 +131,7 @@ impl<'a> Stopwatch<'a> {
             serial: Duration::ZERO,
             waited: Duration::ZERO,
             slept: None,
+            answering: Work::default(),
         }
     }
 
@@ -115,6 +143,17 @@ impl<'a> Stopwatch<'a> {
     /// The wall time at which credit for waiting runs out.
     pub(super) fn ceiling(&self) -> Duration {
         self.allowance.saturating_add(self.allowance.saturating_mul(CREDIT_FACTOR).max(MIN_CEILING))
+    }
+
+    /// About the longest that the engine could go on from the latest reading, if others keep it
+    /// waiting no more than they have.
+    pub(super) fn longest_left(&self) -> Duration {
+        self.allowance.saturating_sub(self.proven()).saturating_mul(1 + self.contention)
+    }
+
+    /// Takes in the `work` of answering questions, for the next reading.
+    pub(super) fn add_answering(&mut self, work: Work) {
+        self.answering = self.answering + work;
     }
 
     /// Takes in that there was no reply at the time `looked`, and the `reading` taken at `now`.
@@ -184,6 +223,9 @@ impl<'a> Stopwatch<'a> {
             None => (self.baseline, Duration::ZERO, self.writing),
         };
         let (mut spent, interval) = (reading.since(earlier), at.saturating_sub(since));
+        let Work { ran, waited } = std::mem::take(&mut self.answering);
+        (spent.cpu, spent.longest_run) = (spent.cpu + ran, spent.longest_run + ran);
+        spent.waited += waited;
         self.contention = self.contention.max(reading.contention);
         // What has left no count behind is estimated from how crowded the machine is.
         if spent.lost_waits {

@@ -19,6 +19,8 @@ struct Move {
     forks: bool,
     /// Whether the processor time of those is lost when they end.
     discards_children: bool,
+    /// What the arbiter does about its questions, in the same letters.
+    answering: String,
     cores: u32,
     contention: u32,
 }
@@ -76,12 +78,21 @@ impl Move {
         let mut watch = Stopwatch::new(ms(LIMIT), &baseline, Duration::ZERO, Duration::ZERO);
         let end = ms(self.threads.iter().map(String::len).max().unwrap() as u64);
         let mut due = watch.first_due();
+        let mut counted = 0;
+        let mut work_until = |at: Duration| {
+            let at = self.answering.len().min(at.as_millis() as usize);
+            let since = &self.answering[std::mem::replace(&mut counted, at)..at];
+            let [ran, waited] = ['r', 'w'].map(|state| ms(since.matches(state).count() as u64));
+            Work { ran, waited }
+        };
         while due < end {
+            watch.add_answering(work_until(due));
             match watch.check(due, due, self.reading(due), Lateness::default()).unwrap() {
                 Progress::Until(next) => due = ms(next.as_micros().div_ceil(1000) as u64),
                 over => return Err((over, due.as_millis())),
             }
         }
+        watch.add_answering(work_until(end));
         Ok(watch.stop(end, self.reading(end), Lateness::default()).unwrap().as_millis())
     }
 
@@ -101,6 +112,18 @@ fn waiting_for_a_core_is_free_and_sleeping_is_not() {
     threads(["s".repeat(100)]).loses_between(40, 40);
     threads(["r".repeat(100)]).loses_between(40, 40);
     threads(["wwwr".repeat(41)]).loses_between(160, 163);
+}
+
+#[test]
+fn answering_is_charged_to_the_asker_and_the_answerers_wait_for_a_core_is_not() {
+    let asking = |own: &str, answering: &str, times| Move {
+        answering: answering.repeat(times),
+        ..threads([own.repeat(times)])
+    };
+    assert_eq!(asking("rsss", "srrr", 8).play(), Ok(32));
+    assert_eq!(asking("rsssssss", "swwwwrrr", 8).play(), Ok(32));
+    // It is never found asleep here, since it thinks on while it is answered.
+    asking("wwwr", "rrrs", 20).loses_between(40, 42);
 }
 
 #[test]

@@ -148,8 +148,13 @@ impl Checker<'_> {
     }
 
     fn plays(&mut self, seat: Seat) -> Result<bool, Error> {
-        let trial = self.trial(&mut self.player(), self.table(self.time())?, seat)?;
-        let detail = format!("{} move{}", trial.moves, if trial.moves == 1 { "" } else { "s" });
+        let mut player = self.player();
+        let trial = self.trial(&mut player, self.table(self.time())?, seat)?;
+        let count =
+            |count: u64, what| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+        let asked =
+            player.usage().questions.map(|questions| format!(", {}", count(questions, "question")));
+        let detail = count(trial.moves as u64, "move") + &asked.unwrap_or_default();
         Ok(self.judge(trial, &detail, ""))
     }
 

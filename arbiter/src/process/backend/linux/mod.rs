@@ -21,6 +21,8 @@ pub(crate) use self::keeper::Keepers;
 pub(crate) use self::parent::WITHOUT_KEEPER;
 pub(crate) use self::process::Process;
 pub(crate) use self::procfs::{counts_core_waits, memory_kills};
+use super::reading::SchedStat;
+use crate::process::Work;
 
 /// How long a wait may overrun without the arbiter being thought late.
 pub(crate) const WAIT_SLACK: Duration = Duration::from_millis(1);
@@ -40,4 +42,10 @@ pub(crate) fn keep(arguments: &[String]) -> std::io::Result<()> {
 fn claim(name: &str) -> Option<UnixDatagram> {
     let address = SocketAddr::from_abstract_name(format!("bot-arbiter/{name}")).ok()?;
     UnixDatagram::bind_addr(&address).ok()
+}
+
+/// All that this thread has run, and waited for a core.
+pub(crate) fn work_of_this_thread() -> Work {
+    let SchedStat { ran, waited, .. } = SchedStat::of_this_thread();
+    Work { ran, waited }
 }

@@ -4,6 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use crate::error::Error;
+use crate::process::Work;
 use crate::process::program::Program;
 
 pub(crate) const WITHOUT_KEEPER: &str = "the sandbox and the limit on memory are Linux only.\n\
@@ -53,6 +54,10 @@ pub(crate) fn allowed_cores() -> Vec<usize> {
 
 pub(crate) fn counts_core_waits() -> bool {
     false
+}
+
+pub(crate) fn work_of_this_thread() -> Work {
+    Work::default()
 }
 
 /// This function and the next two never report a shortage.
