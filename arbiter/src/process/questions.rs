@@ -10,6 +10,9 @@ use super::child::{Child, Heard, ReadError};
 use super::stopwatch::Work;
 use crate::error::Error;
 
+/// A step that ends this long after its deadline means that the arbiter was suspended.
+const SUSPENDED: Duration = Duration::from_secs(2);
+
 /// Whoever knows what a child's questions mean.
 pub(crate) trait Answerer {
     /// Takes up `line` in place of the last question, if it is one.
@@ -30,7 +33,7 @@ pub(crate) trait Answerer {
 pub(super) struct Questions<'a> {
     answerer: Option<&'a mut dyn Answerer>,
     /// Whether the last question is still unanswered.
-    is_open: bool,
+    pub(super) is_open: bool,
     /// The work that had been done when it was last counted, from the first question on.
     counted: Option<Work>,
 }
@@ -81,7 +84,12 @@ impl Child {
             {
                 // The clock is read before a slow answer goes, while the child is seen to wait.
                 while answerer.step(deadline)? {
-                    if is_due(Instant::now()) {
+                    now = Instant::now();
+                    if is_due(now) {
+                        let late = deadline
+                            .map(|deadline| now - deadline)
+                            .filter(|&late| late > SUSPENDED);
+                        self.lateness.overrun += late.unwrap_or_default();
                         return self.pause();
                     }
                 }

@@ -87,6 +87,10 @@ impl Child {
             watch.add_answering(questions.take_work());
             let reading = self.process.take_reading();
             now = Instant::now();
+            if questions.is_open {
+                // The child has been waiting for its answer all this while.
+                due = now - sent;
+            }
             let progress = watch.check(due, now - sent, reading, self.lateness)?;
             self.meter.last = watch.timing();
             // An engine can make itself wait, so whether the machine is to blame is asked of a thread
