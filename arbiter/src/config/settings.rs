@@ -94,7 +94,6 @@ pub struct Settings {
     pub pin: bool,
 }
 
-/// Two games, with a fresh process for each.
 /// What is withheld by these `names`. Without the legal moves there is no asking either.
 pub fn parse_withheld(names: &[impl AsRef<str>]) -> Result<Vec<Part>, Error> {
     let known = [("legal", Part::Legal), ("ask", Part::Ask)];
@@ -106,6 +105,7 @@ pub fn parse_withheld(names: &[impl AsRef<str>]) -> Result<Vec<Part>, Error> {
     Ok(widest.map(|(_, part)| part).into_iter().collect())
 }
 
+/// Two games, with a fresh process for each.
 impl Default for Settings {
     fn default() -> Self {
         Self {
