@@ -54,7 +54,7 @@ const STARTERS: &[Starter] = &[
         tools: &["python3"],
         source: "bot.py",
         function: "choose_move",
-        files: files!("python": "bot.py", "engine.toml", "README.md"),
+        files: files!("python": "bot.py", "position.py", "engine.toml", "README.md"),
     },
     Starter {
         language: "c",
@@ -63,7 +63,8 @@ const STARTERS: &[Starter] = &[
         source: "bot.c",
         function: "choose_move",
         files: files!("c":
-            "bot.c", "json.c", "json.h", "engine.toml", "README.md", ".gitignore" = "gitignore.in"
+            "bot.c", "json.c", "json.h", "position.c", "position.h", "engine.toml", "README.md",
+            ".gitignore" = "gitignore.in"
         ),
     },
     Starter {
@@ -73,7 +74,8 @@ const STARTERS: &[Starter] = &[
         source: "Bot.java",
         function: "chooseMove",
         files: files!("java":
-            "Bot.java", "Json.java", "engine.toml", "README.md", ".gitignore" = "gitignore.in"
+            "Bot.java", "Json.java", "Position.java", "engine.toml", "README.md",
+            ".gitignore" = "gitignore.in"
         ),
     },
     Starter {
@@ -82,7 +84,9 @@ const STARTERS: &[Starter] = &[
         tools: &["node"],
         source: "bot.js",
         function: "chooseMove",
-        files: files!("javascript": "bot.js", "package.json", "engine.toml", "README.md"),
+        files: files!("javascript":
+            "bot.js", "position.js", "package.json", "engine.toml", "README.md"
+        ),
     },
     Starter {
         language: "rust",
@@ -91,7 +95,8 @@ const STARTERS: &[Starter] = &[
         source: "src/main.rs",
         function: "choose_move",
         files: files!("rust":
-            "src/main.rs", "src/json.rs", "engine.toml", "README.md", ".gitignore" = "gitignore.in",
+            "src/main.rs", "src/json.rs", "src/position.rs", "engine.toml", "README.md",
+            ".gitignore" = "gitignore.in",
             "Cargo.toml" = "Cargo.toml.in", "Cargo.lock" = "Cargo.lock.in"
         ),
     },
@@ -102,7 +107,7 @@ const STARTERS: &[Starter] = &[
         source: "bot.rkt",
         function: "choose-move",
         files: files!("racket":
-            "bot.rkt", "engine.toml", "README.md", ".gitignore" = "gitignore.in"
+            "bot.rkt", "position.rkt", "engine.toml", "README.md", ".gitignore" = "gitignore.in"
         ),
     },
     Starter {
@@ -112,7 +117,8 @@ const STARTERS: &[Starter] = &[
         source: "bot.go",
         function: "ChooseMove",
         files: files!("go":
-            "bot.go", "main.go", "go.mod", "engine.toml", "README.md", ".gitignore" = "gitignore.in"
+            "bot.go", "main.go", "position.go", "go.mod", "engine.toml", "README.md",
+            ".gitignore" = "gitignore.in"
         ),
     },
     Starter {
@@ -122,7 +128,7 @@ const STARTERS: &[Starter] = &[
         source: "Bot.cs",
         function: "ChooseMove",
         files: files!("csharp":
-            "Bot.cs", "Program.cs", "Bot.csproj", "engine.toml", "README.md",
+            "Bot.cs", "Program.cs", "Position.cs", "Bot.csproj", "engine.toml", "README.md",
             ".gitignore" = "gitignore.in"
         ),
     },

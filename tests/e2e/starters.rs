@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Lab, Output, assert_has, column, json_lines};
+use crate::harness::{Lab, Output, assert_has, column, json_lines, repository};
 
 const LANGUAGES: [&str; 8] =
     ["python", "c", "java", "javascript", "rust", "racket", "go", "csharp"];
@@ -173,6 +173,41 @@ fn assert_follows_its_seed(starter: &Starter) {
     assert_ne!(games[0], games[1]);
 }
 
+/// Checks that a starter's position type walks all of Hex on 2 by 2, and says why it gets no answer.
+///
+/// `walks/LANGUAGE.txt` has a file's name and then, parted by `---`, pairs of a text in that file and
+/// what to put before it. They make the engine's first turn print a line for each position, going on
+/// by `after` where `o` moves and by `children` elsewhere, and then why `z9` is refused.
+fn assert_walks_a_tree(language: &str) {
+    let lab = Lab::new();
+    lab.run(&format!("new {language} bot")).exits(0);
+    let walk = fs::read_to_string(repository(&format!("tests/fixtures/walks/{language}.txt")));
+    let parts: Vec<_> = walk.as_ref().unwrap().split("---\n").collect();
+    let file = format!("bot/{}", parts[0].trim());
+    for pair in parts[1..].chunks(2) {
+        let (source, place) = (lab.read(&file), pair[0].trim_end());
+        assert_has(&source, place);
+        lab.write(&file, source.replacen(place, &format!("{}{place}", pair[1]), 1));
+    }
+    let printed = |flags: &str| {
+        let _ = fs::remove_dir_all(lab.path("run"));
+        let fixed = "--set size=2 --games 1 --startup 60s --keep-logs";
+        lab.play(&format!("hex bot builtin:random {fixed} {flags}"));
+        assert_eq!(lab.records()[0]["reason"], "connected", "{}", lab.log(0, "x"));
+        lab.log(0, "x")
+    };
+
+    // A line has who moves, who won, the number of legal moves, and the bottom row.
+    let log = printed("");
+    let count = |begins: &str| log.lines().filter(|line| line.starts_with(begins)).count();
+    let levels = ["x - 4 ..", "o - 3 ", "x - 2 ", "o - 1 ", "- x 0 ", "- o 0 "];
+    assert_eq!(levels.map(count), [1, 4, 12, 12, 12, 12], "{log}");
+    assert!(log.starts_with("x - 4 ..\no - 3 x.\nx - 2 xo\n- x 0 xo\no - 1 xo\n- o 0 xo\n"), "{log}");
+    assert_has(log.lines().nth(53).unwrap(), "the question was refused: move 1 (z9) is illegal");
+
+    assert_has(&printed("--withhold ask"), "x - 4 ..\nasking is withheld in this game");
+}
+
 macro_rules! test_starters {
     ($($language:ident: $needs:literal),+) => {$(
         mod $language {
@@ -186,6 +221,13 @@ macro_rules! test_starters {
                 for game in GAMES {
                     lab.run(&format!("check {game} 'my bot'")).exits(0);
                 }
+                lab.run("check hex 'my bot' --set size=3 --withhold ask").exits(0);
+            }
+
+            #[test]
+            #[ignore = $needs]
+            fn has_a_position_type_that_walks_a_tree() {
+                assert_walks_a_tree(stringify!($language));
             }
 
             #[test]

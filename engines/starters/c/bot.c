@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "json.h"
+#include "position.h"
 
 /* Returns the move to play. The string must outlive this call: no local arrays.
  *
@@ -13,6 +14,7 @@
  *   json_get(turn, "state")      the position; `arbiter games GAME` explains it
  *   json_get(turn, "legal")      the legal moves, as strings
  *   json_get(turn, "budget_ms")  the time that is safe to spend, or NULL if there is no limit
+ *   position_of(start, turn)     where to begin looking ahead; see position.h
  */
 static const char *choose_move(const Json *start, const Json *turn) {
     (void)start; /* not needed to play at random */
@@ -51,32 +53,10 @@ static void answer_turn(const Json *start, const Json *turn) {
     puts("}");
 }
 
-/* Reads a line of any length into *line, which grows to fit. Returns false at the end of input. */
-static bool read_line(char **line, size_t *capacity) {
-    size_t length = 0;
-    while (length == 0 || (*line)[length - 1] != '\n') {
-        if (*capacity - length < 2) {
-            *capacity = *capacity * 2 + 4096;
-            *line = realloc(*line, *capacity);
-            if (!*line) abort();
-        }
-        if (!fgets(*line + length, (int)(*capacity - length), stdin)) return length > 0;
-        length += strlen(*line + length);
-    }
-    return true;
-}
-
 /* Answers `start` and `turn` until the input ends, and ignores every other message. */
 int main(void) {
     Json *start = NULL;
-    char *line = NULL;
-    size_t capacity = 0;
-    while (read_line(&line, &capacity)) {
-        Json *message = json_parse(line);
-        if (!message) {
-            fprintf(stderr, "not JSON: %s", line);
-            exit(EXIT_FAILURE);
-        }
+    for (Json *message; (message = json_read());) {
         const char *type = json_string(json_get(message, "type"));
         if (strcmp(type, "start") == 0) {
             json_free(start);
@@ -89,6 +69,5 @@ int main(void) {
         if (message != start) json_free(message);
     }
     json_free(start);
-    free(line);
     return EXIT_SUCCESS;
 }

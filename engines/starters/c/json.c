@@ -157,6 +157,27 @@ Json *json_parse(const char *text) {
     return NULL;
 }
 
+Json *json_read(void) {
+    static char *line; /* it grows to fit, and is kept for the next call */
+    static size_t capacity;
+    size_t length = 0;
+    while (length == 0 || line[length - 1] != '\n') {
+        if (capacity - length < 2) {
+            capacity = 2 * capacity + 4096;
+            line = resize(line, capacity);
+        }
+        if (!fgets(line + length, (int)(capacity - length), stdin)) break;
+        length += strlen(line + length);
+    }
+    if (length == 0) return NULL;
+    Json *json = json_parse(line);
+    if (!json) {
+        fprintf(stderr, "not JSON: %s", line);
+        exit(EXIT_FAILURE);
+    }
+    return json;
+}
+
 static void free_contents(Json *json) {
     for (size_t i = 0; i < json->count; i++) free_contents(&json->items[i]);
     free(json->items);

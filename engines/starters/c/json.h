@@ -13,7 +13,9 @@ typedef struct Json Json;
 
 /* Reads one value, for json_free to release. NULL if the text is not JSON. */
 Json *json_parse(const char *text);
-/* Releases what json_parse returned, with every value and string inside it. */
+/* Reads the next line of stdin likewise. NULL at the end of the input; exits if it is not JSON. */
+Json *json_read(void);
+/* Releases what either returned, with every value and string inside it. */
 void json_free(Json *json);
 
 /* An object's field, or NULL if it has none of that name. */

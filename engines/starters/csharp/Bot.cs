@@ -15,6 +15,7 @@ class Bot(JsonElement start)
     /// turn.GetProperty("state")      the position; `arbiter games GAME` explains it
     /// turn.GetProperty("legal")      the legal moves, as strings
     /// turn.GetProperty("budget_ms")  the time that is safe to spend, if there is a limit
+    /// Position.Of(start, turn)       where to begin looking ahead
     /// </code></remarks>
     public string ChooseMove(JsonElement turn)
     {

@@ -3,12 +3,12 @@
 using System.Text.Json;
 using System.Text.Json.Nodes;
 
-// Unlike Console.In, this reads UTF-8 on every system.
-using var input = new StreamReader(Console.OpenStandardInput());
+// Unlike the usual Console.In, this reads UTF-8 on every system.
+Console.SetIn(new StreamReader(Console.OpenStandardInput()));
 var options = new JsonDocumentOptions { MaxDepth = 1000 };
 Bot? bot = null;
 
-while (input.ReadLine() is string line)
+while (Console.ReadLine() is string line)
 {
     var message = JsonDocument.Parse(line, options).RootElement;
     switch (message.GetProperty("type").GetString())

@@ -16,6 +16,8 @@ type Bot struct {
 //	turn.State     the position; `arbiter games GAME` explains it
 //	turn.Legal     the legal moves
 //	turn.BudgetMs  the time that is safe to spend, or nil if there is no limit
+//
+// To look ahead, begin at NewPosition(bot.start, turn).
 func (bot *Bot) ChooseMove(turn Turn) string {
 	return turn.Legal[bot.random.Intn(len(turn.Legal))]
 }

@@ -17,6 +17,7 @@ type Start struct {
 	Seed     int64          `json:"seed"`
 	Limits   map[string]any `json:"limits"`
 	Withheld []string       `json:"withheld"`
+	Ask      bool           `json:"ask"`
 	State    State          `json:"state"`
 }
 
@@ -43,15 +44,8 @@ type State map[string]any
 // main answers `start` and `turn` until the input ends, and ignores every other message.
 func main() {
 	var bot *Bot
-	input := json.NewDecoder(os.Stdin)
-	for {
-		var message json.RawMessage
-		err := input.Decode(&message)
-		if err == io.EOF {
-			return
-		}
-		check(err)
-		switch decode[struct{ Type string }](message).Type {
+	for kind, message := receive(); message != nil; kind, message = receive() {
+		switch kind {
 		case "start":
 			start := decode[Start](message)
 			// Delete this check once you generate moves from the state yourself.
@@ -78,6 +72,18 @@ func legalIsWithheld(start Start) bool {
 	return false
 }
 
+var input = json.NewDecoder(os.Stdin)
+
+// receive returns the arbiter's next message and its type. At the end of the input it is nil.
+func receive() (kind string, message json.RawMessage) {
+	err := input.Decode(&message)
+	if err == io.EOF {
+		return "", nil
+	}
+	check(err)
+	return decode[struct{ Type string }](message).Type, message
+}
+
 // decode reads the fields that T has, and ignores the rest.
 func decode[T any](message json.RawMessage) T {
 	var value T
@@ -86,7 +92,7 @@ func decode[T any](message json.RawMessage) T {
 }
 
 // send writes one line to the arbiter, at once: os.Stdout has no buffer.
-func send(reply map[string]any) {
+func send(reply any) {
 	check(json.NewEncoder(os.Stdout).Encode(reply))
 }
 

@@ -1,7 +1,3 @@
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Random;
 
@@ -22,6 +18,8 @@ public class Bot {
      * turn.get("legal")      the legal moves, as strings
      * turn.get("budget_ms")  the time that is safe to spend; isNull() if there is no limit
      * </pre>
+     *
+     * To look ahead, begin at Position.of(start, turn).
      */
     String chooseMove(Json turn) {
         List<Json> legal = turn.get("legal").asList();
@@ -35,11 +33,9 @@ public class Bot {
     }
 
     /** Answers `start` and `turn` until the input ends, and ignores every other message. */
-    public static void main(String[] args) throws IOException {
-        var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    public static void main(String[] args) {
         Bot bot = null;
-        for (String line = input.readLine(); line != null; line = input.readLine()) {
-            Json message = Json.parse(line);
+        for (Json message = Json.read(); message != null; message = Json.read()) {
             String type = message.get("type").asString();
             if (type.equals("start")) {
                 // Delete this check once you generate moves from the state yourself.

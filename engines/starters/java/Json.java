@@ -1,3 +1,8 @@
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,6 +15,8 @@ import java.util.Map;
  */
 public final class Json {
     private static final Json NULL = new Json(null);
+    private static final BufferedReader INPUT =
+            new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
 
     /** null, a Boolean, a Double, a String, a Json[], or a Map from String to Json. */
     private final Object value;
@@ -25,6 +32,16 @@ public final class Json {
         reader.skipSpaces();
         if (reader.at < text.length()) throw reader.expected("the end");
         return json;
+    }
+
+    /** Reads the next line of System.in as one value, or returns null at the end of the input. */
+    public static Json read() {
+        try {
+            String line = INPUT.readLine();
+            return line == null ? null : parse(line);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Writes text as a JSON string, quotes included. */

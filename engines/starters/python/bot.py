@@ -19,6 +19,8 @@ def choose_move(start: Message, turn: Message) -> str:
     turn["state"]          the position; `arbiter games GAME` explains it
     turn["legal"]          the legal moves, as strings
     turn.get("budget_ms")  the time that is safe to spend, or None if there is no limit
+
+    To look ahead, add `from position import Position`, and begin at Position.of(start, turn).
     """
     move: str = random.choice(turn["legal"])
     return move

@@ -2,7 +2,7 @@
 ;; An engine for Arbiter that plays every game. Write yours in choose-move.
 ;; stdout is for the protocol, so debug with eprintf.
 
-(require json)
+(require json "position.rkt")
 
 ;; choose-move : jsexpr jsexpr -> string
 ;; Returns the move to play.
@@ -10,6 +10,7 @@
 ;;   (hash-ref turn 'state)         the position; `arbiter games GAME` explains it
 ;;   (hash-ref turn 'legal)         the legal moves, as a list of strings
 ;;   (hash-ref turn 'budget_ms #f)  the time that is safe to spend, or #f if there is no limit
+;;   (turn->position start turn)    where to begin looking ahead; see position.rkt
 (define (choose-move start turn)
   (define legal (hash-ref turn 'legal))
   (list-ref legal (random (length legal))))

@@ -27,6 +27,13 @@ impl Json {
         reader.rest.trim().is_empty().then_some(json)
     }
 
+    /// Reads the next line of stdin as one value, or gives `None` at the end of the input.
+    pub fn read() -> Result<Option<Json>, String> {
+        let Some(line) = std::io::stdin().lines().next() else { return Ok(None) };
+        let line = line.map_err(|error| error.to_string())?;
+        Ok(Some(Json::parse(&line).ok_or("a line of input is not JSON")?))
+    }
+
     /// The text, if this is a string.
     pub fn as_str(&self) -> Option<&str> {
         match self {

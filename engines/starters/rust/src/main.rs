@@ -2,6 +2,8 @@
 //! stdout is for the protocol, so debug with `eprintln!` or `dbg!`.
 
 mod json;
+#[allow(dead_code)] // not needed to play at random
+mod position;
 
 use json::{quote, Json};
 
@@ -19,6 +21,7 @@ impl Bot {
     /// - `turn["state"]`: the position; `arbiter games GAME` explains it
     /// - `turn["legal"]`: the legal moves, as strings
     /// - `turn["budget_ms"]`: the time that is safe to spend, or `Json::Null` if there is no limit
+    /// - `position::Position::of(&self.start, turn)`: where to begin looking ahead
     fn choose_move(&mut self, turn: &Json) -> String {
         let legal = turn["legal"].items();
         let chosen = &legal[self.random_below(legal.len())];
@@ -42,8 +45,7 @@ impl Bot {
 /// `println!` flushes each line by itself.
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut bot = None;
-    for line in std::io::stdin().lines() {
-        let message = Json::parse(&line?).ok_or("a line of input is not JSON")?;
+    while let Some(message) = Json::read()? {
         match message["type"].as_str() {
             // Delete this arm once you generate moves from the state yourself.
             Some("start")
