@@ -202,7 +202,10 @@ fn assert_walks_a_tree(language: &str) {
     let count = |begins: &str| log.lines().filter(|line| line.starts_with(begins)).count();
     let levels = ["x - 4 ..", "o - 3 ", "x - 2 ", "o - 1 ", "- x 0 ", "- o 0 "];
     assert_eq!(levels.map(count), [1, 4, 12, 12, 12, 12], "{log}");
-    assert!(log.starts_with("x - 4 ..\no - 3 x.\nx - 2 xo\n- x 0 xo\no - 1 xo\n- o 0 xo\n"), "{log}");
+    assert!(
+        log.starts_with("x - 4 ..\no - 3 x.\nx - 2 xo\n- x 0 xo\no - 1 xo\n- o 0 xo\n"),
+        "{log}"
+    );
     assert_has(log.lines().nth(53).unwrap(), "the question was refused: move 1 (z9) is illegal");
 
     assert_has(&printed("--withhold ask"), "x - 4 ..\nasking is withheld in this game");
