@@ -32,6 +32,8 @@ PYTHON_TOOLS=(ruff==0.14.4 mypy==1.18.2)
 NODE_TOOLS=(
     eslint@9.39.1 @eslint/js@9.39.1 typescript@5.9.3 @types/node@18.19.130 playwright-core@1.64.1
 )
+# What builds and tags the wheel, and what installs it besides pip.
+WHEEL_TOOLS=(maturin==1.17.1 wheel==0.48.0 pipx==1.21.8 uv==0.13.15)
 CONDA_TOOLS=(actionlint=1.7.12)
 CONDA_COMPILERS=(dotnet=10 gradle=9.2.0 kotlin=2.3.20)
 # It reads rustdoc's JSON, whose format changes, so a newer Rust may need a newer version.
@@ -88,6 +90,15 @@ install_from_pypi() {
     for tool in "${PYTHON_TOOLS[@]%%==*}"; do
         ln -sf "$TOOLS/python/bin/$tool" "$TOOLS/bin/"
     done
+}
+
+# Leaves them in $TOOLS/wheel, and puts that first on the PATH. It works on macOS and Windows too.
+install_wheel_tools() {
+    local python=python3 scripts=bin
+    [[ ${OS:-} != Windows_NT ]] || python=python scripts=Scripts
+    [[ -d $TOOLS/wheel ]] || "$python" -m venv "$TOOLS/wheel"
+    PATH=$TOOLS/wheel/$scripts:$PATH
+    python -m pip install --quiet --disable-pip-version-check "${WHEEL_TOOLS[@]}"
 }
 
 install_from_npm() {

@@ -33,6 +33,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
+    os::use_only_local_accounts();
     let Arguments { command } = Arguments::parse();
     // A reader such as `head` may leave early, which is news only if it cuts a run short.
     let is_run = matches!(command, Command::Match(_) | Command::Tournament(_));

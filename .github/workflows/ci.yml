@@ -27,14 +27,14 @@ defaults:
 
 jobs:
   test:
-    name: Test and build on ${{ matrix.system }}
+    name: Test on ${{ matrix.system }}
     strategy:
       fail-fast: false
       matrix:
         include:
-          - { system: Linux, runner: ubuntu-24.04, binary: arbiter }
-          - { system: macOS, runner: macos-15, binary: arbiter }
-          - { system: Windows, runner: windows-2025, binary: arbiter.exe }
+          - { system: Linux, runner: ubuntu-24.04 }
+          - { system: macOS, runner: macos-15 }
+          - { system: Windows, runner: windows-2025 }
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 60
     steps:
@@ -46,17 +46,6 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
       - uses: Swatinem/rust-cache@v2
       - run: cargo test --locked
-      - run: cargo build --locked --release --bin arbiter
-      # An artifact loses its files' permissions, and an archive keeps them.
-      - name: Archive the binary
-        run: >-
-          tar -czf arbiter.tar.gz LICENSE-MIT LICENSE-APACHE README.md
-          -C target/release ${{ matrix.binary }}
-      - uses: actions/upload-artifact@v4
-        with:
-          name: arbiter-${{ matrix.system }}-${{ runner.arch }}
-          path: arbiter.tar.gz
-          if-no-files-found: error
 
   checks:
     name: Lint, and test with other programs
@@ -76,3 +65,66 @@ jobs:
       - name: Allow user namespaces, which one kind of sandbox needs
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+
+  # What these two jobs make is kept with the workflow's run. Nothing is published.
+  dist:
+    name: Build the wheel and the archive for ${{ matrix.system }}
+    if: github.ref_type == 'tag' || github.event_name == 'workflow_dispatch'
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { system: linux-x86_64, runner: ubuntu-24.04 }
+          - { system: linux-arm64, runner: ubuntu-24.04-arm }
+          - { system: macos-x86_64, runner: macos-15-intel }
+          - { system: macos-arm64, runner: macos-15 }
+          - { system: windows-x86_64, runner: windows-2025 }
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    steps:
+      - name: Keep line endings as they are committed
+        run: git config --global core.autocrlf false
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+      - name: Check that the tag is the version in Cargo.toml
+        if: github.ref_type == 'tag'
+        run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: .ci/dist
+      - name: Install the wheel and play a match
+        run: |
+          python -m pip install --no-index target/dist/*.whl
+          cd "$RUNNER_TEMP"
+          arbiter new python bot
+          arbiter check hex bot
+          arbiter match hex bot builtin:random
+      - uses: actions/upload-artifact@v4
+        with:
+          name: dist-${{ matrix.system }}
+          path: target/dist
+          if-no-files-found: error
+
+  checksums:
+    name: Gather every file, with one list of checksums
+    needs: [test, checks, dist]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: dist-*
+      - run: |
+          mkdir release
+          cat dist-*/SHA256SUMS >release/SHA256SUMS
+          mv dist-*/*arbiter-* release
+          cd release
+          sha256sum --check --strict SHA256SUMS
+      - uses: actions/upload-artifact@v4
+        with:
+          name: release
+          path: release
+          if-no-files-found: error

@@ -1,5 +1,9 @@
 //! What Unix and Windows do differently for the command itself, behind the same few functions.
 
+mod accounts;
+
+pub(crate) use self::accounts::use_only_local_accounts;
+
 cfg_select! {
     windows => {
         mod windows;

@@ -6,6 +6,7 @@ mod kotlin;
 mod honest;
 mod kernels;
 mod languages;
+mod pip;
 mod walls;
 mod variables;
 
