@@ -31,7 +31,6 @@ fn python_runs_and_the_arbiter_is_hidden(prefix: &str, copy: bool) {
     lab.run("new python bot").exits(0);
     lab.write("bot/peek.py", PEEK);
     lab.write("bot/main.py", "import peek, runpy\nrunpy.run_path('bot.py', run_name='__main__')");
-    lab.write("bot/engine.toml", "build = 'python3 peek.py build'\nrun = 'python3 main.py'");
 
     for (flags, said) in [
         ("--sandbox", "the arbiter is hidden"),
@@ -39,6 +38,9 @@ fn python_runs_and_the_arbiter_is_hidden(prefix: &str, copy: bool) {
         ("--sandbox --a keep_env=PATH --a keep_env=VIRTUAL_ENV", "the arbiter is hidden"),
         ("", "the arbiter is open"),
     ] {
+        // With another engine.toml, it is built again.
+        let commands = "build = 'python3 peek.py build'\nrun = 'python3 main.py'";
+        lab.write("bot/engine.toml", format!("# {flags}\n{commands}"));
         lab.write("bot/built", "");
         let usual = lab.game_command("bot builtin:random", flags);
         let mut installed = Command::new(lab.path(&arbiter));
