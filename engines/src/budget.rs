@@ -32,7 +32,12 @@ impl Budget {
     }
 
     pub(crate) fn is_spent(&self) -> bool {
-        self.time.is_some_and(|time| self.began.elapsed() >= time)
+        !self.has_room_for(Duration::ZERO)
+    }
+
+    /// Whether `work` that is begun now would end in time.
+    pub(crate) fn has_room_for(&self, work: Duration) -> bool {
+        self.time.is_none_or(|time| self.began.elapsed() + work < time)
     }
 }
 

@@ -3,6 +3,7 @@
 use bot_arbiter_games::{History, Seat, Status};
 use bot_arbiter_protocol::{Info, Reporter, Start};
 
+use crate::asking::{AskingAlphaBeta, AskingSearch};
 use crate::budget::Budget;
 use crate::evaluation::{Evaluate, MAX_EVAL};
 use crate::playout::Playout;
@@ -29,6 +30,11 @@ impl Algorithm for Greedy {
 
     fn searcher<G: Evaluate + Playout>(&self, start: &Start) -> Box<dyn Searcher<G>> {
         Box::new(GreedySearcher { rng: SeededRng::new(start.seed) })
+    }
+
+    /// With no evaluation to warn it of a threat, it looks at the reply too.
+    fn asking_search(&self, _: &Start) -> Box<dyn AskingSearch> {
+        Box::new(AskingAlphaBeta { depth: 2, nodes: None })
     }
 }
 

@@ -21,6 +21,7 @@
 //! Everything in this documentation is stable API. Hidden items are not.
 
 mod alphabeta;
+mod asking;
 mod bridge;
 mod budget;
 mod builtin;

@@ -25,7 +25,7 @@ impl Engine for Random {
         let mut ready = Ready::named("random");
         match self.game {
             Some(_) => Ok(ready.following_played()),
-            None if start.withheld.is_empty() => {
+            None if !start.withheld.contains(&Part::Legal) => {
                 ready.omit.push(Part::State);
                 Ok(ready)
             }

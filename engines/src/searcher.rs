@@ -6,22 +6,26 @@ use bot_arbiter_games::chess::Chess;
 use bot_arbiter_games::hex::Hex;
 use bot_arbiter_games::santorini::Santorini;
 use bot_arbiter_games::{Game, History, Status};
-use bot_arbiter_protocol::{Choice, Engine, Ready, Reporter, Start, Turn};
+use bot_arbiter_protocol::{Choice, Engine, Part, Ready, Reporter, Start, Turn};
 
+use crate::asking::{AskingPlayer, AskingSearch};
 use crate::budget::Budget;
 use crate::evaluation::Evaluate;
 use crate::follower::{load_start, parse_played};
 use crate::playout::Playout;
 
-/// A search algorithm and its arguments, for any game that can be evaluated and played out.
+/// A search algorithm and its arguments, for any game.
 pub(crate) trait Algorithm {
     const NAME: &'static str;
 
     /// Whether the search has a limit other than time.
     fn is_bounded(&self) -> bool;
 
-    /// A searcher for the game that `start` begins. This is off the clock.
+    /// A searcher for the built-in game that `start` begins. This is off the clock.
     fn searcher<G: Evaluate + Playout>(&self, start: &Start) -> Box<dyn Searcher<G>>;
+
+    /// The search for any other game.
+    fn asking_search(&self, start: &Start) -> Box<dyn AskingSearch>;
 }
 
 /// An algorithm's state during one game.
@@ -53,17 +57,20 @@ impl<M: Algorithm> Engine for SearchEngine<M> {
     fn start(&mut self, start: &Start) -> Result<Ready, String> {
         // Free the last game's memory before allocating this one's.
         self.game = None;
+        let mut ready = Ready::named(M::NAME).following_played();
         self.game = Some(match start.game.as_str() {
             "chat-noir" => self.follow::<ChatNoir>(start),
             "hex" => self.follow::<Hex>(start),
             "santorini" => self.follow::<Santorini>(start),
             "chess" => self.follow::<Chess>(start),
             "antichess" => self.follow::<Antichess>(start),
-            other => {
-                Err(format!("I need built-in rules, and {other} has none. Use builtin:random."))
+            _ => {
+                ready.omit = vec![Part::State];
+                let player = AskingPlayer::new(self.algorithm.asking_search(start), start);
+                player.map(|player| Box::new(player) as _)
             }
         }?);
-        Ok(Ready::named(M::NAME).following_played())
+        Ok(ready)
     }
 
     fn turn(&mut self, turn: &Turn, reporter: &mut Reporter<'_>) -> Result<Choice, String> {
@@ -81,6 +88,17 @@ trait DynSearcher {
         budget: Budget,
         to: &mut Reporter<'_>,
     ) -> Result<String, String>;
+}
+
+impl DynSearcher for AskingPlayer {
+    fn answer(
+        &mut self,
+        turn: &Turn,
+        budget: Budget,
+        to: &mut Reporter<'_>,
+    ) -> Result<String, String> {
+        self.choose(turn, budget, to)
+    }
 }
 
 impl<G: Game> DynSearcher for (History<G>, Box<dyn Searcher<G>>) {

@@ -3,6 +3,7 @@
 mod checking;
 mod examples;
 mod failures;
+mod opponents;
 
 use std::fs;
 
@@ -212,11 +213,6 @@ fn a_run_is_continued_only_under_the_same_rules() {
     write_nim(&lab, "nim", "plain");
     assert_has(&lab.try_match(&format!("{PUPPETS} --games 6")).exits(2).stderr, "rules");
     assert_eq!(lab.records().len(), 4);
-}
-
-#[test]
-fn an_engine_that_needs_built_in_rules_declines_before_the_first_game() {
-    nim("").refuses("nim builtin:greedy builtin:random", &["greedy", "nim"]);
 }
 
 #[test]

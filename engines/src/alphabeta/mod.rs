@@ -25,6 +25,7 @@ use self::deepening::{Best, Root};
 use self::order::MoveOrder;
 use self::search::{Search, Shared};
 use self::table::Table;
+use crate::asking::{AskingAlphaBeta, AskingSearch};
 use crate::budget::Budget;
 use crate::evaluation::{Evaluate, Pruning};
 use crate::playout::Playout;
@@ -73,6 +74,10 @@ impl Algorithm for AlphaBeta {
 
     fn searcher<G: Evaluate + Playout>(&self, start: &Start) -> Box<dyn Searcher<G>> {
         Box::new(LazySmp::new(self.within(start.limits.memory_mb), G::PRUNING, start.seed))
+    }
+
+    fn asking_search(&self, _: &Start) -> Box<dyn AskingSearch> {
+        Box::new(AskingAlphaBeta { depth: self.depth.unwrap_or(MAX_DEPTH), nodes: self.nodes })
     }
 }
 

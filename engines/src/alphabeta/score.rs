@@ -3,9 +3,8 @@
 use bot_arbiter_games::Seat;
 
 use crate::evaluation::MAX_EVAL;
+pub(super) use crate::evaluation::WIN;
 
-/// A win at the root. A win `n` plies away scores `n` less, so the quickest is the best.
-pub(super) const WIN: i32 = 30_000;
 /// A bound above every score.
 pub(super) const INFINITY: i32 = WIN + 1;
 

@@ -10,6 +10,9 @@ use bot_arbiter_games::{Game, Seat};
 
 /// No evaluation reaches this far from zero. Scores beyond it are proven wins and losses.
 pub(crate) const MAX_EVAL: i32 = 20_000;
+/// Alpha-beta's score for a win at the root. One `n` plies away scores `n` less, so the quickest is
+/// the best.
+pub(crate) const WIN: i32 = 30_000;
 
 /// The forward pruning, reductions and extensions that a search uses. Each can change its result.
 #[derive(Clone, Copy, Debug)]

@@ -19,6 +19,7 @@ use clap::value_parser;
 
 use self::simulation::Simulator;
 use self::tree::Tree;
+use crate::asking::{AskingMcts, AskingSearch};
 use crate::budget::Budget;
 use crate::evaluation::Evaluate;
 use crate::playout::Playout;
@@ -60,6 +61,11 @@ impl Algorithm for Mcts {
 
     fn searcher<G: Evaluate + Playout>(&self, start: &Start) -> Box<dyn Searcher<G>> {
         Box::new(Search::new(self, start.seed, start.limits.memory_mb))
+    }
+
+    fn asking_search(&self, start: &Start) -> Box<dyn AskingSearch> {
+        let tree_bytes = self.tree_bytes(start.limits.memory_mb);
+        Box::new(AskingMcts { playouts: self.nodes, tree_bytes })
     }
 }
 

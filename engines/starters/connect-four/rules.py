@@ -53,11 +53,10 @@ def checked_state(options: Json, state: Json) -> Json:
 
 def has_four(board: List[str], stone: str) -> bool:
     """Say whether four of `stone` stand in a line."""
-    own = {(x, y) for y, row in enumerate(board) for x, mark in enumerate(row) if mark == stone}
-    steps = [(1, 0), (0, 1), (1, 1), (1, -1)]
-    return any(
-        all((x + n * dx, y + n * dy) in own for n in (1, 2, 3)) for x, y in own for dx, dy in steps
-    )
+    cells = " ".join(board)  # The space keeps a line from running round the edge.
+    down = len(board[0]) + 1
+    steps = [1, down, down - 1, down + 1]  # Along a row, a column and each diagonal.
+    return any(stone * 4 in cells[first::step] for step in steps for first in range(step))
 
 
 def result(state: Json) -> Optional[Tuple[Optional[str], str]]:

@@ -7,9 +7,19 @@ use serde_json::json;
 use crate::harness::{Lab, assert_has, column, items, repository};
 use crate::site::serve;
 
-fn connect_four() -> Lab {
+pub(super) fn connect_four() -> Lab {
     let lab = Lab::new();
     lab.run("new-game four").exits(0);
+    lab
+}
+
+pub(super) fn reversi() -> Lab {
+    let lab = Lab::new();
+    let sources = repository("tests/reversi").read_dir().unwrap().map(Result::unwrap);
+    for file in sources.filter(|entry| entry.path().is_file()) {
+        let copy = format!("reversi/{}", file.file_name().display());
+        lab.write(&copy, fs::read(file.path()).unwrap());
+    }
     lab
 }
 
@@ -68,12 +78,7 @@ fn a_person_drops_a_disc_in_connect_four() {
 #[test]
 #[ignore = "needs cc"]
 fn reversi_passes_check_game_and_has_the_published_perft_counts() {
-    let lab = Lab::new();
-    let sources = repository("tests/reversi").read_dir().unwrap().map(Result::unwrap);
-    for file in sources.filter(|entry| entry.path().is_file()) {
-        let copy = format!("reversi/{}", file.file_name().display());
-        lab.write(&copy, fs::read(file.path()).unwrap());
-    }
+    let lab = reversi();
     lab.run("check-game reversi --games 10").exits(0);
     assert_perft(&lab, "reversi", &[4, 12, 56, 244, 1396, 8200, 55092]);
 }
