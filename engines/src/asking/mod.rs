@@ -7,6 +7,8 @@ mod alphabeta;
 mod explorer;
 mod mcts;
 #[cfg(test)]
+mod strength;
+#[cfg(test)]
 mod tests;
 
 use bot_arbiter_protocol::{Info, Part, Reporter, Start, Turn};
