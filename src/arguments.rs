@@ -90,8 +90,8 @@ pub(crate) struct Setup {
     pub(crate) options: Options,
     /// The state before any move, unless it is the game's usual one.
     pub(crate) start: Option<Value>,
-    /// With `--from`, the recorded moves that follow `start`.
-    pub(crate) recorded: Option<Vec<String>>,
+    /// With `--from`, the recorded moves that follow `start`, and their seeds in a game of chance.
+    pub(crate) recorded: Option<(Vec<String>, Vec<u64>)>,
 }
 
 impl GameArguments {
@@ -115,10 +115,12 @@ impl GameArguments {
             Some(state) => rules.load(&options, &state)?,
             None => rules.start(&options, given.seed)?,
         };
-        let mut table = Table::new(rules, start, Default::default()).with_move_limit(u32::MAX);
+        let (recorded, seeds) = recorded.unwrap_or_default();
+        let table = Table::new(rules, start, Default::default()).with_move_limit(u32::MAX);
+        let mut table = table.with_luck(given.seed).with_seeds(&seeds);
         let typed: Vec<_> =
             given.moves.iter().flat_map(|pasted| pasted.split_whitespace()).collect();
-        table.force_all(&recorded.unwrap_or_default())?;
+        table.force_all(&recorded)?;
         table.force_all(&typed)?;
         Ok(table)
     }
@@ -156,7 +158,8 @@ impl MoveRef {
             return Err(Error::User(format!("that is a game of {found}, not of {wanted}")));
         }
         let number = self.before_move.map_or_else(|| record.last_turn(&rules), Ok)?;
-        let recorded = Some(record.before_move(&rules, number)?.moves().to_vec());
+        let table = record.before_move(&rules, number)?;
+        let recorded = Some((table.moves().to_vec(), table.seeds().to_vec()));
         Ok(Setup { rules, options: record.options, start: Some(record.start), recorded })
     }
 }

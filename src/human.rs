@@ -52,6 +52,9 @@ impl Human {
             Some(picture) => note(format_args!("\n{picture}\n")),
             None => note(format_args!("\n{}\n", Inert(&view.state().to_string()))),
         }
+        if let Some([first, second]) = view.scores() {
+            note(format_args!("The score is {first} to {second}."));
+        }
         if let Some(last) = moves.last() {
             note(format_args!("The last move was {}.", Inert(last)));
         }

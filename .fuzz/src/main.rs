@@ -37,6 +37,8 @@ mod report;
 #[path = "../../arbiter/src/engine/trace.rs"]
 mod trace;
 mod web;
+#[path = "../../arbiter/src/rules/answer.rs"]
+mod answer;
 #[path = "../../arbiter/src/rules/wire.rs"]
 mod wire;
 

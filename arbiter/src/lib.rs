@@ -98,11 +98,11 @@ pub mod internal {
     };
     pub use crate::engine::SeatedPlayer;
     pub use crate::entrant::{Bundle, Bundled, Source, Unpacked, is_archive};
-    pub use crate::game::{View, Viewer};
+    pub use crate::game::{View, Viewer, random_seed};
     pub use crate::process::{Gap, Walls, on_path};
     pub use crate::record::{GameRef, GameSummary, LoggedGame, Playback, Ply, SavedGame};
     pub use crate::run::Forecast;
-    pub use crate::schedule::{Shard, random_seed};
+    pub use crate::schedule::Shard;
     pub use crate::text::{excerpt, numbered, read_text, shell_word};
     pub use crate::tools::{
         Check, CheckItem, CheckReport, Examination, Finding, Protection, Replay, Replayed, examine,

@@ -63,7 +63,7 @@ mod seat;
 mod state;
 
 pub use about::{About, AboutOption};
-pub use bot_arbiter_protocol::Options;
+pub use bot_arbiter_protocol::{Options, Trait};
 pub use catalogue::{Visitor, about, all, find, visit};
 pub use cell::{Cell, ParseCellError};
 pub use error::{IllegalMove, RulesError};

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::{Options, Picture, RulesError, Status};
+use crate::{Options, Picture, RulesError, Seat, Status, Trait};
 
 /// The rules of a game, built in or not.
 pub trait Rules: Send + Sync {
@@ -14,6 +14,18 @@ pub trait Rules: Send + Sync {
 
     /// The names of the two seats, indexed by [`Seat`](crate::Seat).
     fn seats(&self) -> [&str; 2];
+
+    /// How the game differs from one of open, certain moves that are made in turn. Each trait has
+    /// methods of [`Position`] that go with it, except [`Trait::Unlisted`], under which
+    /// [`Position::play`] may accept moves that [`Position::legal`] leaves out.
+    fn traits(&self) -> &[Trait] {
+        &[]
+    }
+
+    /// The rules in words, for a game that is not built in.
+    fn description(&self) -> Option<&str> {
+        None
+    }
 
     /// The version of rules that are not built in, which changes whenever they do.
     fn version(&self) -> Option<&str> {
@@ -31,6 +43,17 @@ pub trait Rules: Send + Sync {
 
     /// The position that `state` describes, once validated. It may be a finished one.
     fn load(&self, options: &Options, state: &Value) -> Result<Box<dyn Position>, RulesError>;
+
+    /// As [`load`](Self::load), for an engine's guess. See [`Position::explore`].
+    #[doc(hidden)]
+    fn load_guess(
+        &self,
+        options: &Options,
+        state: &Value,
+        _deadline: Option<Instant>,
+    ) -> Result<Box<dyn Position>, RulesError> {
+        self.load(options, state)
+    }
 
     /// The state that `text` stands for, if it looks like the game's own notation for positions
     /// (FEN or EPD). Only [`load`](Self::load) says whether it is a valid one.
@@ -65,9 +88,11 @@ pub trait Position: Send {
     fn explore(
         &self,
         text: &str,
+        seed: Option<u64>,
         _deadline: Option<Instant>,
     ) -> Result<Box<dyn Position>, RulesError> {
         let mut next = self.fork();
+        next.seed_next_move(seed.unwrap_or(0));
         next.play(text).map(|_| next)
     }
 
@@ -96,13 +121,46 @@ pub trait Position: Send {
         Vec::new()
     }
 
+    /// Under [`Trait::Chance`]: everything random in the next move is to come from `seed`.
+    fn seed_next_move(&mut self, _seed: u64) {}
+
+    /// Under [`Trait::Simultaneous`]: if both seats are to move and neither has, this position with
+    /// `first` to give its move first.
+    ///
+    /// Two moves that are made at once are played one after the other, usually the first seat's
+    /// first. The state does not change in between, and its `to_move` is a list of both seats.
+    fn simultaneous(&self, _first: Seat) -> Option<Box<dyn Position>> {
+        None
+    }
+
+    /// Under [`Trait::Hidden`]: what `seat` may see in place of the state.
+    fn view(&self, _seat: Seat) -> Option<Value> {
+        None
+    }
+
+    /// Under [`Trait::Hidden`]: how the last move appears to `seat`, or after two at once how its
+    /// opponent's does. With none, a seat sees its own move and nothing of its opponent's.
+    fn seen(&self, _seat: Seat) -> Option<String> {
+        None
+    }
+
+    /// Under [`Trait::Hidden`]: how the position looks to `seat`, if the game can say.
+    fn picture_for(&self, _seat: Seat) -> Option<Picture> {
+        None
+    }
+
+    /// Each seat's score, in a game that has scores. They must be finite.
+    fn scores(&self) -> Option<[f64; 2]> {
+        None
+    }
+
     /// An independent copy.
     fn fork(&self) -> Box<dyn Position>;
 
     /// The number of move sequences of exactly `depth` moves from here. By the convention of
     /// such counts, the built-in games apply no draw by repetition, fifty moves or material.
     fn perft(&self, depth: u32) -> Result<u64, RulesError> {
-        let after = |text: &String| self.explore(text, None)?.perft(depth - 1);
+        let after = |text: &String| self.explore(text, None, None)?.perft(depth - 1);
         match depth {
             0 => Ok(1),
             1 => Ok(self.legal().len() as u64),

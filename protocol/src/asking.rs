@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Part;
+use crate::{BySeat, Part};
 
 /// A question, which an engine may ask during its turn if `start` said so.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +21,12 @@ pub struct Ask {
     /// What to leave out of each position.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub omit: Vec<Part>,
+    /// In a game of chance, what decides the luck of these moves. It is never the game's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// In a game with secrets, the engine's guess at the whole current state.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<Value>,
 }
 
 impl Ask {
@@ -72,6 +78,12 @@ pub struct Node {
     /// How the game has ended, if it has.
     #[serde(flatten)]
     pub ending: Option<Ending>,
+    /// Whether both seats move at once here. The asker's move is given first, and then the other's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub simultaneous: bool,
+    /// Each seat's score, in a game that has scores.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scores: Option<BySeat<serde_json::Number>>,
     /// The position, unless omitted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<Value>,

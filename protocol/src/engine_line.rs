@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use crate::{Ask, MAX_ASKED_MOVES, Ready, Reply, fast_path};
+use crate::{Ask, MAX_ASKED_MOVES, Options, Ready, Reply, fast_path};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
@@ -47,6 +47,8 @@ struct Fields<'a> {
     text: Option<&'a RawValue>,
     moves: Option<&'a RawValue>,
     children: Option<&'a RawValue>,
+    seed: Option<&'a RawValue>,
+    state: Option<&'a RawValue>,
 }
 
 impl EngineLine {
@@ -90,6 +92,8 @@ impl<'a> Fields<'a> {
             moves: optional(self.moves, "moves", MOVES)?,
             children: optional(self.children, "children", "true or false")?,
             omit: optional(self.omit, "omit", "an array of strings")?,
+            seed: optional(self.seed, "seed", "a whole number from 0 to 2^64 - 1")?,
+            state: optional::<Option<Options>>(self.state, "state", "an object")?.map(Into::into),
         })
     }
 

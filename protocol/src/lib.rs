@@ -48,7 +48,7 @@ pub use by_seat::BySeat;
 pub use engine::{Choice, Engine, Reporter, serve};
 pub use framing::MAX_LINE_BYTES;
 pub use reply::{Info, Ready, Reply};
-pub use request::{End, Limits, Options, Part, Request, Start, Turn};
+pub use request::{End, Limits, Options, Part, Request, Start, Trait, Turn};
 
 /// The protocol version that `start` announces.
 pub const VERSION: u32 = 1;

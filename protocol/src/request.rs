@@ -49,6 +49,9 @@ pub struct Start {
     pub protocol: u32,
     /// The game's name.
     pub game: String,
+    /// How the game differs from a plain one, if it does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub traits: Vec<Trait>,
     /// Every option of the game, defaults included.
     pub options: Options,
     /// The engine's seat.
@@ -65,6 +68,26 @@ pub struct Start {
     pub ask: bool,
     /// The position before any move, forced ones included.
     pub state: Value,
+}
+
+/// A way in which a game differs from one of open, certain moves that are made in turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Trait {
+    /// What follows a move may be random.
+    Chance,
+    /// A seat sees only part of the state, and perhaps of its opponent's moves.
+    Hidden,
+    /// Both seats may have to move at once.
+    Simultaneous,
+    /// Only some of the legal moves are listed.
+    Unlisted,
+    /// A trait from a later version of the protocol.
+    #[serde(other)]
+    #[cfg_attr(test, schemars(skip))]
+    Unknown,
 }
 
 /// The limits on one engine. One that does not apply is absent.
@@ -149,6 +172,9 @@ pub struct End {
     pub winner: Option<String>,
     /// Why the game ended.
     pub reason: String,
+    /// Each seat's last score, in a game that has scores.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scores: Option<BySeat<serde_json::Number>>,
     /// The last position, unless omitted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<Value>,

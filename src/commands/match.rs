@@ -109,7 +109,9 @@ impl Match {
         plan.openings = match (recorded, &self.openings) {
             (None, None) => Openings::default(),
             (None, Some(file)) => Openings::read_with(file, &Console::Plain)?,
-            (Some(moves), None) => Openings::single("--from", &moves),
+            (Some((_, seeds)), None) if !seeds.is_empty() => Err(Error::User(
+"a match has luck of its own, so it cannot go on from a game of chance. Give the position's state with --start.".into()))?,
+(Some((moves, _)), None) => Openings::single("--from", &moves),
             (Some(_), Some(_)) => {
                 Err(Error::User("--from and --openings both say where to begin. Give one.".into()))?
             }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bot_arbiter_core::internal::{Ply, Viewer, show_duration};
+use bot_arbiter_core::internal::{Ply, Viewer, excerpt, show_duration};
 use bot_arbiter_core::{Error, Fault, Inert, Record, Table, reason};
 use bot_arbiter_games::Rules;
 
@@ -37,9 +37,10 @@ pub(crate) fn recorded(
 /// A line for each move: its number, its seat, the move and its time.
 fn moves(plies: &[Ply], seats: [&str; 2]) -> String {
     let seat_width = seats[0].len().max(seats[1].len());
-    let move_width = plies.iter().map(|ply| ply.text.len()).max().unwrap_or_default();
+    let move_width = plies.iter().map(|ply| ply.text.len().min(40)).max().unwrap_or_default();
     let line = |(number, Ply { seat, text, time, .. }): (usize, &Ply)| {
         let (seat, time) = (seats[*seat], time.map_or("forced".into(), show_duration));
+        let text = Inert(&excerpt(text, 200)).to_string();
         format!("{number:>4}  {seat:seat_width$}  {text:move_width$}  {time:>8}\n")
     };
     (1..).zip(plies).map(line).collect()
@@ -72,7 +73,12 @@ fn result(record: &Record) -> String {
         [fault] => format!("{} forfeits by {}", seated(record, &fault.seat), Inert(&record.reason)),
         _ => Inert(&record.reason).to_string(),
     };
-    format!("{result}: {why}, after {moves} move{}", if moves == 1 { "" } else { "s" })
+    let scores = record.scores.iter().flat_map(|scores| scores.iter());
+    let scores: Vec<String> =
+        scores.map(|(seat, score)| format!("{} {score}", Inert(seat))).collect();
+    let scores =
+        if scores.is_empty() { String::new() } else { format!(" ({})", scores.join(", ")) };
+    format!("{result}: {why}, after {moves} move{}{scores}", if moves == 1 { "" } else { "s" })
 }
 
 /// A fault's headline and explanation, ending in a newline.

@@ -36,6 +36,7 @@ mod site;
 mod starters;
 mod starts;
 mod tournaments;
+mod traits;
 mod tutorial;
 mod view;
 

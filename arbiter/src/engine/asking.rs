@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
-use bot_arbiter_games::{Outcome, Position, RulesError, Status};
+use bot_arbiter_games::{IllegalMove, Outcome, Position, RulesError, Seat, Status, Trait};
 use bot_arbiter_protocol::internal::{FieldError, read_ask, write_line};
 use bot_arbiter_protocol::{Answer, Ask, Ending, Node, Part, Request};
 
 use crate::error::Error;
-use crate::game::{Table, name_move, reason};
+use crate::game::{Table, View, Viewer, move_seed, name_move, reason};
 use crate::process::{Answerer, Work};
 
 const MAX_ANSWER_MB: usize = 16;
@@ -17,10 +17,17 @@ const KEPT_POSITIONS: usize = 64;
 /// What an engine may ask about during one request.
 #[derive(Clone, Copy)]
 pub(super) enum Topic<'a> {
-    /// The game on this table, in the turn with this id.
-    Turn(&'a Table, u64),
+    Turn(AskersTurn<'a>),
     /// Nothing, for this reason.
     Closed(&'static str),
+}
+
+/// The turn in which an engine asks.
+#[derive(Clone, Copy)]
+pub(super) struct AskersTurn<'a> {
+    pub(super) table: &'a Table,
+    pub(super) seat: Seat,
+    pub(super) id: u64,
 }
 
 /// What came of the questions during one request.
@@ -40,6 +47,8 @@ pub(super) struct Inquiry<'a> {
     topic: Topic<'a>,
     pub(super) asked: Asked,
     ask: Ask,
+    /// In a game with secrets, the position that the engine has guessed, once it has been loaded.
+    guess: Option<Box<dyn Position>>,
     /// The moves that have been played. A search shares most of them with its last question.
     moves: Vec<String>,
     /// The position after each of the first of those, and after the last.
@@ -55,6 +64,7 @@ impl<'a> Inquiry<'a> {
             topic,
             asked: Asked::default(),
             ask: Ask::default(),
+            guess: None,
             moves: Vec::new(),
             positions: Vec::new(),
             children: None,
@@ -70,31 +80,65 @@ impl<'a> Inquiry<'a> {
         (self.asked.is_open, self.asked.refusal) = (false, Some((why, true)));
     }
 
-    /// Goes back to where the new question's moves part from the last one's.
-    fn rewind(&mut self) {
-        let shared = self.moves.iter().zip(&self.ask.moves).take_while(|(a, b)| a == b).count();
+    /// Goes back to where the new question parts from the `last`.
+    fn rewind(&mut self, last: &Ask) {
+        let mut shared = self.moves.iter().zip(&self.ask.moves).take_while(|(a, b)| a == b).count();
+        if last.state != self.ask.state {
+            self.guess = None;
+        }
+        if last.state != self.ask.state || last.seed != self.ask.seed {
+            shared = 0;
+        }
         if shared < self.moves.len() {
             self.moves.truncate(shared.min(KEPT_POSITIONS));
             self.positions.truncate(self.moves.len());
         }
     }
 
-    /// Plays one move, or writes one position. The error is the move that failed, and how.
+    /// Why the question cannot be put in this `turn`, if it cannot.
+    fn objection(&self, turn: AskersTurn<'_>) -> Option<String> {
+        let Ask { id, state, .. } = &self.ask;
+        Some(match (turn.has(Trait::Hidden), state) {
+            _ if *id != turn.id => {
+                format!("the id is {id}, but the turn's is {}. Ask only during your turn", turn.id)
+            }
+            (true, None) => {
+                "this game has secrets, so give a whole \"state\" of your own guessing".into()
+            }
+            (false, Some(_)) => "only a game with secrets takes a \"state\"".into(),
+            _ => return None,
+        })
+    }
+
+    /// Loads the guess, plays one move, or writes one position. The error is what failed, and how.
     fn advance(
         &mut self,
-        table: &Table,
+        turn: AskersTurn<'_>,
         deadline: Option<Instant>,
     ) -> Result<(), (String, RulesError)> {
-        let position = self.positions.last().map_or(table.position(), AsRef::as_ref);
+        if let Some(state) = self.ask.state.as_ref().filter(|_| self.guess.is_none()) {
+            let loaded = turn.table.rules().load_guess(turn.table.options(), state, deadline);
+            self.guess =
+                Some(turn.asker_first(loaded.map_err(|error| ("your state".into(), error))?));
+            return Ok(());
+        }
+        let position = self
+            .positions
+            .last()
+            .or(self.guess.as_ref())
+            .map_or(turn.view().position(), AsRef::as_ref);
         let depth = self.moves.len();
+        let seed = turn.has(Trait::Chance).then(|| move_seed(self.ask.seed.unwrap_or(0), depth));
         let play = |text: &str| {
-            let played = match status(table, position, depth) {
-                Status::ToMove(_) => position.explore(text, deadline),
-                Status::Over(Outcome { reason, .. }) => Err(RulesError::Illegal(
-                    bot_arbiter_games::IllegalMove(format!("the game is over ({reason})")),
-                )),
+            let played = match turn.status(position, depth) {
+                Status::ToMove(_) => position.explore(text, seed, deadline),
+                Status::Over(Outcome { reason, .. }) => {
+                    Err(IllegalMove(format!("the game is over ({reason})")).into())
+                }
             };
-            played.map_err(|error| (name_move(depth, text), error))
+            played
+                .map(|next| turn.asker_first(next))
+                .map_err(|error| (name_move(depth, text), error))
         };
         if let Some(text) = self.ask.moves.get(depth) {
             let next = play(text)?;
@@ -103,7 +147,7 @@ impl<'a> Inquiry<'a> {
             self.moves.push(text.clone());
         } else if let Some(children) = &mut self.children {
             if let Some(text) = children.next() {
-                let mut child = node(table, &*play(&text)?, depth + 1, &self.ask.omit);
+                let mut child = turn.node(&*play(&text)?, depth + 1, &self.ask.omit);
                 child.played = Some(text);
                 write_line(&mut self.line, &child);
                 self.line.pop();
@@ -112,7 +156,7 @@ impl<'a> Inquiry<'a> {
             self.line.extend(if self.asked.is_open { &b","[..] } else { b"]}\n" });
         } else {
             let (mut answer, found) =
-                (Answer::default(), node(table, position, depth, &self.ask.omit));
+                (Answer::default(), turn.node(position, depth, &self.ask.omit));
             let goes_on = found.to_move.is_some();
             (answer.id, answer.position) = (self.ask.id, Some(found));
             write_line(&mut self.line, &Request::Answer(answer));
@@ -135,36 +179,34 @@ impl Answerer for Inquiry<'_> {
         (self.children, self.asked.is_open) = (None, true);
         self.asked.count += 1;
         self.asked.refusal.iter_mut().for_each(|(_, is_last)| *is_last = false);
-        let turn = if let Topic::Turn(_, id) = self.topic { id } else { 0 };
+        let id = if let Topic::Turn(turn) = self.topic { turn.id } else { 0 };
         let flaw = read.as_ref().err().copied();
-        self.ask = read.unwrap_or_else(|_| Ask::after(turn, [""; 0]));
-        match (self.topic, flaw) {
-            (Topic::Closed(why), _) => self.refuse(why.into()),
+        let last =
+            std::mem::replace(&mut self.ask, read.unwrap_or_else(|_| Ask::after(id, [""; 0])));
+        self.rewind(&last);
+        let objection = match (self.topic, flaw) {
+            (Topic::Closed(why), _) => Some(why.into()),
             (_, Some(FieldError { field, expected, .. })) => {
-                self.refuse(format!("\"{field}\" must be {expected}"));
+                Some(format!("\"{field}\" must be {expected}"))
             }
-            _ if self.ask.id != turn => self.refuse(format!(
-                "the id is {}, but the turn's is {turn}. Ask only during your turn",
-                self.ask.id
-            )),
-            _ => self.rewind(),
-        }
+            (Topic::Turn(turn), None) => self.objection(turn),
+        };
+        objection.into_iter().for_each(|why| self.refuse(why));
         true
     }
 
     fn step(&mut self, deadline: Option<Instant>) -> Result<bool, Error> {
-        let (Topic::Turn(table, _), true) = (self.topic, self.asked.is_open) else {
-            return Ok(false);
-        };
-        match self.advance(table, deadline) {
+        let (Topic::Turn(turn), true) = (self.topic, self.asked.is_open) else { return Ok(false) };
+        match self.advance(turn, deadline) {
             Ok(()) if self.line.len() > MAX_ANSWER_MB << 20 => self.refuse(format!(
                 "the answer would be over {MAX_ANSWER_MB} MiB. Omit a part, or ask for one child at a time"
             )),
             Ok(()) => {}
             Err((_, RulesError::Interrupted)) => return Err(Error::Interrupted),
             Err((which, RulesError::Illegal(why))) => self.refuse(format!("{which} is illegal: {why}")),
+            Err((which, RulesError::State(why))) => self.refuse(format!("{which} is refused: {why}")),
             Err((which, _)) if deadline.is_some_and(|deadline| Instant::now() >= deadline) => {
-                self.refuse(format!("the rules had not played {which} when your time ran out"));
+                self.refuse(format!("the rules were still at {which} when your time ran out"));
             }
             Err((which, failure)) => {
                 self.asked.failure = Some(failure.to_string());
@@ -179,34 +221,58 @@ impl Answerer for Inquiry<'_> {
     }
 
     fn work_elsewhere(&self) -> Work {
-        let Topic::Turn(table, _) = self.topic else { return Work::default() };
-        let [ran, waited] = table.position().work_elsewhere();
+        let Topic::Turn(turn) = self.topic else { return Work::default() };
+        let [ran, waited] = turn.table.position().work_elsewhere();
         Work { ran, waited }
     }
 }
 
-/// The status of a `position` that is `depth` moves beyond the table's, under its move limit.
-fn status(table: &Table, position: &dyn Position, depth: usize) -> Status {
-    match position.status() {
-        Status::ToMove(_) if table.moves().len() + depth >= table.move_limit() as usize => {
-            Status::Over(Outcome::draw(reason::MOVE_LIMIT))
-        }
-        status => status,
+impl<'a> AskersTurn<'a> {
+    fn has(self, wanted: Trait) -> bool {
+        self.table.rules().traits().contains(&wanted)
     }
-}
 
-fn node(table: &Table, position: &dyn Position, depth: usize, omit: &[Part]) -> Node {
-    let (mut node, name) = (Node::default(), |seat| table.seat_name(seat).to_owned());
-    match status(table, position, depth) {
-        Status::ToMove(seat) => node.to_move = Some(name(seat)),
-        Status::Over(outcome) => {
-            let ending: &mut Ending = node.ending.insert(Ending::default());
-            (ending.winner, ending.reason) =
-                (outcome.winner.map(name), outcome.reason.into_owned());
+    fn view(self) -> View<'a> {
+        self.table.view(Viewer::Seat(self.seat))
+    }
+
+    /// `position`, in which the asker gives its move first if both seats move at once.
+    fn asker_first(self, position: Box<dyn Position>) -> Box<dyn Position> {
+        position.simultaneous(self.seat).unwrap_or(position)
+    }
+
+    /// The status of a `position` that is `depth` moves on, under the move limit.
+    fn status(self, position: &dyn Position, depth: usize) -> Status {
+        let is_half_played =
+            || position.simultaneous(self.seat).is_none() && position.state()["to_move"].is_array();
+        match position.status() {
+            Status::ToMove(_)
+                if self.view().moves().len() + depth >= self.table.move_limit() as usize
+                    && !is_half_played() =>
+            {
+                Status::Over(Outcome::draw(reason::MOVE_LIMIT))
+            }
+            status => status,
         }
     }
-    let legal = || if node.to_move.is_some() { position.legal() } else { Vec::new() };
-    node.legal = (!omit.contains(&Part::Legal)).then(legal);
-    node.state = (!omit.contains(&Part::State)).then(|| position.state());
-    node
+
+    fn node(self, position: &dyn Position, depth: usize, omit: &[Part]) -> Node {
+        let (mut node, name) = (Node::default(), |seat| self.table.seat_name(seat).to_owned());
+        match self.status(position, depth) {
+            Status::ToMove(seat) => {
+                node.to_move = Some(name(seat));
+                node.simultaneous = position.simultaneous(seat).is_some();
+            }
+            Status::Over(outcome) => {
+                let ending = node.ending.insert(Ending::default());
+                (ending.winner, ending.reason) =
+                    (outcome.winner.map(name), outcome.reason.into_owned());
+            }
+        }
+        let legal = || if node.to_move.is_some() { position.legal() } else { Vec::new() };
+        node.legal = (!omit.contains(&Part::Legal)).then(legal);
+        node.state = (!omit.contains(&Part::State)).then(|| position.state());
+        node.scores = self.table.scores_in(position);
+        node
+    }
 }

@@ -56,6 +56,8 @@ pub struct EnginePlayer {
     requests: RequestBuilder,
     /// Whether the process has forfeited, and so is never used again.
     faulted: bool,
+    /// Whether the process has seen dice or secrets, which the other game of the pair will share.
+    knows_luck: bool,
     usage: Usage,
     /// The processor time that the process had used before this game.
     cpu_before: Duration,
@@ -77,6 +79,7 @@ impl EnginePlayer {
             session: None,
             requests: RequestBuilder::default(),
             faulted: false,
+            knows_luck: false,
             usage: Usage::default(),
             cpu_before: Duration::ZERO,
             cpu_when_ready: None,
@@ -159,7 +162,7 @@ impl EnginePlayer {
 
     /// Whether its process may play another game.
     pub(crate) fn is_reusable(&self) -> bool {
-        !self.faulted && self.session.is_some()
+        !self.faulted && !self.knows_luck && self.session.is_some()
     }
 
     /// Ends the input of each of `players`, gives them a short grace to exit, and ends all their
@@ -212,6 +215,7 @@ impl Player for EnginePlayer {
             }
         }
         (self.session, self.faulted, self.cpu_before) = (None, false, Duration::ZERO);
+        self.knows_luck = table.has_unknowns();
         self.handshake(table, seat)
     }
 

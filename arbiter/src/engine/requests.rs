@@ -17,6 +17,7 @@ pub(super) fn start(
     let mut start = Start::default();
     start.protocol = VERSION;
     start.game = table.rules().name().into();
+    start.traits = table.rules().traits().to_vec();
     start.options = table.options().clone();
     start.you = table.seat_name(seat).into();
     start.seed = seed;
@@ -53,11 +54,11 @@ impl RequestBuilder {
         self.unsent_moves(view).clone_into(&mut self.turn.played);
         let turn = &mut self.turn;
         turn.id = id;
-        turn.ply = table.ply();
+        turn.ply = view.moves().len() as u32;
         turn.limit_ms = clock.limit().map(millis);
         turn.budget_ms = clock.budget().map(millis);
         for seat in Seat::BOTH {
-            if let Some(left) = table.clock(seat).remaining() {
+            if let Some(left) = view.clock(seat).remaining() {
                 let clocks = turn.clock_ms.get_or_insert_default();
                 clocks.insert(table.seat_name(seat).into(), millis(left));
             }
@@ -71,6 +72,7 @@ impl RequestBuilder {
         end.played = self.unsent_moves(view).to_vec();
         end.winner = outcome.winner.map(|seat| table.seat_name(seat).into());
         end.reason = outcome.reason.to_string();
+        end.scores = table.scores_in(view.position());
         end.state = self.state.then(|| view.state());
         end
     }

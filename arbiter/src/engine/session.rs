@@ -10,7 +10,7 @@ use bot_arbiter_protocol::internal::{EngineLine, write_line};
 use bot_arbiter_protocol::{End, MAX_LINE_BYTES, Ready, Reply, Request, Start, Turn};
 
 use super::advice::Adviser;
-use super::asking::{Asked, Inquiry, Topic};
+use super::asking::{Asked, AskersTurn, Inquiry, Topic};
 use super::mistake::Mistake;
 use super::trace::Trace;
 use super::{exceeded, timeout};
@@ -141,7 +141,11 @@ impl Session {
         let (asked, clock) = (turn.id, table.clock(seat));
         self.encode(|line| turn.write_line(line));
         let withheld = Topic::Closed("the organiser has withheld asking, so start had no \"ask\"");
-        let topic = if self.may_ask { Topic::Turn(table, asked) } else { withheld };
+        let topic = if self.may_ask {
+            Topic::Turn(AskersTurn { table, seat, id: asked })
+        } else {
+            withheld
+        };
         let (reply, time) = self.exchange(
             Some(table.view(Viewer::Seat(seat))),
             topic,

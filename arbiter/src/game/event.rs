@@ -70,6 +70,9 @@ pub enum Event {
         reason: String,
         /// The points for each seat.
         points: BySeat<Points>,
+        /// Each seat's last score, in a game that has scores.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        scores: Option<BySeat<serde_json::Number>>,
     },
     /// The game stops without a result. It may be played again.
     #[non_exhaustive]
@@ -117,6 +120,7 @@ impl Event {
             winner: outcome.winner.map(|seat| table.seat_name(seat).into()),
             reason: outcome.reason.to_string(),
             points: table.by_seat(|seat| Points::earned(outcome, seat)),
+            scores: table.scores_in(table.position()),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Each position of a game, kept in its record so that it can be viewed without its rules.
 
-use bot_arbiter_games::{Picture, Position, Tile};
+use bot_arbiter_games::{Picture, Position, Seat, Tile};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -19,9 +19,47 @@ pub(crate) struct Frame {
     picture: Option<Box<Picture>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     changed: Option<Vec<(usize, Tile)>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) scores: Option<[f64; 2]>,
+    /// In a game with secrets, the position as each seat saw it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) views: Vec<Frame>,
+    /// In one of those, how the move into it appeared, if the rules said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) seen: Option<String>,
 }
 
 impl Frame {
+    /// A frame for `state`, whose picture is `now`. That takes the place of the `last`.
+    fn new(state: Value, now: Option<Picture>, last: &mut Option<Picture>) -> Self {
+        let changed = last.as_mut().zip(now.as_ref()).and_then(|(before, now)| {
+            let cells = before.cells.iter().zip(&now.cells).enumerate();
+            let changed: Vec<_> = cells
+                .filter(|(_, (old, new))| old != new)
+                .map(|(at, (_, new))| (at, new.clone()))
+                .collect();
+            patch(before, &changed);
+            (before == now).then_some(changed)
+        });
+        let picture = now.as_ref().filter(|_| changed.is_none()).cloned().map(Box::new);
+        *last = now;
+        Self {
+            state,
+            touched: Vec::new(),
+            picture,
+            changed,
+            scores: None,
+            views: Vec::new(),
+            seen: None,
+        }
+    }
+
+    /// The position as `seat` saw it, in a game with secrets. It may have `seen_the_move` into it.
+    pub(crate) fn of_seat(self, seat: Seat, seen_the_move: bool) -> Option<Self> {
+        let touched = if seen_the_move { self.touched } else { Vec::new() };
+        Some(Self { touched, seen: None, ..self.views.into_iter().nth(seat as usize)? })
+    }
+
     /// The position's picture, given that of the frame `before`.
     pub(crate) fn picture(&self, before: Option<Picture>) -> Option<Picture> {
         let Some((mut picture, changed)) = before.zip(self.changed.as_ref()) else {
@@ -37,11 +75,17 @@ impl Frame {
 pub(crate) struct FrameRecorder {
     pub(crate) frames: Vec<Frame>,
     last: Option<Picture>,
+    /// The last picture of each seat, in a game with secrets.
+    last_views: Option<[Option<Picture>; 2]>,
     /// The size of the frames as JSON.
     bytes: usize,
 }
 
 impl FrameRecorder {
+    pub(crate) fn new(has_secrets: bool) -> Self {
+        Self { last_views: has_secrets.then(Default::default), ..Self::default() }
+    }
+
     /// Whether the frames have been dropped for their size.
     pub(crate) fn has_overflowed(&self) -> bool {
         self.bytes > MAX_BYTES
@@ -51,24 +95,24 @@ impl FrameRecorder {
         if self.has_overflowed() {
             return;
         }
-        let (mut before, now) = (self.last.take(), position.picture());
-        let changed = before.as_mut().zip(now.as_ref()).and_then(|(before, now)| {
-            let cells = before.cells.iter().zip(&now.cells).enumerate();
-            let changed: Vec<_> = cells
-                .filter(|(_, (old, new))| old != new)
-                .map(|(at, (_, new))| (at, new.clone()))
-                .collect();
-            patch(before, &changed);
-            (before == now).then_some(changed)
-        });
-        let picture = now.as_ref().filter(|_| changed.is_none()).cloned().map(Box::new);
-        let frame = Frame { state: position.state(), touched, picture, changed };
+        let whole = Frame::new(position.state(), position.picture(), &mut self.last);
+        let view = |(seat, last)| {
+            let state = position
+                .view(seat)
+                .unwrap_or_else(|| serde_json::json!({"to_move": whole.state["to_move"]}));
+            Frame {
+                seen: position.seen(seat),
+                ..Frame::new(state, position.picture_for(seat), last)
+            }
+        };
+        let views =
+            Seat::BOTH.into_iter().zip(self.last_views.iter_mut().flatten()).map(view).collect();
+        let frame = Frame { touched, scores: position.scores(), views, ..whole };
         self.bytes += serde_json::to_vec(&frame).map_or(0, |json| json.len());
         self.frames.push(frame);
         if self.has_overflowed() {
             self.frames = Vec::new();
         }
-        self.last = now;
     }
 }
 

@@ -10,6 +10,7 @@ use super::observer::Audience;
 use super::player::{Action, Failure, Player};
 use super::reason;
 use super::table::Table;
+use super::view::Viewer;
 use crate::config::show_duration;
 use crate::error::Error;
 
@@ -84,9 +85,23 @@ impl Referee<'_> {
             match self.turn(seat) {
                 Ok(None) => self.audience.tell(self.table, || Event::board(self.table, seat)),
                 Ok(Some(resignation)) => return Ok(resignation),
-                Err(failure) => return self.forfeit(seat, Some(self.table.ply()), failure),
+                Err(failure) => return self.forfeit_on_move(seat, failure),
             }
         }
+    }
+
+    /// If both seats were to move at once, the other must still make a legal move in order to win.
+    fn forfeit_on_move(&mut self, seat: Seat, why: Failure) -> Result<Outcome, Error> {
+        let ply = Some(self.table.ply());
+        let outcome = self.forfeit(seat, ply, why)?;
+        if self.table.awaits_both()
+            && let Err(why) = self.turn(seat.other())
+        {
+            return self
+                .forfeit(seat.other(), ply, why)
+                .map(|_| Outcome::draw(reason::DOUBLE_FORFEIT));
+        }
+        Ok(outcome)
     }
 
     /// Gets one move from `seat` and plays it, unless the answer ends the game.
@@ -104,7 +119,17 @@ impl Referee<'_> {
             let Action::Move(text) = answer.action else {
                 return Ok(Some(Outcome::win(seat.other(), reason::RESIGN)));
             };
-            match self.table.play(&text, spent) {
+            let played = match self.faults.is_empty() {
+                true => self.table.play(&text, spent),
+                // The game is over, so the move is only checked.
+                false => self
+                    .table
+                    .view(Viewer::Seat(seat))
+                    .position()
+                    .explore(&text, None, None)
+                    .map(drop),
+            };
+            match played {
                 Ok(()) => return Ok(None),
                 Err(RulesError::Illegal(why)) if self.players[seat].try_again(&why) => {}
                 Err(RulesError::Illegal(why)) => {

@@ -3,16 +3,23 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use bot_arbiter_games::{IllegalMove, Options, Outcome, Position, Rules, RulesError, Seat, Status};
+use bot_arbiter_games::{
+    IllegalMove, Options, Outcome, Position, Rules, RulesError, Seat, Status, Trait,
+};
 use bot_arbiter_protocol::BySeat;
-use serde_json::Value;
+use serde_json::{Number, Value};
 
 use super::clock::Clock;
 use super::frames::{Frame, FrameRecorder};
+use super::luck::{move_seed, random_seed};
 use super::reason;
+use super::view::Secrets;
 use crate::config::{DEFAULT_MOVE_LIMIT, TimeControl};
 use crate::error::Error;
 use crate::text::excerpt;
+
+/// The most that one seat's moves may come to in a game, so that its record fits in the journal.
+const MAX_MOVES_MB: usize = 2;
 
 /// One game in progress, which the referee changes and players may read.
 pub struct Table {
@@ -30,6 +37,16 @@ pub struct Table {
     recorder: Option<FrameRecorder>,
     /// The cells that the last move touched, if anybody needs them.
     pub(super) touched: Option<Vec<String>>,
+    /// In a game of chance, what the seeds of its moves come from, and those that are settled.
+    luck: Option<u64>,
+    seeds: Vec<u64>,
+    pub(super) secrets: Option<Secrets>,
+    /// While both seats are choosing at once, the position in which the second of them chooses.
+    pub(super) other_first: Option<Box<dyn Position>>,
+    /// Once the first of them has chosen, that seat and its clock as it was before.
+    pub(super) sealed: Option<(Seat, Clock)>,
+    /// The size of each seat's moves, where they can be long.
+    move_bytes: Option<[usize; 2]>,
 }
 
 impl Table {
@@ -37,11 +54,18 @@ impl Table {
     pub fn new(rules: Arc<dyn Rules>, start: Box<dyn Position>, time: [TimeControl; 2]) -> Self {
         let is_built_in =
             rules.version().is_none() && bot_arbiter_games::about(rules.name()).is_ok();
-        let mut recorder = (!is_built_in).then(FrameRecorder::default);
+        let has = |it| rules.traits().contains(&it);
+        let mut recorder = (!is_built_in).then(|| FrameRecorder::new(has(Trait::Hidden)));
         recorder.iter_mut().for_each(|recorder| recorder.record(&*start, Vec::new()));
         Self {
             touched: recorder.as_ref().map(|_| Vec::new()),
             recorder,
+            luck: has(Trait::Chance).then(random_seed),
+            seeds: Vec::new(),
+            secrets: has(Trait::Hidden).then(|| Secrets::new(&*start)),
+            other_first: other_first(&*start, &start.status()),
+            sealed: None,
+            move_bytes: has(Trait::Unlisted).then_some([0; 2]),
             rules,
             options: start.options(),
             start: start.state(),
@@ -59,6 +83,54 @@ impl Table {
     #[must_use]
     pub fn with_move_limit(self, plies: u32) -> Self {
         Self { move_limit: plies, ..self }
+    }
+
+    /// Has `luck` decide the moves of a game of chance, which are otherwise different each time.
+    #[must_use]
+    pub fn with_luck(self, luck: u64) -> Self {
+        Self { luck: self.luck.and(Some(luck)), ..self }
+    }
+
+    /// Gives the first moves of a game of chance the `seeds` that they had before.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_seeds(self, seeds: &[u64]) -> Self {
+        Self { seeds: seeds.into(), ..self }
+    }
+
+    /// The seed of each move so far, in a game of chance.
+    pub fn seeds(&self) -> &[u64] {
+        &self.seeds[..self.seeds.len().min(self.moves.len())]
+    }
+
+    /// The seed that the move after `ply` others has or will have, in a game of chance.
+    pub(crate) fn seed_of(&self, ply: usize) -> Option<u64> {
+        self.luck.map(|luck| self.seeds.get(ply).copied().unwrap_or_else(|| move_seed(luck, ply)))
+    }
+
+    /// Whether there is chance or a secret in the game.
+    pub(crate) fn has_unknowns(&self) -> bool {
+        self.luck.is_some() || self.secrets.is_some()
+    }
+
+    /// Whether both seats are to move at once, and neither has.
+    #[doc(hidden)]
+    pub fn awaits_both(&self) -> bool {
+        self.other_first.is_some() && self.sealed.is_none() && !self.is_at_limit()
+    }
+
+    /// A game is not drawn between two moves that are made at once.
+    fn is_at_limit(&self) -> bool {
+        self.ply() >= self.move_limit && self.sealed.is_none()
+    }
+
+    /// Each seat's score in `position`, under the seat's name.
+    pub(crate) fn scores_in(&self, position: &dyn Position) -> Option<BySeat<Number>> {
+        let number = |score: f64| match score as i64 {
+            whole if whole as f64 == score => whole.into(),
+            _ => Number::from_f64(score).unwrap_or(0.into()),
+        };
+        position.scores().map(|scores| self.by_seat(|seat| number(scores[seat])))
     }
 
     /// Keeps the cells that each move touches, from the next move on.
@@ -89,7 +161,7 @@ impl Table {
     /// Plays a move that took `time`, and charges the seat that made it. A refused move changes
     /// nothing. Whether the move was in time is for the caller to check.
     pub fn play(&mut self, text: &str, time: Duration) -> Result<(), RulesError> {
-        if self.ply() >= self.move_limit {
+        if self.is_at_limit() {
             let why = format!("the game is over: its move limit is {}", self.move_limit);
             return Err(IllegalMove(why).into());
         }
@@ -103,7 +175,21 @@ impl Table {
 
     fn advance(&mut self, text: &str, time: Duration) -> Result<(), RulesError> {
         let before = self.touched.as_ref().map(|_| self.position.fork());
+        let mover = if let Status::ToMove(seat) = self.status { seat } else { Seat::First };
+        if self.move_bytes.is_some_and(|bytes| bytes[mover] + text.len() > MAX_MOVES_MB << 20) {
+            return Err(IllegalMove(format!(
+                "a seat's moves may come to {MAX_MOVES_MB} MiB in a game"
+            ))
+            .into());
+        }
+        let seed = self.seed_of(self.moves.len());
+        seed.into_iter().for_each(|seed| self.position.seed_next_move(seed));
         let played = self.position.play(text)?;
+        self.seeds.extend(seed.filter(|_| self.seeds.len() == self.moves.len()));
+        self.move_bytes.iter_mut().for_each(|bytes| bytes[mover] += played.len());
+        if let Some(secrets) = &mut self.secrets {
+            secrets.add(mover, &played, &*self.position, self.sealed.is_some());
+        }
         self.touched = before.map(|before| before.touches(&played));
         if let Some(recorder) = &mut self.recorder {
             recorder.record(&*self.position, self.touched.clone().unwrap_or_default());
@@ -111,13 +197,18 @@ impl Table {
         self.moves.push(played);
         self.times.push(time);
         self.status = self.position.status();
+        if self.other_first.is_some() && self.sealed.is_none() {
+            self.sealed = Some((mover, self.clocks[mover]));
+        } else {
+            (self.other_first, self.sealed) = (other_first(&*self.position, &self.status), None);
+        }
         Ok(())
     }
 
     /// Who moves, or how the rules or the move limit ended the game.
     pub fn status(&self) -> Status {
         match self.status {
-            Status::ToMove(_) if self.ply() >= self.move_limit => {
+            Status::ToMove(_) if self.is_at_limit() => {
                 Status::Over(Outcome::draw(reason::MOVE_LIMIT))
             }
             _ => self.status.clone(),
@@ -193,6 +284,11 @@ impl Table {
     pub fn move_limit(&self) -> u32 {
         self.move_limit
     }
+}
+
+/// `position` with its other seat to choose first, if both are to choose at once.
+fn other_first(position: &dyn Position, status: &Status) -> Option<Box<dyn Position>> {
+    if let Status::ToMove(seat) = status { position.simultaneous(seat.other()) } else { None }
 }
 
 /// The move `text`, which follows `ply` others, as a message names it: `move 3 (b2)`.

@@ -111,7 +111,8 @@ impl Recipient<'_> {
     }
 
     /// A game that it played in `seat`. Of the opponent's fault, only the kind and the move stay.
-    pub(crate) fn record(&self, mut record: Record, seat: Seat) -> Record {
+    pub(crate) fn record(&self, record: Record, seat: Seat) -> Record {
+        let mut record = record.as_seen_by(seat);
         let [own, other] = [seat, seat.other()].map(|seat| record.seats()[seat].to_owned());
         let shown = |fault: Fault| match fault.seat == own {
             true => self.fault(fault),

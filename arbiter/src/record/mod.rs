@@ -2,6 +2,7 @@
 //!
 //! A [`Record`] is one game as the journal stores it: enough to replay it and to defend its result.
 
+mod as_seen;
 mod folder;
 mod handout;
 mod playback;
@@ -14,7 +15,7 @@ mod versioned;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use bot_arbiter_games::{Options, Outcome, Rules, Seat};
+use bot_arbiter_games::{Options, Outcome, Rules, Seat, Trait};
 use bot_arbiter_protocol::{BySeat, Part};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -52,6 +53,9 @@ pub struct Record {
     pub ended_at: Option<String>,
     /// The game's name.
     pub game: String,
+    /// How the game differs from a plain one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub traits: Vec<Trait>,
     /// Every option in force.
     pub options: Options,
     /// The state before any move.
@@ -64,12 +68,18 @@ pub struct Record {
     pub forced: usize,
     /// The time charged for each move; 0 for a forced one.
     pub times_us: Vec<u64>,
+    /// In a game of chance, the seed of each move.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub seeds: Vec<u64>,
     /// The winning seat.
     pub winner: Option<String>,
     /// Why the game ended.
     pub reason: String,
     /// The points for each seat.
     pub points: BySeat<Points>,
+    /// Each seat's last score, in a game that has scores.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scores: Option<BySeat<serde_json::Number>>,
     /// Who forfeited, and how.
     #[serde(default)]
     pub faults: Vec<Fault>,
@@ -127,6 +137,9 @@ impl Record {
             pair: 0,
             ended_at: Some(humantime::format_rfc3339_millis(SystemTime::now()).to_string()),
             game: table.rules().name().into(),
+            traits: table.rules().traits().to_vec(),
+            seeds: table.seeds().to_vec(),
+            scores: table.scores_in(table.position()),
             options: table.options().clone(),
             start: table.start().clone(),
             players: table.by_seat(|seat| names[seat].into()),
@@ -181,8 +194,9 @@ impl Record {
         let time = rules
             .seats()
             .map(|seat| self.engines.get(seat).map(|e| e.limits.time).unwrap_or_default());
-        let table =
-            table_at(rules, &self.options, &self.start, time)?.with_move_limit(self.move_limit);
+        let table = table_at(rules, &self.options, &self.start, time)?
+            .with_move_limit(self.move_limit)
+            .with_seeds(&self.seeds);
         Ok(Playback { table, moves: &self.moves, times_us: &self.times_us, forced: self.forced })
     }
 }

@@ -44,6 +44,9 @@ impl StoredResult<'_> {
         let may_start = self.is_interactive || table.moves().len() == table.forced();
         let at_start =
             |fault: &Fault| seat(&fault.seat).filter(|_| fault.ply.is_none() && may_start);
+        let at_once = |fault: &Fault| {
+            seat(&fault.seat).filter(|_| table.awaits_both() && fault.ply == Some(table.ply()))
+        };
         match self.faults {
             [] if self.reason == reason::RESIGN => {
                 let winner = self.winner.and_then(seat).filter(|_| self.is_interactive);
@@ -61,7 +64,12 @@ impl StoredResult<'_> {
                 };
                 Ok(Outcome::win(loser.other(), fault.reason.reason()))
             }
-            [a, b] if at_start(a).zip(at_start(b)).is_some_and(|(a, b)| a != b) => {
+            [a, b]
+                if [at_start(a).zip(at_start(b)), at_once(a).zip(at_once(b))]
+                    .iter()
+                    .flatten()
+                    .any(|(a, b)| a != b) =>
+            {
                 Ok(Outcome::draw(reason::DOUBLE_FORFEIT))
             }
             _ => refuse!("its faults cannot all have happened"),

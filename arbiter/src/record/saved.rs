@@ -32,6 +32,9 @@ pub struct SavedGame {
     forced: usize,
     #[serde(default)]
     times_us: Vec<u64>,
+    /// In a game of chance, the seed of each move so far. The rest of its luck is drawn anew.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    seeds: Vec<u64>,
     /// The time already spent on the next move.
     #[serde(default)]
     thinking_us: u64,
@@ -68,6 +71,7 @@ impl SavedGame {
             moves: view.moves().to_vec(),
             forced: table.forced(),
             times_us: table.times().iter().copied().map(micros).collect(),
+            seeds: table.seeds().to_vec(),
             thinking_us: 0,
             move_limit: Some(table.move_limit()),
             engines: table.by_seat(|seat| Terms { limits: table.clock(seat).control() }),
@@ -146,8 +150,10 @@ impl SavedGame {
         self.check_shape(rules.seats())?;
         let Self { options, start, moves, times_us, .. } = self;
         let move_limit = self.move_limit.unwrap_or(DEFAULT_MOVE_LIMIT);
-        let table =
-            table_at(rules, options, start, time)?.with_move_limit(move_limit).with_touches();
+        let table = table_at(rules, options, start, time)?
+            .with_move_limit(move_limit)
+            .with_touches()
+            .with_seeds(&self.seeds[..self.seeds.len().min(moves.len())]);
         let mut playback = Playback { table, moves, times_us, forced: self.forced };
         visit(&playback.table);
         while let Some(Ply { text, time, clock, .. }) = playback.next().transpose()? {

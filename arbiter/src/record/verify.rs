@@ -97,16 +97,24 @@ fn check(
     let seated = record.players.seats().count() == 2
         && seats.iter().all(|s| record.players.get(s).is_some());
     ensure!(seated, "its players must be those of the seats {} and {}", seats[0], seats[1]);
+    ensure!(record.traits == rules.traits(), "its traits are not those of the rules");
     let table = replay(record, rules)?;
     // Positions are optional unless the rules have a version.
     let may_lack_frames = record.frames.is_empty() && run.settings.rules_version.is_none();
     ensure!(
-        may_lack_frames || table.has_dropped_frames() || table.frames() == record.frames,
+        may_lack_frames || table.has_dropped_frames() || same_frames(record, &table),
         "its positions are not those that the rules give"
     );
     check_result(record, &table)?;
     check_terms(record, run, openings, rules)?;
     check_identity(record, run, seats)
+}
+
+/// Whether a record has the frames of `table`, apart from the scores that the first release left out.
+fn same_frames(record: &Record, table: &Table) -> bool {
+    let mut frames = table.frames().to_vec();
+    frames.iter_mut().filter(|_| record.ended_at.is_none()).for_each(|frame| frame.scores = None);
+    frames == record.frames
 }
 
 fn replay(record: &Record, rules: &Arc<dyn Rules>) -> Result<Table, Error> {
@@ -133,6 +141,9 @@ fn check_result(record: &Record, table: &Table) -> Result<(), Error> {
     let outcome = stored.check(table)?;
     let points = table.by_seat(|seat| Points::earned(&outcome, seat));
     ensure!(record.points == points, "its points should be {}", serde_json::json!(points));
+    // The first release stored no scores, even if the rules gave some.
+    let scores = table.scores_in(table.position()).filter(|_| record.ended_at.is_some());
+    ensure!(record.scores == scores, "its scores should be {}", serde_json::json!(scores));
     Ok(())
 }
 
@@ -153,7 +164,11 @@ fn check_terms(
         return Ok(());
     };
     let starts = Starts { rules, settings, openings, seed: run.seed };
-    let table = starts.table(record.pair, Default::default())?;
+    let entrant = |seat| record.engines.get(seat).and_then(|engine| Key::parse(&engine.entrant));
+    let entrants = rules.seats().map(|seat| entrant(seat).unwrap_or(Key(0)));
+    let table = starts.table(record.pair, Some(entrants), Default::default())?;
+    let seeds: Vec<u64> = (0..record.moves.len()).map_while(|ply| table.seed_of(ply)).collect();
+    ensure!(record.seeds == seeds, "its luck is not what the run's seed gives");
     ensure!(*table.options() == record.options, "its options are not the run's");
     let same = *table.start() == record.start && table.moves() == &record.moves[..record.forced];
     let source = if settings.openings.is_some() { "openings give" } else { "seed gives" };

@@ -3,6 +3,7 @@
 //! The program keeps nothing between requests, so any of its processes can answer any of them, and
 //! a position is only its last answer. Whatever it does wrong is the host's failure.
 
+mod answer;
 mod client;
 mod position;
 mod wire;
@@ -10,12 +11,13 @@ mod wire;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
-use bot_arbiter_games::{Options, Position, Rules, RulesError};
+use bot_arbiter_games::{Options, Position, Rules, RulesError, Trait};
 use serde_json::Value;
 
 use self::client::Client;
-use self::position::ProgramPosition;
+use self::position::{Manner, ProgramPosition};
 use self::wire::{Description, PROTOCOL, Reply, Request};
 use crate::config::Limits;
 use crate::entrant::Source;
@@ -88,6 +90,14 @@ impl Rules for ProgramRules {
         self.0.game.seats.each_ref().map(String::as_str)
     }
 
+    fn traits(&self) -> &[Trait] {
+        &self.0.game.traits
+    }
+
+    fn description(&self) -> Option<&str> {
+        self.0.game.rules.as_str()
+    }
+
     fn version(&self) -> Option<&str> {
         Some(&self.0.version)
     }
@@ -98,16 +108,37 @@ impl Rules for ProgramRules {
 
     fn start(&self, options: &Options, seed: u64) -> Result<Box<dyn Position>, RulesError> {
         let options = self.0.options(options)?;
-        let request = Request::Start { options: &options, seed: Some(seed), state: None };
-        ProgramPosition::begin(&self.0, &options, &request)?.map_err(RulesError::Options)
+        let request =
+            Request::Start { options: &options, seed: Some(seed), state: None, picture: None };
+        ProgramPosition::begin(&self.0, &options, &request, None)?.map_err(RulesError::Options)
     }
 
     fn load(&self, options: &Options, state: &Value) -> Result<Box<dyn Position>, RulesError> {
+        self.load_in(Manner::default(), options, state)
+    }
+
+    fn load_guess(
+        &self,
+        options: &Options,
+        state: &Value,
+        deadline: Option<Instant>,
+    ) -> Result<Box<dyn Position>, RulesError> {
+        self.load_in(Manner::exploring(deadline), options, state)
+    }
+}
+
+impl ProgramRules {
+    fn load_in(
+        &self,
+        Manner { picture, deadline }: Manner,
+        options: &Options,
+        state: &Value,
+    ) -> Result<Box<dyn Position>, RulesError> {
         if !state.is_object() {
             return Err(RulesError::State("a state is a JSON object".into()));
         }
         let options = self.0.options(options)?;
-        let request = Request::Start { options: &options, seed: None, state: Some(state) };
-        ProgramPosition::begin(&self.0, &options, &request)?.map_err(RulesError::State)
+        let request = Request::Start { options: &options, seed: None, state: Some(state), picture };
+        ProgramPosition::begin(&self.0, &options, &request, deadline)?.map_err(RulesError::State)
     }
 }

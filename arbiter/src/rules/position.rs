@@ -1,14 +1,18 @@
-//! A position in a rules program's game: the program's last answer. Each move is a new request.
+//! A position in a rules program's game: the program's last answer. Each move is a new request,
+//! except that two moves which are made at once are one.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use bot_arbiter_games::{IllegalMove, Options, Picture, Position, RulesError, Status};
+use bot_arbiter_games::{IllegalMove, Options, Picture, Position, RulesError, Seat, Status, Trait};
 use serde_json::Value;
 
 use super::RulesProgram;
-use super::wire::{Answer, MAX_MOVE_BYTES, Reply, Request};
+use super::answer::Answer;
+use super::wire::{Reply, Request};
 use crate::process::Work;
+
+const NOT_LISTED: &str = "it is not one of the legal moves";
 
 #[derive(Clone)]
 pub(super) struct ProgramPosition {
@@ -16,6 +20,24 @@ pub(super) struct ProgramPosition {
     options: Arc<Options>,
     answer: Arc<Answer>,
     status: Status,
+    /// The move of the seat that has chosen, while the other has yet to choose at once with it.
+    chosen: Option<String>,
+    /// The seed for the next move.
+    seed: Option<u64>,
+}
+
+/// How a request differs from that for a move of the game.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Manner {
+    pub(super) picture: Option<bool>,
+    pub(super) deadline: Option<Instant>,
+}
+
+impl Manner {
+    /// For a position that is only being thought about.
+    pub(super) fn exploring(deadline: Option<Instant>) -> Self {
+        Self { picture: Some(false), deadline }
+    }
 }
 
 impl ProgramPosition {
@@ -24,9 +46,10 @@ impl ProgramPosition {
         rules: &Arc<RulesProgram>,
         options: &Options,
         request: &Request<'_>,
+        deadline: Option<Instant>,
     ) -> Result<Result<Box<dyn Position>, String>, RulesError> {
         let of = |reply| Self::of(reply, rules, Arc::new(options.clone()));
-        Ok(rules.client.ask(request, of)?.map(|position| Box::new(position) as _))
+        Ok(rules.client.ask_by(deadline, request, of)?.map(|position| Box::new(position) as _))
     }
 
     /// The outer error is a reply that makes no sense, and the inner a refusal.
@@ -35,65 +58,103 @@ impl ProgramPosition {
         rules: &Arc<RulesProgram>,
         options: Arc<Options>,
     ) -> Result<Result<Self, String>, String> {
-        let mut answer = match reply {
-            Reply::Position(answer) => answer,
+        let answer = match reply {
+            Reply::Position(told) => Arc::new(told.check(&rules.game)?),
             Reply::Refused(why) => return Ok(Err(why)),
             Reply::Game(_) => return Err("it must answer with the type position or refused".into()),
         };
-        let status = answer.status(&rules.game.seats)?;
-        // Every game's state says who moves.
-        if answer.state.get("to_move").map(Value::as_str) != Some(answer.to_move.as_deref()) {
-            answer.state["to_move"] = answer.to_move.clone().into();
-        }
-        Ok(Ok(Self { rules: Arc::clone(rules), options, answer: answer.into(), status }))
+        let (rules, status) = (Arc::clone(rules), answer.status.clone());
+        Ok(Ok(Self { rules, options, answer, status, chosen: None, seed: None }))
     }
 
     /// The canonical spelling of the move `text`, and the position after it.
-    fn after(
-        &self,
-        text: &str,
-        picture: Option<bool>,
-        deadline: Option<Instant>,
-    ) -> Result<(String, Self), RulesError> {
-        let (legal, text) = (&self.answer.legal, text.trim());
+    fn after(&self, text: &str, manner: Manner) -> Result<(String, Self), RulesError> {
+        let (game, text) = (&self.rules.game, text.trim());
+        let Status::ToMove(seat) = self.status else { return Err(refusal("the game is over")) };
         let listed = self.listed(text);
-        if legal.is_empty() {
-            return Err(refusal("the game is over"));
-        } else if text.len() > MAX_MOVE_BYTES {
+        if text.len() > game.max_move_bytes() {
             return Err(refusal("no move is that long"));
         }
         let text = listed.map_or(text, String::as_str);
-        let request =
-            Request::Apply { options: &self.options, state: &self.answer.state, text, picture };
-        let answered = self.rules.client.ask_by(deadline, &request, |reply| {
-            match Self::of(reply, &self.rules, Arc::clone(&self.options))? {
-                Err(why) if listed.is_some() => {
-                    Err(format!("it lists {text} as legal, yet refuses it: {why}"))
+        if !self.answer.is_simultaneous {
+            return self.apply(text, None, manner);
+        } else if listed.is_none() && !game.has(Trait::Unlisted) {
+            return Err(refusal(NOT_LISTED));
+        } else if let Some(chosen) = &self.chosen {
+            return self.apply(text, Some((seat, chosen)), manner);
+        } else if listed.is_none() {
+            // It is tried now, beside a move that is sure to be legal, so that a refusal has one owner.
+            let other = &self.answer.legal[seat.other()][0];
+            self.apply(text, Some((seat, other)), Manner::exploring(manner.deadline))?;
+        }
+        let (status, chosen) = (Status::ToMove(seat.other()), Some(text.into()));
+        Ok((text.into(), Self { status, chosen, seed: None, ..self.clone() }))
+    }
+
+    /// Has the program play `text`. If that is a seat's move `beside` another's, it plays both.
+    fn apply<'a>(
+        &self,
+        text: &'a str,
+        beside: Option<(Seat, &'a str)>,
+        manner: Manner,
+    ) -> Result<(String, Self), RulesError> {
+        let game = &self.rules.game;
+        let both = |(own, other): (Seat, &'a str)| {
+            let of =
+                |seat: Seat| (game.seats[seat].clone(), if seat == own { text } else { other });
+            Seat::BOTH.map(of).into()
+        };
+        let request = Request::Apply {
+            options: &self.options,
+            state: &self.answer.state,
+            text: beside.is_none().then_some(text),
+            moves: beside.map(both),
+            seed: self.seed,
+            picture: manner.picture,
+        };
+        let answered = self.rules.client.ask_by(manner.deadline, &request, |reply| {
+            let next = match Self::of(reply, &self.rules, Arc::clone(&self.options))? {
+                Err(why) if self.listed(text).is_some() => {
+                    return Err(format!("it lists {text} as legal, yet refuses it: {why}"));
                 }
-                Err(why) => Ok(Err(why)),
-                Ok(next) => match next.answer.played.as_deref().unwrap_or(text) {
-                    spelt if legal.iter().any(|m| m == spelt) => Ok(Ok((spelt.to_owned(), next))),
-                    spelt => Err(format!("it plays {spelt:?}, which it does not list as legal")),
-                },
+                Err(why) => return Ok(Err(why)),
+                Ok(next) => next,
+            };
+            let spelt = next
+                .answer
+                .played
+                .as_deref()
+                .filter(|_| beside.is_none())
+                .unwrap_or(text)
+                .to_owned();
+            if game.has(Trait::Unlisted) {
+                game.check_move(&spelt)?;
+            } else if !self.listed_moves().contains(&spelt) {
+                return Err(format!("it plays {spelt:?}, which it does not list as legal"));
             }
+            Ok(Ok((spelt, next)))
         });
         answered?.map_err(|why| refusal(&why))
     }
 
     /// Blames the program's failure on the move `text`, if that is unlisted. Or else an engine
-    /// could void a game by sending what the program chokes on.
+    /// could void a game by sending what the program chokes on. In a game with secrets, a refusal
+    /// does not say why, since the reason may be one.
     fn blame(&self, text: &str, error: RulesError) -> RulesError {
         match error {
-            RulesError::Failed(_) if self.listed(text.trim()).is_none() => {
-                refusal("it is not one of the legal moves")
-            }
+            RulesError::Failed(_) if self.listed(text.trim()).is_none() => refusal(NOT_LISTED),
+            RulesError::Illegal(_) if self.rules.game.has(Trait::Hidden) => refusal(NOT_LISTED),
             other => other,
         }
     }
 
+    fn listed_moves(&self) -> &[String] {
+        if let Status::ToMove(seat) = self.status { &self.answer.legal[seat] } else { &[] }
+    }
+
     /// The legal move that matches `text`: exactly, or else ignoring case.
     fn listed(&self, text: &str) -> Option<&String> {
-        let mut legal = self.answer.legal.iter();
+        let mut legal = self.listed_moves().iter();
         legal.clone().find(|m| *m == text).or_else(|| legal.find(|m| m.eq_ignore_ascii_case(text)))
     }
 }
@@ -113,17 +174,20 @@ impl Position for ProgramPosition {
 
     fn play_strict(&mut self, text: &str) -> Result<String, RulesError> {
         let spelt;
-        (spelt, *self) = self.after(text, None, None)?;
+        (spelt, *self) = self.after(text, Manner::default())?;
         Ok(spelt)
     }
 
     fn explore(
         &self,
         text: &str,
+        seed: Option<u64>,
         deadline: Option<Instant>,
     ) -> Result<Box<dyn Position>, RulesError> {
-        let (_, next) = self.after(text, Some(false), deadline).map_err(|e| self.blame(text, e))?;
-        Ok(Box::new(next))
+        // A game of chance needs some seed, and must never get the one that the game will use.
+        let seed = seed.or(self.rules.game.has(Trait::Chance).then_some(0));
+        let after = Self { seed, ..self.clone() }.after(text, Manner::exploring(deadline));
+        Ok(Box::new(after.map_err(|error| self.blame(text, error))?.1))
     }
 
     fn work_elsewhere(&self) -> [Duration; 2] {
@@ -132,7 +196,7 @@ impl Position for ProgramPosition {
     }
 
     fn legal(&self) -> Vec<String> {
-        self.answer.legal.clone()
+        self.listed_moves().to_vec()
     }
 
     fn state(&self) -> Value {
@@ -148,10 +212,41 @@ impl Position for ProgramPosition {
     }
 
     fn touches(&self, text: &str) -> Vec<String> {
-        let cells = self.answer.picture.iter().flat_map(|picture| &picture.cells);
+        let own = if let Status::ToMove(seat) = self.status {
+            self.answer.pictures[seat].as_ref()
+        } else {
+            None
+        };
+        let cells =
+            own.or(self.answer.picture.as_ref()).into_iter().flat_map(|picture| &picture.cells);
         let of_its_name =
             || cells.filter(|cell| cell.name == text).map(|cell| cell.name.clone()).collect();
         self.answer.touches.get(text).cloned().unwrap_or_else(of_its_name)
+    }
+
+    fn seed_next_move(&mut self, seed: u64) {
+        self.seed = Some(seed);
+    }
+
+    fn simultaneous(&self, first: Seat) -> Option<Box<dyn Position>> {
+        let is_open = self.answer.is_simultaneous && self.chosen.is_none();
+        is_open.then(|| Box::new(Self { status: Status::ToMove(first), ..self.clone() }) as _)
+    }
+
+    fn view(&self, seat: Seat) -> Option<Value> {
+        self.answer.views[seat].clone()
+    }
+
+    fn seen(&self, seat: Seat) -> Option<String> {
+        self.answer.seen[seat].clone().filter(|_| self.chosen.is_none())
+    }
+
+    fn picture_for(&self, seat: Seat) -> Option<Picture> {
+        self.answer.pictures[seat].clone()
+    }
+
+    fn scores(&self) -> Option<[f64; 2]> {
+        self.answer.scores
     }
 
     fn fork(&self) -> Box<dyn Position> {

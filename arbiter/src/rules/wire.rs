@@ -1,17 +1,17 @@
-//! The messages of the rules protocol, and the checks that a reply is consistent.
+//! The messages of the rules protocol.
 
-use std::collections::HashMap;
-
-use bot_arbiter_games::{Options, Outcome, Picture, Seat, Status};
+use bot_arbiter_games::{Options, Seat, Trait};
+use bot_arbiter_protocol::BySeat;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::game::reason;
+use super::answer::Told;
 use crate::text::excerpt;
 
 pub(super) const PROTOCOL: u32 = 1;
 const MAX_WORD_BYTES: usize = 40;
-pub(super) const MAX_MOVE_BYTES: usize = 200;
+const MAX_MOVE_BYTES: usize = 200;
+const MAX_UNLISTED_MOVE_BYTES: usize = 64 << 10;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -25,12 +25,19 @@ pub(super) enum Request<'a> {
         seed: Option<u64>,
         #[serde(skip_serializing_if = "Option::is_none")]
         state: Option<&'a Value>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        picture: Option<bool>,
     },
     Apply {
         options: &'a Options,
         state: &'a Value,
-        #[serde(rename = "move")]
-        text: &'a str,
+        #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
+        text: Option<&'a str>,
+        /// Both seats' moves, in place of one.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        moves: Option<BySeat<&'a str>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        seed: Option<u64>,
         /// It is false if nobody will look, and otherwise absent.
         #[serde(skip_serializing_if = "Option::is_none")]
         picture: Option<bool>,
@@ -39,7 +46,7 @@ pub(super) enum Request<'a> {
 
 pub(super) enum Reply {
     Game(Description),
-    Position(Box<Answer>),
+    Position(Box<Told>),
     Refused(String),
 }
 
@@ -53,14 +60,14 @@ impl Reply {
             text: String,
         }
         // The usual reply is read in one pass.
-        let answer = match serde_json::from_slice::<Box<Answer>>(line) {
+        let answer = match serde_json::from_slice::<Box<Told>>(line) {
             Ok(answer) if answer.r#type == "position" => return Some(Ok(Self::Position(answer))),
             other => other,
         };
         let head: Head = serde_json::from_slice(line).ok()?;
         let reply = match head.r#type.as_str() {
             "position" => answer.map(Self::Position),
-            "game" => serde_json::from_slice(line).map(Self::Game),
+            "game" => return Some(Description::parse(line).map(Self::Game)),
             "refused" if head.text.trim().is_empty() => {
                 return Some(Err("a refusal needs a text".into()));
             }
@@ -78,9 +85,35 @@ pub(super) struct Description {
     /// Each option's default.
     #[serde(default)]
     pub(super) options: Options,
+    #[serde(default)]
+    pub(super) traits: Vec<Trait>,
+    /// The rules in words, if that is a string.
+    #[serde(default)]
+    pub(super) rules: Value,
 }
 
 impl Description {
+    /// Reads a `game` reply, with words of its own for the mistakes that serde's would not name.
+    fn parse(line: &[u8]) -> Result<Self, String> {
+        let malformed = |error| format!("its reply is malformed: {error}");
+        let game: Value = serde_json::from_slice(line).map_err(malformed)?;
+        let is_unknown = |name: &&Value| matches!(Trait::deserialize(*name), Ok(Trait::Unknown));
+        if let Some(seats) = game["seats"].as_array().filter(|seats| seats.len() != 2) {
+            Err(format!(
+                "its game has {} seats, and the arbiter plays only games for two",
+                seats.len()
+            ))
+        } else if let Some(name) = game["traits"].as_array().into_iter().flatten().find(is_unknown)
+        {
+            let name = excerpt(name.to_string(), 100);
+            Err(format!(
+                "there is no trait {name}: they are chance, hidden, simultaneous and unlisted"
+            ))
+        } else {
+            serde_json::from_slice(line).map_err(malformed)
+        }
+    }
+
     pub(super) fn check(&self) -> Result<(), String> {
         let Self { name, seats: [first, second], .. } = self;
         if let Some(word) = [name, first, second].into_iter().find(|word| !is_word(word)) {
@@ -93,94 +126,43 @@ impl Description {
             Ok(())
         }
     }
-}
 
-/// A position, as the program tells it.
-#[derive(Deserialize)]
-pub(super) struct Answer {
-    r#type: String,
-    /// The canonical spelling of the move that led to it.
-    #[serde(rename = "move")]
-    pub(super) played: Option<String>,
-    pub(super) state: Value,
-    pub(super) to_move: Option<String>,
-    #[serde(default)]
-    pub(super) legal: Vec<String>,
-    winner: Option<String>,
-    reason: Option<String>,
-    pub(super) picture: Option<Picture>,
-    /// The cells that each legal move touches, where that is not just the cell of its name.
-    #[serde(default)]
-    pub(super) touches: HashMap<String, Vec<String>>,
-}
-
-impl Answer {
-    /// Who moves or how the game has ended, unless the answer contradicts itself.
-    pub(super) fn status(&self, seats: &[String; 2]) -> Result<Status, String> {
-        let seat = |name: &String| {
-            let found = Seat::named(name, seats.each_ref().map(String::as_str));
-            found.ok_or_else(|| format!("{:?} is not one of its seats", excerpt(name, 100)))
-        };
-        let is_invalid = |text: &&String| {
-            !(1..=MAX_MOVE_BYTES).contains(&text.len())
-                || text.contains(|c: char| c.is_whitespace() || c.is_control())
-        };
-        if !self.state.is_object() {
-            return Err("a state must be a JSON object".into());
-        } else if has_huge_number(&self.state) {
-            return Err("its state has a number beyond 64 bits, which would lose digits. Write it as a string".into());
-        } else if let Some(text) = self.legal.iter().find(is_invalid) {
-            return Err(format!(
-                "a move is up to {MAX_MOVE_BYTES} bytes with no space in them, unlike {:?}",
-                excerpt(text, 100)
-            ));
-        }
-        match (&self.to_move, &self.reason) {
-            (Some(_), None) if self.winner.is_some() => {
-                Err("the game has a winner, yet somebody is to move".into())
-            }
-            (Some(_), None) if self.legal.is_empty() => {
-                Err("the game goes on, yet it lists no move".into())
-            }
-            (Some(mover), None) => seat(mover).map(Status::ToMove),
-            (_, Some(_)) if !self.legal.is_empty() => {
-                Err("the game is over, yet it lists moves".into())
-            }
-            (Some(_), Some(_)) => Err("the game is over, yet somebody is to move".into()),
-            (None, None) => {
-                Err("it gives neither to_move nor the reason that the game is over".into())
-            }
-            (None, Some(word)) if !is_word(word) => Err(not_a_word("a reason", word)),
-            (None, Some(word)) if reason::is_reserved(word) => {
-                Err(format!("{word} is one of the arbiter's own reasons. Choose another."))
-            }
-            (None, Some(word)) => {
-                let winner = self.winner.as_ref().map(seat).transpose()?;
-                Ok(Status::Over(Outcome::new(winner, word.clone())))
-            }
-        }
+    pub(super) fn has(&self, wanted: Trait) -> bool {
+        self.traits.contains(&wanted)
     }
-}
 
-/// A whole number beyond 64 bits has been rounded by the time that it is a `Value`.
-fn has_huge_number(value: &Value) -> bool {
-    match value {
-        Value::Number(number) => {
-            number.is_f64() && number.as_f64().is_some_and(|n| n.abs() >= 2_f64.powi(63))
+    pub(super) fn seat(&self, name: &str) -> Result<Seat, String> {
+        let found = Seat::named(name, self.seats.each_ref().map(String::as_str));
+        found.ok_or_else(|| format!("{:?} is not one of its seats", excerpt(name, 100)))
+    }
+
+    pub(super) fn max_move_bytes(&self) -> usize {
+        if self.has(Trait::Unlisted) { MAX_UNLISTED_MOVE_BYTES } else { MAX_MOVE_BYTES }
+    }
+
+    /// Refuses a move that is spelt as none may be.
+    pub(super) fn check_move(&self, text: &str) -> Result<(), String> {
+        let (most, has_spaces) = (self.max_move_bytes(), self.has(Trait::Unlisted));
+        let is_barred = |c: char| c.is_control() || c.is_whitespace() && !has_spaces;
+        if (1..=most).contains(&text.len()) && !text.contains(is_barred) && text.trim() == text {
+            return Ok(());
         }
-        Value::Array(values) => values.iter().any(has_huge_number),
-        Value::Object(fields) => fields.values().any(has_huge_number),
-        _ => false,
+        let barred = if has_spaces {
+            "no control character in them or space around them"
+        } else {
+            "no space in them"
+        };
+        Err(format!("a move is up to {most} bytes with {barred}, unlike {:?}", excerpt(text, 100)))
     }
 }
 
 /// Whether `text` is safe as part of a file's name, and in any message.
-fn is_word(text: &str) -> bool {
+pub(super) fn is_word(text: &str) -> bool {
     (1..=MAX_WORD_BYTES).contains(&text.len())
         && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
 }
 
-fn not_a_word(what: &str, text: &str) -> String {
+pub(super) fn not_a_word(what: &str, text: &str) -> String {
     format!(
         "{what} is up to {MAX_WORD_BYTES} letters, digits, - or _, unlike {:?}",
         excerpt(text, 100)

@@ -160,7 +160,11 @@ impl<'a, 'run> Worker<'a, 'run> {
         }
         let entries = scheduled.seats.map(|entrant| &entrants[entrant].entry);
         let seeds = self.shared.seeds.of_scheduled(scheduled, entries);
-        let mut table = starts.table(scheduled.pair, entries.map(|entry| entry.limits.time))?;
+        let mut table = starts.table(
+            scheduled.pair,
+            Some(entries.map(Key::of_entrant)),
+            entries.map(|entry| entry.limits.time),
+        )?;
         let mut players = Seat::BOTH.map(|seat| self.seat(scheduled.seats[seat], seeds[seat]));
         self.dismiss_idle();
         let audience = observers.map_or(Audience::default(), |all| all.of_game(scheduled.number));

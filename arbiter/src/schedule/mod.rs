@@ -19,7 +19,6 @@ pub(crate) use self::dispatch::{Dispatch, Next};
 pub use self::results::Tally;
 pub(crate) use self::results::{GameResult, GameResults};
 pub(crate) use self::seeds::EngineSeeds;
-pub use self::seeds::random_seed;
 pub(crate) use self::series::Series;
 pub use self::shard::Shard;
 pub(crate) use self::starts::Starts;

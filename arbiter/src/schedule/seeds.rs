@@ -4,23 +4,21 @@
 //! place in the schedule, and no derived seed reveals the run's or any other.
 
 use bot_arbiter_games::Seat;
-use rand::{RngCore, SeedableRng};
-use rand_pcg::Pcg64;
 
 use super::ScheduledGame;
 use crate::config::{Entry, Key};
-
-/// Seeds stay below this, so that a language with only floating-point numbers reads them exactly.
-const SEED_LIMIT: u64 = 1 << 53;
-
-/// A new seed from the operating system.
-pub fn random_seed() -> u64 {
-    Pcg64::from_os_rng().next_u64() % SEED_LIMIT
-}
+use crate::game::SEED_LIMIT;
 
 /// The seed of the start that every pairing uses for its games of this `pair`.
 pub(crate) fn start_seed(run_seed: u64, pair: u64) -> u64 {
     Key::of("start", &[&run_seed.to_le_bytes(), &pair.to_le_bytes()]).0 % SEED_LIMIT
+}
+
+/// The luck of both games of a `pair` between these `entrants`, in any order, or else of every
+/// pairing's. It decides the start and the dice of a game that has chance or secrets.
+pub(super) fn luck(run_seed: u64, pair: u64, entrants: Option<[Key; 2]>) -> u64 {
+    let [low, high] = entrants.map_or([Key(0); 2], |[a, b]| [a.min(b), a.max(b)]).map(Key::bytes);
+    Key::of("luck", &[&run_seed.to_le_bytes(), &pair.to_le_bytes(), &low, &high]).0
 }
 
 /// The lot of the entrant called `name` for beginning its series with `opponent`. The lower begins.

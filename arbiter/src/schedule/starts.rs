@@ -1,11 +1,12 @@
-//! The start of each pair of games, which depends on the seed and the pair's number alone.
+//! The start of each pair of games, which depends on the seed and the pair's number alone, unless the
+//! game has chance or secrets. Then each pairing has its own, except in a gauntlet.
 
 use std::sync::Arc;
 
-use bot_arbiter_games::{Position, Rules, Status};
+use bot_arbiter_games::{Rules, Status, Trait};
 
-use super::seeds::start_seed;
-use crate::config::{Opening, Openings, Settings, TimeControl, check_unfinished};
+use super::seeds::{luck, start_seed};
+use crate::config::{Format, Key, Opening, Openings, Settings, TimeControl, check_unfinished};
 use crate::error::{Error, refuse};
 use crate::game::{SeededRng, Table};
 
@@ -24,16 +25,26 @@ impl Starts<'_> {
     /// Sets up every opening that the run will use, so that a bad one stops it before any game.
     pub(crate) fn check(&self) -> Result<(), Error> {
         (1..=self.openings.len().max(1) as u64)
-            .try_for_each(|pair| self.table(pair, Default::default()).map(drop))
+            .try_for_each(|pair| self.table(pair, None, Default::default()).map(drop))
     }
 
-    /// The table for a game of `pair`, with its opening played. Openings are used in order.
-    pub(crate) fn table(&self, pair: u64, time: [TimeControl; 2]) -> Result<Table, Error> {
-        let seed = start_seed(self.seed, pair);
+    /// The table for a game of `pair` between these `entrants`, with its opening played. Openings
+    /// are used in order.
+    pub(crate) fn table(
+        &self,
+        pair: u64,
+        entrants: Option<[Key; 2]>,
+        time: [TimeControl; 2],
+    ) -> Result<Table, Error> {
+        let has_unknowns =
+            self.rules.traits().iter().any(|it| [Trait::Chance, Trait::Hidden].contains(it));
+        let entrants = entrants.filter(|_| self.settings.format != Format::Gauntlet);
+        let luck = if has_unknowns { luck(self.seed, pair, entrants) } else { self.seed };
+        let seed = start_seed(luck, pair);
         let index = pair.saturating_sub(1) % self.openings.len().max(1) as u64;
         self.openings.with(index as usize, &**self.rules, |opening| {
-            let mut table = self.set_up(&opening, seed, time)?;
-            table.force_all(&random_moves(table.position(), self.settings.opening_moves, seed)?)?;
+            let mut table = self.set_up(&opening, [seed, luck], time)?;
+            table.force_all(&random_moves(&table, self.settings.opening_moves, seed)?)?;
             if table.ply() >= table.move_limit() {
                 refuse!("the opening leaves no move to play under the move limit");
             }
@@ -41,32 +52,42 @@ impl Starts<'_> {
         })
     }
 
-    fn set_up(&self, opening: &Opening, seed: u64, time: [TimeControl; 2]) -> Result<Table, Error> {
+    fn set_up(
+        &self,
+        opening: &Opening,
+        [seed, luck]: [u64; 2],
+        time: [TimeControl; 2],
+    ) -> Result<Table, Error> {
         let Settings { options, start, move_limit, .. } = self.settings;
         let position = match opening.start.as_ref().or(start.as_ref()) {
             Some(state) => self.rules.load(options, state)?,
             None => self.rules.start(options, seed)?,
         };
-        let mut table =
-            Table::new(Arc::clone(self.rules), position, time).with_move_limit(*move_limit);
+        let mut table = Table::new(Arc::clone(self.rules), position, time)
+            .with_move_limit(*move_limit)
+            .with_luck(luck);
         table.force_all(&opening.moves)?;
         check_unfinished(table.position())?;
         Ok(table)
     }
 }
 
-/// `count` random moves from `start` that leave the game going.
-fn random_moves(start: &dyn Position, count: u32, seed: u64) -> Result<Vec<String>, Error> {
+/// `count` random moves on `table` that leave the game going.
+fn random_moves(table: &Table, count: u32, seed: u64) -> Result<Vec<String>, Error> {
     let mut random = SeededRng::new(seed);
     let mut moves = Vec::new();
     for _ in 0..ATTEMPTS {
-        let mut position = start.fork();
+        let mut position = table.position().fork();
         moves.clear();
         while let Status::ToMove(_) = position.status() {
             if moves.len() == count as usize {
                 return Ok(moves);
             }
             let legal = position.legal();
+            table
+                .seed_of(table.moves().len() + moves.len())
+                .into_iter()
+                .for_each(|seed| position.seed_next_move(seed));
             moves.push(position.play(random.pick(&legal))?);
         }
     }

@@ -9,7 +9,7 @@ use crate::config::MAX_DURATION;
 use crate::engine::SeatedPlayer;
 use crate::entrant::Entrant;
 use crate::error::{Error, refuse};
-use crate::game::{Action, Failure, Fault, Player, Table, reason};
+use crate::game::{Action, Failure, Fault, Player, Table, Viewer, reason};
 use crate::process::Host;
 use crate::record::{Folder, Playback, Record};
 
@@ -144,7 +144,9 @@ impl<'a> Replay<'a> {
                 || is_last
                 || self.record.reason == reason::RESIGN
                 || self.record.faults.iter().any(|fault| fault.ply.is_some());
-            if seat == self.seat && was_asked {
+            let faulted_at_once =
+                recorded.is_none() && table.awaits_both() && self.record.faults.len() == 2;
+            if (seat == self.seat || faulted_at_once) && was_asked {
                 let chosen = self.ask(player, table)?;
                 replayed.answered += 1;
                 if recorded.is_some() && chosen.as_ref() != recorded {
@@ -164,7 +166,12 @@ impl<'a> Replay<'a> {
         let Action::Move(text) = player.turn(table, self.seat)?.action else {
             return Ok(None);
         };
-        match table.position().fork().play(&text) {
+        let mut position = table.view(Viewer::Seat(self.seat)).position().fork();
+        table
+            .seed_of(table.moves().len())
+            .into_iter()
+            .for_each(|seed| position.seed_next_move(seed));
+        match position.play(&text) {
             Ok(canonical) => Ok(Some(canonical)),
             Err(RulesError::Illegal(why)) => Err(Fault::illegal_move(&text, why).into()),
             Err(other) => Err(Error::from(other).into()),

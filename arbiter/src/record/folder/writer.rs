@@ -14,9 +14,10 @@ use super::journal::{self, Journal, JournalLine};
 use super::{JOURNAL, MANIFEST, Manifest};
 use crate::config::{Entry, Key, Settings};
 use crate::error::{Error, refuse};
+use crate::game::random_seed;
 use crate::process::Log;
 use crate::record::Record;
-use crate::schedule::{GameResult, GameResults, Shard, random_seed};
+use crate::schedule::{GameResult, GameResults, Shard};
 use crate::text::{numbered, replace_file};
 
 /// Where a run is kept.

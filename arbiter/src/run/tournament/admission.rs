@@ -110,7 +110,7 @@ impl Tournament {
         let seats: &[Seat] = if entrant.entry.staff { &Seat::BOTH } else { &[Seat::First] };
         for &seat in seats {
             // A failure of the machine or of the rules is not the entrant's. Its games will show it.
-            let Ok(table) = plan.starts(0).table(1, time) else { break };
+            let Ok(table) = plan.starts(0).table(1, None, time) else { break };
             let mut player = SeatedPlayer::new(&entrant, host, 0, &self.settings.withhold);
             if !entrant.entry.submission && !entrant.entry.staff {
                 match player.player().start(&table, seat) {

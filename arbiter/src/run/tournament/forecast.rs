@@ -76,7 +76,7 @@ impl Tournament {
     fn usual_length(&self) -> Result<u64, Error> {
         let (plan, mut random, mut moves) = (self.empty_plan(), SeededRng::new(0), 0);
         for pair in 1..=SAMPLES {
-            let mut table = plan.starts(0).table(pair, Default::default())?;
+            let mut table = plan.starts(0).table(pair, None, Default::default())?;
             while let Status::ToMove(_) = table.status() {
                 let legal = table.position().legal();
                 table.play(random.pick(&legal), Duration::ZERO)?;

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use bot_arbiter_games::{Position, Rules, Seat, Status};
+use bot_arbiter_games::{Position, Rules, Seat, Status, Trait};
 
+use super::SEED;
 use crate::error::Error;
-use crate::game::SeededRng;
+use crate::game::{SeededRng, move_seed};
 
 const SEARCHED_PLIES: usize = 10_000;
 const LONGEST_OPENING: usize = 300;
@@ -21,7 +22,7 @@ pub(super) struct EdgeCase {
 
 /// The game's own rare turns, and those that random play from `start` meets.
 pub(super) fn find(rules: &dyn Rules, start: &dyn Position) -> Result<Vec<EdgeCase>, Error> {
-    let mut found = search(start)?;
+    let mut found = search(start, rules.traits().contains(&Trait::Chance))?;
     for (name, state) in rules.rare_turns() {
         let start = rules.load(&start.options(), &state)?;
         if let Status::ToMove(seat) = start.status() {
@@ -32,7 +33,7 @@ pub(super) fn find(rules: &dyn Rules, start: &dyn Position) -> Result<Vec<EdgeCa
 }
 
 /// The first example of each kind.
-fn search(start: &dyn Position) -> Result<Vec<EdgeCase>, Error> {
+fn search(start: &dyn Position, has_chance: bool) -> Result<Vec<EdgeCase>, Error> {
     let mut random = SeededRng::new(0);
     let (mut found, mut kinds) = (Vec::new(), HashSet::new());
     let (mut position, mut moves) = (start.fork(), Vec::<String>::new());
@@ -46,6 +47,9 @@ fn search(start: &dyn Position) -> Result<Vec<EdgeCase>, Error> {
         };
         let legal = position.legal();
         let chosen = random.pick(&legal);
+        if has_chance {
+            position.seed_next_move(move_seed(SEED, moves.len()));
+        }
         let before = position.fork();
         position.play(chosen)?;
         let mut note = |kind: &str, name: &dyn Fn() -> String| {

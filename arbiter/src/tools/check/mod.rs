@@ -162,7 +162,7 @@ impl Checker<'_> {
         let cases = edge_cases::find(&*self.check.rules, self.table(self.time())?.position())?;
         for case in &cases {
             let rules = Arc::clone(&self.check.rules);
-            let mut table = Table::new(rules, case.start.fork(), [self.time(); 2]);
+            let mut table = Table::new(rules, case.start.fork(), [self.time(); 2]).with_luck(SEED);
             table.force_all(&case.moves)?;
             let limit = table.ply() + 4;
             let trial = self.trial(&mut self.player(), table.with_move_limit(limit), case.seat)?;
@@ -238,7 +238,8 @@ impl Checker<'_> {
 
     fn table(&self, time: TimeControl) -> Result<Table, Error> {
         let table =
-            Table::new(Arc::clone(&self.check.rules), self.check.first_position()?, [time; 2]);
+            Table::new(Arc::clone(&self.check.rules), self.check.first_position()?, [time; 2])
+                .with_luck(SEED);
         Ok(table.with_move_limit(self.check.move_limit))
     }
 
