@@ -68,7 +68,7 @@ mod tools;
 pub use bot_arbiter_protocol::{BySeat, Part};
 
 pub use crate::config::{
-    Entry, Format, Limits, OnFault, Openings, Settings, Submitter, TimeControl,
+    Entry, Format, Limits, OnFault, Openings, RankBy, Settings, Submitter, TimeControl,
 };
 pub use crate::engine::{EnginePlayer, Usage};
 pub use crate::entrant::Entrant;

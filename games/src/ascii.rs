@@ -1,16 +1,24 @@
-//! Draws any [`Picture`] in plain ASCII, for a terminal.
+//! Draws any [`Picture`] as text, for a terminal. Only its own symbols and texts go beyond ASCII.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::{Picture, Shape, Side, Tile};
+use unicode_width::UnicodeWidthChar;
+
+use crate::{Item, Picture, Shape, Side, Tile, Tray};
 
 /// How many characters of a label are drawn.
 const LABEL_CHARS: usize = 3;
+/// The same, for the text of a cell or an item.
+const TEXT_CHARS: usize = 8;
 
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut lines = Drawing::new(self).map(Drawing::finish).unwrap_or_default();
+        if !lines.is_empty() && !self.trays.is_empty() {
+            lines.push(String::new());
+        }
+        lines.extend(self.trays.iter().map(tray_line));
         if !self.legend.is_empty() {
             lines.extend([String::new(), self.legend.chars().map(printable).collect()]);
         }
@@ -18,14 +26,32 @@ impl fmt::Display for Picture {
     }
 }
 
-/// `character`, or `?` unless it is printable ASCII: another program's text may hold escape codes.
+/// `character`, or `?` unless it takes up room on one line: another program's text may hold escape
+/// codes, or marks that turn the text around.
 fn printable(character: char) -> char {
-    if matches!(character, ' '..='~') { character } else { '?' }
+    let is_plain = character == ' ' || !character.is_whitespace();
+    if is_plain && matches!(character.width(), Some(1 | 2)) { character } else { '?' }
+}
+
+/// The columns of a terminal that `text` takes.
+fn width(text: &str) -> i32 {
+    text.chars().map(|c| printable(c).width().unwrap_or(1) as i32).sum()
+}
+
+fn tray_line(Tray { label, items, .. }: &Tray) -> String {
+    let item = |item: &Item| {
+        let text: String = item.text.as_deref().unwrap_or("#").chars().take(TEXT_CHARS).collect();
+        format!("[{text}]")
+    };
+    let label = (!label.is_empty()).then(|| format!("{label}:"));
+    let words: Vec<String> = label.into_iter().chain(items.iter().map(item)).collect();
+    words.join(" ").chars().map(printable).collect()
 }
 
 fn cell_text(tile: &Tile) -> String {
     let mut text = tile.height.map(|height| height.to_string()).unwrap_or_default();
     text.extend(tile.piece.as_ref().map(|piece| piece.symbol));
+    text.extend(tile.text.iter().flat_map(|text| text.chars().take(TEXT_CHARS)));
     if text.is_empty() { ".".to_owned() } else { text }
 }
 
@@ -58,7 +84,7 @@ struct Drawing<'a> {
 impl<'a> Drawing<'a> {
     /// Measures the board, unless it has no cells.
     fn new(picture: &'a Picture) -> Option<Self> {
-        let width = picture.cells.iter().map(|tile| cell_text(tile).chars().count()).max()? as i32;
+        let width = picture.cells.iter().map(|tile| width(&cell_text(tile))).max()?;
         let builds = picture.cells.iter().any(|tile| tile.height.is_some());
         // Beside a height there is always room for a piece, so that the board keeps its size.
         let width = if builds { width.max(2) } else { width };
@@ -125,7 +151,7 @@ impl<'a> Drawing<'a> {
         let shift = rows_out * self.slant();
         for label in &self.picture.labels {
             let text: String = label.text.chars().take(LABEL_CHARS).collect();
-            let (at, width) = (i32::from(label.at), text.chars().count() as i32);
+            let (at, width) = (i32::from(label.at), width(&text));
             let (row, column) = match (label.side, self.spans.get(&at)) {
                 (Side::Top, _) => (self.top - rows_out, at * self.scale + shift),
                 (Side::Bottom, _) => (self.bottom + rows_out, at * self.scale - shift),
@@ -154,20 +180,25 @@ impl<'a> Drawing<'a> {
     }
 }
 
-/// Characters by row and column, either of which may be negative.
+/// Characters by row and column, either of which may be negative. The second column of a wide
+/// character holds `None`.
 #[derive(Default)]
-struct Canvas(BTreeMap<i32, BTreeMap<i32, char>>);
+struct Canvas(BTreeMap<i32, BTreeMap<i32, Option<char>>>);
 
 impl Canvas {
     fn put(&mut self, row: i32, column: i32, text: &str) {
-        self.0.entry(row).or_default().extend((column..).zip(text.chars().map(printable)));
+        let columns = |c: char| [Some(c)].into_iter().chain((c.width() == Some(2)).then_some(None));
+        self.0
+            .entry(row)
+            .or_default()
+            .extend((column..).zip(text.chars().map(printable).flat_map(columns)));
     }
 
     fn lines(&self) -> Vec<String> {
         let margin = self.0.values().filter_map(|row| row.keys().next()).min().map_or(0, |&x| x);
-        let line = |row: &BTreeMap<i32, char>| {
+        let line = |row: &BTreeMap<i32, Option<char>>| {
             let end = row.keys().next_back().map_or(margin, |last| last + 1);
-            (margin..end).map(|column| row.get(&column).unwrap_or(&' ')).collect()
+            (margin..end).filter_map(|column| *row.get(&column).unwrap_or(&Some(' '))).collect()
         };
         self.0.values().map(line).collect()
     }

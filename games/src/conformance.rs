@@ -254,9 +254,12 @@ fn check_cells(
     picture: &Picture,
     legal: &[&String],
 ) -> Result<(), String> {
-    let names: HashSet<&String> = picture.cells.iter().map(|tile| &tile.name).collect();
+    let items =
+        picture.trays.iter().flat_map(|tray| &tray.items).filter_map(|item| item.name.as_ref());
+    let all: Vec<&String> = picture.cells.iter().map(|tile| &tile.name).chain(items).collect();
+    let names: HashSet<&String> = all.iter().copied().collect();
     let places: HashSet<(u8, u8)> = picture.cells.iter().map(|t| (t.row, t.column)).collect();
-    require(names.len() == picture.cells.len(), "two cells of the picture have one name")?;
+    require(names.len() == all.len(), "two cells of the picture have one name")?;
     let is_crowded = |&(row, column): &(u8, u8)| column > 0 && places.contains(&(row, column - 1));
     let are_apart = places.len() == picture.cells.len() && !places.iter().any(is_crowded);
     require(are_apart, "two cells of the picture overlap")?;

@@ -1,10 +1,11 @@
 //! How a position looks, as plain data that can be drawn with no knowledge of the game.
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{Cell, Seat};
 
-/// A board and what stands on it. It displays as labelled ASCII, with no final newline.
+/// A board and what stands on it. It displays as labelled text, with no final newline.
 ///
 /// Places are on a grid whose rows count from the top and whose columns are **half** a cell wide,
 /// so that neighbours in a row are two columns apart and a row can be offset by half a cell.
@@ -13,9 +14,14 @@ use crate::{Cell, Seat};
 #[non_exhaustive]
 pub struct Picture {
     /// The shape of every cell.
+    #[serde(default)]
     pub shape: Shape,
     /// The cells.
+    #[serde(default)]
     pub cells: Vec<Tile>,
+    /// Rows of things beside the board, such as a hand or dice.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trays: Vec<Tray>,
     /// The sides of the board that belong to a seat.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub edges: Vec<Edge>,
@@ -28,11 +34,12 @@ pub struct Picture {
 }
 
 /// The shape of a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Shape {
     /// A square.
+    #[default]
     Square,
     /// A hexagon with a corner at the top.
     Hexagon,
@@ -57,6 +64,54 @@ pub struct Tile {
     /// The piece on the cell.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub piece: Option<Piece>,
+    /// A short text in the cell, such as a count.
+    #[serde(default, deserialize_with = "text", skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+/// A row of things beside the board.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tray {
+    /// What they are, for a person.
+    #[serde(default)]
+    pub label: String,
+    /// The seat that owns them, if one does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seat: Option<u8>,
+    /// The things.
+    pub items: Vec<Item>,
+}
+
+/// One thing in a [`Tray`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Item {
+    /// A name by which a move can touch it, as it would a cell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// How it is drawn: `die` or `card`. Any other kind is a plain token.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
+    /// A short text on it. With none, it is face down.
+    #[serde(default, deserialize_with = "text", skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+/// Reads a string, or a number as one. Anything else is no text.
+fn text<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
+    Ok(match serde_json::Value::deserialize(input)? {
+        serde_json::Value::String(text) => Some(text),
+        other => other.as_number().map(ToString::to_string),
+    })
+}
+
+/// Reads one character, without the selector that an emoji is often typed with.
+fn symbol<'de, D: Deserializer<'de>>(input: D) -> Result<char, D::Error> {
+    let text = String::deserialize(input)?;
+    let bare = text.trim_end_matches(['\u{fe0e}', '\u{fe0f}']).parse();
+    bare.or_else(|_| text.parse())
+        .map_err(|_| D::Error::custom("a symbol is one character; a cell's text may be longer"))
 }
 
 /// Something that stands on a cell.
@@ -70,6 +125,7 @@ pub struct Piece {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seat: Option<u8>,
     /// The character that shows the piece in text, and wherever its kind has no drawing.
+    #[serde(deserialize_with = "symbol")]
     pub symbol: char,
 }
 
@@ -96,6 +152,7 @@ pub struct Edge {
     /// The seat that owns the side.
     pub seat: u8,
     /// The character that marks the owner where there is no colour.
+    #[serde(deserialize_with = "symbol")]
     pub symbol: char,
 }
 
@@ -130,9 +187,17 @@ impl Picture {
                     labels.push(Label { text: text.to_owned(), side, at });
                 }
             }
-            cells.push(Tile { name, column, row, shaded: false, height: None, piece: None });
+            cells.push(Tile {
+                name,
+                column,
+                row,
+                shaded: false,
+                height: None,
+                piece: None,
+                text: None,
+            });
         }
-        Self { shape, cells, edges: Vec::new(), labels, legend: String::new() }
+        Self { shape, cells, trays: Vec::new(), edges: Vec::new(), labels, legend: String::new() }
     }
 }
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use bot_arbiter_core::Inert;
 use bot_arbiter_core::internal::excerpt;
-use bot_arbiter_games::{About, Options, Rules, about, all};
+use bot_arbiter_games::{About, Options, Rules, Seat, about, all};
 use clap::Args;
 
 use super::position;
@@ -53,10 +53,28 @@ fn show_program(rules: &dyn Rules) -> Result<()> {
     let start = rules.start(&Options::new(), 0)?;
     let (name, [first, second]) = (rules.name(), rules.seats());
     print(format_args!("{BOLD}{name}{BOLD:#}\nA rules program. Seats: {first}, {second}."))?;
+    if let Some(traits) = serde_json::json!(rules.traits()).as_array().filter(|all| !all.is_empty())
+    {
+        let names: Vec<&str> = traits.iter().filter_map(|name| name.as_str()).collect();
+        print(format_args!("Traits: {}.", names.join(", ")))?;
+    }
+    if let Some(words) = rules.description() {
+        section(
+            "Rules",
+            &words.lines().map(|line| format!("{}\n", Inert(line))).collect::<String>(),
+        )?;
+    }
     let flag = |(key, default)| format!("{}\n", Inert(&format!("--set {key}={default}")));
     options_section(start.options().into_iter().map(flag))?;
     section("First moves", &Inert(&excerpt(start.legal().join(" "), 1000)).to_string())?;
-    section("Start", &position::board(start.picture(), &start.state()))
+    section("Start", &position::board(start.picture(), &start.state()))?;
+    for (seat, view) in Seat::BOTH.into_iter().filter_map(|seat| Some((seat, start.view(seat)?))) {
+        section(
+            &format!("The start as {} sees it", rules.seats()[seat]),
+            &position::board(start.picture_for(seat), &view),
+        )?;
+    }
+    Ok(())
 }
 
 fn show(game: &About, rules: &dyn Rules) -> Result<()> {

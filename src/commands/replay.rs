@@ -49,6 +49,10 @@ pub(crate) struct Replay {
     #[arg(long)]
     seat: Option<String>,
 
+    /// Show a game with secrets as this seat saw it
+    #[arg(long = "as", value_name = "SEAT", conflicts_with_all = ["engine", "rules"])]
+    seen_by: Option<String>,
+
     /// Go no further than the request for this move, and show the position there
     #[arg(long, value_name = "MOVE")]
     stop: Option<u32>,
@@ -65,6 +69,13 @@ impl Replay {
         if !folder.is_scheduled(&record) {
             terminal::warn(NOT_SCHEDULED);
         }
+        let record = match &self.seen_by {
+            Some(name) => {
+                let seat = seat_named(name, record.seats())?;
+                record.as_seen_by(seat)
+            }
+            None => record,
+        };
         let rules = match (&self.engine, &self.rules) {
             (None, None) => record.rules(),
             (_, given) => rules_of_run(&record.game, given.as_deref(), &self.relative_to)?,
@@ -160,10 +171,7 @@ impl Replay {
         stop: Option<&Table>,
     ) -> Result<Seat, Error> {
         if let Some(name) = &self.seat {
-            let unknown = || {
-                Error::User(format!("there is no seat {name}. The seats are: {}", seats.join(", ")))
-            };
-            return Seat::named(name, seats).ok_or_else(unknown);
+            return seat_named(name, seats);
         }
         if let Some(Status::ToMove(seat)) = stop.map(Table::status) {
             return Ok(seat);
@@ -177,4 +185,10 @@ impl Replay {
         let claim = |seat: Seat| (had(seat), faulted(seat));
         Ok(if claim(Seat::Second) > claim(Seat::First) { Seat::Second } else { Seat::First })
     }
+}
+
+fn seat_named(name: &str, seats: [&str; 2]) -> Result<Seat, Error> {
+    let unknown =
+        || Error::User(format!("there is no seat {name}. The seats are: {}", seats.join(", ")));
+    Seat::named(name, seats).ok_or_else(unknown)
 }

@@ -44,6 +44,9 @@ pub(super) fn standings(
         _ => cross_table(standings),
     });
     columns.extend(caveats(standings));
+    if standings.ranking.iter().any(|line| line.mean_score.is_some()) {
+        columns.push(column("mean score", |line| line.mean_score.map(|mean| format!("{mean:.4}"))));
+    }
     let mut sheet = sheet(out)?;
     let headings = columns.iter().map(|column| column.heading.as_str());
     let is_class = manifest.entrants.iter().any(|entry| entry.submission)

@@ -87,12 +87,16 @@ fn ranking(standings: &Standings, seats: [&str; 2]) -> String {
     let lines = &standings.ranking;
     let is_match = lines.len() == 2;
     let by_series = lines.iter().any(|line| line.series.is_some());
+    let has_scores = lines.iter().any(|line| line.mean_score.is_some());
     let rare = RARE_COLUMNS.iter().filter(|it| lines.iter().any(|line| (it.games)(line) > 0));
     let rare: Vec<_> = rare.collect();
     let describe = |(place, line): (usize, &Standing)| {
         let notes: String = remarks(line).map(|word| format!(" ({word})")).collect();
         let mut cells = row(&format!("{}{notes}", line.name), line.tally);
         cells.splice(1..1, line.series.map(|series| series.points.to_string()));
+        cells.extend(
+            has_scores.then(|| line.mean_score.map_or("-".into(), |mean| format!("{mean:.2}"))),
+        );
         cells.extend(rare.iter().map(|column| (column.games)(line).to_string()));
         cells.extend(line.seats.map(|tally| format!("{}/{}", tally.points, tally.games())));
         if !is_match {
@@ -103,6 +107,7 @@ fn ranking(standings: &Standings, seats: [&str; 2]) -> String {
     };
     let mut header = header("Engine");
     header.splice(1..1, by_series.then(|| "Series".into()));
+    header.extend(has_scores.then(|| "Mean score".into()));
     header.extend(rare.iter().map(|column| column.title.into()));
     header.extend(seats.map(|seat| format!("As {}", Inert(seat))));
     if !is_match {

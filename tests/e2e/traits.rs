@@ -120,8 +120,8 @@ fn all_that_o_learns(words: &str, secret: &str, o: &[&str]) -> String {
     let record = play(&lab, &[], o, "--start start.json --keep-logs").remove(0);
     assert!(lab.read("x").contains(secret) && record.to_string().contains(secret));
     lab.run("export run --game 1 --for b --to game.html").exits(0);
-    lab.run("export run --format feedback --to feedback").exits(0);
-    let handed = lab.read("game.html") + &lab.read("feedback/b.txt");
+    let handed =
+        lab.read("game.html") + &lab.run("replay run --game 1 --as o --stop 2").exits(0).stdout;
     assert!(handed.contains("every-trait") && !handed.contains(secret), "{handed}");
     assert!(
         items(record.get("seeds").unwrap_or(&json!([])))
@@ -254,4 +254,48 @@ fn check_game_names_each_new_mistake() {
     ] {
         assert_has(&lab_with(words).run("check-game game --games 3").exits(1).stdout, cause);
     }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn feedback_on_a_fault_has_no_secret() {
+    let lab = lab_with("hidden chance");
+    lab.write("start.json", json!({"secret": "rosebud", "moves": [], "rolls": []}).to_string());
+    lab.install(lab.path("puppet"), "handins/ann/puppet");
+    lab.write(
+        "handins/ann/engine.toml",
+        r#"run = ['./puppet', 'turn2@o:say={"type":"move","id":$id,"move":"no"}']"#,
+    );
+    let staff = "[[engine]]\nrun = './puppet'\nstaff = true";
+    lab.write("t.toml", format!("game = 'game'\nformat = 'gauntlet'\nstart = 'start.json'\nsubmissions = 'handins'\nsandbox = false\nmove_time = '30s'\n{staff}"));
+    lab.run("tournament t.toml --out run").exits(0);
+    let feedback = lab.read("run/feedback/ann.txt");
+    assert_has(&feedback, "Both sides' moves: ? guess ?");
+    assert_has(&feedback, "won, 6 to 1.5");
+    assert!(!feedback.contains("rosebud"), "{feedback}");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn ranking_by_score_goes_by_the_mean_and_nobody_gains_or_loses_by_a_resignation() {
+    let lab = lab_with("");
+    let resign = r#"turn3:say={"type":"resign","id":$id}"#;
+    let engines = format!(
+        "[[engine]]\nname = 'quits'\nrun = ['./puppet', '{resign}']\n[[engine]]\nname = 'a'\nrun = './puppet'\n[[engine]]\nname = 'b'\nrun = './puppet'\n"
+    );
+    let standings = |rank_by| {
+        lab.write("t.toml", format!("game = 'game'\ngames = 1\nseed = 1\nrank_by = '{rank_by}'\nsandbox = false\nmove_time = '30s'\n{engines}"));
+        lab.run("tournament t.toml --out run --json").exits(0).json()["standings"].clone()
+    };
+    let by_score = standings("score");
+    let scores = lab
+        .records()
+        .into_iter()
+        .flat_map(|record| ["x", "o"].map(|seat| record["scores"][seat].as_f64().unwrap()));
+    assert_eq!(column(items(&by_score), "mean_score"), json!([6.0, 1.5, scores.reduce(f64::min)]));
+    assert_eq!(by_score[2]["name"], "quits");
+    assert_has(&lab.run("standings run").exits(0).stdout, "Mean score");
+    assert_eq!(column(items(&standings("points")), "points"), json!([2, 1, 0]));
+    lab.write("t.toml", format!("game = 'hex'\nrank_by = 'score'\n{engines}"));
+    assert_has(&lab.run("tournament t.toml --out other").exits(2).stderr, "no scores");
 }

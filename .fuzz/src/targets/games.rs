@@ -65,5 +65,5 @@ pub fn rules_program(line: &[u8]) {
 }
 
 fn draw(picture: &Picture) {
-    assert!(picture.to_string().chars().all(|c| matches!(c, ' '..='~' | '\n')));
+    assert!(picture.to_string().chars().all(|c| c == '\n' || !c.is_control()));
 }

@@ -21,7 +21,7 @@ pub use self::limits::{Limit, Limits};
 pub(crate) use self::openings::{Opening, check_unfinished, openings_file};
 pub use self::openings::{Openings, read_state};
 pub use self::rules_path::RulesPath;
-pub use self::settings::{DEFAULT_MOVE_LIMIT, Format, OnFault, Settings, parse_withheld};
+pub use self::settings::{DEFAULT_MOVE_LIMIT, Format, OnFault, RankBy, Settings, parse_withheld};
 pub use self::time_control::TimeControl;
 pub use self::tournament::Tournament;
 pub(crate) use self::tournament::{HarnessPaths, ListedEngine, Purpose};

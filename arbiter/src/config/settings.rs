@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bot_arbiter_games::{Options, Rules};
-use bot_arbiter_protocol::Part;
+use bot_arbiter_protocol::{Part, Trait};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -76,6 +76,12 @@ pub struct Settings {
     pub rounds: Option<u32>,
     /// What a fault costs.
     pub on_fault: OnFault,
+    /// What orders the standings.
+    #[serde(skip_serializing_if = "RankBy::is_default")]
+    pub rank_by: RankBy,
+    /// The game's traits. A run fills them in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) traits: Vec<Trait>,
     /// The two leads, in Elo, that a sequential test of the first entrant decides between.
     pub sprt: Option<[f64; 2]>,
     /// The state that games begin from, in place of the usual start.
@@ -92,6 +98,24 @@ pub struct Settings {
     pub reuse: bool,
     /// Whether each game gets cores of its own.
     pub pin: bool,
+}
+
+/// What orders the standings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum RankBy {
+    /// The points for wins and draws.
+    #[default]
+    Points,
+    /// The mean of the game's own scores.
+    Score,
+}
+
+impl RankBy {
+    fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// What is withheld by these `names`. Without the legal moves there is no asking either.
@@ -119,6 +143,8 @@ impl Default for Settings {
             format: Format::default(),
             rounds: None,
             on_fault: OnFault::default(),
+            rank_by: RankBy::default(),
+            traits: Vec::new(),
             sprt: None,
             start: None,
             openings: None,

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 
 /// The format of records and saved games, and of any `run.json` that needs no newer one.
 pub(crate) const FORMAT: u32 = 1;
-/// The format of a `run.json` with `on_fault = "disqualify"`, which readers of format 1 cannot count.
+/// The format of a `run.json` that readers of format 1 would miscount, or misplay.
 pub(crate) const NEWEST_RUN_FORMAT: u32 = 2;
 
 /// Reads a record or a saved game, as [`parse_up_to`] does.

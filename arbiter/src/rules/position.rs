@@ -217,10 +217,11 @@ impl Position for ProgramPosition {
         } else {
             None
         };
-        let cells =
-            own.or(self.answer.picture.as_ref()).into_iter().flat_map(|picture| &picture.cells);
-        let of_its_name =
-            || cells.filter(|cell| cell.name == text).map(|cell| cell.name.clone()).collect();
+        let picture = own.or(self.answer.picture.as_ref()).into_iter();
+        let cells = picture.clone().flat_map(|picture| &picture.cells).map(|cell| &cell.name);
+        let items = picture.flat_map(|picture| &picture.trays).flat_map(|tray| &tray.items);
+        let names = cells.chain(items.filter_map(|item| item.name.as_ref()));
+        let of_its_name = || names.filter(|name| *name == text).cloned().collect();
         self.answer.touches.get(text).cloned().unwrap_or_else(of_its_name)
     }
 

@@ -57,6 +57,7 @@ impl Plan {
         self.settings.openings = self.openings.fingerprint();
         self.settings.rules_version = self.rules.version().map(Into::into);
         self.settings.rules_files = self.rules.file_hashes();
+        self.settings.traits = self.rules.traits().to_vec();
         let is_foreign = bot_arbiter_games::about(self.rules.name()).is_err();
         self.settings.seats = is_foreign.then(|| self.rules.seats().map(Into::into));
     }

@@ -8,6 +8,7 @@
 
 mod dispatch;
 mod results;
+mod scores;
 mod seeds;
 mod series;
 mod shard;
@@ -18,6 +19,7 @@ mod swiss;
 pub(crate) use self::dispatch::{Dispatch, Next};
 pub use self::results::Tally;
 pub(crate) use self::results::{GameResult, GameResults};
+pub(crate) use self::scores::Scores;
 pub(crate) use self::seeds::EngineSeeds;
 pub(crate) use self::series::Series;
 pub use self::shard::Shard;

@@ -10,12 +10,14 @@ use crate::game::Points;
 
 pub(crate) type GameResults = HashMap<Key, GameResult>;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct GameResult {
     pub(crate) winner: Option<Seat>,
     pub(crate) faulted: [bool; 2],
     pub(crate) double_forfeit: bool,
-    /// Equal for games with the same start and moves.
+    pub(crate) resigned: bool,
+    pub(crate) scores: Option<[f64; 2]>,
+    /// Equal for games with the same start, moves and luck.
     pub(crate) moves_hash: u64,
     /// Which journal its record is in, and at which byte.
     pub(crate) journal: u32,

@@ -3,6 +3,7 @@
 use bot_arbiter_games::Seat;
 
 use super::results::{GameResult, Tally};
+use super::scores::Scores;
 use crate::config::{OnFault, Settings};
 use crate::statistics::Sample;
 
@@ -15,6 +16,8 @@ pub(crate) struct Series {
     pub(crate) by_seat: [[Tally; 2]; 2],
     /// The games that each entrant won through the other's fault.
     pub(crate) wins_by_fault: [u64; 2],
+    /// Each entrant's scores, in a game that has them.
+    pub(crate) scores: [Scores; 2],
     /// The rated games, from the first entrant's side.
     pub(crate) sample: Sample,
     /// How many of its pairs went move for move like an earlier one.
@@ -29,6 +32,7 @@ impl Series {
         for side in 0..2 {
             let seat = Seat::BOTH[(side + game as usize) % 2];
             self.by_seat[side][seat] += result.tally(seat);
+            self.scores[side] += Scores::of(result, seat);
             self.wins_by_fault[side] +=
                 u64::from(result.winner == Some(seat) && result.faulted[seat.other()]);
         }

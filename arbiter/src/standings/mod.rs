@@ -17,7 +17,7 @@ pub use self::verdict::{Hypothesis, SequentialTest};
 use crate::config::{Entry, OnFault};
 use crate::error::{Error, refuse};
 use crate::record::Folder;
-use crate::schedule::{ScheduleState, Series, Tally};
+use crate::schedule::{ScheduleState, Scores, Series, Tally};
 use crate::statistics::{self, Rating};
 
 const UNFINISHED_NAMED: usize = 5;
@@ -70,6 +70,10 @@ pub struct Standing {
     pub wins_by_staff_fault: u64,
     /// The games that it played and that are not in `tally`, because a side is disqualified.
     pub uncounted_games: u64,
+    /// The mean of its scores, in a game that has them. A game that it forfeited or resigned counts
+    /// as the run's lowest score, and one that its opponent did is left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean_score: Option<f64>,
     /// Its Elo rating, where the entrants' average is 0.
     pub elo: Option<f64>,
     /// The lower end of the rating's 95% interval.
@@ -134,14 +138,21 @@ impl Standings {
         let counts = |series: &Series| !series.entrants.iter().any(|&e| disqualified[e]);
         let sweep = if settings.best_of { settings.games / 2 + 1 } else { settings.games };
         let mut seats = [Tally::default(); 2];
+        let mut scores = vec![Scores::default(); entries.len()];
         for (series, side) in all.iter().flat_map(|series| [(series, 0), (series, 1)]) {
             let [own, other] = [side, 1 - side].map(|side| series.entrants[side]);
             if counts(series) {
+                scores[own] += series.scores[side];
                 rows[own].add(series, side, &entries[other], state.ejected[other], sweep);
                 Seat::BOTH.into_iter().for_each(|seat| seats[seat] += series.by_seat[side][seat]);
             } else {
                 rows[own].add_uncounted(series.tally(side));
             }
+        }
+        if let Some(lowest) = scores.iter().filter_map(|scores| scores.lowest).reduce(f64::min) {
+            rows.iter_mut()
+                .zip(scores)
+                .for_each(|(row, scores)| row.mean_score = scores.mean(lowest));
         }
         for &entrant in state.byes() {
             rows[entrant].bye = true;
@@ -182,7 +193,7 @@ impl Standings {
                 .map(|series| series.entrants.map(|entrant| entries[entrant].name.clone()))
                 .collect(),
             complete: state.is_complete(),
-            ranking: order::rank(rows, settings.format, left_out),
+            ranking: order::rank(rows, settings.format, settings.rank_by, left_out),
             seats,
             verdict,
             sprt,

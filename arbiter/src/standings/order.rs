@@ -3,11 +3,16 @@
 use std::cmp::Reverse;
 
 use super::Standing;
-use crate::config::Format;
+use crate::config::{Format, RankBy};
 use crate::schedule::Tally;
 
 /// Sorts `rows`, which are in the order of entry, best first, and drops those that are `left_out`.
-pub(super) fn rank(mut rows: Vec<Standing>, format: Format, left_out: &[usize]) -> Vec<Standing> {
+pub(super) fn rank(
+    mut rows: Vec<Standing>,
+    format: Format,
+    rank_by: RankBy,
+    left_out: &[usize],
+) -> Vec<Standing> {
     // In a gauntlet the staff play more games than the rest, so it goes by the share of points.
     let worth = |tally: &Tally| match format {
         Format::Gauntlet => {
@@ -33,6 +38,11 @@ pub(super) fn rank(mut rows: Vec<Standing>, format: Format, left_out: &[usize]) 
     };
     let mut order: Vec<usize> = (0..rows.len()).filter(|e| !left_out.contains(e)).collect();
     order.sort_by_cached_key(|&e| (Reverse((merits[e], tie_breaks(e))), rows[e].name.clone()));
+    if rank_by == RankBy::Score {
+        // The sort is stable, so the order by points breaks ties.
+        let score = |e: usize| rows[e].mean_score.map_or(f64::NEG_INFINITY, |mean| mean + 0.0);
+        order.sort_by(|&a, &b| merits[b].0.cmp(&merits[a].0).then(score(b).total_cmp(&score(a))));
+    }
 
     let mut places = vec![0; rows.len()];
     order.iter().enumerate().for_each(|(place, &entrant)| places[entrant] = place);
@@ -59,7 +69,7 @@ mod tests {
             rows[sides[side]].tally += tally;
             rows[sides[side]].against.push((sides[1 - side], tally));
         }
-        rank(rows, format, &[]).into_iter().map(|row| row.name).collect()
+        rank(rows, format, RankBy::Points, &[]).into_iter().map(|row| row.name).collect()
     }
 
     #[test]

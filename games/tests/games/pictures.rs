@@ -110,3 +110,20 @@ fn a_picture_from_elsewhere_draws_as_inert_text() {
     let picture = json!({"shape": "square", "cells": [cell], "labels": [label], "legend": "a\rb"});
     assert_eq!(draw(picture), "+---+\n| ? |\n+---+\n\na?b");
 }
+
+#[test]
+fn texts_wide_symbols_and_trays_are_drawn_in_line() {
+    let piece = |symbol| serde_json::json!({"kind": "stone", "symbol": symbol});
+    let picture: bot_arbiter_games::Picture = serde_json::from_value(serde_json::json!({
+        "cells": [
+            {"name": "a", "column": 0, "row": 0, "text": 12},
+            {"name": "b", "column": 2, "row": 0, "piece": piece("●")},
+            {"name": "c", "column": 0, "row": 1, "piece": piece("🐈\u{fe0f}")},
+            {"name": "d", "column": 2, "row": 1, "text": "\u{202e}"},
+        ],
+        "trays": [{"label": "Hand", "items": [{"text": "K♠"}, {}]}],
+    }))
+    .unwrap();
+    let lines = ["+--------+", "| 12  ●  |", "| 🐈  ?  |", "+--------+", "", "Hand: [K♠] [#]"];
+    assert_eq!(picture.to_string(), lines.join("\n"));
+}

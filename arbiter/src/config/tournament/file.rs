@@ -15,7 +15,7 @@ use super::{HarnessPaths, ListedEngine, Purpose, Tournament};
 use crate::config::duration::parse_duration;
 use crate::config::limits::{Limit, Limits};
 use crate::config::openings::{Openings, read_state};
-use crate::config::settings::{Format, OnFault, Settings, parse_withheld};
+use crate::config::settings::{Format, OnFault, RankBy, Settings, parse_withheld};
 use crate::config::variables::{is_location, parse_name};
 use crate::error::{Error, refuse};
 use crate::monitor::Monitor;
@@ -23,8 +23,8 @@ use crate::text::{CommandText, Inert, TomlFile, check_name};
 
 const PATH_LIST_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 #[rustfmt::skip]
-const KEYS_OFTEN_ADDED: [&str; 13] = [
-    "game", "games", "format", "submissions", "harness", "seed", "sandbox", "build_time", "on_fault",
+const KEYS_OFTEN_ADDED: [&str; 14] = [
+    "game", "games", "format", "submissions", "harness", "seed", "sandbox", "build_time", "on_fault", "rank_by",
     "student_file", "jobs", "run", "staff",
 ];
 
@@ -47,6 +47,8 @@ struct File {
     best_of: Key<u64>,
     #[serde(default)]
     on_fault: OnFault,
+    #[serde(default)]
+    rank_by: RankBy,
     sprt: Key,
     submissions: Key<PathBuf>,
     harness: Key<PathBuf>,
@@ -202,10 +204,14 @@ impl Reader<'_> {
         let mut settings = Settings {
             game: rules.name().into(),
             on_fault: file.on_fault,
+            rank_by: file.rank_by,
             reuse: file.reuse,
             pin: file.pin,
             ..Settings::default()
         };
+        if file.rank_by == RankBy::Score && bot_arbiter_games::about(rules.name()).is_ok() {
+            refuse!("{} has no scores to rank by. Remove rank_by.", rules.name());
+        }
         let all = &mut settings;
         all.start = self.key(&file.start, |start| {
             let text = start.as_str().map_or_else(|| start.to_string(), Into::into);

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Entry, Format, Key, OnFault, RulesPath, Settings, Submitter};
+use crate::config::{Entry, Format, Key, OnFault, RankBy, RulesPath, Settings, Submitter};
 use crate::error::{Error, refuse};
 use crate::record::Record;
 use crate::record::versioned::{self, FORMAT, NEWEST_RUN_FORMAT, damaged};
@@ -64,7 +64,10 @@ impl Manifest {
         let is_gauntlet = |settings: &Settings| settings.format == Format::Gauntlet;
         let kept = old.filter(|old| is_gauntlet(&old.settings)).map(|old| old.shared_seeds);
         Self {
-            format: if settings.on_fault == OnFault::Disqualify {
+            format: if settings.on_fault == OnFault::Disqualify
+                || settings.rank_by != RankBy::Points
+                || !settings.traits.is_empty()
+            {
                 NEWEST_RUN_FORMAT
             } else {
                 FORMAT

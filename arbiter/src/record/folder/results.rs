@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use bot_arbiter_games::Seat;
+use bot_arbiter_protocol::BySeat;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -23,6 +24,8 @@ struct ResultFields<'a> {
     #[serde(borrow)]
     start: &'a RawValue,
     moves: &'a RawValue,
+    seeds: Option<&'a RawValue>,
+    scores: Option<BySeat<f64>>,
     winner: Option<String>,
     reason: String,
     #[serde(default)]
@@ -41,7 +44,7 @@ impl GameResult {
         let game: ResultFields<'_> = serde_json::from_slice(line).ok()?;
         let seat = |name: &str| Seat::named(name, seats);
         let mut moves_hash = DefaultHasher::new();
-        (game.start.get(), game.moves.get()).hash(&mut moves_hash);
+        (game.start.get(), game.moves.get(), game.seeds.map(RawValue::get)).hash(&mut moves_hash);
         let result = Self {
             winner: match &game.winner {
                 Some(name) => Some(seat(name)?),
@@ -50,6 +53,8 @@ impl GameResult {
             faulted: Seat::BOTH
                 .map(|s| game.faults.iter().any(|fault| seat(&fault.seat) == Some(s))),
             double_forfeit: game.reason == reason::DOUBLE_FORFEIT,
+            resigned: game.reason == reason::RESIGN,
+            scores: game.scores.and_then(|all| Some([*all.get(seats[0])?, *all.get(seats[1])?])),
             moves_hash: moves_hash.finish(),
             ..Self::default()
         };

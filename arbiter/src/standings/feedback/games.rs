@@ -92,8 +92,13 @@ impl<'a> OwnGames<'a> {
             let caveat = rows.get(opponent).map_or("", |other| own.caveat_on_game(other));
             let (seat, opponent) =
                 (Inert(self.folder.manifest().settings.seats()[game.seat]), Inert(opponent));
+            let scores = game
+                .result
+                .scores
+                .map(|all| format!(", {} to {}", all[game.seat], all[game.seat.other()]));
+            let (result, scores) = (game.in_words(), scores.unwrap_or_default());
             let _ =
-                writeln!(text, "  {id}  as {seat} against {opponent}: {}{caveat}", game.in_words());
+                writeln!(text, "  {id}  as {seat} against {opponent}: {result}{scores}{caveat}");
         }
         if let more @ 1.. = self.games.len().saturating_sub(GAMES_LISTED) {
             let _ = writeln!(text, "  And {more} more, none with a worse result than these.");

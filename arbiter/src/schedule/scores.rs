@@ -1,0 +1,47 @@
+//! Adding up a game's own scores, so that nobody gains or loses by a game that was cut short.
+
+use bot_arbiter_games::Seat;
+
+use super::results::GameResult;
+
+/// One entrant's scores over some games.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Scores {
+    sum: f64,
+    games: u64,
+    /// The games that it forfeited or resigned. They count as the lowest score of the run, or it
+    /// could stop while it was ahead. They do not count at all for its opponent.
+    given_up: u64,
+    /// The lowest score that it had in any game.
+    pub(crate) lowest: Option<f64>,
+}
+
+impl Scores {
+    pub(super) fn of(result: GameResult, seat: Seat) -> Self {
+        let gave_up =
+            |seat: Seat| result.faulted[seat] || result.resigned && result.winner != Some(seat);
+        let lowest = result.scores.map(|scores| scores[seat]);
+        let counted = lowest.filter(|_| !Seat::BOTH.into_iter().any(gave_up));
+        Self {
+            sum: counted.unwrap_or(0.0),
+            games: counted.is_some().into(),
+            given_up: gave_up(seat).into(),
+            lowest,
+        }
+    }
+
+    /// The mean, if there is any game to take it of, given the `lowest` score of the run.
+    pub(crate) fn mean(self, lowest: f64) -> Option<f64> {
+        let games = self.games + self.given_up;
+        (games > 0).then(|| (self.sum + lowest * self.given_up as f64) / games as f64)
+    }
+}
+
+impl std::ops::AddAssign for Scores {
+    fn add_assign(&mut self, more: Self) {
+        self.sum += more.sum;
+        self.games += more.games;
+        self.given_up += more.given_up;
+        self.lowest = self.lowest.into_iter().chain(more.lowest).reduce(f64::min);
+    }
+}
