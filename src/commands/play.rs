@@ -55,7 +55,7 @@ pub(crate) struct Play {
     #[arg(long, value_name = "TIME", default_value = "500ms")]
     pace: String,
 
-    /// The seed for random starts [default: a new one each game]
+    /// The seed for random starts and dice [default: a new one each game]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 

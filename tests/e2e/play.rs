@@ -1,6 +1,6 @@
 //! `arbiter play`: its routes and its guard, over loopback.
 
-use std::io::{BufRead, BufReader, ErrorKind};
+use std::io::ErrorKind;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -12,7 +12,7 @@ const SAVED: &str = include_str!("../fixtures/saved-game.json");
 
 impl Link {
     #[track_caller]
-    fn play(&self, ply: u32, text: &str, status: u16) -> Value {
+    pub(crate) fn play(&self, ply: u32, text: &str, status: u16) -> Value {
         self.post("move", json!({"id": self.game()["id"], "ply": ply, "move": text}), status)
     }
 }
@@ -55,9 +55,7 @@ fn only_the_seat_to_move_moves_and_a_refused_move_is_asked_for_again() {
     for (ply, text) in (2..).zip(["b1", "a2", "b3"]) {
         host.play(ply, text, 200);
     }
-    let events = BufReader::new(watcher.open("GET", "api/events", "Host: localhost", ""));
-    let first = events.lines().find_map(|l| l.unwrap().strip_prefix("data: ").map(String::from));
-    let game = &serde_json::from_str::<Value>(&first.unwrap()).unwrap()["game"];
+    let game = &watcher.first_event("")["game"];
     assert_eq!(game["ending"], json!({"winner": 0, "reason": "connected", "explanation": ""}));
     assert_eq!(watcher.get("frames/2")["last"], json!(["a1"]));
 }

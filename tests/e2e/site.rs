@@ -1,7 +1,7 @@
 //! A client for the pages' server, over loopback.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::time::Duration;
 
@@ -66,6 +66,13 @@ impl Link {
         let (status, reply) = self.try_get(route);
         assert_eq!(status, 200, "{reply}");
         reply
+    }
+
+    /// The first snapshot of the event stream.
+    pub(crate) fn first_event(&self, query: &str) -> Value {
+        let events = self.open("GET", &format!("api/events{query}"), "Host: localhost", "");
+        let data = |line: String| serde_json::from_str(line.strip_prefix("data: ")?).ok();
+        BufReader::new(events).lines().map(Result::unwrap).find_map(data).unwrap()
     }
 
     /// The game that is on the board.

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{Lab, Running, assert_has, column, items, puppet, quote, wait_until};
 use crate::site::{Link, serve};
+use crate::traits::lab_with;
 
 /// An engine that reports and logs on its first turn, and as `x` crashes on its second.
 const TALKER: &[&str] = &[
@@ -187,4 +188,33 @@ fn a_long_runs_report_counts_every_game_and_replays_the_first_thousand() {
     assert_has(&output.stderr, "the first 1000 of 1002 games");
     assert_eq!(embedded(&output.stdout, "game").len(), 1000);
     assert_eq!(embedded(&output.stdout, "run")[0]["overview"]["games"], 1002);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_game_with_secrets_is_shown_whole_or_as_a_seat_saw_it_and_a_handout_only_so() {
+    for traits in ["hidden", "hidden simultaneous chance"] {
+        let lab = lab_with(traits);
+        lab.try_match("game ./puppet ./puppet --a name=a --b name=b --games 1 --keep-logs")
+            .exits(0);
+        let record = &lab.records()[0];
+        let secret = record["start"]["secret"].as_str().unwrap();
+        let (_server, viewer) = view(&lab, "run");
+        let game = viewer.get("games/1");
+        let has_secret = |it: &Value| it.to_string().contains(secret);
+        let shown = [&game["frames"], &game["views"][0], &game["views"][1]];
+        assert_eq!(shown.map(has_secret), [true, true, false]);
+        assert_eq!(shown.map(|frames| items(frames).len()), [7; 3]);
+        assert_eq!(game["scores"], json!([6, 1.5]));
+        assert_eq!(game["frames"][2]["scores"], json!([2.0, 0.5]));
+        assert_eq!(viewer.get("games")["games"][0]["scores"], json!([6.0, 1.5]));
+
+        let name = record["players"]["o"].as_str().unwrap();
+        lab.run(&format!("export run --game 1 --for {name} --to own.html")).exits(0);
+        assert!(!lab.read("own.html").contains(secret));
+        let own = &embedded(&lab.read("own.html"), "game")[0];
+        assert_eq!((&own["frames"], &own["views"]), (&game["views"][1], &Value::Null));
+        lab.run("export run --to all.html").exits(0);
+        assert_eq!(embedded(&lab.read("all.html"), "game")[0]["views"], game["views"]);
+    }
 }

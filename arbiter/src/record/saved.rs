@@ -82,6 +82,15 @@ impl SavedGame {
         }
     }
 
+    /// This game as it stood after its first `plies` moves.
+    #[must_use]
+    pub fn truncated(mut self, plies: usize) -> Self {
+        self.moves.truncate(plies);
+        self.times_us.truncate(plies);
+        self.seeds.truncate(plies);
+        Self { forced: self.forced.min(plies), ..self }
+    }
+
     /// This game, with `thinking` already spent on the next move.
     #[must_use]
     pub fn with_thinking(self, thinking: Duration) -> Self {

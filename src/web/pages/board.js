@@ -3,6 +3,7 @@
 import { el, fill, setAttributes, svg } from "./dom.js";
 import { cellOutline, layOut } from "./geometry.js";
 import { drawBuilding, drawPiece, drawSeatMark } from "./pieces.js";
+import { createTrays } from "./trays.js";
 
 /** @import { Layout, Point } from "./geometry.js" */
 /** @import { Frame, Picture, Piece, Tile } from "./types.js" */
@@ -13,6 +14,7 @@ import { drawBuilding, drawPiece, drawSeatMark } from "./pieces.js";
  * @property {string[]} [selected] Cells picked so far, in order.
  * @property {string[]} [targets] Cells that can come next, marked boldly.
  * @property {boolean} [flipped] Whether the board is turned half way round.
+ * @property {number | null} [near] The seat whose trays go below the board. The other's go above.
  * @property {readonly string[]} [seats] The seats' names, for a screen reader.
  */
 
@@ -40,23 +42,31 @@ export function createBoard(container, { onPick } = {}) {
   /** @type {Map<string, BoardCell>} */
   let cells = new Map();
   let builtFor = "";
+  const [above, middle, below] = ["trays", "cells", "trays"].map((name) => el("div", { class: name }));
+  const [farTrays, nearTrays] = [above, below].map((box) => createTrays(box, onPick));
+  fill(container, el("div", { class: "picture" }, above, middle, below));
 
   /** @type {(frame: Frame, marks?: BoardMarks) => void} */
   function show({ picture, state, last }, marks = {}) {
+    const { selectable = [], selected = [], targets = [], seats = [], flipped = false } = marks;
+    const trays = picture?.trays ?? [];
+    const farSeat = 1 - (marks.near ?? Number(flipped));
+    const far = trays.filter(({ seat }) => seat === farSeat && picture?.cells.length);
+    const itemMarks = { last, selectable, selected, target: targets };
+    farTrays.show(far, itemMarks);
+    nearTrays.show(trays.filter((tray) => !far.includes(tray)), itemMarks);
     if (!picture?.cells.length) {
       builtFor = "";
-      fill(container, el("pre", { class: "board-text" }, JSON.stringify(state, null, 2)));
+      fill(middle, !trays.length && el("pre", { class: "board-text" }, JSON.stringify(state, null, 2)));
       return;
     }
     // The elements outlive a move, so that the focus stays where it is.
-    const flipped = marks.flipped ?? false;
     const places = picture.cells.map(({ name, column, row }) => [name, column, row]);
     const plan = JSON.stringify([picture.shape, picture.edges, picture.labels, places, flipped]);
     if (plan !== builtFor) {
       builtFor = plan;
-      cells = buildBoard(container, picture, layOut(picture, flipped), onPick);
+      cells = buildBoard(middle, picture, layOut(picture, flipped), onPick);
     }
-    const { selectable = [], selected = [], targets = [], seats = [] } = marks;
     const carried = picture.cells.find(({ name }) => name === selected[0])?.piece;
     for (const tile of picture.cells) {
       const cell = cells.get(tile.name);
@@ -205,7 +215,7 @@ function paintCell(cell, shape, tile, look) {
   const drawn = JSON.stringify([tile, look]);
   if (drawn === cell.drawn) return;
   cell.drawn = drawn;
-  const { piece, height, shaded } = tile;
+  const { piece, height, shaded, text } = tile;
   const { last, selectable, selected, target, bold, ghost } = look;
   const flags = { shaded, plot: height !== undefined, last, selectable, selected, target, bold };
   const classes = Object.entries(flags).flatMap(([name, on]) => (on ? [name] : []));
@@ -216,19 +226,32 @@ function paintCell(cell, shape, tile, look) {
   });
   /** @type {(name: string, scale: number) => SVGElement} */
   const outline = (name, scale) => svg("path", { class: name, d: cellOutline(shape, scale) });
-  const hint = bold ? { r: piece ? 43 : 14 } : piece ? { r: 6, cx: 37, cy: -37 } : { r: 6 };
+  const isTaken = Boolean(piece || text);
+  const hint = bold ? { r: isTaken ? 43 : 14 } : isTaken ? { r: 6, cx: 37, cy: -37 } : { r: 6 };
   fill(
     cell.node,
     outline("ground", 1),
     (last || selected) && outline("wash", 1),
     height !== undefined && drawBuilding(height, piece?.kind === "dome"),
     piece && drawPiece(piece, height),
+    Boolean(text) && drawCellText(text ?? "", Boolean(piece)),
     ghost && svg("g", { class: "ghost" }, drawPiece(ghost, height)),
     (last || selected) && outline("frame", 0.93),
-    (target || selectable) && svg("circle", { class: piece && target ? "ring" : "dot", ...hint }),
+    (target || selectable) && svg("circle", { class: isTaken && bold ? "ring" : "dot", ...hint }),
     outline("focus-halo", 0.86),
     outline("focus", 0.86),
   );
+}
+
+/**
+ * A cell's text, as large as fits: in the middle, or at the foot of a piece.
+ * @param {string} text
+ * @param {boolean} hasPiece
+ */
+function drawCellText(text, hasPiece) {
+  const size = Math.min(hasPiece ? 28 : 44, 125 / [...text].length);
+  const look = { class: hasPiece ? "cell-text over" : "cell-text", "font-size": size };
+  return svg("text", { ...look, y: hasPiece ? 33 : 0 }, text);
 }
 
 /**
@@ -236,13 +259,14 @@ function paintCell(cell, shape, tile, look) {
  * @param {Tile} tile
  * @param {CellLook} look
  */
-function describeCell({ name, piece, height }, { owner, last, selectable, target }) {
+function describeCell({ name, piece, height, text }, { owner, last, selectable, target }) {
   const seat = owner ?? ["first seat's", "second seat's"][piece?.seat ?? -1];
   const occupant = piece && (seat && seat !== piece.kind ? `${seat} ${piece.kind}` : piece.kind);
   return [
     name,
     height !== undefined && `level ${height}`,
-    occupant ?? "empty",
+    occupant ?? (!text && "empty"),
+    text,
     last && "last move",
     (selectable || target) && "can be picked",
   ]

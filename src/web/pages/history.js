@@ -19,7 +19,7 @@ export function createHistory(container, onReview) {
   );
   /** @type {HTMLElement[]} */
   let buttons = [];
-  let [listedGame, shownPly] = [-1, 0];
+  let [listedGame, shownPly] = ["", 0];
 
   /** @type {[string, string, () => number][]} */
   const steps = [
@@ -52,8 +52,10 @@ export function createHistory(container, onReview) {
 
   return {
     show(game, ply) {
-      if (game.id !== listedGame) {
-        [listedGame, buttons] = [game.id, []];
+      // Each view of a game with secrets has moves of its own.
+      const key = `${game.id}/${game.view}`;
+      if (key !== listedGame || game.moves.length < buttons.length) {
+        [listedGame, buttons] = [key, []];
         const titles = ["#", seatTitle(game, 0), seatTitle(game, 1)];
         fill(heading, ...titles.map((title) => el("th", { scope: "col" }, title)));
         fill(body);

@@ -10,11 +10,14 @@ export const askServer = connect("The server did not answer. Is arbiter play sti
 
 /**
  * Subscribes to the server's snapshots, and reconnects whenever the connection is lost.
+ * @param {string} query Says whose view is wanted.
  * @param {(snapshot: Snapshot) => void} onSnapshot
  * @param {(connected: boolean) => void} onConnection
+ * @returns {() => void} Ends the subscription.
  */
-export function followServer(onSnapshot, onConnection) {
-  const source = new EventSource("api/events");
+export function followServer(query, onSnapshot, onConnection) {
+  const source = new EventSource(`api/events${query}`);
+  let stop = () => source.close();
   source.addEventListener("message", ({ data }) => {
     onConnection(true);
     onSnapshot(JSON.parse(data));
@@ -23,6 +26,9 @@ export function followServer(onSnapshot, onConnection) {
   source.addEventListener("error", () => {
     source.close();
     onConnection(false);
-    setTimeout(() => followServer(onSnapshot, onConnection), RECONNECT_MS);
+    const retry = () => (stop = followServer(query, onSnapshot, onConnection));
+    const timer = setTimeout(retry, RECONNECT_MS);
+    stop = () => clearTimeout(timer);
   });
+  return () => stop();
 }

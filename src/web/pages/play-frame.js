@@ -1,7 +1,7 @@
 // The play page's banner and controls.
 
 import { el, fill, setAttributes } from "./dom.js";
-import { describeStatus, describeViewer, ownSeat, seatTitle } from "./play-words.js";
+import { describeLastMove, describeStatus, describeViewer, ownSeat } from "./play-words.js";
 import { seatEmblem } from "./sides.js";
 
 /** @import { Game, Snapshot } from "./play-types.js" */
@@ -22,14 +22,14 @@ export function showControls({ game, role, links, pace_ms }) {
     empty: !game,
     new: host,
     load: host,
-    save: game,
+    save: game?.can_save,
     rules: game,
     share: game && links,
     again: host && game?.ending,
     explanation: game?.ending?.explanation,
     pause: live?.can_pause,
     resign: live?.yours.length,
-    flip: game?.frame.picture,
+    flip: game?.frame.picture?.cells.length,
     zoom: (game?.frame.picture?.cells.length ?? 0) > ZOOMABLE_CELLS,
     pacing: host && live?.sides.every(({ person }) => !person),
   };
@@ -62,13 +62,13 @@ export function showBanner(game) {
     "data-ended": game.ending !== null,
     "data-paused": game.paused && !game.ending,
   });
-  const [status, emblem, last] = [describeStatus(game), seat ?? featured, game.moves.at(-1)];
+  const [status, emblem, last] = [describeStatus(game), seat ?? featured, describeLastMove(game)];
   document.title = `${status} · ${game.title} · Arbiter`;
   fill(byId("title"), game.title);
   fill(byId("emblem"), emblem !== null && seatEmblem(game, emblem));
   fill(byId("identity"), describeViewer(game));
   fill(byId("status"), status);
   fill(byId("explanation"), game.ending?.explanation);
-  const news = last ? `${seatTitle(game, last.seat)} played ${last.move}. ${status}` : status;
+  const news = last ? `${last}. ${status}` : status;
   if (byId("announcer").textContent !== news) fill(byId("announcer"), news);
 }

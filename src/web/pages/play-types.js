@@ -3,15 +3,17 @@
 // Every link serves play.html at `./`. A POST takes JSON and answers with the new Snapshot.
 // A refusal has a status of 400 or more and the body {"error": "a sentence to show"}.
 //
+// Any route takes `?seat=0&game=ID`, to be shown that seat's view of that game if the link may be.
+//
 //   GET  api/events      server-sent events: each `message` is a whole Snapshot, the first at once
 //   GET  api/state       Snapshot
 //   GET  api/setup       Setup
 //   GET  api/frames/N    PlayFrame after N moves, from 0 to moves.length
-//   GET  api/save        the saved game, as an attachment (link to it)
+//   GET  api/save        the saved game, as an attachment (link to it)  when Game.can_save
 //   POST api/new         NewGame                                     the host only
 //   POST api/load        LoadGame                                    the host only
 //   POST api/pace        {ms}: from 0 to 10000                       the host only
-//   POST api/move        {id, ply, move}: Game.id, moves.length      when Game.legal is not empty
+//   POST api/move        {id, ply, move, seat}: Game.id, moves.length, to_move      when Game.legal is not empty
 //   POST api/resign      {id, seat}                                  a seat in Game.yours, at any time
 //   POST api/pause       {id}                                        when Game.can_pause
 //   POST api/resume      {id}                                        when Game.can_pause
@@ -41,11 +43,19 @@
  * @property {string} name
  * @property {string} title
  * @property {Record<string, unknown>} options
+ * @property {boolean} secrets Whether the game has the trait `hidden`.
+ * @property {boolean} unlisted Whether there may be moves besides those in `legal`.
+ * @property {"whole" | "none" | SeatIndex} view Whose secrets this snapshot has.
  * @property {[PlaySide, PlaySide]} sides
  * @property {SeatIndex[]} yours The people's seats that this link plays: all of them for the host.
- * @property {SeatIndex | null} to_move Null once the game has ended.
+ * @property {SeatIndex[]} movers Both if they move at once, less this link's own that have chosen.
+ * @property {SeatIndex | null} to_move The mover that `legal` is for, or else the first. Null at the end.
+ * @property {string | null} chosen The move of a link's one seat, until everybody sees it.
+ * @property {string | null} refusal Why a move that was taken early has since been refused.
  * @property {boolean} paused
  * @property {boolean} can_pause Whether this link may pause and resume.
+ * @property {boolean} can_save
+ * @property {boolean} can_see_all Whether this link may have the whole game, and either seat's view.
  * @property {PlayedMove[]} moves
  * @property {PlayFrame} frame The position now.
  * @property {LegalMove[]} legal Empty unless this link may move now.
@@ -63,7 +73,10 @@
  * @property {boolean} running Whether the clock is running: count down from the snapshot's arrival.
  */
 
-/** @typedef {{move: string, seat: SeatIndex, time_ms: number}} PlayedMove */
+/**
+ * One that is `paired` was made at once with the move before.
+ * @typedef {{move: string, seat: SeatIndex, time_ms: number, paired: boolean}} PlayedMove
+ */
 
 /**
  * `touches` are cells in the order that a person picks them. Moves with the same cells, such as
@@ -71,7 +84,7 @@
  * @typedef {{move: string, touches: string[], becomes?: import("./types.js").Piece}} LegalMove
  */
 
-/** @typedef {{picture: import("./types.js").Picture | null, state: unknown, last: string[]}} PlayFrame */
+/** @typedef {import("./types.js").Frame} PlayFrame */
 
 /**
  * @typedef {object} Ending
@@ -85,6 +98,7 @@
  * @property {GameChoice[]} games
  * @property {PlayerChoice[]} players "human" first, then the command line's engines, then the bundled.
  * @property {string | null} game The game that the command line named.
+ * @property {string} opponent The player to offer first: one that is sure to play that game.
  * @property {Record<string, unknown>} options The options that the command line set.
  * @property {string | null} clock The clock that the command line set.
  */

@@ -4,6 +4,9 @@ import { capitalised } from "./words.js";
 
 /** @import { Ending, Game, SeatIndex } from "./play-types.js" */
 
+/** A sentence has no more of a move than this, in characters. */
+const QUOTED_LENGTH = 200;
+
 /** What the loser did, for the reasons that are the referee's and not a game's. */
 const LOSSES = new Map([
   ["resign", "resigned"],
@@ -56,9 +59,27 @@ export function describeStatus(game) {
   if (ending) return describeEnding(game, ending);
   if (game.paused || mover === null) return "Paused";
   if (mover === ownSeat(game)) return "Your move";
+  if (game.movers.length > 1 && !game.yours.length) return "Both are choosing…";
   if (!game.sides[mover].person) return `${seatTitle(game, mover)} is thinking…`;
   const title = seatTitle(game, mover);
   return ownSeat(game) === null ? `${title} to move` : `Waiting for ${title}…`;
+}
+
+/**
+ * The last move, or the last two if they were made at once, or this link's sealed move.
+ * @param {Game} game
+ */
+export function describeLastMove(game) {
+  /** @param {string} move */
+  const quote = (move) => (move.length > QUOTED_LENGTH ? `${move.slice(0, QUOTED_LENGTH)}…` : move);
+  if (game.chosen !== null) return `You chose ${quote(game.chosen)}`;
+  return game.moves
+    .slice(game.moves.at(-1)?.paired ? -2 : -1)
+    .map(({ seat, move }) => {
+      const isUnseen = move === "?" && game.view !== "whole";
+      return `${seatTitle(game, seat)} ${isUnseen ? "has moved" : `played ${quote(move)}`}`;
+    })
+    .join(", and ");
 }
 
 /**

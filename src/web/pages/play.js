@@ -1,28 +1,34 @@
 // The play page: shows the server's newest snapshot, and sends it what the person does.
 
+import { showCurtain } from "./curtain.js";
 import { confirmResignation, showLinks, showRefusal, showRules } from "./dialogs.js";
 import { fill } from "./dom.js";
 import { createHistory } from "./history.js";
 import { askServer, followServer } from "./play-api.js";
 import { paceInput, byId, showBanner, showControls } from "./play-frame.js";
-import { ownSeat, seatTitle } from "./play-words.js";
+import { describeLastMove, ownSeat } from "./play-words.js";
 import { openSetup } from "./setup.js";
 import { createSides } from "./sides.js";
 import { createStage } from "./stage.js";
 
-/** @import { Game, NewGame, PlayFrame, Setup, Snapshot } from "./play-types.js" */
+/** @import { Game, NewGame, PlayFrame, SeatIndex, Setup, Snapshot } from "./play-types.js" */
 
 const MAX_SAVED_BYTES = 1 << 20;
 
 const fileInput = /** @type {HTMLInputElement} */ (byId("file"));
 
-const stageParts = { board: byId("board"), chooser: byId("chooser"), tray: byId("tray") };
-const stage = createStage(stageParts, sendMove);
+const [board, chooser, tray, typing] = ["board", "chooser", "tray", "typing"].map(byId);
+const stage = createStage({ board, chooser, tray, typing }, sendMove);
 const sideCards = createSides(byId("sides"));
 const moveList = createHistory(byId("history"), (ply) => attempt(() => review(ply)));
 
 /** @type {Snapshot | undefined} */
 let snapshot;
+/** When the snapshot came, by `performance.now()`. */
+let arrived = 0;
+/** The query that asks for one seat's view of a game with secrets, if one is wanted. */
+let viewQuery = "";
+let stopFollowing = () => {};
 /** @type {Setup | undefined} */
 let offered;
 /** @type {NewGame | undefined} The last game asked for from this page. */
@@ -39,11 +45,14 @@ let answeredPosition = "";
 function receive(next) {
   if (snapshot && next.version < snapshot.version) return;
   const before = snapshot;
-  snapshot = next;
+  [snapshot, arrived] = [next, performance.now()];
   const { game, role } = next;
-  if (game && game.id !== before?.game?.id) {
+  if (game?.id !== before?.game?.id || game?.view !== before?.game?.view) {
     reviewed = null;
     reviewTicket += 1;
+  }
+  if (viewQuery && game?.can_see_all && !before?.game?.can_see_all) follow(null);
+  if (game && game.id !== before?.game?.id) {
     zoomBoard(false);
     // Only a chequered board has a side that its player sits at.
     const chequered = game.frame.picture?.cells.some(({ shaded }) => shaded) ?? false;
@@ -52,35 +61,51 @@ function receive(next) {
   showControls(next);
   if (game) {
     showBanner(game);
-    sideCards.show(game, performance.now());
+    showCurtain(game, follow);
+    fill(byId("refused"), game.refusal).hidden = !game.refusal;
     showPosition();
   } else if (!before && role === "host") {
     attempt(newGame);
   }
 }
 
+/**
+ * Follows the game as `seat` sees it, or else as this link does.
+ * @param {SeatIndex | null} seat
+ */
+function follow(seat) {
+  stopFollowing();
+  viewQuery = seat === null ? "" : `?seat=${seat}&game=${snapshot?.game?.id}`;
+  stopFollowing = followServer(viewQuery, receive, (connected) => (byId("offline").hidden = connected));
+}
+
+/** @type {(game: Game, ply: number) => string} */
+const positionKey = (game, ply) => `${game.id}/${ply}/${game.yours.length > 1 ? game.to_move : ""}`;
+
 function showPosition() {
   const game = snapshot?.game;
   if (!game) return;
   const ply = reviewed?.ply ?? game.moves.length;
-  const last = game.moves.at(-1);
-  const lookingBack = `Looking back at move ${ply} of ${game.moves.length}. Pick any cell to return.`;
-  const key = `${game.id}/${ply}`;
+  const frame = reviewed?.frame ?? game.frame;
+  const lookingBack = `Looking back at move ${ply} of ${game.moves.length}. Click the board to return.`;
+  const key = positionKey(game, ply);
   stage.show({
     key,
-    frame: reviewed?.frame ?? game.frame,
+    frame,
     legal: reviewed || key === answeredPosition ? [] : game.legal,
+    unlisted: game.unlisted,
     flipped: boardFlipped,
+    near: typeof game.view === "number" ? game.view : ownSeat(game),
     seats: game.sides.map(({ seat }) => seat),
-    note: reviewed ? lookingBack : last ? `${seatTitle(game, last.seat)} played ${last.move}` : "",
+    note: reviewed ? lookingBack : describeLastMove(game),
   });
   byId("stage").classList.toggle("reviewing", reviewed !== null);
+  sideCards.show(game, arrived, frame.scores);
   moveList.show(game, ply);
 }
 
 /** @param {boolean} zoomed */
 function zoomBoard(zoomed) {
-  const board = byId("board");
   board.classList.toggle("zoomed", zoomed);
   board.scrollLeft = (board.scrollWidth - board.clientWidth) / 2;
   fill(byId("zoom"), zoomed ? "Shrink" : "Enlarge");
@@ -90,7 +115,7 @@ function zoomBoard(zoomed) {
 async function review(ply) {
   const ticket = ++reviewTicket;
   const past = ply < (snapshot?.game?.moves.length ?? 0);
-  const frame = past ? await askServer(`frames/${ply}`) : null;
+  const frame = past ? await askServer(`frames/${ply}${viewQuery}`) : null;
   if (ticket !== reviewTicket) return;
   reviewed = frame && { ply, frame };
   showPosition();
@@ -100,16 +125,19 @@ async function review(ply) {
 async function sendMove(move) {
   const game = snapshot?.game;
   if (!game) return;
-  answeredPosition = `${game.id}/${game.moves.length}`;
+  answeredPosition = positionKey(game, game.moves.length);
   showPosition();
-  await attempt(() => send("move", { id: game.id, ply: game.moves.length, move }));
+  await attempt(() => send("move", { id: game.id, seat: game.to_move, ply: game.moves.length, move }));
   answeredPosition = "";
   showPosition();
 }
 
 /** @type {(route: string, body: object) => Promise<void>} */
 async function send(route, body) {
-  receive(await askServer(route, body));
+  const query = viewQuery;
+  const reply = await askServer(route + query, body);
+  // The screen may have been handed over meanwhile.
+  if (query === viewQuery) receive(reply);
 }
 
 /**
@@ -136,7 +164,7 @@ async function newGame() {
   const initial = {
     game: game?.name ?? setup.game ?? "",
     options: game?.options ?? setup.options,
-    players: game ? [game.sides[0].player, game.sides[1].player] : ["human", "medium"],
+    players: game ? [game.sides[0].player, game.sides[1].player] : ["human", setup.opponent],
     clocks: lastRequest?.clocks ?? [setup.clock, setup.clock],
   };
   openSetup(setup, initial, {
@@ -168,14 +196,14 @@ const GAME_BUTTONS = {
   resign: (game) =>
     confirmResignation(game, (seat) => attempt(() => send("resign", { id: game.id, seat }))),
   share: (game) => snapshot?.links && showLinks(game, snapshot.links),
-  zoom: () => zoomBoard(!byId("board").classList.contains("zoomed")),
+  zoom: () => zoomBoard(!board.classList.contains("zoomed")),
   flip() {
     boardFlipped = !boardFlipped;
     showPosition();
   },
   async rules({ name }) {
     const choice = (await fetchSetup()).games.find((game) => game.name === name);
-    if (!choice) throw new Error("This game does not describe its rules.");
+    if (!choice?.rules) throw new Error("This game does not describe its rules.");
     showRules(choice);
   },
 };
@@ -185,12 +213,12 @@ for (const [id, action] of Object.entries(GAME_BUTTONS)) {
 }
 byId("new").addEventListener("click", () => attempt(newGame));
 byId("load").addEventListener("click", () => fileInput.click());
-byId("board").addEventListener("click", () => reviewed && review(Infinity));
-byId("board").addEventListener("keydown", ({ key }) => {
+board.addEventListener("click", () => reviewed && review(Infinity));
+board.addEventListener("keydown", ({ key }) => {
   if (reviewed && ["Enter", " ", "Escape"].includes(key)) review(Infinity);
 });
 fileInput.addEventListener("change", () => attempt(loadGame, "That game cannot be loaded"));
 paceInput.addEventListener("change", () =>
   attempt(() => send("pace", { ms: Number(paceInput.value) })),
 );
-followServer(receive, (connected) => (byId("offline").hidden = connected));
+follow(null);

@@ -3,6 +3,7 @@
 import { el, fill } from "./dom.js";
 import { pieceIcon } from "./pieces.js";
 import { formatClock, ownSeat, seatTitle } from "./play-words.js";
+import { formatScore } from "./words.js";
 
 /** @import { Game } from "./play-types.js" */
 
@@ -24,7 +25,8 @@ export function seatEmblem(game, seat) {
 
 /**
  * @param {HTMLElement} container
- * @returns {{show: (game: Game, arrived: number) => void}} `arrived` is by `performance.now()`.
+ * @returns {{show: (game: Game, arrived: number, scores?: number[] | null) => void}} `arrived` is
+ *   by `performance.now()`.
  */
 export function createSides(container) {
   /** @type {(() => void)[]} */
@@ -32,8 +34,8 @@ export function createSides(container) {
   const tick = () => clocks.forEach((update) => update());
   setInterval(tick, CLOCK_TICK_MS);
 
-  /** @type {(game: Game, seat: number, arrived: number) => HTMLElement} */
-  function card(game, seat, arrived) {
+  /** @type {(game: Game, seat: number, arrived: number, score?: number) => HTMLElement} */
+  function card(game, seat, arrived, score) {
     const { name, clock_ms, increment_ms, running } = game.sides[seat];
     const title = seatTitle(game, seat);
     const face = el("span", { role: "timer", "aria-label": `${title}'s clock` });
@@ -44,7 +46,7 @@ export function createSides(container) {
         face.classList.toggle("low", left < CLOCK_LOW_MS);
       });
     }
-    const badge = game.to_move === seat ? "to move" : game.ending?.winner === seat && "winner";
+    const badge = game.movers.some((mover) => mover === seat) ? "to move" : game.ending?.winner === seat && "winner";
     const increment = increment_ms > 0 && el("small", {}, `+${increment_ms / 1000} s`);
     return el(
       "div",
@@ -56,14 +58,16 @@ export function createSides(container) {
         el("strong", {}, title, badge && el("span", { class: "badge" }, badge)),
         el("span", { class: "muted", title: name }, ownSeat(game) === seat ? "You" : name),
       ),
+      score !== undefined &&
+        el("div", { class: "points" }, el("b", {}, formatScore(score)), el("small", {}, "score")),
       clock_ms !== null && el("div", { class: "clock" }, face, increment),
     );
   }
 
   return {
-    show(game, arrived) {
+    show(game, arrived, scores) {
       clocks = [];
-      fill(container, card(game, 0, arrived), card(game, 1, arrived));
+      fill(container, ...[0, 1].map((seat) => card(game, seat, arrived, scores?.[seat])));
       tick();
     },
   };

@@ -14,17 +14,19 @@ import { capitalised } from "./words.js";
  * @property {string} key Names the position. Picks are forgotten when it changes.
  * @property {Frame} frame
  * @property {LegalMove[]} legal
+ * @property {boolean} unlisted Whether a move that is not in `legal` may be typed.
  * @property {boolean} flipped
+ * @property {number | null} near The seat that is looking.
  * @property {string[]} seats
  * @property {string} note What to say under the board when there is no move to make.
  */
 
 /**
- * @param {{board: HTMLElement, chooser: HTMLElement, tray: HTMLElement}} parts
+ * @param {{board: HTMLElement, chooser: HTMLElement, tray: HTMLElement, typing: HTMLElement}} parts
  * @param {(move: string) => void} onMove
  * @returns {{show: (scene: Scene) => void}}
  */
-export function createStage({ board: container, chooser, tray }, onMove) {
+export function createStage({ board: container, chooser, tray, typing }, onMove) {
   const board = createBoard(container, { onPick });
   /** @type {Scene | undefined} */
   let scene;
@@ -33,6 +35,12 @@ export function createStage({ board: container, chooser, tray }, onMove) {
 
   container.parentElement?.addEventListener("keydown", ({ key }) => {
     if (key === "Escape") cancel();
+  });
+
+  const typed = /** @type {HTMLInputElement} */ (typing.querySelector("input"));
+  typing.addEventListener("submit", (event) => {
+    event.preventDefault();
+    onMove(typed.value);
   });
 
   /** @param {string} cell */
@@ -67,10 +75,11 @@ export function createStage({ board: container, chooser, tray }, onMove) {
 
   function draw() {
     if (!scene) return;
-    const { frame, legal, flipped, seats, note } = scene;
+    const { frame, legal, unlisted, flipped, near, seats, note } = scene;
     const { next, complete } = choicesAfter(legal, picked);
     const marks = picked.length ? { selected: picked, targets: next } : { selectable: next };
-    board.show(frame, { ...marks, flipped, seats });
+    board.show(frame, { ...marks, flipped, near, seats });
+    typing.hidden = !unlisted || !legal.length;
 
     const cancelButton = () => el("button", { class: "cancel", onclick: cancel }, "Cancel");
     const pictured = new Set(complete.map(({ becomes }) => becomes?.kind)).size === complete.length;
@@ -80,15 +89,17 @@ export function createStage({ board: container, chooser, tray }, onMove) {
     chooser.hidden = !choosing;
     fill(chooser, choosing && [...choices, cancelButton()]);
 
+    const cells = frame.picture?.cells.map(({ name }) => name) ?? [];
+    const items = frame.picture?.trays?.flatMap(({ items }) => items.flatMap(({ name }) => name ?? [])) ?? [];
+    const noun = next.some((name) => items.includes(name)) ? "item" : "cell";
     if (!legal.length) {
       fill(tray, el("span", { class: "muted" }, note));
     } else if (picked.length) {
-      const hint = `${picked.join(" → ")}: ${choosing ? "choose a move" : "pick the next cell"}`;
+      const hint = `${picked.join(" → ")}: ${choosing ? "choose a move" : `pick the next ${noun}`}`;
       fill(tray, el("span", { role: "status" }, hint), !choosing && [...choices, cancelButton()]);
     } else {
-      const cells = frame.picture?.cells.map(({ name }) => name) ?? [];
-      const listed = movesOffTheBoard(legal, cells).map((move) => moveButton(move, false));
-      const hint = listed.length ? "Pick a dotted cell, or" : "Pick a dotted cell";
+      const listed = movesOffTheBoard(legal, [...cells, ...items]).map((move) => moveButton(move, false));
+      const hint = `Pick a marked ${noun}${listed.length ? ", or" : ""}`;
       const words = listed.length === legal.length ? "Choose a move" : hint;
       fill(tray, el("span", { class: "muted" }, words), listed);
     }
@@ -97,6 +108,8 @@ export function createStage({ board: container, chooser, tray }, onMove) {
   return {
     show(next) {
       if (next.key !== scene?.key || !next.legal.length) picked = [];
+      // A refused move stays, to be mended.
+      if (next.key !== scene?.key) typed.value = "";
       scene = next;
       draw();
     },

@@ -5,6 +5,7 @@
  * @typedef {object} Picture
  * @property {"square" | "hexagon"} shape
  * @property {Tile[]} cells
+ * @property {Tray[]} [trays]
  * @property {Edge[]} [edges]
  * @property {Label[]} [labels]
  * @property {string} [legend]
@@ -18,8 +19,11 @@
  * @property {boolean} [shaded]
  * @property {number} [height]
  * @property {Piece} [piece]
+ * @property {string} [text]
  */
 
+/** @typedef {{label: string, seat?: number, items: Item[]}} Tray */
+/** @typedef {{name?: string, kind?: string, text?: string}} Item With no text, it is face down. */
 /** @typedef {{kind: string, seat?: number, symbol: string}} Piece */
 /** @typedef {"top" | "bottom" | "left" | "right"} Side */
 /** @typedef {{side: Side, seat: number, symbol: string}} Edge */
@@ -31,6 +35,7 @@
  * @property {Picture | null} picture
  * @property {unknown} state Shown as text when there is no picture.
  * @property {string[]} last The cells that the last move touched.
+ * @property {number[] | null} [scores]
  */
 
 export {};

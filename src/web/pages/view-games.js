@@ -2,7 +2,7 @@
 
 import { el, fill } from "./dom.js";
 import { counted, createPager, emptyNote, grouped, labelled, refill, scoreline, titledCard } from "./view-parts.js";
-import { errorText, humanise } from "./words.js";
+import { errorText, formatScore, humanise } from "./words.js";
 
 /** @import {GameRow, ShownRun, ViewScreen} from "./view-types.js" */
 
@@ -87,6 +87,7 @@ function gameMenus({ heading: { seats }, overview }, filter) {
 
 /** @type {(games: GameRow[], seats: string[]) => HTMLElement} */
 function gamesTable(games, seats) {
+  const hasScores = games.some((game) => game.scores);
   const head = el(
     "tr",
     null,
@@ -95,6 +96,7 @@ function gamesTable(games, seats) {
     el("th", { class: "scoreline" }, "Result"),
     el("th", null, `As ${seats[1]}`),
     el("th", null, "Ending"),
+    hasScores && el("th", { class: "number scores" }, "Scores"),
     el("th", { class: "number wide" }, "Moves"),
   );
   const rows = games.map((game) => {
@@ -110,6 +112,7 @@ function gamesTable(games, seats) {
       el("td", { class: "scoreline" }, scoreline(game)),
       el("td", null, second),
       el("td", { class: game.faults.some(Boolean) ? "bad" : "muted" }, humanise(game.reason)),
+      hasScores && el("td", { class: "number scores" }, game.scores?.map(formatScore).join(" : ")),
       el("td", { class: "number wide" }, grouped(game.plies)),
     );
   });

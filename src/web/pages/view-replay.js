@@ -5,20 +5,23 @@ import { el, fill } from "./dom.js";
 import { createMoveChart, roundBound, scoreBound } from "./view-charts.js";
 import { counted, formatTime, scoreline, signed, titledCard } from "./view-parts.js";
 import { createStepper } from "./view-stepper.js";
-import { humanise } from "./words.js";
+import { formatScore, humanise } from "./words.js";
 
 /** @import {Frame, Picture} from "./types.js" */
 /** @import {Forfeit, LogLine, Replay, ReplayFrame, ViewScreen} from "./view-types.js" */
 
 /**
- * @param {Replay} game
+ * @param {Replay} whole
  * @param {string[]} seats
  * @param {number} first The move to show at first.
+ * @param {string | null} seenBy The name of the seat whose view to show at first.
  * @returns {ViewScreen}
  */
-export function replayScreen(game, seats, first) {
-  const plies = game.frames.length - 1;
-  const positions = expandFrames(game.frames);
+export function replayScreen(whole, seats, first, seenBy) {
+  const plies = whole.frames.length - 1;
+  let viewer = whole.views ? seats.indexOf(seenBy ?? "") : -1;
+  let game = asSeenBy(whole, viewer);
+  let positions = expandFrames(game.frames);
   let [at, flipped, addressTimer] = [0, false, 0];
   const stepper = createStepper(plies, {
     onStep: show,
@@ -30,11 +33,25 @@ export function replayScreen(game, seats, first) {
   const boardBox = el("div", { class: "board-box" });
   const board = createBoard(boardBox);
   const clocks = seats.map(() => el("b", { class: "time-left" }));
-  const players = seats.map((name, seat) => playerPlate(game, seat, name, clocks[seat]));
-  const moves = game.frames.slice(1).map((frame, before) => moveButton(frame, before + 1, stepper.go));
+  const scores = seats.map(() => el("b", { class: "points", title: "Score" }));
+  const players = seats.map((name, seat) => playerPlate(game, seat, name, [scores[seat], clocks[seat]]));
+  const listMoves = () => game.frames.slice(1).map((frame, before) => moveButton(frame, before + 1, stepper.go));
+  let moves = listMoves();
   const list = el("div", { class: "move-list" }, moves);
   const said = el("section", { class: "card said" });
   const charts = replayCharts(game, seats, stepper.go);
+
+  const viewers = ["Whole game", ...seats.map((name) => `As ${name} saw it`)].map((label, index) =>
+    el("button", { onclick: () => showAs(index - 1) }, label),
+  );
+
+  /** @param {number} seat Or -1 for the whole game. */
+  function showAs(seat) {
+    [viewer, game] = [seat, asSeenBy(whole, seat)];
+    [positions, moves] = [expandFrames(game.frames), listMoves()];
+    fill(list, moves);
+    show(at);
+  }
 
   /** @param {number} ply */
   function show(ply) {
@@ -42,7 +59,10 @@ export function replayScreen(game, seats, first) {
     at = ply;
     const current = moves[ply - 1];
     current?.setAttribute("aria-current", "step");
-    board.show(positions[ply], { flipped });
+    viewers.forEach((button, index) => button.setAttribute("aria-pressed", String(index - 1 === viewer)));
+    board.show(positions[ply], { flipped, near: viewer < 0 ? null : viewer });
+    const tally = ply === plies ? game.scores : game.frames[ply].scores;
+    scores.forEach((score, seat) => fill(score, tally && formatScore(tally[seat])));
     game.frames[ply].clocks_us.forEach((left, seat) => fill(clocks[seat], left !== null && formatTime(left)));
     for (const chart of charts) chart.show(ply);
     fill(said, aboutMove(game, seats, ply));
@@ -52,11 +72,13 @@ export function replayScreen(game, seats, first) {
     list.scrollTop = Math.min(top, Math.max(least, list.scrollTop));
     // Browsers limit how often the address may change.
     clearTimeout(addressTimer);
-    const address = `#game/${game.id}${ply === plies ? "" : `?move=${ply}`}`;
+    const query = [ply < plies && `move=${ply}`, viewer >= 0 && `as=${encodeURIComponent(seats[viewer])}`].filter(Boolean);
+    const address = `#game/${game.id}${query.length ? `?${query.join("&")}` : ""}`;
     addressTimer = window.setTimeout(() => history.replaceState(null, "", address), 300);
   }
 
-  const stage = el("section", { class: "card stage" }, el("div", { class: "plates" }, players), boardBox, stepper.element);
+  const choice = whole.views && el("div", { class: "viewers", role: "group", "aria-label": "Whose view" }, viewers);
+  const stage = el("section", { class: "card stage" }, el("div", { class: "plates" }, players, choice), boardBox, stepper.element);
   const side = el("div", { class: "stack side" }, said, plies > 0 && titledCard("Moves", list));
   const graphs = charts.length > 0 && el("section", { class: "card charts" }, charts.map((chart) => chart.element));
   const faults = game.faults.map((fault) => forfeitCard(game, fault));
@@ -73,6 +95,21 @@ export function replayScreen(game, seats, first) {
       clearTimeout(addressTimer);
     },
   };
+}
+
+/**
+ * The game with a seat's frames, and with only that seat's logs beside them.
+ * @param {Replay} game
+ * @param {number} seat Or -1 for the whole game.
+ * @returns {Replay}
+ */
+function asSeenBy(game, seat) {
+  const seen = game.views?.[seat];
+  if (!seen) return game;
+  /** @param {LogLine[]} lines */
+  const own = (lines) => lines.filter((line) => line.seat === seat);
+  const frames = seen.map((frame, ply) => ({ ...frame, lines: own(game.frames[ply].lines) }));
+  return { ...game, frames, closing: own(game.closing) };
 }
 
 /**
@@ -98,6 +135,7 @@ function expandFrames(frames) {
 function replayHeading(game) {
   const undecided = game.reason === "double_forfeit" ? "No result" : "Drawn";
   const result = game.winner === null ? undecided : `${game.players[game.winner].name} won`;
+  const scores = game.scores && `Scores ${game.scores.map(formatScore).join(" : ")}`;
   const how = `${humanise(game.reason)}, after ${counted(game.frames.length - 1, "move")}`;
   /** @type {(id: string | null | undefined, text: string) => HTMLElement | null} */
   const link = (id, text) => (id ? el("a", { class: "button", href: `#game/${id}` }, text) : null);
@@ -110,17 +148,17 @@ function replayHeading(game) {
     "div",
     null,
     el("h2", null, `Game ${game.scheduled ? game.number : game.id}: ${result}`),
-    el("p", { class: "muted" }, `${scoreline(game)} · ${how}`),
+    el("p", { class: "muted" }, [scoreline(game), scores, how].filter(Boolean).join(" · ")),
     el("p", { class: "muted" }, about.filter(Boolean).join(" · ")),
   );
   return el("div", { class: "game-heading" }, words, link(game.previous_id, "‹ Previous"), link(game.next_id, "Next ›"));
 }
 
-/** @type {(game: Replay, seat: number, seatName: string, clock: HTMLElement) => HTMLElement} */
-function playerPlate(game, seat, seatName, clock) {
+/** @type {(game: Replay, seat: number, seatName: string, readings: HTMLElement[]) => HTMLElement} */
+function playerPlate(game, seat, seatName, readings) {
   const { name, pace, cpu_us, peak_memory_kb } = game.players[seat];
   const facts = [pace, cpu_us && `${formatTime(cpu_us)} CPU`, peak_memory_kb && `${Math.ceil(peak_memory_kb / 1024)} MB`];
-  const title = [el("span", { class: "seat-name" }, seatName), el("b", { class: "name", title: name }, name), clock];
+  const title = [el("span", { class: "seat-name" }, seatName), el("b", { class: "name", title: name }, name), ...readings];
   return el("div", { class: `plate by-${seat}` }, el("div", null, title), el("small", null, facts.filter(Boolean).join(" · ")));
 }
 

@@ -49,9 +49,10 @@ export function standingsScreen(run) {
 }
 
 /** @param {Overview} overview */
-function remarksOn({ verdict, sprt, repetitive, standings }) {
+function remarksOn({ verdict, sprt, repetitive, standings, rank_by }) {
   return [
     verdict,
+    rank_by === "score" && "Engines are ranked by their mean score.",
     sprt && `SPRT of ${sprt.elo0} against ${sprt.elo1}: LLR ${sprt.llr.toFixed(2)}, bounds ±${sprt.bound.toFixed(2)}.`,
     repetitive && !verdict && "Most pairs of games repeat an earlier pair move for move, so there are no intervals.",
     ...CAVEATS.map(({ count, meaning }) => standings.some(count) && meaning),
@@ -62,6 +63,7 @@ function remarksOn({ verdict, sprt, repetitive, standings }) {
 function standingsTable(standings) {
   const plot = eloPlot(standings);
   const bySeries = standings.some((line) => line.series);
+  const hasScores = standings.some((line) => typeof line.mean_score === "number");
   /** @type {(tag: "th" | "td", kind: string, ...content: import("./dom.js").Child[]) => HTMLElement} */
   const cell = (tag, kind, ...content) => el(tag, { class: `number ${kind}` }, ...content);
   const head = el(
@@ -71,6 +73,7 @@ function standingsTable(standings) {
     el("th", null, "Engine"),
     bySeries && cell("th", "", "Series"),
     cell("th", "", "Points"),
+    hasScores && cell("th", "", "Mean score"),
     ["Score", "Won", "Drawn", "Lost", "Faults"].map((title) => cell("th", "wide", title)),
     cell("th", "", "Elo"),
     cell("th", "wide", "95% interval"),
@@ -93,6 +96,7 @@ function standingsTable(standings) {
       el("td", null, name, tags.map((tag) => el("span", { class: "tag" }, tag))),
       bySeries && cell("td", "", formatPoints(line.series?.points ?? 0)),
       cell("td", "strong", formatPoints(line.points)),
+      hasScores && cell("td", "strong", line.mean_score?.toFixed(2).replace("-", "−") ?? "–"),
       cell("td", "wide", formatPercent(line.points, line.wins + line.draws + line.losses)),
       [line.wins, line.draws, line.losses].map((games) => cell("td", "wide", grouped(games))),
       cell("td", "wide", line.faults ? el("a", { class: "bad", href: faults }, grouped(line.faults)) : "0"),

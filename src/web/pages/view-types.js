@@ -8,12 +8,13 @@
  * @typedef {Tally & {name: string, elo: number | null, elo_low: number | null,
  *   elo_high: number | null, series?: Tally, staff: boolean, ejected: boolean, bye: boolean,
  *   disqualified: boolean, awarded_games: number, wins_by_staff_fault: number,
- *   uncounted_games: number}} Standing
+ *   uncounted_games: number, mean_score?: number | null}} Standing
  */
 
 /**
  * @typedef {object} Overview
  * @property {string} format
+ * @property {"points" | "score"} rank_by
  * @property {Record<string, unknown>} options
  * @property {string[]} paces The entrants' time controls, in words.
  * @property {string | null} seed
@@ -42,7 +43,7 @@
 
 /**
  * @typedef {{number: number, id: string, players: string[], winner: number | null, reason: string,
- *   plies: number, faults: (string | null)[]}} GameRow
+ *   plies: number, scores: number[] | null, faults: (string | null)[]}} GameRow
  */
 
 /**
@@ -64,6 +65,7 @@
  * @property {[number, import("./types.js").Tile][]} [changes]
  * @property {unknown} [state]
  * @property {(number | null)[]} clocks_us
+ * @property {number[]} [scores]
  * @property {PlayedMove} [move] The start has none.
  * @property {LogLine[]} lines What the mover said meanwhile, or both engines at start-up.
  */
@@ -85,7 +87,9 @@
  * @property {number | null} winner
  * @property {string} reason
  * @property {Forfeit[]} faults
+ * @property {number[] | null} scores
  * @property {ReplayFrame[]} frames
+ * @property {ReplayFrame[][] | null} views In a game with secrets, the frames as each seat saw them.
  * @property {LogLine[]} closing What was said after the last move.
  * @property {number | null} [previous]
  * @property {number | null} [next]

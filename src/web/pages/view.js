@@ -53,7 +53,7 @@ async function runViewer(source, frame) {
       const next =
         run && !game
           ? (VIEW_TABS.get(path)?.open ?? standingsScreen)(run, query)
-          : replayScreen(await source.game(run ? game : undefined), seats, move >= 0 ? move : Infinity);
+          : replayScreen(await source.game(run ? game : undefined), seats, move >= 0 ? move : Infinity, query.get("as"));
       if (visit !== visits) return;
       screen = next;
       fill(frame.main, next.element);

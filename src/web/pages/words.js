@@ -10,6 +10,11 @@ export function humanise(word) {
   return capitalised(word.replaceAll("_", " "));
 }
 
+/** @param {number} score */
+export function formatScore(score) {
+  return (score + 0).toLocaleString("en", { maximumFractionDigits: 3 }).replace("-", "−");
+}
+
 /** @param {unknown} error */
 export function errorText(error) {
   return error instanceof Error ? error.message : String(error);

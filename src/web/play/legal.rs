@@ -8,7 +8,7 @@ use serde::Serialize;
 
 #[derive(Serialize)]
 pub(super) struct LegalMove {
-    r#move: String,
+    pub(super) r#move: String,
     touches: Vec<String>,
     /// The piece that the move leaves on its last cell, if another move touches the same cells.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -17,8 +17,12 @@ pub(super) struct LegalMove {
 
 /// The viewer's legal moves. This may wait on a rules program, so no lock must be held.
 pub(super) fn legal_moves(view: View<'_>) -> Vec<LegalMove> {
-    let describe =
-        |text: String| LegalMove { touches: view.touches(&text), r#move: text, becomes: None };
+    // With no picture of its own, a seat would be told the names of cells in the true one.
+    let has_picture = view.picture().is_some();
+    let describe = |text: String| {
+        let touches = if has_picture { view.touches(&text) } else { Vec::new() };
+        LegalMove { touches, r#move: text, becomes: None }
+    };
     let mut moves: Vec<_> = view.legal().into_iter().map(describe).collect();
     let mut alike = HashMap::<Vec<String>, usize>::new();
     for legal in &moves {

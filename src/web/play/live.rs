@@ -3,16 +3,17 @@
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use axum::http::StatusCode;
-use bot_arbiter_core::internal::{SavedGame, excerpt};
+use bot_arbiter_core::internal::{SavedGame, Viewer, excerpt};
 use bot_arbiter_core::{Error, Event, Fault, Host, Table, reason};
-use bot_arbiter_games::{IllegalMove, Outcome, Rules, Seat, Status};
+use bot_arbiter_games::{Outcome, Rules, Seat, Status, Trait};
 use tokio::sync::{oneshot, watch};
 
-use super::board::{Board, History};
+use super::board::Board;
+use super::history::History;
 use super::role::Role;
 use super::roster::Side;
 use super::stopwatch::Stopwatch;
+use super::turn::{Turn, illegal};
 use crate::web::refusal::{Refusal, conflict, forbidden};
 
 /// How often a wait checks the time and the interrupt.
@@ -43,13 +44,7 @@ pub(super) struct State {
     pub(super) history: History,
     pub(super) board: Board,
     pub(super) paused: bool,
-    /// Whether the seat to move has been asked, and has not answered.
-    pub(super) asked: bool,
-    pub(super) thinking: Stopwatch,
-    /// A person's move that the referee has yet to take.
-    pub(super) offered: Option<String>,
-    /// Tells the page that offered a move what became of it.
-    reply_to: Option<oneshot::Sender<Result<(), Refusal>>>,
+    pub(super) turns: [Turn; 2],
     pub(super) ending: Option<Ending>,
 }
 
@@ -60,40 +55,32 @@ pub(super) enum Ending {
 
 impl State {
     pub(super) fn new(history: History, board: Board, thinking: Duration, paused: bool) -> Self {
-        let thinking = Stopwatch::stopped_at(thinking);
-        Self {
-            history,
-            board,
-            paused,
-            asked: false,
-            thinking,
-            offered: None,
-            reply_to: None,
-            ending: None,
+        let mut turns = <[Turn; 2]>::default();
+        if let Some(seat) = history.mover {
+            turns[seat].thinking = Stopwatch::stopped_at(thinking);
         }
+        Self { history, board, paused, turns, ending: None }
     }
 
     pub(super) fn mover(&self) -> Option<Seat> {
         self.history.mover.filter(|_| self.ending.is_none())
     }
 
-    pub(super) fn refuse_offer(&mut self, why: &IllegalMove) {
-        let why = format!("That move is not legal: {why}.");
-        self.answer_offer(Err(Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, why)));
-    }
-
-    fn answer_offer(&mut self, answer: Result<(), Refusal>) {
-        if let Some(reply_to) = self.reply_to.take() {
-            // The page may have gone.
-            let _ = reply_to.send(answer);
-        }
+    /// Whether `seat` is to move, alone or at once with the other, and has not chosen.
+    pub(super) fn awaits(&self, seat: Seat) -> bool {
+        self.ending.is_none()
+            && self.history.seen_by(Viewer::Spectator).movers.contains(&seat)
+            && self.turns[seat].chosen.is_none()
     }
 
     /// Ends the game, unless it has ended.
     pub(super) fn end(&mut self, ending: Ending) {
         self.ending.get_or_insert(ending);
-        (self.paused, self.asked) = (false, false);
-        self.answer_offer(Err(conflict("The game ended before that move.")));
+        self.paused = false;
+        for turn in &mut self.turns {
+            (turn.asked, turn.chosen, turn.refusal) = (false, None, None);
+            turn.answer(Err(conflict("The game ended before that move.")));
+        }
     }
 
     fn require_mover(&self) -> Result<Seat, Refusal> {
@@ -110,8 +97,10 @@ impl LiveGame {
     pub(super) fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
         let mut state = self.state();
         let result = change(&mut state);
-        let running = state.asked && !state.paused && state.ending.is_none();
-        state.thinking.set_running(running, Instant::now());
+        let is_on = !state.paused && state.ending.is_none();
+        for turn in &mut state.turns {
+            turn.thinking.set_running(is_on && turn.asked, Instant::now());
+        }
         self.changed.notify_all();
         self.status.send_modify(|status| status.version += 1);
         result
@@ -124,9 +113,14 @@ impl LiveGame {
         self.change(|state| {
             // A person may have resigned meanwhile.
             if state.ending.is_none() {
+                if let Some(seat) = state.history.mover {
+                    state.turns[seat].answer(Ok(()));
+                }
                 state.history.push(table);
-                (state.board, state.thinking) = (board, Stopwatch::default());
-                state.answer_offer(Ok(()));
+                state.board = board;
+                if !state.history.has_sealed_move() {
+                    state.turns = Default::default();
+                }
                 // A page never sees a last move without its result.
                 if let Status::Over(outcome) = table.status() {
                     state.end(Ending::Result(outcome, Vec::new()));
@@ -151,31 +145,49 @@ impl LiveGame {
         Err(Error::Interrupted)
     }
 
-    /// Whether `role` moves for `seat`.
-    pub(super) fn plays(&self, role: Role, seat: Seat) -> bool {
-        self.sides[seat].is_person() && (role == Role::Host || role == Role::Seat(seat))
+    pub(super) fn has(&self, it: Trait) -> bool {
+        self.rules.traits().contains(&it)
     }
 
-    pub(super) fn may_pause(&self, role: Role) -> bool {
-        role == Role::Host || Seat::BOTH.into_iter().any(|seat| self.plays(role, seat))
-    }
-
-    /// Hands the referee a move that was chosen after `ply` others, and waits for its ruling.
-    pub(super) async fn offer(&self, role: Role, ply: usize, text: &str) -> Result<(), Refusal> {
+    /// Hands the referee a move that was chosen after `ply` others, for `seat` or else the first
+    /// that is awaited, and waits for its ruling. When both seats move at once the referee asks
+    /// them in order, so a move that comes early is kept for it.
+    pub(super) async fn offer(
+        &self,
+        role: Role,
+        seat: Option<Seat>,
+        ply: usize,
+        text: &str,
+    ) -> Result<(), Refusal> {
         let (reply_to, reply) = oneshot::channel();
         self.change(|state| {
-            let seat = state.require_mover()?;
-            if !self.plays(role, seat) {
-                let seat = self.rules.seats()[seat];
-                return Err(forbidden(format!("It is {seat}'s turn, which is not this link's.")));
+            let mover = state.require_mover()?;
+            let mut own = state.history.seen_by(Viewer::Watcher).movers.clone();
+            own.retain(|&own| self.plays(role, own) && seat.is_none_or(|seat| seat == own));
+            if own.is_empty() {
+                let mover = self.rules.seats()[seat.map_or(mover, Seat::other)];
+                return Err(forbidden(format!("It is {mover}'s turn, which is not this link's.")));
             }
-            if ply != state.history.moves.len() || state.reply_to.is_some() {
+            if ply != state.history.open_plies() {
                 return Err(conflict("The position has changed since that move was chosen."));
             }
+            let Some(seat) = own.into_iter().find(|&seat| state.awaits(seat)) else {
+                return Err(conflict("A move has been chosen already."));
+            };
             if state.paused {
                 return Err(conflict("The game is paused. Resume it to move."));
             }
-            (state.offered, state.reply_to) = (Some(text.into()), Some(reply_to));
+            let mut listed = state.board.legal[seat].iter().map(|legal| &legal.r#move);
+            if seat == mover {
+                state.turns[seat].reply_to = Some(reply_to);
+            } else if self.has(Trait::Unlisted)
+                || listed.any(|listed| listed.eq_ignore_ascii_case(text.trim()))
+            {
+                let _ = reply_to.send(Ok(()));
+            } else {
+                return Err(illegal("it is not one of the legal moves"));
+            }
+            state.turns[seat].offer(text);
             Ok(())
         })?;
         reply.await.unwrap_or_else(|_| Err(conflict("The game is over.")))
@@ -202,18 +214,31 @@ impl LiveGame {
         self.change(|state| state.require_mover().map(|_| state.paused = paused))
     }
 
-    /// The game as it stands, and a name for its file. A void game is saved as unfinished.
-    pub(super) fn save(&self) -> (SavedGame, String) {
+    /// The game as it stands, and a name for its file. A void game is saved as unfinished, and an
+    /// unfinished one without its sealed move.
+    pub(super) fn save(&self, role: Role) -> Result<(SavedGame, String), Refusal> {
         let state = self.state();
-        // An engine begins its move afresh, so only a person's time on it is kept.
-        let person = state.mover().is_some_and(|seat| self.sides[seat].is_person());
-        let thinking = if person { state.thinking.read(Instant::now()) } else { Duration::ZERO };
-        let mut saved = state.board.saved.clone().with_thinking(thinking);
-        if let Some(Ending::Result(outcome, faults)) = &state.ending {
-            saved = saved.ended(self.rules.seats(), outcome, faults);
+        if !self.may_save(&state, role) {
+            return Err(forbidden(
+                "A saved game would show this game's secrets. Save it when it has a result.",
+            ));
         }
+        // An engine begins its move afresh, so only a person's time on it is kept.
+        let thinking = match state.history.seen_by(Viewer::Watcher).movers[..] {
+            [seat] if state.ending.is_none() && self.sides[seat].is_person() => {
+                state.turns[seat].thinking.read(Instant::now())
+            }
+            _ => Duration::ZERO,
+        };
+        let (saved, plies) = (state.board.saved.clone(), state.history.open_plies());
+        let saved = match &state.ending {
+            Some(Ending::Result(outcome, faults)) => {
+                saved.ended(self.rules.seats(), outcome, faults)
+            }
+            _ => saved.truncated(plies).with_thinking(thinking),
+        };
         let game =
             excerpt(self.rules.name(), 40).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        (saved, format!("{game}-move-{}.json", state.history.moves.len()))
+        Ok((saved, format!("{game}-move-{plies}.json")))
     }
 }

@@ -2,6 +2,7 @@
 //! of its own. Each link sees the room in its own role. `pages/play-types.js` lists the routes.
 
 mod board;
+mod history;
 mod legal;
 mod live;
 mod players;
@@ -12,6 +13,7 @@ mod routes;
 mod setup;
 mod snapshot;
 mod stopwatch;
+mod turn;
 mod worker;
 
 use std::sync::Arc;
@@ -21,7 +23,7 @@ use anyhow::Result;
 use bot_arbiter_core::{Inert, Interrupt};
 use bot_arbiter_games::Seat;
 
-use self::role::Role;
+use self::role::{Role, WantedView};
 pub(crate) use self::room::{Defaults, Room};
 pub(crate) use self::roster::Roster;
 use self::routes::LinkState;
@@ -53,7 +55,8 @@ pub(crate) fn serve(server: Server, room: &Arc<Room>, stop: &Interrupt) -> Resul
         let worker = Worker::start(scope)?;
         let sites = roles.map(|role| {
             let (room, links, setup) = (Arc::clone(room), Arc::clone(&links), Arc::clone(&setup));
-            routes::site(LinkState { room, role, links, setup, worker: worker.clone() })
+            let (wanted, worker) = (WantedView::default(), worker.clone());
+            routes::site(LinkState { room, role, wanted, links, setup, worker })
         });
         server.run([host, first, second, watch].into_iter().zip(sites).collect(), stop)
     })

@@ -3,16 +3,18 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use bot_arbiter_core::internal::{SeatedPlayer, random_seed, show_duration};
+use bot_arbiter_core::internal::{SeatedPlayer, Viewer, random_seed, show_duration};
 use bot_arbiter_core::{
-    Action, Answer, Audience, Entrant, Event, Failure, Fault, FaultKind, Player, Table, referee,
+    Action, Answer, Audience, Entrant, Error, Event, Failure, Fault, FaultKind, Player, Table,
+    referee,
 };
-use bot_arbiter_games::{IllegalMove, Outcome, Seat};
+use bot_arbiter_games::{IllegalMove, Outcome, Seat, Status, Trait};
 
 use super::live::{Ending, LiveGame, State};
 use super::roster::Side;
 use super::stopwatch::Stopwatch;
 use crate::human::HUMAN;
+use crate::terminal;
 
 /// Plays the game on `table` until it ends or is stopped.
 pub(super) fn play(game: &Arc<LiveGame>, mut table: Table) {
@@ -20,7 +22,12 @@ pub(super) fn play(game: &Arc<LiveGame>, mut table: Table) {
         let entrant = game.sides[seat].choice.engine.clone().unwrap_or_else(|| {
             let game = Arc::clone(game);
             Entrant::in_process(HUMAN, move || {
-                Box::new(Person { game: Arc::clone(&game), reported: None })
+                Box::new(Person {
+                    game: Arc::clone(&game),
+                    seat,
+                    reported: None,
+                    follows_sealed_move: false,
+                })
             })
         });
         let entrant = entrant.with_time(table.clock(seat).control());
@@ -32,7 +39,8 @@ pub(super) fn play(game: &Arc<LiveGame>, mut table: Table) {
     let verdict =
         referee(&mut table, [&mut first, &mut second], Audience::default().with_follower(&follow));
     let was_stopped = verdict.is_err();
-    let ending = verdict.map_or_else(Ending::Void, |it| Ending::Result(it.outcome, it.faults));
+    let void = |error| Ending::Void(without_secrets(game, &table, error));
+    let ending = verdict.map_or_else(void, |it| Ending::Result(it.outcome, it.faults));
     // A person's resignation stops the referee, which then tells the engines no result.
     let resignation = game.change(|state| {
         state.end(ending);
@@ -47,10 +55,25 @@ pub(super) fn play(game: &Arc<LiveGame>, mut table: Table) {
     SeatedPlayer::dismiss(&mut seated);
 }
 
+/// Why a game is void, for its pages. A rules program's failure may quote the state or a sealed
+/// move, so in a game that has them it goes only to the terminal.
+fn without_secrets(game: &LiveGame, table: &Table, error: Error) -> Error {
+    let has_secrets = game.has(Trait::Hidden) || game.has(Trait::Simultaneous);
+    let never_began = matches!(error, Error::User(_)) && table.moves().is_empty();
+    if !has_secrets || never_began || matches!(error, Error::Interrupted) {
+        return error;
+    }
+    terminal::warn(&format!("the game is void: {error}"));
+    Error::Host("The cause may show a secret, so it is printed where arbiter play runs.".into())
+}
+
 struct Person {
     game: Arc<LiveGame>,
+    seat: Seat,
     /// A ply, and the time already reported to the referee with that ply's refused moves.
     reported: Option<(u32, Duration)>,
+    /// Whether the opponent's sealed move goes to the rules with this one, so a refusal may name it.
+    follows_sealed_move: bool,
 }
 
 impl Player for Person {
@@ -64,12 +87,15 @@ impl Player for Person {
 
     fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure> {
         let clock = table.clock(seat);
-        self.game.change(|state| state.asked = true);
-        let is_late = |state: &State| !clock.allows(state.thinking.read(Instant::now()));
-        self.game.wait(|state| state.offered.is_some() || is_late(state))?;
+        self.follows_sealed_move =
+            table.view(Viewer::Seat(seat)).moves().len() < table.moves().len();
+        self.game.change(|state| state.turns[seat].ask());
+        let spent = |state: &State| state.turns[seat].thinking.read(Instant::now());
+        self.game
+            .wait(|state| state.turns[seat].offered.is_some() || !clock.allows(spent(state)))?;
         let (offered, spent) = self.game.change(|state| {
-            state.asked = false;
-            (state.offered.take(), state.thinking.read(Instant::now()))
+            state.turns[seat].asked = false;
+            (state.turns[seat].offered.take(), spent(state))
         });
         let Some(text) = offered else {
             let limit = show_duration(clock.limit().unwrap_or_default());
@@ -81,7 +107,8 @@ impl Player for Person {
     }
 
     fn try_again(&mut self, why: &IllegalMove) -> bool {
-        self.game.change(|state| state.refuse_offer(why));
+        let why = if self.follows_sealed_move { "the rules refuse it" } else { &why.0 };
+        self.game.change(|state| state.turns[self.seat].refuse(why));
         true
     }
 }
@@ -104,21 +131,29 @@ impl Player for Paced<'_> {
 
     fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure> {
         let (game, shown) = (self.game, Instant::now());
+        if table.awaits_both()
+            && table.status() == Status::ToMove(seat)
+            && game.sides[seat.other()].is_person()
+        {
+            // A person sees the position now, and need not wait for the referee to choose in it.
+            game.change(|state| state.turns[seat.other()].asked = state.awaits(seat.other()));
+        }
         if game.sides[seat].is_person() {
             return self.player.turn(table, seat);
         }
         game.wait(|state| !state.paused)?;
-        game.change(|state| state.asked = true);
+        game.change(|state| state.turns[seat].ask());
         let mut answer = self.player.turn(table, seat);
         game.change(|state| {
-            state.asked = false;
+            let turn = &mut state.turns[seat];
+            turn.asked = false;
             if let Ok(answer) = &mut answer {
                 // What it thought during a pause is free, as a person's thinking is.
-                answer.time = answer.time.min(state.thinking.read(Instant::now()));
-                state.thinking = Stopwatch::stopped_at(answer.time);
+                answer.time = answer.time.min(turn.thinking.read(Instant::now()));
+                turn.thinking = Stopwatch::stopped_at(answer.time);
             }
         });
-        let is_watched = !game.sides.iter().any(Side::is_person);
+        let is_watched = !game.sides.iter().any(Side::is_person) && !table.awaits_both();
         let is_early = || is_watched && shown.elapsed() < game.status.borrow().pace;
         game.wait(|state| !state.paused && !is_early())?;
         answer

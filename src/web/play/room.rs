@@ -10,7 +10,8 @@ use bot_arbiter_games::{Options, Rules, Seat};
 use serde_json::Value;
 use tokio::sync::watch;
 
-use super::board::{Board, History};
+use super::board::Board;
+use super::history::History;
 use super::live::{Ending, LiveGame, RoomStatus, State};
 use super::players;
 use super::roster::{Choice, Roster, Side};
@@ -63,6 +64,11 @@ impl Room {
         Ok(named.map_or_else(|| bot_arbiter_games::find(name), Ok)?)
     }
 
+    /// The seed of a game's start and of its luck.
+    fn seed(&self) -> u64 {
+        self.defaults.seed.unwrap_or_else(random_seed)
+    }
+
     fn choose(&self, [first, second]: [&str; 2]) -> Result<[&Choice; 2], Error> {
         Ok([self.roster.find(first)?, self.roster.find(second)?])
     }
@@ -86,13 +92,15 @@ impl Room {
         clocks: [Limit; 2],
     ) -> Result<(), Error> {
         let (rules, choices) = (self.rules(game)?, self.choose(players)?);
+        let seed = self.seed();
         let start = match start {
             Some(state) => rules.load(options, state)?,
-            None => rules.start(options, self.defaults.seed.unwrap_or_else(random_seed))?,
+            None => rules.start(options, seed)?,
         };
         let time = Seat::BOTH.map(|seat| choices[seat].time(&clocks[seat]));
         let table = Table::new(Arc::clone(&rules), start, time)
             .with_move_limit(self.defaults.move_limit)
+            .with_luck(seed)
             .with_touches();
         let sides = choices.map(|choice| Side { name: choice.id.clone(), choice: choice.clone() });
         let mut history = History::default();
@@ -119,7 +127,7 @@ impl Room {
             time
         });
         let mut history = History::default();
-        let table = saved.table(&rules, time, |table| history.push(table))?;
+        let table = saved.table(&rules, time, |table| history.push(table))?.with_luck(self.seed());
         let outcome = saved.outcome(&table)?;
         let sides = Seat::BOTH.map(|seat| {
             let choice = choices[seat].clone();

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::rejection::JsonRejection;
-use axum::extract::{FromRequest, Path, Request, State};
+use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
+use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
@@ -21,7 +22,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::live::LiveGame;
-use super::role::Role;
+use super::role::{Role, WantedView};
 use super::room::Room;
 use super::snapshot::{self, Links};
 use super::worker::Worker;
@@ -33,6 +34,8 @@ use crate::web::refusal::{Refusal, conflict, forbidden};
 pub(super) struct LinkState {
     pub(super) room: Arc<Room>,
     pub(super) role: Role,
+    /// From the query of the request that is being answered.
+    pub(super) wanted: WantedView,
     pub(super) links: Arc<Links>,
     /// The reply to `/api/setup`, made once: it never changes, and may wait on a rules program.
     pub(super) setup: Arc<Value>,
@@ -46,8 +49,8 @@ pub(super) fn site(link: LinkState) -> Router {
     Router::new()
         .route("/", get(async || assets::page("play.html")))
         .route("/api/events", get(events))
-        .route("/api/state", get(async |State(link): State<LinkState>| link.snapshot()))
-        .route("/api/setup", get(async |State(it): State<LinkState>| Json(Value::clone(&it.setup))))
+        .route("/api/state", get(async |link: LinkState| link.snapshot()))
+        .route("/api/setup", get(async |it: LinkState| Json(Value::clone(&it.setup))))
         .route("/api/frames/{ply}", get(frame))
         .route("/api/save", get(save))
         .route("/api/new", post(begin))
@@ -62,7 +65,7 @@ pub(super) fn site(link: LinkState) -> Router {
 
 impl LinkState {
     fn snapshot(&self) -> Json<Value> {
-        Json(snapshot::snapshot(&self.room, self.role, &self.links))
+        Json(snapshot::snapshot(&self.room, self.role, self.wanted, &self.links))
     }
 
     fn as_host(&self) -> Result<Arc<Room>, Refusal> {
@@ -74,6 +77,16 @@ impl LinkState {
     fn game(&self, id: u64) -> Result<Arc<LiveGame>, Refusal> {
         let game = Some(self.room.game()?).filter(|game| game.id == id);
         game.ok_or_else(|| conflict("Another game has begun."))
+    }
+}
+
+impl FromRequestParts<Self> for LinkState {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, link: &Self) -> Result<Self, Refusal> {
+        let Query(wanted) = Query::try_from_uri(&parts.uri)
+            .map_err(|why| Refusal::new(why.status(), excerpt(why.body_text(), 300)))?;
+        Ok(Self { wanted, ..link.clone() })
     }
 }
 
@@ -91,7 +104,7 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for JsonBody<T> {
 }
 
 /// Streams a snapshot at once, and another after each change. A slow reader skips to the newest.
-async fn events(State(link): State<LinkState>) -> impl IntoResponse {
+async fn events(link: LinkState) -> impl IntoResponse {
     let mut status = link.room.status.subscribe();
     status.mark_changed();
     let snapshots = stream::unfold((link, status), async |(link, mut status)| {
@@ -102,18 +115,18 @@ async fn events(State(link): State<LinkState>) -> impl IntoResponse {
     Sse::new(snapshots).keep_alive(KeepAlive::default())
 }
 
-async fn frame(
-    State(link): State<LinkState>,
-    Path(ply): Path<usize>,
-) -> Result<Json<Box<RawValue>>, Refusal> {
-    let frame = link.room.game()?.state().history.frames.get(ply).cloned();
+async fn frame(link: LinkState, Path(ply): Path<usize>) -> Result<Json<Box<RawValue>>, Refusal> {
+    let game = link.room.game()?;
+    let state = game.state();
+    let frame =
+        state.history.seen_by(game.viewer(&state, link.role, link.wanted)).frames.get(ply).cloned();
     frame
         .map(Json)
         .ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, format!("There is no move {ply}.")))
 }
 
-async fn save(State(link): State<LinkState>) -> Result<impl IntoResponse, Refusal> {
-    let (saved, name) = link.room.game()?.save();
+async fn save(link: LinkState) -> Result<impl IntoResponse, Refusal> {
+    let (saved, name) = link.room.game()?.save(link.role)?;
     Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""))], Json(saved)))
 }
 
@@ -127,7 +140,7 @@ struct NewGame {
     clocks: [Option<String>; 2],
 }
 
-async fn begin(State(link): State<LinkState>, JsonBody(new): JsonBody<NewGame>) -> Reply {
+async fn begin(link: LinkState, JsonBody(new): JsonBody<NewGame>) -> Reply {
     let room = link.as_host()?;
     let options = new.options.into_iter().filter_map(|(key, value)| match value.as_str() {
         Some(text) if text.trim().is_empty() => None,
@@ -153,7 +166,7 @@ struct LoadGame {
     players: Option<[String; 2]>,
 }
 
-async fn load(State(link): State<LinkState>, JsonBody(file): JsonBody<LoadGame>) -> Reply {
+async fn load(link: LinkState, JsonBody(file): JsonBody<LoadGame>) -> Reply {
     let room = link.as_host()?;
     let load = move || {
         room.load(&file.text, file.players.as_ref().map(|ids| ids.each_ref().map(String::as_str)))
@@ -167,7 +180,7 @@ struct Pace {
     ms: u64,
 }
 
-async fn pace(State(link): State<LinkState>, JsonBody(pace): JsonBody<Pace>) -> Reply {
+async fn pace(link: LinkState, JsonBody(pace): JsonBody<Pace>) -> Reply {
     link.as_host()?.set_pace(Duration::from_millis(pace.ms))?;
     Ok(link.snapshot())
 }
@@ -175,12 +188,14 @@ async fn pace(State(link): State<LinkState>, JsonBody(pace): JsonBody<Pace>) -> 
 #[derive(Deserialize)]
 struct Move {
     id: u64,
+    seat: Option<usize>,
     ply: usize,
     r#move: String,
 }
 
-async fn make_move(State(link): State<LinkState>, JsonBody(chosen): JsonBody<Move>) -> Reply {
-    link.game(chosen.id)?.offer(link.role, chosen.ply, &chosen.r#move).await?;
+async fn make_move(link: LinkState, JsonBody(chosen): JsonBody<Move>) -> Reply {
+    let seat = chosen.seat.map(seat_at).transpose()?;
+    link.game(chosen.id)?.offer(link.role, seat, chosen.ply, &chosen.r#move).await?;
     Ok(link.snapshot())
 }
 
@@ -190,10 +205,13 @@ struct Resignation {
     seat: usize,
 }
 
-async fn resign(State(link): State<LinkState>, JsonBody(asked): JsonBody<Resignation>) -> Reply {
-    let seat = Seat::BOTH.get(asked.seat).ok_or_else(|| Error::User("A seat is 0 or 1.".into()))?;
-    link.game(asked.id)?.resign(link.role, *seat)?;
+async fn resign(link: LinkState, JsonBody(asked): JsonBody<Resignation>) -> Reply {
+    link.game(asked.id)?.resign(link.role, seat_at(asked.seat)?)?;
     Ok(link.snapshot())
+}
+
+fn seat_at(index: usize) -> Result<Seat, Error> {
+    Seat::BOTH.get(index).copied().ok_or_else(|| Error::User("A seat is 0 or 1.".into()))
 }
 
 #[derive(Deserialize)]
@@ -201,11 +219,7 @@ struct GameId {
     id: u64,
 }
 
-fn set_paused(
-    State(link): State<LinkState>,
-    JsonBody(game): JsonBody<GameId>,
-    paused: bool,
-) -> Reply {
+fn set_paused(link: LinkState, JsonBody(game): JsonBody<GameId>, paused: bool) -> Reply {
     link.game(game.id)?.set_paused(link.role, paused)?;
     Ok(link.snapshot())
 }

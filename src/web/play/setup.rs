@@ -21,6 +21,7 @@ pub(super) fn setup(room: &Room) -> Value {
         "games": games.chain(bot_arbiter_games::all().map(game_choice)).collect::<Value>(),
         "players": players.collect::<Value>(),
         "game": defaults.rules.as_ref().map(|rules| rules.name()),
+        "opponent": if program.is_some() { "random" } else { "medium" },
         "options": defaults.options,
         "clock": defaults.time.clock.map(clock),
     })
@@ -45,7 +46,7 @@ fn game_choice(about: &About) -> Value {
     })
 }
 
-/// A rules program tells only its name, its seats and its options' defaults.
+/// A rules program tells only its name, its rules, its seats and its options' defaults.
 fn program_choice(rules: &dyn Rules) -> Value {
     let options = rules.start(&Options::new(), 0).map(|start| start.options()).unwrap_or_default();
     let options = options.iter().map(|(name, default)| {
@@ -56,7 +57,7 @@ fn program_choice(rules: &dyn Rules) -> Value {
         "name": rules.name(),
         "title": rules.name(),
         "summary": "The game of your rules program.",
-        "rules": "",
+        "rules": rules.description().unwrap_or_default(),
         "seats": rules.seats(),
         "options": options.collect::<Value>(),
     })

@@ -3,12 +3,14 @@
 use std::time::{Duration, Instant};
 
 use bot_arbiter_core::Fault;
-use bot_arbiter_games::Seat;
+use bot_arbiter_core::internal::Viewer;
+use bot_arbiter_games::{Seat, Trait};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::history::PlayedMove;
 use super::live::{Ending, LiveGame, State};
-use super::role::Role;
+use super::role::{Role, WantedView};
 use super::room::Room;
 use crate::human::HUMAN;
 use crate::report::words::title;
@@ -23,7 +25,7 @@ pub(super) struct Links {
 }
 
 /// Everything that a page shows, so that it needs to remember nothing.
-pub(super) fn snapshot(room: &Room, role: Role, links: &Links) -> Value {
+pub(super) fn snapshot(room: &Room, role: Role, wanted: WantedView, links: &Links) -> Value {
     // Read first, the version is never newer than the rest.
     let status = *room.status.borrow();
     let (name, seat) = match role {
@@ -37,39 +39,65 @@ pub(super) fn snapshot(room: &Room, role: Role, links: &Links) -> Value {
         "seat": seat,
         "links": (role == Role::Host).then_some(links),
         "pace_ms": millis(status.pace),
-        "game": room.game().ok().map(|live| game(&live, role)),
+        "game": room.game().ok().map(|live| game(&live, role, wanted)),
     })
 }
 
-fn game(live: &LiveGame, role: Role) -> Value {
+fn game(live: &LiveGame, role: Role, wanted: WantedView) -> Value {
     let state = live.state();
-    let (board, name) = (&state.board, live.rules.name());
-    let moves = state.history.moves.iter().map(|&(ref text, seat, time)| {
-json!({ "move": text, "seat": seat as u8, "time_ms": millis(time) })
+    let viewer = live.viewer(&state, role, wanted);
+    let (seen, board, name) = (state.history.seen_by(viewer), &state.board, live.rules.name());
+    let moves = seen.moves.iter().map(|&PlayedMove { ref text, seat, time, is_paired }| {
+        json!({ "move": text, "seat": seat as u8, "time_ms": millis(time), "paired": is_paired })
     });
-    let yours = Seat::BOTH.into_iter().filter(|&seat| live.plays(role, seat));
-    let may_move = !state.paused && state.mover().is_some_and(|seat| live.plays(role, seat));
+    let (yours, has_secrets) = (live.seats_of(role), live.has(Trait::Hidden));
+    // Of two seats that move at once, a link is told only whether its own have chosen.
+    let mut movers = seen.movers.clone();
+    let has_chosen = |seat| seen.movers.len() > 1 && yours.contains(&seat) && !state.awaits(seat);
+    movers.retain(|&seat| state.ending.is_none() && !has_chosen(seat));
+    let chooser = yours
+        .iter()
+        .copied()
+        .find(|&seat| state.awaits(seat) && (!has_secrets || viewer == Viewer::Seat(seat)));
+    let legal = chooser.filter(|_| !state.paused).map_or(&[][..], |seat| &board.legal[seat]);
+    let chosen = if let [seat] = yours[..] { state.turns[seat].chosen.as_ref() } else { None };
+    let indices = |seats: &[Seat]| seats.iter().map(|&seat| seat as u8).collect::<Value>();
     json!({
         "id": live.id,
         "name": name,
         "title": title(name),
         "options": board.options,
-        "sides": Seat::BOTH.map(|seat| side(live, &state, seat)),
-        "yours": yours.map(|seat| seat as u8).collect::<Value>(),
-        "to_move": state.mover().map(|seat| seat as u8),
+        "secrets": has_secrets,
+        "unlisted": live.has(Trait::Unlisted),
+        "view": match viewer {
+            Viewer::Seat(seat) if has_secrets => json!(seat as u8),
+            Viewer::Watcher if has_secrets => json!("none"),
+            _ => json!("whole"),
+        },
+        "sides": Seat::BOTH.map(|seat| side(live, &state, viewer, seat, yours.contains(&seat))),
+        "yours": indices(&yours),
+        "movers": indices(&movers),
+        "to_move": chooser.or(movers.first().copied()).map(|seat| seat as u8),
+        "chosen": chosen,
+        "refusal": chooser.and_then(|seat| state.turns[seat].refusal.as_ref()),
         "paused": state.paused,
         "can_pause": state.ending.is_none() && live.may_pause(role),
+        "can_save": live.may_save(&state, role),
+        "can_see_all": live.may_see_all(&state, role),
         "moves": moves.collect::<Value>(),
-        "frame": state.history.frames.last(),
-        "legal": if may_move { &board.legal[..] } else { &[] },
+        "frame": seen.frames.last(),
+        "legal": legal,
         "ending": state.ending.as_ref().map(|end| ending(live, end)),
     })
 }
 
-fn side(live: &LiveGame, state: &State, seat: Seat) -> Value {
-    let (side, clock) = (&live.sides[seat], state.board.clocks[seat]);
-    let on_move = state.history.mover == Some(seat);
-    let spent = if on_move { state.thinking.read(Instant::now()) } else { Duration::ZERO };
+fn side(live: &LiveGame, state: &State, viewer: Viewer, seat: Seat, is_own: bool) -> Value {
+    let (side, seen) = (&live.sides[seat], state.history.seen_by(viewer));
+    let (clock, thinking) = (seen.clocks[seat as usize], state.turns[seat].thinking);
+    // While both seats choose, a clock that stopped would tell others that its seat has chosen.
+    let on_move = seen.movers.contains(&seat)
+        && (seen.movers.len() == 1 || is_own || viewer == Viewer::Spectator);
+    let spent = if on_move { thinking.read(Instant::now()) } else { Duration::ZERO };
     json!({
         "seat": live.rules.seats()[seat],
         "name": side.name,
@@ -77,7 +105,7 @@ fn side(live: &LiveGame, state: &State, seat: Seat) -> Value {
         "person": side.is_person(),
         "clock_ms": clock.remaining().map(|left| millis(left.saturating_sub(spent))),
         "increment_ms": millis(clock.control().increment),
-        "running": on_move && state.thinking.is_running(),
+        "running": on_move && thinking.is_running(),
     })
 }
 

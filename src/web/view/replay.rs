@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bot_arbiter_core::internal::{LoggedGame, Ply, Viewer};
 use bot_arbiter_core::{Error, Fault, Record, Table};
-use bot_arbiter_games::{Picture, Rules, Seat};
+use bot_arbiter_games::{Picture, Rules, Seat, Trait};
 use serde_json::{Value, json};
 
 use super::transcript::{self, EngineOutput, Phase};
@@ -27,8 +27,16 @@ pub(crate) fn of(game: &LoggedGame, detail: Detail) -> Result<Value, Error> {
     let seats = rules.seats();
     let mut output = Seat::BOTH
         .map(|seat| transcripts[seat].as_ref().map(|text| transcript::by_phase(text, seat)));
-    let frames =
-        frames(record, rules, &mut output).map_err(|error| does_not_replay(record, &error))?;
+    let explain = |error| does_not_replay(record, &error);
+    let seen_by = |seat| {
+        let seen = record.clone().as_seen_by(seat);
+        frames(&seen, &seen.rules(), &mut [None, None]).map_err(explain)
+    };
+    let views = match record.traits.contains(&Trait::Hidden) {
+        true => Some([seen_by(Seat::First)?, seen_by(Seat::Second)?]),
+        false => None,
+    };
+    let frames = frames(record, rules, &mut output).map_err(explain)?;
     let players = Seat::BOTH.map(|seat| {
         let engine = record.engines.get(seats[seat]);
         json!({
@@ -54,7 +62,9 @@ pub(crate) fn of(game: &LoggedGame, detail: Detail) -> Result<Value, Error> {
         "winner": record.winner.as_deref().and_then(index),
         "reason": shown(&record.reason),
         "faults": faults.collect::<Value>(),
+        "scores": record.scores.as_ref().map(|scores| seats.map(|seat| scores.get(seat))),
         "frames": frames,
+        "views": views,
         "closing": rest.flat_map(|output| output.lines).collect::<Vec<_>>(),
     }))
 }
@@ -91,22 +101,25 @@ fn frames(
     Ok(frames)
 }
 
-/// A frame's clocks and board. Where possible, only the cells that differ from `drawn` are given.
+/// A frame's clocks, scores and board. Where possible, only the cells that differ from `drawn` are given.
 fn position(table: &Table, drawn: &mut Option<Picture>) -> Value {
     let left = Seat::BOTH.map(|seat| table.clock(seat).remaining().map(|t| t.as_micros() as u64));
     let view = table.view(Viewer::Spectator);
     let picture = view.picture();
-    let frame = match (&picture, &*drawn) {
+    let mut frame = match (&picture, &*drawn) {
         (None, _) => json!({"clocks_us": left, "state": view.state()}),
         (Some(new), Some(old))
-            if (new.shape, new.cells.len(), &new.edges, &new.labels)
-                == (old.shape, old.cells.len(), &old.edges, &old.labels) =>
+            if (new.shape, new.cells.len(), &new.edges, &new.labels, &new.trays)
+                == (old.shape, old.cells.len(), &old.edges, &old.labels, &old.trays) =>
         {
             let cells = new.cells.iter().enumerate().filter(|&(at, cell)| *cell != old.cells[at]);
             json!({"clocks_us": left, "changes": cells.collect::<Vec<_>>()})
         }
         (Some(new), _) => json!({"clocks_us": left, "picture": new}),
     };
+    if let Some(scores) = view.scores() {
+        frame["scores"] = json!(scores);
+    }
     *drawn = picture;
     frame
 }

@@ -65,6 +65,7 @@ impl Snapshot {
         });
         json!({
             "format": run.settings.format,
+            "rank_by": run.settings.rank_by,
             "options": run.settings.options,
             "paces": controls,
             "seed": (detail == Detail::Logs).then(|| run.seed.to_string()),
@@ -103,6 +104,7 @@ impl Snapshot {
             "winner": game.winner.map(|seat| seat as u8),
             "reason": shown(&game.reason),
             "plies": game.plies,
+            "scores": game.scores,
             "faults": game.faults,
         })
     }

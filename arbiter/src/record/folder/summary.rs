@@ -8,6 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bot_arbiter_games::Seat;
+use bot_arbiter_protocol::BySeat;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -16,7 +17,7 @@ use crate::error::{Error, refuse};
 use crate::game::FaultKind;
 
 /// One game without its moves, small enough to hold a million of.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct GameSummary {
     /// Its number in the schedule as it now is.
@@ -31,6 +32,8 @@ pub struct GameSummary {
     pub reason: Arc<str>,
     /// The number of moves.
     pub plies: usize,
+    /// Each seat's last score, in a game that has scores.
+    pub scores: Option<[f64; 2]>,
     /// How each seat forfeited, if it did.
     pub faults: [Option<FaultKind>; 2],
 }
@@ -40,6 +43,7 @@ pub struct GameSummary {
 struct SummaryFields {
     moves: Vec<IgnoredAny>,
     reason: String,
+    scores: Option<BySeat<f64>>,
     #[serde(default)]
     faults: Vec<FaultFields>,
 }
@@ -79,6 +83,7 @@ impl Folder {
                 winner: result.winner,
                 reason: Arc::clone(&unread),
                 plies: 0,
+                scores: None,
                 faults: [None; 2],
             });
         }
@@ -94,6 +99,10 @@ impl Folder {
                 };
                 let game = &mut games[place];
                 game.plies = found.moves.len();
+                game.scores = found.scores.and_then(|scores| {
+                    let [first, second] = self.manifest.settings.seats();
+                    Some([*scores.get(first)?, *scores.get(second)?])
+                });
                 game.reason =
                     Arc::clone(reasons.entry(found.reason).or_insert_with_key(|r| r[..].into()));
                 for FaultFields { seat, reason } in found.faults {
