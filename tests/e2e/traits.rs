@@ -299,3 +299,37 @@ fn ranking_by_score_goes_by_the_mean_and_nobody_gains_or_loses_by_a_resignation(
     lab.write("t.toml", format!("game = 'hex'\nrank_by = 'score'\n{engines}"));
     assert_has(&lab.run("tournament t.toml --out other").exits(2).stderr, "no scores");
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn the_bundled_searches_say_which_traits_they_decline() {
+    for (words, engine, why) in
+        [("hidden", "mcts", "has secrets"), ("chance", "greedy", "Use builtin:mcts")]
+    {
+        lab_with(words).refuses(&format!("game builtin:{engine} builtin:random"), &[why]);
+    }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn mcts_beats_random_with_scores_with_dice_and_with_simultaneous_moves() {
+    for (game, options) in [
+        ("kalah", "--set pits=3"),
+        ("pig", "--set target=15"),
+        ("tron", "--set columns=5 --set rows=5"),
+    ] {
+        let lab = Lab::new();
+        lab.run(&format!("new-game game --like {game}")).exits(0);
+        let flags = format!("{options} --games 10 --seed 1 --json");
+        let standings = lab
+            .try_match(&format!("game 'builtin:mcts --nodes 30' builtin:random {flags}"))
+            .exits(0)
+            .json();
+        let best = &standings["standings"][0];
+        assert!(
+            best["name"].as_str().unwrap().contains("mcts") && best["points"].as_f64() >= Some(7.0),
+            "{game}: {best}"
+        );
+        assert_eq!(column(items(&standings["standings"]), "faults"), json!([0, 0]));
+    }
+}

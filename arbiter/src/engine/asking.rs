@@ -241,10 +241,15 @@ impl<'a> AskersTurn<'a> {
         position.simultaneous(self.seat).unwrap_or(position)
     }
 
+    /// Whether the next move in `position` is one of two that are made at once.
+    fn is_simultaneous(self, position: &dyn Position) -> bool {
+        self.has(Trait::Simultaneous) && position.state()["to_move"].is_array()
+    }
+
     /// The status of a `position` that is `depth` moves on, under the move limit.
     fn status(self, position: &dyn Position, depth: usize) -> Status {
         let is_half_played =
-            || position.simultaneous(self.seat).is_none() && position.state()["to_move"].is_array();
+            || self.is_simultaneous(position) && position.simultaneous(self.seat).is_none();
         match position.status() {
             Status::ToMove(_)
                 if self.view().moves().len() + depth >= self.table.move_limit() as usize
@@ -261,7 +266,7 @@ impl<'a> AskersTurn<'a> {
         match self.status(position, depth) {
             Status::ToMove(seat) => {
                 node.to_move = Some(name(seat));
-                node.simultaneous = position.simultaneous(seat).is_some();
+                node.simultaneous = self.is_simultaneous(position);
             }
             Status::Over(outcome) => {
                 let ending = node.ending.insert(Ending::default());

@@ -60,7 +60,7 @@ impl RulesProgram {
         let (version, files) = (source.version.clone(), source.file_hashes()?);
         let client = Client::new(source, host);
         let game = client.ask(&Request::Describe { protocol: PROTOCOL }, |reply| match reply {
-            Reply::Game(game) => Ok(game),
+            Reply::Game(game) => Ok(*game),
             _ => Err("it must answer describe with the type game".into()),
         })?;
         game.check()

@@ -80,12 +80,17 @@ impl ProgramPosition {
             return self.apply(text, None, manner);
         } else if listed.is_none() && !game.has(Trait::Unlisted) {
             return Err(refusal(NOT_LISTED));
-        } else if let Some(chosen) = &self.chosen {
-            return self.apply(text, Some((seat, chosen)), manner);
         } else if listed.is_none() {
-            // It is tried now, beside a move that is sure to be legal, so that a refusal has one owner.
+            // It is first tried beside a move that is sure to be legal, so that a refusal has one owner
+            // and tells nothing of the other's choice.
             let other = &self.answer.legal[seat.other()][0];
             self.apply(text, Some((seat, other)), Manner::exploring(manner.deadline))?;
+        }
+        if let Some(chosen) = &self.chosen {
+            return self.apply(text, Some((seat, chosen)), manner).map_err(|error| match error {
+                RulesError::Illegal(_) => refusal(NOT_LISTED),
+                other => other,
+            });
         }
         let (status, chosen) = (Status::ToMove(seat.other()), Some(text.into()));
         Ok((text.into(), Self { status, chosen, seed: None, ..self.clone() }))
@@ -217,7 +222,8 @@ impl Position for ProgramPosition {
         } else {
             None
         };
-        let picture = own.or(self.answer.picture.as_ref()).into_iter();
+        let whole = self.answer.picture.as_ref().filter(|_| !self.rules.game.has(Trait::Hidden));
+        let picture = own.or(whole).into_iter();
         let cells = picture.clone().flat_map(|picture| &picture.cells).map(|cell| &cell.name);
         let items = picture.flat_map(|picture| &picture.trays).flat_map(|tray| &tray.items);
         let names = cells.chain(items.filter_map(|item| item.name.as_ref()));

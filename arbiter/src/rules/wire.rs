@@ -45,7 +45,7 @@ pub(super) enum Request<'a> {
 }
 
 pub(super) enum Reply {
-    Game(Description),
+    Game(Box<Description>),
     Position(Box<Told>),
     Refused(String),
 }
@@ -67,7 +67,7 @@ impl Reply {
         let head: Head = serde_json::from_slice(line).ok()?;
         let reply = match head.r#type.as_str() {
             "position" => answer.map(Self::Position),
-            "game" => return Some(Description::parse(line).map(Self::Game)),
+            "game" => return Some(Description::parse(line).map(|game| Self::Game(game.into()))),
             "refused" if head.text.trim().is_empty() => {
                 return Some(Err("a refusal needs a text".into()));
             }

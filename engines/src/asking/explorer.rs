@@ -35,6 +35,10 @@ pub(crate) struct Explorer<'a> {
     slowest: Duration,
     /// Why a question was refused, as it is when the rules program fails.
     pub(super) refusal: Option<String>,
+    /// In a game of chance, the seed of the next questions.
+    pub(super) luck: Option<u64>,
+    /// Whether the move in the last answer's position is one of two that are made at once.
+    pub(super) is_simultaneous: bool,
 }
 
 impl<'a> Explorer<'a> {
@@ -44,7 +48,16 @@ impl<'a> Explorer<'a> {
         seat: &'a str,
         budget: Budget,
     ) -> Self {
-        Self { ask, turn_id, seat, budget, slowest: Duration::ZERO, refusal: None }
+        Self {
+            ask,
+            turn_id,
+            seat,
+            budget,
+            slowest: Duration::ZERO,
+            refusal: None,
+            luck: None,
+            is_simultaneous: false,
+        }
     }
 
     /// The position after `line`. It is quickest if only its last move is new since the last call.
@@ -53,7 +66,10 @@ impl<'a> Explorer<'a> {
             return Err(Stopped);
         }
         let asked = Instant::now();
-        let answer = (self.ask)(Ask::after(self.turn_id, line).without(Part::State));
+        let mut question = Ask::after(self.turn_id, line).without(Part::State);
+        question.seed = self.luck;
+        let answer = (self.ask)(question);
+        self.is_simultaneous = answer.as_ref().is_ok_and(|node| node.simultaneous);
         self.slowest = self.slowest.max(asked.elapsed());
         answer.and_then(|node| self.read(node)).map_err(|why| {
             self.refusal = Some(why);

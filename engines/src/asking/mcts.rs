@@ -1,7 +1,8 @@
 //! Monte Carlo tree search by asking: UCT, with random playouts.
 //!
 //! The tree is open loop. A node stands for a line of moves and holds only its results: who moves
-//! there, and which moves are legal, is taken from the answer each time that it is passed.
+//! there, and which moves are legal, is taken from the answer each time that it is passed. So in a
+//! game of chance each playout can have luck of its own.
 
 use std::collections::BTreeMap;
 
@@ -26,6 +27,10 @@ pub(crate) struct AskingMcts {
 }
 
 impl AskingSearch for AskingMcts {
+    fn samples_luck(&self) -> bool {
+        true
+    }
+
     fn search(&self, rules: &mut Explorer<'_>, legal: Vec<String>, rng: &mut SeededRng) -> Info {
         let mut root = Node::default();
         let mut simulator =
@@ -38,6 +43,9 @@ impl AskingSearch for AskingMcts {
         };
         while root.playouts < playouts {
             simulator.line.clear();
+            if let Some(luck) = &mut simulator.rules.luck {
+                *luck = simulator.rng.below(1 << 30) as u64;
+            }
             if simulator.descend(&mut root, Side::Own, &legal).is_err() {
                 break;
             }
@@ -115,11 +123,12 @@ struct Simulator<'a, 'b> {
 impl Simulator<'_, '_> {
     /// A move that wins at once. Looking costs little, and a few playouts could well miss it.
     fn winning_move(&mut self, legal: &[String]) -> Option<String> {
+        let is_certain = self.rules.luck.is_none();
         let wins = |text: &&String| {
             let position = self.rules.after(std::slice::from_ref(*text));
             matches!(position, Ok(Position::Over(Some(Side::Own))))
         };
-        legal.iter().find(wins).cloned()
+        legal.iter().filter(|_| is_certain).find(wins).cloned()
     }
 
     /// Walks down from `node` to a move that is not in the tree, adds it and plays out. Gives the
@@ -130,7 +139,13 @@ impl Simulator<'_, '_> {
         mover: Side,
         legal: &[String],
     ) -> Result<Option<Side>, Stopped> {
-        let text = node.select(mover, legal, self.rng);
+        // An opponent who moves at once with the engine cannot pick its best reply.
+        let is_blind = mover == Side::Opponent && self.rules.is_simultaneous;
+        let text = if is_blind {
+            &legal[self.rng.below(legal.len())]
+        } else {
+            node.select(mover, legal, self.rng)
+        };
         let winner = match (node.children.get_mut(text), self.play(text)?) {
             (Some(child), Position::ToMove(mover, legal)) => self.descend(child, mover, &legal)?,
             (Some(child), Position::Over(winner)) => {

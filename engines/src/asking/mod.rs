@@ -11,7 +11,7 @@ mod strength;
 #[cfg(test)]
 mod tests;
 
-use bot_arbiter_protocol::{Info, Part, Reporter, Start, Turn};
+use bot_arbiter_protocol::{Info, Part, Reporter, Start, Trait, Turn};
 
 pub(crate) use self::alphabeta::AskingAlphaBeta;
 use self::explorer::Explorer;
@@ -24,19 +24,35 @@ pub(crate) trait AskingSearch {
     /// Chooses one of `legal`, which is not empty, as the first move of the `pv`. Of moves that it
     /// cannot tell apart, it takes the earliest.
     fn search(&self, rules: &mut Explorer<'_>, legal: Vec<String>, rng: &mut SeededRng) -> Info;
+
+    /// Whether it tries many draws of luck, rather than believe one.
+    fn samples_luck(&self) -> bool {
+        false
+    }
 }
 
 /// One game that is played by asking.
 pub(crate) struct AskingPlayer {
     search: Box<dyn AskingSearch>,
     seat: String,
+    has_chance: bool,
     rng: SeededRng,
 }
 
 impl AskingPlayer {
     /// The error declines the game.
     pub(crate) fn new(search: Box<dyn AskingSearch>, start: &Start) -> Result<Self, String> {
-        if !start.ask {
+        let (game, has_chance) = (&start.game, start.traits.contains(&Trait::Chance));
+        if start.traits.contains(&Trait::Hidden) {
+            return Err(format!(
+                "{game} has secrets, so a search must guess the whole state, and I know too little \
+                 of the game to guess. Use builtin:random."
+            ));
+        } else if has_chance && !search.samples_luck() {
+            return Err(format!(
+                "{game} has chance, which this search cannot weigh. Use builtin:mcts."
+            ));
+        } else if !start.ask {
             let part = if start.withheld.contains(&Part::Legal) { "legal" } else { "ask" };
             return Err(format!(
                 "{} is not built in, so I can search it only by asking its rules, and that is \
@@ -44,7 +60,7 @@ impl AskingPlayer {
                 start.game
             ));
         }
-        Ok(Self { search, seat: start.you.clone(), rng: SeededRng::new(start.seed) })
+        Ok(Self { search, seat: start.you.clone(), has_chance, rng: SeededRng::new(start.seed) })
     }
 
     pub(crate) fn choose(
@@ -59,6 +75,7 @@ impl AskingPlayer {
         self.rng.shuffle(&mut legal);
         let mut ask = |question| to.ask(question);
         let mut rules = Explorer::new(&mut ask, turn.id, &self.seat, budget);
+        rules.luck = self.has_chance.then_some(0);
         let mut info = self.search.search(&mut rules, legal, &mut self.rng);
         info.text = rules.refusal.map(|why| format!("the search ended early: {why}"));
         let chosen = info.pv[0].clone();

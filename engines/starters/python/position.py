@@ -28,9 +28,12 @@ class Position:
         self.winner: Optional[str] = fields.get("winner")  # None in a draw, or until the end
 
     @staticmethod
-    def of(start: Message, turn: Message) -> "Position":
-        """The position in which you are to move."""
-        question = {"type": "ask", "id": turn["id"]} if start.get("ask") else None
+    def of(start: Message, turn: Message, **guess: Any) -> "Position":
+        """The position in which you are to move.
+
+        With dice, add seed=NUMBER to choose the luck. With secrets, add state=YOUR_GUESS.
+        """
+        question = {"type": "ask", "id": turn["id"], **guess} if start.get("ask") else None
         return Position(question, [], {**turn, "to_move": start["you"]})
 
     @property
