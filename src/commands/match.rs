@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use bot_arbiter_core::internal::{DEFAULT_MOVE_LIMIT, parse_withheld};
 use bot_arbiter_core::{Error, Host, Openings, Plan, Run};
+use bot_arbiter_games::Trait;
 use clap::Args;
 
 use super::limits::LimitArguments;
@@ -88,6 +89,11 @@ pub(crate) struct Match {
     running: RunArguments,
 }
 
+const OWN_LUCK: &str = "a match has luck of its own, so it cannot go on from a game of chance. \
+                        Give the position's state with --start.";
+const SHARED_LUCK: &str = "the two games of a pair have the same dice and deal, which a person \
+                           would remember. Play one game at a time.";
+
 impl Match {
     pub(super) fn run(mut self) -> Result<()> {
         if self.a == HUMAN || self.b == HUMAN {
@@ -101,6 +107,10 @@ impl Match {
 
     fn plan(&self, host: &Host) -> Result<Plan> {
         let Setup { rules, options, start, recorded } = self.game.setup()?;
+        let has_luck = rules.traits().iter().any(|it| [Trait::Chance, Trait::Hidden].contains(it));
+        if has_luck && (self.a == HUMAN || self.b == HUMAN) && self.games > Some(1) {
+            Err(Error::User(SHARED_LUCK.into()))?;
+        }
         let a = self.limits.entrant(&self.a, "--a", &self.a_keys, host)?;
         let b = self.limits.entrant(&self.b, "--b", &self.b_keys, host)?;
         let mut plan = Plan::new(rules, vec![a, b]);
@@ -109,9 +119,8 @@ impl Match {
         plan.openings = match (recorded, &self.openings) {
             (None, None) => Openings::default(),
             (None, Some(file)) => Openings::read_with(file, &Console::Plain)?,
-            (Some((_, seeds)), None) if !seeds.is_empty() => Err(Error::User(
-"a match has luck of its own, so it cannot go on from a game of chance. Give the position's state with --start.".into()))?,
-(Some((moves, _)), None) => Openings::single("--from", &moves),
+            (Some((_, seeds)), None) if !seeds.is_empty() => Err(Error::User(OWN_LUCK.into()))?,
+            (Some((moves, _)), None) => Openings::single("--from", &moves),
             (Some(_), Some(_)) => {
                 Err(Error::User("--from and --openings both say where to begin. Give one.".into()))?
             }

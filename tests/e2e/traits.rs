@@ -333,3 +333,10 @@ fn mcts_beats_random_with_scores_with_dice_and_with_simultaneous_moves() {
         assert_eq!(column(items(&standings["standings"]), "faults"), json!([0, 0]));
     }
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn a_person_is_not_dealt_the_same_hand_twice() {
+    let refused = lab_with("hidden").run("match game human builtin:random --games 2").exits(2);
+    assert_has(&refused.stderr, "one game at a time");
+}

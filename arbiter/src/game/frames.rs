@@ -54,6 +54,15 @@ impl Frame {
         }
     }
 
+    /// Drops what the first release did not keep, even if the rules gave it.
+    pub(crate) fn drop_later_fields(&mut self) {
+        self.scores = None;
+        self.picture.iter_mut().for_each(|picture| picture.trays.clear());
+        let whole = self.picture.iter_mut().flat_map(|picture| &mut picture.cells);
+        let changed = self.changed.iter_mut().flatten().map(|(_, cell)| cell);
+        whole.chain(changed).for_each(|cell| cell.text = None);
+    }
+
     /// The position as `seat` saw it, in a game with secrets. It may have `seen_the_move` into it.
     pub(crate) fn of_seat(self, seat: Seat, seen_the_move: bool) -> Option<Self> {
         let touched = if seen_the_move { self.touched } else { Vec::new() };

@@ -12,7 +12,7 @@ use super::playback::{Ply, check_counts};
 use super::result::StoredResult;
 use crate::config::{Key, Openings, show_duration};
 use crate::error::{Error, refuse};
-use crate::game::{Points, Table};
+use crate::game::{Frame, Points, Table};
 use crate::schedule::Starts;
 
 /// What verifying found.
@@ -110,10 +110,10 @@ fn check(
     check_identity(record, run, seats)
 }
 
-/// Whether a record has the frames of `table`, apart from the scores that the first release left out.
+/// Whether a record has the frames of `table`, apart from what the first release left out.
 fn same_frames(record: &Record, table: &Table) -> bool {
     let mut frames = table.frames().to_vec();
-    frames.iter_mut().filter(|_| record.ended_at.is_none()).for_each(|frame| frame.scores = None);
+    frames.iter_mut().filter(|_| record.ended_at.is_none()).for_each(Frame::drop_later_fields);
     frames == record.frames
 }
 

@@ -1,5 +1,7 @@
 //! Putting one request to a rules program, and telling its author what happened if that fails.
 
+use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
@@ -11,14 +13,19 @@ use crate::config::Limits;
 use crate::entrant::{Source, confine};
 use crate::error::Error;
 use crate::process::{Child, Confinement, Host, Log, ReadError, Work};
-use crate::text::{excerpt, posix_word};
+use crate::text::{Inert, excerpt, posix_word};
 
 /// The time for each answer, start-up included.
 const TIMEOUT: Duration = Duration::from_secs(10);
 
+/// How the report of a failure begins, if that is the program's and not the machine's.
+pub(super) const PROGRAM_FAILED: &str = "the rules program failed";
+
 thread_local! {
     /// Identifies this thread. Weak references to it show when the thread has ended.
     static THIS_THREAD: Arc<()> = Arc::new(());
+    /// The work of this thread's processes that have failed.
+    static PAST_WORK: Cell<Work> = Cell::default();
 }
 
 /// A process that is between requests.
@@ -32,11 +39,12 @@ pub(super) struct Client {
     host: Host,
     /// Each thread has a process of its own, which is therefore on that thread's cores.
     idle: Mutex<Vec<Idle>>,
+    has_warned: AtomicBool,
 }
 
 impl Client {
     pub(super) fn new(source: Source, host: Host) -> Self {
-        Self { source, host, idle: Mutex::default() }
+        Self { source, host, idle: Mutex::default(), has_warned: AtomicBool::default() }
     }
 
     /// Sends `request`, and has `validate` check the reply. A process that fails is not used again.
@@ -87,16 +95,28 @@ impl Client {
             Err(ReadError::LineTooLong) => "it wrote a line of over 1 MiB".into(),
             Err(ReadError::Abort(error)) => return Err(from_host(error)),
         };
+        PAST_WORK.set(PAST_WORK.get() + child.work());
         child.end();
         Err(RulesError::Failed(self.report(&problem, child.log(), &line)))
     }
 
-    /// All the work so far of this thread's process.
+    /// Warns, once, of a `failure` that has been counted as an illegal move.
+    pub(super) fn warn_of(&self, failure: &str) {
+        if !self.has_warned.swap(true, Ordering::Relaxed) {
+            let lines: Vec<String> = failure.lines().map(|line| Inert(line).to_string()).collect();
+            let failure = lines.join("\n  ");
+            self.host
+                .monitor
+                .warning(&format!("an unlisted move counts as illegal, because {failure}"));
+        }
+    }
+
+    /// All the work so far of this thread's processes.
     pub(super) fn work(&self) -> Work {
         let this = THIS_THREAD.with(Arc::downgrade);
         let mut idle = self.idle();
         let own = idle.iter_mut().find(|idle| idle.thread.ptr_eq(&this));
-        own.map(|idle| idle.child.work()).unwrap_or_default()
+        PAST_WORK.get() + own.map(|idle| idle.child.work()).unwrap_or_default()
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Idle>> {
@@ -125,7 +145,7 @@ impl Client {
         let stderr: String = log.stderr_tail().lines().flat_map(|line| ["\n| ", line]).collect();
         let heading = if stderr.is_empty() { "" } else { "\nThe end of its stderr:" };
         format!(
-            "the rules program failed: {problem}{heading}{stderr}\nReproduce: (cd {} && printf '%s\\n' {} | {})",
+            "{PROGRAM_FAILED}: {problem}{heading}{stderr}\nReproduce: (cd {} && printf '%s\\n' {} | {})",
             posix_word(&program.dir),
             posix_word(&*String::from_utf8_lossy(request.trim_ascii())),
             words.join(" ")

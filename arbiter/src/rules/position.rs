@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::RulesProgram;
 use super::answer::Answer;
+use super::client::PROGRAM_FAILED;
 use super::wire::{Reply, Request};
 use crate::process::Work;
 
@@ -147,7 +148,15 @@ impl ProgramPosition {
     /// does not say why, since the reason may be one.
     fn blame(&self, text: &str, error: RulesError) -> RulesError {
         match error {
-            RulesError::Failed(_) if self.listed(text.trim()).is_none() => refusal(NOT_LISTED),
+            RulesError::Failed(how)
+                if how.starts_with(PROGRAM_FAILED) && self.listed(text.trim()).is_none() =>
+            {
+                // Here such a move may well be honest.
+                if self.rules.game.has(Trait::Unlisted) {
+                    self.rules.client.warn_of(&how);
+                }
+                refusal(NOT_LISTED)
+            }
             RulesError::Illegal(_) if self.rules.game.has(Trait::Hidden) => refusal(NOT_LISTED),
             other => other,
         }

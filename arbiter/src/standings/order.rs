@@ -40,7 +40,9 @@ pub(super) fn rank(
     order.sort_by_cached_key(|&e| (Reverse((merits[e], tie_breaks(e))), rows[e].name.clone()));
     if rank_by == RankBy::Score {
         // The sort is stable, so the order by points breaks ties.
-        let score = |e: usize| rows[e].mean_score.map_or(f64::NEG_INFINITY, |mean| mean + 0.0);
+        // So they also place one whose opponents all forfeited, and who has no score, above those.
+        let lowest = rows.iter().filter_map(|row| row.mean_score).reduce(f64::min);
+        let score = |e: usize| rows[e].mean_score.or(lowest).unwrap_or(0.0) + 0.0;
         order.sort_by(|&a, &b| merits[b].0.cmp(&merits[a].0).then(score(b).total_cmp(&score(a))));
     }
 
@@ -96,6 +98,19 @@ mod tests {
             ([2, 3], [2, 0]),
         ];
         assert_eq!(order(Format::RoundRobin, &series), "cbad");
+    }
+
+    #[test]
+    fn by_score_one_who_only_forfeits_stays_below_its_opponent() {
+        let row = |name: &str, tally, mean_score| Standing {
+            name: name.into(),
+            tally,
+            mean_score,
+            ..Standing::default()
+        };
+        let rows =
+            vec![row("a", Tally::of(0, 0, 2), Some(3.0)), row("b", Tally::of(2, 0, 0), None)];
+        assert_eq!(rank(rows, Format::RoundRobin, RankBy::Score, &[])[0].name, "b");
     }
 
     #[test]
