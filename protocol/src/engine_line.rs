@@ -83,6 +83,10 @@ impl<'a> Fields<'a> {
 
     fn ask(&self) -> Result<Ask, FieldError> {
         const MOVES: &str = "an array of up to 10,000 strings";
+        if self.r#move.is_some() {
+            let expected = "left out: a question has \"moves\", an array";
+            return Err(FieldError { field: "move", expected, missing: false });
+        }
         // They are counted first, which takes no memory.
         if optional::<Vec<IgnoredAny>>(self.moves, "moves", MOVES)?.len() > MAX_ASKED_MOVES {
             return Err(FieldError { field: "moves", expected: MOVES, missing: false });

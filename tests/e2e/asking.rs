@@ -87,6 +87,7 @@ fn a_bad_question_is_refused_and_warned_of_once_and_is_no_fault() {
         ask(r#","moves":[[0,0]]"#),
         ask(&many),
         ask(r#","children":1"#),
+        ask(r#","move":"a1""#),
         "turn1:reply".into(),
         ask(""),
     ];
@@ -99,6 +100,7 @@ fn a_bad_question_is_refused_and_warned_of_once_and_is_no_fault() {
         "\"moves\"",
         "10,000",
         "true or false",
+        "left out",
         "turn's is 2",
     ];
     assert_eq!(heard.len(), whys.len());
@@ -151,6 +153,14 @@ fn an_engine_that_floods_questions_and_reads_nothing_loses_on_time_with_its_evid
             "{advice}"
         );
     }
+}
+
+#[test]
+fn a_question_with_no_newline_is_told_so() {
+    let lab = Lab::new();
+    let engine = puppet(&[r#"turn1:out={"type":"ask","id":$id}"#, "turn1:mute"]);
+    lab.play(&format!("hex {engine} ./puppet --games 1 --set size=3 --a move_time=1s"));
+    assert_has(&lab.records()[0]["faults"][0]["advice"].to_string(), "no newline");
 }
 
 #[test]

@@ -72,7 +72,10 @@ impl Adviser {
             ),
             Mistake::Utf16 => ("Its output is UTF-16, but the protocol is UTF-8.", utf8()),
             Mistake::NotUtf8 => ("That line is not valid UTF-8.", utf8()),
-            Mistake::NoType => ("That object has no \"type\".", forms()),
+            Mistake::NoType => (
+                "That object has no \"type\". If it is only for debugging, print it to stderr.",
+                forms(),
+            ),
             Mistake::WrongType => {
                 ("That \"type\" is not one of a reply's, which are lower case.", forms())
             }

@@ -100,7 +100,10 @@ impl<'a> Inquiry<'a> {
         let Ask { id, state, .. } = &self.ask;
         Some(match (turn.has(Trait::Hidden), state) {
             _ if *id != turn.id => {
-                format!("the id is {id}, but the turn's is {}. Ask only during your turn", turn.id)
+                format!(
+                    "the id is {id}, but the turn's is {}. Ask during your turn, and about no position of an earlier one",
+                    turn.id
+                )
             }
             (true, None) => {
                 "this game has secrets, so give a whole \"state\" of your own guessing".into()

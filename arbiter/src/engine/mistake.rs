@@ -1,6 +1,6 @@
 //! Recognising a line that was meant as a reply but is not one.
 
-use bot_arbiter_protocol::internal::EngineLine;
+use bot_arbiter_protocol::internal::{EngineLine, read_ask};
 use memchr::memmem;
 
 /// A longer line is not looked into: no reply is anywhere near this long.
@@ -99,6 +99,7 @@ impl Mistake {
     pub(super) fn in_unfinished(bytes: &[u8]) -> Option<Self> {
         match EngineLine::from_line(bytes) {
             EngineLine::Reply(_) | EngineLine::Malformed(_) => Some(Self::NoNewline),
+            _ if read_ask(bytes).is_some() => Some(Self::NoNewline),
             // A reply that was cut short is no sign of broken JSON.
             parsed => Self::in_line(bytes, &parsed, &|_| false).filter(|m| *m != Self::BrokenJson),
         }

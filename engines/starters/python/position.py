@@ -38,8 +38,11 @@ class Position:
 
     @property
     def move(self) -> str:
-        """The last of the moves that lead here."""
-        return self.moves[-1]
+        """The last of the moves that lead here. The turn's own position has none, and gives ""."""
+        return self.moves[-1] if self.moves else ""
+
+    def __repr__(self) -> str:
+        return f"Position(moves={self.moves}, state={self.state})"
 
     @property
     def is_over(self) -> bool:
