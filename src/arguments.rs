@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bot_arbiter_core::internal::{GameRef, RulesPath, excerpt, read_state};
+use bot_arbiter_core::internal::{GameRef, OPENSPIEL, RulesPath, excerpt, read_state};
 use bot_arbiter_core::{Error, Folder, Table, find_rules};
 use bot_arbiter_games::{Options, Rules};
 use clap::Args;
@@ -14,8 +14,8 @@ use crate::terminal::{self, Console};
 /// A game and its options.
 #[derive(Args)]
 pub(crate) struct GameChoice {
-    /// The game: chat-noir, hex, santorini, chess or antichess (MIT's, not the Lichess game); or
-    /// the path of a rules program
+    /// The game: chat-noir, hex, santorini, chess or antichess (MIT's, not the Lichess game); the
+    /// path of a rules program; or openspiel:NAME
     game: String,
 
     /// Set one of the game's options; `arbiter games GAME` lists them
@@ -190,8 +190,10 @@ pub(crate) fn rules_of_run(
     let found = match given {
         Some(path) => rules_in(path, dir)?,
         None => bot_arbiter_games::find(&game).map_err(|_| {
+            let path = game.strip_prefix("openspiel-").map(|name| format!("{OPENSPIEL}{name}"));
             Error::User(format!(
-                "{game} is not built in, so give its rules program with --rules PATH"
+                "{game} is not built in, so give its rules program with --rules {}",
+                path.as_deref().unwrap_or("PATH")
             ))
         })?,
     };

@@ -101,6 +101,7 @@ pub mod internal {
     pub use crate::game::{View, Viewer, random_seed};
     pub use crate::process::{Gap, Walls, on_path};
     pub use crate::record::{GameRef, GameSummary, LoggedGame, Playback, Ply, SavedGame};
+    pub use crate::rules::OPENSPIEL;
     pub use crate::run::Forecast;
     pub use crate::schedule::Shard;
     pub use crate::text::{excerpt, numbered, read_text, shell_word};

@@ -45,5 +45,5 @@ pub use builtin::Builtin;
 pub mod internal {
     pub use crate::bridge::BridgeCommand;
     pub use crate::builtin::EngineCommand;
-    pub use crate::starters::{GAME_STARTER, Starter};
+    pub use crate::starters::{GameStarter, Starter};
 }

@@ -1,4 +1,4 @@
-//! The files of the starter engines and the starter game, embedded from `starters/`.
+//! The files of the starter engines and the starter games, embedded from `starters/`.
 
 /// A small, whole engine in one language, for somebody to make their own.
 #[derive(Debug)]
@@ -43,9 +43,47 @@ macro_rules! files {
     };
 }
 
-/// A whole rules program, Connect Four in Python: each file's path in its folder, and its text.
-pub const GAME_STARTER: &[(&str, &str)] =
-    files!("connect-four": "rules.py", "engine.toml", "README.md");
+/// A small, whole rules program in Python, for somebody to make their own.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct GameStarter {
+    /// The game's name.
+    pub name: &'static str,
+    /// Its name in a sentence.
+    pub title: &'static str,
+    /// What it is an example of.
+    pub shows: &'static str,
+    /// Each file's path in the game's folder, and its text.
+    pub files: &'static [(&'static str, &'static str)],
+}
+
+macro_rules! game {
+    ($name:literal, $title:literal, $shows:literal) => {
+        GameStarter {
+            name: $name,
+            title: $title,
+            shows: $shows,
+            files: files!($name: "rules.py", "engine.toml", "README.md"),
+        }
+    };
+}
+
+impl GameStarter {
+    /// Every starter game, the simplest first.
+    pub const ALL: &[Self] = &[
+        game!("connect-four", "Connect Four", "a plain game"),
+        game!("kalah", "Kalah", "scores"),
+        game!("pig", "Pig", "chance"),
+        game!("liars-dice", "Liar's dice", "hidden information"),
+        game!("tron", "Tron", "simultaneous moves"),
+    ];
+
+    /// The game with a name or title, whatever its case, spaces and punctuation.
+    pub fn find(name: &str) -> Option<&'static Self> {
+        let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        Self::ALL.iter().find(|game| letters(game.name) == letters(name))
+    }
+}
 
 const STARTERS: &[Starter] = &[
     Starter {

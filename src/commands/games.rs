@@ -35,7 +35,7 @@ fn list() -> Result<()> {
         print(format_args!("{BOLD}{:width$}{BOLD:#}  {}", game.name, game.summary))?;
     }
     Ok(print(
-        "\nFor one game's rules, options and notation: arbiter games GAME\nFor a game of your own: arbiter new-game FOLDER",
+        "\nFor one game's rules, options and notation: arbiter games GAME\nFor a game of your own: arbiter new-game FOLDER\nFor one of OpenSpiel's: arbiter games openspiel:NAME",
     )?)
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use bot_arbiter_core::Error;
 use bot_arbiter_core::internal::on_path;
-use bot_arbiter_engines::internal::{GAME_STARTER, Starter};
+use bot_arbiter_engines::internal::{GameStarter, Starter};
 use clap::Args;
 
 use crate::human::HUMAN;
@@ -39,21 +39,28 @@ impl New {
     }
 }
 
-/// Write the rules of a game to make your own: Connect Four, in Python
+/// Write the rules of a game to make your own, in Python
 #[derive(Args)]
-#[command(after_help = "Example:\n  arbiter new-game mygame")]
+#[command(
+    after_help = "Example:\n  arbiter new-game mygame\n  arbiter new-game dicegame --like pig"
+)]
 pub(crate) struct NewGame {
     /// Where to write it. The folder is made if need be, and no file is ever overwritten
     folder: PathBuf,
+
+    #[arg(long, value_name = "NAME", value_parser = game, default_value = GameStarter::ALL[0].name)]
+    #[arg(help = format!("The example to begin from: {}", games()))]
+    like: &'static GameStarter,
 }
 
 impl NewGame {
     pub(super) fn run(self) -> Result<()> {
-        write_folder(&self.folder, GAME_STARTER, &["python3"])?;
+        write_folder(&self.folder, self.like.files, &["python3"])?;
         let game = argument(&self.folder);
         Ok(print(format_args!(
-            "Wrote the rules of Connect Four. Make them your game's in {}.\n\n\
+            "Wrote the rules of {}. Make them your game's in {}.\n\n\
              Next:\n  arbiter check-game {game}\n  arbiter play {game} human builtin:random",
+            self.like.title,
             show_path(&self.folder.join("rules.py")),
         ))?)
     }
@@ -83,6 +90,15 @@ fn starter(language: &str) -> Result<&'static Starter, String> {
     Starter::find(language).ok_or_else(|| {
         format!("the starters are {}. For any other language, see protocol.md", languages())
     })
+}
+
+fn games() -> String {
+    let described = |game: &GameStarter| format!("{} ({})", game.name, game.shows);
+    GameStarter::ALL.iter().map(described).collect::<Vec<_>>().join(", ")
+}
+
+fn game(name: &str) -> Result<&'static GameStarter, String> {
+    GameStarter::find(name).ok_or_else(|| format!("the examples are {}", games()))
 }
 
 /// Fails if anything stands where a file, or a folder above it, must go.

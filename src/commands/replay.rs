@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use bot_arbiter_core::internal::GameRef;
+use bot_arbiter_core::internal::OPENSPIEL;
 use bot_arbiter_core::{Entrant, Entry, Error, Folder, Inert, Limits, Record, Table};
 use bot_arbiter_games::{Rules, Seat, Status};
 use clap::Args;
@@ -158,6 +159,8 @@ impl Replay {
         };
         let stop = self.stop.filter(|_| stop.is_some_and(was_asked));
         let rules = self.rules.as_ref().filter(|rules| bot_arbiter_games::find(rules).is_err());
+        // An OpenSpiel game is no path, and the run has its name.
+        let rules = rules.filter(|rules| !rules.starts_with(OPENSPIEL));
         let rules = rules.map(|rules| self.relative_to.join(rules));
         Requests { folder: &self.dir, run: folder.manifest(), record, seat, stop, rules }
             .replay_command()

@@ -3,7 +3,9 @@
 mod checking;
 mod examples;
 mod failures;
+mod openspiel;
 mod opponents;
+mod starter_games;
 
 use std::fs;
 

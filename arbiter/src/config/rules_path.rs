@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// A rules program as it was given. It is stored to be shown in commands, and is never run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RulesPath {
-    /// Its path.
+    /// Its path, or `openspiel:NAME`.
     pub run: String,
     /// The folder that `run` is relative to.
     pub dir: PathBuf,

@@ -18,6 +18,7 @@ pub(crate) use self::blame::{EntrantError, Needs, isolate};
 pub(crate) use self::language::{Fixes, Language};
 pub(crate) use self::notes::{EngineNotes, IdleCause};
 use self::source::Watch;
+pub(crate) use self::source::version_of_text;
 pub use self::source::{Bundle, Bundled, Source};
 pub(crate) use self::submissions::{RunCopy, Submission};
 pub use self::submissions::{Unpacked, is_archive};

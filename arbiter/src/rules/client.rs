@@ -17,6 +17,8 @@ use crate::text::{Inert, excerpt, posix_word};
 
 /// The time for each answer, start-up included.
 const TIMEOUT: Duration = Duration::from_secs(10);
+/// A command with a longer word, such as a whole script, is left out of a report.
+const LONGEST_WORD_SHOWN: usize = 4096;
 
 /// How the report of a failure begins, if that is the program's and not the machine's.
 pub(super) const PROGRAM_FAILED: &str = "the rules program failed";
@@ -144,8 +146,15 @@ impl Client {
         let words: Vec<String> = words.chain(program.args.iter().map(posix_word)).collect();
         let stderr: String = log.stderr_tail().lines().flat_map(|line| ["\n| ", line]).collect();
         let heading = if stderr.is_empty() { "" } else { "\nThe end of its stderr:" };
+        let failed = format!("{PROGRAM_FAILED}: {problem}{heading}{stderr}");
+        if words.iter().any(|word| word.len() > LONGEST_WORD_SHOWN) {
+            return format!(
+                "{failed}\nThe request: {}",
+                String::from_utf8_lossy(request.trim_ascii())
+            );
+        }
         format!(
-            "{PROGRAM_FAILED}: {problem}{heading}{stderr}\nReproduce: (cd {} && printf '%s\\n' {} | {})",
+            "{failed}\nReproduce: (cd {} && printf '%s\\n' {} | {})",
             posix_word(&program.dir),
             posix_word(&*String::from_utf8_lossy(request.trim_ascii())),
             words.join(" ")

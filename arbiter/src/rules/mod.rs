@@ -5,6 +5,7 @@
 
 mod answer;
 mod client;
+mod openspiel;
 mod position;
 mod wire;
 
@@ -17,6 +18,7 @@ use bot_arbiter_games::{Options, Position, Rules, RulesError, Trait};
 use serde_json::Value;
 
 use self::client::Client;
+pub use self::openspiel::OPENSPIEL;
 use self::position::{Manner, ProgramPosition};
 use self::wire::{Description, PROTOCOL, Reply, Request};
 use crate::config::Limits;
@@ -25,18 +27,22 @@ use crate::error::Error;
 use crate::process::Host;
 use crate::text::excerpt;
 
-/// The built-in game that `text` names, or else the rules program at that path from `dir`, which
-/// is found and built as an engine is. `host` is called only for a program.
+/// The built-in game that `text` names, or OpenSpiel's if it is `openspiel:NAME`, or else the rules
+/// program at that path from `dir`, which is found and built as an engine is. `host` is not called
+/// for a built-in game.
 pub fn find_rules(
     text: &str,
     dir: &Path,
     host: impl FnOnce() -> Result<Host, Error>,
 ) -> Result<Arc<dyn Rules>, Error> {
+    if let Some(name) = text.strip_prefix(OPENSPIEL) {
+        return Ok(Arc::new(ProgramRules(Arc::new(openspiel::describe(name, dir, host()?)?))));
+    }
     match bot_arbiter_games::find(text) {
         Ok(rules) => Ok(rules),
-        Err(unknown) if text.is_empty() || !dir.join(text).exists() => {
-            Err(Error::User(format!("{unknown}.\nA game can also be the path of a rules program.")))
-        }
+        Err(unknown) if text.is_empty() || !dir.join(text).exists() => Err(Error::User(format!(
+            "{unknown}.\nA game can also be the path of a rules program, or {OPENSPIEL}NAME."
+        ))),
         Err(_) => {
             let host = host()?;
             let source = Source::find(text, dir, &(), &Limits::default(), &host)?;
@@ -60,9 +66,11 @@ impl RulesProgram {
         let (version, files) = (source.version.clone(), source.file_hashes()?);
         let client = Client::new(source, host);
         let game = client.ask(&Request::Describe { protocol: PROTOCOL }, |reply| match reply {
-            Reply::Game(game) => Ok(*game),
+            Reply::Game(game) => Ok(Ok(*game)),
+            Reply::Refused(why) => Ok(Err(why)),
             _ => Err("it must answer describe with the type game".into()),
         })?;
+        let game = game.map_err(Error::User)?;
         game.check()
             .map_err(|why| Error::User(format!("the rules program cannot be used: {why}")))?;
         Ok(Self { client, game, version, files })

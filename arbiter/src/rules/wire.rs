@@ -90,6 +90,9 @@ pub(super) struct Description {
     /// The rules in words, if that is a string.
     #[serde(default)]
     pub(super) rules: Value,
+    /// OpenSpiel's version, from our adapter.
+    #[serde(default)]
+    pub(super) open_spiel: Value,
 }
 
 impl Description {

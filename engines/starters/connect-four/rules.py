@@ -14,6 +14,10 @@ Json = Dict[str, Any]
 NAME = "connect-four"
 SEATS = ["red", "blue"]
 OPTIONS = {"columns": 7, "rows": 6}  # The defaults.
+RULES = (
+    "Take turns to drop a stone into a column, where it falls as far as it can. Four of your "
+    "stones in a line win: across, upwards or diagonally. If the board fills first, it is a draw."
+)
 STONES = "XO"  # By seat.
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
@@ -112,7 +116,7 @@ def touches(state: Json, move: str) -> List[str]:
 def answer(request: Json) -> Json:
     """Return the reply to one request."""
     if request["type"] == "describe":
-        return {"type": "game", "name": NAME, "seats": SEATS, "options": OPTIONS}
+        return {"type": "game", "name": NAME, "seats": SEATS, "options": OPTIONS, "rules": RULES}
     options, reply = request["options"], {"type": "position"}
     check_options(options)
     if request["type"] == "apply":
