@@ -33,12 +33,12 @@ mod game {
     pub mod reason;
     use bot_arbiter_core::FaultKind;
 }
+#[path = "../../arbiter/src/rules/answer.rs"]
+mod answer;
 mod report;
 #[path = "../../arbiter/src/engine/trace.rs"]
 mod trace;
 mod web;
-#[path = "../../arbiter/src/rules/answer.rs"]
-mod answer;
 #[path = "../../arbiter/src/rules/wire.rs"]
 mod wire;
 

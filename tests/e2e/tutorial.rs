@@ -104,7 +104,7 @@ fn the_search_beats_the_random_engine_at_every_game() {
     }
     for command in block(section, "sh").lines() {
         // The match has been played above, in short.
-        let shorter = command.replace("--move-time 500ms --games 20", "--move-time 3ms --games 1");
+        let shorter = command.replace("--move-time 100ms --games 20", "--move-time 3ms --games 1");
         lab.run(&format!("{} --margin 60s", shorter.strip_prefix("arbiter ").unwrap())).exits(0);
     }
 }

@@ -54,9 +54,15 @@ pub fn rules_program(line: &[u8]) {
         Some(Reply::Position(told)) => {
             let traits = ["chance", "hidden", "simultaneous", "unlisted"];
             let traits = if line.len().is_multiple_of(2) { &traits[..] } else { &[] };
-            let game = serde_json::json!({"name": "g", "seats": ["first", "second"], "traits": traits});
-            let Some(answer) = accepted(told.check(&serde_json::from_value(game).unwrap())) else { return };
-            assert_eq!(matches!(answer.status, Status::ToMove(_)), answer.legal.iter().any(|moves| !moves.is_empty()));
+            let game =
+                serde_json::json!({"name": "g", "seats": ["first", "second"], "traits": traits});
+            let Some(answer) = accepted(told.check(&serde_json::from_value(game).unwrap())) else {
+                return;
+            };
+            assert_eq!(
+                matches!(answer.status, Status::ToMove(_)),
+                answer.legal.iter().any(|moves| !moves.is_empty())
+            );
             answer.picture.iter().for_each(draw);
         }
         Some(Reply::Refused(text)) => assert!(!text.is_empty()),

@@ -18,7 +18,7 @@ const IGNORE_CURRENT_FOLDER: &str = "import sys; sys.path[:] = filter(None, sys.
 
 /// The rules of OpenSpiel's game `name`. Any file among its parameters is named from `dir`.
 pub(super) fn describe(name: &str, dir: &Path, host: Host) -> Result<RulesProgram, Error> {
-    let about = |error: Error| error.about(&format!("{OPENSPIEL}{}", excerpt(name, 100)));
+    let about = |error: Error| error.about(format!("{OPENSPIEL}{}", excerpt(name, 100)));
     // On Windows, a virtual environment has no python3.
     let names = if cfg!(windows) { ["python", "python3"] } else { ["python3", "python"] };
     let python = names.into_iter().find_map(on_path).ok_or_else(|| {

@@ -88,6 +88,9 @@ pub(crate) fn open_lock_of(folder: &Path) -> io::Result<File> {
     File::options().write(true).create(true).truncate(false).open(folder.join(".lock"))
 }
 
+/// Does nothing, since only a sandbox asks for it.
+pub(crate) fn make_new_files_private() {}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -107,6 +110,3 @@ mod tests {
         assert!(place(r"C:\Python\python.exe") < place(r"C:\WindowsApps\python3.exe"));
     }
 }
-
-/// Does nothing, since only a sandbox asks for it.
-pub(crate) fn make_new_files_private() {}
