@@ -36,16 +36,19 @@ pub(crate) struct Human {
     interrupt: Interrupt,
     /// How many moves had been played when the board was last shown.
     shown: Option<usize>,
+    /// Whether the person's last move was one of two that were made at once.
+    chose_at_once: bool,
 }
 
 impl Human {
     pub(crate) fn new(interrupt: Interrupt) -> Self {
-        Self { interrupt, shown: None }
+        Self { interrupt, shown: None, chose_at_once: false }
     }
 
-    fn show(&mut self, view: View<'_>) {
+    fn show(&mut self, view: View<'_>, seats: [&str; 2], were_at_once: bool) {
         let moves = view.moves();
-        if self.shown.replace(moves.len()) == Some(moves.len()) {
+        let shown = self.shown.replace(moves.len());
+        if shown == Some(moves.len()) {
             return;
         }
         match view.picture() {
@@ -55,7 +58,13 @@ impl Human {
         if let Some([first, second]) = view.scores() {
             note(format_args!("The score is {first} to {second}."));
         }
-        if let Some(last) = moves.last() {
+        let since = moves.get(shown.unwrap_or(0)..).unwrap_or_default();
+        if were_at_once && let [first, second, ..] = since {
+            let ([a, b], [first, second]) =
+                (seats.map(Inert), [first, second].map(|text| Inert(text)));
+            note(format_args!("At once, {a} played {first} and {b} played {second}."));
+        }
+        if let Some(last) = moves.last().filter(|_| !were_at_once || since.len() > 2) {
             note(format_args!("The last move was {}.", Inert(last)));
         }
     }
@@ -105,7 +114,9 @@ impl Player for Human {
 
     fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure> {
         let view = table.view(Viewer::Seat(seat));
-        self.show(view);
+        let is_at_once = view.state()["to_move"].is_array();
+        let were_at_once = std::mem::replace(&mut self.chose_at_once, is_at_once);
+        self.show(view, table.rules().seats(), were_at_once);
         let (began, legal) = (Instant::now(), view.legal());
         loop {
             terminal::prompt(format_args!(

@@ -31,7 +31,7 @@ mod mistake;
 #[path = "../../arbiter/src/game"]
 mod game {
     pub mod reason;
-    use bot_arbiter_core::FaultKind;
+    pub use bot_arbiter_core::{Fault, FaultKind};
 }
 #[path = "../../arbiter/src/rules/answer.rs"]
 mod answer;

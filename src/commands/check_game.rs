@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use bot_arbiter_core::internal::DEFAULT_MOVE_LIMIT;
 use bot_arbiter_core::{Error, Inert, Interrupt};
-use bot_arbiter_games::{Options, Rules, RulesError, conformance};
+use bot_arbiter_games::{Options, Position, Rules, RulesError, Seat, conformance};
 use clap::Args;
 use serde::Serialize;
 use serde_json::json;
@@ -97,6 +97,7 @@ fn search(
                 ));
                 reach = SHORT_GAME;
             }
+            Ok(last) if seed == 0 => found.notes.extend(all_seeing(rules, options, &*last)),
             Ok(_) => {}
             Err(conformance::Failure { problem, moves, .. }) => {
                 // From here on, only a shorter failure is of interest.
@@ -108,6 +109,17 @@ fn search(
         }
     }
     Ok(Findings { passed: found.failure.is_none(), ..found })
+}
+
+/// A note on a seat that sees the whole state, both at the start and in the `last` position.
+fn all_seeing(rules: &dyn Rules, options: &Options, last: &dyn Position) -> Option<String> {
+    let start = rules.start(options, 0).ok()?;
+    let sees_all =
+        |seat: &Seat| [&*start, last].iter().all(|it| it.view(*seat) == Some(it.state()));
+    let name = rules.seats()[Seat::BOTH.into_iter().find(sees_all)?];
+    Some(format!(
+        "the view of {name} holds the whole state. Is that seat meant to know everything?"
+    ))
 }
 
 impl Findings {

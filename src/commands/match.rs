@@ -4,9 +4,8 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bot_arbiter_core::internal::{DEFAULT_MOVE_LIMIT, parse_withheld};
+use bot_arbiter_core::internal::{DEFAULT_MOVE_LIMIT, has_luck, parse_withheld};
 use bot_arbiter_core::{Error, Host, Openings, Plan, Run};
-use bot_arbiter_games::Trait;
 use clap::Args;
 
 use super::limits::LimitArguments;
@@ -107,8 +106,7 @@ impl Match {
 
     fn plan(&self, host: &Host) -> Result<Plan> {
         let Setup { rules, options, start, recorded } = self.game.setup()?;
-        let has_luck = rules.traits().iter().any(|it| [Trait::Chance, Trait::Hidden].contains(it));
-        if has_luck && (self.a == HUMAN || self.b == HUMAN) && self.games > Some(1) {
+        if has_luck(&*rules) && (self.a == HUMAN || self.b == HUMAN) && self.games > Some(1) {
             Err(Error::User(SHARED_LUCK.into()))?;
         }
         let a = self.limits.entrant(&self.a, "--a", &self.a_keys, host)?;

@@ -1,6 +1,8 @@
 //! The standings in words and tables: by engine, by seat, and each against each.
 
-use bot_arbiter_core::{Format, Inert, Manifest, Progress, SetAside, Standing, Standings, Tally};
+use bot_arbiter_core::{
+    Format, Inert, Manifest, Progress, RankBy, SetAside, Standing, Standings, Tally,
+};
 
 use super::table::table;
 use super::words::{games, remarks, summarize};
@@ -62,6 +64,11 @@ pub(super) fn describe(standings: &Standings, run: &Manifest) -> String {
         )
     }));
     parts.extend(standings.verdict.as_ref().map(|words| format!("{BOLD}{}{BOLD:#}", Inert(words))));
+    let lacks_scores =
+        standings.games > 0 && standings.ranking.iter().all(|line| line.mean_score.is_none());
+    if run.settings.rank_by == RankBy::Score && lacks_scores {
+        parts.push(format!("{BOLD}This is ranked by points:{BOLD:#} rank_by is score, but no position had \"scores\"."));
+    }
     if !run.set_aside.is_empty() {
         let line =
             |it: &SetAside| format!("\n  {}: {}", Inert(&it.name), Inert(&summarize(&it.why)));

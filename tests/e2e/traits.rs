@@ -272,6 +272,7 @@ fn feedback_on_a_fault_has_no_secret() {
     let feedback = lab.read("run/feedback/ann.txt");
     assert_has(&feedback, "Both sides' moves: ? guess ?");
     assert_has(&feedback, "won, 6 to 1.5");
+    assert_has(&feedback, "Its mean score");
     assert!(!feedback.contains("rosebud"), "{feedback}");
 }
 
@@ -339,4 +340,32 @@ fn mcts_beats_random_with_scores_with_dice_and_with_simultaneous_moves() {
 fn a_person_is_not_dealt_the_same_hand_twice() {
     let refused = lab_with("hidden").run("match game human builtin:random --games 2").exits(2);
     assert_has(&refused.stderr, "one game at a time");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn an_engine_that_could_keep_the_luck_and_a_seat_that_sees_all_are_pointed_out() {
+    let lab = lab_with("hidden");
+    let warns = |engine| {
+        lab.run(&format!("match game {engine} builtin:random --move-time 30s"))
+            .exits(0)
+            .stderr
+            .contains("in a file")
+    };
+    assert!(warns("./puppet") && !warns("builtin:random"));
+    assert_has(
+        &lab.run("check-game game --games 1").exits(0).stdout,
+        "the view of x holds the whole state",
+    );
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_person_is_shown_both_of_two_moves_that_were_made_at_once() {
+    let lab = lab_with("simultaneous");
+    lab.write("typed", "guess\n".repeat(3));
+    let mut command = lab.command("match game ./puppet human --move-time 30s");
+    command.stdin(fs::File::open(lab.path("typed")).unwrap());
+    let stderr = lab.start(&mut command).finish().exits(0).stderr;
+    assert_eq!(stderr.matches("and o played guess.").count(), 2, "{stderr}");
 }

@@ -168,7 +168,9 @@ fn by_seat<T: DeserializeOwned>(
     let mut found = [None, None];
     let Some(raw) = raw else { return Ok(found) };
     let named: HashMap<String, Option<T>> = serde_json::from_str(raw.get()).map_err(|error| {
-        let error = excerpt(error.to_string(), 200);
+        // Its place would be that within the field.
+        let error = error.to_string();
+        let error = excerpt(error.rsplit_once(" at line ").map_or(&*error, |(what, _)| what), 200);
         format!("{field} must be an object with {what} under each seat's name: {error}")
     })?;
     for (name, value) in named {

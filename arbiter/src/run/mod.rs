@@ -160,6 +160,12 @@ impl Run {
         state.advance(&self.results);
         let to_play = if state.is_complete() { 0 } else { self.scheduled() - self.opened_at.games };
         let jobs = jobs::allocate(&self.manifest, execution.jobs, to_play, &*host.monitor)?;
+        if to_play > 1 && self.plan.can_remember_luck() {
+            host.monitor.warning(
+                "the two games of a pair share their dice and deal, and outside the sandbox an engine \
+                 can keep them in a file.\n  Use the sandbox for engines that you do not trust.",
+            );
+        }
         let files = self.plan.entrants.iter().flat_map(|entrant| &entrant.source.own.paths);
         let rivals = files.chain(&self.plan.originals).map(AsRef::as_ref);
         let host = host.for_game().with_secrets(rivals, Some(self.path()));

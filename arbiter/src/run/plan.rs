@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use bot_arbiter_games::Rules;
 
-use crate::config::{Openings, RulesPath, Settings};
+use crate::config::{Entry, Openings, RulesPath, Settings};
 use crate::entrant::Entrant;
+use crate::game::has_luck;
 use crate::record::SetAside;
 use crate::schedule::Starts;
 
@@ -49,6 +50,14 @@ impl Plan {
             absent: Vec::new(),
             originals: Vec::new(),
         }
+    }
+
+    /// Whether the game has dice or secrets, and an engine of somebody's own is free to write files.
+    pub(crate) fn can_remember_luck(&self) -> bool {
+        let is_free =
+            |Entry { run, limits, .. }: &Entry| !limits.sandbox && !run.starts_with("builtin:");
+        let mut engines = self.entrants.iter().filter(|entrant| entrant.factory.is_none());
+        has_luck(&*self.rules) && engines.any(|entrant| is_free(&entrant.entry))
     }
 
     /// Notes in the settings what the folder is to know of the rules and the openings.

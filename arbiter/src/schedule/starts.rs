@@ -3,12 +3,12 @@
 
 use std::sync::Arc;
 
-use bot_arbiter_games::{Rules, Status, Trait};
+use bot_arbiter_games::{Rules, Status};
 
 use super::seeds::{luck, start_seed};
 use crate::config::{Format, Key, Opening, Openings, Settings, TimeControl, check_unfinished};
 use crate::error::{Error, refuse};
-use crate::game::{SeededRng, Table};
+use crate::game::{SeededRng, Table, has_luck};
 
 /// How often random opening moves are drawn again because they ended the game.
 const ATTEMPTS: usize = 1000;
@@ -36,10 +36,9 @@ impl Starts<'_> {
         entrants: Option<[Key; 2]>,
         time: [TimeControl; 2],
     ) -> Result<Table, Error> {
-        let has_unknowns =
-            self.rules.traits().iter().any(|it| [Trait::Chance, Trait::Hidden].contains(it));
         let entrants = entrants.filter(|_| self.settings.format != Format::Gauntlet);
-        let luck = if has_unknowns { luck(self.seed, pair, entrants) } else { self.seed };
+        let luck =
+            if has_luck(&**self.rules) { luck(self.seed, pair, entrants) } else { self.seed };
         let seed = start_seed(luck, pair);
         let index = pair.saturating_sub(1) % self.openings.len().max(1) as u64;
         self.openings.with(index as usize, &**self.rules, |opening| {

@@ -70,6 +70,10 @@ fn owners_of_files(folder: &Path) -> HashMap<String, String> {
 
 fn totals(row: &Standing, standings: &Standings) -> String {
     let mut text = format!("In all: {}\n", describe(row.tally));
+    if let Some(mean) = row.mean_score {
+        let _ = writeln!(text, "Its mean score in the game's own points is {mean:.2}.");
+        text += "In that, a game that it forfeited or resigned counts as the lowest score of the run.\n";
+    }
     if row.ejected {
         text += "It was ejected for a fault, so every series that it played counts as lost.\n";
     }
