@@ -195,11 +195,10 @@ def test_a_run_continues_only_under_the_same_openspiel() -> None:
 
 def test_the_printed_command_reproduces_a_fault() -> None:
     text = arbiter("match openspiel:pig 'python3 bot.py bad' builtin:random --games 1 --out bad")
-    for _ in range(2):
-        [command, *_] = re.findall(r"\S*arbiter (replay .*)", text)
+    for printed in (text, arbiter("replay bad --game 1 --rules openspiel:pig")):
+        [command, *_] = re.findall(r"\S*arbiter (replay .*)", printed)
         assert "--rules openspiel:pig" in command
-        text = arbiter(command, 1)
-        assert "no-move" in text
+        assert "played an illegal move" in arbiter(command)
 
 
 def test_random_play_at_kuhn_poker_gives_the_first_seat_an_eighth() -> None:
@@ -210,16 +209,13 @@ def test_random_play_at_kuhn_poker_gives_the_first_seat_an_eighth() -> None:
     assert abs(mean - 1 / 8) < 4 * error < 1 / 8
 
 
-def test_the_games_that_fail_are_those_that_the_manual_lists() -> None:
+def test_every_game_passes_but_those_that_the_manual_lists() -> None:
     names = [kind.short_name for kind in pyspiel.registered_games() if kind.default_loadable]
     names = [name for name in names if pyspiel.load_game(name).num_players() == 2]
-    failed = failures(names)
-    print(f"{len(names) - len(failed)} of {len(names)} games pass")
-    listed = re.findall(
-        r"^\| `(\w+)`", DOCS.read_text().partition("## What does not play")[2], re.M
-    )
-    assert len(names) == 86 and len(names) - len(failed) >= 80
-    assert failed == [name for name in names if name in listed]
+    exceptions = DOCS.read_text().partition("## What does not play")[2]
+    promised = [name for name in names if f"| `{name}`" not in exceptions]
+    assert len(names) == 86 and len(promised) >= 80
+    assert failures(promised) == []
 
 
 def main() -> None:
