@@ -10,7 +10,9 @@ use rustix::process::{Pid, Signal, kill_process, setpriority_process};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 use serde_json::json;
 
-use crate::harness::{Lab, assert_has, column, lacks_sandbox, puppet, quote, stat, state, wait_until};
+use crate::harness::{
+    Lab, assert_has, column, lacks_sandbox, puppet, quote, stat, state, wait_until,
+};
 
 /// Keeps the tests that crowd [`one_core`] from starving each other.
 fn alone() -> MutexGuard<'static, ()> {
@@ -88,7 +90,9 @@ fn a_game_that_the_machine_starves_is_void_and_played_again() {
     wait_until("both engines have started", || !lab.read("pids").is_empty());
     swamped(|| {
         lab.write("gate", "");
-        wait_until("the game has ended", || !(lab.read("run/void.jsonl") + &lab.read("run/games.jsonl")).is_empty());
+        wait_until("the game has ended", || {
+            !(lab.read("run/void.jsonl") + &lab.read("run/games.jsonl")).is_empty()
+        });
     });
     // Other tests may starve the next attempts too.
     drop(running);
@@ -164,6 +168,10 @@ fn a_timeout_says_where_the_time_went() {
     let engine = puppet(&["turn1:try=compute 100", "turn1:hang"]);
     assert_has(&lab.game(&engine, "--a move_time=500ms", "timeout").stdout, "it computed for 1");
     let fault = &lab.records()[0]["faults"][0];
-    let [wall, cpu, waited] = ["wall_us", "cpu_us", "waited_us"].map(|key| fault[key].as_u64().unwrap());
-    assert!((100_000..200_000).contains(&cpu) && wall >= 500_000 && waited <= wall - 500_000, "{fault}");
+    let [wall, cpu, waited] =
+        ["wall_us", "cpu_us", "waited_us"].map(|key| fault[key].as_u64().unwrap());
+    assert!(
+        (100_000..200_000).contains(&cpu) && wall >= 500_000 && waited <= wall - 500_000,
+        "{fault}"
+    );
 }

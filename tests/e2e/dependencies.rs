@@ -35,7 +35,10 @@ fn admit(lab: &Lab, out: &str, settings: &str) -> String {
 #[track_caller]
 fn row(table: &str, name: &str) -> String {
     let row = table.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
-    row.unwrap_or_else(|| panic!("no {name} in:\n{table}")).split_whitespace().collect::<Vec<_>>().join(" ")
+    row.unwrap_or_else(|| panic!("no {name} in:\n{table}"))
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[track_caller]
@@ -50,12 +53,16 @@ fn assert_ready(lab: &Lab, out: &str, table: &str, names: &[&str]) {
 fn publish_wheels(lab: &Lab) {
     let mut page = String::new();
     for n in [1, 2] {
-        let (name, info) = (format!("tinylib-{n}-py3-none-any.whl"), format!("tinylib-{n}.dist-info"));
+        let (name, info) =
+            (format!("tinylib-{n}-py3-none-any.whl"), format!("tinylib-{n}.dist-info"));
         let metadata = format!("Metadata-Version: 2.1\nName: tinylib\nVersion: {n}\n");
         let wheel = zip(&[
             ("tinylib.py", format!("N = {n}").as_bytes()),
             (&format!("{info}/METADATA"), metadata.as_bytes()),
-            (&format!("{info}/WHEEL"), b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"),
+            (
+                &format!("{info}/WHEEL"),
+                b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+            ),
             (&format!("{info}/RECORD"), b""),
         ]);
         lab.write(&format!("index/tinylib/{name}"), wheel);
@@ -80,11 +87,17 @@ fn each_submission_gets_its_own_python_packages() {
         ("pinned/requirements.txt", "# mine\r\n-r more/base.txt\r\n-e .\r\n"),
         ("pinned/more/base.txt", "tinylib==1  # the old one\n-r ../requirements.txt"),
         ("project/bot.py", &needing(2)),
-        ("project/pyproject.toml", "[project]\ndependencies = ['tinylib>=2', 'absent; os_name == \"nt\"']"),
+        (
+            "project/pyproject.toml",
+            "[project]\ndependencies = ['tinylib>=2', 'absent; os_name == \"nt\"']",
+        ),
         ("frozen/bot.py", &needing(2)),
         ("own-build/bot.py", &needing(2)),
         ("own-build/requirements.txt", "tinylib"),
-        ("own-build/engine.toml", "build = 'python3 -m pip install -r requirements.txt'\nrun = 'bot.py'"),
+        (
+            "own-build/engine.toml",
+            "build = 'python3 -m pip install -r requirements.txt'\nrun = 'bot.py'",
+        ),
         ("misspelt/bot.py", &needing(2)),
         ("misspelt/requirements.txt", "tinylbi"),
     ]);
@@ -95,7 +108,10 @@ fn each_submission_gets_its_own_python_packages() {
     let settings = format!("build_network = true\nenv.PIP_INDEX_URL = '{}'", index.url);
     let table = admit(&lab, "out", &settings);
     assert_ready(&lab, "out", &table, &["pinned", "project", "frozen", "own-build"]);
-    assert_has(&row(&table, "misspelt"), "NO packages in requirements.txt could not all be installed: tinylbi");
+    assert_has(
+        &row(&table, "misspelt"),
+        "NO packages in requirements.txt could not all be installed: tinylbi",
+    );
     assert_has(&lab.read("out/feedback/misspelt.txt"), "No matching distribution");
 
     // A shard builds nothing, and finds the packages all the same.
@@ -125,7 +141,10 @@ fn missing_python_packages_are_named_only_where_they_matter_and_can_be_provided_
     ]);
     fs::create_dir(lab.path("course")).unwrap();
     let table = admit(&lab, "out", "env.PYTHONPATH = 'course'");
-    assert_eq!(row(&table, "needs"), "NO packages in requirements.txt are not installed: tinylib>=2");
+    assert_eq!(
+        row(&table, "needs"),
+        "NO packages in requirements.txt are not installed: tinylib>=2"
+    );
     assert_has(&row(&table, "buggy"), "yes but in a trial it crashed");
     assert_eq!(table.matches("build_network=true").count(), 1, "{table}");
     assert!(table.contains("PYTHONPATH") && !table.contains("never-imported"), "{table}");
@@ -133,7 +152,10 @@ fn missing_python_packages_are_named_only_where_they_matter_and_can_be_provided_
 
     publish_wheels(&lab);
     let wheel = lab.path("index/tinylib/tinylib-2-py3-none-any.whl");
-    zip::ZipArchive::new(fs::File::open(wheel).unwrap()).unwrap().extract(lab.path("course")).unwrap();
+    zip::ZipArchive::new(fs::File::open(wheel).unwrap())
+        .unwrap()
+        .extract(lab.path("course"))
+        .unwrap();
     let table = admit(&lab, "out", "env.PYTHONPATH = 'course'");
     assert_ready(&lab, "out", &table, &["needs", "also", "unused"]);
 
@@ -141,7 +163,10 @@ fn missing_python_packages_are_named_only_where_they_matter_and_can_be_provided_
     lab.write("handins/also/bot.py", needing(1));
     lab.write("handins/also/pyproject.toml", "project.dependencies = ['tinylib<2']");
     let index = Index::serve(vec![lab.path("index")]);
-    let settings = format!("build_network = true\n[env]\nPYTHONPATH = 'course'\nPIP_INDEX_URL = '{}'", index.url);
+    let settings = format!(
+        "build_network = true\n[env]\nPYTHONPATH = 'course'\nPIP_INDEX_URL = '{}'",
+        index.url
+    );
     assert_ready(&lab, "net", &admit(&lab, "net", &settings), &["needs", "also", "unused"]);
     assert!(index.take_requests().iter().all(|path| !path.contains("tinylib-2")));
 }
@@ -154,7 +179,10 @@ fn outside_the_sandbox_packages_go_into_the_engines_folder_once() {
     let play = |reason: &str| -> Output {
         let mut command = lab.game_command("handins/bot ./puppet", "");
         command.env("PIP_INDEX_URL", &index.url).env("PIP_CONFIG_FILE", "/dev/null");
-        command.env("PIP_NO_CACHE_DIR", "1").env_remove("PIP_EXTRA_INDEX_URL").env_remove("PIP_FIND_LINKS");
+        command
+            .env("PIP_NO_CACHE_DIR", "1")
+            .env_remove("PIP_EXTRA_INDEX_URL")
+            .env_remove("PIP_FIND_LINKS");
         let output = lab.start(&mut command).finish().exits(0);
         assert_eq!(lab.records()[0]["reason"], reason, "{}{}", output.stdout, output.stderr);
         output
@@ -184,10 +212,14 @@ fn java_class(list: &str, text: &str) -> (Lab, Index) {
         ("uses/src/main/java/Thinker.java", &java("helper.Helper.help();")),
         (&format!("uses/{list}"), text),
     ]);
-    let ids = |name| format!("<groupId>course</groupId><artifactId>{name}</artifactId><version>1</version>");
-    let on_helper = format!("<dependencies><dependency>{}</dependency></dependencies>", ids("helper"));
+    let ids = |name| {
+        format!("<groupId>course</groupId><artifactId>{name}</artifactId><version>1</version>")
+    };
+    let on_helper =
+        format!("<dependencies><dependency>{}</dependency></dependencies>", ids("helper"));
     for (name, jar, more) in [("facade", zip(&[]), &*on_helper), ("helper", helper_jar(&lab), "")] {
-        let pom = format!("<project><modelVersion>4.0.0</modelVersion>{}{more}</project>", ids(name));
+        let pom =
+            format!("<project><modelVersion>4.0.0</modelVersion>{}{more}</project>", ids(name));
         lab.write(&format!("index/course/{name}/1/{name}-1.pom"), pom);
         lab.write(&format!("index/course/{name}/1/{name}-1.jar"), &jar);
         lab.write(&format!("jars/{name}-1.jar"), &jar);
@@ -250,7 +282,13 @@ fn node_packages_are_installed_or_named_or_provided() {
     lab.write("index/package/package.json", r#"{"name":"tinylib","version":"1.0.0"}"#);
     lab.write("index/package/index.js", "");
     let mut tar = Command::new("tar");
-    assert!(tar.args(["czf", "tinylib.tgz", "package"]).current_dir(lab.path("index")).status().unwrap().success());
+    assert!(
+        tar.args(["czf", "tinylib.tgz", "package"])
+            .current_dir(lab.path("index"))
+            .status()
+            .unwrap()
+            .success()
+    );
 
     let table = admit(&lab, "out", "");
     assert_eq!(row(&table, "uses"), "NO packages in package.json are not installed: tinylib");
@@ -275,7 +313,10 @@ fn crates_and_modules_that_cannot_be_downloaded_are_named() {
         ("rust/.cargo/config.toml", config),
         ("rust/src/main.rs", "fn main() {}"),
         ("go/go.mod", "module bot\ngo 1.19\nrequire course.test/tinylib v1.0.0\n"),
-        ("go/go.sum", &format!("course.test/tinylib v1.0.0 {sum}\ncourse.test/tinylib v1.0.0/go.mod {sum}\n")),
+        (
+            "go/go.sum",
+            &format!("course.test/tinylib v1.0.0 {sum}\ncourse.test/tinylib v1.0.0/go.mod {sum}\n"),
+        ),
         ("go/bot.go", "package main\nimport _ \"course.test/tinylib\"\nfunc main() {}"),
     ]);
     let table = admit(&lab, "out", &format!("env.GOPROXY = '{}'", index.url));

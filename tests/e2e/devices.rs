@@ -71,4 +71,3 @@ fn a_full_stdout_is_an_error_in_every_command() {
         assert_has(&output.stderr, "cannot write to stdout");
     }
 }
-

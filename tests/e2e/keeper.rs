@@ -75,7 +75,6 @@ fn pinned_engines_share_one_core() {
     assert!(items(&lab.records()[0]["protections"]).contains(&json!("pinned")));
 }
 
-
 #[test]
 fn after_a_long_run_of_instant_moves_a_pinned_engine_still_loses_on_time_with_its_last_words() {
     let lab = Lab::new();

@@ -2,13 +2,13 @@
 
 mod builds;
 mod csharp;
-mod kotlin;
 mod honest;
 mod kernels;
+mod kotlin;
 mod languages;
 mod pip;
-mod walls;
 mod variables;
+mod walls;
 
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
@@ -19,8 +19,8 @@ use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-use crate::harness::{Lab, assert_has, cheater, items, lacks_sandbox, outcome, puppet, stat};
 use crate::harness::kernel;
+use crate::harness::{Lab, assert_has, cheater, items, lacks_sandbox, outcome, puppet, stat};
 
 #[track_caller]
 fn assert_refused(log: &str, attempts: &[&str]) {
@@ -119,9 +119,10 @@ fn the_seed_cannot_be_read_off_the_arbiters_command_line() {
     let log = |flags: &str| {
         let lab = Lab::new();
         lab.write("links/README", "");
-let engines = cheater(&["await links/line", "read links/line"], &[]) + " ./puppet";
-        let running =
-            lab.start(&mut lab.game_command(&engines, &format!("--seed 8675309 --a read=links {flags}")));
+        let engines = cheater(&["await links/line", "read links/line"], &[]) + " ./puppet";
+        let running = lab.start(
+            &mut lab.game_command(&engines, &format!("--seed 8675309 --a read=links {flags}")),
+        );
         symlink(format!("/proc/{}/cmdline", running.id()), lab.path("links/line")).unwrap();
         running.finish().exits(0);
         lab.log(0, "x")
@@ -309,4 +310,3 @@ fn records_name_the_protections_that_were_on() {
         }
     }
 }
-

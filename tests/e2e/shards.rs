@@ -67,7 +67,12 @@ impl Lab {
 
 #[test]
 fn shards_add_up_to_the_standings_of_a_local_run() {
-    for keys in ["games = 3\nopening_moves = 2", "best_of = 3", "on_fault = 'eject'", "on_fault = 'disqualify'"] {
+    for keys in [
+        "games = 3\nopening_moves = 2",
+        "best_of = 3",
+        "on_fault = 'eject'",
+        "on_fault = 'disqualify'",
+    ] {
         let lab = prepared(keys);
         ["3/3", "1/3", "2/3"].iter().for_each(|share| drop(lab.shard(share).exits(0)));
         lab.assert_as_if_local();
@@ -298,7 +303,9 @@ fn the_latest_task_of_a_missing_shard_says_why_it_failed() {
     lab.write("it's a run/slurm/77_5.log", "Playing\n  | error: an engine's own\n");
     let output = submit(&lab, "--shards 5").exits(0);
     assert_eq!(column(items(&output.json()["failed"]), "shard"), json!([1, 2, 3, 4]));
-    for words in ["shards 1-2 failed last time (OUT_OF_MEMORY)", "--mem-per", "--time=", "Ask doctor"] {
+    for words in
+        ["shards 1-2 failed last time (OUT_OF_MEMORY)", "--mem-per", "--time=", "Ask doctor"]
+    {
         assert_has(&output.stderr, words);
     }
     assert!(!output.stderr.contains('\x1b') && !output.stderr.contains("Playing"));

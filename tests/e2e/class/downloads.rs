@@ -37,7 +37,9 @@ fn tar(files: &[(&str, &[u8])]) -> Vec<u8> {
     for (path, contents) in files {
         let appended = match contents.starts_with(b"->") {
             true => archive.append(&header(path, EntryType::Symlink, 0), io::empty()),
-            false => archive.append(&header(path, EntryType::Regular, contents.len() as u64), *contents),
+            false => {
+                archive.append(&header(path, EntryType::Regular, contents.len() as u64), *contents)
+            }
         };
         appended.unwrap();
     }
@@ -66,7 +68,8 @@ fn ids_and_lateness_reach_the_run_the_standings_and_the_csv_but_no_page() {
     lab.run("export run --to grades.csv").exits(0);
     let sheet = lab.read("grades.csv");
     assert_eq!(sheet.lines().count(), 4);
-    for (row, end) in sheet.lines().zip([",id,late", ",90017,false", ",90018,true", ",90019,true"]) {
+    for (row, end) in sheet.lines().zip([",id,late", ",90017,false", ",90018,true", ",90019,true"])
+    {
         assert!(row.ends_with(end), "{sheet}");
     }
     lab.run("export run --to report.html").exits(0);
@@ -77,7 +80,9 @@ fn ids_and_lateness_reach_the_run_the_standings_and_the_csv_but_no_page() {
 fn a_gradescope_resubmission_keeps_its_students_name() {
     let lab = Lab::new();
     let export = |number: u32, steps: &[&str]| {
-        let entry = |number, sid| format!("submission_{number}:\n  :submitters:\n  - :name: Twin\n    :sid: '{sid}'\n");
+        let entry = |number, sid| {
+            format!("submission_{number}:\n  :submitters:\n  - :name: Twin\n    :sid: '{sid}'\n")
+        };
         let metadata = entry(12, 502) + &entry(number, 501);
         let download = zip(&[
             ("assignment_1_export/submission_12/engine.toml", &lab.recipe(&[])),
@@ -171,11 +176,16 @@ fn a_bad_tar_is_refused_alone() {
 fn a_python_environment_of_any_name_is_left_out() {
     let lab = Lab::new();
     let script = lab.script();
-    let with = |files: &[(&str, &[u8])]| zip(&[&[("work/bot.sh", script.as_bytes())], files].concat());
-    let named = [("my env/pyvenv.cfg", &b""[..]), ("my env/bin/python", b"->python3"), ("my env/x", b"")];
+    let with =
+        |files: &[(&str, &[u8])]| zip(&[&[("work/bot.sh", script.as_bytes())], files].concat());
+    let named =
+        [("my env/pyvenv.cfg", &b""[..]), ("my env/bin/python", b"->python3"), ("my env/x", b"")];
     lab.write("handins/named.zip", with(&named));
     lab.write("handins/in-place.zip", with(&[("work/pyvenv.cfg", b""), ("work/lib64", b"->lib")]));
-    lab.write("handins/conda.zip", with(&[("work/e/conda-meta/history", b""), ("work/e/a.py", b"->b")]));
+    lab.write(
+        "handins/conda.zip",
+        with(&[("work/e/conda-meta/history", b""), ("work/e/a.py", b"->b")]),
+    );
     lab.write("handins/folder/bot.sh", &script);
     lab.write("handins/folder/e/pyvenv.cfg", "");
     std::os::unix::fs::symlink("lib", lab.path("handins/folder/e/lib64")).unwrap();

@@ -33,8 +33,10 @@ fn an_id_finds_its_game_after_late_work_and_after_its_entrant_has_gone() {
     let first = lab.records().remove(0);
     let id = id(&first);
     let readings = |game: &str| {
-        let commands =
-            [format!("export run --format csv --to - --game {game}"), format!("legal hex --from run:{game}:2 --json")];
+        let commands = [
+            format!("export run --format csv --to - --game {game}"),
+            format!("legal hex --from run:{game}:2 --json"),
+        ];
         commands.map(|command| lab.run(&command).exits(0).stdout)
     };
     let before = readings("1");
@@ -95,13 +97,18 @@ fn a_game_for_one_entrant_has_nothing_that_the_other_wrote() {
         for [end, then] in ends {
             let lab = Lab::new();
             let (ann, bob) = (puppet(&[info, end, then]), puppet(&["turn:log=bob's own"]));
-            lab.play(&format!("{game} {ann} {bob} --a name=ann --b name=-bob --games 1 --keep-logs"));
+            lab.play(&format!(
+                "{game} {ann} {bob} --a name=ann --b name=-bob --games 1 --keep-logs"
+            ));
             let export = |format: &str, flags: &str| {
                 lab.run(&format!("export run --game 1 --to - --format {format} {flags}")).exits(0)
             };
             for format in ["html", notation, "csv"] {
                 let Output { stdout, stderr, .. } = export(format, "--for -bob");
-                assert!(!stdout.contains("SECRET") && !stdout.contains("424242"), "{format}, {end}");
+                assert!(
+                    !stdout.contains("SECRET") && !stdout.contains("424242"),
+                    "{format}, {end}"
+                );
                 assert_eq!(stderr, "");
             }
             let reason = &lab.records()[0]["reason"];
@@ -149,7 +156,10 @@ fn what_is_handed_out_has_no_path_of_the_machine_and_no_colour() {
     let feedback = |name: &str| lab.read(&format!("my (run)/feedback/{name}.txt"));
 
     run("tournament t.toml --out 'my (run)' --prepare");
-    assert_has(&feedback("Ann Lee"), "In a trial before the games, which is not scored, it crashed");
+    assert_has(
+        &feedback("Ann Lee"),
+        "In a trial before the games, which is not scored, it crashed",
+    );
     for text in ["Ann Lee", "nUl_"].map(feedback) {
         assert_clean(&text);
         assert_has(&text, "| File \"src/bot.py\", line 3\n");
@@ -190,7 +200,8 @@ fn feedback_lists_the_games_and_says_when_one_cannot_be_shown() {
 fn of_thousands_of_games_feedback_lists_every_loss_and_counts_the_rest() {
     let lab = Lab::new();
     // On 2 by 2, the first to move wins when both take the first legal move.
-    let toml = file("games = 2100\nreuse = true", &["a", "b"].map(|it| engine(it, "./puppet")).concat());
+    let toml =
+        file("games = 2100\nreuse = true", &["a", "b"].map(|it| engine(it, "./puppet")).concat());
     lab.write("t.toml", toml.replace("size = 4", "size = 2"));
     lab.run("tournament t.toml --out run").exits(0);
     let text = lab.read("run/feedback/a.txt");

@@ -32,7 +32,8 @@ fn a_folder_or_journal_that_is_removed_or_replaced_in_mid_run_stops_it() {
     for change in changes {
         let lab = Lab::new();
         let engine = puppet(&["start@o:pid=waiting", "start@o:try=await gate"]);
-        let running = lab.start(&mut lab.game_command(&format!("{engine} ./puppet"), "--games 2 --jobs 1"));
+        let running =
+            lab.start(&mut lab.game_command(&format!("{engine} ./puppet"), "--games 2 --jobs 1"));
         wait_until("the second game has begun", || lab.path("waiting").exists());
         change(&lab);
         lab.write("gate", "");
@@ -55,11 +56,11 @@ fn namesakes_are_never_swapped_for_want_of_the_file_that_tells_them_apart() {
     fs::remove_file(lab.path("run/submissions/names.json")).unwrap();
     assert_has(&lab.run(COMMAND).exits(2).stderr, "names.json is gone");
     lab.write("run/submissions/names.json", names);
-assert_eq!(played(&lab), 0);
+    assert_eq!(played(&lab), 0);
 
-fs::remove_dir_all(lab.path("handins/Twin_20_assignsubmission_file")).unwrap();
-lab.write("run/submissions/names.json", "");
-assert_has(&lab.run(COMMAND).exits(2).stderr, "names.json is damaged");
+    fs::remove_dir_all(lab.path("handins/Twin_20_assignsubmission_file")).unwrap();
+    lab.write("run/submissions/names.json", "");
+    assert_has(&lab.run(COMMAND).exits(2).stderr, "names.json is damaged");
 }
 
 #[test]
@@ -85,13 +86,13 @@ fn a_copy_without_a_note_of_its_contents_is_compared_with_what_is_handed_in() {
         lab.write("handins/b/.weights", "1");
         played(&lab);
         let copies = lab.path("run/submissions").read_dir().unwrap().flatten();
-        let notes = copies.filter(|copy| fs::remove_file(copy.path().join("contents.sha256")).is_ok());
+        let notes =
+            copies.filter(|copy| fs::remove_file(copy.path().join("contents.sha256")).is_ok());
         assert_eq!(notes.count(), 2);
         lab.write("handins/b/.weights", handed_in);
         assert_eq!(played(&lab), games);
     }
 }
-
 
 #[test]
 fn a_copy_that_was_edited_between_runs_is_made_again() {

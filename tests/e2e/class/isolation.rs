@@ -28,8 +28,18 @@ pub(super) fn bot(on_start: &str) -> String {
 }
 
 const NAMES: &[&str] = &[
-    "odd", "a.py", "A", "-rf", "CON", "x_1_2_y", "new\nline", "\u{1b}[31m", " ", "%s{}'\"$(id)",
-    "names.json", "𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀",
+    "odd",
+    "a.py",
+    "A",
+    "-rf",
+    "CON",
+    "x_1_2_y",
+    "new\nline",
+    "\u{1b}[31m",
+    " ",
+    "%s{}'\"$(id)",
+    "names.json",
+    "𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀𠀀",
 ];
 
 const BUILDS: &[&str] = &[
@@ -67,7 +77,12 @@ const FILES: &[fn(&Lab, &str)] = &[
     },
     |lab, dir| lab.write(&format!("{dir}/engine.toml"), b"run = \"\xff\\u0000\""),
     |lab, dir| lab.write(&format!("{dir}/engine.toml"), r#"run = ["sh", "bot.sh", "\u0000"]"#),
-    |lab, dir| lab.write(&format!("{dir}/engine.toml"), format!("run = 'sh bot.sh {}'", "x".repeat(200_000))),
+    |lab, dir| {
+        lab.write(
+            &format!("{dir}/engine.toml"),
+            format!("run = 'sh bot.sh {}'", "x".repeat(200_000)),
+        )
+    },
     |lab, dir| lab.write(&format!("{dir}/engine.toml"), "run = '/'"),
     |lab, dir| fs::write(lab.path(dir).join(OsStr::from_bytes(b"\xff.sh")), "").unwrap(),
     |lab, dir| _ = std::os::unix::fs::symlink("../a", lab.path(dir).join("rival")),
@@ -88,17 +103,26 @@ fn class(sandbox: bool) -> Lab {
     let lab = Lab::new();
     SOUND.iter().for_each(|name| lab.write(&format!("handins/{name}/bot.sh"), bot(":")));
     let keys = format!("{HANDINS}\nbuild_time = '2s'\nopening_moves = 2");
-    lab.write("t.toml", file(&keys, "").replace("sandbox = false", &format!("sandbox = {sandbox}")));
+    lab.write(
+        "t.toml",
+        file(&keys, "").replace("sandbox = false", &format!("sandbox = {sandbox}")),
+    );
     lab
 }
 
 /// Every game between two sound submissions, in order of id.
 fn sound_games(lab: &Lab) -> Vec<Value> {
     let names = lab.path("run").read_dir().unwrap().map(|entry| entry.unwrap().file_name());
-    let journals = names.map(|name| name.into_string().unwrap()).filter(|name| name.starts_with("games"));
+    let journals =
+        names.map(|name| name.into_string().unwrap()).filter(|name| name.starts_with("games"));
     let records = journals.flat_map(|name| json_lines(&lab.read(&format!("run/{name}"))));
-    let is_sound = |record: &Value| ["x", "o"].iter().all(|seat| SOUND.iter().any(|name| record["players"][seat] == *name));
-    let mut games: Vec<_> = records.filter(is_sound).map(|it| json!([it["id"], it["moves"], it["winner"], it["faults"]])).collect();
+    let is_sound = |record: &Value| {
+        ["x", "o"].iter().all(|seat| SOUND.iter().any(|name| record["players"][seat] == *name))
+    };
+    let mut games: Vec<_> = records
+        .filter(is_sound)
+        .map(|it| json!([it["id"], it["moves"], it["winner"], it["faults"]]))
+        .collect();
     games.sort_by_key(Value::to_string);
     games
 }
@@ -120,9 +144,13 @@ fn the_others_play_the_same_games(sandbox: bool) {
         let build = pick(0, BUILDS.len()).map_or("", |index| BUILDS[index]);
         let on_start = pick(BUILDS.len(), ON_START.len()).map_or(":", |index| ON_START[index]);
         let files = pick(singles - FILES.len(), FILES.len());
-        let (lab, dir) = (class(sandbox), format!("handins/{}", NAMES.choose(&mut random).unwrap()));
+        let (lab, dir) =
+            (class(sandbox), format!("handins/{}", NAMES.choose(&mut random).unwrap()));
         lab.write(&format!("{dir}/bot.sh"), bot(on_start));
-        lab.write(&format!("{dir}/engine.toml"), format!("run = 'sh bot.sh'\nbuild = {}", json!(build)));
+        lab.write(
+            &format!("{dir}/engine.toml"),
+            format!("run = 'sh bot.sh'\nbuild = {}", json!(build)),
+        );
         files.inspect(|&index| FILES[index](&lab, &dir));
         println!("case {case}: {dir:?}, build {build:?}, start {on_start:?}, files {files:?}");
 

@@ -33,7 +33,9 @@ fn a_limit_at_the_end_of_the_file_is_shown_to_be_the_last_engines_alone() {
 #[test]
 fn equal_limits_are_not_shown_and_a_long_list_of_engines_is_cut() {
     let lab = Lab::new();
-    assert!(!lab.tournament("", &(randoms("ab") + "move_time = '30s'"), "").stdout.contains(HEADING));
+    assert!(
+        !lab.tournament("", &(randoms("ab") + "move_time = '30s'"), "").stdout.contains(HEADING)
+    );
     lab.write("t.toml", file("", &(randoms("abcdefg") + "margin = '1s'")));
     let stdout = lab.run(&format!("{COMMAND} --dry-run")).exits(0).stdout;
     assert_has(&stdout, "  margin: 20ms for a, b, c, d, 2 more; 1s for g\n");

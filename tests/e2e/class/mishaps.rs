@@ -61,7 +61,8 @@ fn work_with_nothing_in_it_is_set_aside_with_any_link_that_it_gives() {
     let page = r#"<p>See <a href="https://example.org/m?a=1&amp;b=2">this</a></p>"#;
     lab.write("handins/Di_13_assignsubmission_onlinetext/onlinetext.html", page);
     for harness in ["", "harness = 'staff'\nstudent_file = 'bot.sh'"] {
-        let result = lab.tournament(&format!("{HANDINS}\ngames = 1\n{harness}"), "", "--json").json();
+        let result =
+            lab.tournament(&format!("{HANDINS}\ngames = 1\n{harness}"), "", "--json").json();
         assert_has(why(&result, "blank"), "bot.sh is empty");
         assert_eq!(why(&result, "None"), "no files were handed in");
         assert_has(why(&result, "bb"), "not fetched: https://example.org/b\n");
@@ -73,7 +74,9 @@ fn work_with_nothing_in_it_is_set_aside_with_any_link_that_it_gives() {
 fn a_harness_passes_over_an_old_version() {
     let lab = Lab::new();
     lab.write("staff/engine.toml", "run = 'sh player.sh'");
-    ["a/mine.sh", "b/old/player.sh"].iter().for_each(|it| lab.write(&format!("handins/{it}"), lab.script()));
+    ["a/mine.sh", "b/old/player.sh"]
+        .iter()
+        .for_each(|it| lab.write(&format!("handins/{it}"), lab.script()));
     lab.write("handins/a/old/player.sh", "exit 1");
     let keys = format!("{HANDINS}\ngames = 1\nharness = 'staff'\nstudent_file = 'player.sh'");
     assert_played(&lab.tournament(&keys, "", "--json").json(), &["a", "b"]);
@@ -85,7 +88,10 @@ fn an_old_toolchain_is_named_in_the_table_and_the_csv_has_no_path_of_this_machin
     ["a", "b"].iter().for_each(|name| lab.hand_in(name, &[]));
     lab.write("handins/go/engine.toml", "build = 'sh go.sh'\nrun = './bot'");
     let error = "$PWD/go.mod:3: invalid go version '1.22.1': must match format 1.23";
-    lab.write("handins/go/go.sh", format!("echo go: errors parsing go.mod:; echo \"{error}\"; exit 1"));
+    lab.write(
+        "handins/go/go.sh",
+        format!("echo go: errors parsing go.mod:; echo \"{error}\"; exit 1"),
+    );
     lab.write("t.toml", file(&format!("{HANDINS}\ngames = 1"), ""));
     assert_has(&lab.run(COMMAND).exits(0).stdout, "this machine's Go is too old for the version");
     lab.run("export run --to grades.csv").exits(0);

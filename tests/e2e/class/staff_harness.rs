@@ -77,7 +77,9 @@ fn no_file_of_a_students_stands_in_for_the_harnesss() {
     for file in removed.split(' ').chain(["book.so"]) {
         lab.write(&format!("handins/a/{file}"), "");
     }
-    ["a", "b"].iter().for_each(|name| lab.write(&format!("handins/{name}/player.sh"), lab.script()));
+    ["a", "b"]
+        .iter()
+        .for_each(|name| lab.write(&format!("handins/{name}/player.sh"), lab.script()));
     assert_played(&lab.tournament(KEYS, "", "--json").json(), &["a", "b"]);
     let run: serde_json::Value = lab.read("run/run.json").parse().unwrap();
     let copy = lab.path("run").join(run["entrants"][0]["run"].as_str().unwrap());
@@ -88,7 +90,9 @@ fn no_file_of_a_students_stands_in_for_the_harnesss() {
 #[test]
 fn a_changed_harness_is_a_new_version_of_everybody() {
     let lab = class("player.sh");
-    ["a", "b"].iter().for_each(|name| lab.write(&format!("handins/{name}/player.sh"), lab.script()));
+    ["a", "b"]
+        .iter()
+        .for_each(|name| lab.write(&format!("handins/{name}/player.sh"), lab.script()));
     let played = || lab.tournament(KEYS, "", "--json").json()["played"].clone();
     assert_eq!([played(), played()], [1, 0]);
     lab.write("handins/a/main.sh", "replaced, so it changes nothing");
@@ -153,11 +157,17 @@ fn a_sandboxed_engine_reads_its_copy_of_the_harness_and_not_the_original() {
     }
     let lab = Lab::new();
     let original = lab.path("staff/book").display().to_string();
-    let steps = ["./bot", "launch:try=read book", &format!("launch:try=read {original}"), "turn:exit=1"];
+    let steps =
+        ["./bot", "launch:try=read book", &format!("launch:try=read {original}"), "turn:exit=1"];
     let build = format!("cat book && ! cat {original}");
-    lab.write("staff/engine.toml", format!("build = '{build}'\nrun = {}", serde_json::json!(steps)));
+    lab.write(
+        "staff/engine.toml",
+        format!("build = '{build}'\nrun = {}", serde_json::json!(steps)),
+    );
     lab.write("staff/book", "text");
-    ["a", "b"].iter().for_each(|name| lab.install(lab.path("puppet"), &format!("handins/{name}/bot")));
+    ["a", "b"]
+        .iter()
+        .for_each(|name| lab.install(lab.path("puppet"), &format!("handins/{name}/bot")));
     lab.write("t.toml", file(&format!("{KEYS}\nread = '.'"), "").replace("sandbox = false", ""));
     lab.run(COMMAND).exits(0);
     let checked = lab.run("check t.toml handins/a").exits(1).stdout;
@@ -177,10 +187,12 @@ fn the_example_course_plays_and_its_starter_passes_the_check() {
         return;
     }
     let lab = Lab::new();
-    let copied = Command::new("cp").arg("-R").args([repository("examples/course/."), lab.path("")]).status();
+    let copied =
+        Command::new("cp").arg("-R").args([repository("examples/course/."), lab.path("")]).status();
     assert!(copied.unwrap().success());
     let page = fs::read_to_string(repository("docs/submissions.md")).unwrap();
-    let block = |language| page.split("```").find_map(|block| block.strip_prefix(language)).unwrap();
+    let block =
+        |language| page.split("```").find_map(|block| block.strip_prefix(language)).unwrap();
     assert!(lab.read("class.toml").starts_with(block("toml\n")));
 
     let result = lab.run("tournament class.toml --out run --json").exits(0).json();

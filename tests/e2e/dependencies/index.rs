@@ -46,7 +46,8 @@ fn answer(mut stream: &TcpStream, folders: &[PathBuf], noted: &Mutex<Vec<String>
     let status = if body.is_some() { "200 OK" } else { "404 Not Found" };
     let kind = if is_page { "text/html" } else { "application/octet-stream" };
     let body = body.unwrap_or_default();
-    let headers = format!("Content-Type: {kind}\r\nContent-Length: {}\r\nConnection: close", body.len());
+    let headers =
+        format!("Content-Type: {kind}\r\nContent-Length: {}\r\nConnection: close", body.len());
     write!(stream, "HTTP/1.1 {status}\r\n{headers}\r\n\r\n").ok()?;
     stream.write_all(if method == "HEAD" { &[] } else { &body }).ok()
 }

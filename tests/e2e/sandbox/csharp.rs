@@ -76,7 +76,12 @@ fn a_launcher_plays_and_a_full_heap_and_an_exception_are_explained() {
 fn a_build_of_dotnet_cannot_read_the_variables_or_files_of_other_processes() {
     let lab = sources("bot");
     let parent = std::process::id();
-    let peeks = format!("cd /proc/{parent} && (cat environ || cat cwd/Cargo.toml || cat /proc/{parent}/cmdline)");
-lab.write("bot/engine.toml", format!("build = '{peeks}'\nrun = 'dotnet none.dll'"));
-    lab.refuses("hex bot ./puppet --sandbox", &["environ: Permission", "Cargo.toml: Permission", "cmdline: Permission"]);
+    let peeks = format!(
+        "cd /proc/{parent} && (cat environ || cat cwd/Cargo.toml || cat /proc/{parent}/cmdline)"
+    );
+    lab.write("bot/engine.toml", format!("build = '{peeks}'\nrun = 'dotnet none.dll'"));
+    lab.refuses(
+        "hex bot ./puppet --sandbox",
+        &["environ: Permission", "Cargo.toml: Permission", "cmdline: Permission"],
+    );
 }

@@ -15,7 +15,11 @@ const PROCESSES: &str = "--sandbox --a subprocesses=true";
 #[track_caller]
 fn python_can(deed: &str, flags: &str) {
     let deed = deed.replace('\n', "\n    ");
-    let lab = loose("python", "bot.py", &format!("import os, sys, time\nif __name__ == '__main__':\n    {deed}"));
+    let lab = loose(
+        "python",
+        "bot.py",
+        &format!("import os, sys, time\nif __name__ == '__main__':\n    {deed}"),
+    );
     for flags in [flags, ""] {
         lab.game("bot.py", flags, "connected");
     }
@@ -106,11 +110,28 @@ fn metadata_outside_cannot_be_changed_through_a_link_in_the_scratch_folder() {
         return;
     }
     let lab = Lab::new();
-    submit(&lab, "alice", &["write $TMPDIR/own", "chmod $TMPDIR/own", "await gate", "chmod $TMPDIR/link", "chmod $TMPDIR/up/book"]);
+    submit(
+        &lab,
+        "alice",
+        &[
+            "write $TMPDIR/own",
+            "chmod $TMPDIR/own",
+            "await gate",
+            "chmod $TMPDIR/link",
+            "chmod $TMPDIR/up/book",
+        ],
+    );
     lab.write("alice/book", "a1");
     let before = mode(&lab, "alice/book");
     let running = lab.start(&mut lab.game_command("alice ./puppet", "--sandbox"));
-    let find = || lab.path("tmp").read_dir().unwrap().flatten().map(|e| e.path()).find(|path| path.join("own").exists());
+    let find = || {
+        lab.path("tmp")
+            .read_dir()
+            .unwrap()
+            .flatten()
+            .map(|e| e.path())
+            .find(|path| path.join("own").exists())
+    };
     crate::harness::wait_until("alice has written", || find().is_some());
     symlink(lab.path("alice/book"), find().unwrap().join("link")).unwrap();
     symlink(lab.path("alice"), find().unwrap().join("up")).unwrap();
@@ -129,7 +150,8 @@ fn an_engine_with_processes_reaches_no_socket_outside() {
     let lab = Lab::new();
     let name = lab.path("abstract").display().to_string();
     let by_path = UnixListener::bind(lab.path("socket")).unwrap();
-    fs::set_permissions(lab.path("socket"), std::os::unix::fs::PermissionsExt::from_mode(0o777)).unwrap();
+    fs::set_permissions(lab.path("socket"), std::os::unix::fs::PermissionsExt::from_mode(0o777))
+        .unwrap();
     let by_name = UnixListener::bind_addr(&SocketAddr::from_abstract_name(&name).unwrap()).unwrap();
     let attempts = ["unix socket", &format!("abstract {name}")];
     for (flags, reaches) in [(PROCESSES, false), ("", true)] {
@@ -161,7 +183,10 @@ fn any_fault_that_follows_a_refusal_names_the_grant() {
     let lab = Lab::new();
     lab.write("book", "a1");
     let flags = "--sandbox --a move_time=300ms";
-    for (step, reason) in [("turn:hang", "timeout"), (r#"turn:say={"type":"move","id":$id,"move":"z9"}"#, "illegal_move")] {
+    for (step, reason) in [
+        ("turn:hang", "timeout"),
+        (r#"turn:say={"type":"move","id":$id,"move":"z9"}"#, "illegal_move"),
+    ] {
         lab.game(&cheater(&["read book"], &[step]), flags, reason);
         assert_has(&lab.records()[0]["faults"].to_string(), "read=PATH");
         lab.game(&puppet(&[step]), flags, reason);

@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use crate::harness::{Lab, assert_has, repository, skip};
 use crate::harness::kernel::{self, LANDLOCK, NAMESPACES};
+use crate::harness::{Lab, assert_has, repository, skip};
 
 /// The tests of cheating, of limits and of honest programs, by parts of their names.
 #[rustfmt::skip]
@@ -16,10 +16,17 @@ const TESTS: [&str; 7] = [
 /// included only under `ARBITER_TEST_STARTERS`.
 fn tests_pass(lab: &Lab, prepare: impl FnOnce(&mut Command) -> &mut Command) {
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command.arg("--include-ignored").args(TESTS).args(["--skip", "kernels::", "--skip", "science_", "--skip", "a_build_of_dotnet"]);
+    command.arg("--include-ignored").args(TESTS).args([
+        "--skip",
+        "kernels::",
+        "--skip",
+        "science_",
+        "--skip",
+        "a_build_of_dotnet",
+    ]);
     if std::env::var_os("ARBITER_TEST_STARTERS").is_none() {
         let slow = ["starter", "a_full_heap", "csharp::", "kotlin::", "variables::", "class::"];
-command.args(slow.into_iter().flat_map(|name| ["--skip", name]));
+        command.args(slow.into_iter().flat_map(|name| ["--skip", name]));
     }
     command.env("ARBITER_TEST_PUPPET", lab.path("puppet").read_link().unwrap());
     let output = prepare(&mut command).output().unwrap();
@@ -41,7 +48,10 @@ fn at_each_older_version_of_landlock() {
     for version in ["1", "2", "3", "4", "5"] {
         let log = lab.path(version);
         tests_pass(&lab, |tests| {
-            tests.env("LD_PRELOAD", lab.path("older.so")).env("LANDLOCK_VERSION", version).env("LANDLOCK_ASKED", &log)
+            tests
+                .env("LD_PRELOAD", lab.path("older.so"))
+                .env("LANDLOCK_VERSION", version)
+                .env("LANDLOCK_ASKED", &log)
         });
         assert!(log.exists(), "the library was never asked");
     }

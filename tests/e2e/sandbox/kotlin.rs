@@ -30,7 +30,10 @@ fn a_loose_file_plays_and_gets_advice_in_kotlin() {
 fn a_package_of_kotlin_and_java_plays() {
     let lab = Lab::new();
     lab.write("bot/src/main/kotlin/Main.kt", format!("package hex.ai\n{MAIN}"));
-    lab.write("bot/src/main/kotlin/Search.kt", "package hex.ai\nfun first(s: String) = Moves.of(s)");
+    lab.write(
+        "bot/src/main/kotlin/Search.kt",
+        "package hex.ai\nfun first(s: String) = Moves.of(s)",
+    );
     let java = r#"package hex.ai; public class Moves {
         public static String of(String s) { return s.split("\"legal\":..")[1].substring(0, 2); } }"#;
     lab.write("bot/src/main/java/Moves.java", java);

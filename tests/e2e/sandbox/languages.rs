@@ -8,8 +8,8 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::harness::{Lab, assert_has, column, lacks_sandbox, quote, skip};
 use crate::harness::kernel;
+use crate::harness::{Lab, assert_has, column, lacks_sandbox, quote, skip};
 
 const NOBODY: u32 = 65534;
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";

@@ -53,14 +53,16 @@ fn a_location_opens_its_folder_but_never_the_run_or_a_rival() {
     let lab = Lab::new();
     let read = |name| format!("read {}", lab.path(name).display());
     let open = ["course/lib/book", "module/lib/book"];
-    let shut = ["course/staff/engine.toml", "course/handins/ann/engine.toml", "data/book", "home/book"];
+    let shut =
+        ["course/staff/engine.toml", "course/handins/ann/engine.toml", "data/book", "home/book"];
     ["course/lib", "module/lib", "module/bin", "data", "home"]
         .into_iter()
         .for_each(|folder| lab.write(&format!("{folder}/book"), "text"));
     let attempts = [&open.map(read)[..], &shut.map(read), &[read("course/run/run.json")]].concat();
     let attempts: Vec<&str> = attempts.iter().map(String::as_str).collect();
     submit(&lab, "course/handins/ann", &attempts);
-    let peeks = shut.map(|name| format!("! cat {}\n[ $? = 0 ] || exit 1", lab.path(name).display()));
+    let peeks =
+        shut.map(|name| format!("! cat {}\n[ $? = 0 ] || exit 1", lab.path(name).display()));
     let build = format!("cat {} || exit\n{}", lab.path(open[0]).display(), peeks.join("\n"));
     lab.write("course/handins/ann/build.sh", build);
     let toml = lab.read("course/handins/ann/engine.toml");

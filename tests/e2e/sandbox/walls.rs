@@ -6,8 +6,8 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use serde_json::json;
 
 use super::{assert_refused, assert_worked, submit};
-use crate::harness::{Lab, assert_has, cheater, column, items, lacks_sandbox};
 use crate::harness::kernel::{self, LANDLOCK, NAMESPACES, USER_IDS};
+use crate::harness::{Lab, assert_has, cheater, column, items, lacks_sandbox};
 
 #[test]
 fn with_no_kind_of_walls_the_sandbox_is_refused_and_nothing_runs() {
@@ -76,7 +76,12 @@ fn an_engine_in_private_folders_plays_and_their_permissions_are_as_they_were() {
     submit(&lab, "home/bots/alice", &[cheats[0], "read book"]);
     lab.write("home/bots/alice/book", "a1");
     lab.write("home/diary", "dear");
-    let modes = [("home", 0o700), ("home/diary", 0o644), ("home/bots/alice", 0o750), ("home/bots/alice/book", 0o600)];
+    let modes = [
+        ("home", 0o700),
+        ("home/diary", 0o644),
+        ("home/bots/alice", 0o750),
+        ("home/bots/alice/book", 0o600),
+    ];
     for (name, mode) in modes {
         fs::set_permissions(lab.path(name), PermissionsExt::from_mode(mode)).unwrap();
     }
