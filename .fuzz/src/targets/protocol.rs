@@ -41,10 +41,10 @@ fn reply(line: &[u8]) {
         let mut written = Vec::new();
         write_line(&mut written, reply);
         assert_eq!(EngineLine::from_line(written.trim_ascii_end()), heard);
-        assert_eq!(Mistake::in_unfinished(line), Some(Mistake::NoNewline));
+        assert_eq!(Mistake::in_unfinished(line, false), Some(Mistake::NoNewline));
     } else {
         Mistake::in_line(line, &heard, &|text| text == "a1");
-        Mistake::in_unfinished(line);
+        Mistake::in_unfinished(line, false);
     }
 }
 

@@ -95,13 +95,16 @@ impl Mistake {
         }
     }
 
-    /// The mistake in output that no newline has ended.
-    pub(super) fn in_unfinished(bytes: &[u8]) -> Option<Self> {
+    /// The mistake in output that no newline has ended. An engine that `has_asked` in this turn ends
+    /// its questions, and the deadline has only cut one short.
+    pub(super) fn in_unfinished(bytes: &[u8], has_asked: bool) -> Option<Self> {
         match EngineLine::from_line(bytes) {
             EngineLine::Reply(_) | EngineLine::Malformed(_) => Some(Self::NoNewline),
+            _ if has_asked => None,
             _ if read_ask(bytes).is_some() => Some(Self::NoNewline),
-            // A reply that was cut short is no sign of broken JSON.
-            parsed => Self::in_line(bytes, &parsed, &|_| false).filter(|m| *m != Self::BrokenJson),
+            // A reply that was cut short is no sign of broken JSON, or of more lines.
+            parsed => Self::in_line(bytes, &parsed, &|_| false)
+                .filter(|mistake| !matches!(mistake, Self::BrokenJson | Self::SeveralLines)),
         }
     }
 }
@@ -167,6 +170,14 @@ mod tests {
             b"42",
         ] {
             assert_eq!(mistake(line), None, "{}", line.escape_ascii());
+        }
+    }
+
+    #[test]
+    fn a_question_that_is_cut_short_anywhere_is_no_mistake() {
+        let question = br#"{"type":"ask","id":1,"moves":["a1"]}"#;
+        for length in 0..=question.len() {
+            assert_eq!(Mistake::in_unfinished(&question[..length], true), None, "{length}");
         }
     }
 }

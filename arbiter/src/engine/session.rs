@@ -349,7 +349,8 @@ impl Session {
     fn explain_attempt(&mut self, fault: &mut Fault, another_cause: bool) -> bool {
         let unfinished = self.child.unfinished_line();
         let attempt = self.filter.attempt.take().or_else(|| {
-            Mistake::in_unfinished(unfinished).map(|m| (m, excerpt(unfinished, QUOTE_BYTES)))
+            Mistake::in_unfinished(unfinished, self.asked.count > 0)
+                .map(|m| (m, excerpt(unfinished, QUOTE_BYTES)))
         });
         let attempt = attempt.filter(|(mistake, _)| !(another_cause && mistake.is_ambiguous()));
         let Some((mistake, line)) = attempt else { return false };
