@@ -4,11 +4,13 @@ use cozy_chess::{BitBoard, Board, Color, Piece, PieceMoves, Rank, Square};
 use serde::{Deserialize, Serialize};
 
 use crate::chess::fen::{self, SpecialMoves};
-use crate::chess::setup::{SEATS, Setup, seat};
+use crate::chess::setup::{SEATS, Setup, TITLES, seat};
 pub use crate::chess::{Move, State};
 use crate::chess::{moves, refusal};
 use crate::state::invalid;
-use crate::{About, AboutOption, Game, IllegalMove, Outcome, Picture, RulesError, Seat, Status};
+use crate::{
+    About, AboutOption, Game, IllegalMove, Mark, Outcome, Picture, RulesError, Seat, Status,
+};
 
 const ABOUT: About = About {
     name: "antichess",
@@ -16,6 +18,9 @@ const ABOUT: About = About {
     summary: "Lose all but your king, or mate; MIT's rules, not the Lichess game",
     seats: SEATS,
     rules: "\
+The aim is to lose every piece but your king, or else to give checkmate. Whoever
+can capture must.
+
 This is not the Lichess game of the same name. It is the Antichess of MIT's
 course 6.170, Spring 2007.
 
@@ -112,6 +117,8 @@ pub struct Antichess {
     setup: Setup,
     options: Options,
     ending: Option<Ending>,
+    /// Whether the mover moves because the other's turn was skipped.
+    follows_skip: bool,
 }
 
 impl Antichess {
@@ -122,7 +129,7 @@ impl Antichess {
     }
 
     fn at(setup: Setup, options: &Options) -> Self {
-        let mut game = Self { setup, options: options.clone(), ending: None };
+        let mut game = Self { setup, options: options.clone(), ending: None, follows_skip: false };
         game.ending = game.end_or_skip();
         game
     }
@@ -130,6 +137,7 @@ impl Antichess {
     /// Finds the ending if there is one, and skips a stalemated player.
     fn end_or_skip(&mut self) -> Option<Ending> {
         let is_stuck = !self.safe_moves(|_| true);
+        self.follows_skip = is_stuck;
         if is_stuck && self.setup.in_check() {
             return Some(Ending::Checkmate);
         }
@@ -309,10 +317,36 @@ impl Game for Antichess {
     }
 
     fn picture(&self) -> Picture {
-        self.setup.picture()
+        let mut picture = self.setup.picture();
+        if self.ending.is_some() {
+            return picture;
+        }
+        if self.follows_skip {
+            let [mover, skipped] =
+                [self.setup.mover(), self.setup.mover().other()].map(|s| TITLES[s]);
+            picture.note = Some(format!("{skipped} has no move, so {mover} moves again"));
+        }
+        if self.can_capture() {
+            let mut captures = Vec::new();
+            self.moves(&mut captures);
+            let is_checked = |from: &Square| {
+                self.setup.in_check() && self.board().pieces(Piece::King).has(*from)
+            };
+            let capturers = captures.iter().map(|capture| capture.from);
+            picture.mark(Mark::MustMove, capturers.filter(|from| !is_checked(from)));
+            picture.prompts = vec!["You must capture".into(); 2];
+        }
+        picture
     }
 
     fn touches(&self, legal: Move) -> Vec<String> {
         legal.touches()
+    }
+
+    fn notation(&self, legal: Move) -> Option<String> {
+        let (san, mut after) = (legal.san(self.board()), self.clone());
+        after.play(legal);
+        // It is mate even where chess would escape by capturing en passant.
+        Some(if after.ending == Some(Ending::Checkmate) { san.replace('+', "#") } else { san })
     }
 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::input::bad_option;
 use crate::state::{ToMove, invalid, read_cell, read_rows, write_rows};
 use crate::{
-    About, AboutOption, Cell, Game, IllegalMove, Outcome, Picture, Piece, RulesError, Seat, Shape,
-    Status, key,
+    About, AboutOption, Cell, Game, IllegalMove, Mark, Outcome, Picture, Piece, RulesError, Seat,
+    Shape, Status, key,
 };
 
 /// The seat that blocks cells.
@@ -24,20 +24,23 @@ const ABOUT: About = About {
     summary: "A keeper blocks hexagons to trap a cat that runs for the edge",
     seats: ["keeper", "cat"],
     rules: "\
-The board is a square of hexagons. y counts from 0 at the top, rows with an odd
-y sit half a cell to the right, and (0,0) and (0,size-1) do not exist. Cell
-(x,y) touches (x-1,y) and (x+1,y), and in the rows above and below it touches
-columns x-1 and x if y is even, or x and x+1 if y is odd.
+The cat's aim is to reach the edge of the board. The keeper's is to trap it.
 
-The cat starts in the middle, and some other cells, drawn from the seed, start
-blocked. The keeper moves first, and blocks a free cell that the cat is not on.
-The cat then steps to a free cell that touches its own.
+The board is a square of hexagons. The cat starts in the middle, and some other
+cells, drawn from the seed, start blocked. The keeper moves first, and blocks a
+free cell that the cat is not on. The cat then steps to a free cell that touches
+its own.
 
-The cat wins on reaching a cell whose x or y is 0 or size-1. The keeper wins
-when the cat has no step. A cat that is walled in but can still step plays on.
+The cat wins on reaching any cell at the edge. The keeper wins when the cat has
+no step. A cat that is walled in but can still step plays on.
 
 These are the rules of the University of Chicago's course 15100, 2008.",
     notation: "\
+y counts from 0 at the top, rows with an odd y sit half a cell to the right, and
+(0,0) and (0,size-1) do not exist. Cell (x,y) touches (x-1,y) and (x+1,y), and
+in the rows above and below it touches columns x-1 and x if y is even, or x and
+x+1 if y is odd. It is at the edge if x or y is 0 or size-1.
+
 A move is the cell to block or to step to. Cell (x,y) is letter x and number
 y+1, so (5,4) is f5.
 
@@ -326,6 +329,17 @@ impl Game for ChatNoir {
         });
         picture.cells = tiles.collect();
         picture.legend = "C is the cat, # is blocked; even rows sit right of their letters".into();
+        match self.status() {
+            Status::ToMove(KEEPER) => picture.prompts.push("Block a cell".into()),
+            Status::ToMove(CAT) => {
+                picture.prompts.push("Move the cat one step".into());
+                picture.mark(Mark::MustMove, [self.cat]);
+            }
+            Status::Over(outcome) if outcome.winner == Some(CAT) => {
+                picture.mark(Mark::Win, [self.cat]);
+            }
+            Status::Over(_) => picture.mark(Mark::Check, [self.cat]),
+        }
         picture
     }
 

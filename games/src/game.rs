@@ -95,4 +95,9 @@ pub trait Game: Sealed + Clone + Debug + Send + Sync + 'static {
 
     /// The names of the cells that a legal move touches, in the order that a person picks them.
     fn touches(&self, legal: Self::Move) -> Vec<String>;
+
+    /// How people write a legal move, if not as engines do.
+    fn notation(&self, _legal: Self::Move) -> Option<String> {
+        None
+    }
 }

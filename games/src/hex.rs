@@ -1,5 +1,6 @@
 //! Hex: join your two sides of a rhombus of hexagons.
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::ops::RangeInclusive;
 
@@ -9,8 +10,8 @@ use crate::cell::parse_coordinates;
 use crate::input::bad_option;
 use crate::state::{ToMove, invalid, read_rows, write_rows};
 use crate::{
-    About, AboutOption, Cell, Edge, Game, IllegalMove, Outcome, Picture, Piece, RulesError, Seat,
-    Shape, Side, Status, key,
+    About, AboutOption, Cell, Edge, Game, IllegalMove, Mark, Outcome, Picture, Piece, RulesError,
+    Seat, Shape, Side, Status, key,
 };
 
 const MAX_SIZE: usize = 26;
@@ -23,20 +24,22 @@ const ABOUT: About = About {
     summary: "Join your two sides of a rhombus of hexagons with a chain of stones",
     seats: ["x", "o"],
     rules: "\
-The board is a rhombus of hexagons. Cell (0,0), a1, is at the bottom left, and
-each higher row sits half a cell further right. Cell (x,y) touches (x-1,y),
-(x+1,y), (x,y-1), (x,y+1), (x+1,y-1) and (x-1,y+1).
+The aim is to join your two sides of the board with a chain of touching stones:
+x joins the bottom to the top, and o the left to the right.
 
-x moves first. The players take turns to put a stone on an empty cell. x wins by
-joining the bottom row to the top row with a chain of touching stones, and o by
-joining the left side to the right. A corner belongs to both of its sides. There
-are no draws.
+The board is a rhombus of hexagons. x moves first, and the players take turns to
+put a stone on an empty cell. A corner belongs to both of its sides. There are
+no draws.
 
-With the option swap, o may answer the first move with \"swap\": the stone at
-(x,y) is replaced by an o stone at (y,x), and x moves again.
+With the option swap, o may answer the first move with \"swap\": that stone is
+replaced by an o stone, mirrored in the long diagonal, and x moves again.
 
 These are the rules of the course CISC280, Spring 2009.",
     notation: "\
+Cell (0,0), a1, is at the bottom left, and each higher row sits half a cell
+further right. Cell (x,y) touches (x-1,y), (x+1,y), (x,y-1), (x,y+1), (x+1,y-1)
+and (x-1,y+1). A swap replaces the stone at (x,y) by one at (y,x).
+
 A move is a cell, or \"swap\". Cell (x,y) is letter x and number y+1, so (2,5) is
 c6; \"(2 5)\" is accepted too. The names are those of SGF and GTP Hex, where x is
 Black.
@@ -183,6 +186,27 @@ impl Hex {
         self.anchor(seat, y.wrapping_sub(1), run | run << 1);
     }
 
+    /// A shortest chain that joins the two sides of `seat`. It is empty if there is none.
+    fn chain(&self, seat: Seat) -> Vec<Cell> {
+        let distance = |cell: Cell| [cell.y, cell.x][seat];
+        let own = Cell::all(self.size).filter(|&cell| self.stone(cell) == Some(seat));
+        let (near, mut unseen): (Vec<_>, Vec<_>) = own.partition(|&cell| distance(cell) == 0);
+        let mut chains: VecDeque<Vec<Cell>> = near.into_iter().map(|cell| vec![cell]).collect();
+        while let Some(chain) = chains.pop_front() {
+            let end = chain[chain.len() - 1];
+            if distance(end) == self.size - 1 {
+                return chain;
+            }
+            let touches = |cell: &mut Cell| {
+                let (dx, dy) = (cell.x as i8 - end.x as i8, cell.y as i8 - end.y as i8);
+                dx.abs().max(dy.abs()).max((dx + dy).abs()) == 1
+            };
+            chains
+                .extend(unseen.extract_if(.., touches).map(|cell| [&chain[..], &[cell]].concat()));
+        }
+        Vec::new()
+    }
+
     /// The stone that a swap would take over, if a swap is legal.
     fn swappable(&self) -> Option<Cell> {
         if !(self.swap && self.stone_count == 1 && self.mover == Seat::Second) {
@@ -322,6 +346,7 @@ impl Game for Hex {
             picture.edges.extend(sides.map(edge));
         }
         picture.legend = "x joins bottom to top, o joins left to right".to_owned();
+        picture.mark(Mark::Win, self.winner.into_iter().flat_map(|seat| self.chain(seat)));
         picture
     }
 

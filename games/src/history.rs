@@ -144,11 +144,21 @@ impl<G: Game> Position for History<G> {
     }
 
     fn picture(&self) -> Option<Picture> {
-        Some(self.game.picture())
+        let mut picture = self.game.picture();
+        if let Status::Over(_) = self.status {
+            // The game may not know that it is drawn.
+            picture.prompts.clear();
+            picture.note = None;
+        }
+        Some(picture)
     }
 
     fn touches(&self, text: &str) -> Vec<String> {
         self.parse_move(text).map(|legal| self.game.touches(legal)).unwrap_or_default()
+    }
+
+    fn notation(&self, text: &str) -> Option<String> {
+        self.game.notation(self.parse_move(text).ok()?)
     }
 
     fn fork(&self) -> Box<dyn Position> {

@@ -69,7 +69,7 @@ pub use cell::{Cell, ParseCellError};
 pub use error::{IllegalMove, RulesError};
 pub use game::Game;
 pub use history::History;
-pub use picture::{Edge, Item, Label, Picture, Piece, Shape, Side, Tile, Tray};
+pub use picture::{Edge, Item, Label, Mark, Picture, Piece, Shape, Side, Tile, Tray};
 pub use rules::{Position, Rules};
 pub use seat::{Outcome, Seat, Status};
 

@@ -1,6 +1,6 @@
 //! How a position looks, as plain data that can be drawn with no knowledge of the game.
 
-use serde::de::Error;
+use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{Cell, Seat};
@@ -31,6 +31,12 @@ pub struct Picture {
     /// One line that explains the symbols to the reader of a terminal.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub legend: String,
+    /// A sentence for whoever is looking, such as that a king is in check.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// What the mover is told before picking each cell of a move, in order.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
+    pub prompts: Vec<String>,
 }
 
 /// The shape of a cell.
@@ -67,6 +73,22 @@ pub struct Tile {
     /// A short text in the cell, such as a count.
     #[serde(default, deserialize_with = "text", skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+    /// Why the cell stands out, if it does.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    pub mark: Option<Mark>,
+}
+
+/// Why a cell stands out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Mark {
+    /// Its piece is in danger, as a king in check is.
+    Check,
+    /// The mover must move its piece, or that of another cell with this mark.
+    MustMove,
+    /// It is part of what won the game, such as a line.
+    Win,
 }
 
 /// A row of things beside the board.
@@ -104,6 +126,13 @@ fn text<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error>
         serde_json::Value::String(text) => Some(text),
         other => other.as_number().map(ToString::to_string),
     })
+}
+
+/// Reads a field that older rules may have used for something else. What does not fit is ignored.
+fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(
+    input: D,
+) -> Result<T, D::Error> {
+    Ok(serde_json::from_value(serde_json::Value::deserialize(input)?).unwrap_or_default())
 }
 
 /// Reads one character, without the selector that an emoji is often typed with.
@@ -195,9 +224,18 @@ impl Picture {
                 height: None,
                 piece: None,
                 text: None,
+                mark: None,
             });
         }
-        Self { shape, cells, trays: Vec::new(), edges: Vec::new(), labels, legend: String::new() }
+        let (trays, edges, legend, prompts) = Default::default();
+        Self { shape, cells, trays, edges, labels, legend, note: None, prompts }
+    }
+
+    /// Puts `mark` on each of `cells`.
+    pub(crate) fn mark(&mut self, mark: Mark, cells: impl IntoIterator<Item = impl ToString>) {
+        for name in cells.into_iter().map(|cell| cell.to_string()) {
+            self.cells.iter_mut().filter(|it| it.name == name).for_each(|it| it.mark = Some(mark));
+        }
     }
 }
 

@@ -121,6 +121,11 @@ pub trait Position: Send {
         Vec::new()
     }
 
+    /// How people write a legal move, if not as engines do: `Nf3` for `g1f3`.
+    fn notation(&self, _text: &str) -> Option<String> {
+        None
+    }
+
     /// Under [`Trait::Chance`]: everything random in the next move is to come from `seed`.
     fn seed_next_move(&mut self, _seed: u64) {}
 

@@ -57,10 +57,12 @@ impl Frame {
     /// Drops what the first release did not keep, even if the rules gave it.
     pub(crate) fn drop_later_fields(&mut self) {
         self.scores = None;
-        self.picture.iter_mut().for_each(|picture| picture.trays.clear());
+        if let Some(picture) = &mut self.picture {
+            (picture.trays, picture.note, picture.prompts) = Default::default();
+        }
         let whole = self.picture.iter_mut().flat_map(|picture| &mut picture.cells);
         let changed = self.changed.iter_mut().flatten().map(|(_, cell)| cell);
-        whole.chain(changed).for_each(|cell| cell.text = None);
+        whole.chain(changed).for_each(|cell| (cell.text, cell.mark) = (None, None));
     }
 
     /// The position as `seat` saw it, in a game with secrets. It may have `seen_the_move` into it.

@@ -37,6 +37,8 @@ pub struct Table {
     recorder: Option<FrameRecorder>,
     /// The cells that the last move touched, if anybody needs them.
     pub(super) touched: Option<Vec<String>>,
+    /// How people write the last move, if its cells are kept and that is not how engines do.
+    pub(super) notation: Option<String>,
     /// In a game of chance, what the seeds of its moves come from, and those that are settled.
     luck: Option<u64>,
     seeds: Vec<u64>,
@@ -60,6 +62,7 @@ impl Table {
         Self {
             touched: recorder.as_ref().map(|_| Vec::new()),
             recorder,
+            notation: None,
             luck: has(Trait::Chance).then(random_seed),
             seeds: Vec::new(),
             secrets: has(Trait::Hidden).then(|| Secrets::new(&*start)),
@@ -190,7 +193,10 @@ impl Table {
         if let Some(secrets) = &mut self.secrets {
             secrets.add(mover, &played, &*self.position, self.sealed.is_some());
         }
-        self.touched = before.map(|before| before.touches(&played));
+        if let Some(before) = before {
+            (self.touched, self.notation) =
+                (Some(before.touches(&played)), before.notation(&played));
+        }
         if let Some(recorder) = &mut self.recorder {
             recorder.record(&*self.position, self.touched.clone().unwrap_or_default());
         }

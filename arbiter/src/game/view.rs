@@ -153,8 +153,21 @@ impl<'a> View<'a> {
 
     /// The cells that the last move touched, on a table that [keeps](Table::with_touches) them.
     pub fn touched(self) -> &'a [String] {
-        let is_seen = !self.is_sealed() && self.moves().last() == self.table.moves().last();
-        self.table.touched.as_deref().filter(|_| is_seen).unwrap_or_default()
+        self.table.touched.as_deref().filter(|_| self.sees_last_move()).unwrap_or_default()
+    }
+
+    /// The last move as people write it, on such a table, if that is not as engines do.
+    pub fn notation(self) -> Option<&'a str> {
+        self.table.notation.as_deref().filter(|_| self.sees_last_move())
+    }
+
+    fn sees_last_move(self) -> bool {
+        !self.is_sealed() && self.moves().last() == self.table.moves().last()
+    }
+
+    /// A copy of the position in which to try moves, unless that would give something away.
+    pub fn fork(self) -> Option<Box<dyn Position>> {
+        self.secrets().is_none().then(|| self.position().fork())
     }
 
     /// The viewer's legal moves, of which there are none unless it is to move.

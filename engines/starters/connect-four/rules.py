@@ -15,8 +15,8 @@ NAME = "connect-four"
 SEATS = ["red", "blue"]
 OPTIONS = {"columns": 7, "rows": 6}  # The defaults.
 RULES = (
-    "Take turns to drop a stone into a column, where it falls as far as it can. Four of your "
-    "stones in a line win: across, upwards or diagonally. If the board fills first, it is a draw."
+    "The aim is four of your stones in a line: across, upwards or diagonally. Take turns to drop "
+    "a stone into a column, where it falls as far as it can. A full board is a draw."
 )
 STONES = "XO"  # By seat.
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
@@ -48,25 +48,29 @@ def checked_state(options: Json, state: Json) -> Json:
     for letter, column in zip(LETTERS, zip(*board)):
         if "." in "".join(column).lstrip("."):
             raise Refusal(f"a stone in column {letter} has nothing under it")
-    if all(has_four(board, stone) for stone in STONES):
+    if all(find_four(board, stone) for stone in STONES):
         raise Refusal("both seats have four in a row")
     if state.get("to_move") not in SEATS and not result(state):
         raise Refusal(f"to_move must be {' or '.join(SEATS)}")
     return {"board": board, "to_move": state.get("to_move")}
 
 
-def has_four(board: List[str], stone: str) -> bool:
-    """Say whether four of `stone` stand in a line."""
+def find_four(board: List[str], stone: str) -> List[Tuple[int, int]]:
+    """Return the row and column of four of `stone` that stand in a line, if any do."""
     cells = " ".join(board)  # The space keeps a line from running round the edge.
     down = len(board[0]) + 1
-    steps = [1, down, down - 1, down + 1]  # Along a row, a column and each diagonal.
-    return any(stone * 4 in cells[first::step] for step in steps for first in range(step))
+    for step in [1, down, down - 1, down + 1]:  # Along a row, a column and each diagonal.
+        for first in range(step):
+            at = cells[first::step].find(stone * 4)
+            if at >= 0:
+                return [divmod(first + (at + n) * step, down) for n in range(4)]
+    return []
 
 
 def result(state: Json) -> Optional[Tuple[Optional[str], str]]:
     """Return the winner (None in a draw) and the reason, or None if the game goes on."""
     for seat, stone in zip(SEATS, STONES):
-        if has_four(state["board"], stone):
+        if find_four(state["board"], stone):
             return seat, "four_in_a_row"
     return None if "." in state["board"][0] else (None, "board_full")
 
@@ -93,12 +97,13 @@ def play(state: Json, move: str) -> Json:
 def picture(state: Json) -> Optional[Json]:
     """Return how the state looks, or None to show it as text. A cell is two columns wide."""
     board, cells = state["board"], []
+    line = [place for stone in STONES for place in find_four(board, stone)]
     for y, row in enumerate(board):
         for x, mark in enumerate(row):
             cell: Json = {"name": f"{LETTERS[x]}{len(board) - y}", "column": 2 * x, "row": y}
             if mark in STONES:
                 cell["piece"] = {"kind": "stone", "seat": STONES.index(mark), "symbol": mark}
-            cells.append(cell)
+            cells.append({**cell, "mark": "win"} if (y, x) in line else cell)
     labels = [{"text": LETTERS[x], "side": "bottom", "at": 2 * x} for x in range(len(board[0]))]
     legend = ", ".join(f"{stone} {seat}" for stone, seat in zip(STONES, SEATS))
     return {"shape": "square", "cells": cells, "labels": labels, "legend": legend}

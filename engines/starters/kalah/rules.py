@@ -16,6 +16,7 @@ NAME = "kalah"
 SEATS = ["south", "north"]
 OPTIONS = {"pits": 6, "seeds": 4}  # The defaults.
 RULES = (
+    "The aim is to end with more seeds in your store than your opponent has. "
     "Each seat has a row of pits, and a store on its right. Take all the seeds from one of your "
     "pits, and sow them anticlockwise, one in each pit and in your own store. If the last lands "
     "in your store, move again. If it lands in an empty pit of yours, and the pit opposite has "

@@ -18,6 +18,7 @@ SEATS = ["red", "blue"]
 TRAITS = ["hidden"]  # To roll again after the start, add "chance".
 OPTIONS = {"dice": 5}  # The defaults.
 RULES = (
+    "The aim is to catch your opponent in a false bid, or to be doubted on a true one. "
     "Each seat rolls its dice in secret. Take turns to bid on all the dice together: 3x5 claims "
     "that at least three show a five. A bid must name more dice than the last, or as many of a "
     "higher face. No face is wild. Instead of bidding you may call liar, and the dice are shown: "

@@ -18,9 +18,10 @@ SEATS = ["red", "blue"]
 TRAITS = ["chance"]
 OPTIONS = {"target": 100}  # The defaults.
 RULES = (
+    "The aim is to be the first to bank the target number of points. "
     "On your turn, roll a die as often as you dare. Each roll adds to the points at stake, but a "
     "1 loses them and ends your turn. After any other roll you may hold, which banks them and "
-    "ends your turn. The first to bank the target wins."
+    "ends your turn."
 )
 
 

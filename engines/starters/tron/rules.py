@@ -17,6 +17,7 @@ SEATS = ["red", "blue"]
 TRAITS = ["simultaneous"]
 OPTIONS = {"columns": 11, "rows": 11}  # The defaults.
 RULES = (
+    "The aim is to keep riding for longer than your opponent. "
     "Both riders move at once, one cell up, down, left or right, and leave a trail for good. A "
     "rider crashes by leaving the board, or by entering a trail or the cell that the other enters. "
     "If one crashes, the other wins. If both crash at once, it is a draw."

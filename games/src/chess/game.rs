@@ -18,6 +18,8 @@ const ABOUT: About = About {
     summary: "Standard chess, with every draw applied at once",
     seats: SEATS,
     rules: "\
+The aim is checkmate: attack the enemy king so that it cannot escape.
+
 White moves first. A king steps to a neighbouring square. A rook slides along a
 rank or file, a bishop along a diagonal and a queen along either, until a piece
 is in the way. A knight jumps two squares one way and one across. A piece
@@ -201,5 +203,9 @@ impl Game for Chess {
 
     fn touches(&self, legal: Move) -> Vec<String> {
         legal.touches()
+    }
+
+    fn notation(&self, legal: Move) -> Option<String> {
+        Some(legal.san(self.board()))
     }
 }

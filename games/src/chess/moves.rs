@@ -52,6 +52,11 @@ impl Move {
         text
     }
 
+    /// The move in standard algebraic notation. It must be legal on `board`.
+    pub(crate) fn san(self, board: &Board) -> String {
+        cozy_chess::util::display_san_move(board, self.to_cozy(board)).to_string()
+    }
+
     /// The names of the move's two squares.
     pub(crate) fn touches(self) -> Vec<String> {
         vec![self.from.to_string(), self.to.to_string()]

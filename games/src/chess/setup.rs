@@ -3,7 +3,7 @@
 use cozy_chess::{BitBoard, Board, Color, File, Piece, Rank, Square, get_pawn_attacks};
 
 use super::moves::Move;
-use crate::{Cell, Picture, Seat, Shape};
+use crate::{Cell, Mark, Picture, Seat, Shape};
 
 /// The plies without a capture or a pawn move that draw a game.
 const FIFTY_MOVES: u32 = 100;
@@ -85,6 +85,11 @@ impl Setup {
                 });
         }
         picture.legend = "White's pieces are in capitals".to_owned();
+        if self.in_check() {
+            picture.mark(Mark::Check, [self.board.king(self.board.side_to_move())]);
+            picture.note = Some(format!("{} is in check", TITLES[self.mover()]));
+            picture.prompts.push("You must get out of check".into());
+        }
         picture
     }
 }
@@ -112,6 +117,8 @@ pub(crate) fn seat(color: Color) -> Seat {
 
 /// The seats' names.
 pub(crate) const SEATS: [&str; 2] = ["white", "black"];
+/// The same, to begin a sentence.
+pub(crate) const TITLES: [&str; 2] = ["White", "Black"];
 
 pub(crate) fn color_name(color: Color) -> &'static str {
     SEATS[seat(color)]

@@ -8,6 +8,9 @@ pub(super) const ABOUT: About = About {
     summary: "Move a worker, build beside it, and be the first to climb to level 3",
     seats: ["first", "second"],
     rules: "\
+The aim is to step a worker up onto level 3 of a building, or to leave your
+opponent with no move.
+
 Each player places two workers on free cells of a flat, square board. Under the
 course rules the board is 6x6 and the order is first, second, first, second.
 Under the published rules it is 5x5 and the order is first, first, second,

@@ -7,7 +7,8 @@ use super::moves::Move;
 use super::state::{Options, RuleSet, State};
 use crate::state::{ToMove, invalid};
 use crate::{
-    About, Cell, Game, IllegalMove, Outcome, Picture, Piece, RulesError, Seat, Shape, Status, key,
+    About, Cell, Game, IllegalMove, Mark, Outcome, Picture, Piece, RulesError, Seat, Shape, Status,
+    key,
 };
 
 /// A worker that steps onto this level wins.
@@ -252,6 +253,13 @@ impl Game for Santorini {
             };
         }
         picture.legend = "Numbers are levels; F is first's worker, S is second's, ^ a dome".into();
+        let prompts: &[&str] = match self.placer() {
+            Some(_) => &["Place a worker"],
+            None => &["Choose a worker to move", "Move it one step", "Build beside it"],
+        };
+        picture.prompts = prompts.iter().map(|&prompt| prompt.into()).collect();
+        let winners = self.board.cells_of(self.mover.other()).iter();
+        picture.mark(Mark::Win, winners.filter(|&&cell| self.board.level(cell) == TOP_LEVEL));
         picture
     }
 

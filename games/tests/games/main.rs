@@ -6,6 +6,7 @@ mod catalogue;
 mod chat_noir;
 mod chess;
 mod conformance;
+mod guidance;
 mod hex;
 mod pictures;
 mod positions;
