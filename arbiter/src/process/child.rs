@@ -235,6 +235,14 @@ impl Child {
         }
     }
 
+    /// Reads what the child has written since its last answer, so that the log has it before the
+    /// next request.
+    pub(super) fn read_leftovers(&mut self) -> Result<(), Error> {
+        self.pump(self.lines.pending().is_empty(), Duration::ZERO)?;
+        self.log.expect_early(memchr::memchr_iter(b'\n', self.lines.pending()).count());
+        Ok(())
+    }
+
     /// The fast path: yields the core to the child, then reads whatever it has answered.
     pub(super) fn yield_and_read(&mut self) -> Result<(), Error> {
         std::thread::yield_now();

@@ -29,6 +29,12 @@ pub(crate) struct Log {
     questions: u64,
     last_question: [Vec<u8>; 2],
     answer_bytes: usize,
+    /// How many lines of stdout were waiting when the last request was sent, and have yet to be
+    /// logged. Until they are, the request is held back from the transcript.
+    early_lines: usize,
+    held_request: Option<Vec<u8>>,
+    /// Whether the child has ever written anything but replies and questions.
+    pub(super) has_chatter: bool,
     /// The monitor that gets each line as it passes, and the child's name there.
     listener: Option<(Arc<dyn Monitor>, String)>,
 }
@@ -43,14 +49,37 @@ impl Log {
     /// Notes a line that has been written, newline included.
     pub(super) fn sent(&mut self, line: &[u8]) {
         self.input.extend_from_slice(line);
-        self.line(Stream::Stdin, line.strip_suffix(b"\n").unwrap_or(line));
+        let line = line.strip_suffix(b"\n").unwrap_or(line);
+        if self.early_lines > 0 && self.held_request.is_none() {
+            self.held_request = Some(line.into());
+        } else {
+            self.line(Stream::Stdin, line);
+        }
+    }
+
+    /// Has the next `count` lines of stdout, unless they are replies, come before the next request.
+    pub(super) fn expect_early(&mut self, count: usize) {
+        self.release_request();
+        self.early_lines = count;
+    }
+
+    fn release_request(&mut self) {
+        self.early_lines = 0;
+        if let Some(request) = self.held_request.take() {
+            self.push(Stream::Stdin, &request);
+        }
     }
 
     /// Notes a line of stdout that nobody is waiting for. It may be one of a flood of questions.
     pub(super) fn unheard(&mut self, line: &[u8]) {
-        match self.answer_bytes > 0 && read_ask(line).is_some() {
-            true => self.asked(line),
-            false => self.line(Stream::Stdout, line),
+        if self.answer_bytes > 0 && read_ask(line).is_some() {
+            return self.asked(line);
+        }
+        self.has_chatter = true;
+        self.push(Stream::Stdout, line);
+        self.early_lines = self.early_lines.saturating_sub(1);
+        if self.early_lines == 0 {
+            self.release_request();
         }
     }
 
@@ -95,6 +124,11 @@ impl Log {
     }
 
     pub(super) fn line(&mut self, stream: Stream, line: &[u8]) {
+        self.release_request();
+        self.push(stream, line);
+    }
+
+    fn push(&mut self, stream: Stream, line: &[u8]) {
         for piece in [stream.mark().as_bytes(), line, b"\n"] {
             self.transcript.push(piece);
         }
@@ -104,6 +138,7 @@ impl Log {
     }
 
     pub(super) fn stderr_arrived(&mut self, bytes: &[u8]) {
+        self.has_chatter = true;
         self.stderr.push(bytes);
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             self.stderr_line.extend_from_slice(piece);
@@ -123,6 +158,7 @@ impl Log {
     }
 
     pub(super) fn clear(&mut self) {
+        self.release_request();
         self.input.clear();
         (self.questions, self.answer_bytes) = (0, 0);
         self.stderr.clear();

@@ -18,6 +18,8 @@ pub(super) struct Meter {
     /// The sum over requests. A quick one counts its wall time as processor time.
     pub(super) on_request: Timing,
     pub(super) last: Timing,
+    /// How many requests have been answered.
+    pub(super) answers: u64,
 }
 
 impl Meter {

@@ -12,6 +12,8 @@ use crate::error::Error;
 
 /// The least that the control thread must compute. Any new thread gets one time slice.
 const MIN_CONTROL: Duration = Duration::from_millis(20);
+/// The longest that a request waits for a thawed child to finish what followed its last answer.
+const FINISHING: Duration = Duration::from_micros(300);
 
 impl Child {
     /// Sends `line`, and passes each line of stdout to `accept` until that returns an answer.
@@ -31,6 +33,10 @@ impl Child {
             (sent, self.meter.unread) = (Instant::now(), Duration::ZERO);
             (reading, sent)
         });
+        if !self.fast_path.is_on() {
+            self.let_finish();
+            self.read_leftovers()?;
+        }
         self.send(line)?;
         self.process.thaw();
         if self.fast_path.is_on() {
@@ -42,6 +48,7 @@ impl Child {
         let (answer, wall, charge) = answered?;
         self.process.freeze();
         self.fast_path.answered(wall);
+        self.meter.answers += 1;
         self.meter.on_request.wall += wall;
         if wall < QUICK {
             self.meter.on_request.cpu += wall;
@@ -49,6 +56,18 @@ impl Child {
             self.meter.baseline = Some(baseline);
         }
         Ok((answer, charge))
+    }
+
+    /// A child that was frozen as it answered may have been about to log. If it is one that logs, or
+    /// has had no chance to show that, it gets a moment to do so, on its own clock.
+    fn let_finish(&mut self) {
+        if self.process.is_frozen() && (self.log.has_chatter || self.meter.answers <= 2) {
+            let until = Instant::now() + FINISHING;
+            self.process.thaw();
+            while self.process.is_runnable() == Some(true) && Instant::now() < until {
+                std::thread::yield_now();
+            }
+        }
     }
 
     /// Returns the answer, its wall time and its charge.

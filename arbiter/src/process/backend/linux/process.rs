@@ -197,6 +197,10 @@ impl Process {
         if let Parent::Keeper(keeper) = &mut self.parent { keeper.has_died() } else { false }
     }
 
+    pub(crate) fn is_frozen(&self) -> bool {
+        self.frozen == Some(true)
+    }
+
     pub(crate) fn thaw(&mut self) {
         self.set_frozen(false, Signal::CONT);
     }

@@ -144,6 +144,10 @@ impl Process {
         false
     }
 
+    pub(crate) fn is_frozen(&self) -> bool {
+        false
+    }
+
     pub(crate) fn thaw(&mut self) {}
 
     pub(crate) fn end(&mut self) {
