@@ -85,7 +85,7 @@ pub use crate::record::{
 pub use crate::rules::find_rules;
 pub use crate::run::{Execution, OnScored, Plan, Progress, Run};
 pub use crate::schedule::Tally;
-pub use crate::standings::{Hypothesis, SequentialTest, Standing, Standings};
+pub use crate::standings::{Hypothesis, SequentialTest, Standing, Standings, TieBreak};
 pub use crate::text::Inert;
 
 /// Items that only the `arbiter` command needs. They are no part of this library's promise: any

@@ -36,6 +36,12 @@ impl Clock {
         shorter(self.control.move_time, self.remaining())
     }
 
+    /// What the game clock shows once the next move has run out of time.
+    #[doc(hidden)]
+    pub fn after_timeout(&self) -> Option<Duration> {
+        Some(self.remaining()?.saturating_sub(self.limit()?))
+    }
+
     /// The longest that the next move can take without losing.
     pub fn allowance(&self) -> Option<Duration> {
         let for_move = self.control.move_time.map(|time| time.saturating_add(self.control.margin));

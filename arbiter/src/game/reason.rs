@@ -2,6 +2,9 @@
 
 /// The loser gave up.
 pub const RESIGN: &str = "resign";
+/// Two people at a page agreed to a draw. No run has such a game.
+#[doc(hidden)]
+pub const AGREEMENT: &str = "agreement";
 /// The game reached its limit of moves, and is drawn.
 pub const MOVE_LIMIT: &str = "move_limit";
 /// Both engines faulted. Neither gets a point, and the game is not rated.

@@ -11,8 +11,8 @@ pub(super) struct StoredResult<'a> {
     pub(super) winner: Option<&'a str>,
     pub(super) reason: &'a str,
     pub(super) faults: &'a [Fault],
-    /// Whether it was played in the browser. There a person may resign out of turn, and engines
-    /// start again whenever the game is loaded.
+    /// Whether it was played in the browser. There a person may resign out of turn or agree to
+    /// a draw, and engines start again whenever the game is loaded.
     pub(super) is_interactive: bool,
 }
 
@@ -51,6 +51,9 @@ impl StoredResult<'_> {
             [] if self.reason == reason::RESIGN => {
                 let winner = self.winner.and_then(seat).filter(|_| self.is_interactive);
                 Ok(Outcome::win(winner.unwrap_or(mover.other()), reason::RESIGN))
+            }
+            [] if self.reason == reason::AGREEMENT && self.is_interactive => {
+                Ok(Outcome::draw(reason::AGREEMENT))
             }
             [] => refuse!(
                 "it is recorded as ending by {}, but after its moves it is not over",

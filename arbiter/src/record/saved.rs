@@ -143,6 +143,16 @@ impl SavedGame {
         Duration::from_micros(self.thinking_us)
     }
 
+    /// Whether it says how it ended.
+    pub fn has_result(&self) -> bool {
+        self.reason.is_some()
+    }
+
+    /// How many of the first moves were an opening's.
+    pub fn forced(&self) -> usize {
+        self.forced
+    }
+
     /// Who forfeited, and how.
     pub fn faults(&self) -> &[Fault] {
         &self.faults

@@ -76,6 +76,7 @@ impl Run {
         let entries = plan.entrants.iter().map(|entrant| entrant.entry.clone()).collect();
         let mut manifest =
             writer.propose(plan.seed, plan.settings.clone(), entries, &*plan.rules)?;
+        manifest.title.clone_from(&plan.title);
         manifest.rules.clone_from(&plan.rules_path);
         manifest.set_aside.clone_from(&plan.set_aside);
         let results = writer.read_results(&manifest.settings)?;

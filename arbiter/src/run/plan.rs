@@ -24,6 +24,8 @@ pub struct Plan {
     pub entrants: Vec<Entrant>,
     /// The seed. Without one, a folder keeps its own or gets a random one.
     pub seed: Option<u64>,
+    /// What the run's pages are headed with.
+    pub title: Option<String>,
     /// Where the rules were found, if they are a program.
     #[doc(hidden)]
     pub rules_path: Option<RulesPath>,
@@ -45,6 +47,7 @@ impl Plan {
             openings: Openings::default(),
             entrants,
             seed: None,
+            title: None,
             rules_path: None,
             set_aside: Vec::new(),
             absent: Vec::new(),

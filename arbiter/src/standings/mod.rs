@@ -13,6 +13,7 @@ use std::collections::HashMap;
 use bot_arbiter_games::Seat;
 use serde::Serialize;
 
+pub use self::order::TieBreak;
 pub use self::verdict::{Hypothesis, SequentialTest};
 use crate::config::{Entry, OnFault};
 use crate::error::{Error, refuse};
@@ -56,6 +57,11 @@ pub struct Standings {
 pub struct Standing {
     /// The entrant's name.
     pub name: String,
+    /// Its place, from 1, which those who are level after every tie-break share. Staff have none,
+    /// unless everybody is staff.
+    pub rank: Option<usize>,
+    /// The tie-break that parts it from a neighbour in the ranking, if only one does.
+    pub tie_break: Option<TieBreak>,
     /// For a submission, its [id in its course system](crate::Submitter::id).
     pub id: Option<String>,
     /// Whether its course system marks it as late.

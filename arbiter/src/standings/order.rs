@@ -1,10 +1,29 @@
 //! Putting entrants in order, and breaking ties.
 
-use std::cmp::Reverse;
+use serde::Serialize;
 
 use super::Standing;
 use crate::config::{Format, RankBy};
 use crate::schedule::Tally;
+
+/// What orders entrants that are level. They are tried in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum TieBreak {
+    /// The points of its games, where series or scores come first.
+    Points,
+    /// The sum of its opponents' points, in a Swiss.
+    Buchholz,
+    /// The points that it took from those who are level with it.
+    HeadToHead,
+    /// The points that it took from each opponent, weighted by that one's own.
+    SonnebornBerger,
+    /// More wins.
+    Wins,
+    /// Fewer faults.
+    Faults,
+}
 
 /// Sorts `rows`, which are in the order of entry, best first, and drops those that are `left_out`.
 pub(super) fn rank(
@@ -34,17 +53,41 @@ pub(super) fn rank(
         let head_to_head =
             sum(&|other, scored| if merits[other] == merits[entrant] { scored } else { 0 });
         let sonneborn_berger = sum(&|other, scored| scored * strength(other));
-        (buchholz, head_to_head, sonneborn_berger, row.tally.wins, Reverse(row.tally.faults))
+        let (wins, soundness) = (row.tally.wins.into(), (u64::MAX - row.tally.faults).into());
+        [
+            (TieBreak::Buchholz, buchholz),
+            (TieBreak::HeadToHead, head_to_head),
+            (TieBreak::SonnebornBerger, sonneborn_berger),
+            (TieBreak::Wins, wins),
+            (TieBreak::Faults, soundness),
+        ]
     };
+    let tie_breaks: Vec<_> = (0..rows.len()).map(tie_breaks).collect();
+    // One whose opponents all forfeited has no score, and is placed above those by its points.
+    let lowest = rows.iter().filter_map(|row| row.mean_score).reduce(f64::min);
+    let score = |row: &Standing| row.mean_score.or(lowest).filter(|_| rank_by == RankBy::Score);
+    let scores: Vec<f64> = rows.iter().map(|row| score(row).unwrap_or(0.0) + 0.0).collect();
     let mut order: Vec<usize> = (0..rows.len()).filter(|e| !left_out.contains(e)).collect();
-    order.sort_by_cached_key(|&e| (Reverse((merits[e], tie_breaks(e))), rows[e].name.clone()));
-    if rank_by == RankBy::Score {
-        // The sort is stable, so the order by points breaks ties.
-        // So they also place one whose opponents all forfeited, and who has no score, above those.
-        let lowest = rows.iter().filter_map(|row| row.mean_score).reduce(f64::min);
-        let score = |e: usize| rows[e].mean_score.or(lowest).unwrap_or(0.0) + 0.0;
-        order.sort_by(|&a, &b| merits[b].0.cmp(&merits[a].0).then(score(b).total_cmp(&score(a))));
-    }
+    order.sort_by(|&a, &b| {
+        (merits[b].0.cmp(&merits[a].0).then(scores[b].total_cmp(&scores[a])))
+            .then_with(|| (merits[b], tie_breaks[b]).cmp(&(merits[a], tie_breaks[a])))
+            .then_with(|| rows[a].name.cmp(&rows[b].name))
+    });
+
+    let parting = |a: usize, b: usize| {
+        let foremost = |e: usize| match rank_by {
+            RankBy::Score if lowest.is_some() => (merits[e].0, scores[e].to_bits().into()),
+            _ => (merits[e].0, merits[e].1.unwrap_or(merits[e].2)),
+        };
+        let mut pairs = tie_breaks[a].iter().zip(&tie_breaks[b]);
+        match pairs.find(|(own, other)| own != other) {
+            _ if foremost(a) != foremost(b) => Parting::Clear,
+            _ if merits[a] != merits[b] => Parting::By(TieBreak::Points),
+            Some(((tie_break, _), _)) => Parting::By(*tie_break),
+            None => Parting::Level,
+        }
+    };
+    number(&mut rows, &order, parting);
 
     let mut places = vec![0; rows.len()];
     order.iter().enumerate().for_each(|(place, &entrant)| places[entrant] = place);
@@ -57,21 +100,65 @@ pub(super) fn rank(
     order.into_iter().map(placed).collect()
 }
 
+/// What parts two neighbours in the ranking.
+enum Parting {
+    Clear,
+    By(TieBreak),
+    Level,
+}
+
+/// Gives each of the `rows` that is in `order` its rank, and the tie-break that decided that.
+fn number(rows: &mut [Standing], order: &[usize], parting: impl Fn(usize, usize) -> Parting) {
+    let all_are_staff = order.iter().all(|&entrant| rows[entrant].staff);
+    let ranked: Vec<usize> =
+        order.iter().copied().filter(|&entrant| all_are_staff || !rows[entrant].staff).collect();
+    for (place, &entrant) in ranked.iter().enumerate() {
+        rows[entrant].rank = Some(place + 1);
+        let Some(&above) = place.checked_sub(1).map(|place| &ranked[place]) else { continue };
+        match parting(above, entrant) {
+            Parting::Clear => {}
+            Parting::Level => {
+                (rows[entrant].rank, rows[entrant].tie_break) =
+                    (rows[above].rank, rows[above].tie_break);
+            }
+            Parting::By(tie_break) => {
+                rows[entrant].tie_break = Some(tie_break);
+                rows[above].tie_break.get_or_insert(tie_break);
+            }
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// The order of entrants a, b, c, ... after these series: two entrants, and the wins of each.
-    fn order(format: Format, series: &[([usize; 2], [u64; 2])]) -> String {
+    /// Entrants a, b, c, ... after these series: two entrants, and the wins of each. In a gauntlet
+    /// the last is the staff.
+    fn ranking(format: Format, series: &[([usize; 2], [u64; 2])]) -> Vec<Standing> {
         let count = series.iter().flat_map(|series| series.0).max().unwrap() + 1;
         let named = |name: char| Standing { name: name.into(), ..Standing::default() };
         let mut rows: Vec<_> = ('a'..).take(count).map(named).collect();
+        rows[count - 1].staff = format == Format::Gauntlet;
         for (&(sides, wins), side) in series.iter().flat_map(|series| [(series, 0), (series, 1)]) {
             let tally = Tally::of(wins[side], 0, wins[1 - side]);
             rows[sides[side]].tally += tally;
             rows[sides[side]].against.push((sides[1 - side], tally));
         }
-        rank(rows, format, RankBy::Points, &[]).into_iter().map(|row| row.name).collect()
+        rank(rows, format, RankBy::Points, &[])
+    }
+
+    fn order(format: Format, series: &[([usize; 2], [u64; 2])]) -> String {
+        ranking(format, series).into_iter().map(|row| row.name).collect()
+    }
+
+    #[test]
+    fn staff_have_no_rank_and_those_who_are_level_share_one() {
+        let series = [([0, 4], [2, 0]), ([1, 4], [2, 0]), ([2, 4], [1, 1]), ([3, 4], [0, 2])];
+        let rows = ranking(Format::Gauntlet, &series);
+        let ranks: Vec<_> = rows.iter().map(|row| (&*row.name, row.rank, row.tie_break)).collect();
+        let wanted = [("a", Some(1)), ("b", Some(1)), ("c", Some(3)), ("e", None), ("d", Some(4))];
+        assert_eq!(ranks, wanted.map(|(name, rank)| (name, rank, None)));
     }
 
     #[test]
@@ -85,6 +172,9 @@ mod tests {
             ([3, 2], [1, 0]),
         ];
         assert_eq!(order(Format::RoundRobin, &series), "badc");
+        let rows = ranking(Format::RoundRobin, &series);
+        assert!(rows.iter().all(|row| row.tie_break == Some(TieBreak::HeadToHead)));
+        assert!(rows.iter().map(|row| row.rank).eq((1..=4).map(Some)));
     }
 
     #[test]

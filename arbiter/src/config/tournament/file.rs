@@ -23,9 +23,9 @@ use crate::text::{CommandText, Inert, TomlFile, check_name};
 
 const PATH_LIST_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 #[rustfmt::skip]
-const KEYS_OFTEN_ADDED: [&str; 14] = [
+const KEYS_OFTEN_ADDED: [&str; 15] = [
     "game", "games", "format", "submissions", "harness", "seed", "sandbox", "build_time", "on_fault", "rank_by",
-    "student_file", "jobs", "run", "staff",
+    "student_file", "title", "jobs", "run", "staff",
 ];
 
 /// A value that is checked later, and so keeps its place in the file.
@@ -39,6 +39,7 @@ const ORGANISERS_KEYS: [&str; 3] = ["engine", "submissions", "openings"];
 #[serde(deny_unknown_fields)]
 struct File {
     game: Spanned<String>,
+    title: Key<String>,
     #[serde(default, alias = "set")]
     options: IndexMap<String, Spanned<Value>>,
     format: Key<Format>,
@@ -141,6 +142,7 @@ impl Tournament {
         }
         Ok(Self {
             settings,
+            title: reader.key(&file.title, |title| check_name(title).map(|()| title.clone()))?,
             rules,
             rules_path: crate::config::RulesPath::of_game(file.game.get_ref(), dir),
             openings: openings.unwrap_or_default(),

@@ -21,6 +21,7 @@ pub struct Tournament {
     pub(crate) rules: Arc<dyn Rules>,
     pub(crate) rules_path: Option<super::RulesPath>,
     pub(crate) settings: Settings,
+    pub(crate) title: Option<String>,
     pub(crate) openings: Openings,
     pub(crate) listed: Vec<ListedEngine>,
     /// The folder or archive of submissions, and the limits on each.

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use bot_arbiter_protocol::internal::write_line;
 use serde::Serialize;
@@ -95,7 +96,13 @@ pub(super) struct Journal {
 impl Journal {
     pub(super) fn open(path: &Path) -> Result<Self, Error> {
         let failed = |error| Error::host(format!("open {}", path.display()), &error);
-        let Some(file) = os::open_as_sole_writer(path).map_err(failed)? else {
+        // A viewer that asks whether the run is live holds the file for a moment.
+        let attempt = |pause| {
+            std::thread::sleep(Duration::from_millis(pause));
+            os::open_as_sole_writer(path).transpose()
+        };
+        let opened = [0, 10, 100, 400].into_iter().find_map(attempt);
+        let Some(file) = opened.transpose().map_err(failed)? else {
             refuse!(
                 "another arbiter is writing to {}.\nWait for it, or give another --out.",
                 path.display()

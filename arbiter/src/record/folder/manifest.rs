@@ -21,6 +21,9 @@ pub struct Manifest {
     /// The version of the arbiter that last played in it.
     #[serde(default)]
     pub arbiter: String,
+    /// What its pages are headed with, if the organiser has said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     /// The seed that every start and every engine's seed comes from.
     pub seed: u64,
     /// Whether everybody who plays one of the staff meets the same seeds, as in any new gauntlet.
@@ -73,6 +76,7 @@ impl Manifest {
                 FORMAT
             },
             arbiter: env!("CARGO_PKG_VERSION").into(),
+            title: None,
             seed,
             shared_seeds: is_gauntlet(&settings) && kept.unwrap_or(true),
             settings,

@@ -1,6 +1,6 @@
 //! What a viewer needs of a folder: every game in brief, and a sign of change.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
@@ -15,6 +15,7 @@ use serde::de::IgnoredAny;
 use super::{Folder, GameRef, JournalLine, MANIFEST, journal};
 use crate::error::{Error, refuse};
 use crate::game::FaultKind;
+use crate::process::os;
 
 /// One game without its moves, small enough to hold a million of.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +31,8 @@ pub struct GameSummary {
     pub winner: Option<Seat>,
     /// Why the game ended.
     pub reason: Arc<str>,
+    /// The day on which it ended, in UTC, as `2026-03-02`. The first release did not store it.
+    pub day: Option<Arc<str>>,
     /// The number of moves.
     pub plies: usize,
     /// Each seat's last score, in a game that has scores.
@@ -43,6 +46,7 @@ pub struct GameSummary {
 struct SummaryFields {
     moves: Vec<IgnoredAny>,
     reason: String,
+    ended_at: Option<String>,
     scores: Option<BySeat<f64>>,
     #[serde(default)]
     faults: Vec<FaultFields>,
@@ -66,6 +70,17 @@ impl Folder {
         hasher.finish()
     }
 
+    /// Whether an arbiter is playing in the run at `path`, if the file system can tell.
+    #[doc(hidden)]
+    pub fn is_live(path: &Path) -> Option<bool> {
+        let journals = journal::all_in(path).into_iter().filter(|journal| journal.exists());
+        let answers: Vec<_> = journals.map(|journal| os::has_writer(&journal)).collect();
+        answers
+            .contains(&Some(true))
+            .then_some(true)
+            .or((!answers.contains(&None)).then_some(false))
+    }
+
     /// The games that count and those of disqualified entrants, in schedule order, from one pass
     /// over the journals.
     #[doc(hidden)]
@@ -82,12 +97,18 @@ impl Folder {
                 entrants: scheduled.seats,
                 winner: result.winner,
                 reason: Arc::clone(&unread),
+                day: None,
                 plies: 0,
                 scores: None,
                 faults: [None; 2],
             });
         }
-        let mut reasons: HashMap<String, Arc<str>> = HashMap::new();
+        let mut words: HashSet<Arc<str>> = HashSet::new();
+        let mut shared = |word: &str| {
+            let shared = words.get(word).map_or_else(|| word.into(), Arc::clone);
+            words.insert(Arc::clone(&shared));
+            shared
+        };
         for (journal, path) in (0..).zip(&self.journals) {
             let damaged = JournalLine::each(path, |line| {
                 let Some(&place) = places.get(&(journal, line.offset)) else {
@@ -103,8 +124,8 @@ impl Folder {
                     let [first, second] = self.manifest.settings.seats();
                     Some([*scores.get(first)?, *scores.get(second)?])
                 });
-                game.reason =
-                    Arc::clone(reasons.entry(found.reason).or_insert_with_key(|r| r[..].into()));
+                game.reason = shared(&found.reason);
+                game.day = found.ended_at.and_then(|time| Some(shared(time.split_once('T')?.0)));
                 for FaultFields { seat, reason } in found.faults {
                     if let Some(seat) = Seat::named(&seat, self.manifest.settings.seats()) {
                         game.faults[seat] = Some(reason);

@@ -36,6 +36,7 @@ impl Tournament {
         let mut plan = Plan::new(Arc::clone(&self.rules), Vec::new());
         (plan.settings, plan.openings, plan.seed) =
             (self.settings.clone(), self.openings.clone(), self.seed);
+        plan.title.clone_from(&self.title);
         plan.rules_path.clone_from(&self.rules_path);
         plan.originals = self.originals();
         plan

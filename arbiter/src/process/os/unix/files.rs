@@ -52,6 +52,16 @@ pub(crate) fn open_as_sole_writer(path: &Path) -> io::Result<Option<File>> {
     Ok((!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then_some(file))
 }
 
+/// Whether a process has `path` open as its sole writer, if the file system can tell. Asking keeps
+/// a writer out for a moment.
+pub(crate) fn has_writer(path: &Path) -> Option<bool> {
+    match File::open(path).ok()?.try_lock_shared() {
+        Ok(()) => Some(false),
+        Err(TryLockError::WouldBlock) => Some(true),
+        Err(TryLockError::Error(_)) => None,
+    }
+}
+
 /// Opens the file whose lock stands for `folder`.
 pub(crate) fn open_lock_of(folder: &Path) -> io::Result<File> {
     File::open(folder)

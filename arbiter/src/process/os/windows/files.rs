@@ -83,6 +83,13 @@ pub(crate) fn open_as_sole_writer(path: &Path) -> io::Result<Option<File>> {
     }
 }
 
+pub(crate) fn has_writer(path: &Path) -> Option<bool> {
+    match File::options().read(true).share_mode(FILE_SHARE_READ | FILE_SHARE_DELETE).open(path) {
+        Ok(_) => Some(false),
+        Err(e) => (e.raw_os_error() == Some(ERROR_SHARING_VIOLATION.cast_signed())).then_some(true),
+    }
+}
+
 /// A folder cannot be locked here, so a file in it stands for it.
 pub(crate) fn open_lock_of(folder: &Path) -> io::Result<File> {
     File::options().write(true).create(true).truncate(false).open(folder.join(".lock"))
