@@ -31,6 +31,7 @@ DEBIAN_TOOLS=(
 PYTHON_TOOLS=(ruff==0.14.4 mypy==1.18.2)
 NODE_TOOLS=(
     eslint@9.39.1 @eslint/js@9.39.1 typescript@5.9.3 @types/node@18.19.130 playwright-core@1.64.1
+    axe-core@4.14.1
 )
 # What builds and tags the wheel, and what installs it besides pip.
 WHEEL_TOOLS=(maturin==1.17.1 wheel==0.48.0 pipx==1.21.8 uv==0.13.15)

@@ -4,14 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use bot_arbiter_core::internal::{DEFAULT_MOVE_LIMIT, Limit, parse_duration, read_text};
-use bot_arbiter_core::{Error, Host, Limits};
+use bot_arbiter_core::internal::{
+    DEFAULT_MOVE_LIMIT, Limit, SavedGame, excerpt, parse_duration, read_text,
+};
+use bot_arbiter_core::{Error, Host, Inert, Limits};
+use bot_arbiter_games::Rules;
 use clap::Args;
 
 use super::limits::LimitArguments;
 use crate::arguments::{self, key_and_value};
 use crate::human::HUMAN;
-use crate::terminal::Console;
+use crate::terminal::{self, Console};
 use crate::web::play::{self, Defaults, Room, Roster};
 use crate::web::{MAX_BODY_BYTES, ServeArguments, Server};
 
@@ -28,7 +31,7 @@ pub(crate) struct Play {
     /// The game, or the path of a rules program. Without players, the page asks for them
     game: Option<String>,
 
-    /// Who takes the first seat: human, or an engine as in `arbiter match`
+    /// Who takes the first seat: human, easy, medium, strong, or an engine as in `arbiter match`
     #[arg(requires = "b")]
     a: Option<String>,
 
@@ -43,8 +46,8 @@ pub(crate) struct Play {
     #[arg(long, value_name = "STATE", allow_hyphen_values = true, requires = "a")]
     start: Option<String>,
 
-    /// Go on with a saved game
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "clock"])]
+    /// Go on with a saved game. Name the game too if it is your own, or to choose the players
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["options", "start", "clock"])]
     load: Option<PathBuf>,
 
     /// Offer this engine in the page too
@@ -90,8 +93,8 @@ impl Play {
         }
         let (limits, mut roster) = (self.limits.shared()?, Roster::new(host)?);
         let time = Limits::resolve(false, &limits).time;
-        let mut offer = |engine: &String| match engine.as_str() {
-            HUMAN => Ok(HUMAN.to_owned()),
+        let mut offer = |engine: &String| match roster.has(engine) {
+            true if engine == HUMAN || !Path::new(engine).exists() => Ok(engine.clone()),
             _ => Ok(roster.offer(self.limits.entrant(engine, "", &[], host)?, &limits)),
         };
         let seated =
@@ -99,19 +102,47 @@ impl Play {
         self.engines.iter().try_for_each(|engine| offer(engine).map(drop))?;
 
         let (seed, move_limit) = (self.seed, self.move_limit);
-        let defaults =
-            Defaults { rules: rules.clone(), options: options.clone(), time, seed, move_limit };
+        let game = self.game.clone().zip(rules.clone());
+        let defaults = Defaults { game, options: options.clone(), time, seed, move_limit };
         let room = Room::new(defaults, roster, host);
         parse_duration(&self.pace).and_then(|p| room.set_pace(p)).map_err(|e| e.about("--pace"))?;
+        let players = if let [a, b] = &seated[..] { Some([a.as_str(), b]) } else { None };
         if let Some(file) = &self.load {
-            room.load(&read_saved(file)?, None).map_err(|error| error.about(file.display()))?;
-        } else if let (Some(rules), [a, b]) = (&rules, &seated[..]) {
-            let start = self.start.as_ref().map(|text| arguments::state(&**rules, text));
+            let text = read_saved(file)?;
+            load(&room, &text, rules, players).map_err(|error| error.about(file.display()))?;
+        } else if let Some((rules, players)) = rules.zip(players) {
+            let start = self.start.as_ref().map(|text| arguments::state(&*rules, text));
             let clocks = [(); 2].map(|()| Limit::Clock(time.clock, time.increment));
-            room.begin(rules.name(), &options, start.transpose()?.as_ref(), [a, b], clocks)?;
+            room.begin(rules, &options, start.transpose()?.as_ref(), players, clocks)?;
         }
         Ok(room)
     }
+}
+
+/// Goes on with the saved game in `text`, and warns of a seat that changes hands unasked.
+fn load(
+    room: &Room,
+    text: &str,
+    named: Option<Arc<dyn Rules>>,
+    players: Option<[&str; 2]>,
+) -> Result<(), Error> {
+    let saved = SavedGame::parse(text)?;
+    let rules = named.map_or_else(|| room.rules_of(&saved), Ok)?;
+    if rules.name() != saved.game() {
+        let (found, wanted) = (excerpt(saved.game(), 40), rules.name());
+        return Err(Error::User(format!("that is a game of {found}, not of {wanted}")));
+    }
+    let preview = room.preview(&saved, &rules)?;
+    let is_unasked = players.is_none() && !preview.finished;
+    for side in preview.sides.iter().filter(|side| is_unasked && side.player.is_none()) {
+        terminal::warn(&format!(
+            "{} was played by {}, who is not on offer, so a person takes that seat.\n  \
+             To choose the players: arbiter play GAME FIRST SECOND --load FILE",
+            side.seat,
+            Inert(&side.name)
+        ));
+    }
+    room.load(&saved, rules, players)
 }
 
 fn read_saved(path: &Path) -> Result<String, Error> {

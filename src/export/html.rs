@@ -1,12 +1,13 @@
 //! The HTML export: one file that shows a game or a run with the viewer's pages, and no server.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::Hash;
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use bot_arbiter_core::Folder;
-use bot_arbiter_core::internal::{GameRef, LoggedGame};
+use bot_arbiter_core::internal::{GameRef, GameSummary, LoggedGame};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
@@ -16,7 +17,8 @@ use crate::web::view::replay::{self, Detail};
 use crate::web::view::snapshot::Snapshot;
 use crate::web::view::words::heading;
 
-/// A report holds the first games, until it has this many or they take this much room.
+/// A report holds a game of each entrant's, and then more until it has this many or they take this
+/// much room.
 const MAX_GAMES: usize = 1000;
 const MAX_BYTES: usize = 16 << 20;
 
@@ -32,27 +34,28 @@ pub(super) fn game(
     out: &mut dyn Write,
 ) -> Result<()> {
     let game = replay::of(game, Detail::Logs)?;
-    let run = json!({"heading": heading(event, &folder.manifest().settings), "rows": []});
+    let run = json!({"heading": heading(event, folder.manifest()), "rows": []});
     write(&run, &[to_raw_value(&game)?], out)
 }
 
-/// A run's tables and its first games, with nothing that an engine wrote but its moves.
+/// A run's tables and some of its games, with nothing that an engine wrote but its moves.
 pub(super) fn report(dir: &Path, out: &mut dyn Write) -> Result<()> {
     let run = Snapshot::read(dir)?;
-    let (mut games, mut bytes) = (Vec::new(), 0);
-    while let Some(next) = run.games.get(games.len())
-        && games.len() < MAX_GAMES
-        && bytes < MAX_BYTES
-    {
-        let game = to_raw_value(&run.replay(GameRef::Number(next.number), Detail::Results)?)?;
+    let (mut held, mut bytes) = (BTreeMap::new(), 0);
+    for (round, index) in fair_order(&run.games) {
+        if round > 0 && (held.len() >= MAX_GAMES || bytes >= MAX_BYTES) {
+            break;
+        }
+        let game = run.replay(GameRef::Number(run.games[index].number), Detail::Results)?;
+        let game = to_raw_value(&game)?;
         bytes += game.get().len();
-        games.push(game);
+        held.insert(index, game);
     }
-    if games.len() < run.games.len() {
+    if held.len() < run.games.len() {
         terminal::warn(&format!(
-            "the report replays the first {} of {} games; its tables count them all.\n  \
+            "the report replays {} of {} games, with some of each entrant's; its tables count them all.\n  \
              Export any other with --game N.",
-            games.len(),
+            held.len(),
             run.games.len()
         ));
     }
@@ -60,9 +63,34 @@ pub(super) fn report(dir: &Path, out: &mut dyn Write) -> Result<()> {
         "heading": run.heading(),
         "overview": run.overview(Detail::Results),
         "cross_table": run.cross_table(),
-        "rows": run.games[..games.len()].iter().map(|game| run.row(game)).collect::<Value>(),
+        "rows": held.keys().map(|&index| run.row(&run.games[index])).collect::<Value>(),
     });
-    write(&tables, &games, out)
+    write(&tables, &Vec::from_iter(held.into_values()), out)
+}
+
+/// The indices of `games`, each after its round: how many earlier ones its less served entrant has.
+/// An entrant meets each of its opponents once before it meets any again.
+fn fair_order(games: &[GameSummary]) -> Vec<(usize, usize)> {
+    let (mut meetings, mut appearances) = (HashMap::new(), HashMap::new());
+    let meeting = |(index, game): (usize, &GameSummary)| {
+        let [a, b] = game.entrants;
+        // Neighbours in the list meet first, and not everybody the first entrant.
+        (next(&mut meetings, (a.min(b), a.max(b))), a.abs_diff(b), index)
+    };
+    let mut order: Vec<_> = games.iter().enumerate().map(meeting).collect();
+    order.sort_unstable();
+    let round = |(_, _, index): (usize, usize, usize)| {
+        let [a, b] = games[index].entrants.map(|entrant| next(&mut appearances, entrant));
+        (a.min(b), index)
+    };
+    let mut order: Vec<_> = order.into_iter().map(round).collect();
+    order.sort_unstable();
+    order
+}
+
+/// Counts `key`, and returns how often it had been counted before.
+fn next<K: Hash + Eq>(counts: &mut HashMap<K, usize>, key: K) -> usize {
+    *counts.entry(key).and_modify(|count| *count += 1).or_default()
 }
 
 /// Writes the viewer's page with its styles and scripts inlined. Each game is an element

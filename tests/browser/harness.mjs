@@ -1,6 +1,7 @@
-// What every browser test needs: the real command, a real Chromium, and no console errors.
+// What every browser test needs: the real command, a real browser, and no console errors.
 //
-// `.ci/browser` runs the tests. ARBITER names the executable and CHROMIUM the browser.
+// `.ci/browser` runs the tests. ARBITER names the executable. The browser is Chromium, or the one
+// that CHROMIUM or FIREFOX names.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -17,8 +18,11 @@ import { fileURLToPath } from "node:url";
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
 
 // Only `require` looks in NODE_PATH, where the tools are, outside the checkout.
+const require = createRequire(import.meta.url);
 /** @type {typeof import("playwright-core")} */
-const { chromium } = createRequire(import.meta.url)("playwright-core");
+const { chromium, firefox } = require("playwright-core");
+/** @type {typeof import("axe-core")} */
+const axe = require("axe-core");
 
 const ARBITER =
   process.env.ARBITER ?? fileURLToPath(new URL("../../target/debug/arbiter", import.meta.url));
@@ -61,6 +65,25 @@ function findChromium() {
     .flatMap((name) => folders.map((folder) => join(folder, name)))
     .find((path) => existsSync(path));
   return process.env.CHROMIUM ?? found ?? assert.fail("Put chromium on the PATH, or set CHROMIUM.");
+}
+
+function launch() {
+  // This channel drives an ordinary Firefox, by WebDriver BiDi.
+  if (process.env.FIREFOX) return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
+  return chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/**
+ * Fails if axe finds that the page, as it now is, breaks a rule of WCAG 2.1 at level AA.
+ * @param {Page} page
+ * @param {string} screen Names it in the failure.
+ */
+export async function assertAccessible(page, screen) {
+  await page.evaluate(axe.source);
+  /** @type {import("axe-core").AxeResults} */
+  const { violations } = await page.evaluate('axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"] })');
+  const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`));
+  assert.deepEqual(found, [], screen);
 }
 
 /**
@@ -116,10 +139,7 @@ export async function serve(t, ...args) {
  * @returns {Promise<Page>}
  */
 export async function open(t, url, { expected, ...options } = {}) {
-  browser ??= chromium.launch({
-    executablePath: findChromium(),
-    args: ["--disable-gpu", "--disable-quic"],
-  });
+  browser ??= launch();
   const viewport = { width: 1200, height: 800 };
   const context = await (await browser).newContext({ viewport, ...options });
   context.setDefaultTimeout(PATIENCE_MS);

@@ -48,16 +48,50 @@ test("two browsers play each other through a reload, and a third watches", async
     await untilStatus(page, "Cat wins");
     assert.deepEqual(await listed(page), ["b1", "d3", "a2", "e3"]);
   }
+  await untilStatus(cat, "You win");
+  await untilStatus(keeper, "You lose");
+});
+
+test("two people agree to a takeback and a draw, each with their own clock below the board", async (t) => {
+  const host = await hostGame(t, "chess", { clock: "10m" });
+  await press(host, "Share");
+  const white = await open(t, await host.getByLabel("Play White").inputValue());
+  const black = await open(t, await host.getByLabel("Play Black").inputValue());
+  await black.locator("#near").getByRole("timer", { name: "Black" }).waitFor();
+  await white.locator("#near").getByRole("timer", { name: "White" }).waitFor();
+  await play(white, "a2a3");
+  await press(white, "Take back");
+  await black.getByText("White asks to take back").waitFor();
+  await press(black, "Accept");
+  await untilStatus(white, "Your move");
+  await play(white, "e2e4");
+  await untilListed(black, 1);
+  assert.deepEqual(await listed(black), ["e4"]);
+  await press(black, "Offer a draw");
+  await press(white, "Accept");
+  await untilStatus(black, "Draw: by agreement");
+});
+
+test("with eight tabs open in one browser, a move still goes through", async (t) => {
+  const host = await hostGame(t, "hex", { options: { size: "3" } });
+  for (let tabs = 1; tabs < 8; tabs++) {
+    const tab = await host.context().newPage();
+    await tab.goto(host.url());
+    await untilStatus(tab, "X to move");
+  }
+  await host.bringToFront();
+  await play(host, "b2");
 });
 
 test("a page that cannot reach its server says so, and catches up when it can", async (t) => {
   const host = await hostGame(t, "hex", { options: { size: "3" } });
-  const second = await open(t, host.url(), { expected: /ERR_FAILED/ });
-  await second.route("**/api/events", (route) => route.abort());
+  const second = await open(t, host.url());
+  let isCut = true;
+  await second.routeWebSocket("**/api/socket", (socket) => (isCut ? socket.close() : socket.connectToServer()));
   await second.reload();
   await second.locator("#offline").waitFor();
   await play(host, "b2");
-  await second.unrouteAll();
+  isCut = false;
   await untilListed(second, 1);
   assert.ok(await second.locator("#offline").isHidden());
 });
@@ -65,8 +99,8 @@ test("a page that cannot reach its server says so, and catches up when it can", 
 test("a saved game plays on with its clocks, and a spoilt one is refused", async (t) => {
   const first = await hostGame(t, "chess", { clock: "5m+3s" });
   await play(first, "f2f3 e7e5");
-  const [running] = await clocks(first);
-  await first.getByRole("timer").first().filter({ hasNotText: running }).waitFor();
+  const [, running] = await clocks(first);
+  await first.getByRole("timer", { name: "White" }).filter({ hasNotText: running }).waitFor();
   await press(first, "Pause");
   await untilStatus(first, "Paused");
   assert.deepEqual(await marked(first, "selectable"), []);
@@ -88,9 +122,16 @@ test("a saved game plays on with its clocks, and a spoilt one is refused", async
   await second.locator(".refusal", { hasText: "e7e4" }).waitFor();
   await press(second, "Close");
   await load("Load", saved);
+  await press(second, "Load this game");
   await untilStatus(second, "Paused");
-  assert.deepEqual(await listed(second), ["f2f3", "e7e5"]);
+  assert.deepEqual(await listed(second), ["f3", "e5"]);
   assert.deepEqual(await clocks(second), await clocks(first));
+  await load("Load", saved);
+  await second.getByText("This replaces the game in progress").waitFor();
+  await press(second, "Cancel");
+  await press(second, "New game");
+  assert.equal(await second.locator("select[name=clock]").first().inputValue(), "5m+3s");
+  await press(second, "Cancel");
   await press(second, "Resume");
   await play(second, "g2g4 d8h4");
   await untilStatus(second, "Black wins: checkmate");

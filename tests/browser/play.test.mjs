@@ -10,7 +10,7 @@ import { untilAsked, untilListed, untilStatus } from "./player.mjs";
 test("the cat escapes in a game of Chat Noir", async (t) => {
   const page = await hostGame(t, "chat-noir", { options: { size: "5", blocked: "0" } });
   await play(page, "b1");
-  assert.equal(await cell(page, "c3").getAttribute("aria-label"), "c3, cat");
+  assert.equal(await cell(page, "c3").getAttribute("aria-label"), "c3, cat, must move");
   await untilAsked(page);
   assert.equal((await marked(page, "selectable")).length, 6);
   await play(page, "d3 a2 e3");
@@ -48,11 +48,15 @@ test("a game of chess ends in mate, and its history can be looked through", asyn
   await play(page, "f2f3 e7e5 g2g4 d8h4");
   await untilStatus(page, "Black wins: checkmate");
   assert.deepEqual(await marked(page, "last"), ["d8", "h4"]);
-  await press(page, "e7e5");
+  await press(page, "e5");
   await page.locator(".reviewing").waitFor();
   assert.deepEqual(await marked(page, "last"), ["e5", "e7"]);
+  await page.keyboard.press("ArrowRight");
+  await page.getByText("Looking back at move 3 of 4").waitFor();
+  assert.equal(await page.locator("#history div:has(> [aria-current]) small").textContent(), "3");
   await press(page, "Current position");
   assert.deepEqual(await marked(page, "last"), ["d8", "h4"]);
+  assert.deepEqual(await listed(page), ["f3", "e5", "g4", "Qh4#"]);
 });
 
 test("Antichess offers only captures when there is one, and a second game ends in mate", async (t) => {
@@ -90,7 +94,7 @@ test("a move is made by keyboard alone, with the focus in sight, and an engine r
   const keys = "ArrowDown ArrowDown ArrowRight Enter ArrowUp ArrowUp Space";
   for (const key of keys.split(" ")) await page.keyboard.press(key);
   await untilListed(page, 2);
-  assert.equal((await listed(page))[0], "b2b4");
+  assert.equal((await listed(page))[0], "b4");
   assert.equal(await page.locator(":focus").getAttribute("data-cell"), "b4");
 });
 
@@ -127,10 +131,7 @@ async function hostDisguised(t, disguise) {
   await untilAsked(page);
   const snapshot = await (await page.request.get(`${page.url()}api/state`)).json();
   disguise(snapshot.game);
-  const body = `data: ${JSON.stringify(snapshot)}\n\n`;
-  await page.route("**/api/events", (route) =>
-    route.fulfill({ contentType: "text/event-stream", body }),
-  );
+  await page.routeWebSocket("**/api/socket", (socket) => socket.send(JSON.stringify(snapshot)));
   await page.reload();
   return page;
 }

@@ -51,7 +51,7 @@ test("two people hand one screen over, and a watcher waits for the result", asyn
   const typed = host.getByLabel("Another move");
   await typed.fill("shout");
   await typed.press("Enter");
-  await press(host, "Close");
+  await host.locator("#refused", { hasText: "not legal" }).waitFor();
   assert.equal(await typed.inputValue(), "shout");
   await typed.fill("say no more");
   await typed.press("Enter");
@@ -64,7 +64,7 @@ test("two people hand one screen over, and a watcher waits for the result", asyn
   for (const page of [host, watcher]) {
     await cell(page, "9♣").waitFor();
     assert.deepEqual(await listed(page), ["K♥", "say no more", "2♠"]);
-    assert.deepEqual(await page.locator(".points b").allTextContents(), ["2", "0"]);
+    assert.deepEqual(await page.locator(".points b").allTextContents(), ["0", "2"]);
   }
   await press(watcher, "As North");
   await watcher.locator(".face-down").first().waitFor();

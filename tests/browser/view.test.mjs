@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { arbiter, open, scratch, serve } from "./harness.mjs";
+import { arbiter, assertAccessible, open, scratch, serve } from "./harness.mjs";
 
 /** @import { TestContext } from "node:test" */
 /** @import { Page } from "playwright-core" */
@@ -59,6 +59,9 @@ async function stepThrough(page) {
   const stones = () => page.locator(".board .cell .piece").count();
   await sees(page, `${HOSTILE} crashed at move 5`);
   assert.equal(await stones(), 4);
+  assert.match(await page.locator(".move[aria-current]").innerText(), /^5\s+✕ Crash/);
+  assert.match(await page.locator(".said .log").innerText(), /pondering ply 4/);
+  assert.equal(await page.locator(".chart .fatal").count(), 1);
   await page.getByRole("button", { name: "To the start" }).click();
   assert.equal(await stones(), 0);
   await page.getByRole("button", { name: "Next move" }).click();
@@ -71,7 +74,7 @@ async function stepThrough(page) {
   assert.equal(await page.getByRole("img", { name: `Score, as ${HOSTILE}` }).locator("circle").count(), 2);
   await page.keyboard.press("Home");
   await page.getByRole("button", { name: "Play" }).click();
-  await sees(page, "4 / 4");
+  await sees(page, "5 / 5");
   await page.getByRole("button", { name: "Play" }).waitFor();
   assert.equal(await page.locator("img").count(), 0);
 }
@@ -145,12 +148,12 @@ function league(t, onFault, staff) {
 
 test("a report marks awarded games, wins by a staff fault and the disqualified", async (t) => {
   const page = await open(t, exported(t, league(t, "eject", true)));
-  const tags = () => page.locator(".standings .tag").allInnerTexts();
+  const tags = () => page.locator(".standings .tag").filter({ hasNotText: "tie" }).allInnerTexts();
   await sees(page, "Some wins came from a staff engine's fault");
   assert.deepEqual(await tags(), ["2 awarded", "2 won by staff fault", "staff", "ejected", "2 awarded"]);
   await follow(page, "Cross-table");
   await sees(page, "* Awarded by an ejection");
-  const cells = await page.locator(".cross td a").allInnerTexts();
+  const cells = await page.locator(".cross td > *").allInnerTexts();
   assert.deepEqual([cells.length, cells.filter((text) => text.startsWith("*"))], [4, ["*2/2", "*0/2"]]);
 
   await page.goto(exported(t, league(t, "disqualify", false)));
@@ -158,21 +161,91 @@ test("a report marks awarded games, wins by a staff fault and the disqualified",
   assert.deepEqual(await tags(), ["2 uncounted", "2 uncounted", "disqualified", "4 uncounted"]);
 });
 
-test("a large field's cross-table is paged and searched", async (t) => {
-  const run = talk(scratch(t), 2);
+/**
+ * Changes what `run.json` says.
+ * @type {(run: string, change: (manifest: any) => void) => void}
+ */
+function amend(run, change) {
   const manifest = JSON.parse(readFileSync(join(run, "run.json"), "utf8"));
-  for (let n = 3; n <= 300; n++) manifest.entrants.push({ ...manifest.entrants[1], name: `late-${n}` });
+  change(manifest);
   writeFileSync(join(run, "run.json"), JSON.stringify(manifest));
+}
+
+test("a large field is paged and searched, and Back finds it as it was left", async (t) => {
+  const run = talk(scratch(t), 2);
+  amend(run, ({ entrants }) => {
+    for (let n = 3; n <= 300; n++) entrants.push({ ...entrants[1], name: n === 3 ? "Zoë Søren" : `late-${n}` });
+  });
   const page = await open(t, `${await serve(t, "view", run)}#cross-table`);
   await sees(page, "of 15");
   assert.equal(await page.locator(".cross tbody td").count(), 40 * 20);
   await page.getByLabel("Page of rows").fill("8");
   await page.keyboard.press("Enter");
-  assert.equal(await page.locator(".cross tbody .place").first().innerText(), "281");
-  await page.getByLabel("Find an engine").fill("LATE-123");
+  assert.equal(await page.locator(".cross tbody tr").count(), 20);
+  await page.getByLabel("Find an engine").fill("zoe SOR");
   await page.getByLabel("Find an opponent").fill("random");
   assert.equal(await page.locator(".cross tbody td").count(), 1);
+  await follow(page, "Zoë");
+  await sees(page, "No game fits");
+  await page.goBack();
+  assert.equal(await page.getByLabel("Find an engine").inputValue(), "zoe SOR");
+
+  await follow(page, "Standings");
+  await page.getByRole("link", { name: "late-200" }).scrollIntoViewIfNeeded();
+  const scrolled = await page.evaluate(() => scrollY);
+  assert.ok(scrolled > 1000);
+  await follow(page, "late-200");
+  await sees(page, "No game fits");
+  await page.goBack();
+  await page.waitForFunction((top) => scrollY === top, scrolled);
 });
+
+test("the heading, the state and those set aside follow the folder", async (t) => {
+  const run = talk(scratch(t), 2);
+  const page = await open(t, `${await serve(t, "view", run)}#faults`);
+  await sees(page, `${HOSTILE} against random`);
+  amend(run, (manifest) => {
+    Object.assign(manifest, { title: "Finals", set_aside: [{ name: "carol", why: "no program" }] });
+    manifest.settings.games = 4;
+  });
+  for (const text of ["Finals", "carol", "Not running · 2 of 4 games"]) await sees(page, text);
+  await follow(page, "Standings");
+  await sees(page, "Set aside, with no games: 1 engine");
+});
+
+test("a gauntlet on a phone keeps whole names and its deciding column, and ranks no staff", async (t) => {
+  const folder = scratch(t);
+  const names = ["one", "two"].map((part) => `a-very-long-team-name-${part}-with-a-very-long-ending`);
+  const engines = [...names, "judge"].map((name) => `{ name = "${name}", run = "builtin:random", staff = ${name === "judge"} }`);
+  const terms = ['game = "hex"', 'format = "gauntlet"', "options.size = 3", "sandbox = false", 'move_time = "30s"'];
+  writeFileSync(join(folder, "class.toml"), [...terms, `engine = [${engines}]`].join("\n"));
+  arbiter("tournament", join(folder, "class.toml"), "--out", join(folder, "run"));
+  const page = await open(t, exported(t, join(folder, "run")), { viewport: { width: 360, height: 700 } });
+  await sees(page, "Hex gauntlet");
+  assert.deepEqual(await page.locator(".standings td.rank").allInnerTexts(), ["=1", "=1", ""]);
+  const titles = await page.locator(".standings th").filter({ visible: true }).allInnerTexts();
+  assert.deepEqual(titles, ["#", "Engine", "Score", "Elo"]);
+  assert.ok(await page.locator(".scrolls").evaluate((table) => table.scrollWidth <= table.clientWidth));
+});
+
+test("a fault's replay keeps its controls on a small laptop's screen", async (t) => {
+  const page = await open(t, exported(t, talk(scratch(t), 2), "--game", "1"), { viewport: { width: 1280, height: 800 } });
+  const box = await page.locator(".stepper").boundingBox();
+  assert.ok(box && box.y + box.height <= 800, JSON.stringify(box));
+});
+
+for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
+  test(`the viewer passes the accessibility check in ${colorScheme} colours`, async (t) => {
+    const link = await serve(t, "view", talk(scratch(t), 2));
+    const page = await open(t, link, { colorScheme });
+    const screens = { standings: ".standings", "cross-table": ".cross", faults: ".counts", games: ".games", "game/1": ".forfeit" };
+    for (const [screen, part] of Object.entries(screens)) {
+      await page.goto(`${link}#${screen}`);
+      await page.locator(part).first().waitFor();
+      await assertAccessible(page, screen);
+    }
+  });
+}
 
 for (const game of ["chess", "antichess", "santorini", "chat-noir"]) {
   test(`an exported game of ${game} is drawn at its start and its end, with its clocks`, async (t) => {
@@ -181,7 +254,8 @@ for (const game of ["chess", "antichess", "santorini", "chat-noir"]) {
     arbiter("match", game, "builtin:random", "builtin:random", "--out", run, ...terms);
     const page = await open(t, exported(t, run, "--game", "1"));
     const { moves } = JSON.parse(readFileSync(join(run, "games.jsonl"), "utf8"));
-    await sees(page, `Move ${moves.length}: ${moves.at(-1)}`);
+    await sees(page, `Move ${moves.length}: `);
+    assert.ok((await page.locator(".said").innerText()).includes(moves.at(-1)));
     const drawing = () => page.locator(".board").evaluate((board) => new XMLSerializer().serializeToString(board));
     const end = await drawing();
     await page.keyboard.press("Home");

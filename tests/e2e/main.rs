@@ -27,6 +27,7 @@ mod output;
 #[cfg(unix)]
 mod pasting;
 mod play;
+mod play_courtesies;
 mod play_traits;
 mod positions;
 mod processes;

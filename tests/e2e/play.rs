@@ -17,7 +17,7 @@ impl Link {
     }
 }
 
-fn serve<'a>(lab: &'a Lab, arguments: &str) -> (Running<'a>, Vec<Link>) {
+pub(crate) fn serve<'a>(lab: &'a Lab, arguments: &str) -> (Running<'a>, Vec<Link>) {
     site::serve(lab, &format!("play {arguments}"))
 }
 

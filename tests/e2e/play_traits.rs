@@ -110,6 +110,8 @@ fn either_seat_may_choose_first_and_nobody_else_learns_that_it_has() {
         let lab = lab_with("simultaneous chance");
         let (_server, links) = serve(&lab, "human human", "apple");
         let ([early, late], watcher) = (order.map(|link| &links[link]), &links[3]);
+        // That a link has been opened is no secret.
+        early.game();
         let before = [late, watcher].map(everything);
         early.play(0, "wrong", 422);
         let waiting = early.play(0, "pass", 200);

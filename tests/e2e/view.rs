@@ -181,13 +181,56 @@ fn a_name_cannot_end_the_element_that_holds_it() {
 }
 
 #[test]
-fn a_long_runs_report_counts_every_game_and_replays_the_first_thousand() {
+fn a_long_runs_report_counts_every_game_and_replays_as_many_of_each_entrants() {
     let lab = Lab::new();
-    lab.try_match("hex ./puppet ./puppet --set size=3 --games 1002 --reuse").exits(0);
+    let engines = ["a", "b", "c", "d"].map(|name| format!("{{name = '{name}', run = './puppet'}}"));
+    let terms = "game = 'hex'\noptions.size = 2\ngames = 340\nreuse = true\nsandbox = false\nmove_time = '30s'";
+    lab.write("league.toml", format!("{terms}\nengine = [{}]", engines.join(", ")));
+    lab.run("tournament league.toml --out run").exits(0);
     let output = lab.run("export run --format html --to -").exits(0);
-    assert_has(&output.stderr, "the first 1000 of 1002 games");
+    assert_has(&output.stderr, "1000 of 2040 games");
     assert_eq!(embedded(&output.stdout, "game").len(), 1000);
-    assert_eq!(embedded(&output.stdout, "run")[0]["overview"]["games"], 1002);
+    let run = &embedded(&output.stdout, "run")[0];
+    assert_eq!(run["overview"]["games"], 2040);
+    let has_d = |row: &&Value| items(&row["players"]).contains(&json!("d"));
+    assert!((495..=505).contains(&items(&run["rows"]).iter().filter(has_d).count()));
+}
+
+#[test]
+fn a_run_is_live_only_while_an_arbiter_plays_in_it() {
+    let lab = Lab::new();
+    let stuck = puppet(&["turn:hang"]);
+    let playing =
+        lab.start(&mut lab.match_command(&format!("hex {stuck} ./puppet --move-time 1h")));
+    wait_until("it has begun", || lab.path("run/run.json").exists());
+    let (_server, viewer) = view(&lab, "run");
+    assert_eq!(viewer.get("run")["live"], true);
+    drop(playing);
+    wait_until("it has stopped", || viewer.get("run")["live"] == false);
+}
+
+#[test]
+fn a_loss_on_time_has_its_time_and_leaves_the_clock_empty() {
+    let lab = Lab::new();
+    lab.duel(&["turn1:hang"], "--games 1 --a clock=300ms");
+    let fault = &view(&lab, "run").1.get("games/1")["faults"][0];
+    assert_eq!(fault["left_us"], 0);
+    assert!(fault["time_us"].as_u64().unwrap() >= 300_000, "{fault}");
+}
+
+#[test]
+fn what_is_logged_just_after_a_move_stays_with_that_move() {
+    let lab = Lab::new();
+    let late = puppet(&["turn1:reply", "turn1:log=afterthought", "turn1:say=aside"]);
+    // The opponent's pause is the time that the lines have to be written in.
+    lab.play(&format!(
+        "hex {late} {} --set size=3 --games 1 --keep-logs",
+        puppet(&["turn1:sleep=1000"])
+    ));
+    let frames = &view(&lab, "run").1.get("games/1")["frames"];
+    let said = frames[1]["lines"].to_string();
+    assert!(said.contains("afterthought") && said.contains("aside"), "{frames}");
+    assert_eq!(frames[3]["lines"], json!([]));
 }
 
 #[test]

@@ -35,6 +35,16 @@ export function pickCell(legal, picked, cell) {
 }
 
 /**
+ * The cell that a pick of `cell` means: in a column that is a move, the one that the move touches.
+ * @param {LegalMove[]} legal
+ * @param {string} cell
+ */
+export function meantCell(legal, cell) {
+  const along = legal.filter(({ lane }) => lane?.includes(cell));
+  return along.length === 1 ? along[0].touches[0] : cell;
+}
+
+/**
  * The moves that get a button: those that cannot be picked on the board, and those, such as a swap,
  * that are named by a word and not after the one cell that they touch.
  * @param {LegalMove[]} legal
@@ -43,9 +53,9 @@ export function pickCell(legal, picked, cell) {
 export function movesOffTheBoard(legal, cells) {
   const drawn = new Set(cells);
   return legal.filter(
-    ({ move, touches }) =>
+    ({ move, touches, lane }) =>
       touches.length === 0 ||
       touches.some((cell) => !drawn.has(cell)) ||
-      (touches.length === 1 && /^[a-z]+$/i.test(move) && move !== touches[0]),
+      (touches.length === 1 && !lane && /^[a-z]+$/i.test(move) && move !== touches[0]),
   );
 }

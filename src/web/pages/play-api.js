@@ -16,19 +16,24 @@ export const askServer = connect("The server did not answer. Is arbiter play sti
  * @returns {() => void} Ends the subscription.
  */
 export function followServer(query, onSnapshot, onConnection) {
-  const source = new EventSource(`api/events${query}`);
-  let stop = () => source.close();
-  source.addEventListener("message", ({ data }) => {
+  const address = new URL(`api/socket${query}`, location.href);
+  address.protocol = address.protocol.replace("http", "ws");
+  const socket = new WebSocket(address);
+  let stop = () => {
+    socket.onclose = socket.onmessage = null;
+    // Closing a socket that has yet to open counts as an error.
+    if (socket.readyState === socket.CONNECTING) socket.onopen = () => socket.close();
+    else socket.close();
+  };
+  socket.onmessage = ({ data }) => {
     onConnection(true);
     onSnapshot(JSON.parse(data));
-  });
-  // A browser's own retries end at the first answer that is not a stream, such as a proxy's error.
-  source.addEventListener("error", () => {
-    source.close();
+  };
+  socket.onclose = () => {
     onConnection(false);
     const retry = () => (stop = followServer(query, onSnapshot, onConnection));
     const timer = setTimeout(retry, RECONNECT_MS);
     stop = () => clearTimeout(timer);
-  });
+  };
   return () => stop();
 }

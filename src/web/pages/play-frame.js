@@ -1,7 +1,7 @@
 // The play page's banner and controls.
 
 import { el, fill, setAttributes } from "./dom.js";
-import { describeLastMove, describeStatus, describeViewer, ownSeat } from "./play-words.js";
+import { describeLastMove, describeOwnResult, describeStatus, describeViewer, ownSeat } from "./play-words.js";
 import { seatEmblem } from "./sides.js";
 
 /** @import { Game, Snapshot } from "./play-types.js" */
@@ -28,6 +28,8 @@ export function showControls({ game, role, links, pace_ms }) {
     again: host && game?.ending,
     explanation: game?.ending?.explanation,
     pause: live?.can_pause,
+    takeback: live?.can_take_back && !live.offer,
+    draw: live?.can_draw && !live.offer,
     resign: live?.yours.length,
     flip: game?.frame.picture?.cells.length,
     zoom: (game?.frame.picture?.cells.length ?? 0) > ZOOMABLE_CELLS,
@@ -63,12 +65,14 @@ export function showBanner(game) {
     "data-paused": game.paused && !game.ending,
   });
   const [status, emblem, last] = [describeStatus(game), seat ?? featured, describeLastMove(game)];
-  document.title = `${status} · ${game.title} · Arbiter`;
+  const [result, note] = [describeOwnResult(game), game.frame.picture?.note];
+  document.title = `${result ?? status} · ${game.title} · Arbiter`;
   fill(byId("title"), game.title);
   fill(byId("emblem"), emblem !== null && seatEmblem(game, emblem));
   fill(byId("identity"), describeViewer(game));
-  fill(byId("status"), status);
+  const detail = result ? status : note;
+  fill(byId("status"), result ?? status, detail && [" ", el("small", {}, detail)]);
   fill(byId("explanation"), game.ending?.explanation);
-  const news = last ? `${last}. ${status}` : status;
+  const news = [last, note, result, status].filter(Boolean).join(". ");
   if (byId("announcer").textContent !== news) fill(byId("announcer"), news);
 }

@@ -5,20 +5,27 @@
 //
 // Any route takes `?seat=0&game=ID`, to be shown that seat's view of that game if the link may be.
 //
-//   GET  api/events      server-sent events: each `message` is a whole Snapshot, the first at once
+//   GET  api/socket      a WebSocket: each message is a whole Snapshot, the first at once
+//   GET  api/events      the same as server-sent events
 //   GET  api/state       Snapshot
 //   GET  api/setup       Setup
+//   GET  api/players/G   the ids of those who will play the game G   the host only
 //   GET  api/frames/N    PlayFrame after N moves, from 0 to moves.length
 //   GET  api/save        the saved game, as an attachment (link to it)  when Game.can_save
 //   POST api/new         NewGame                                     the host only
+//   POST api/preview     LoadGame, and answers with a Preview        the host only
 //   POST api/load        LoadGame                                    the host only
 //   POST api/pace        {ms}: from 0 to 10000                       the host only
 //   POST api/move        {id, ply, move, seat}: Game.id, moves.length, to_move      when Game.legal is not empty
+//   POST api/explain     {id, ply, seat, cells}, and answers with {why} no legal move begins with them
+//   POST api/offer       {id, seat, kind}                            when Game.can_draw or can_take_back
+//   POST api/answer      {id, kind, accept}                          to Game.offer
 //   POST api/resign      {id, seat}                                  a seat in Game.yours, at any time
 //   POST api/pause       {id}                                        when Game.can_pause
 //   POST api/resume      {id}                                        when Game.can_pause
 
 /** @typedef {0 | 1} SeatIndex */
+/** @typedef {"draw" | "takeback"} OfferKind */
 
 /**
  * @typedef {object} Snapshot
@@ -54,6 +61,9 @@
  * @property {string | null} refusal Why a move that was taken early has since been refused.
  * @property {boolean} paused
  * @property {boolean} can_pause Whether this link may pause and resume.
+ * @property {{seat: SeatIndex, kind: OfferKind} | null} offer One person's, until the other answers.
+ * @property {boolean} can_draw
+ * @property {boolean} can_take_back
  * @property {boolean} can_save
  * @property {boolean} can_see_all Whether this link may have the whole game, and either seat's view.
  * @property {PlayedMove[]} moves
@@ -69,19 +79,23 @@
  * @property {string} player The id of its PlayerChoice.
  * @property {boolean} person
  * @property {number | null} clock_ms The time left as the snapshot was sent; null without a clock.
+ * @property {string | null} clock The whole game's, as in NewGame.
+ * @property {boolean} absent Whether it is a person whose link nobody has opened. Their time stands still.
+ * @property {boolean} starting Whether it is an engine that is not yet ready.
  * @property {number} increment_ms
  * @property {boolean} running Whether the clock is running: count down from the snapshot's arrival.
  */
 
 /**
  * One that is `paired` was made at once with the move before.
- * @typedef {{move: string, seat: SeatIndex, time_ms: number, paired: boolean}} PlayedMove
+ * @typedef {{move: string, notation: string, seat: SeatIndex, time_ms: number, paired: boolean}} PlayedMove
  */
 
 /**
  * `touches` are cells in the order that a person picks them. Moves with the same cells, such as
  * promotions, are told apart by `becomes`: the piece that would then stand on the last of them.
- * @typedef {{move: string, touches: string[], becomes?: import("./types.js").Piece}} LegalMove
+ * A move that is named after a column or a row has its cells as `lane`, and any of them picks it.
+ * @typedef {{move: string, touches: string[], lane?: string[], becomes?: import("./types.js").Piece}} LegalMove
  */
 
 /** @typedef {import("./types.js").Frame} PlayFrame */
@@ -131,6 +145,15 @@
  * @typedef {object} LoadGame
  * @property {string} text The file's contents, of up to 1 MiB.
  * @property {[string, string]} [players] By default the file's players where offered, else people.
+ */
+
+/**
+ * @typedef {object} Preview
+ * @property {string} name The game's.
+ * @property {string} title
+ * @property {number} moves
+ * @property {boolean} finished
+ * @property {{seat: string, name: string, player: string | null}[]} sides Who played, and its id if it is on offer.
  */
 
 export {};

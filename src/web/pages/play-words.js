@@ -27,6 +27,7 @@ const REASON_PHRASES = new Map([
   ["blocked", "the other side cannot move"],
   ["bare_king", "only its king is left"],
   ["fifty_moves", "the fifty-move rule"],
+  ["agreement", "by agreement"],
 ]);
 
 /**
@@ -58,11 +59,29 @@ export function describeStatus(game) {
   const { ending, to_move: mover } = game;
   if (ending) return describeEnding(game, ending);
   if (game.paused || mover === null) return "Paused";
-  if (mover === ownSeat(game)) return "Your move";
+  const starter = game.sides.findIndex(({ starting }) => starting);
+  if (starter >= 0) return `${seatTitle(game, starter)} is starting…`;
+  if (mover === ownSeat(game)) return movesAgain(game) ? "Your move again" : "Your move";
   if (game.movers.length > 1 && !game.yours.length) return "Both are choosing…";
   if (!game.sides[mover].person) return `${seatTitle(game, mover)} is thinking…`;
   const title = seatTitle(game, mover);
-  return ownSeat(game) === null ? `${title} to move` : `Waiting for ${title}…`;
+  if (game.sides[mover].absent && !game.yours.includes(mover)) return `Waiting for ${title} to open their link…`;
+  if (ownSeat(game) !== null) return `Waiting for ${title}…`;
+  return `${title} to move${movesAgain(game) ? " again" : ""}`;
+}
+
+/** @param {Game} game */
+function movesAgain({ moves, to_move }) {
+  return moves.at(-1)?.seat === to_move && !moves.at(-1)?.paired;
+}
+
+/**
+ * The result for a link that plays one seat, if it has won or lost.
+ * @param {Game} game
+ */
+export function describeOwnResult(game) {
+  const [own, winner] = [ownSeat(game), game.ending?.winner ?? null];
+  return own === null || winner === null ? null : own === winner ? "You win" : "You lose";
 }
 
 /**
@@ -75,9 +94,9 @@ export function describeLastMove(game) {
   if (game.chosen !== null) return `You chose ${quote(game.chosen)}`;
   return game.moves
     .slice(game.moves.at(-1)?.paired ? -2 : -1)
-    .map(({ seat, move }) => {
+    .map(({ seat, move, notation }) => {
       const isUnseen = move === "?" && game.view !== "whole";
-      return `${seatTitle(game, seat)} ${isUnseen ? "has moved" : `played ${quote(move)}`}`;
+      return `${seatTitle(game, seat)} ${isUnseen ? "has moved" : `played ${quote(notation)}`}`;
     })
     .join(", and ");
 }

@@ -4,22 +4,22 @@ import { showCurtain } from "./curtain.js";
 import { confirmResignation, showLinks, showRefusal, showRules } from "./dialogs.js";
 import { fill } from "./dom.js";
 import { createHistory } from "./history.js";
+import { openLoading } from "./loading.js";
+import { makeOffer, showOffer } from "./offers.js";
 import { askServer, followServer } from "./play-api.js";
 import { paceInput, byId, showBanner, showControls } from "./play-frame.js";
-import { describeLastMove, ownSeat } from "./play-words.js";
+import { describeLastMove, describeStatus, ownSeat } from "./play-words.js";
 import { openSetup } from "./setup.js";
 import { createSides } from "./sides.js";
 import { createStage } from "./stage.js";
 
 /** @import { Game, NewGame, PlayFrame, SeatIndex, Setup, Snapshot } from "./play-types.js" */
 
-const MAX_SAVED_BYTES = 1 << 20;
-
 const fileInput = /** @type {HTMLInputElement} */ (byId("file"));
 
-const [board, chooser, tray, typing] = ["board", "chooser", "tray", "typing"].map(byId);
-const stage = createStage({ board, chooser, tray, typing }, sendMove);
-const sideCards = createSides(byId("sides"));
+const [board, chooser, tray, typing, refused] = ["board", "chooser", "tray", "typing", "refused"].map(byId);
+const stage = createStage({ board, chooser, tray, typing, refused }, { move: sendMove, explain });
+const sideCards = createSides([byId("far"), byId("near")]);
 const moveList = createHistory(byId("history"), (ply) => attempt(() => review(ply)));
 
 /** @type {Snapshot | undefined} */
@@ -29,17 +29,14 @@ let arrived = 0;
 /** The query that asks for one seat's view of a game with secrets, if one is wanted. */
 let viewQuery = "";
 let stopFollowing = () => {};
-/** @type {Setup | undefined} */
-let offered;
-/** @type {NewGame | undefined} The last game asked for from this page. */
-let lastRequest;
 /** @type {{ply: number, frame: PlayFrame} | null} An earlier position that is being looked at. */
 let reviewed = null;
 /** Counts requests to look back, so that a slow answer cannot overtake a later one. */
 let reviewTicket = 0;
 let boardFlipped = false;
-/** The position whose move is on its way to the server, so that it is not given a second. */
-let answeredPosition = "";
+/** A move that is on its way to the server, so that its position is not given a second. */
+let pending = { key: "", move: "" };
+let shownPly = 0;
 
 /** @param {Snapshot} next */
 function receive(next) {
@@ -47,26 +44,33 @@ function receive(next) {
   const before = snapshot;
   [snapshot, arrived] = [next, performance.now()];
   const { game, role } = next;
-  if (game?.id !== before?.game?.id || game?.view !== before?.game?.view) {
+  const isTakenBack = (game?.moves.length ?? 0) < (before?.game?.moves.length ?? 0);
+  if (isTakenBack || game?.id !== before?.game?.id || game?.view !== before?.game?.view) {
     reviewed = null;
     reviewTicket += 1;
   }
   if (viewQuery && game?.can_see_all && !before?.game?.can_see_all) follow(null);
   if (game && game.id !== before?.game?.id) {
     zoomBoard(false);
-    // Only a chequered board has a side that its player sits at.
-    const chequered = game.frame.picture?.cells.some(({ shaded }) => shaded) ?? false;
-    boardFlipped = chequered && ownSeat(game) === 1;
+    boardFlipped = hasEnds(game) && ownSeat(game) === 1;
   }
   showControls(next);
   if (game) {
     showBanner(game);
     showCurtain(game, follow);
-    fill(byId("refused"), game.refusal).hidden = !game.refusal;
+    showOffer(game, sendOrTell);
     showPosition();
   } else if (!before && role === "host") {
     attempt(newGame);
   }
+}
+
+/**
+ * Whether each seat sits at one end of the board, which is taken to be so if some cells are shaded.
+ * @param {Game} game
+ */
+function hasEnds({ frame }) {
+  return frame.picture?.cells.some(({ shaded }) => shaded) ?? false;
 }
 
 /**
@@ -89,18 +93,26 @@ function showPosition() {
   const frame = reviewed?.frame ?? game.frame;
   const lookingBack = `Looking back at move ${ply} of ${game.moves.length}. Click the board to return.`;
   const key = positionKey(game, ply);
+  const isPending = key === pending.key;
+  const viewer = typeof game.view === "number" ? game.view : ownSeat(game);
+  const near = hasEnds(game) || viewer === null ? Number(boardFlipped) : viewer;
+  const isWaiting = game.yours.length > 0 && !game.ending && !reviewed && !game.legal.length;
   stage.show({
     key,
     frame,
-    legal: reviewed || key === answeredPosition ? [] : game.legal,
+    glide: Math.abs(ply - shownPly) === 1,
+    legal: reviewed || isPending ? [] : game.legal,
     unlisted: game.unlisted,
+    refusal: game.refusal,
+    excuse: !isWaiting ? "" : game.paused ? "The game is paused." : `It is not your turn. ${describeStatus(game)}`,
     flipped: boardFlipped,
-    near: typeof game.view === "number" ? game.view : ownSeat(game),
+    near,
     seats: game.sides.map(({ seat }) => seat),
-    note: reviewed ? lookingBack : describeLastMove(game),
+    note: reviewed ? lookingBack : isPending ? `Playing ${pending.move}…` : describeLastMove(game),
   });
+  shownPly = ply;
   byId("stage").classList.toggle("reviewing", reviewed !== null);
-  sideCards.show(game, arrived, frame.scores);
+  sideCards.show(game, near, arrived, frame.scores);
   moveList.show(game, ply);
 }
 
@@ -125,12 +137,26 @@ async function review(ply) {
 async function sendMove(move) {
   const game = snapshot?.game;
   if (!game) return;
-  answeredPosition = positionKey(game, game.moves.length);
+  const own = (pending = { key: positionKey(game, game.moves.length), move });
   showPosition();
-  await attempt(() => send("move", { id: game.id, seat: game.to_move, ply: game.moves.length, move }));
-  answeredPosition = "";
-  showPosition();
+  try {
+    await send("move", { ...thisTurn(game), move });
+  } finally {
+    if (pending === own) pending = { key: "", move: "" };
+    showPosition();
+  }
 }
+
+/** @param {string[]} cells */
+async function explain(cells) {
+  return snapshot?.game ? (await askServer("explain", { ...thisTurn(snapshot.game), cells })).why : "";
+}
+
+/** @param {Game} game */
+const thisTurn = ({ id, to_move, moves }) => ({ id, seat: to_move, ply: moves.length });
+
+/** @type {(route: string, body: object) => Promise<void>} */
+const sendOrTell = (route, body) => attempt(() => send(route, body));
 
 /** @type {(route: string, body: object) => Promise<void>} */
 async function send(route, body) {
@@ -153,9 +179,9 @@ async function attempt(action, failure = "That did not work") {
 }
 
 /** @returns {Promise<Setup>} */
-async function fetchSetup() {
-  return offered ?? (offered = await askServer("setup"));
-}
+const fetchSetup = () => askServer("setup");
+
+const isUnderWay = () => Boolean(snapshot?.game && !snapshot.game.ending);
 
 async function newGame() {
   const setup = await fetchSetup();
@@ -165,12 +191,12 @@ async function newGame() {
     game: game?.name ?? setup.game ?? "",
     options: game?.options ?? setup.options,
     players: game ? [game.sides[0].player, game.sides[1].player] : ["human", setup.opponent],
-    clocks: lastRequest?.clocks ?? [setup.clock, setup.clock],
+    clocks: game ? [game.sides[0].clock, game.sides[1].clock] : [setup.clock, setup.clock],
   };
   openSetup(setup, initial, {
-    start: (request) => send("new", (lastRequest = request)),
+    start: (request) => send("new", request),
     load: () => fileInput.click(),
-    replacing: Boolean(game && !game.ending),
+    replacing: isUnderWay(),
   });
 }
 
@@ -179,22 +205,16 @@ async function loadGame() {
   // Otherwise choosing the same file again would be no change.
   fileInput.value = "";
   if (!file) return;
-  if (file.size > MAX_SAVED_BYTES) throw new Error(`${file.name} is over 1 MiB: no saved game is.`);
-  // Unlike `file.text()`, a reader heeds a byte order mark.
-  const reader = new FileReader();
-  await new Promise((resolve) => {
-    reader.onloadend = resolve;
-    reader.readAsText(file);
-  });
-  await send("load", { text: String(reader.result ?? "") });
+  await openLoading(file, await fetchSetup(), { load: (request) => send("load", request), replacing: isUnderWay() });
 }
 
 /** @type {Record<string, (game: Game) => unknown>} */
 const GAME_BUTTONS = {
   again: newGame,
   pause: ({ id, paused }) => send(paused ? "resume" : "pause", { id }),
-  resign: (game) =>
-    confirmResignation(game, (seat) => attempt(() => send("resign", { id: game.id, seat }))),
+  takeback: (game) => makeOffer(game, "takeback", sendOrTell),
+  draw: (game) => makeOffer(game, "draw", sendOrTell),
+  resign: (game) => confirmResignation(game, (seat) => sendOrTell("resign", { id: game.id, seat })),
   share: (game) => snapshot?.links && showLinks(game, snapshot.links),
   zoom: () => zoomBoard(!board.classList.contains("zoomed")),
   flip() {
@@ -218,7 +238,5 @@ board.addEventListener("keydown", ({ key }) => {
   if (reviewed && ["Enter", " ", "Escape"].includes(key)) review(Infinity);
 });
 fileInput.addEventListener("change", () => attempt(loadGame, "That game cannot be loaded"));
-paceInput.addEventListener("change", () =>
-  attempt(() => send("pace", { ms: Number(paceInput.value) })),
-);
+paceInput.addEventListener("change", () => sendOrTell("pace", { ms: Number(paceInput.value) }));
 follow(null);

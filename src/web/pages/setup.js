@@ -3,6 +3,7 @@
 import { closingButton, openDialog } from "./dialogs.js";
 import { el, fill } from "./dom.js";
 import { pieceIcon } from "./pieces.js";
+import { askServer } from "./play-api.js";
 import { capitalised, errorText, humanise } from "./words.js";
 
 /** @import { GameChoice, NewGame, Setup } from "./play-types.js" */
@@ -56,6 +57,7 @@ export function openSetup(setup, initial, { start, load, replacing }) {
     const values = (game.name === initial.game && initial.options) || {};
     fill(options, ...game.options.map((option) => optionField(option, values[option.name])));
     fill(refusal);
+    offerWilling(sides.map(({ player }) => player), game.name, setup.opponent);
   }
 
   const submit = el("button", { class: "primary" }, "Start");
@@ -140,14 +142,37 @@ function optionField({ name, default: usual, choices, meaning }, value) {
 
 /**
  * @param {Setup} setup
+ * @param {string} chosen A player's id.
+ */
+export function playerMenu({ players }, chosen) {
+  const offers = players.map(({ id, label }) => el("option", { value: id, selected: id === chosen }, label));
+  return el("select", { name: "player" }, offers);
+}
+
+/**
+ * Has `menus` offer only those who will play `game`, once the server has asked them.
+ * @param {HTMLSelectElement[]} menus
+ * @param {string} game
+ * @param {string} standIn Who replaces a chosen player that declines.
+ */
+export async function offerWilling(menus, game, standIn) {
+  for (const menu of menus) menu.dataset.game = game;
+  // Whatever keeps the server from asking is told when the game is started.
+  /** @type {string[] | null} */
+  const willing = await askServer(`players/${encodeURIComponent(game)}`).catch(() => null);
+  for (const menu of menus.filter(({ dataset }) => dataset.game === game)) {
+    for (const option of menu.options) option.hidden = option.disabled = willing?.includes(option.value) === false;
+    if (menu.selectedOptions[0]?.disabled) menu.value = willing?.includes(standIn) ? standIn : "random";
+  }
+}
+
+/**
+ * @param {Setup} setup
  * @param {string} playerId
  * @param {string | null | undefined} time
  */
-function sideFields({ players }, playerId, time) {
-  const offers = players.map(({ id, label }) =>
-    el("option", { value: id, selected: id === playerId }, label),
-  );
-  const player = el("select", { name: "player" }, offers);
+function sideFields(setup, playerId, time) {
+  const player = playerMenu(setup, playerId);
   const presets = CLOCK_PRESETS.map(([value, label]) => el("option", { value }, label));
   const preset = el("select", { name: "clock" }, presets);
   const custom = el("input", { placeholder: "20m+5s", "aria-label": "Time and increment" });

@@ -24,11 +24,11 @@ export function seatEmblem(game, seat) {
 }
 
 /**
- * @param {HTMLElement} container
- * @returns {{show: (game: Game, arrived: number, scores?: number[] | null) => void}} `arrived` is
- *   by `performance.now()`.
+ * @param {HTMLElement[]} places For the card of the seat at the top of the board, and the bottom.
+ * @returns {{show: (game: Game, near: number, arrived: number, scores?: number[] | null) => void}}
+ *   `near` is the seat at the bottom, and `arrived` is by `performance.now()`.
  */
-export function createSides(container) {
+export function createSides(places) {
   /** @type {(() => void)[]} */
   let clocks = [];
   const tick = () => clocks.forEach((update) => update());
@@ -36,7 +36,7 @@ export function createSides(container) {
 
   /** @type {(game: Game, seat: number, arrived: number, score?: number) => HTMLElement} */
   function card(game, seat, arrived, score) {
-    const { name, clock_ms, increment_ms, running } = game.sides[seat];
+    const { name, clock_ms, increment_ms, running, starting } = game.sides[seat];
     const title = seatTitle(game, seat);
     const face = el("span", { role: "timer", "aria-label": `${title}'s clock` });
     if (clock_ms !== null) {
@@ -46,7 +46,8 @@ export function createSides(container) {
         face.classList.toggle("low", left < CLOCK_LOW_MS);
       });
     }
-    const badge = game.movers.some((mover) => mover === seat) ? "to move" : game.ending?.winner === seat && "winner";
+    const isToMove = game.movers.some((mover) => mover === seat);
+    const badge = starting ? "starting" : isToMove ? "to move" : game.ending?.winner === seat && "winner";
     const increment = increment_ms > 0 && el("small", {}, `+${increment_ms / 1000} s`);
     return el(
       "div",
@@ -65,9 +66,9 @@ export function createSides(container) {
   }
 
   return {
-    show(game, arrived, scores) {
+    show(game, near, arrived, scores) {
       clocks = [];
-      fill(container, ...[0, 1].map((seat) => card(game, seat, arrived, scores?.[seat])));
+      [1 - near, near].forEach((seat, place) => fill(places[place], card(game, seat, arrived, scores?.[seat])));
       tick();
     },
   };

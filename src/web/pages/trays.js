@@ -19,7 +19,7 @@ const DIE_FACES = new Map([
 /**
  * Trays that fill `container`. With `onPick`, each item that has a name is a button.
  * @param {HTMLElement} container
- * @param {((name: string) => void) | undefined} onPick
+ * @param {((name: string, isRepeat: boolean) => void) | undefined} onPick
  * @returns {{show: (trays: Tray[], marks: ItemMarks) => void}}
  */
 export function createTrays(container, onPick) {
@@ -44,7 +44,7 @@ export function createTrays(container, onPick) {
   };
 }
 
-/** @type {(item: Item, marks: ItemMarks, onPick?: (name: string) => void) => HTMLElement} */
+/** @type {(item: Item, marks: ItemMarks, onPick?: (name: string, isRepeat: boolean) => void) => HTMLElement} */
 function drawItem({ name, kind, text }, marks, onPick) {
   const shape = kind === "die" || kind === "card" ? kind : "token";
   const marked = Object.entries(marks).flatMap(([mark, names]) => (name && names.includes(name) ? [mark] : []));
@@ -64,7 +64,7 @@ function drawItem({ name, kind, text }, marks, onPick) {
   const face = pips ? drawPips(pips) : text;
   if (!name || !onPick) return el("span", { ...attributes, role: "img" }, face);
   const pressed = String(marked.includes("selected"));
-  return el("button", { ...attributes, "aria-pressed": pressed, onclick: () => onPick(name) }, face);
+  return el("button", { ...attributes, "aria-pressed": pressed, onclick: ({ detail }) => onPick(name, detail > 1) }, face);
 }
 
 /** @param {number[]} pips */

@@ -9,6 +9,8 @@
  * @property {Edge[]} [edges]
  * @property {Label[]} [labels]
  * @property {string} [legend]
+ * @property {string} [note] For whoever is looking.
+ * @property {string[]} [prompts] For the mover, before each cell is picked.
  */
 
 /**
@@ -20,6 +22,7 @@
  * @property {number} [height]
  * @property {Piece} [piece]
  * @property {string} [text]
+ * @property {"check" | "must_move" | "win"} [mark]
  */
 
 /** @typedef {{label: string, seat?: number, items: Item[]}} Tray */

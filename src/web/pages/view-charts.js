@@ -68,7 +68,7 @@ export function scoreBound(scores) {
  * @param {object} chart
  * @param {string} chart.title
  * @param {"bars" | "line"} chart.kind
- * @param {{ply: number, seat: number, share: number}[]} chart.points Shares of the height, from -1 to 1.
+ * @param {{ply: number, seat: number, share: number, isFatal?: boolean}[]} chart.points Shares of the height, from -1 to 1.
  * @param {number} chart.plies
  * @param {string[]} chart.ends What the top and the bottom stand for.
  * @param {(ply: number) => void} chart.onPick
@@ -82,12 +82,14 @@ export function createMoveChart({ title, kind, points, plies, ends, onPick }) {
   const line = (kind, ...[x1, y1, x2, y2]) =>
     svg("line", { class: kind, x1: `${x1}%`, y1: `${y1}%`, x2: `${x2}%`, y2: `${y2}%` });
   const width = Math.min(4, x(1.4));
-  const marks = points.map(({ ply, seat, share }, at) => {
+  const marks = points.map(({ ply, seat, share, isFatal }, at) => {
     const before = points[at - 1];
     const [top, height] = [Math.min(50, y(share)), Math.max(0.8, Math.abs(50 - y(share)))];
     const box = { x: `${x(ply) - width / 2}%`, width: `${width}%`, y: `${top}%`, height: `${height}%` };
     const dot = { cx: `${x(ply)}%`, cy: `${y(share)}%`, r: plies > 120 ? 1 : 2.5 };
     const trace = before && line("trace", x(before.ply), y(before.share), x(ply), y(share));
+    const cross = isFatal && svg("text", { class: "fatal", x: `${x(ply)}%`, y: `${seat ? 62 : 38}%` }, "✕");
+    if (cross) return svg("g", { class: `by-${seat}` }, share !== 0 && svg("rect", box), cross);
     return svg("g", { class: `by-${seat}` }, kind === "bars" ? svg("rect", box) : [trace, svg("circle", dot)]);
   });
   const cursor = line("cursor", 0, 0, 0, 100);
@@ -98,7 +100,7 @@ export function createMoveChart({ title, kind, points, plies, ends, onPick }) {
   });
   const axis = el("div", { class: "ends" }, ends.map((end) => el("span", null, end)));
   return {
-    element: el("figure", { class: "chart" }, el("figcaption", { title }, title), axis, plot),
+    element: el("figure", { class: "chart" }, el("figcaption", null, title), axis, plot),
     /** @param {number} ply */
     show: (ply) => setAttributes(cursor, { x1: `${x(ply)}%`, x2: `${x(ply)}%` }),
   };

@@ -1,7 +1,7 @@
 // The faults screen: who forfeited, by cause, and who could not play at all.
 
 import { el } from "./dom.js";
-import { counted, countList, emptyNote, faultTotal, gamesLink, refill, titledCard } from "./view-parts.js";
+import { counted, countList, emptyNote, faultTotal, linkIfHeld, refill, titledCard } from "./view-parts.js";
 import { humanise } from "./words.js";
 
 /** @import {Overview, ShownRun, ViewScreen} from "./view-types.js" */
@@ -20,29 +20,36 @@ const FAULT_MEANINGS = new Map([
  * @returns {ViewScreen}
  */
 export function faultsScreen(run) {
-  const causes = el("div", { class: "columns" });
-  const { set_aside } = run.overview;
-  const asides = set_aside.map(({ name, why }) =>
-    why === null
-      ? el("p", null, name)
-      : el("details", null, el("summary", null, name), el("pre", { class: "log" }, why)),
-  );
-  const because = el("p", { class: "muted" }, "These did not build or launch, and played no games.");
+  const [causes, asides] = [el("div", { class: "columns" }), el("div")];
+  let listed = "";
   return {
-    element: el("div", { class: "stack" }, causes, asides.length > 0 && titledCard("Set aside", because, asides)),
+    element: el("div", { class: "stack" }, causes, asides),
     update() {
-      const cards = [...run.overview.faults].sort((a, b) => faultTotal(b) - faultTotal(a)).map(causeCard);
+      const { faults, set_aside } = run.overview;
+      const cards = [...faults].sort((a, b) => faultTotal(b) - faultTotal(a)).map((fault) => causeCard(run, fault));
       refill(causes, cards.length ? cards : titledCard("Faults", emptyNote("No engine has forfeited a game.")));
+      // Rebuilding the list would close whatever is being read.
+      if (listed !== (listed = JSON.stringify(set_aside))) refill(asides, set_aside.length > 0 && asideCard(set_aside));
     },
   };
 }
 
-/** @param {Overview["faults"][number]} fault */
-function causeCard(fault) {
+/** @param {Overview["set_aside"]} engines */
+function asideCard(engines) {
+  const entries = engines.map(({ name, why }) =>
+    why === null
+      ? el("p", null, name)
+      : el("details", null, el("summary", null, name), el("pre", { class: "log", tabindex: 0 }, why)),
+  );
+  return titledCard("Set aside", el("p", { class: "muted" }, "These did not build or launch, and played no games."), entries);
+}
+
+/** @type {(run: ShownRun, fault: Overview["faults"][number]) => HTMLElement} */
+function causeCard({ source }, fault) {
   const counts = fault.culprits
-    .map(([player, count]) => ({ label: player, href: gamesLink({ player, fault: fault.cause }), count }))
+    .map(([player, count]) => ({ label: player, href: source.link({ player, fault: fault.cause }), count }))
     .sort((a, b) => b.count - a.count);
-  const all = el("a", { href: gamesLink({ fault: fault.cause }) }, counted(faultTotal(fault), "forfeit"));
+  const all = linkIfHeld(source.link({ fault: fault.cause }), {}, counted(faultTotal(fault), "forfeit"));
   const meaning = el("p", { class: "muted" }, FAULT_MEANINGS.get(fault.cause), " ", all);
   return titledCard(humanise(fault.cause), meaning, countList(counts, faultTotal(fault)));
 }

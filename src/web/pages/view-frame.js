@@ -8,6 +8,13 @@ import { humanise } from "./words.js";
 
 /** @typedef {ReturnType<typeof createViewFrame>} ViewFrame */
 
+/** @param {string[]} days The first and the last, as `2026-03-02`. */
+function formatDays(days) {
+  const [first, last] = days.map((day) => new Date(day));
+  const format = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
+  return first <= last ? format.formatRange(first, last) : null;
+}
+
 /** @param {Map<string, {title: string}>} screens The screens that have a tab, by URL fragment. */
 export function createViewFrame(screens) {
   const [title, subtitle, status] = [el("h1"), el("p", { class: "muted" }), el("span", { hidden: true })];
@@ -19,17 +26,20 @@ export function createViewFrame(screens) {
   document.body.append(el("header", { class: "view-header" }, top, nav), problem, main);
   return {
     main,
-    /** @type {(heading: Heading, run: ShownRun | null, live: boolean) => void} */
-    describe({ name, game }, run, live) {
-      document.title = `${name} · Arbiter`;
-      fill(title, name);
-      if (!run) return void fill(subtitle, game);
-      const { standings, format, games, missing, complete, faults } = run.overview;
+    /** @type {(heading: Heading, run: ShownRun | null, live: boolean | null) => void} */
+    describe(heading, run, live) {
+      document.title = `${heading.title} · Arbiter`;
+      fill(title, heading.title);
+      if (!run) return void fill(subtitle, heading.game);
+      const { standings, format, days, games, missing, complete, faults } = run.overview;
       const kind = standings.length === 2 ? "Match" : humanise(format.replace("-", " "));
-      fill(subtitle, [game, kind, counted(standings.length, "engine")].join(" · "));
-      const state = complete ? "Finished" : live ? "Live" : "Unfinished";
+      const staff = standings.filter((line) => line.rank === null).length;
+      const field = `${counted(standings.length - staff, "engine")}${staff ? ` and ${staff} staff` : ""}`;
+      fill(subtitle, [heading.game, kind, field, days && formatDays(days), heading.name].filter(Boolean).join(" · "));
+      const state = complete ? "Finished" : live ? "Live" : live === false ? "Not running" : "Unfinished";
       const progress = `${missing ? `${grouped(games)} of ` : ""}${counted(games + missing, "game")}`;
-      setAttributes(fill(status, `${state} · ${progress}`), { class: `run-state ${state.toLowerCase()}`, hidden: false });
+      const look = complete ? "finished" : live ? "live" : "unfinished";
+      setAttributes(fill(status, `${state} · ${progress}`), { class: `run-state ${look}`, hidden: false });
       const forfeits = faults.reduce((sum, fault) => sum + faultTotal(fault), 0);
       counts.get("faults")?.replaceChildren(...(forfeits ? [grouped(forfeits)] : []));
       nav.hidden = false;

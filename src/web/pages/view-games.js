@@ -1,7 +1,8 @@
 // The list of games. Its filter is in the address, and only one page of it is ever in the browser.
 
 import { el, fill } from "./dom.js";
-import { counted, createPager, emptyNote, grouped, labelled, refill, scoreline, titledCard } from "./view-parts.js";
+import { setAddress } from "./view-address.js";
+import { counted, createPager, emptyNote, grouped, labelled, refill, scoreline, titledCard, wideTable } from "./view-parts.js";
 import { errorText, formatScore, humanise } from "./words.js";
 
 /** @import {GameRow, ShownRun, ViewScreen} from "./view-types.js" */
@@ -12,7 +13,7 @@ import { errorText, formatScore, humanise } from "./words.js";
  * @returns {ViewScreen}
  */
 export function gamesScreen(run, filter) {
-  const table = el("div", { class: "scrolls" });
+  const table = wideTable("Games");
   const total = el("span", { class: "muted total", role: "status" });
   const pager = createPager("games", "Page", (page) => change("page", String(page)));
   const menus = Object.entries(gameMenus(run, filter)).map(([key, { label }]) => {
@@ -26,7 +27,7 @@ export function gamesScreen(run, filter) {
     filter.delete("page");
     if (value) filter.set(key, value);
     else filter.delete(key);
-    history.replaceState(null, "", `#games?${filter}`);
+    setAddress("games", filter);
     return update().catch((error) => refill(table, emptyNote(errorText(error))));
   }
 
@@ -51,7 +52,7 @@ export function gamesScreen(run, filter) {
   }
 
   const held = run.source.held ?? Infinity;
-  const partial = `This file holds the first ${grouped(held)} of the run's ${grouped(run.overview.games)} games.`;
+  const partial = `This file holds ${grouped(held)} of the run's ${grouped(run.overview.games)} games, with some of each engine's.`;
   const element = titledCard(
     "Games",
     held < run.overview.games && el("p", { class: "remark" }, partial),
@@ -102,7 +103,7 @@ function gamesTable(games, seats) {
   const rows = games.map((game) => {
     const href = `#game/${game.id}`;
     const [first, second] = game.players.map((name, seat) =>
-      el("span", { class: game.winner === seat ? "name strong" : "name", title: name }, name),
+      el("span", { class: game.winner === seat ? "name strong" : "name" }, name),
     );
     return el(
       "tr",

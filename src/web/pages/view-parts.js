@@ -2,7 +2,7 @@
 
 import { el, fill, svg } from "./dom.js";
 
-/** @import {Child} from "./dom.js" */
+/** @import {Attributes, Child} from "./dom.js" */
 /** @import {Overview} from "./view-types.js" */
 
 /** @param {number} number */
@@ -40,9 +40,6 @@ export function faultTotal({ culprits }) {
   return culprits.reduce((sum, [, count]) => sum + count, 0);
 }
 
-/** @type {(filter: Record<string, string>) => string} */
-export const gamesLink = (filter) => `#games?${new URLSearchParams(filter)}`;
-
 /** @type {(title: string, ...children: (Child | Child[])[]) => HTMLElement} */
 export const titledCard = (title, ...children) =>
   el("section", { class: "card" }, el("h2", null, title), ...children);
@@ -50,8 +47,14 @@ export const titledCard = (title, ...children) =>
 /** @param {string} text */
 export const emptyNote = (text) => el("p", { class: "empty" }, text);
 
-/** @type {(name: string, href: string) => HTMLElement} */
-export const nameLink = (name, href) => el("a", { class: "name", href, title: name }, name);
+/** @type {(href: string | null, attributes: Attributes, ...content: Child[]) => HTMLElement} */
+export const linkIfHeld = (href, attributes, ...content) => el(href ? "a" : "span", { ...attributes, href }, ...content);
+
+/** @type {(name: string, href: string | null) => HTMLElement} */
+export const nameLink = (name, href) => linkIfHeld(href, { class: "name" }, name);
+
+/** @param {string} label */
+export const wideTable = (label) => el("div", { class: "scrolls", tabindex: 0, role: "group", "aria-label": label });
 
 /** @type {(label: string, control: HTMLElement) => HTMLElement} */
 export const labelled = (label, control) =>
@@ -73,7 +76,7 @@ function shareBar(share) {
 
 /**
  * Counts as links, each with a bar of its share of `whole`.
- * @param {{label: string, href: string, count: number}[]} counts
+ * @param {{label: string, href: string | null, count: number}[]} counts
  * @param {number} whole
  */
 export function countList(counts, whole) {

@@ -2,13 +2,15 @@
 
 import { createBoard } from "./board.js";
 import { el, fill } from "./dom.js";
+import { setAddress } from "./view-address.js";
 import { createMoveChart, roundBound, scoreBound } from "./view-charts.js";
+import { aboutStep, faultHeadline, lastStep, stepButtons } from "./view-moves.js";
 import { counted, formatTime, scoreline, signed, titledCard } from "./view-parts.js";
 import { createStepper } from "./view-stepper.js";
 import { formatScore, humanise } from "./words.js";
 
 /** @import {Frame, Picture} from "./types.js" */
-/** @import {Forfeit, LogLine, Replay, ReplayFrame, ViewScreen} from "./view-types.js" */
+/** @import {LogLine, Replay, ReplayFrame, ViewScreen} from "./view-types.js" */
 
 /**
  * @param {Replay} whole
@@ -18,12 +20,12 @@ import { formatScore, humanise } from "./words.js";
  * @returns {ViewScreen}
  */
 export function replayScreen(whole, seats, first, seenBy) {
-  const plies = whole.frames.length - 1;
+  const [plies, steps] = [whole.frames.length - 1, lastStep(whole)];
   let viewer = whole.views ? seats.indexOf(seenBy ?? "") : -1;
   let game = asSeenBy(whole, viewer);
   let positions = expandFrames(game.frames);
   let [at, flipped, addressTimer] = [0, false, 0];
-  const stepper = createStepper(plies, {
+  const stepper = createStepper(steps, {
     onStep: show,
     onFlip() {
       flipped = !flipped;
@@ -35,9 +37,8 @@ export function replayScreen(whole, seats, first, seenBy) {
   const clocks = seats.map(() => el("b", { class: "time-left" }));
   const scores = seats.map(() => el("b", { class: "points", title: "Score" }));
   const players = seats.map((name, seat) => playerPlate(game, seat, name, [scores[seat], clocks[seat]]));
-  const listMoves = () => game.frames.slice(1).map((frame, before) => moveButton(frame, before + 1, stepper.go));
-  let moves = listMoves();
-  const list = el("div", { class: "move-list" }, moves);
+  let moves = stepButtons(game, stepper.go);
+  const list = el("div", { class: "move-list", tabindex: 0, role: "group", "aria-label": "Moves" }, moves.flat());
   const said = el("section", { class: "card said" });
   const charts = replayCharts(game, seats, stepper.go);
 
@@ -48,43 +49,49 @@ export function replayScreen(whole, seats, first, seenBy) {
   /** @param {number} seat Or -1 for the whole game. */
   function showAs(seat) {
     [viewer, game] = [seat, asSeenBy(whole, seat)];
-    [positions, moves] = [expandFrames(game.frames), listMoves()];
-    fill(list, moves);
+    [positions, moves] = [expandFrames(game.frames), stepButtons(game, stepper.go)];
+    fill(list, moves.flat());
     show(at);
   }
 
-  /** @param {number} ply */
-  function show(ply) {
-    moves[at - 1]?.removeAttribute("aria-current");
-    at = ply;
-    const current = moves[ply - 1];
-    current?.setAttribute("aria-current", "step");
+  /** @param {number} step */
+  function show(step) {
+    const [ply, glide] = [Math.min(step, plies), Math.abs(step - at) === 1];
+    moves[at - 1]?.forEach((button) => button.removeAttribute("aria-current"));
+    at = step;
+    moves[step - 1]?.forEach((button) => button.setAttribute("aria-current", "step"));
+    const current = moves[step - 1]?.[0];
     viewers.forEach((button, index) => button.setAttribute("aria-pressed", String(index - 1 === viewer)));
-    board.show(positions[ply], { flipped, near: viewer < 0 ? null : viewer });
+    board.show(positions[ply], { flipped, glide, seats, near: viewer < 0 ? null : viewer });
     const tally = ply === plies ? game.scores : game.frames[ply].scores;
     scores.forEach((score, seat) => fill(score, tally && formatScore(tally[seat])));
-    game.frames[ply].clocks_us.forEach((left, seat) => fill(clocks[seat], left !== null && formatTime(left)));
-    for (const chart of charts) chart.show(ply);
-    fill(said, aboutMove(game, seats, ply));
+    game.frames[ply].clocks_us.forEach((before, seat) => {
+      const left = (step > plies ? game.faults.find((fault) => fault.seat === seat)?.left_us : null) ?? before;
+      fill(clocks[seat], left !== null && (left ? formatTime(left) : "0:00")).classList.toggle("bad", left === 0);
+    });
+    for (const chart of charts) chart.show(step);
+    fill(said, aboutStep(game, seats, step)).classList.toggle("forfeit", step > plies);
+    // A traceback is at the end.
+    if (step > plies) for (const log of said.querySelectorAll(".log")) log.scrollTop = log.scrollHeight;
     // Only the list scrolls, so that a phone keeps the board in sight.
     const top = current?.offsetTop ?? 0;
     const least = top + (current?.offsetHeight ?? 0) - list.clientHeight;
     list.scrollTop = Math.min(top, Math.max(least, list.scrollTop));
     // Browsers limit how often the address may change.
     clearTimeout(addressTimer);
-    const query = [ply < plies && `move=${ply}`, viewer >= 0 && `as=${encodeURIComponent(seats[viewer])}`].filter(Boolean);
-    const address = `#game/${game.id}${query.length ? `?${query.join("&")}` : ""}`;
-    addressTimer = window.setTimeout(() => history.replaceState(null, "", address), 300);
+    const query = new URLSearchParams();
+    if (step < steps) query.set("move", String(step));
+    if (viewer >= 0) query.set("as", seats[viewer]);
+    addressTimer = window.setTimeout(() => setAddress(`game/${game.id}`, query), 300);
   }
 
   const choice = whole.views && el("div", { class: "viewers", role: "group", "aria-label": "Whose view" }, viewers);
   const stage = el("section", { class: "card stage" }, el("div", { class: "plates" }, players, choice), boardBox, stepper.element);
-  const side = el("div", { class: "stack side" }, said, plies > 0 && titledCard("Moves", list));
+  const side = el("div", { class: "stack side" }, said, steps > 0 && titledCard("Moves", list));
   const graphs = charts.length > 0 && el("section", { class: "card charts" }, charts.map((chart) => chart.element));
-  const faults = game.faults.map((fault) => forfeitCard(game, fault));
   let opened = false;
   return {
-    element: el("div", { class: "stack" }, replayHeading(game), faults, el("div", { class: "replay" }, stage, side), graphs),
+    element: el("div", { class: "stack" }, replayHeading(game), el("div", { class: "replay" }, stage, side), graphs),
     update() {
       if (!opened) stepper.go(first);
       opened = true;
@@ -136,7 +143,8 @@ function replayHeading(game) {
   const undecided = game.reason === "double_forfeit" ? "No result" : "Drawn";
   const result = game.winner === null ? undecided : `${game.players[game.winner].name} won`;
   const scores = game.scores && `Scores ${game.scores.map(formatScore).join(" : ")}`;
-  const how = `${humanise(game.reason)}, after ${counted(game.frames.length - 1, "move")}`;
+  const faults = game.faults.map((fault) => faultHeadline(game, { ...fault, evidence: null }));
+  const how = faults.join("; ") || `${humanise(game.reason)}, after ${counted(game.frames.length - 1, "move")}`;
   /** @type {(id: string | null | undefined, text: string) => HTMLElement | null} */
   const link = (id, text) => (id ? el("a", { class: "button", href: `#game/${id}` }, text) : null);
   const about = [
@@ -158,69 +166,8 @@ function replayHeading(game) {
 function playerPlate(game, seat, seatName, readings) {
   const { name, pace, cpu_us, peak_memory_kb } = game.players[seat];
   const facts = [pace, cpu_us && `${formatTime(cpu_us)} CPU`, peak_memory_kb && `${Math.ceil(peak_memory_kb / 1024)} MB`];
-  const title = [el("span", { class: "seat-name" }, seatName), el("b", { class: "name", title: name }, name), ...readings];
+  const title = [el("span", { class: "seat-name" }, seatName), el("b", { class: "name" }, name), ...readings];
   return el("div", { class: `plate by-${seat}` }, el("div", null, title), el("small", null, facts.filter(Boolean).join(" · ")));
-}
-
-/** @type {(frame: ReplayFrame, ply: number, go: (ply: number) => void) => HTMLElement} */
-function moveButton({ move, lines }, ply, go) {
-  const wrote = lines.some((line) => line.kind !== "info");
-  return el(
-    "button",
-    // The arrow keys step through the moves, which as tab stops would be hundreds.
-    { class: `move by-${move?.seat}`, tabindex: -1, onclick: () => go(ply) },
-    el("small", null, ply),
-    el("span", null, move?.text, wrote && el("i", { title: "The engine wrote something" }, " •")),
-    el("small", null, typeof move?.time_us === "number" ? formatTime(move.time_us) : "forced"),
-  );
-}
-
-/** @type {(game: Replay, seats: string[], ply: number) => (HTMLElement | false)[]} */
-function aboutMove(game, seats, ply) {
-  const { move, lines } = game.frames[ply];
-  const closing = ply === game.frames.length - 1 ? game.closing : [];
-  const mover = move && game.players[move.seat];
-  const facts = move && [
-    mover?.name,
-    move.time_us === null ? "forced by the opening" : formatTime(move.time_us),
-    move.depth !== null && `depth ${move.depth}`,
-    move.score !== null && `score ${signed(move.score)}`,
-  ];
-  const logged = mover ? mover.logged : game.players.some((player) => player.logged);
-  const noLog = logged ? "Nothing was said." : "No log is held. Engines' info and stderr are kept after a fault, or with --keep-logs.";
-  return [
-    el("h2", null, move ? `Move ${ply}: ${move.text}` : "The start"),
-    el("p", { class: "muted" }, facts?.filter(Boolean).join(" · ") ?? "Before any move"),
-    el(
-      "div",
-      { class: "log", tabindex: 0, role: "group", "aria-label": "What the engine said" },
-      lines.length || closing.length ? logLines(lines, move ? null : seats) : el("p", { class: "muted" }, noLog),
-      closing.length > 0 && [el("h3", null, "After the last move"), ...logLines(closing, seats)],
-    ),
-  ];
-}
-
-/** @type {(lines: LogLine[], seats: string[] | null) => HTMLElement[]} */
-function logLines(lines, seats) {
-  return lines.map(({ seat, kind, text }) =>
-    el("div", { class: `log-line ${kind}` }, el("small", null, seats && `${seats[seat]} `, kind), el("code", null, text)),
-  );
-}
-
-/** @type {(game: Replay, fault: Forfeit) => HTMLElement} */
-function forfeitCard(game, { seat, cause, ply, evidence }) {
-  const when = ply === null ? "at start-up" : `at move ${ply + 1}`;
-  const name = seat === null ? "An engine" : game.players[seat].name;
-  /** @type {(title: string, text: string | null | undefined) => HTMLElement[]} */
-  const quote = (title, text) => (text ? [el("h3", null, title), el("pre", { class: "log" }, text)] : []);
-  return el(
-    "section",
-    { class: "card forfeit" },
-    el("h2", null, evidence?.headline ?? `${name} forfeited ${when}: ${humanise(cause).toLowerCase()}`),
-    evidence?.advice.map((sentence) => el("p", null, sentence)),
-    quote("It wrote", evidence?.line),
-    quote("The end of its stderr", evidence?.stderr),
-  );
 }
 
 /**
@@ -229,12 +176,13 @@ function forfeitCard(game, { seat, cause, ply, evidence }) {
  */
 function replayCharts(game, seats, onPick) {
   const moves = game.frames.flatMap(({ move }, ply) => (move ? [{ ...move, ply }] : []));
-  const plies = moves.length;
-  if (!plies) return [];
-  const longest = roundBound(moves.reduce((most, move) => Math.max(most, move.time_us ?? 0), 0));
-  const times = moves.flatMap(({ ply, seat, time_us }) =>
-    time_us === null ? [] : [{ ply, seat, share: (seat ? -time_us : time_us) / longest }],
-  );
+  const plies = lastStep(game);
+  if (!moves.length && game.faults.every(({ ply }) => ply === null)) return [];
+  const fatal = game.faults.flatMap(({ seat, ply, time_us }) => (seat === null || ply === null ? [] : [{ seat, ply: plies, time_us }]));
+  const longest = roundBound([...moves, ...fatal].reduce((most, move) => Math.max(most, move.time_us ?? 0), 0));
+  /** @param {{ply: number, seat: number, time_us: number | null}} move */
+  const bar = ({ ply, seat, time_us }) => ({ ply, seat, share: ((seat ? -1 : 1) * (time_us ?? 0)) / longest });
+  const times = [...moves.filter(({ time_us }) => time_us !== null).map(bar), ...fatal.map((move) => ({ ...bar(move), isFatal: true }))];
   const title = `Time a move: ${seats[0]} above, ${seats[1]} below`;
   const ends = [formatTime(longest), "0", formatTime(longest)];
   const charts = [createMoveChart({ title, kind: "bars", points: times, plies, ends, onPick })];

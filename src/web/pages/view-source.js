@@ -6,6 +6,9 @@ import { connect } from "./request.js";
 
 const GAMES_A_PAGE = 50;
 
+/** @param {Record<string, string>} filter */
+const listAddress = (filter) => `#games?${new URLSearchParams(filter)}`;
+
 /** @returns {RunSource} */
 export function findRunSource() {
   const embedded = document.querySelector("script[data-holds=run]");
@@ -21,6 +24,7 @@ function serverSource() {
     crossTable: () => get("cross-table"),
     games: (filter) => get(`games?${filter}`),
     game: (game) => get(`games/${game}`),
+    link: listAddress,
   };
 }
 
@@ -34,26 +38,25 @@ function fileSource({ heading, overview, cross_table, rows }) {
   return {
     served: false,
     held: replays.length,
-    news: async () => ({ revision: "", problem: null, heading, overview }),
+    news: async () => ({ revision: "", problem: null, live: null, heading, overview }),
     crossTable: async () => cross_table,
     games: async (filter) => pageOfRows(rows, filter),
+    link: (filter) => (rows.some(rowFilter(filter)) ? listAddress(filter) : null),
     async game(game) {
       /** @param {GameRow} row */
       const isWanted = (row) => row.id === game?.toLowerCase() || row.number === Number(game);
       const at = game === undefined ? 0 : rows.findIndex(isWanted);
       if (!replays[at]) throw new Error(`Game ${game} is not in this file.`);
-      return { ...JSON.parse(replays[at].textContent ?? ""), next_id: rows[at + 1]?.id };
+      return { ...JSON.parse(replays[at].textContent ?? ""), previous_id: rows[at - 1]?.id, next_id: rows[at + 1]?.id };
     },
   };
 }
 
 /**
- * Filters, sorts and pages an exported run's games, as `src/web/view/list.rs` does a served run's.
- * @param {GameRow[]} rows
- * @param {URLSearchParams} filter
+ * @param {Record<string, string>} filter
+ * @returns {(game: GameRow) => boolean}
  */
-function pageOfRows(rows, filter) {
-  const { player, opponent, result, reason, fault, order, page } = Object.fromEntries(filter);
+function rowFilter({ player, opponent, result, reason, fault }) {
   /** @type {(game: GameRow, seat: number) => boolean} */
   const fits = (game, seat) => {
     const draw = game.winner === null && game.reason !== "double_forfeit";
@@ -68,7 +71,17 @@ function pageOfRows(rows, filter) {
       (!fault || (fault === "any" ? game.faults[seat] !== null : game.faults[seat] === fault))
     );
   };
-  const games = rows.filter((game) => fits(game, 0) || fits(game, 1));
+  return (game) => fits(game, 0) || fits(game, 1);
+}
+
+/**
+ * Filters, sorts and pages an exported run's games, as `src/web/view/list.rs` does a served run's.
+ * @param {GameRow[]} rows
+ * @param {URLSearchParams} query
+ */
+function pageOfRows(rows, query) {
+  const { order, page, ...filter } = Object.fromEntries(query);
+  const games = rows.filter(rowFilter(filter));
   if (order === "latest") games.reverse();
   if (order === "longest") games.sort((a, b) => b.plies - a.plies);
   if (order === "shortest") games.sort((a, b) => a.plies - b.plies);

@@ -1,11 +1,27 @@
 // The standings with their plot of ratings, and how the run's games ended.
 
 import { el } from "./dom.js";
+import { setAddress } from "./view-address.js";
 import { eloPlot } from "./view-charts.js";
-import { countList, gamesLink, grouped, formatPoints, formatPercent, nameLink, refill, signed, titledCard } from "./view-parts.js";
+import { counted, countList, emptyNote, formatPercent, formatPoints, grouped, labelled, linkIfHeld } from "./view-parts.js";
+import { nameLink, refill, signed, titledCard, wideTable } from "./view-parts.js";
+import { createSearch } from "./view-search.js";
 import { humanise } from "./words.js";
 
 /** @import {Overview, ShownRun, Standing, ViewScreen} from "./view-types.js" */
+
+/** A longer table has a search box. */
+const UNSEARCHED_ROWS = 12;
+
+/** Each tie-break's tag, and what it compares. */
+const TIE_BREAKS = new Map([
+  ["points", ["game points", "the points of single games"]],
+  ["buchholz", ["Buchholz", "the sum of the opponents' points"]],
+  ["head_to_head", ["head to head", "the games between those who are level"]],
+  ["sonneborn_berger", ["Sonneborn–Berger", "the points taken from each opponent, weighted by that opponent's own"]],
+  ["wins", ["wins", "more wins"]],
+  ["faults", ["faults", "fewer faults"]],
+]);
 
 /**
  * The games that were not simply played and counted: a row's tag for them, and what that means.
@@ -31,21 +47,49 @@ const CAVEATS = [
 
 /**
  * @param {ShownRun} run
+ * @param {URLSearchParams} query Its search.
  * @returns {ViewScreen}
  */
-export function standingsScreen(run) {
-  const table = el("div", { class: "scrolls" });
-  const [remarks, facts] = [el("div"), el("div", { class: "columns" })];
-  const key = "Ratings average 0. Whiskers are 95% intervals, dashed where the games set no limit.";
-  const card = titledCard("Standings", remarks, table, el("p", { class: "footnote" }, key));
-  return {
-    element: el("div", { class: "stack" }, card, facts),
-    update() {
-      refill(remarks, remarksOn(run.overview).map((text) => el("p", { class: "remark" }, text)));
-      refill(table, standingsTable(run.overview.standings));
-      refill(facts, seatsCard(run), endingsCard(run.overview), termsCard(run.overview));
-    },
-  };
+export function standingsScreen(run, query) {
+  const table = wideTable("Standings");
+  const [remarks, notes, facts] = [el("div"), el("div"), el("div", { class: "columns" })];
+  const search = createSearch(query, "engine", () => {
+    setAddress("standings", query);
+    update();
+  });
+  const tools = el("div", { class: "tools" }, labelled("Find an engine", search.box));
+
+  function update() {
+    const { standings, set_aside } = run.overview;
+    const found = standings.filter(({ name }) => search.finds(name));
+    tools.hidden = standings.length <= UNSEARCHED_ROWS && !search.box.value;
+    refill(remarks, remarksOn(run.overview).map((text) => el("p", { class: "remark" }, text)));
+    refill(table, found.length ? standingsTable(run, found) : emptyNote("No engine has such a name."));
+    const link = el("a", { href: "#faults" }, counted(set_aside.length, "engine"));
+    const absent = set_aside.length > 0 && el("p", { class: "footnote" }, "Set aside, with no games: ", link, ".");
+    refill(notes, absent, footnotesOn(standings).map((text) => el("p", { class: "footnote" }, text)));
+    refill(facts, seatsCard(run), endingsCard(run), termsCard(run.overview));
+  }
+  return { element: el("div", { class: "stack" }, titledCard("Standings", remarks, tools, table, notes), facts), update };
+}
+
+/** @param {Standing[]} standings */
+function footnotesOn(standings) {
+  const used = [...TIE_BREAKS].filter(([key]) => standings.some((line) => line.tie_break === key));
+  return [
+    ...used.map(([, [tag, meaning]]) => `A tie that is broken by ${tag} goes to ${meaning}.`),
+    "Ratings average 0. Their intervals are at 95%, and dashed where the games set no limit.",
+  ];
+}
+
+/**
+ * The column that decides the order, which even a narrow screen keeps.
+ * @param {Overview} overview
+ */
+function decidingColumn({ rank_by, standings, format }) {
+  if (rank_by === "score" && standings.some((line) => typeof line.mean_score === "number")) return "Mean score";
+  if (standings.some((line) => line.series)) return "Series";
+  return format === "gauntlet" ? "Score" : "Points";
 }
 
 /** @param {Overview} overview */
@@ -59,53 +103,57 @@ function remarksOn({ verdict, sprt, repetitive, standings, rank_by }) {
   ].filter(Boolean);
 }
 
-/** @param {Standing[]} standings */
-function standingsTable(standings) {
+/** @type {(run: ShownRun, shown: Standing[]) => HTMLElement} */
+function standingsTable({ source, overview }, shown) {
+  const { standings } = overview;
   const plot = eloPlot(standings);
-  const bySeries = standings.some((line) => line.series);
-  const hasScores = standings.some((line) => typeof line.mean_score === "number");
-  /** @type {(tag: "th" | "td", kind: string, ...content: import("./dom.js").Child[]) => HTMLElement} */
-  const cell = (tag, kind, ...content) => el(tag, { class: `number ${kind}` }, ...content);
+  /** @type {[string, (line: Standing) => import("./dom.js").Child][]} */
+  const figures = [
+    ["Series", ({ series }) => series && formatPoints(series.points)],
+    ["Points", ({ points }) => formatPoints(points)],
+    ["Mean score", ({ mean_score }) => mean_score?.toFixed(2).replace("-", "−")],
+    ["Score", ({ points, wins, draws, losses }) => formatPercent(points, wins + draws + losses)],
+    ["Won", ({ wins }) => grouped(wins)],
+    ["Drawn", ({ draws }) => grouped(draws)],
+    ["Lost", ({ losses }) => grouped(losses)],
+    ["Faults", ({ name, faults }) => (faults ? linkIfHeld(source.link({ player: name, fault: "any" }), { class: "bad" }, grouped(faults)) : "0")],
+    ["Elo", ({ elo }) => (elo === null ? "–" : formatElo(elo))],
+    ["95% interval", formatInterval],
+  ];
+  const columns = figures.filter(([, figure]) => standings.some(figure));
+  const deciding = decidingColumn(overview);
+  /** @param {string} title */
+  const look = (title) => ({ class: `number ${title === deciding ? "strong" : title === "Elo" ? "" : "wide"}` });
   const head = el(
     "tr",
     null,
-    cell("th", "rank", "#"),
+    el("th", { class: "number rank" }, "#"),
     el("th", null, "Engine"),
-    bySeries && cell("th", "", "Series"),
-    cell("th", "", "Points"),
-    hasScores && cell("th", "", "Mean score"),
-    ["Score", "Won", "Drawn", "Lost", "Faults"].map((title) => cell("th", "wide", title)),
-    cell("th", "", "Elo"),
-    cell("th", "wide", "95% interval"),
-    el("th", { class: "plot", "aria-label": "Plot of ratings" }, plot.axis),
+    columns.map(([title]) => el("th", look(title), title)),
+    el("th", { class: "plot" }, el("span", { class: "visually-hidden" }, "Plot of ratings"), plot.axis),
   );
-  const rows = standings.map((line, place) => {
+  /** @param {Standing} line */
+  function row(line) {
     const tags = [
       line.staff && "staff",
       line.ejected && "ejected",
       line.disqualified && "disqualified",
       line.bye && "bye",
+      line.tie_break && `tie: ${TIE_BREAKS.get(line.tie_break)?.[0]}`,
       ...CAVEATS.map(({ count, tag }) => count(line) > 0 && `${grouped(count(line))} ${tag}`),
     ].filter(Boolean);
-    const faults = gamesLink({ player: line.name, fault: "any" });
-    const name = nameLink(line.name, gamesLink({ player: line.name }));
+    const isShared = line.rank !== null && standings.some((other) => other !== line && other.rank === line.rank);
     return el(
       "tr",
-      null,
-      cell("td", "rank", place + 1),
-      el("td", null, name, tags.map((tag) => el("span", { class: "tag" }, tag))),
-      bySeries && cell("td", "", formatPoints(line.series?.points ?? 0)),
-      cell("td", "strong", formatPoints(line.points)),
-      hasScores && cell("td", "strong", line.mean_score?.toFixed(2).replace("-", "−") ?? "–"),
-      cell("td", "wide", formatPercent(line.points, line.wins + line.draws + line.losses)),
-      [line.wins, line.draws, line.losses].map((games) => cell("td", "wide", grouped(games))),
-      cell("td", "wide", line.faults ? el("a", { class: "bad", href: faults }, grouped(line.faults)) : "0"),
-      cell("td", "strong", line.elo === null ? "–" : formatElo(line.elo)),
-      cell("td", "wide muted", formatInterval(line)),
+      { class: line.rank === null && "unranked" },
+      el("td", { class: "number rank" }, isShared && "=", line.rank),
+      el("td", null, nameLink(line.name, source.link({ player: line.name })), tags.map((tag) => el("span", { class: "tag" }, tag))),
+      columns.map(([title, figure]) => el("td", look(title), figure(line) ?? "–")),
       el("td", { class: "plot", title: formatInterval(line) }, plot.row(line)),
     );
-  });
-  return el("table", { class: "standings" }, el("thead", null, head), el("tbody", null, rows));
+  }
+  const [ranked, staff] = [shown.filter(({ rank }) => rank !== null), shown.filter(({ rank }) => rank === null)];
+  return el("table", { class: "standings" }, el("thead", null, head), el("tbody", null, [...ranked, ...staff].map(row)));
 }
 
 /**
@@ -123,28 +171,29 @@ function formatInterval({ elo_low, elo_high }) {
 }
 
 /** @param {ShownRun} run */
-function seatsCard({ heading, overview: { seats, games } }) {
+function seatsCard({ source, heading, overview: { seats, games } }) {
   const wins = ["first", "second"].map((result, seat) => ({
     label: `Won as ${heading.seats[seat]}`,
-    href: gamesLink({ result }),
+    href: source.link({ result }),
     count: seats[seat].wins,
   }));
-  const draws = { label: "Drawn", href: gamesLink({ result: "draw" }), count: seats[0].draws };
+  const draws = { label: "Drawn", href: source.link({ result: "draw" }), count: seats[0].draws };
   return titledCard("Results by seat", countList([...wins, draws], games));
 }
 
-/** @param {Overview} overview */
-function endingsCard({ endings }) {
+/** @param {ShownRun} run */
+function endingsCard({ source, overview: { endings } }) {
   const games = endings.reduce((sum, [, count]) => sum + count, 0);
-  const counts = endings.map(([reason, count]) => ({ label: humanise(reason), href: gamesLink({ reason }), count }));
+  const counts = endings.map(([reason, count]) => ({ label: humanise(reason), href: source.link({ reason }), count }));
   return titledCard("How games ended", countList(counts.sort((a, b) => b.count - a.count), games));
 }
 
 /** @param {Overview} overview */
-function termsCard({ options, paces, seed }) {
+function termsCard({ terms: general, options, paces, seed }) {
   const terms = [
+    ...general,
     ["Time", paces.join("; ")],
-    ...Object.entries(options).map(([key, value]) => [humanise(key), JSON.stringify(value)]),
+    ...Object.entries(options).map(([key, value]) => [humanise(key), typeof value === "string" ? value : JSON.stringify(value)]),
     ...(seed ? [["Seed", seed]] : []),
   ];
   const entries = terms.flatMap(([term, value]) => [el("dt", null, term), el("dd", null, value)]);

@@ -1,11 +1,12 @@
 // The JSON that `src/web/view/` sends, and the viewer's own interfaces. Types only.
 // A seat is 0 or 1, and every pair is indexed by seat.
 
-/** @typedef {{name: string, game: string, seats: string[]}} Heading */
+/** @typedef {{name: string, title: string, game: string, seats: string[]}} Heading */
 /** @typedef {{points: number, wins: number, draws: number, losses: number, faults: number}} Tally */
 
 /**
- * @typedef {Tally & {name: string, elo: number | null, elo_low: number | null,
+ * @typedef {Tally & {name: string, rank: number | null, tie_break: string | null,
+ *   elo: number | null, elo_low: number | null,
  *   elo_high: number | null, series?: Tally, staff: boolean, ejected: boolean, bye: boolean,
  *   disqualified: boolean, awarded_games: number, wins_by_staff_fault: number,
  *   uncounted_games: number, mean_score?: number | null}} Standing
@@ -17,6 +18,8 @@
  * @property {"points" | "score"} rank_by
  * @property {Record<string, unknown>} options
  * @property {string[]} paces The entrants' time controls, in words.
+ * @property {[string, string][]} terms Each with its value, in words.
+ * @property {string[] | null} days On which its first and last games ended.
  * @property {string | null} seed
  * @property {number} games
  * @property {number} missing
@@ -33,7 +36,8 @@
 
 /**
  * The answer to `api/run?revision=KNOWN`, which has the run only if it has changed.
- * @typedef {{revision: string, problem: string | null, heading?: Heading, overview?: Overview}} News
+ * `live` is whether an arbiter is playing in it, if that is known.
+ * @typedef {{revision: string, problem: string | null, live: boolean | null, heading?: Heading, overview?: Overview}} News
  */
 
 /**
@@ -54,7 +58,7 @@
 /** @typedef {{seat: number, kind: "info" | "stdout" | "stderr" | "gap", text: string}} LogLine */
 
 /**
- * @typedef {{seat: number, text: string, touches: string[], time_us: number | null,
+ * @typedef {{seat: number, text: string, notation: string | null, touches: string[], time_us: number | null,
  *   score: number | null, depth: number | null}} PlayedMove A forced one has no time.
  */
 
@@ -66,12 +70,15 @@
  * @property {unknown} [state]
  * @property {(number | null)[]} clocks_us
  * @property {number[]} [scores]
+ * @property {string} [note] The picture's.
  * @property {PlayedMove} [move] The start has none.
  * @property {LogLine[]} lines What the mover said meanwhile, or both engines at start-up.
  */
 
 /**
- * @typedef {{seat: number | null, cause: string, ply: number | null, evidence:
+ * Only a loss on time has `time_us`, and then the game clock that it left.
+ * @typedef {{seat: number | null, cause: string, ply: number | null, time_us: number | null,
+ *   left_us: number | null, evidence:
  *   {headline: string, line: string | null, stderr: string, advice: string[]} | null}} Forfeit
  */
 
@@ -105,6 +112,7 @@
  * @property {() => Promise<CrossTable>} crossTable
  * @property {(filter: URLSearchParams) => Promise<GamePage>} games
  * @property {(game?: string) => Promise<Replay>} game By its id or its number.
+ * @property {(filter: Record<string, string>) => string | null} link To a list of games, unless a file has none of them.
  * @property {number} [held] How many games a file has.
  */
 

@@ -1,6 +1,7 @@
 // The viewer: shows the screen that the address names, and keeps it up with the run.
 
 import { el, fill } from "./dom.js";
+import { changeEntry } from "./view-address.js";
 import { crossScreen } from "./view-cross.js";
 import { faultsScreen } from "./view-faults.js";
 import { createViewFrame } from "./view-frame.js";
@@ -14,8 +15,6 @@ import { errorText } from "./words.js";
 /** @import {RunSource, ShownRun, ViewScreen} from "./view-types.js" */
 
 const POLL_MS = 1000;
-/** A run counts as live for this long after it was seen to grow. */
-const LIVE_MS = 60_000;
 
 /** @type {Map<string, {title: string, open: (run: ShownRun, query: URLSearchParams) => ViewScreen}>} */
 const VIEW_TABS = new Map([
@@ -31,14 +30,13 @@ const VIEW_TABS = new Map([
  */
 async function runViewer(source, frame) {
   let news = await source.news("");
+  if (!news.heading) return;
   const { heading, overview } = news;
-  if (!heading) return;
   // A file of one game has no overview.
   const run = overview ? { source, heading, overview } : null;
-  const { seats } = heading;
   /** @type {ViewScreen | null} */
   let screen = null;
-  let [visits, grew] = [0, -Infinity];
+  let visits = 0;
 
   async function navigate() {
     const visit = ++visits;
@@ -47,24 +45,25 @@ async function runViewer(source, frame) {
     const game = /^game\/([\da-f]+)$/i.exec(path)?.[1];
     screen?.leave?.();
     screen = null;
+    const restoreScroll = changeEntry();
     frame.mark(game ? "games" : VIEW_TABS.has(path) ? path : "standings");
     try {
       const move = Number.parseInt(query.get("move") ?? "", 10);
       const next =
         run && !game
           ? (VIEW_TABS.get(path)?.open ?? standingsScreen)(run, query)
-          : replayScreen(await source.game(run ? game : undefined), seats, move >= 0 ? move : Infinity, query.get("as"));
+          : replayScreen(await source.game(run ? game : undefined), (run?.heading ?? heading).seats, move >= 0 ? move : Infinity, query.get("as"));
       if (visit !== visits) return;
       screen = next;
       fill(frame.main, next.element);
-      window.scrollTo(0, 0);
       await next.update?.();
+      if (visit === visits) restoreScroll();
     } catch (error) {
       if (visit === visits) fill(frame.main, el("p", { class: "card empty", role: "alert" }, errorText(error)));
     }
   }
 
-  frame.describe(heading, run, false);
+  frame.describe(heading, run, news.live);
   frame.warn(news.problem);
   window.addEventListener("hashchange", navigate);
   window.addEventListener("keydown", (event) => screen?.onKey?.(event));
@@ -77,14 +76,15 @@ async function runViewer(source, frame) {
     try {
       news = await source.news(news.revision);
       frame.warn(news.problem && `Showing the run as it last could be read: ${news.problem}`);
-      if (news.overview) {
-        if (news.overview.games > run.overview.games) grew = Date.now();
-        run.overview = news.overview;
-        await /** @type {ViewScreen | null} */ (screen)?.update?.();
+      if (news.heading && news.overview) {
+        const isOtherGame = news.heading.game !== run.heading.game;
+        [run.heading, run.overview] = [news.heading, news.overview];
+        await (isOtherGame ? navigate() : /** @type {ViewScreen | null} */ (screen)?.update?.());
       }
-      frame.describe(heading, run, Date.now() - grew < LIVE_MS);
+      frame.describe(run.heading, run, news.live);
     } catch (error) {
       frame.warn(errorText(error));
+      frame.describe(run.heading, run, null);
     }
   }
 }

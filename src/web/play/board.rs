@@ -1,9 +1,9 @@
-//! What the pages know of a game. It is plain data, brought up to date at each of the referee's
-//! events, so that answering a page never waits for the rules.
+//! What the pages know of a game. It is brought up to date at each of the referee's events,
+//! so that answering a page never waits for the rules.
 
 use bot_arbiter_core::Table;
 use bot_arbiter_core::internal::{SavedGame, Viewer};
-use bot_arbiter_games::{Options, Seat};
+use bot_arbiter_games::{Options, Position, Seat};
 
 use super::legal::{LegalMove, legal_moves};
 use super::roster::Side;
@@ -15,6 +15,8 @@ pub(super) struct Board {
     pub(super) saved: SavedGame,
     /// The legal moves of each person who is to move.
     pub(super) legal: [Vec<LegalMove>; 2],
+    /// For each such person, the position in which a refused move can be tried, to learn why.
+    pub(super) positions: [Option<Box<dyn Position>>; 2],
 }
 
 impl Board {
@@ -24,7 +26,11 @@ impl Board {
             true => legal_moves(table.view(Viewer::Seat(seat))),
             false => Vec::new(),
         };
+        let position = |seat: Seat| {
+            sides[seat].is_person().then(|| table.view(Viewer::Seat(seat)).fork()).flatten()
+        };
         Self {
+            positions: Seat::BOTH.map(position),
             options: table.options().clone(),
             saved: SavedGame::new(table, sides.each_ref().map(|side| &*side.name)),
             legal: Seat::BOTH.map(legal),

@@ -36,6 +36,8 @@ pub(super) struct Timeline {
 
 pub(super) struct PlayedMove {
     pub(super) text: String,
+    /// How people write it.
+    pub(super) notation: String,
     pub(super) seat: Seat,
     pub(super) time: Duration,
     /// Whether it was made at once with the move before.
@@ -77,15 +79,16 @@ impl History {
             }
             let mut touched = Vec::new();
             for (ply, text) in view.moves().iter().enumerate().skip(timeline.moves.len()) {
-                let (seat, cells) = &self.plies[ply];
+                let ((seat, cells), is_last) = (&self.plies[ply], ply + 1 == self.plies.len());
                 if *text == table.moves()[ply] {
                     touched.extend(cells);
                 }
                 timeline.moves.push(PlayedMove {
                     text: text.clone(),
+                    notation: view.notation().filter(|_| is_last).unwrap_or(text).into(),
                     seat: *seat,
                     time: table.times()[ply],
-                    is_paired: is_paired && ply + 1 == self.plies.len(),
+                    is_paired: is_paired && is_last,
                 });
             }
             // Nothing changes between two moves that are made at once.

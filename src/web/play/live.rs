@@ -9,7 +9,9 @@ use bot_arbiter_games::{Outcome, Rules, Seat, Status, Trait};
 use tokio::sync::{oneshot, watch};
 
 use super::board::Board;
+use super::explain::Choices;
 use super::history::History;
+use super::offer::Offer;
 use super::role::Role;
 use super::roster::Side;
 use super::stopwatch::Stopwatch;
@@ -45,6 +47,11 @@ pub(super) struct State {
     pub(super) board: Board,
     pub(super) paused: bool,
     pub(super) turns: [Turn; 2],
+    /// The seats of people whose links nobody has opened. Their time does not run.
+    pub(super) absent: [bool; 2],
+    /// The seats of engines that are not yet ready.
+    pub(super) starting: [bool; 2],
+    pub(super) offer: Option<Offer>,
     pub(super) ending: Option<Ending>,
 }
 
@@ -59,7 +66,8 @@ impl State {
         if let Some(seat) = history.mover {
             turns[seat].thinking = Stopwatch::stopped_at(thinking);
         }
-        Self { history, board, paused, turns, ending: None }
+        let (absent, starting) = Default::default();
+        Self { history, board, paused, turns, absent, starting, offer: None, ending: None }
     }
 
     pub(super) fn mover(&self) -> Option<Seat> {
@@ -76,7 +84,7 @@ impl State {
     /// Ends the game, unless it has ended.
     pub(super) fn end(&mut self, ending: Ending) {
         self.ending.get_or_insert(ending);
-        self.paused = false;
+        (self.paused, self.offer, self.starting) = (false, None, [false; 2]);
         for turn in &mut self.turns {
             (turn.asked, turn.chosen, turn.refusal) = (false, None, None);
             turn.answer(Err(conflict("The game ended before that move.")));
@@ -98,8 +106,9 @@ impl LiveGame {
         let mut state = self.state();
         let result = change(&mut state);
         let is_on = !state.paused && state.ending.is_none();
-        for turn in &mut state.turns {
-            turn.thinking.set_running(is_on && turn.asked, Instant::now());
+        let absent = state.absent;
+        for (turn, is_absent) in state.turns.iter_mut().zip(absent) {
+            turn.thinking.set_running(is_on && turn.asked && !is_absent, Instant::now());
         }
         self.changed.notify_all();
         self.status.send_modify(|status| status.version += 1);
@@ -115,6 +124,7 @@ impl LiveGame {
             if state.ending.is_none() {
                 if let Some(seat) = state.history.mover {
                     state.turns[seat].answer(Ok(()));
+                    state.offer = state.offer.filter(|offer| offer.outlasts(seat));
                 }
                 state.history.push(table);
                 state.board = board;
@@ -152,7 +162,7 @@ impl LiveGame {
     /// Hands the referee a move that was chosen after `ply` others, for `seat` or else the first
     /// that is awaited, and waits for its ruling. When both seats move at once the referee asks
     /// them in order, so a move that comes early is kept for it.
-    pub(super) async fn offer(
+    pub(super) async fn submit(
         &self,
         role: Role,
         seat: Option<Seat>,
@@ -187,10 +197,21 @@ impl LiveGame {
             } else {
                 return Err(illegal("it is not one of the legal moves"));
             }
-            state.turns[seat].offer(text);
+            state.turns[seat].submit(text);
+            state.absent[seat] = false;
             Ok(())
         })?;
         reply.await.unwrap_or_else(|_| Err(conflict("The game is over.")))
+    }
+
+    /// What the person whom `role` plays in `seat` may choose from, after `ply` moves.
+    pub(super) fn choices(&self, role: Role, seat: Seat, ply: usize) -> Result<Choices, Refusal> {
+        let state = self.state();
+        if !(self.plays(role, seat) && state.awaits(seat) && ply == state.history.open_plies()) {
+            return Err(conflict("That is not a turn of this link's."));
+        }
+        let position = state.board.positions[seat].as_ref().map(|position| position.fork());
+        Ok(Choices { seat, legal: state.board.legal[seat].clone(), position })
     }
 
     /// Resigns for `seat`. A person may do so at any time, but the referee hears only from the seat

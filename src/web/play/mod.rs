@@ -2,9 +2,12 @@
 //! of its own. Each link sees the room in its own role. `pages/play-types.js` lists the routes.
 
 mod board;
+mod explain;
 mod history;
 mod legal;
 mod live;
+mod loading;
+mod offer;
 mod players;
 mod role;
 mod room;
@@ -13,6 +16,7 @@ mod routes;
 mod setup;
 mod snapshot;
 mod stopwatch;
+mod streams;
 mod turn;
 mod worker;
 
@@ -41,7 +45,6 @@ pub(crate) fn serve(server: Server, room: &Arc<Room>, stop: &Interrupt) -> Resul
         watch: server.link(&watch),
         local: server.address.is_loopback(),
     });
-    let setup = Arc::new(setup::setup(room));
     let mut lines = vec![server.link(&host)];
     if let Ok(game) = room.game() {
         for seat in Seat::BOTH.into_iter().filter(|&seat| game.sides[seat].is_person()) {
@@ -52,11 +55,12 @@ pub(crate) fn serve(server: Server, room: &Arc<Room>, stop: &Interrupt) -> Resul
     terminal::print(lines.join("\n"))?;
     let roles = [Role::Host, Role::Seat(Seat::First), Role::Seat(Seat::Second), Role::Watcher];
     thread::scope(|scope| {
-        let worker = Worker::start(scope)?;
+        let (worker, advisor) = (Worker::start(scope)?, Worker::start(scope)?);
         let sites = roles.map(|role| {
-            let (room, links, setup) = (Arc::clone(room), Arc::clone(&links), Arc::clone(&setup));
-            let (wanted, worker) = (WantedView::default(), worker.clone());
-            routes::site(LinkState { room, role, wanted, links, setup, worker })
+            let (room, links, wanted) =
+                (Arc::clone(room), Arc::clone(&links), WantedView::default());
+            let (worker, advisor) = (worker.clone(), advisor.clone());
+            routes::site(LinkState { room, role, wanted, links, worker, advisor })
         });
         server.run([host, first, second, watch].into_iter().zip(sites).collect(), stop)
     })

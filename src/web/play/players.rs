@@ -18,6 +18,9 @@ use crate::terminal;
 
 /// Plays the game on `table` until it ends or is stopped.
 pub(super) fn play(game: &Arc<LiveGame>, mut table: Table) {
+    // A rules program has a process for each thread. Started now, this one runs the same code as
+    // the one that set the game up, whatever is edited later. A failure shows at the first move.
+    let _ = table.rules().load(table.options(), table.start());
     let mut seated = Seat::BOTH.map(|seat| {
         let entrant = game.sides[seat].choice.engine.clone().unwrap_or_else(|| {
             let game = Arc::clone(game);
@@ -41,15 +44,15 @@ pub(super) fn play(game: &Arc<LiveGame>, mut table: Table) {
     let was_stopped = verdict.is_err();
     let void = |error| Ending::Void(without_secrets(game, &table, error));
     let ending = verdict.map_or_else(void, |it| Ending::Result(it.outcome, it.faults));
-    // A person's resignation stops the referee, which then tells the engines no result.
-    let resignation = game.change(|state| {
+    // A resignation or an agreed draw stops the referee, which then tells the engines no result.
+    let result = game.change(|state| {
         state.end(ending);
         match &state.ending {
             Some(Ending::Result(outcome, _)) if was_stopped => Some(outcome.clone()),
             _ => None,
         }
     });
-    if let Some(outcome) = resignation {
+    if let Some(outcome) = result {
         seated.iter_mut().for_each(|seated| seated.player().end(&table, &outcome));
     }
     SeatedPlayer::dismiss(&mut seated);
@@ -92,12 +95,12 @@ impl Player for Person {
         self.game.change(|state| state.turns[seat].ask());
         let spent = |state: &State| state.turns[seat].thinking.read(Instant::now());
         self.game
-            .wait(|state| state.turns[seat].offered.is_some() || !clock.allows(spent(state)))?;
-        let (offered, spent) = self.game.change(|state| {
+            .wait(|state| state.turns[seat].submitted.is_some() || !clock.allows(spent(state)))?;
+        let (submitted, spent) = self.game.change(|state| {
             state.turns[seat].asked = false;
-            (state.turns[seat].offered.take(), spent(state))
+            (state.turns[seat].submitted.take(), spent(state))
         });
-        let Some(text) = offered else {
+        let Some(text) = submitted else {
             let limit = show_duration(clock.limit().unwrap_or_default());
             return Err(Fault::new(FaultKind::Timeout, format!("limit {limit}")).into());
         };
@@ -126,7 +129,9 @@ impl Player for Paced<'_> {
     }
 
     fn start(&mut self, table: &Table, seat: Seat) -> Result<(), Failure> {
-        self.player.start(table, seat)
+        let started = self.player.start(table, seat);
+        self.game.change(|state| state.starting[seat] = false);
+        started
     }
 
     fn turn(&mut self, table: &Table, seat: Seat) -> Result<Answer, Failure> {

@@ -35,6 +35,12 @@ impl LiveGame {
         Seat::BOTH.into_iter().filter(|&seat| self.plays(role, seat)).collect()
     }
 
+    /// Whether somebody who opens the link of `role` is taken for the person in `seat`. The host of
+    /// two people may be neither, if others can reach the server.
+    pub(super) fn brings(&self, role: Role, seat: Seat, is_local: bool) -> bool {
+        self.plays(role, seat) && (is_local || self.seats_of(role).len() == 1)
+    }
+
     pub(super) fn may_pause(&self, role: Role) -> bool {
         role == Role::Host || !self.seats_of(role).is_empty()
     }

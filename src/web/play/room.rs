@@ -1,28 +1,31 @@
-//! The one game that a server holds, and making or loading the next.
+//! The one game that a server holds, and making the next.
 
+use std::path::Path;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use bot_arbiter_core::internal::{Limit, SavedGame, excerpt, random_seed};
-use bot_arbiter_core::{Error, Host, Table, TimeControl};
+use bot_arbiter_core::internal::{Limit, random_seed};
+use bot_arbiter_core::{Error, Host, Table, TimeControl, find_rules};
 use bot_arbiter_games::{Options, Rules, Seat};
 use serde_json::Value;
 use tokio::sync::watch;
 
 use super::board::Board;
 use super::history::History;
-use super::live::{Ending, LiveGame, RoomStatus, State};
+use super::live::{LiveGame, RoomStatus, State};
 use super::players;
+use super::role::Role;
 use super::roster::{Choice, Roster, Side};
-use crate::human::HUMAN;
+use super::setup::GameChoice;
 use crate::web::refusal::{Refusal, conflict};
 
 const MAX_PACE: Duration = Duration::from_secs(10);
 
 /// The settings for new games, from the command line.
 pub(crate) struct Defaults {
-    pub(crate) rules: Option<Arc<dyn Rules>>,
+    /// The game as it was typed, and its rules.
+    pub(crate) game: Option<(String, Arc<dyn Rules>)>,
     pub(crate) options: Options,
     pub(crate) time: TimeControl,
     pub(crate) seed: Option<u64>,
@@ -33,21 +36,39 @@ pub(crate) struct Room {
     pub(super) defaults: Defaults,
     pub(super) roster: Roster,
     pub(super) status: watch::Sender<RoomStatus>,
-    host: Host,
+    pub(super) host: Host,
     games: Mutex<Games>,
 }
 
 #[derive(Default)]
 struct Games {
     current: Option<Arc<LiveGame>>,
+    /// What the command line's rules program last said of itself.
+    program: Option<GameChoice>,
+    /// The links that have been opened, and whether the server was for this computer alone.
+    visits: Vec<(Role, bool)>,
     /// The referees' threads. Those of earlier games may still be waiting for engines to exit.
     threads: Vec<JoinHandle<()>>,
+}
+
+impl Games {
+    /// Counts the people of `game` whose links have been opened as present.
+    fn seat_visitors(&self, game: &LiveGame) {
+        let has_come =
+            |seat| self.visits.iter().any(|&(role, local)| game.brings(role, seat, local));
+        game.change(|state| {
+            Seat::BOTH.into_iter().for_each(|it| state.absent[it] &= !has_come(it))
+        });
+    }
 }
 
 impl Room {
     pub(crate) fn new(defaults: Defaults, roster: Roster, host: &Host) -> Self {
         let status = watch::Sender::new(RoomStatus { version: 0, pace: Duration::ZERO });
-        Self { defaults, roster, status, host: host.clone(), games: Mutex::default() }
+        let rules = defaults.game.as_ref().map(|(_, rules)| &**rules);
+        let program = rules.filter(|rules| rules.version().is_some()).map(GameChoice::of_program);
+        let games = Mutex::new(Games { program, ..Games::default() });
+        Self { defaults, roster, status, host: host.clone(), games }
     }
 
     fn games(&self) -> MutexGuard<'_, Games> {
@@ -58,19 +79,45 @@ impl Room {
         self.games().current.clone().ok_or_else(|| conflict("There is no game yet."))
     }
 
-    /// The command line's game or a built-in one: a name from a page or a file is never a path.
-    fn rules(&self, name: &str) -> Result<Arc<dyn Rules>, Error> {
-        let named = self.defaults.rules.clone().filter(|rules| rules.name() == name);
-        Ok(named.map_or_else(|| bot_arbiter_games::find(name), Ok)?)
+    pub(super) fn program(&self) -> Option<GameChoice> {
+        self.games().program.clone()
+    }
+
+    /// A built-in game, or the command line's rules program as its files now are. A name from a page
+    /// or a file is never a path.
+    pub(super) fn rules(&self, name: &str) -> Result<Arc<dyn Rules>, Error> {
+        let is_program = self.program().is_some_and(|program| program.name == name);
+        let Some((path, _)) = self.defaults.game.as_ref().filter(|_| is_program) else {
+            return bot_arbiter_games::find(name).map_err(|unknown| {
+                Error::User(format!(
+                    "{unknown}.\nFor a game of your own, name its rules program: arbiter play PATH"
+                ))
+            });
+        };
+        let rules = find_rules(path, Path::new("."), || Ok(self.host.clone()))?;
+        let program = GameChoice::of_program(&*rules);
+        self.games().program = Some(program);
+        Ok(rules)
+    }
+
+    /// Notes that the link of `role` has been opened, which lets its people's time run.
+    pub(super) fn welcome(&self, role: Role, is_local: bool) {
+        let mut games = self.games();
+        if !games.visits.contains(&(role, is_local)) {
+            games.visits.push((role, is_local));
+            games.current.iter().for_each(|game| games.seat_visitors(game));
+        }
     }
 
     /// The seed of a game's start and of its luck.
-    fn seed(&self) -> u64 {
+    pub(super) fn seed(&self) -> u64 {
         self.defaults.seed.unwrap_or_else(random_seed)
     }
 
-    fn choose(&self, [first, second]: [&str; 2]) -> Result<[&Choice; 2], Error> {
-        Ok([self.roster.find(first)?, self.roster.find(second)?])
+    /// The players with these ids, as their files now are.
+    pub(super) fn choose(&self, ids: [&str; 2]) -> Result<[Choice; 2], Error> {
+        let [first, second] = ids.map(|id| self.roster.find(id)?.renewed(&self.host));
+        Ok([first?, second?])
     }
 
     pub(crate) fn set_pace(&self, pace: Duration) -> Result<(), Error> {
@@ -85,14 +132,13 @@ impl Room {
     /// Begins a game in place of the current one, from `start` or else the usual start.
     pub(crate) fn begin(
         &self,
-        game: &str,
+        rules: Arc<dyn Rules>,
         options: &Options,
         start: Option<&Value>,
         players: [&str; 2],
         clocks: [Limit; 2],
     ) -> Result<(), Error> {
-        let (rules, choices) = (self.rules(game)?, self.choose(players)?);
-        let seed = self.seed();
+        let (choices, seed) = (self.choose(players)?, self.seed());
         let start = match start {
             Some(state) => rules.load(options, state)?,
             None => rules.start(options, seed)?,
@@ -102,59 +148,29 @@ impl Room {
             .with_move_limit(self.defaults.move_limit)
             .with_luck(seed)
             .with_touches();
-        let sides = choices.map(|choice| Side { name: choice.id.clone(), choice: choice.clone() });
+        let sides = choices.map(|choice| Side { name: choice.id.clone(), choice });
         let mut history = History::default();
         history.push(&table);
         let state = State::new(history, Board::new(&table, &sides), Duration::ZERO, false);
-        self.open(rules, sides, state, table)
+        self.open(rules, sides, state, table, None)
     }
 
-    /// Goes on with the saved game in `text`. Unless `players` are given, each seat goes to the
-    /// player of the saved name if one is on offer, and otherwise to a person.
-    pub(crate) fn load(&self, text: &str, players: Option<[&str; 2]>) -> Result<(), Error> {
-        let saved = SavedGame::parse(text)?;
-        let rules = self.rules(saved.game())?;
-        let names = rules.seats().map(|seat| saved.player(seat).unwrap_or(HUMAN));
-        let on_offer = names.map(|name| if self.roster.find(name).is_ok() { name } else { HUMAN });
-        let choices = self.choose(players.unwrap_or(on_offer))?;
-        let time = Seat::BOTH.map(|seat| {
-            let was = saved.time(rules.seats()[seat]);
-            let mut time = choices[seat].time(&Limit::Clock(was.clock, was.increment));
-            if was.clock.is_some() {
-                // The saved moves may have drawn on the margin that they had.
-                time.margin = time.margin.max(was.margin);
-            }
-            time
-        });
-        let mut history = History::default();
-        let table = saved.table(&rules, time, |table| history.push(table))?.with_luck(self.seed());
-        let outcome = saved.outcome(&table)?;
-        let sides = Seat::BOTH.map(|seat| {
-            let choice = choices[seat].clone();
-            let name =
-                if outcome.is_some() { excerpt(names[seat], 200) } else { choice.id.clone() };
-            Side { name, choice }
-        });
-        let person = history.mover.is_some_and(|seat| sides[seat].is_person());
-        let thinking = if person { saved.thinking() } else { Duration::ZERO };
-        let paused = time.iter().any(|time| time.clock.is_some());
-        let mut state = State::new(history, Board::new(&table, &sides), thinking, paused);
-        if let Some(outcome) = outcome {
-            state.end(Ending::Result(outcome, saved.faults().to_vec()));
-        }
-        self.open(rules, sides, state, table)
-    }
-
-    fn open(
+    /// Has a game take the current one's place. One that only goes back in that has its `id`.
+    pub(super) fn open(
         &self,
         rules: Arc<dyn Rules>,
         sides: [Side; 2],
-        state: State,
+        mut state: State,
         table: Table,
+        id: Option<u64>,
     ) -> Result<(), Error> {
         let mut games = self.games();
+        if state.ending.is_none() {
+            state.absent = sides.each_ref().map(Side::is_person);
+            state.starting = state.absent.map(|is_person| !is_person);
+        }
         let game = Arc::new(LiveGame {
-            id: games.current.as_ref().map_or(1, |last| last.id + 1),
+            id: id.unwrap_or(games.current.as_ref().map_or(1, |last| last.id + 1)),
             rules,
             sides,
             host: self.host.for_game(),
@@ -162,6 +178,7 @@ impl Room {
             state: Mutex::new(state),
             changed: Condvar::new(),
         });
+        games.seat_visitors(&game);
         games.threads.retain(|thread| !thread.is_finished());
         if game.state().ending.is_none() {
             let game = Arc::clone(&game);
@@ -179,7 +196,7 @@ impl Room {
 
     /// Stops the game, and waits until every engine has gone.
     pub(crate) fn close(&self) {
-        let Games { current, threads } = std::mem::take(&mut *self.games());
+        let Games { current, threads, .. } = std::mem::take(&mut *self.games());
         current.inspect(|game| game.host.interrupt().raise());
         for thread in threads {
             // A panic has been printed already.

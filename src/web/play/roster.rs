@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use bot_arbiter_core::internal::{Limit, excerpt, numbered};
-use bot_arbiter_core::{Entrant, Error, Host, Limits, TimeControl};
+use bot_arbiter_core::{
+    EnginePlayer, Entrant, Entry, Error, Failure, Host, Limits, Player, Table, TimeControl,
+};
+use bot_arbiter_games::Seat;
 
 use crate::bundled;
 use crate::human::HUMAN;
@@ -62,6 +65,19 @@ impl Roster {
         id
     }
 
+    /// Whether a player has this `id`.
+    pub(crate) fn has(&self, id: &str) -> bool {
+        self.find(id).is_ok()
+    }
+
+    /// The player whom a saved game calls `name`: by its id, or as a run names a bundled engine.
+    pub(super) fn recognise(&self, name: &str) -> Option<&Choice> {
+        let run = format!("builtin:{name}");
+        let is_run =
+            |choice: &&Choice| choice.engine.as_ref().is_some_and(|it| it.entry().run == run);
+        self.find(name).ok().or_else(|| self.choices.iter().find(is_run))
+    }
+
     pub(super) fn find(&self, id: &str) -> Result<&Choice, Error> {
         self.choices.iter().find(|choice| choice.id == id).ok_or_else(|| {
             let ids: Vec<&str> = self.choices.iter().map(|choice| choice.id.as_str()).collect();
@@ -76,6 +92,21 @@ impl Roster {
 }
 
 impl Choice {
+    /// This player as its files now are, built again if they have changed.
+    pub(super) fn renewed(&self, host: &Host) -> Result<Self, Error> {
+        let renew = |entry: &Entry| bundled::entrant(&entry.run, entry.limits.clone(), host);
+        let engine = self.engine.as_ref().map(|engine| renew(engine.entry())).transpose()?;
+        Ok(Self { engine, ..self.clone() })
+    }
+
+    /// Whether the player, once started, declines the game on `table`. Any other failure is left for
+    /// a game to show.
+    pub(super) fn declines(&self, table: &Table, host: &Host) -> bool {
+        let Ok(Self { engine: Some(engine), .. }) = self.renewed(host) else { return false };
+        let started = EnginePlayer::new(&engine, host).start(table, Seat::First);
+        matches!(started, Err(Failure::Abort(Error::User(_))))
+    }
+
     /// The player's time control in a game that gives its seat `clock`.
     pub(super) fn time(&self, clock: &Limit) -> TimeControl {
         Limits::resolve(false, self.limits.iter().chain([clock])).time
@@ -83,6 +114,7 @@ impl Choice {
 }
 
 /// Who has one seat of a game.
+#[derive(Clone)]
 pub(super) struct Side {
     pub(super) name: String,
     pub(super) choice: Choice,

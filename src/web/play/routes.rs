@@ -1,6 +1,5 @@
 //! The routes under one link, and what its role may ask for.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,26 +8,29 @@ use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use bot_arbiter_core::Error;
-use bot_arbiter_core::internal::{Limit, excerpt};
+use bot_arbiter_core::internal::{Limit, SavedGame, excerpt};
 use bot_arbiter_games::{Options, Seat};
-use futures_util::stream;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
 use super::live::LiveGame;
+use super::loading::Preview;
+use super::offer::{Offer, OfferKind};
 use super::role::{Role, WantedView};
 use super::room::Room;
 use super::snapshot::{self, Links};
+use super::streams;
 use super::worker::Worker;
 use crate::arguments::option_value;
 use crate::web::assets;
 use crate::web::refusal::{Refusal, conflict, forbidden};
+
+const CANNOT_LOAD: &str = "Cannot load that file";
 
 #[derive(Clone)]
 pub(super) struct LinkState {
@@ -37,9 +39,10 @@ pub(super) struct LinkState {
     /// From the query of the request that is being answered.
     pub(super) wanted: WantedView,
     pub(super) links: Arc<Links>,
-    /// The reply to `/api/setup`, made once: it never changes, and may wait on a rules program.
-    pub(super) setup: Arc<Value>,
+    /// Makes and loads games.
     pub(super) worker: Worker,
+    /// Answers the questions that change nothing, and so holds up no game.
+    pub(super) advisor: Worker,
 }
 
 /// The new snapshot, or why nothing changed.
@@ -48,15 +51,21 @@ type Reply = Result<Json<Value>, Refusal>;
 pub(super) fn site(link: LinkState) -> Router {
     Router::new()
         .route("/", get(async || assets::page("play.html")))
-        .route("/api/events", get(events))
+        .route("/api/events", get(streams::events))
+        .route("/api/socket", get(streams::socket))
         .route("/api/state", get(async |link: LinkState| link.snapshot()))
-        .route("/api/setup", get(async |it: LinkState| Json(Value::clone(&it.setup))))
+        .route("/api/setup", get(async |it: LinkState| Json(it.room.setup())))
+        .route("/api/players/{game}", get(players))
         .route("/api/frames/{ply}", get(frame))
         .route("/api/save", get(save))
         .route("/api/new", post(begin))
+        .route("/api/preview", post(preview))
         .route("/api/load", post(load))
         .route("/api/pace", post(pace))
         .route("/api/move", post(make_move))
+        .route("/api/explain", post(explain))
+        .route("/api/offer", post(propose))
+        .route("/api/answer", post(answer))
         .route("/api/resign", post(resign))
         .route("/api/pause", post(async |link, game| set_paused(link, game, true)))
         .route("/api/resume", post(async |link, game| set_paused(link, game, false)))
@@ -64,7 +73,7 @@ pub(super) fn site(link: LinkState) -> Router {
 }
 
 impl LinkState {
-    fn snapshot(&self) -> Json<Value> {
+    pub(super) fn snapshot(&self) -> Json<Value> {
         Json(snapshot::snapshot(&self.room, self.role, self.wanted, &self.links))
     }
 
@@ -78,6 +87,15 @@ impl LinkState {
         let game = Some(self.room.game()?).filter(|game| game.id == id);
         game.ok_or_else(|| conflict("Another game has begun."))
     }
+
+    /// Takes `game` back to `earlier`, if that has been agreed, and answers with the snapshot.
+    async fn rewind(&self, game: Arc<LiveGame>, earlier: Option<SavedGame>) -> Reply {
+        if let Some(earlier) = earlier {
+            let room = Arc::clone(&self.room);
+            self.worker.run(move || room.rewind(&game, &earlier)).await?;
+        }
+        Ok(self.snapshot())
+    }
 }
 
 impl FromRequestParts<Self> for LinkState {
@@ -86,6 +104,7 @@ impl FromRequestParts<Self> for LinkState {
     async fn from_request_parts(parts: &mut Parts, link: &Self) -> Result<Self, Refusal> {
         let Query(wanted) = Query::try_from_uri(&parts.uri)
             .map_err(|why| Refusal::new(why.status(), excerpt(why.body_text(), 300)))?;
+        link.room.welcome(link.role, link.links.local);
         Ok(Self { wanted, ..link.clone() })
     }
 }
@@ -103,16 +122,9 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for JsonBody<T> {
     }
 }
 
-/// Streams a snapshot at once, and another after each change. A slow reader skips to the newest.
-async fn events(link: LinkState) -> impl IntoResponse {
-    let mut status = link.room.status.subscribe();
-    status.mark_changed();
-    let snapshots = stream::unfold((link, status), async |(link, mut status)| {
-        status.changed().await.ok()?;
-        let event = Event::default().retry(Duration::from_secs(1));
-        Some((Ok::<_, Infallible>(event.data(link.snapshot().to_string())), (link, status)))
-    });
-    Sse::new(snapshots).keep_alive(KeepAlive::default())
+async fn players(link: LinkState, Path(game): Path<String>) -> Result<Json<Vec<String>>, Refusal> {
+    let room = link.as_host()?;
+    Ok(Json(link.advisor.run(move || room.willing_players(&game)).await?))
 }
 
 async fn frame(link: LinkState, Path(ply): Path<usize>) -> Result<Json<Box<RawValue>>, Refusal> {
@@ -154,7 +166,7 @@ async fn begin(link: LinkState, JsonBody(new): JsonBody<NewGame>) -> Reply {
     let clocks = [first?, second?];
     let begin = move || {
         let players = new.players.each_ref().map(String::as_str);
-        room.begin(&new.game, &options.collect(), None, players, clocks)
+        room.begin(room.rules(&new.game)?, &options.collect(), None, players, clocks)
     };
     link.worker.run(begin).await?;
     Ok(link.snapshot())
@@ -166,12 +178,26 @@ struct LoadGame {
     players: Option<[String; 2]>,
 }
 
+async fn preview(
+    link: LinkState,
+    JsonBody(file): JsonBody<LoadGame>,
+) -> Result<Json<Preview>, Refusal> {
+    let room = link.as_host()?;
+    let read = move || {
+        let saved = SavedGame::parse(&file.text)?;
+        room.preview(&saved, &room.rules_of(&saved)?)
+    };
+    Ok(Json(link.worker.run(read).await.map_err(|error| error.about(CANNOT_LOAD))?))
+}
+
 async fn load(link: LinkState, JsonBody(file): JsonBody<LoadGame>) -> Reply {
     let room = link.as_host()?;
     let load = move || {
-        room.load(&file.text, file.players.as_ref().map(|ids| ids.each_ref().map(String::as_str)))
+        let saved = SavedGame::parse(&file.text)?;
+        let players = file.players.as_ref().map(|ids| ids.each_ref().map(String::as_str));
+        room.load(&saved, room.rules_of(&saved)?, players)
     };
-    link.worker.run(load).await.map_err(|error| error.about("Cannot load that file"))?;
+    link.worker.run(load).await.map_err(|error| error.about(CANNOT_LOAD))?;
     Ok(link.snapshot())
 }
 
@@ -195,8 +221,52 @@ struct Move {
 
 async fn make_move(link: LinkState, JsonBody(chosen): JsonBody<Move>) -> Reply {
     let seat = chosen.seat.map(seat_at).transpose()?;
-    link.game(chosen.id)?.offer(link.role, seat, chosen.ply, &chosen.r#move).await?;
+    link.game(chosen.id)?.submit(link.role, seat, chosen.ply, &chosen.r#move).await?;
     Ok(link.snapshot())
+}
+
+#[derive(Deserialize)]
+struct Picks {
+    id: u64,
+    seat: usize,
+    ply: usize,
+    cells: Vec<String>,
+}
+
+async fn explain(
+    link: LinkState,
+    JsonBody(picks): JsonBody<Picks>,
+) -> Result<Json<Value>, Refusal> {
+    let choices = link.game(picks.id)?.choices(link.role, seat_at(picks.seat)?, picks.ply)?;
+    let why = link.advisor.run(move || Ok(choices.explain(&picks.cells))).await?;
+    Ok(Json(json!({ "why": why })))
+}
+
+#[derive(Deserialize)]
+struct Proposal {
+    id: u64,
+    seat: usize,
+    kind: OfferKind,
+}
+
+async fn propose(link: LinkState, JsonBody(asked): JsonBody<Proposal>) -> Reply {
+    let game = link.game(asked.id)?;
+    let earlier =
+        game.propose(link.role, Offer { seat: seat_at(asked.seat)?, kind: asked.kind })?;
+    link.rewind(game, earlier).await
+}
+
+#[derive(Deserialize)]
+struct Response {
+    id: u64,
+    kind: OfferKind,
+    accept: bool,
+}
+
+async fn answer(link: LinkState, JsonBody(given): JsonBody<Response>) -> Reply {
+    let game = link.game(given.id)?;
+    let earlier = game.answer(link.role, given.kind, given.accept)?;
+    link.rewind(game, earlier).await
 }
 
 #[derive(Deserialize)]

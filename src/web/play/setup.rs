@@ -2,63 +2,101 @@
 
 use std::time::Duration;
 
+use bot_arbiter_core::{Error, Table, TimeControl};
 use bot_arbiter_games::{About, Options, Rules};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::room::Room;
 
-pub(super) fn setup(room: &Room) -> Value {
-    let players = room.roster.choices.iter().map(|choice| {
-        json!({ "id": choice.id, "label": choice.label, "person": choice.engine.is_none() })
-    });
-    let defaults = &room.defaults;
-    let clock = |clock: Duration| {
-        format!("{}s+{}s", clock.as_secs_f64(), defaults.time.increment.as_secs_f64())
-    };
-    let program = defaults.rules.as_deref().filter(|rules| rules.version().is_some());
-    let games = program.map(program_choice).into_iter();
-    json!({
-        "games": games.chain(bot_arbiter_games::all().map(game_choice)).collect::<Value>(),
-        "players": players.collect::<Value>(),
-        "game": defaults.rules.as_ref().map(|rules| rules.name()),
-        "opponent": if program.is_some() { "random" } else { "medium" },
-        "options": defaults.options,
-        "clock": defaults.time.clock.map(clock),
-    })
+#[derive(Clone, Serialize)]
+pub(super) struct GameChoice {
+    pub(super) name: String,
+    title: String,
+    summary: &'static str,
+    rules: String,
+    seats: [String; 2],
+    options: Value,
 }
 
-fn game_choice(about: &About) -> Value {
-    let options = about.options.iter().map(|option| {
+impl Room {
+    pub(super) fn setup(&self) -> Value {
+        let players = self.roster.choices.iter().map(|choice| {
+            json!({ "id": choice.id, "label": choice.label, "person": choice.engine.is_none() })
+        });
+        let (defaults, program) = (&self.defaults, self.program());
+        let named = defaults.game.as_ref().map(|(_, rules)| rules.name());
+        let games = program
+            .clone()
+            .into_iter()
+            .chain(bot_arbiter_games::all().map(GameChoice::of_built_in));
         json!({
-            "name": option.name,
-            "default": option.default,
-            "choices": option.choices,
-            "meaning": option.meaning,
+            "games": games.collect::<Vec<_>>(),
+            "players": players.collect::<Value>(),
+            "game": program.as_ref().map(|program| &*program.name).or(named),
+            "opponent": if program.is_some() { "random" } else { "medium" },
+            "options": defaults.options,
+            "clock": clock_text(&defaults.time),
         })
-    });
-    json!({
-        "name": about.name,
-        "title": about.title,
-        "summary": about.summary,
-        "rules": about.rules,
-        "seats": about.seats,
-        "options": options.collect::<Value>(),
-    })
+    }
+
+    /// The ids of the players that do not decline `game`. Each engine is started, to be asked.
+    pub(super) fn willing_players(&self, game: &str) -> Result<Vec<String>, Error> {
+        let rules = self.rules(game)?;
+        let is_named = self.defaults.game.as_ref().is_some_and(|(_, named)| named.name() == game);
+        let options = if is_named { self.defaults.options.clone() } else { Options::new() };
+        let start = rules.start(&options, 0)?;
+        let table = Table::new(rules, start, Default::default());
+        let willing = self.roster.choices.iter().filter(|it| !it.declines(&table, &self.host));
+        Ok(willing.map(|choice| choice.id.clone()).collect())
+    }
 }
 
-/// A rules program tells only its name, its rules, its seats and its options' defaults.
-fn program_choice(rules: &dyn Rules) -> Value {
-    let options = rules.start(&Options::new(), 0).map(|start| start.options()).unwrap_or_default();
-    let options = options.iter().map(|(name, default)| {
-        let usual = default.as_str().map_or_else(|| default.to_string(), Into::into);
-        json!({ "name": name, "default": usual, "choices": format!("usually {usual}"), "meaning": "" })
-    });
-    json!({
-        "name": rules.name(),
-        "title": rules.name(),
-        "summary": "The game of your rules program.",
-        "rules": rules.description().unwrap_or_default(),
-        "seats": rules.seats(),
-        "options": options.collect::<Value>(),
-    })
+/// A game clock as a person would type it, such as `5m+3s`.
+pub(super) fn clock_text(time: &TimeControl) -> Option<String> {
+    let text = |time: Duration| match time.as_nanos() % 60_000_000_000 {
+        0 => format!("{}m", time.as_secs() / 60),
+        _ => format!("{}s", time.as_secs_f64()),
+    };
+    let clock = text(time.clock?);
+    Some(if time.increment.is_zero() { clock } else { format!("{clock}+{}", text(time.increment)) })
+}
+
+impl GameChoice {
+    fn of_built_in(about: &About) -> Self {
+        let options = about.options.iter().map(|option| {
+            json!({
+                "name": option.name,
+                "default": option.default,
+                "choices": option.choices,
+                "meaning": option.meaning,
+            })
+        });
+        Self {
+            name: about.name.into(),
+            title: about.title.into(),
+            summary: about.summary,
+            rules: about.rules.into(),
+            seats: about.seats.map(Into::into),
+            options: options.collect(),
+        }
+    }
+
+    /// A rules program tells only its name, its rules, its seats and its options' defaults.
+    pub(super) fn of_program(rules: &dyn Rules) -> Self {
+        let options =
+            rules.start(&Options::new(), 0).map(|start| start.options()).unwrap_or_default();
+        let options = options.iter().map(|(name, default)| {
+            let usual = default.as_str().map_or_else(|| default.to_string(), Into::into);
+            json!({ "name": name, "default": usual, "choices": format!("usually {usual}"), "meaning": "" })
+        });
+        Self {
+            name: rules.name().into(),
+            title: rules.name().into(),
+            summary: "The game of your rules program.",
+            rules: rules.description().unwrap_or_default().into(),
+            seats: rules.seats().map(Into::into),
+            options: options.collect(),
+        }
+    }
 }

@@ -2,16 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use bot_arbiter_core::Fault;
 use bot_arbiter_core::internal::Viewer;
+use bot_arbiter_core::{Fault, FaultKind};
 use bot_arbiter_games::{Seat, Trait};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::history::PlayedMove;
 use super::live::{Ending, LiveGame, State};
+use super::offer::{Offer, OfferKind};
 use super::role::{Role, WantedView};
 use super::room::Room;
+use super::setup::clock_text;
 use crate::human::HUMAN;
 use crate::report::words::title;
 
@@ -47,8 +49,14 @@ fn game(live: &LiveGame, role: Role, wanted: WantedView) -> Value {
     let state = live.state();
     let viewer = live.viewer(&state, role, wanted);
     let (seen, board, name) = (state.history.seen_by(viewer), &state.board, live.rules.name());
-    let moves = seen.moves.iter().map(|&PlayedMove { ref text, seat, time, is_paired }| {
-        json!({ "move": text, "seat": seat as u8, "time_ms": millis(time), "paired": is_paired })
+    let moves = seen.moves.iter().map(|PlayedMove { text, notation, seat, time, is_paired }| {
+        json!({
+            "move": text,
+            "notation": notation,
+            "seat": *seat as u8,
+            "time_ms": millis(*time),
+            "paired": is_paired,
+        })
     });
     let (yours, has_secrets) = (live.seats_of(role), live.has(Trait::Hidden));
     // Of two seats that move at once, a link is told only whether its own have chosen.
@@ -62,6 +70,8 @@ fn game(live: &LiveGame, role: Role, wanted: WantedView) -> Value {
     let legal = chooser.filter(|_| !state.paused).map_or(&[][..], |seat| &board.legal[seat]);
     let chosen = if let [seat] = yours[..] { state.turns[seat].chosen.as_ref() } else { None };
     let indices = |seats: &[Seat]| seats.iter().map(|&seat| seat as u8).collect::<Value>();
+    let may =
+        |kind| yours.iter().any(|&seat| live.obstacle(&state, Offer { seat, kind }).is_none());
     json!({
         "id": live.id,
         "name": name,
@@ -82,6 +92,9 @@ fn game(live: &LiveGame, role: Role, wanted: WantedView) -> Value {
         "refusal": chooser.and_then(|seat| state.turns[seat].refusal.as_ref()),
         "paused": state.paused,
         "can_pause": state.ending.is_none() && live.may_pause(role),
+        "offer": state.offer.map(|Offer { seat, kind }| json!({"seat": seat as u8, "kind": kind})),
+        "can_draw": may(OfferKind::Draw),
+        "can_take_back": may(OfferKind::Takeback),
         "can_save": live.may_save(&state, role),
         "can_see_all": live.may_see_all(&state, role),
         "moves": moves.collect::<Value>(),
@@ -98,12 +111,22 @@ fn side(live: &LiveGame, state: &State, viewer: Viewer, seat: Seat, is_own: bool
     let on_move = seen.movers.contains(&seat)
         && (seen.movers.len() == 1 || is_own || viewer == Viewer::Spectator);
     let spent = if on_move { thinking.read(Instant::now()) } else { Duration::ZERO };
+    let name = live.rules.seats()[seat];
+    let is_flag =
+        |it: &Fault| it.seat == name && it.reason == FaultKind::Timeout && it.ply.is_some();
+    let left = match &state.ending {
+        Some(Ending::Result(_, faults)) if faults.iter().any(is_flag) => clock.after_timeout(),
+        _ => clock.remaining().map(|left| left.saturating_sub(spent)),
+    };
     json!({
-        "seat": live.rules.seats()[seat],
+        "seat": name,
         "name": side.name,
         "player": side.choice.id,
         "person": side.is_person(),
-        "clock_ms": clock.remaining().map(|left| millis(left.saturating_sub(spent))),
+        "clock_ms": left.map(millis),
+        "clock": clock_text(&clock.control()),
+        "absent": state.absent[seat],
+        "starting": state.starting[seat],
         "increment_ms": millis(clock.control().increment),
         "running": on_move && thinking.is_running(),
     })

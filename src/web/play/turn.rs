@@ -14,23 +14,23 @@ pub(super) struct Turn {
     pub(super) asked: bool,
     pub(super) thinking: Stopwatch,
     /// A person's move that the referee has yet to take.
-    pub(super) offered: Option<String>,
-    /// A person's move, from when it is offered until it is refused or everybody sees it.
+    pub(super) submitted: Option<String>,
+    /// A person's move, from when it is submitted until it is refused or everybody sees it.
     pub(super) chosen: Option<String>,
-    /// Tells the page that offered a move what became of it.
+    /// Tells the page that submitted a move what became of it.
     pub(super) reply_to: Option<oneshot::Sender<Result<(), Refusal>>>,
-    /// Why a move was refused, if it was offered before the referee asked and no page was waiting.
+    /// Why a move was refused, if it was submitted before the referee asked and no page was waiting.
     pub(super) refusal: Option<String>,
 }
 
 impl Turn {
     /// Starts the seat's time, unless its move is already waiting.
     pub(super) fn ask(&mut self) {
-        self.asked = self.offered.is_none();
+        self.asked = self.submitted.is_none();
     }
 
-    pub(super) fn offer(&mut self, text: &str) {
-        (self.offered, self.chosen) = (Some(text.into()), Some(text.into()));
+    pub(super) fn submit(&mut self, text: &str) {
+        (self.submitted, self.chosen) = (Some(text.into()), Some(text.into()));
         (self.asked, self.refusal) = (false, None);
     }
 

@@ -1,4 +1,4 @@
-//! A thread for the requests that may wait on a rules program, so that the server never does.
+//! A thread for the requests that may wait on another program, so that the server never does.
 //!
 //! It is one thread and no pool, because a rules program is started anew for each thread.
 
@@ -25,10 +25,10 @@ impl Worker {
     }
 
     /// Does `work` after all that was asked for earlier, unless nobody is waiting for it by then.
-    pub(super) async fn run(
+    pub(super) async fn run<T: Send + 'static>(
         &self,
-        work: impl FnOnce() -> Result<(), Error> + Send + 'static,
-    ) -> Result<(), Error> {
+        work: impl FnOnce() -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
         let (sender, outcome) = oneshot::channel();
         // A task that is never done drops its sender, which is noticed below.
         let _ = self.0.send(Box::new(|| {

@@ -38,6 +38,11 @@ impl RunCache {
         self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    /// Whether the run is being played, if that can be told.
+    pub(super) fn is_live(&self) -> Option<bool> {
+        Folder::is_live(&self.dir)
+    }
+
     /// Reads the folder again if it has changed, unless that is being done or was done just now.
     pub(super) fn refresh(&self) {
         let Ok(mut next_read) = self.next_read.try_lock() else { return };

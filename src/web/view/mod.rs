@@ -51,7 +51,7 @@ async fn run(State(cache): Shared, Query(known): Query<RevisionQuery>) -> Reply 
         cache.refresh();
         let CachedRun { revision, run, problem } = cache.latest();
         let revision = format!("{revision:x}");
-        let mut reply = json!({"revision": revision, "problem": problem});
+        let mut reply = json!({"revision": revision, "problem": problem, "live": cache.is_live()});
         if known.revision != Some(revision) {
             reply["heading"] = run.heading();
             reply["overview"] = run.overview(Detail::Logs);

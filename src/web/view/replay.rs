@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use bot_arbiter_core::internal::{LoggedGame, Ply, Viewer};
-use bot_arbiter_core::{Error, Fault, Record, Table};
+use bot_arbiter_core::{Clock, Error, Fault, FaultKind, Record, Table};
 use bot_arbiter_games::{Picture, Rules, Seat, Trait};
 use serde_json::{Value, json};
 
@@ -25,9 +26,17 @@ pub(crate) fn of(game: &LoggedGame, detail: Detail) -> Result<Value, Error> {
     let LoggedGame { record, transcripts } = game;
     let rules = &record.rules();
     let seats = rules.seats();
-    let mut output = Seat::BOTH
-        .map(|seat| transcripts[seat].as_ref().map(|text| transcript::by_phase(text, seat)));
     let explain = |error| does_not_replay(record, &error);
+    let mut playback = record.playback(rules).map_err(explain)?;
+    let plies: Vec<Ply> = playback.by_ref().collect::<Result<_, _>>().map_err(explain)?;
+    let mut output = Seat::BOTH.map(|seat| {
+        let chosen =
+            plies.iter().enumerate().filter(|(_, it)| it.seat == seat && it.time.is_some());
+        let fatal = record.faults.iter().filter(|fault| fault.seat == seats[seat]);
+        let fatal = fatal.filter_map(|fault| Some(fault.ply? as usize));
+        let turns: Vec<usize> = chosen.map(|(ply, _)| ply).chain(fatal).collect();
+        transcripts[seat].as_ref().map(|text| transcript::by_phase(text, seat, &turns))
+    });
     let seen_by = |seat| {
         let seen = record.clone().as_seen_by(seat);
         frames(&seen, &seen.rules(), &mut [None, None]).map_err(explain)
@@ -51,8 +60,18 @@ pub(crate) fn of(game: &LoggedGame, detail: Detail) -> Result<Value, Error> {
     let rest = output.into_iter().flatten().flat_map(BTreeMap::into_values);
     let index = |name: &str| seats.iter().position(|&seat| seat == name);
     let faults = record.faults.iter().map(|fault| {
-        let evidence = (detail == Detail::Logs).then(|| evidence(fault, record));
-        json!({"seat": index(&fault.seat), "cause": fault.reason, "ply": fault.ply, "evidence": evidence})
+        let seat = Seat::named(&fault.seat, seats);
+        let clock = seat.map(|seat| playback.table.clock(seat));
+        let flag = clock.filter(|_| fault.reason == FaultKind::Timeout && fault.ply.is_some());
+        let charged = fault.wall_us.map(|wall| wall.saturating_sub(fault.waited_us.unwrap_or(0)));
+        json!({
+            "seat": index(&fault.seat),
+            "cause": fault.reason,
+            "ply": fault.ply,
+            "time_us": flag.and_then(|clock| charged.or(clock.limit().map(micros))),
+            "left_us": flag.and_then(Clock::after_timeout).map(micros),
+            "evidence": (detail == Detail::Logs).then(|| evidence(fault, record)),
+        })
     });
     Ok(json!({
         "number": record.number,
@@ -90,8 +109,9 @@ fn frames(
         frame["move"] = json!({
             "seat": seat as u8,
             "text": shown(&text),
+            "notation": table.view(Viewer::Spectator).notation(),
             "touches": table.view(Viewer::Spectator).touched(),
-            "time_us": time.map(|time| time.as_micros() as u64),
+            "time_us": time.map(micros),
             "score": score,
             "depth": depth,
         });
@@ -103,7 +123,7 @@ fn frames(
 
 /// A frame's clocks, scores and board. Where possible, only the cells that differ from `drawn` are given.
 fn position(table: &Table, drawn: &mut Option<Picture>) -> Value {
-    let left = Seat::BOTH.map(|seat| table.clock(seat).remaining().map(|t| t.as_micros() as u64));
+    let left = Seat::BOTH.map(|seat| table.clock(seat).remaining().map(micros));
     let view = table.view(Viewer::Spectator);
     let picture = view.picture();
     let mut frame = match (&picture, &*drawn) {
@@ -117,11 +137,18 @@ fn position(table: &Table, drawn: &mut Option<Picture>) -> Value {
         }
         (Some(new), _) => json!({"clocks_us": left, "picture": new}),
     };
+    if let Some(note) = picture.as_ref().and_then(|picture| picture.note.as_deref()) {
+        frame["note"] = shown(note).into();
+    }
     if let Some(scores) = view.scores() {
         frame["scores"] = json!(scores);
     }
     *drawn = picture;
     frame
+}
+
+fn micros(time: Duration) -> u64 {
+    time.as_micros() as u64
 }
 
 fn evidence(fault: &Fault, record: &Record) -> Value {

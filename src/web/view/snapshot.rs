@@ -9,7 +9,7 @@ use bot_arbiter_core::{Error, Folder, Standing, Standings};
 use serde_json::{Value, json};
 
 use super::replay::{self, Detail};
-use super::words::{heading, lines_shown, shown, time_control};
+use super::words::{distinct, heading, lines_shown, shown, terms, time_control};
 use crate::report::words::run_name;
 
 pub(crate) struct Snapshot {
@@ -35,7 +35,7 @@ impl Snapshot {
     }
 
     pub(crate) fn heading(&self) -> Value {
-        heading(&self.event, &self.folder.manifest().settings)
+        heading(&self.event, self.folder.manifest())
     }
 
     /// The terms, the standings, and the counts of endings and faults.
@@ -51,10 +51,7 @@ impl Snapshot {
                 *culprits.entry(&self.names[entrant]).or_default() += 1;
             }
         }
-        let mut controls: Vec<String> =
-            run.entrants.iter().map(|e| time_control(&e.limits.time)).collect();
-        controls.sort();
-        controls.dedup();
+        let days = || self.games.iter().filter_map(|game| game.day.as_deref());
         // Why an engine did not build is its compiler's output, which quotes its source.
         let set_aside = run.set_aside.iter().map(|aside| {
             let why = (detail == Detail::Logs).then(|| lines_shown(&aside.why));
@@ -67,7 +64,9 @@ impl Snapshot {
             "format": run.settings.format,
             "rank_by": run.settings.rank_by,
             "options": run.settings.options,
-            "paces": controls,
+            "paces": distinct(run, |entry| time_control(&entry.limits.time)),
+            "terms": terms(run),
+            "days": days().min().zip(days().max()).map(|(first, last)| [first, last].map(shown)),
             "seed": (detail == Detail::Logs).then(|| run.seed.to_string()),
             "games": standings.games,
             "missing": standings.missing,

@@ -1,10 +1,12 @@
 //! Text as the viewer's pages show it.
 
+use std::collections::BTreeSet;
+
 use bot_arbiter_core::internal::show_duration;
-use bot_arbiter_core::{Inert, Settings, TimeControl};
+use bot_arbiter_core::{Entry, Format, Inert, Manifest, OnFault, Settings, TimeControl};
 use serde_json::{Value, json};
 
-use crate::report::words::title;
+use crate::report::words::{games, title};
 
 /// `text` with its control characters and direction marks spelt out.
 pub(super) fn shown(text: &str) -> String {
@@ -16,10 +18,73 @@ pub(super) fn lines_shown(text: &str) -> String {
     text.lines().map(shown).collect::<Vec<_>>().join("\n")
 }
 
-/// A run's name, game and seats, which even a single game's page shows.
-pub(crate) fn heading(event: &str, settings: &Settings) -> Value {
-    let title = title(&settings.game);
-    json!({"name": shown(event), "game": shown(title), "seats": settings.seats().map(shown)})
+/// A run's name, title, game and seats, which even a single game's page shows.
+pub(crate) fn heading(event: &str, run: &Manifest) -> Value {
+    let (settings, game) = (&run.settings, title(&run.settings.game));
+    let usual = match &run.entrants[..] {
+        [a, b] => format!("{} against {}", a.name, b.name),
+        _ => format!("{game} {}", format_name(settings.format)),
+    };
+    json!({
+        "name": shown(event),
+        "title": shown(run.title.as_ref().unwrap_or(&usual)),
+        "game": shown(game),
+        "seats": settings.seats().map(shown),
+    })
+}
+
+fn format_name(format: Format) -> &'static str {
+    match format {
+        Format::Gauntlet => "gauntlet",
+        Format::Swiss => "Swiss",
+        _ => "round robin",
+    }
+}
+
+/// How a run is played, as pairs of a term and its value.
+pub(super) fn terms(run: &Manifest) -> Vec<(&'static str, String)> {
+    let Settings { games: each, opening_moves, move_limit, .. } = run.settings;
+    let settings = &run.settings;
+    let format = match (settings.format, settings.rounds) {
+        _ if run.entrants.len() == 2 => "A match of two".into(),
+        (Format::Gauntlet, _) => "Gauntlet: each entrant plays each of the staff".into(),
+        (_, Some(rounds)) => {
+            format!("Swiss: {rounds} rounds, each between entrants with like scores")
+        }
+        _ => "Round robin: everybody plays everybody".into(),
+    };
+    let pairing = match settings.sprt {
+        Some(_) => "Until the sequential test decides".into(),
+        None if settings.best_of => format!("Best of {each}"),
+        None => format!("{}, with the seats swapped in turn", games(each)),
+    };
+    let fault = match settings.on_fault {
+        OnFault::Eject => "Ejects the engine, which loses all its series",
+        OnFault::Disqualify => "Disqualifies the engine, whose games count for nobody",
+        _ => "Loses the game",
+    };
+    let starts = [
+        settings.start.is_some().then(|| "a set position".into()),
+        settings.openings.is_some().then(|| "a book".into()),
+        (opening_moves > 0).then(|| format!("{opening_moves} random moves")),
+    ];
+    let starts: Vec<String> = starts.into_iter().flatten().collect();
+    let memory =
+        |entry: &Entry| entry.limits.memory_mb.map_or("no limit".into(), |mb| format!("{mb} MB"));
+    let sandbox = |entry: &Entry| if entry.limits.sandbox { "on".into() } else { "off".into() };
+    let mut terms = vec![("Format", format), ("Each pairing", pairing), ("A fault", fault.into())];
+    terms.extend((!starts.is_empty()).then(|| ("Starts from", starts.join(", then "))));
+    terms.extend([
+        ("Drawn after", format!("{move_limit} moves")),
+        ("Memory", distinct(run, memory).join("; ")),
+        ("Sandbox", distinct(run, sandbox).join("; ")),
+    ]);
+    terms
+}
+
+/// The different things that `describe` says of a run's entrants.
+pub(super) fn distinct(run: &Manifest, describe: impl Fn(&Entry) -> String) -> Vec<String> {
+    Vec::from_iter(run.entrants.iter().map(describe).collect::<BTreeSet<_>>())
 }
 
 /// A time control in words.
