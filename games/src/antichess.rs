@@ -53,7 +53,7 @@ so rank 1 comes first. Both to_move and the FEN show the side that really moves.
             name: "rules",
             default: "mit",
             choices: "mit or mit-encastle",
-            meaning: "mit-encastle adds castling and en passant",
+            meaning: "castling and en passant are added by mit-encastle",
         },
         AboutOption {
             name: "draws",

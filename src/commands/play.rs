@@ -93,9 +93,11 @@ impl Play {
         }
         let (limits, mut roster) = (self.limits.shared()?, Roster::new(host)?);
         let time = Limits::resolve(false, &limits).time;
-        let mut offer = |engine: &String| match roster.has(engine) {
-            true if engine == HUMAN || !Path::new(engine).exists() => Ok(engine.clone()),
-            _ => Ok(roster.offer(self.limits.entrant(engine, "", &[], host)?, &limits)),
+        let mut offer = |engine: &String| {
+            if (engine == HUMAN || !Path::new(engine).exists()) && roster.adopt(engine, &limits) {
+                return Ok(engine.clone());
+            }
+            Ok(roster.offer(self.limits.entrant(engine, "", &[], host)?, &limits))
         };
         let seated =
             self.a.iter().chain(&self.b).map(&mut offer).collect::<Result<Vec<_>, Error>>()?;

@@ -97,7 +97,7 @@ fn ranking(standings: &Standings, seats: [&str; 2]) -> String {
     let has_scores = lines.iter().any(|line| line.mean_score.is_some());
     let rare = RARE_COLUMNS.iter().filter(|it| lines.iter().any(|line| (it.games)(line) > 0));
     let rare: Vec<_> = rare.collect();
-    let describe = |(place, line): (usize, &Standing)| {
+    let describe = |line: &Standing| {
         let notes: String = remarks(line).map(|word| format!(" ({word})")).collect();
         let mut cells = row(&format!("{}{notes}", line.name), line.tally);
         cells.splice(1..1, line.series.map(|series| series.points.to_string()));
@@ -107,7 +107,7 @@ fn ranking(standings: &Standings, seats: [&str; 2]) -> String {
         cells.extend(rare.iter().map(|column| (column.games)(line).to_string()));
         cells.extend(line.seats.map(|tally| format!("{}/{}", tally.points, tally.games())));
         if !is_match {
-            cells.insert(0, place.to_string());
+            cells.insert(0, line.rank.map(|rank| rank.to_string()).unwrap_or_default());
             cells.extend(rating(line));
         }
         cells
@@ -122,7 +122,7 @@ fn ranking(standings: &Standings, seats: [&str; 2]) -> String {
         header.extend(["Elo".into(), "95% interval".into()]);
     }
     let key: String = rare.iter().map(|it| format!("\n{}: {}.", it.title, it.meaning)).collect();
-    table(header, (1..).zip(lines).map(describe), if is_match { 1 } else { 2 }) + &key
+    table(header, lines.iter().map(describe), if is_match { 1 } else { 2 }) + &key
 }
 
 fn rating(line: &Standing) -> [String; 2] {

@@ -157,3 +157,9 @@ export async function open(t, url, { expected, ...options } = {}) {
   await page.goto(url);
   return page;
 }
+
+/** @param {Page} page */
+export async function assertFitsWidth(page) {
+  const [needed, given] = await page.evaluate(() => [document.documentElement.scrollWidth, document.documentElement.clientWidth]);
+  assert.ok(needed <= given, `the page is ${needed} pixels wide, in a window of ${given}`);
+}

@@ -49,6 +49,7 @@ test("Antichess says that a capture is due, and marks who can make it", async (t
 test("pieces are dragged, an illegal drop is explained, and a check is shown", async (t) => {
   const page = await hostGame(t, "chess");
   await drag(page, "e2", "e5");
+  assert.equal(await page.locator(".board").evaluate((board) => getComputedStyle(board).touchAction), "none");
   await untilTold(page, "the pawn on e2 cannot move to e5");
   await drag(page, "e2", "e4");
   await untilListed(page, 1);
@@ -59,6 +60,25 @@ test("pieces are dragged, an illegal drop is explained, and a check is shown", a
   await press(page, "Take back");
   await untilStatus(page, "White to move");
   assert.deepEqual(await listed(page), ["e4", "d5"]);
+});
+
+test("a move that is still on its way is the one taken back, and Play again needs no dialog", async (t) => {
+  const page = await hostGame(t, "hex", { options: { size: "3", swap: "false" } });
+  await play(page, "a1");
+  await untilAsked(page);
+  const offered = page.waitForResponse(/api\/offer/);
+  await cell(page, "b1").evaluate((it) => {
+    it.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+    document.getElementById("takeback")?.click();
+  });
+  await offered;
+  await untilStatus(page, "O to move");
+  assert.deepEqual(await listed(page), ["a1"]);
+  await press(page, "Resign");
+  await press(page, "Resign as O");
+  await press(page, "Play again");
+  await untilStatus(page, "X to move");
+  assert.deepEqual([await listed(page), await page.locator(".cell").count()], [[], 9]);
 });
 
 test("the cat is dragged, though its moves name only where it goes", async (t) => {

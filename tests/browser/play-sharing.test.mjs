@@ -112,11 +112,17 @@ test("a saved game plays on with its clocks, and a spoilt one is refused", async
   const second = await open(t, await serve(t, "play"), { expected: /status of 4\d\d/ });
   /** @type {(button: string, file: string) => Promise<void>} */
   const load = async (button, file) => {
-    const [chooser] = await Promise.all([
-      second.waitForEvent("filechooser"),
-      press(second, button),
-    ]);
-    await chooser.setFiles(file);
+    // Firefox's own chooser cannot be driven, so the click that would open it is caught.
+    const input = second.locator("#file");
+    await input.evaluate((it) => {
+      it.onclick = (event) => {
+        event.preventDefault();
+        it.dataset.opened = "";
+      };
+      delete it.dataset.opened;
+    });
+    await press(second, button);
+    await second.locator("#file[data-opened]").setInputFiles(file);
   };
   await load("Load a saved game", spoilt);
   await second.locator(".refusal", { hasText: "e7e4" }).waitFor();

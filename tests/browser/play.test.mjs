@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { open, serve } from "./harness.mjs";
+import { assertFitsWidth, open, serve } from "./harness.mjs";
 import { cell, hostGame, listed, marked, pick, play, press, submitSetup } from "./player.mjs";
 import { untilAsked, untilListed, untilStatus } from "./player.mjs";
 
@@ -118,7 +118,7 @@ test("on a phone, the dialog explains Antichess and a bad option, and the board 
   await press(page, "Enlarge");
   assert.ok((await width()) > 1.5 * small);
   await play(page, "a1");
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), viewport.width);
+  await assertFitsWidth(page);
 });
 
 /**

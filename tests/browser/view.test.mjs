@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { arbiter, assertAccessible, open, scratch, serve } from "./harness.mjs";
+import { arbiter, assertAccessible, assertFitsWidth, open, scratch, serve } from "./harness.mjs";
 
 /** @import { TestContext } from "node:test" */
 /** @import { Page } from "playwright-core" */
@@ -102,7 +102,7 @@ test("an exported game is replayed from disk, with its logs, and fits a phone", 
   const file = exported(t, talk(scratch(t), 2), "--game", "1");
   const page = await open(t, file, { viewport: { width: 360, height: 700 }, colorScheme: "dark" });
   await stepThrough(page);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  await assertFitsWidth(page);
 });
 
 test("an exported report filters its games as the server does, and has no logs", async (t) => {
@@ -228,10 +228,15 @@ test("a gauntlet on a phone keeps whole names and its deciding column, and ranks
   assert.ok(await page.locator(".scrolls").evaluate((table) => table.scrollWidth <= table.clientWidth));
 });
 
-test("a fault's replay keeps its controls on a small laptop's screen", async (t) => {
-  const page = await open(t, exported(t, talk(scratch(t), 2), "--game", "1"), { viewport: { width: 1280, height: 800 } });
-  const box = await page.locator(".stepper").boundingBox();
-  assert.ok(box && box.y + box.height <= 800, JSON.stringify(box));
+test("a fault's replay keeps its controls on a small laptop's screen, even if both sides fail", async (t) => {
+  const [broken, both] = ["broken.js", "run"].map((name) => join(scratch(t), name));
+  writeFileSync(broken, 'throw new Error("no luck\\n".repeat(30));');
+  arbiter("match", "hex", broken, broken, "--games", "1", "--out", both);
+  for (const run of [talk(scratch(t), 2), both]) {
+    const page = await open(t, exported(t, run, "--game", "1"), { viewport: { width: 1280, height: 800 } });
+    const box = await page.locator(".stepper").boundingBox();
+    assert.ok(box && box.y + box.height <= 800, JSON.stringify(box));
+  }
 });
 
 for (const colorScheme of /** @type {const} */ (["light", "dark"])) {

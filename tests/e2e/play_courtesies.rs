@@ -128,13 +128,32 @@ fn between_people_an_offer_needs_the_others_word_and_lapses_with_a_move() {
 }
 
 #[test]
-fn only_those_who_do_not_decline_a_game_are_offered_for_it() {
+#[ignore = "needs python3"]
+fn a_bundled_engine_that_cannot_play_a_game_is_neither_offered_nor_seated() {
     let lab = Lab::new();
-    let picky = puppet(&[r#"start:say={"type":"error","text":"not today"}"#, "start:mute"]);
-    let (_server, links) = serve(&lab, &format!("hex human human --engine {picky}"));
-    let willing = json!(["human", "random", "easy", "medium", "strong", "mcts"]);
-    assert_eq!(links[0].get("players/hex"), willing);
-    assert_eq!(links[3].try_get("players/hex").0, 403);
+    lab.run("new-game pig --like pig").exits(0);
+    assert_has(&lab.run("play pig human easy --no-open").exits(2).stderr, "greedy");
+    let (_server, links) = serve(&lab, &format!("pig human human --engine {}", puppet(&[])));
+    assert_eq!(links[0].get("players/pig"), json!(["human", "puppet", "random", "mcts"]));
+    assert_eq!(links[3].try_get("players/pig").0, 403);
+    links[0].post("new", json!({"game": "pig", "players": ["strong", "human"]}), 400);
+    assert_eq!(links[0].game()["id"], 1);
+}
+
+#[test]
+fn a_bundled_engine_that_the_command_line_names_has_its_move_time() {
+    let lab = Lab::new();
+    let (_server, links) = serve(&lab, "hex human strong --move-time 90s");
+    assert_eq!(links[0].get("save")["engines"]["o"]["limits"]["move_us"], 90_000_000);
+}
+
+#[test]
+fn a_finished_game_of_engines_is_only_watched() {
+    let lab = Lab::new();
+    lab.run(&format!("match hex {} builtin:random --set size=3 --games 1 --out run", puppet(&[])))
+        .exits(0);
+    let game = serve(&lab, "--load run/games.jsonl").1[0].game();
+    assert_eq!((&game["yours"], &game["sides"][0]["name"]), (&json!([]), &json!("puppet")));
 }
 
 #[test]
@@ -198,6 +217,9 @@ fn a_game_keeps_the_rules_that_it_began_with_and_the_next_takes_the_new() {
         lab.read("four/rules.py").replace("\"columns\": 7", "\"columns\": 5"),
     );
     assert_eq!(items(&host.play(6, "g", 200)["legal"]).len(), 6);
+    let takeback = json!({"id": 1, "seat": 0, "kind": "takeback"});
+    assert_has(&host.post("offer", takeback, 400).to_string(), "has been edited");
+    assert_eq!(host.game()["chosen_options"], json!({}));
     let new = host.post("new", json!({"game": "connect-four", "players": ["human", "human"]}), 200);
     assert_eq!(items(&new["legal"]).len(), 5);
     assert_eq!(host.get("setup")["games"][0]["options"][0]["default"], "5");

@@ -54,15 +54,18 @@ impl Frame {
         }
     }
 
-    /// Drops what the first release did not keep, even if the rules gave it.
-    pub(crate) fn drop_later_fields(&mut self) {
-        self.scores = None;
-        if let Some(picture) = &mut self.picture {
-            (picture.trays, picture.note, picture.prompts) = Default::default();
-        }
-        let whole = self.picture.iter_mut().flat_map(|picture| &mut picture.cells);
-        let changed = self.changed.iter_mut().flatten().map(|(_, cell)| cell);
-        whole.chain(changed).for_each(|cell| (cell.text, cell.mark) = (None, None));
+    /// `frames` without what the first release did not keep, even if the rules gave it. Each has its
+    /// whole picture, since what is dropped also decides whether a frame is stored as changes.
+    pub(crate) fn as_first_released(frames: &[Self]) -> impl Iterator<Item = Self> {
+        frames.iter().scan(None, |last: &mut Option<Picture>, frame| {
+            *last = frame.picture(last.take());
+            if let Some(picture) = last {
+                (picture.trays, picture.note, picture.prompts) = Default::default();
+                picture.cells.iter_mut().for_each(|cell| (cell.text, cell.mark) = (None, None));
+            }
+            let picture = last.clone().map(Box::new);
+            Some(Self { picture, changed: None, scores: None, ..frame.clone() })
+        })
     }
 
     /// The position as `seat` saw it, in a game with secrets. It may have `seen_the_move` into it.
@@ -130,5 +133,29 @@ impl FrameRecorder {
 fn patch(picture: &mut Picture, changed: &[(usize, Tile)]) {
     for (at, tile) in changed {
         picture.cells.get_mut(*at).into_iter().for_each(|cell| cell.clone_from(tile));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bot_arbiter_games::Options;
+
+    use super::*;
+
+    #[test]
+    fn a_note_that_the_first_release_dropped_makes_no_difference_but_a_piece_does() {
+        let frames = |text: &str, note: Option<&str>| {
+            let mut position =
+                bot_arbiter_games::find("hex").unwrap().start(&Options::new(), 0).unwrap();
+            let mut last = None;
+            let start = Frame::new(Value::Null, position.picture(), &mut last);
+            position.play(text).unwrap();
+            let mut picture = position.picture().unwrap();
+            picture.note = note.map(Into::into);
+            let frames = [start, Frame::new(Value::Null, Some(picture), &mut last)];
+            Frame::as_first_released(&frames).collect::<Vec<_>>()
+        };
+        assert_eq!(frames("a1", Some("x is ahead")), frames("a1", None));
+        assert_ne!(frames("b1", None), frames("a1", None));
     }
 }

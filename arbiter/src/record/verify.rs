@@ -112,9 +112,12 @@ fn check(
 
 /// Whether a record has the frames of `table`, apart from what the first release left out.
 fn same_frames(record: &Record, table: &Table) -> bool {
-    let mut frames = table.frames().to_vec();
-    frames.iter_mut().filter(|_| record.ended_at.is_none()).for_each(Frame::drop_later_fields);
-    frames == record.frames
+    match record.ended_at {
+        Some(_) => table.frames() == record.frames,
+        None => {
+            Frame::as_first_released(table.frames()).eq(Frame::as_first_released(&record.frames))
+        }
+    }
 }
 
 fn replay(record: &Record, rules: &Arc<dyn Rules>) -> Result<Table, Error> {

@@ -123,7 +123,10 @@ fn number(rows: &mut [Standing], order: &[usize], parting: impl Fn(usize, usize)
             }
             Parting::By(tie_break) => {
                 rows[entrant].tie_break = Some(tie_break);
-                rows[above].tie_break.get_or_insert(tie_break);
+                // All who share the rank above were parted from this one in the same way.
+                for &level in &ranked[rows[above].rank.map_or(0, |rank| rank - 1)..place] {
+                    rows[level].tie_break.get_or_insert(tie_break);
+                }
             }
         }
     }
@@ -159,6 +162,16 @@ mod tests {
         let ranks: Vec<_> = rows.iter().map(|row| (&*row.name, row.rank, row.tie_break)).collect();
         let wanted = [("a", Some(1)), ("b", Some(1)), ("c", Some(3)), ("e", None), ("d", Some(4))];
         assert_eq!(ranks, wanted.map(|(name, rank)| (name, rank, None)));
+    }
+
+    #[test]
+    fn all_who_share_a_rank_show_the_tie_break_that_put_another_below_them() {
+        let row =
+            |wins, draws| Standing { tally: Tally::of(wins, draws, wins), ..Standing::default() };
+        let rows = vec![row(1, 0), row(1, 0), row(0, 2)];
+        let rows = rank(rows, Format::RoundRobin, RankBy::Points, &[]);
+        let ranks = rows.iter().map(|row| (row.rank, row.tie_break));
+        assert!(ranks.eq([1, 1, 3].map(|rank| (Some(rank), Some(TieBreak::Wins)))));
     }
 
     #[test]

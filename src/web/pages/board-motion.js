@@ -117,6 +117,4 @@ export function listenToDrags(root, cells, { canDrag, onDrag, onDrop }) {
   }
   root.addEventListener("pointerup", release);
   root.addEventListener("pointercancel", release);
-  // Or else a finger would scroll the page.
-  root.addEventListener("touchmove", (event) => drag && event.preventDefault(), { passive: false });
 }

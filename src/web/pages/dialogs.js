@@ -40,12 +40,21 @@ export function closingButton(label, action) {
 }
 
 /**
+ * An error's first line, and any more, such as a compiler's, laid out as they were written.
+ * @param {unknown} error
+ */
+export function errorContent(error) {
+  const [first, ...rest] = errorText(error).split("\n");
+  return [first, rest.length > 0 && el("pre", { tabindex: 0 }, rest.join("\n"))];
+}
+
+/**
  * @param {string} title
  * @param {unknown} error
  */
 export function showRefusal(title, error) {
   const footer = el("footer", {}, closingButton("Close"));
-  openDialog(title, el("p", { class: "refusal", role: "alert" }, errorText(error)), footer);
+  openDialog(title, el("div", { class: "refusal", role: "alert" }, errorContent(error)), footer);
 }
 
 /** @param {GameChoice} choice */

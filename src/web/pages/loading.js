@@ -1,10 +1,10 @@
 // Loading a saved game: reading the file, and asking who takes its seats.
 
-import { closingButton, openDialog } from "./dialogs.js";
+import { closingButton, errorContent, openDialog } from "./dialogs.js";
 import { el, fill } from "./dom.js";
 import { askServer } from "./play-api.js";
 import { offerWilling, playerMenu } from "./setup.js";
-import { capitalised, errorText } from "./words.js";
+import { capitalised } from "./words.js";
 
 /** @import { LoadGame, Preview, Setup } from "./play-types.js" */
 
@@ -42,20 +42,20 @@ export async function openLoading(file, setup, { load, replacing }) {
     return el("label", { class: "field" }, capitalised(seat), menus[at], stranger);
   });
   if (!finished) offerWilling(menus, name, setup.opponent);
-  const refusal = el("p", { class: "refusal", role: "alert" });
+  const refusal = el("div", { class: "refusal", role: "alert" });
   /** @param {SubmitEvent} event */
   function onsubmit(event) {
     event.preventDefault();
     load({ text, players: [menus[0].value, menus[1].value] }).then(
       () => dialog.close(),
-      (error) => fill(refusal, errorText(error)),
+      (error) => fill(refusal, errorContent(error)),
     );
   }
   const warning = replacing && el("span", { class: "muted" }, "This replaces the game in progress.");
   const form = el(
     "form",
     { onsubmit },
-    el("p", {}, `${title}, ${finished ? "which ended " : ""}after move ${moves}.`),
+    el("p", {}, `${title}, ${finished ? "which ended " : ""}${moves ? `after move ${moves}` : "before any move"}.`),
     !finished && el("div", { class: "options" }, fields),
     refusal,
     el("footer", {}, warning, closingButton("Cancel"), el("button", { class: "primary" }, "Load this game")),

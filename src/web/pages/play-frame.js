@@ -28,14 +28,15 @@ export function showControls({ game, role, links, pace_ms }) {
     again: host && game?.ending,
     explanation: game?.ending?.explanation,
     pause: live?.can_pause,
-    takeback: live?.can_take_back && !live.offer,
-    draw: live?.can_draw && !live.offer,
+    takeback: live?.can_take_back,
+    draw: live?.can_draw,
     resign: live?.yours.length,
     flip: game?.frame.picture?.cells.length,
     zoom: (game?.frame.picture?.cells.length ?? 0) > ZOOMABLE_CELLS,
     pacing: host && live?.sides.every(({ person }) => !person),
   };
   for (const [id, shown] of Object.entries(visible)) byId(id).hidden = !shown;
+  for (const id of ["takeback", "draw"]) byId(id).toggleAttribute("disabled", Boolean(live?.offer));
   const idle = host
     ? "Start a new game, or load a saved one."
     : "Waiting for the host to start a game.";

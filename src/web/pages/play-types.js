@@ -9,7 +9,7 @@
 //   GET  api/events      the same as server-sent events
 //   GET  api/state       Snapshot
 //   GET  api/setup       Setup
-//   GET  api/players/G   the ids of those who will play the game G   the host only
+//   GET  api/players/G   the ids of those on offer for the game G    the host only
 //   GET  api/frames/N    PlayFrame after N moves, from 0 to moves.length
 //   GET  api/save        the saved game, as an attachment (link to it)  when Game.can_save
 //   POST api/new         NewGame                                     the host only
@@ -50,6 +50,7 @@
  * @property {string} name
  * @property {string} title
  * @property {Record<string, unknown>} options
+ * @property {Record<string, unknown>} chosen_options Those to ask for in another game like it.
  * @property {boolean} secrets Whether the game has the trait `hidden`.
  * @property {boolean} unlisted Whether there may be moves besides those in `legal`.
  * @property {"whole" | "none" | SeatIndex} view Whose secrets this snapshot has.

@@ -36,6 +36,8 @@ let reviewTicket = 0;
 let boardFlipped = false;
 /** A move that is on its way to the server, so that its position is not given a second. */
 let pending = { key: "", move: "" };
+/** @type {Promise<unknown>} Settles once the server has ruled on the last move that was sent. */
+let ruling = Promise.resolve();
 let shownPly = 0;
 
 /** @param {Snapshot} next */
@@ -96,7 +98,7 @@ function showPosition() {
   const isPending = key === pending.key;
   const viewer = typeof game.view === "number" ? game.view : ownSeat(game);
   const near = hasEnds(game) || viewer === null ? Number(boardFlipped) : viewer;
-  const isWaiting = game.yours.length > 0 && !game.ending && !reviewed && !game.legal.length;
+  const isWaiting = game.yours.length > 0 && !game.ending && !reviewed && !isPending && !game.legal.length;
   stage.show({
     key,
     frame,
@@ -139,8 +141,10 @@ async function sendMove(move) {
   if (!game) return;
   const own = (pending = { key: positionKey(game, game.moves.length), move });
   showPosition();
+  const sent = send("move", { ...thisTurn(game), move });
+  ruling = Promise.allSettled([sent]);
   try {
-    await send("move", { ...thisTurn(game), move });
+    await sent;
   } finally {
     if (pending === own) pending = { key: "", move: "" };
     showPosition();
@@ -183,16 +187,21 @@ const fetchSetup = () => askServer("setup");
 
 const isUnderWay = () => Boolean(snapshot?.game && !snapshot.game.ending);
 
+/** @type {(game: Game) => NewGame} */
+const termsOf = ({ name, chosen_options, sides }) => ({
+  game: name,
+  options: chosen_options,
+  players: [sides[0].player, sides[1].player],
+  clocks: [sides[0].clock, sides[1].clock],
+});
+
 async function newGame() {
   const setup = await fetchSetup();
-  const game = snapshot?.game;
+  const { game, options, opponent, clock } = setup;
   /** @type {NewGame} */
-  const initial = {
-    game: game?.name ?? setup.game ?? "",
-    options: game?.options ?? setup.options,
-    players: game ? [game.sides[0].player, game.sides[1].player] : ["human", setup.opponent],
-    clocks: game ? [game.sides[0].clock, game.sides[1].clock] : [setup.clock, setup.clock],
-  };
+  const initial = snapshot?.game
+    ? termsOf(snapshot.game)
+    : { game: game ?? "", options, players: ["human", opponent], clocks: [clock, clock] };
   openSetup(setup, initial, {
     start: (request) => send("new", request),
     load: () => fileInput.click(),
@@ -210,9 +219,10 @@ async function loadGame() {
 
 /** @type {Record<string, (game: Game) => unknown>} */
 const GAME_BUTTONS = {
-  again: newGame,
+  again: (game) => send("new", termsOf(game)),
   pause: ({ id, paused }) => send(paused ? "resume" : "pause", { id }),
-  takeback: (game) => makeOffer(game, "takeback", sendOrTell),
+  // A move that is still on its way is the one to take back.
+  takeback: (game) => ruling.then(() => makeOffer(snapshot?.game ?? game, "takeback", sendOrTell)),
   draw: (game) => makeOffer(game, "draw", sendOrTell),
   resign: (game) => confirmResignation(game, (seat) => sendOrTell("resign", { id: game.id, seat })),
   share: (game) => snapshot?.links && showLinks(game, snapshot.links),

@@ -1,10 +1,10 @@
 // The new-game dialog: the game, its options, and each side's player and clock.
 
-import { closingButton, openDialog } from "./dialogs.js";
+import { closingButton, errorContent, openDialog } from "./dialogs.js";
 import { el, fill } from "./dom.js";
 import { pieceIcon } from "./pieces.js";
 import { askServer } from "./play-api.js";
-import { capitalised, errorText, humanise } from "./words.js";
+import { capitalised, humanise } from "./words.js";
 
 /** @import { GameChoice, NewGame, Setup } from "./play-types.js" */
 
@@ -48,7 +48,7 @@ export function openSetup(setup, initial, { start, load, replacing }) {
   sides[1].timing.addEventListener("input", () => (mirrored = false));
   sides[0].timing.addEventListener("input", () => mirrored && sides[1].copyClock(sides[0].timing));
   const options = el("div", { class: "options" });
-  const refusal = el("p", { class: "refusal", role: "alert" });
+  const refusal = el("div", { class: "refusal", role: "alert" });
 
   /** @param {GameChoice} game */
   function choose(game) {
@@ -75,7 +75,7 @@ export function openSetup(setup, initial, { start, load, replacing }) {
       });
       dialog.close();
     } catch (error) {
-      fill(refusal, errorText(error));
+      fill(refusal, errorContent(error));
       refusal.scrollIntoView({ block: "nearest" });
     }
     submit.disabled = false;
@@ -150,7 +150,7 @@ export function playerMenu({ players }, chosen) {
 }
 
 /**
- * Has `menus` offer only those who will play `game`, once the server has asked them.
+ * Has `menus` leave out the bundled engines that cannot play `game`, once the server has asked them.
  * @param {HTMLSelectElement[]} menus
  * @param {string} game
  * @param {string} standIn Who replaces a chosen player that declines.

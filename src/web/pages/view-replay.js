@@ -67,7 +67,7 @@ export function replayScreen(whole, seats, first, seenBy) {
     scores.forEach((score, seat) => fill(score, tally && formatScore(tally[seat])));
     game.frames[ply].clocks_us.forEach((before, seat) => {
       const left = (step > plies ? game.faults.find((fault) => fault.seat === seat)?.left_us : null) ?? before;
-      fill(clocks[seat], left !== null && (left ? formatTime(left) : "0:00")).classList.toggle("bad", left === 0);
+      fill(clocks[seat], left !== null && (left ? formatTime(left) : "0 s")).classList.toggle("bad", left === 0);
     });
     for (const chart of charts) chart.show(step);
     fill(said, aboutStep(game, seats, step)).classList.toggle("forfeit", step > plies);
@@ -140,7 +140,7 @@ function expandFrames(frames) {
 
 /** @param {Replay} game */
 function replayHeading(game) {
-  const undecided = game.reason === "double_forfeit" ? "No result" : "Drawn";
+  const undecided = game.reason === "double_forfeit" ? "Both forfeited" : "Drawn";
   const result = game.winner === null ? undecided : `${game.players[game.winner].name} won`;
   const scores = game.scores && `Scores ${game.scores.map(formatScore).join(" : ")}`;
   const faults = game.faults.map((fault) => faultHeadline(game, { ...fault, evidence: null }));

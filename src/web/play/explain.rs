@@ -16,6 +16,9 @@ impl Choices {
     /// A sentence or two on `cells`, of which all but the last begin a legal move. This may wait on
     /// a rules program.
     pub(super) fn explain(&self, cells: &[String]) -> String {
+        if self.legal.iter().all(|legal| legal.touches.is_empty()) {
+            return "Choose a move with the buttons under the board.".into();
+        }
         let position = self.position.as_deref();
         let reason =
             position.and_then(|position| self.reason(position, &position.picture()?, cells));

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use bot_arbiter_core::internal::{SavedGame, Viewer, excerpt};
 use bot_arbiter_core::{Error, Event, Fault, Host, Table, reason};
-use bot_arbiter_games::{Outcome, Rules, Seat, Status, Trait};
+use bot_arbiter_games::{Options, Outcome, Rules, Seat, Status, Trait};
 use tokio::sync::{oneshot, watch};
 
 use super::board::Board;
@@ -45,6 +45,8 @@ pub(super) struct RoomStatus {
 pub(super) struct State {
     pub(super) history: History,
     pub(super) board: Board,
+    /// The options as they were asked for, without the defaults if those are known.
+    pub(super) chosen_options: Options,
     pub(super) paused: bool,
     pub(super) turns: [Turn; 2],
     /// The seats of people whose links nobody has opened. Their time does not run.
@@ -66,8 +68,9 @@ impl State {
         if let Some(seat) = history.mover {
             turns[seat].thinking = Stopwatch::stopped_at(thinking);
         }
-        let (absent, starting) = Default::default();
-        Self { history, board, paused, turns, absent, starting, offer: None, ending: None }
+        let (absent, starting, offer, ending) = Default::default();
+        let chosen_options = board.options.clone();
+        Self { history, board, chosen_options, paused, turns, absent, starting, offer, ending }
     }
 
     pub(super) fn mover(&self) -> Option<Seat> {

@@ -109,11 +109,18 @@ impl Room {
             return Ok(());
         }
         let (rules, sides) = (Arc::clone(&game.rules), game.sides.clone());
+        // The game's new thread will start the rules program anew, from its files as they now are.
+        if self.rules(rules.name()).ok().is_none_or(|now| now.version() != rules.version()) {
+            return Err(Error::User(
+                "The rules program has been edited since this game began, so no move can be taken \
+                 back. Play on, or start a new game."
+                    .into(),
+            ));
+        }
         let time = rules.seats().map(|seat| earlier.time(seat));
         let (table, history) = self.replay(earlier, &rules, time)?;
-        let paused = game.state().paused;
-        let state = State::new(history, Board::new(&table, &sides), Duration::ZERO, paused);
-        self.open(rules, sides, state, table, Some(game.id))
+        let state = State::new(history, Board::new(&table, &sides), Duration::ZERO, false);
+        self.open(rules, sides, state, table, Some(game))
     }
 
     fn replay(

@@ -1,7 +1,7 @@
 //! Draws and takebacks: what one person offers, and the other agrees to.
 
 use bot_arbiter_core::internal::{SavedGame, Viewer};
-use bot_arbiter_core::reason;
+use bot_arbiter_core::{Error, reason};
 use bot_arbiter_games::{Outcome, Seat, Trait};
 use serde::{Deserialize, Serialize};
 
@@ -88,6 +88,17 @@ impl LiveGame {
             state.offer = None;
             Ok(accepts.then(|| self.agree(state, offer)).flatten())
         })
+    }
+
+    /// Gives `next`, which goes on from an earlier move of this game, all that a takeback keeps.
+    pub(super) fn hand_over(&self, next: &mut State) -> Result<(), Error> {
+        let state = self.state();
+        if state.ending.is_some() {
+            return Err(Error::User("The game ended before the move could be taken back.".into()));
+        }
+        (next.paused, next.absent) = (state.paused, state.absent);
+        next.chosen_options.clone_from(&state.chosen_options);
+        Ok(())
     }
 
     fn agree(&self, state: &mut State, offer: Offer) -> Option<SavedGame> {

@@ -139,6 +139,7 @@ impl Room {
         clocks: [Limit; 2],
     ) -> Result<(), Error> {
         let (choices, seed) = (self.choose(players)?, self.seed());
+        let is_usual_start = start.is_none();
         let start = match start {
             Some(state) => rules.load(options, state)?,
             None => rules.start(options, seed)?,
@@ -151,26 +152,35 @@ impl Room {
         let sides = choices.map(|choice| Side { name: choice.id.clone(), choice });
         let mut history = History::default();
         history.push(&table);
-        let state = State::new(history, Board::new(&table, &sides), Duration::ZERO, false);
+        let mut state = State::new(history, Board::new(&table, &sides), Duration::ZERO, false);
+        if is_usual_start {
+            state.chosen_options = options.clone();
+        }
         self.open(rules, sides, state, table, None)
     }
 
-    /// Has a game take the current one's place. One that only goes back in that has its `id`.
+    /// Has a game take the current one's place, which it may be a takeback `within`.
     pub(super) fn open(
         &self,
         rules: Arc<dyn Rules>,
         sides: [Side; 2],
         mut state: State,
         table: Table,
-        id: Option<u64>,
+        within: Option<&LiveGame>,
     ) -> Result<(), Error> {
-        let mut games = self.games();
         if state.ending.is_none() {
+            sides.iter().try_for_each(|side| side.choice.require_willing(&table, &self.host))?;
             state.absent = sides.each_ref().map(Side::is_person);
             state.starting = state.absent.map(|is_person| !is_person);
         }
+        let mut games = self.games();
+        let mut id = games.current.as_ref().map_or(1, |last| last.id + 1);
+        if let Some(game) = within {
+            game.hand_over(&mut state)?;
+            id = game.id;
+        }
         let game = Arc::new(LiveGame {
-            id: id.unwrap_or(games.current.as_ref().map_or(1, |last| last.id + 1)),
+            id,
             rules,
             sides,
             host: self.host.for_game(),

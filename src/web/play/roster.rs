@@ -65,9 +65,14 @@ impl Roster {
         id
     }
 
-    /// Whether a player has this `id`.
-    pub(crate) fn has(&self, id: &str) -> bool {
-        self.find(id).is_ok()
+    /// Gives the engine with this `id` the time that the command line's `limits` set. Returns whether
+    /// any player has that id.
+    pub(crate) fn adopt(&mut self, id: &str, limits: &[Limit]) -> bool {
+        let Some(choice) = self.choices.iter_mut().find(|it| it.id == id) else { return false };
+        if choice.engine.is_some() {
+            choice.limits.extend_from_slice(limits);
+        }
+        true
     }
 
     /// The player whom a saved game calls `name`: by its id, or as a run names a bundled engine.
@@ -99,12 +104,14 @@ impl Choice {
         Ok(Self { engine, ..self.clone() })
     }
 
-    /// Whether the player, once started, declines the game on `table`. Any other failure is left for
-    /// a game to show.
-    pub(super) fn declines(&self, table: &Table, host: &Host) -> bool {
-        let Ok(Self { engine: Some(engine), .. }) = self.renewed(host) else { return false };
-        let started = EnginePlayer::new(&engine, host).start(table, Seat::First);
-        matches!(started, Err(Failure::Abort(Error::User(_))))
+    /// Fails with its words if this is a bundled engine that declines the game on `table`. A user's
+    /// engine may be slow to start and may want one seat or size, so only a game asks it.
+    pub(super) fn require_willing(&self, table: &Table, host: &Host) -> Result<(), Error> {
+        let bundled = self.engine.as_ref().filter(|it| it.entry().run.starts_with("builtin:"));
+        match bundled.map(|engine| EnginePlayer::new(engine, host).start(table, Seat::First)) {
+            Some(Err(Failure::Abort(declined @ Error::User(_)))) => Err(declined),
+            _ => Ok(()),
+        }
     }
 
     /// The player's time control in a game that gives its seat `clock`.
@@ -121,7 +128,8 @@ pub(super) struct Side {
 }
 
 impl Side {
+    /// A finished game keeps its players' names, so a seat with no engine may not be a person's.
     pub(super) fn is_person(&self) -> bool {
-        self.choice.engine.is_none()
+        self.choice.engine.is_none() && self.name == HUMAN
     }
 }

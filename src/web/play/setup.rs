@@ -40,14 +40,15 @@ impl Room {
         })
     }
 
-    /// The ids of the players that do not decline `game`. Each engine is started, to be asked.
+    /// The ids of the players, less the bundled engines that decline `game`.
     pub(super) fn willing_players(&self, game: &str) -> Result<Vec<String>, Error> {
         let rules = self.rules(game)?;
         let is_named = self.defaults.game.as_ref().is_some_and(|(_, named)| named.name() == game);
         let options = if is_named { self.defaults.options.clone() } else { Options::new() };
         let start = rules.start(&options, 0)?;
         let table = Table::new(rules, start, Default::default());
-        let willing = self.roster.choices.iter().filter(|it| !it.declines(&table, &self.host));
+        let willing =
+            self.roster.choices.iter().filter(|it| it.require_willing(&table, &self.host).is_ok());
         Ok(willing.map(|choice| choice.id.clone()).collect())
     }
 }

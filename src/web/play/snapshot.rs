@@ -77,6 +77,7 @@ fn game(live: &LiveGame, role: Role, wanted: WantedView) -> Value {
         "name": name,
         "title": title(name),
         "options": board.options,
+        "chosen_options": state.chosen_options,
         "secrets": has_secrets,
         "unlisted": live.has(Trait::Unlisted),
         "view": match viewer {
