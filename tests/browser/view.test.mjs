@@ -188,6 +188,7 @@ test("a large field is paged and searched, and Back finds it as it was left", as
   await follow(page, "Zoë");
   await sees(page, "No game fits");
   await page.goBack();
+  await page.getByLabel("Find an opponent").waitFor();
   assert.equal(await page.getByLabel("Find an engine").inputValue(), "zoe SOR");
 
   await follow(page, "Standings");
