@@ -35,6 +35,8 @@ NODE_TOOLS=(
 )
 # What builds and tags the wheel, and what installs it besides pip.
 WHEEL_TOOLS=(maturin==1.17.1 wheel==0.48.0 pipx==1.21.8 uv==0.13.15)
+# What the benchmark of asking compares with.
+BENCH_TOOLS=(chess==1.11.2)
 CONDA_TOOLS=(actionlint=1.7.12)
 CONDA_COMPILERS=(dotnet=10 gradle=9.2.0 kotlin=2.3.20)
 # It reads rustdoc's JSON, whose format changes, so a newer Rust may need a newer version.
@@ -93,13 +95,24 @@ install_from_pypi() {
     done
 }
 
-# Leaves them in $TOOLS/wheel, and puts that first on the PATH. It works on macOS and Windows too.
 install_wheel_tools() {
-    local python=python3 scripts=bin
+    python_environment wheel "${WHEEL_TOOLS[@]}"
+}
+
+install_bench_tools() {
+    python_environment bench "${BENCH_TOOLS[@]}"
+}
+
+# python_environment NAME PACKAGE...
+# Leaves those packages in $TOOLS/NAME, and puts that first on the PATH. It works on macOS and
+# Windows too.
+python_environment() {
+    local prefix="$TOOLS/${1:?}" python=python3 scripts=bin
+    shift
     [[ ${OS:-} != Windows_NT ]] || python=python scripts=Scripts
-    [[ -d $TOOLS/wheel ]] || "$python" -m venv "$TOOLS/wheel"
-    PATH=$TOOLS/wheel/$scripts:$PATH
-    python -m pip install --quiet --disable-pip-version-check "${WHEEL_TOOLS[@]}"
+    [[ -d $prefix ]] || "$python" -m venv "$prefix"
+    PATH=$prefix/$scripts:$PATH
+    python -m pip install --quiet --disable-pip-version-check "$@"
 }
 
 install_from_npm() {
