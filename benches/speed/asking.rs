@@ -13,16 +13,14 @@ pub(crate) fn walk() {
     // The engine walks both ways in one turn, and logs the microseconds a position of each.
     let round = |_| {
         let rig = Rig::new();
-        rig.play(
-            "chess",
-            [&engine, RANDOM],
-            "--games 1 --move-limit 1 --move-time 60s --keep-logs",
-        );
+        rig.play("chess", [&engine, RANDOM], "--games 1 --move-time 60s --keep-logs");
         let record = rig.records().remove(0);
         let log = rig
             .text(&format!("run/{}.stderr", record.engines["white"].logs.as_ref().expect("logs")));
         let times = log.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>();
-        let Ok(&[asked, own]) = times.as_deref() else { panic!("it needs python-chess:\n{log}") };
+        let Ok(&[asked, own]) = times.as_deref() else {
+            panic!("the walk failed; it needs python-chess:\n{log}")
+        };
         (asked, own)
     };
     let (asked, own): (Vec<f64>, Vec<f64>) = (0..ROUNDS).map(round).unzip();

@@ -39,12 +39,11 @@ def timed(walk: Callable[[], int]) -> int:
     return count
 
 
-def move(turn: Any) -> str:
-    """Walk both ways, and return any move."""
+def walk_both_ways(turn: int) -> None:
+    """Log the time of each walk, and require that they visit as many positions."""
     board = importlib.import_module("chess").Board()
-    asked = timed(lambda: by_asking(turn["id"], [], DEPTH))
+    asked = timed(lambda: by_asking(turn, [], DEPTH))
     assert asked == timed(lambda: in_process(board, list(board.legal_moves), DEPTH))
-    return str(turn["legal"][0])
 
 
 for line in sys.stdin:
@@ -52,4 +51,5 @@ for line in sys.stdin:
     if message["type"] == "start":
         print(json.dumps({"type": "ready"}), flush=True)
     elif message["type"] == "turn":
-        print(json.dumps({"type": "move", "id": message["id"], "move": move(message)}), flush=True)
+        walk_both_ways(message["id"])
+        print(json.dumps({"type": "resign", "id": message["id"]}), flush=True)
