@@ -34,8 +34,7 @@ impl Child {
             (reading, sent)
         });
         if !self.fast_path.is_on() {
-            self.let_finish();
-            self.read_leftovers()?;
+            self.collect_late_lines()?;
         }
         self.send(line)?;
         self.process.thaw();
@@ -58,16 +57,23 @@ impl Child {
         Ok((answer, charge))
     }
 
-    /// A child that was frozen as it answered may have been about to log. If it is one that logs, or
-    /// has had no chance to show that, it gets a moment to do so, on its own clock.
-    fn let_finish(&mut self) {
-        if self.process.is_frozen() && (self.log.has_chatter || self.meter.answers <= 2) {
+    /// Logs what the child has written since its last answer.
+    ///
+    /// One that was frozen as it answered may have been about to write. If it is one that logs, or
+    /// has had no chance to show that, it gets a moment to do so, on its own clock. A silent one is
+    /// spared the system calls.
+    fn collect_late_lines(&mut self) -> Result<(), Error> {
+        if self.process.is_frozen() {
+            if !self.log.has_chatter && self.meter.answers > 2 {
+                return Ok(());
+            }
             let until = Instant::now() + FINISHING;
             self.process.thaw();
             while self.process.is_runnable() == Some(true) && Instant::now() < until {
                 std::thread::yield_now();
             }
         }
+        self.read_leftovers()
     }
 
     /// Returns the answer, its wall time and its charge.
