@@ -179,7 +179,9 @@ test("a large field is paged and searched, and Back finds it as it was left", as
   const page = await open(t, `${await serve(t, "view", run)}#cross-table`);
   await sees(page, "of 15");
   assert.equal(await page.locator(".cross tbody td").count(), 40 * 20);
-  await page.getByLabel("Page of rows").fill("8");
+  // Real keys, since Firefox reports no change after `fill`.
+  await page.getByLabel("Page of rows").selectText();
+  await page.keyboard.press("8");
   await page.keyboard.press("Enter");
   assert.equal(await page.locator(".cross tbody tr").count(), 20);
   await page.getByLabel("Find an engine").fill("zoe SOR");
