@@ -121,16 +121,17 @@ pub struct Limits {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Part {
+    // A cast shows these numbers, so they stay as released, though serde wants `Unknown` last.
     /// The position.
-    State,
+    State = 0,
     /// The legal moves.
-    Legal,
+    Legal = 1,
     /// The answers to questions, which only an organiser can withhold.
-    Ask,
+    Ask = 3,
     /// A part from a later version of the protocol, to be ignored.
     #[serde(other)]
     #[cfg_attr(test, schemars(skip))]
-    Unknown,
+    Unknown = 2,
 }
 
 /// A request for a move.
@@ -196,5 +197,11 @@ mod tests {
     #[test]
     fn a_message_of_an_unknown_type_is_no_error() {
         assert_eq!(Request::parse(r#"{"type":"weather","sky":1}"#).unwrap(), Request::Unknown);
+    }
+
+    #[test]
+    fn a_part_casts_to_the_number_that_it_was_released_with() {
+        let parts = [Part::State, Part::Legal, Part::Unknown, Part::Ask];
+        assert_eq!(parts.map(|part| part as u8), [0, 1, 2, 3]);
     }
 }
