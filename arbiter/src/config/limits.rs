@@ -14,6 +14,8 @@ use crate::error::{Error, refuse};
 use crate::text::excerpt;
 
 const MEMORY_MB: RangeInclusive<u64> = 8..=1 << 24;
+/// With one more significant digit, `parse_size` can overflow as it rounds.
+const SIZE_DIGITS: usize = 19;
 const CORES: RangeInclusive<u32> = 1..=1024;
 const SANDBOX_MEMORY_MB: u64 = 512;
 
@@ -178,6 +180,9 @@ fn parse_clock(text: &str) -> Result<Limit, Error> {
 }
 
 fn parse_memory(text: &str) -> Result<Option<u64>, Error> {
+    if text.chars().filter(char::is_ascii_digit).skip_while(|&it| it == '0').count() > SIZE_DIGITS {
+        refuse!("give a size of at most {SIZE_DIGITS} digits, not {:?}", excerpt(text, 100));
+    }
     // With a zero in front, `.5GB` is a size too.
     let size = format!("0{}", text.trim().trim_start_matches('+'));
     match parse_size::Config::new().with_binary().parse_size(size).map(|bytes| bytes >> 20) {
@@ -237,6 +242,15 @@ mod tests {
         assert_eq!(parse_memory("None"), Ok(None));
         for text in ["512", "", "1KB", "-1GB", "1e30GB", "nanMB", "5none", "é"] {
             assert!(parse_memory(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_size_with_too_many_digits_is_refused_wherever_its_point_stands() {
+        assert_eq!(parse_memory("0.5000000000000000001GB"), Ok(Some(512)));
+        for text in ["18446744073709551615.5", "184467440737095516155", "1.84467440737095516155GB"]
+        {
+            assert!(parse_memory(text).unwrap_err().to_string().contains("at most 19 digits"));
         }
     }
 }
