@@ -1,11 +1,12 @@
 //! `env` and `keep_env`: what reaches an engine and its build, and what that lets them read.
 
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use serde_json::json;
 
 use super::{assert_refused, assert_worked, submit};
-use crate::harness::{Lab, Output, assert_has, column, lacks_sandbox};
+use crate::harness::{Lab, Output, assert_has, column, kernel, lacks_sandbox};
 
 /// Plays the submissions in `handins` against a staff engine, with these `keys`, which end the file's head.
 fn class(lab: &Lab, keys: &str, own: &[(&str, &str)]) -> Output {
@@ -58,6 +59,12 @@ fn a_location_opens_its_folder_but_never_the_run_or_a_rival() {
     ["course/lib", "module/lib", "module/bin", "data", "home"]
         .into_iter()
         .for_each(|folder| lab.write(&format!("{folder}/book"), "text"));
+    if kernel::walls() == Some("user_ids") {
+        // These walls leave open what every user may read, and own up to it.
+        for name in ["data/book", "home/book"] {
+            std::fs::set_permissions(lab.path(name), PermissionsExt::from_mode(0o600)).unwrap();
+        }
+    }
     let attempts = [&open.map(read)[..], &shut.map(read), &[read("course/run/run.json")]].concat();
     let attempts: Vec<&str> = attempts.iter().map(String::as_str).collect();
     submit(&lab, "course/handins/ann", &attempts);
