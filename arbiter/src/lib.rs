@@ -53,6 +53,7 @@ mod engine;
 mod entrant;
 mod error;
 mod game;
+mod gradebook;
 mod monitor;
 mod process;
 mod record;
@@ -93,17 +94,19 @@ pub use crate::text::Inert;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::config::{
-        DEFAULT_MOVE_LIMIT, DifferingLimit, Limit, LimitValue, RulesPath, Tournament,
-        parse_duration, parse_withheld, read_state, show_duration,
+        DEFAULT_MOVE_LIMIT, DifferingLimit, Goal, Grading, Limit, LimitValue, RulesPath,
+        Tournament, parse_duration, parse_withheld, read_state, show_duration,
     };
     pub use crate::engine::SeatedPlayer;
     pub use crate::entrant::{Bundle, Bundled, Source, Unpacked, is_archive};
     pub use crate::game::{View, Viewer, has_luck, random_seed};
+    pub use crate::gradebook::{Filled, NewMark, Student, fill_sheet};
     pub use crate::process::{Gap, Walls, on_path};
     pub use crate::record::{GameRef, GameSummary, LoggedGame, Playback, Ply, SavedGame};
     pub use crate::rules::OPENSPIEL;
     pub use crate::run::Forecast;
     pub use crate::schedule::Shard;
+    pub use crate::standings::{GoalResult, Mark, Marks, OVERRIDES, ZeroCause, show_percent};
     pub use crate::text::{excerpt, numbered, read_text, shell_word};
     pub use crate::tools::{
         Check, CheckItem, CheckReport, Examination, Finding, Protection, Replay, Replayed, examine,

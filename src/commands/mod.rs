@@ -9,6 +9,7 @@ mod engine;
 mod examples;
 mod export;
 mod games;
+mod grade;
 mod limits;
 mod man;
 mod r#match;
@@ -36,6 +37,7 @@ pub(crate) enum Command {
     Match(Box<r#match::Match>),
     Tournament(tournament::Tournament),
     Standings(standings::Standings),
+    Grade(grade::Grade),
     View(view::View),
     Export(export::Export),
     Play(Box<play::Play>),
@@ -70,6 +72,7 @@ impl Command {
             Self::Match(command) => command.run()?,
             Self::Tournament(command) => command.run()?,
             Self::Standings(command) => command.run()?,
+            Self::Grade(command) => command.run()?,
             Self::View(command) => command.run()?,
             Self::Export(command) => command.run()?,
             Self::Play(command) => command.run()?,

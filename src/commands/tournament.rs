@@ -11,7 +11,7 @@ use clap::Args;
 use super::running::RunArguments;
 use crate::bundled::Engines;
 use crate::report::words::{games, show_path};
-use crate::report::{Reporter, describe_limits};
+use crate::report::{Reporter, commands, describe_limits};
 use crate::terminal::{self, Console, print};
 
 const EXAMPLE: &str = r#"Example:
@@ -35,6 +35,11 @@ pub(crate) struct Tournament {
     /// Say how many games it is and how long they may take, and play none
     #[arg(long)]
     dry_run: bool,
+
+    /// Play on, to at most N games, each pairing whose goal is still doubtful. The run remembers it;
+    /// 0 takes it back
+    #[arg(long, value_name = "N", conflicts_with = "shard")]
+    settle: Option<u64>,
 
     /// Unpack and build every entrant and fix the seed, and play nothing
     #[arg(long, help_heading = "Many machines", conflicts_with_all = ["shard", "slurm"])]
@@ -68,6 +73,7 @@ impl Tournament {
         let running = &mut self.running;
         running.jobs = running.jobs.or(tournament.jobs);
         tournament.jobs = running.jobs;
+        tournament.settle = self.settle;
         running.out = running.out.take().or(tournament.out.clone());
         tournament.out.clone_from(&running.out);
         running.json |= tournament.json;
@@ -115,8 +121,11 @@ impl Tournament {
         } else if self.prepare {
             Ok(reporter.prepared(games)?)
         } else {
-            Ok(reporter
-                .say(format_args!("Each entrant's feedback is in {}", show_path(&feedback)))?)
+            reporter.say(format_args!("Each entrant's feedback is in {}", show_path(&feedback)))?;
+            if !reporter.manifest.settings.grading.goals.is_empty() {
+                reporter.say(format_args!("For the marks: {}", commands::grade(&folder)))?;
+            }
+            Ok(())
         }
     }
 }

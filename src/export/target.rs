@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use bot_arbiter_core::internal::OVERRIDES;
 use bot_arbiter_core::{Error, Interrupt};
 
 use super::Format;
@@ -33,9 +34,11 @@ impl Target {
             Err(_) => resolve_new(path),
         };
         let file = resolved.ok_or_else(|| refusal("its folder does not exist"))?;
-        // A run keeps no file with an export's extension, whatever else it may come to keep.
+        // Apart from the overrides, a run keeps no file with an export's extension.
         let inside = run.canonicalize().is_ok_and(|run| file.starts_with(run));
-        if inside && Format::of_file(&file).is_none() {
+        if inside && file.ends_with(OVERRIDES) {
+            return Err(refusal("that is the run's file of overrides. Choose another name."));
+        } else if inside && Format::of_file(&file).is_none() {
             return Err(refusal(&format!(
                 "that could spoil the run's own files.\nWrite outside its folder, or use the extension {}.",
                 Format::list(|_| true)

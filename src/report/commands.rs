@@ -54,6 +54,22 @@ pub(crate) fn standings(folder: &Path) -> String {
     line.0
 }
 
+/// The command that continues the run in `folder` from its tournament `file`, and perhaps has it
+/// `settle` doubtful goals with up to that many games.
+pub(crate) fn tournament(file: &Path, folder: &Path, settle: Option<u64>) -> String {
+    let mut line = CommandLine::new();
+    line.word("tournament").word(file).flag("--out", whole(folder));
+    settle.into_iter().for_each(|games| _ = line.flag("--settle", games.to_string()));
+    line.0
+}
+
+/// The command that gives the marks of the run in `folder`.
+pub(crate) fn grade(folder: &Path) -> String {
+    let mut line = CommandLine::new();
+    line.word("grade").word(whole(folder));
+    line.0
+}
+
 /// The command that this process was started with, given `--out` if it had no folder of its own.
 pub(crate) fn again(out: Option<&Path>) -> String {
     let (mut line, mut words) = (CommandLine::new(), env::args_os().skip(1));

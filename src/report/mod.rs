@@ -4,6 +4,7 @@ mod admissions;
 pub(crate) mod commands;
 mod game;
 mod limits;
+pub(crate) mod marks;
 mod progress;
 mod reporter;
 mod score;

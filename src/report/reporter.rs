@@ -9,7 +9,7 @@ use super::score;
 use super::words::{games, title};
 use crate::terminal::{self, BOLD};
 
-const REPEATS: &str = "most pairs of games repeat an earlier pair move for move, so there is no \
+pub(super) const REPEATS: &str = "most pairs of games repeat an earlier pair move for move, so there is no \
     interval and no verdict.\n  Vary the starts with --opening-moves 4 or --openings FILE \
     (opening_moves or openings in a tournament file).";
 
@@ -60,7 +60,9 @@ impl Reporter {
         };
         let length = match scheduled {
             None => "until the test has a verdict".into(),
-            Some(count) if settings.best_of => format!("up to {}", games(count)),
+            Some(count) if settings.best_of || settings.grading.varies_length() => {
+                format!("up to {}", games(count))
+            }
             Some(count) => games(count),
         };
         format!("{BOLD}{}: {who}{BOLD:#}, {length}, seed {seed}", title(&settings.game))

@@ -1,7 +1,7 @@
 //! The standings in words and tables: by engine, by seat, and each against each.
 
 use bot_arbiter_core::{
-    Format, Inert, Manifest, Progress, RankBy, SetAside, Standing, Standings, Tally,
+    Format, Inert, Manifest, Progress, RankBy, SetAside, Settings, Standing, Standings, Tally,
 };
 
 use super::table::table;
@@ -54,7 +54,7 @@ pub(super) fn describe(standings: &Standings, run: &Manifest) -> String {
     let seats = run.settings.seats();
     let by_seat = seats.into_iter().zip(standings.seats).map(|(seat, tally)| row(seat, tally));
     let mut parts = vec![ranking(standings, seats)];
-    parts.extend(cross_table(standings, run.settings.format));
+    parts.extend(cross_table(standings, &run.settings));
     parts.push(table(header("Seat"), by_seat, 1));
     parts.extend(standings.sprt.as_ref().map(|test| {
         let pairs = test.pairs.map(|count| count.to_string()).join(", ");
@@ -136,8 +136,9 @@ fn rating(line: &Standing) -> [String; 2] {
 }
 
 /// Each row's points against each column. In a gauntlet, the columns are the staff.
-fn cross_table(standings: &Standings, format: Format) -> Option<String> {
-    let (lines, is_gauntlet) = (&standings.ranking, format == Format::Gauntlet);
+fn cross_table(standings: &Standings, settings: &Settings) -> Option<String> {
+    let (lines, is_gauntlet) = (&standings.ranking, settings.format == Format::Gauntlet);
+    let is_uneven = settings.grading.varies_length();
     let columns: Vec<usize> =
         (0..lines.len()).filter(|&place| !is_gauntlet || lines[place].staff).collect();
     if lines.len() <= 2 {
@@ -154,6 +155,7 @@ fn cross_table(standings: &Standings, format: Format) -> Option<String> {
     let describe = |(place, line): (usize, &Standing)| {
         let cell = |&column: &usize| match line.against.iter().find(|(other, _)| *other == column) {
             Some((_, it)) if line.is_awarded_against(&lines[column]) => format!("*{}", it.points),
+            Some((_, it)) if is_uneven => format!("{}/{}", it.points, it.games()),
             Some((_, it)) => it.points.to_string(),
             None => ".".into(),
         };
@@ -163,7 +165,13 @@ fn cross_table(standings: &Standings, format: Format) -> Option<String> {
     let header = ["#".into(), "Points against".into()].into_iter().chain(columns.iter().map(title));
     let rows = (1..).zip(lines).filter(|(_, line)| !(is_gauntlet && line.staff));
     let has_awards = lines.iter().any(|line| line.ejected && line.awarded_games > 0);
-    let key = if has_awards { "\n* Awarded by an ejection, whatever was played." } else { "" };
+    let key = match () {
+        () if has_awards => "\n* Awarded by an ejection, whatever was played.",
+        () if is_uneven => {
+            "\nSeries differ in length, so the ranking is by the mean of these scores."
+        }
+        () => "",
+    };
     Some(table(header.collect(), rows.map(describe), 2) + key)
 }
 

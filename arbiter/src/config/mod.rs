@@ -3,6 +3,7 @@
 mod differing_limits;
 mod duration;
 mod entry;
+mod grading;
 mod key;
 mod limits;
 mod openings;
@@ -16,6 +17,7 @@ pub use self::differing_limits::{DifferingLimit, LimitValue};
 pub(crate) use self::duration::{MAX_DURATION, micros, millis};
 pub use self::duration::{parse_duration, show_duration};
 pub use self::entry::{Entry, Submitter};
+pub use self::grading::{Goal, Grading};
 pub(crate) use self::key::Key;
 pub use self::limits::{Limit, Limits};
 pub(crate) use self::openings::{Opening, check_unfinished, openings_file};

@@ -7,12 +7,13 @@ use bot_arbiter_protocol::{Part, Trait};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::grading::Grading;
 use crate::error::{Error, refuse};
 use crate::text::excerpt;
 
 /// The number of moves at which a game is drawn, unless another is set.
 pub const DEFAULT_MOVE_LIMIT: u32 = 2000;
-const MAX_GAMES: u64 = 1_000_000_000;
+pub(super) const MAX_GAMES: u64 = 1_000_000_000;
 const MAX_MOVE_LIMIT: u32 = 100_000;
 const MAX_ENTRANTS: usize = 2000;
 const MAX_TESTED_ELO: f64 = 1000.0;
@@ -98,6 +99,10 @@ pub struct Settings {
     pub reuse: bool,
     /// Whether each game gets cores of its own.
     pub pin: bool,
+    /// How the games become marks.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Grading::is_default")]
+    pub grading: Grading,
 }
 
 /// What orders the standings.
@@ -153,6 +158,7 @@ impl Default for Settings {
             withhold: Vec::new(),
             reuse: false,
             pin: false,
+            grading: Grading::default(),
         }
     }
 }
@@ -211,7 +217,19 @@ impl Settings {
             Format::Gauntlet => (entrants - staff) * staff,
             Format::Swiss => entrants / 2 * self.rounds.unwrap_or(0) as usize,
         };
-        series as u64 * self.games
+        series as u64 * self.longest_series()
+    }
+
+    /// The most games that a series can have.
+    #[doc(hidden)]
+    pub fn longest_series(&self) -> u64 {
+        self.games.max(self.grading.settle.unwrap_or(0))
+    }
+
+    /// Whether a series' own results can end it.
+    #[doc(hidden)]
+    pub fn series_can_end_early(&self) -> bool {
+        self.best_of || self.on_fault == OnFault::Eject || self.grading.varies_length()
     }
 
     /// Whether the run is a sequential test that plays on until it has a verdict.
@@ -273,7 +291,7 @@ impl Settings {
                 self.move_limit
             );
         }
-        Ok(())
+        self.grading.check(self)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::num::NonZero;
 use std::thread;
 
+use crate::config::Format;
 use crate::error::Error;
 use crate::monitor::Monitor;
 use crate::process::{Cores, backend};
@@ -30,8 +31,7 @@ pub(super) fn allocate(
     let fitting = (thread::available_parallelism().map_or(1, NonZero::get) / each).max(1);
     let mut count = asked.map_or(fitting, NonZero::get).min(games.try_into().unwrap_or(usize::MAX));
 
-    let memory_mb = 2 * limits().filter_map(|limits| limits.memory_mb).max().unwrap_or(0);
-    match backend::max_jobs(memory_mb).filter(|(room, _)| *room < count as u64) {
+    match backend::max_jobs(memory_of_a_game(run)).filter(|(room, _)| *room < count as u64) {
         Some((0, scarce)) => {
             return Err(Error::Host(format!(
                 "there is no room for even one game, for want of {scarce}.\n\
@@ -66,4 +66,13 @@ pub(super) fn allocate(
     }
     let shares = Cores::spread(count, if cores.is_some() { each } else { 0 });
     Ok(shares.into_iter().map(|cores| Job { cores, pinned: false }).collect())
+}
+
+/// The most megabytes that the two engines of a game may hold.
+fn memory_of_a_game(run: &Manifest) -> u64 {
+    let [students, staff] = [false, true].map(|staff| {
+        let side = run.entrants.iter().filter(|entry| entry.staff == staff);
+        side.filter_map(|entry| entry.limits.memory_mb).max().unwrap_or(0)
+    });
+    if run.settings.format == Format::Gauntlet { students + staff } else { 2 * students.max(staff) }
 }

@@ -70,6 +70,7 @@ impl Run {
         plan.openings.mark_states(&*plan.rules)?;
         plan.fill_in_settings();
         let renamed = make_names_distinct(&mut plan.entrants);
+        plan.settings.grading.check_staff(plan.entrants.iter().map(|entrant| &entrant.entry))?;
         plan.starts(plan.seed.unwrap_or_default()).check()?;
 
         let mut writer = open()?;
@@ -79,6 +80,8 @@ impl Run {
         manifest.title.clone_from(&plan.title);
         manifest.rules.clone_from(&plan.rules_path);
         manifest.set_aside.clone_from(&plan.set_aside);
+        manifest.roster.clone_from(&plan.roster);
+        manifest.file.clone_from(&plan.file);
         let results = writer.read_results(&manifest.settings)?;
         plan.openings.save_in(&writer.path)?;
         writer.write_manifest(&manifest)?;
@@ -103,7 +106,7 @@ impl Run {
         let games = tallies.iter().map(Tally::games).sum::<u64>() / 2;
         let own_series = (0..state.schedule.pairings.len()).filter(|&series| is_own(series));
         let scheduled = match shard {
-            Some(_) => own_series.count() as u64 * settings.games,
+            Some(_) => own_series.count() as u64 * settings.longest_series(),
             None => {
                 settings.most_games(entrants.len(), entrants.iter().filter(|e| e.staff).count())
             }

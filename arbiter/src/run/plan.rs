@@ -8,6 +8,7 @@ use bot_arbiter_games::Rules;
 use crate::config::{Entry, Openings, RulesPath, Settings};
 use crate::entrant::Entrant;
 use crate::game::has_luck;
+use crate::gradebook::Student;
 use crate::record::SetAside;
 use crate::schedule::Starts;
 
@@ -33,8 +34,11 @@ pub struct Plan {
     pub(crate) set_aside: Vec<SetAside>,
     /// The entrants that this shard cannot start, and whose games it leaves unplayed.
     pub(crate) absent: Vec<usize>,
-    /// The class's download and its harness, which no entrant may read.
+    /// The class's download, its harness and its roster, which no entrant may read.
     pub(crate) originals: Vec<PathBuf>,
+    pub(crate) roster: Vec<Student>,
+    /// The tournament file, if it has goals.
+    pub(crate) file: Option<PathBuf>,
 }
 
 impl Plan {
@@ -52,6 +56,8 @@ impl Plan {
             set_aside: Vec::new(),
             absent: Vec::new(),
             originals: Vec::new(),
+            roster: Vec::new(),
+            file: None,
         }
     }
 

@@ -1,11 +1,12 @@
 //! Handing out the games that are still to be played, ahead of those that have been counted.
 
+use std::collections::HashMap;
+
 use super::results::GameResults;
 use super::series::Series;
 use super::shard::Shard;
 use super::state::ScheduleState;
 use super::{Place, ScheduledGame};
-use crate::config::OnFault;
 
 pub(crate) enum Next {
     Play(ScheduledGame),
@@ -18,11 +19,13 @@ pub(crate) struct Dispatch {
     /// The first game that has been neither handed out nor passed over.
     at: Place,
     shard: Option<Shard>,
+    /// By index, the series that jobs are playing a game at a time, as far as they have been counted.
+    open: HashMap<usize, Series>,
 }
 
 impl Dispatch {
     pub(crate) fn new(shard: Option<Shard>) -> Self {
-        Self { at: Place::default(), shard }
+        Self { at: Place::default(), shard, open: HashMap::new() }
     }
 
     /// The next game for a job that has just played the one at `last`. `state` must be up to date.
@@ -37,9 +40,9 @@ impl Dispatch {
     ) -> Next {
         let schedule = &state.schedule;
         // A series that can end early is played by one job, a game at a time.
-        let whole_series = state.settings.best_of || state.settings.on_fault == OnFault::Eject;
+        let whole_series = state.settings.series_can_end_early();
         let last = last.filter(|last| whole_series && !state.is_dropped(last.series));
-        if let Some(scheduled) = last.and_then(|last| next_in(last.series, state, results)) {
+        if let Some(scheduled) = last.and_then(|last| self.next_in(last.series, state, results)) {
             return Next::Play(scheduled);
         }
         while !state.stopped && self.at.series < schedule.pairings.len() {
@@ -50,7 +53,7 @@ impl Dispatch {
             let due = match whole_series {
                 _ if is_foreign => None,
                 true if state.is_dropped(place.series) => None,
-                true => next_in(place.series, state, results),
+                true => self.next_in(place.series, state, results),
                 false => {
                     Some(schedule.game_at(place)).filter(|game| !results.contains_key(&game.id))
                 }
@@ -61,16 +64,22 @@ impl Dispatch {
         }
         if state.awaits_round() { Next::Wait } else { Next::Done }
     }
-}
 
-/// The first game of a series that has not been played, unless it is over by then.
-fn next_in(series: usize, state: &ScheduleState, results: &GameResults) -> Option<ScheduledGame> {
-    let (mut so_far, mut game) = (Series::default(), 0);
-    while !so_far.is_over(game, &state.settings) {
-        let scheduled = state.schedule.game_at(Place { series, game });
-        let Some(&result) = results.get(&scheduled.id) else { return Some(scheduled) };
-        so_far.add(game, result);
-        game += 1;
+    /// The first game of a series that has not been played, unless it is over by then.
+    fn next_in(
+        &mut self,
+        series: usize,
+        state: &ScheduleState,
+        results: &GameResults,
+    ) -> Option<ScheduledGame> {
+        let so_far = self.open.entry(series).or_insert_with(|| state.begin(series));
+        while so_far.length == 0 || !so_far.is_over(so_far.length, &state.settings) {
+            let scheduled = state.schedule.game_at(Place { series, game: so_far.length });
+            let Some(&result) = results.get(&scheduled.id) else { return Some(scheduled) };
+            so_far.add(so_far.length, result);
+            so_far.length += 1;
+        }
+        self.open.remove(&series);
+        None
     }
-    None
 }

@@ -1,12 +1,13 @@
 //! Which games a run plays, in what order, and which of them count.
 //!
 //! A schedule is a list of *series*, each the games between two entrants. What comes later can
-//! depend on what came before: a best-of series ends early, an entrant is ejected, a Swiss round is
-//! paired, a sequential test stops. A [`ScheduleState`] decides all that by counting the results
-//! in schedule order, so it comes out the same whatever order they were played in. The runner and
-//! every reader of a folder use the same one.
+//! depend on what came before: a best-of series ends early, a goal is decided, an entrant is
+//! ejected, a Swiss round is paired, a sequential test stops. A [`ScheduleState`] decides all that by
+//! counting the results in schedule order, so it comes out the same whatever order they were played
+//! in. The runner and every reader of a folder use the same one.
 
 mod dispatch;
+mod goals;
 mod results;
 mod scores;
 mod seeds;
@@ -17,6 +18,7 @@ mod state;
 mod swiss;
 
 pub(crate) use self::dispatch::{Dispatch, Next};
+pub(crate) use self::goals::GoalGames;
 pub use self::results::Tally;
 pub(crate) use self::results::{GameResult, GameResults};
 pub(crate) use self::scores::Scores;
@@ -90,7 +92,7 @@ impl Schedule {
         };
         Self {
             keys: entries.iter().map(Key::of_entrant).collect(),
-            games: settings.games,
+            games: settings.longest_series(),
             pairings,
         }
     }

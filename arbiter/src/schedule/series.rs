@@ -2,6 +2,7 @@
 
 use bot_arbiter_games::Seat;
 
+use super::goals::GoalGames;
 use super::results::{GameResult, Tally};
 use super::scores::Scores;
 use crate::config::{OnFault, Settings};
@@ -24,6 +25,8 @@ pub(crate) struct Series {
     pub(crate) repeats: u64,
     /// How many of its games the count has passed, whether or not they had been played.
     pub(crate) length: u64,
+    /// Its games as marks count them, if a goal rests on it.
+    pub(crate) goal_games: Option<Box<GoalGames>>,
 }
 
 impl Series {
@@ -36,6 +39,7 @@ impl Series {
             self.wins_by_fault[side] +=
                 u64::from(result.winner == Some(seat) && result.faulted[seat.other()]);
         }
+        self.goal_games.iter_mut().for_each(|games| games.add(game, result));
     }
 
     /// The results of the first entrant, or of the second.
@@ -58,7 +62,14 @@ impl Series {
     pub(super) fn is_over(&self, played: u64, settings: &Settings) -> bool {
         let [a, b] = [0, 1].map(|side| self.tally(side));
         let to_play = settings.games.saturating_sub(self.tally(0).games());
-        played >= settings.games
+        let is_long_enough = match &self.goal_games {
+            // A series with a gap must not stop where it would not without one.
+            Some(games) if settings.grading.varies_length() && a.games() == played => {
+                played >= settings.longest_series() || games.suffice(played, settings)
+            }
+            _ => played >= settings.games,
+        };
+        is_long_enough
             || settings.best_of && a.half_points().abs_diff(b.half_points()) > 2 * to_play
             || settings.on_fault == OnFault::Eject && a.faults + b.faults > 0
     }

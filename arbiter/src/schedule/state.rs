@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use bot_arbiter_games::Seat;
 
+use super::goals::GoalGames;
 use super::results::{GameResult, GameResults};
 use super::series::Series;
 use super::swiss::Swiss;
@@ -18,6 +19,8 @@ pub(crate) struct ScheduleState {
     pub(crate) settings: Settings,
     pub(crate) schedule: Schedule,
     swiss: Option<Swiss>,
+    /// The entrants, if there are goals.
+    graded: Vec<Entry>,
     /// The first game that has not been counted.
     at: Place,
     /// Every series that has been begun and not dropped. The last may still be going on.
@@ -40,6 +43,7 @@ impl ScheduleState {
         Self {
             settings: settings.clone(),
             swiss: is_swiss.then(|| Swiss::new(&schedule.keys, settings.rounds.unwrap_or(1), seed)),
+            graded: if settings.grading.goals.is_empty() { Vec::new() } else { entries.into() },
             series: Vec::with_capacity(schedule.pairings.len()),
             schedule,
             at: Place::default(),
@@ -119,6 +123,14 @@ impl ScheduleState {
         self.series.iter().flat_map(places).map(|place| self.schedule.game_at(place))
     }
 
+    /// The series with this index, before its first game.
+    pub(super) fn begin(&self, index: usize) -> Series {
+        let entrants = self.schedule.pairings[index];
+        let entries = self.graded.get(entrants[0]).zip(self.graded.get(entrants[1]));
+        let goal_games = entries.and_then(|(a, b)| GoalGames::between([a, b], &self.settings));
+        Series { index, entrants, goal_games: goal_games.map(Box::new), ..Series::default() }
+    }
+
     /// The next game to count. A Swiss's next round is paired when it is reached.
     fn next_due(&mut self) -> Option<ScheduledGame> {
         while !self.stopped {
@@ -140,8 +152,7 @@ impl ScheduleState {
     fn count(&mut self, result: Option<GameResult>) {
         let Place { series: index, game } = self.at;
         if game == 0 {
-            let entrants = self.schedule.pairings[index];
-            self.series.push(Series { index, entrants, ..Series::default() });
+            self.series.push(self.begin(index));
             self.pair_hashes.clear();
         }
         let Some(series) = self.series.last_mut() else { return };

@@ -1,7 +1,8 @@
-//! Standings from a run's results: the ranking, a match's verdict, and each entrant's feedback.
+//! Standings from a run's results: the ranking, a match's verdict, marks, and each entrant's feedback.
 
 mod caveats;
 mod feedback;
+mod marks;
 mod order;
 mod share;
 #[cfg(test)]
@@ -13,6 +14,7 @@ use std::collections::HashMap;
 use bot_arbiter_games::Seat;
 use serde::Serialize;
 
+pub use self::marks::{GoalResult, Mark, Marks, OVERRIDES, ZeroCause, show_percent};
 pub use self::order::TieBreak;
 pub use self::verdict::{Hypothesis, SequentialTest};
 use crate::config::{Entry, OnFault};
@@ -199,7 +201,7 @@ impl Standings {
                 .map(|series| series.entrants.map(|entrant| entries[entrant].name.clone()))
                 .collect(),
             complete: state.is_complete(),
-            ranking: order::rank(rows, settings.format, settings.rank_by, left_out),
+            ranking: order::rank(rows, settings, left_out),
             seats,
             verdict,
             sprt,

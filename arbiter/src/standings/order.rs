@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Standing;
-use crate::config::{Format, RankBy};
+use crate::config::{Format, RankBy, Settings};
 use crate::schedule::Tally;
 
 /// What orders entrants that are level. They are tried in this order.
@@ -28,10 +28,10 @@ pub enum TieBreak {
 /// Sorts `rows`, which are in the order of entry, best first, and drops those that are `left_out`.
 pub(super) fn rank(
     mut rows: Vec<Standing>,
-    format: Format,
-    rank_by: RankBy,
+    settings: &Settings,
     left_out: &[usize],
 ) -> Vec<Standing> {
+    let Settings { format, rank_by, .. } = *settings;
     // In a gauntlet the staff play more games than the rest, so it goes by the share of points.
     let worth = |tally: &Tally| match format {
         Format::Gauntlet => {
@@ -39,8 +39,17 @@ pub(super) fn rank(
         }
         _ => tally.half_points().into(),
     };
+    // Where series differ in length, a long one against a strong opponent must not weigh more.
+    let overall = |row: &Standing| match settings.grading.varies_length() {
+        true => {
+            let shares = row.against.iter().map(|(_, tally)| worth(tally));
+            // The lowest bits go, so that equal means are equal however their parts were rounded.
+            (shares.sum::<u128>() / row.against.len().max(1) as u128 + (1 << 15)) >> 16
+        }
+        false => worth(&row.tally),
+    };
     let merit = |row: &Standing| {
-        (!row.ejected && !row.disqualified, row.series.as_ref().map(worth), worth(&row.tally))
+        (!row.ejected && !row.disqualified, row.series.as_ref().map(worth), overall(row))
     };
     let merits: Vec<_> = rows.iter().map(merit).collect();
     let tie_breaks = |entrant: usize| {
@@ -148,7 +157,7 @@ mod tests {
             rows[sides[side]].tally += tally;
             rows[sides[side]].against.push((sides[1 - side], tally));
         }
-        rank(rows, format, RankBy::Points, &[])
+        rank(rows, &Settings { format, ..Settings::default() }, &[])
     }
 
     fn order(format: Format, series: &[([usize; 2], [u64; 2])]) -> String {
@@ -169,7 +178,7 @@ mod tests {
         let row =
             |wins, draws| Standing { tally: Tally::of(wins, draws, wins), ..Standing::default() };
         let rows = vec![row(1, 0), row(1, 0), row(0, 2)];
-        let rows = rank(rows, Format::RoundRobin, RankBy::Points, &[]);
+        let rows = rank(rows, &Settings::default(), &[]);
         let ranks = rows.iter().map(|row| (row.rank, row.tie_break));
         assert!(ranks.eq([1, 1, 3].map(|rank| (Some(rank), Some(TieBreak::Wins)))));
     }
@@ -213,7 +222,23 @@ mod tests {
         };
         let rows =
             vec![row("a", Tally::of(0, 0, 2), Some(3.0)), row("b", Tally::of(2, 0, 0), None)];
-        assert_eq!(rank(rows, Format::RoundRobin, RankBy::Score, &[])[0].name, "b");
+        let settings = Settings { rank_by: RankBy::Score, ..Settings::default() };
+        assert_eq!(rank(rows, &settings, &[])[0].name, "b");
+    }
+
+    #[test]
+    fn a_long_series_against_a_strong_opponent_weighs_no_more_than_a_short_one() {
+        let row = |name: &str, hard: Tally| {
+            let (easy, mut tally) = (Tally::of(20, 0, 0), hard);
+            tally += easy;
+            let against = vec![(2, easy), (3, hard)];
+            Standing { name: name.into(), tally, against, ..Standing::default() }
+        };
+        let mut rows = vec![row("weak", Tally::of(0, 0, 20)), row("close", Tally::of(160, 0, 240))];
+        rows.resize(4, Standing { staff: true, ..Standing::default() });
+        let mut settings = Settings { format: Format::Gauntlet, ..Settings::default() };
+        settings.grading.confidence = Some(0.99);
+        assert_eq!(rank(rows, &settings, &[])[0].name, "close");
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Ratings, their intervals and the sequential test: pure functions of counted results.
+//! Ratings, their intervals, the sequential test and the doubt of a goal: pure functions of counted results.
 //!
 //! `docs/statistics.md` gives the models and their measured error rates.
 
@@ -11,10 +11,12 @@ mod sample;
 mod sprt;
 #[cfg(test)]
 mod tests;
+mod threshold;
 
 pub(crate) use rating::{Rating, gap, ratings};
 pub(crate) use sample::Sample;
 pub(crate) use sprt::{Decision, Sprt};
+pub(crate) use threshold::Attainment;
 
 /// Elo points in one unit of log-odds, which is the unit of every strength inside this module.
 const ELO: f64 = 400.0 / std::f64::consts::LN_10;

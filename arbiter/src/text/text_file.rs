@@ -14,11 +14,7 @@ const MAX_WARNINGS: usize = 10;
 /// Reads a file that a person wrote: UTF-8, or the encoding that its byte order mark names. Every
 /// line end becomes `\n`. Bytes that are not valid are replaced, with a warning to `monitor`.
 pub fn read_text(path: &Path, monitor: &dyn Monitor) -> Result<String, Error> {
-    let (name, mut bytes) = (path.display(), Vec::new());
-    let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
-    if read.or_else(|error| refuse!("cannot read {name}: {error}"))? as u64 > MAX_BYTES {
-        refuse!("{name} is larger than {} MiB; use a part of it", MAX_BYTES >> 20);
-    }
+    let (name, bytes) = (path.display(), read_bytes(path, MAX_BYTES)?);
     let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(&bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let is_damaged = |(_, line): &(_, &str)| line.contains(char::REPLACEMENT_CHARACTER);
@@ -33,6 +29,16 @@ pub fn read_text(path: &Path, monitor: &dyn Monitor) -> Result<String, Error> {
         ));
     }
     Ok(text)
+}
+
+/// Reads a user's file, unless it has over `max_bytes`.
+pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Error> {
+    let (name, mut bytes) = (path.display(), Vec::new());
+    let read = File::open(path).and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes));
+    if read.or_else(|error| refuse!("cannot read {name}: {error}"))? as u64 > max_bytes {
+        refuse!("{name} is larger than {} MiB; use a part of it", max_bytes >> 20);
+    }
+    Ok(bytes)
 }
 
 /// Replaces the file at `path` atomically, so that no reader and no crash meets a part of `text`.

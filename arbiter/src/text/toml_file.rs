@@ -136,6 +136,7 @@ fn without_type_names(message: &str) -> String {
     let expected = match expected {
         "u32" | "u64" => "a whole number, 0 or more",
         "a nonzero u16" => "a whole number from 1 to 65535",
+        "f64" => "a number without quotes, such as 0.6",
         "a boolean" => "true or false",
         "a sequence" => "an array, or tables in double brackets",
         other => other,

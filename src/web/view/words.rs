@@ -56,6 +56,10 @@ pub(super) fn terms(run: &Manifest) -> Vec<(&'static str, String)> {
     let pairing = match settings.sprt {
         Some(_) => "Until the sequential test decides".into(),
         None if settings.best_of => format!("Best of {each}"),
+        None if settings.grading.varies_length() => format!(
+            "Up to {}, until the goals are decided. The ranking is by the mean of the series' scores",
+            games(settings.longest_series())
+        ),
         None => format!("{}, with the seats swapped in turn", games(each)),
     };
     let fault = match settings.on_fault {

@@ -11,6 +11,7 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::grading::{self, GradingKeys};
 use super::{HarnessPaths, ListedEngine, Purpose, Tournament};
 use crate::config::duration::parse_duration;
 use crate::config::limits::{Limit, Limits};
@@ -18,23 +19,25 @@ use crate::config::openings::{Openings, read_state};
 use crate::config::settings::{Format, OnFault, RankBy, Settings, parse_withheld};
 use crate::config::variables::{is_location, parse_name};
 use crate::error::{Error, refuse};
+use crate::gradebook::read_roster;
 use crate::monitor::Monitor;
 use crate::text::{CommandText, Inert, TomlFile, check_name};
 
 const PATH_LIST_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 #[rustfmt::skip]
-const KEYS_OFTEN_ADDED: [&str; 15] = [
+const KEYS_OFTEN_ADDED: [&str; 16] = [
     "game", "games", "format", "submissions", "harness", "seed", "sandbox", "build_time", "on_fault", "rank_by",
-    "student_file", "title", "jobs", "run", "staff",
+    "student_file", "title", "jobs", "run", "staff", "roster",
 ];
 
 /// A value that is checked later, and so keeps its place in the file.
 type Key<T = Value> = Option<Spanned<T>>;
 
 /// The keys that name what only the organiser has.
-const ORGANISERS_KEYS: [&str; 3] = ["engine", "submissions", "openings"];
+const ORGANISERS_KEYS: [&str; 4] = ["engine", "submissions", "openings", "roster"];
 
-/// Every key but the limits, which [`take_limits`] has removed, here and from each [`Engine`].
+/// Every key but the [`GradingKeys`] and the limits, which [`take_limits`] has removed, here and from
+/// each [`Engine`].
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
@@ -54,6 +57,7 @@ struct File {
     submissions: Key<PathBuf>,
     harness: Key<PathBuf>,
     student_file: Key<PathBuf>,
+    roster: Key<PathBuf>,
     seed: Option<u64>,
     start: Key,
     opening_moves: Key<u32>,
@@ -118,7 +122,8 @@ impl Tournament {
                 });
             }
         }
-        let file: File = text.convert(table, &Limit::keys())?;
+        let grading = GradingKeys::take(&text, &mut table)?;
+        let file: File = text.convert(table, &[&Limit::keys()[..], &grading::KEYS].concat())?;
         let reader = Reader { text: &text, file: &file, dir, monitor };
         let limits =
             |own: &[Limit]| Limits::resolve(file.sandbox.unwrap_or(true), shared.iter().chain(own));
@@ -136,9 +141,10 @@ impl Tournament {
             let mut openings = Openings::read_with(&dir.join(name), monitor)?;
             openings.mark_states(&*rules).map(|()| openings)
         })?;
-        let settings = reader.settings(&*rules)?;
+        let mut settings = reader.settings(&*rules)?;
         if let Purpose::Play = purpose {
             reader.check_entrants(&settings)?;
+            grading.apply(&text, &mut settings, reader.staff_names().as_deref())?;
         }
         Ok(Self {
             settings,
@@ -154,6 +160,11 @@ impl Tournament {
                 })?
                 .zip(Some(limits(&[]))),
             harness: reader.harness()?,
+            roster: reader.key(&file.roster, |name| {
+                read_roster(&dir.join(name), monitor).map(|students| (dir.join(name), students))
+            })?,
+            file: path.into(),
+            settle: None,
             limits: limits(&[]),
             dir: dir.into(),
             seed: file.seed,
@@ -254,6 +265,12 @@ impl Reader<'_> {
         Ok(harness)
     }
 
+    /// The names of the staff, if the file gives each of them one.
+    fn staff_names(&self) -> Option<Vec<&str>> {
+        let staff = self.file.engine.iter().filter(|engine| engine.staff);
+        staff.map(|engine| Some(engine.name.as_ref()?.get_ref().as_str())).collect()
+    }
+
     /// Checks the format against the engines that are listed, before any is built.
     fn check_entrants(&self, settings: &Settings) -> Result<(), Error> {
         let File { engine, rounds, sprt, format, .. } = self.file;
@@ -312,7 +329,7 @@ fn take_limits(text: &TomlFile, table: &mut DeTable<'_>, dir: &Path) -> Result<V
 /// One line of an `[env]` table, as `NAME=VALUE`.
 fn assignment(name: &str, value: &Value) -> Result<String, Error> {
     // In TOML, a key that is added at the end of a file joins the last table.
-    if Limit::keys().contains(&name) || KEYS_OFTEN_ADDED.contains(&name) {
+    if Limit::keys().iter().chain(&KEYS_OFTEN_ADDED).chain(&grading::KEYS).any(|key| *key == name) {
         refuse!("here {name} would be an environment variable. Move it above the line [env]");
     }
     let value = match value {

@@ -1,6 +1,7 @@
 //! A tournament as its file describes it, before any engine has been found or built.
 
 mod file;
+mod grading;
 mod harness;
 
 use std::num::NonZero;
@@ -14,6 +15,7 @@ pub(crate) use self::harness::HarnessPaths;
 use super::limits::{Limit, Limits};
 use super::openings::Openings;
 use super::settings::Settings;
+use crate::gradebook::Student;
 
 /// The contents of a tournament file, checked.
 #[non_exhaustive]
@@ -27,6 +29,12 @@ pub struct Tournament {
     /// The folder or archive of submissions, and the limits on each.
     pub(crate) submissions: Option<(PathBuf, Limits)>,
     pub(crate) harness: Option<HarnessPaths>,
+    /// The class list, and the file that it is from.
+    pub(crate) roster: Option<(PathBuf, Vec<Student>)>,
+    /// The tournament file itself.
+    pub(crate) file: PathBuf,
+    /// The most games of a series whose goal is doubtful. Without it, a folder keeps its own.
+    pub settle: Option<u64>,
     /// The limits on an engine that has none of its own.
     pub limits: Limits,
     /// The folder that the file's paths are relative to.
@@ -72,9 +80,16 @@ impl Tournament {
         self.submissions.is_some()
     }
 
-    /// What is copied into the run: the download and the harness.
+    /// What is copied into the run: the download, the harness and the roster.
     pub(crate) fn originals(&self) -> Vec<PathBuf> {
         let harness = self.harness.iter().map(|harness| &harness.folder);
-        self.submissions.iter().map(|(path, _)| path).chain(harness).cloned().collect()
+        let roster = self.roster.iter().map(|(path, _)| path);
+        self.submissions
+            .iter()
+            .map(|(path, _)| path)
+            .chain(harness)
+            .chain(roster)
+            .cloned()
+            .collect()
     }
 }

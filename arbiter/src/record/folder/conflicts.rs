@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::manifest::Manifest;
-use crate::config::{Entry, Limits, RankBy, Settings, openings_file, show_duration};
+use crate::config::{Entry, Grading, Limits, RankBy, Settings, openings_file, show_duration};
 use crate::schedule::pairs_freely;
 
 impl Manifest {
@@ -43,8 +43,9 @@ impl Manifest {
         });
         let [was, is] = [was, is].map(|settings| Settings {
             seats: None,
-            // It changes no game.
+            // These two change no game.
             rank_by: RankBy::default(),
+            grading: Grading::default(),
             rules_version: None,
             rules_files: None,
             openings: None,

@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::io::ErrorKind::{NotADirectory, NotFound};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::config::{Entry, Format, Key, OnFault, RankBy, RulesPath, Settings, Submitter};
 use crate::error::{Error, refuse};
+use crate::gradebook::Student;
 use crate::record::Record;
 use crate::record::versioned::{self, FORMAT, NEWEST_RUN_FORMAT, damaged};
 use crate::schedule::{EngineSeeds, ScheduleState};
@@ -40,6 +41,13 @@ pub struct Manifest {
     /// Who was to play, and cannot.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub set_aside: Vec<SetAside>,
+    /// The class list.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) roster: Vec<Student>,
+    /// The tournament file that a run with goals was last played from.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<PathBuf>,
 }
 
 /// An engine that does not build or launch. Show its text through [`Inert`](crate::Inert).
@@ -57,19 +65,25 @@ pub struct SetAside {
 
 impl Manifest {
     /// The manifest that is to replace `old`, if the folder has one. A gauntlet keeps the kind of
-    /// seeds that it began with, so that none of its games changes.
+    /// seeds that it began with, so that none of its games changes, and goes on settling doubtful
+    /// goals until it is told to `settle` with 0 games.
     pub(crate) fn new(
         seed: u64,
-        settings: Settings,
+        mut settings: Settings,
         entrants: Vec<Entry>,
         old: Option<&Self>,
     ) -> Self {
         let is_gauntlet = |settings: &Settings| settings.format == Format::Gauntlet;
         let kept = old.filter(|old| is_gauntlet(&old.settings)).map(|old| old.shared_seeds);
+        let grading = &mut settings.grading;
+        let settle = grading.settle.or(old.and_then(|old| old.settings.grading.settle));
+        let can_settle = settings.format == Format::Gauntlet && !grading.goals.is_empty();
+        grading.settle = settle.filter(|&games| can_settle && games > settings.games);
         Self {
             format: if settings.on_fault == OnFault::Disqualify
                 || settings.rank_by != RankBy::Points
                 || !settings.traits.is_empty()
+                || settings.grading.varies_length()
             {
                 NEWEST_RUN_FORMAT
             } else {
@@ -83,6 +97,8 @@ impl Manifest {
             rules: None,
             entrants,
             set_aside: Vec::new(),
+            roster: Vec::new(),
+            file: None,
         }
     }
 
@@ -117,6 +133,7 @@ impl Manifest {
     fn checked(self) -> Result<Self, Error> {
         let staff = self.entrants.iter().filter(|entry| entry.staff).count();
         self.settings.check()?;
+        self.settings.grading.check_staff(self.entrants.iter())?;
         self.settings.check_entrants(self.entrants.len(), staff).map(|()| self)
     }
 }

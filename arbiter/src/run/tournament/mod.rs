@@ -32,13 +32,17 @@ impl Tournament {
         })
     }
 
-    fn empty_plan(&self) -> Plan {
+    pub(crate) fn empty_plan(&self) -> Plan {
         let mut plan = Plan::new(Arc::clone(&self.rules), Vec::new());
         (plan.settings, plan.openings, plan.seed) =
             (self.settings.clone(), self.openings.clone(), self.seed);
         plan.title.clone_from(&self.title);
         plan.rules_path.clone_from(&self.rules_path);
         plan.originals = self.originals();
+        plan.settings.grading.settle = self.settle;
+        plan.roster = self.roster.iter().flat_map(|(_, students)| students.clone()).collect();
+        let file = std::path::absolute(&self.file).ok().filter(|file| file.to_str().is_some());
+        plan.file = file.filter(|_| !self.settings.grading.goals.is_empty());
         plan
     }
 }

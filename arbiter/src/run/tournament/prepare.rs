@@ -22,6 +22,7 @@ impl Tournament {
         host: &Host,
     ) -> Result<Run, Error> {
         let mut plan = self.empty_plan();
+        plan.settings.check()?;
         plan.starts(0).check()?;
         // What the machine lacks is no reason to set an entrant aside.
         let listed = self.listed.iter().map(|engine| &engine.limits);
@@ -117,6 +118,7 @@ impl Tournament {
             .clone();
         let mut plan = self.empty_plan();
         plan.fill_in_settings();
+        plan.settings.grading.settle = manifest.settings.grading.settle;
         if let Some(change) = manifest.settings.change_of_rules(&*self.rules) {
             return Err(prepare(format!(
                 "the rules program has changed since the run was prepared{change}"

@@ -1,4 +1,4 @@
-//! A text file for each entrant: its own results, faults, logs and games, fit to be handed to it.
+//! A text file for each entrant: its own mark, results, faults, logs and games, fit to be handed to it.
 
 mod games;
 
@@ -24,6 +24,10 @@ impl Folder {
     pub fn write_feedback(&self) -> Result<PathBuf, Error> {
         let (standings, entrants) = (self.standings(&[])?, &self.manifest().entrants);
         let (games, handouts) = (OwnGames::of_each_entrant(self)?, Handouts::new(self));
+        let grading = &self.manifest().settings.grading;
+        let marks = (!grading.goals.is_empty()).then(|| self.marks()).transpose()?;
+        let marks = marks.iter().flat_map(|all| &all.marks);
+        let marks: HashMap<_, _> = marks.map(|it| (&*it.name, it.explanation(grading))).collect();
 
         let folder = self.path.join(FEEDBACK);
         let failed = |error| Error::host(format!("write in {}", folder.display()), &error);
@@ -39,7 +43,8 @@ impl Folder {
                 owners.get(&stem).is_none_or(|owner| *owner == heading) && taken.insert(stem)
             });
             let file = folder.join(stem.unwrap_or_default() + ".txt");
-            fs::write(file, format!("{heading}\n\n{body}")).map_err(failed)
+            let mark = marks.get(name).map_or("", String::as_str);
+            fs::write(file, format!("{heading}\n\n{mark}{body}")).map_err(failed)
         };
         let rows: HashMap<_, _> = standings.ranking.iter().map(|row| (&*row.name, row)).collect();
         for (entry, games) in entrants.iter().zip(games) {
