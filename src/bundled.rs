@@ -5,7 +5,7 @@ use std::path::Path;
 use bot_arbiter_core::internal::{Bundle, Bundled, Source};
 use bot_arbiter_core::{Entrant, Error, Host, Limits, Program};
 use bot_arbiter_engines::Builtin;
-use bot_arbiter_engines::internal::BridgeCommand;
+use bot_arbiter_engines::internal::{BridgeCommand, Starter};
 
 use crate::os::this_executable;
 
@@ -14,6 +14,10 @@ pub(crate) struct Engines;
 impl Bundled for Engines {
     fn find(&self, words: &[String]) -> Option<Result<Bundle, Error>> {
         Some(builtin(words).or_else(|| bridge(words))?.map_err(Error::User))
+    }
+
+    fn starter(&self, language: &str) -> &'static [(&'static str, &'static str)] {
+        Starter::find(language).map_or(&[], |starter| starter.files)
     }
 }
 

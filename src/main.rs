@@ -4,6 +4,7 @@ mod arguments;
 mod bundled;
 mod commands;
 mod export;
+mod gradescope;
 mod human;
 mod os;
 mod report;

@@ -107,8 +107,9 @@ pub mod internal {
     pub use crate::run::Forecast;
     pub use crate::schedule::Shard;
     pub use crate::standings::{GoalResult, Mark, Marks, OVERRIDES, ZeroCause, show_percent};
-    pub use crate::text::{excerpt, numbered, read_text, shell_word};
+    pub use crate::text::{excerpt, numbered, read_text, replace_file, shell_word};
     pub use crate::tools::{
-        Check, CheckItem, CheckReport, Examination, Finding, Protection, Replay, Replayed, examine,
+        Assessment, Autograder, Check, CheckItem, CheckReport, Examination, Finding, Package,
+        Protection, Replay, Replayed, TwinPair, TwinSearch, Twins, examine,
     };
 }

@@ -2,19 +2,17 @@
 
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use anyhow::Result;
-use bot_arbiter_core::internal::{
-    self, CheckItem, CheckReport, Finding, Tournament, Unpacked, is_archive, show_duration,
-};
-use bot_arbiter_core::{Error, Host, Inert, Limits};
+use bot_arbiter_core::internal::{self, CheckItem, CheckReport, Tournament, Unpacked, is_archive};
+use bot_arbiter_core::{Error, Host, Limits};
 use clap::Args;
 
 use super::limits::LimitArguments;
 use crate::arguments::{GameChoice, key_and_value};
 use crate::human::HUMAN;
-use crate::terminal::{self, BOLD, Console, DIM, GREEN, RED, YELLOW, print};
+use crate::report::checklist::{describe, summary};
+use crate::terminal::{self, Console, print};
 
 const EXAMPLES: &str =
     "Examples:\n  arbiter check hex ./mybot\n  arbiter check class.toml player.py";
@@ -135,41 +133,4 @@ impl Check {
         }
         Ok(check)
     }
-}
-
-/// An item's line. A failure adds its explanation, unless its advice is the last one `explained`.
-fn describe(item: &CheckItem, explained: &mut Option<Vec<String>>) -> String {
-    let CheckItem { title, detail, .. } = item;
-    match item.status {
-        Finding::Passed if detail.is_empty() => format!("{GREEN}ok  {GREEN:#}  {title}"),
-        Finding::Passed => format!("{GREEN}ok  {GREEN:#}  {title} {DIM}({}){DIM:#}", Inert(detail)),
-        Finding::Failed => {
-            let mut lines: Vec<String> = detail.lines().map(|l| Inert(l).to_string()).collect();
-            if let Some(fault) = &item.fault
-                && explained.replace(fault.advice.clone()).is_none_or(|last| last != fault.advice)
-            {
-                lines.extend(fault.explanation().lines().map(Into::into));
-            }
-            format!("{RED}FAIL{RED:#}  {title}\n      {}", lines.join("\n      "))
-        }
-        _ => format!("{DIM}skip  {title}{DIM:#}"),
-    }
-}
-
-fn summary(report: &CheckReport) -> String {
-    let time = |micros| show_duration(Duration::from_micros(micros));
-    let figures = [
-        report.startup_us.map(|micros| format!("Start-up time {}.", time(micros))),
-        report.slowest_move_us.map(|micros| format!("Slowest move {}.", time(micros))),
-        report.peak_memory_kb.map(|kb| format!("Peak memory {:.1} MB.", kb as f64 / 1024.0)),
-    ];
-    let figures = figures.into_iter().flatten().collect::<Vec<_>>().join(" ");
-    let failed = report.checks.iter().filter(|item| item.status == Finding::Failed).count();
-    let verdict = match failed {
-        0 => format!("{BOLD}All {} checks passed.{BOLD:#}", report.checks.len()),
-        _ => format!("{RED}{failed} of {} checks failed.{RED:#}", report.checks.len()),
-    };
-    let warnings = report.warnings.iter().map(|text| format!("{YELLOW}warning:{YELLOW:#} {text}"));
-    let lines = warnings.chain([figures, verdict]).filter(|line| !line.is_empty());
-    lines.flat_map(|line| ["\n".into(), line]).collect()
 }

@@ -1,5 +1,6 @@
 //! The subcommands, one to a module.
 
+mod autograder;
 mod check;
 mod check_game;
 mod completions;
@@ -22,6 +23,7 @@ mod running;
 mod slurm;
 mod standings;
 mod tournament;
+mod twins;
 mod verify;
 mod view;
 mod xobserve;
@@ -38,6 +40,8 @@ pub(crate) enum Command {
     Tournament(tournament::Tournament),
     Standings(standings::Standings),
     Grade(grade::Grade),
+    Twins(twins::Twins),
+    Autograder(autograder::Autograder),
     View(view::View),
     Export(export::Export),
     Play(Box<play::Play>),
@@ -58,6 +62,8 @@ pub(crate) enum Command {
     /// Run a bundled engine on stdin and stdout
     #[command(subcommand, after_help = engine::EXAMPLES, mut_subcommands = engine::with_examples)]
     Engine(EngineCommand),
+    #[command(hide = true)]
+    Autograde(autograder::Autograde),
     /// Stand between the arbiter and an engine. The arbiter runs this itself
     #[command(hide = true)]
     Keep {
@@ -73,6 +79,9 @@ impl Command {
             Self::Tournament(command) => command.run()?,
             Self::Standings(command) => command.run()?,
             Self::Grade(command) => command.run()?,
+            Self::Twins(command) => command.run()?,
+            Self::Autograder(command) => command.run()?,
+            Self::Autograde(command) => command.run()?,
             Self::View(command) => command.run()?,
             Self::Export(command) => command.run()?,
             Self::Play(command) => command.run()?,

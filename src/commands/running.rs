@@ -44,7 +44,7 @@ pub(super) struct RunArguments {
     pub(super) observers: Vec<String>,
 }
 
-fn jobs(text: &str) -> Result<NonZero<usize>, &'static str> {
+pub(super) fn jobs(text: &str) -> Result<NonZero<usize>, &'static str> {
     text.parse::<NonZero<u16>>().map(Into::into).map_err(|_| "give a number from 1 to 65535")
 }
 

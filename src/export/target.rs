@@ -22,6 +22,25 @@ pub(crate) enum Target {
 impl Target {
     /// The target that `--to` names. A `path` that could be one of the files of `run` is refused.
     pub(crate) fn new(path: &Path, run: &Path) -> Result<Self, Error> {
+        let target = Self::at(path)?;
+        let Self::File(file) = &target else { return Ok(target) };
+        // Apart from the overrides, a run keeps no file with an export's extension.
+        let inside = run.canonicalize().is_ok_and(|run| file.starts_with(run));
+        let why = if inside && file.ends_with(OVERRIDES) {
+            "that is the run's file of overrides. Choose another name.".into()
+        } else if inside && Format::of_file(file).is_none() {
+            format!(
+                "that could spoil the run's own files.\nWrite outside its folder, or use the extension {}.",
+                Format::list(|_| true)
+            )
+        } else {
+            return Ok(target);
+        };
+        Err(Error::User(format!("cannot write {}: {why}", path.display())))
+    }
+
+    /// The target that `--to` names, for a command that reads no run.
+    pub(crate) fn at(path: &Path) -> Result<Self, Error> {
         if path == Path::new("-") || path == Path::new("/dev/stdout") {
             return Ok(Self::Stdout);
         }
@@ -33,18 +52,7 @@ impl Target {
             Ok(_) => path.canonicalize().ok(),
             Err(_) => resolve_new(path),
         };
-        let file = resolved.ok_or_else(|| refusal("its folder does not exist"))?;
-        // Apart from the overrides, a run keeps no file with an export's extension.
-        let inside = run.canonicalize().is_ok_and(|run| file.starts_with(run));
-        if inside && file.ends_with(OVERRIDES) {
-            return Err(refusal("that is the run's file of overrides. Choose another name."));
-        } else if inside && Format::of_file(&file).is_none() {
-            return Err(refusal(&format!(
-                "that could spoil the run's own files.\nWrite outside its folder, or use the extension {}.",
-                Format::list(|_| true)
-            )));
-        }
-        Ok(Self::File(file))
+        resolved.map(Self::File).ok_or_else(|| refusal("its folder does not exist"))
     }
 
     pub(crate) fn fill(&self, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {

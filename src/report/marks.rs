@@ -10,7 +10,7 @@ use bot_arbiter_core::{Error, Folder, Format, Inert, Manifest};
 use super::commands;
 use super::reporter::REPEATS;
 use super::table::table;
-use super::words::{games, show_path};
+use super::words::{games, list, show_path};
 use crate::terminal::BOLD;
 
 /// This many times the games halve the uncertainty of a score.
@@ -169,10 +169,4 @@ pub(crate) fn describe_filled(filled: &Filled, to: &str) -> String {
         filled.without_mark.iter().cloned(),
     ));
     parts.join("\n")
-}
-
-/// A `title` and a line for each of the `items`, if there are any.
-fn list(title: &str, items: impl Iterator<Item = String>) -> Option<String> {
-    let lines: String = items.map(|item| format!("\n  {}", Inert(&item))).collect();
-    (!lines.is_empty()).then(|| format!("{title}:{lines}"))
 }

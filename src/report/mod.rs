@@ -1,6 +1,7 @@
 //! What a person sees of a run: a heading, games or progress as it goes, and the standings.
 
 mod admissions;
+pub(crate) mod checklist;
 pub(crate) mod commands;
 mod game;
 mod limits;
@@ -9,6 +10,7 @@ mod progress;
 mod reporter;
 mod score;
 mod table;
+pub(crate) mod twins;
 pub(crate) mod words;
 
 pub(crate) use self::game::{explain, recorded};

@@ -70,3 +70,9 @@ pub(crate) fn show_argument(path: &Path) -> String {
 fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
+
+/// A `title` and a line for each of the `items`, if there are any.
+pub(super) fn list(title: &str, items: impl Iterator<Item = String>) -> Option<String> {
+    let lines: String = items.map(|item| format!("\n  {}", Inert(&item))).collect();
+    (!lines.is_empty()).then(|| format!("{title}:{lines}"))
+}

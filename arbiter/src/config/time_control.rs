@@ -27,6 +27,12 @@ pub struct TimeControl {
 }
 
 impl TimeControl {
+    /// The most that one side can take over this many `moves` of its own, unless it is untimed.
+    pub(crate) fn longest(self, moves: u64) -> Option<Duration> {
+        let by_clock = self.clock.map(|clock| clock + self.increment * moves as u32);
+        self.move_time.map(|each| each * moves as u32).into_iter().chain(by_clock).min()
+    }
+
     /// Sets the limit on each move from a duration or `none`.
     pub fn set_move_time(&mut self, text: &str) -> Result<(), Error> {
         self.move_time = parse_limit(text)?;

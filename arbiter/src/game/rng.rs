@@ -12,7 +12,12 @@ impl SeededRng {
 
     /// Picks one of the `legal` moves, of which there must be at least one.
     pub(crate) fn pick<'a>(&mut self, legal: &'a [String]) -> &'a String {
+        &legal[self.below(legal.len())]
+    }
+
+    /// A number from 0 up to, and not including, `limit`.
+    pub(crate) fn below(&mut self, limit: usize) -> usize {
         // Plain arithmetic, since a library's sampling may change and stored runs must not.
-        &legal[(self.0.next_u64() % legal.len() as u64) as usize]
+        (self.0.next_u64() % limit as u64) as usize
     }
 }

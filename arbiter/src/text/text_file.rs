@@ -42,7 +42,7 @@ pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Error> 
 }
 
 /// Replaces the file at `path` atomically, so that no reader and no crash meets a part of `text`.
-pub(crate) fn replace_file(path: &Path, text: &str) -> Result<(), Error> {
+pub fn replace_file(path: &Path, text: &str) -> Result<(), Error> {
     let temporary = path.with_added_extension("new");
     let write = || {
         let mut file = File::create(&temporary)?;

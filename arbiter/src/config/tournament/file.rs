@@ -106,6 +106,10 @@ impl Tournament {
         if let Purpose::Check(_) = purpose {
             ORGANISERS_KEYS.iter().for_each(|key| drop(table.get_mut().remove(*key)));
             drop_missing_grants(table.get_mut(), dir, monitor);
+        } else if let Purpose::Autograde = purpose {
+            ["submissions", "roster", "sandbox"]
+                .iter()
+                .for_each(|key| drop(table.get_mut().remove(*key)));
         }
         let mut shared = take_limits(&text, table.get_mut(), dir)?;
         if let Purpose::Check(given) = purpose {
@@ -144,6 +148,8 @@ impl Tournament {
         let mut settings = reader.settings(&*rules)?;
         if let Purpose::Play = purpose {
             reader.check_entrants(&settings)?;
+        }
+        if !matches!(purpose, Purpose::Check(_)) {
             grading.apply(&text, &mut settings, reader.staff_names().as_deref())?;
         }
         Ok(Self {

@@ -63,6 +63,8 @@ pub(crate) enum Purpose<'a> {
     Play,
     /// To check one student's work, with these limits in place of the file's.
     Check(&'a [Limit]),
+    /// To mark one student's work, always in the sandbox.
+    Autograde,
 }
 
 /// An engine that is to be an entrant, if it builds and launches.

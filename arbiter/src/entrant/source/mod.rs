@@ -31,7 +31,7 @@ use self::command_line::Command;
 use self::dependencies::Shortfall;
 pub(crate) use self::fingerprint::{version_of, version_of_text};
 pub(crate) use self::toolchain::public_java_class;
-pub(crate) use self::tree::{Tree, has_extension};
+pub(crate) use self::tree::{CACHE_MARKS, Tree, has_extension};
 pub(crate) use self::watch::Watch;
 use super::confine::EnginePaths;
 use super::language::Language;
@@ -48,6 +48,11 @@ pub trait Bundled {
     /// The engine that `words` name, such as `["builtin:random"]`, or `None` if they are not
     /// about a bundled engine at all.
     fn find(&self, words: &[String]) -> Option<Result<Bundle, Error>>;
+
+    /// The path and the text of each file of the starter in this language, if there is one.
+    fn starter(&self, _language: &str) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
 }
 
 /// A bundled engine.

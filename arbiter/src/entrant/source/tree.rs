@@ -16,7 +16,7 @@ const TEXT_BYTES: u64 = 4 << 20;
 
 const CACHES: [&str; 5] = ["__pycache__", "__MACOSX", "node_modules", "compiled", "arbiter-runs"];
 /// Files that mark their folder as a build's, a Python environment or a run.
-const CACHE_MARKS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "games.jsonl"];
+pub(crate) const CACHE_MARKS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "games.jsonl"];
 const COMPILED: [&str; 7] = ["o", "obj", "class", "pyc", "zo", "rlib", "log"];
 
 /// A folder, and its files as paths from it, in order.

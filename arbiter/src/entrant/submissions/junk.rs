@@ -20,7 +20,7 @@ const VENV_PARTS: [&str; 11] = [
     VENV_MARK, "bin", "Scripts", "lib", "Lib", "lib64", "include", "Include", "share", "etc", "man",
 ];
 
-pub(super) fn is_junk(name: &str) -> bool {
+pub(crate) fn is_junk(name: &str) -> bool {
     JUNK.contains(&name) || name.starts_with("._")
 }
 

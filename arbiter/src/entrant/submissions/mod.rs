@@ -24,6 +24,7 @@ use self::container::{Container, Contents, Item};
 pub(crate) use self::copy::{RunCopy, is_copy_of};
 use self::download::Handin;
 pub(crate) use self::harness::Harness;
+pub(crate) use self::junk::is_junk;
 pub use self::tidy::is_archive;
 use super::Entrant;
 use super::blame::{Needs, isolate};

@@ -6,7 +6,7 @@ use std::time::Duration;
 use bot_arbiter_games::Status;
 use serde::Serialize;
 
-use crate::config::{DifferingLimit, TimeControl, Tournament};
+use crate::config::{DifferingLimit, Tournament};
 use crate::entrant::submissions;
 use crate::error::{Error, refuse};
 use crate::game::SeededRng;
@@ -56,8 +56,7 @@ impl Tournament {
             .map_or((cores / each).max(1), NonZero::get)
             .min(games.try_into().unwrap_or(usize::MAX));
         let moves_a_game = self.usual_length()?;
-        let each_side =
-            limits.iter().map(|each| longest(each.time, moves_a_game.div_ceil(2) as u32));
+        let each_side = limits.iter().map(|each| each.time.longest(moves_a_game.div_ceil(2)));
         let a_side =
             each_side.sum::<Option<Duration>>().map(|all| all.as_secs_f64() / entrants as f64);
         let hours = a_side.map(|seconds| 2.0 * seconds * games as f64 / jobs as f64 / 3600.0);
@@ -73,7 +72,8 @@ impl Tournament {
         DifferingLimit::find(&listed.chain(submissions).collect::<Vec<_>>())
     }
 
-    fn usual_length(&self) -> Result<u64, Error> {
+    /// The moves of a game between random players, on average.
+    pub(crate) fn usual_length(&self) -> Result<u64, Error> {
         let (plan, mut random, mut moves) = (self.empty_plan(), SeededRng::new(0), 0);
         for pair in 1..=SAMPLES {
             let mut table = plan.starts(0).table(pair, None, Default::default())?;
@@ -85,10 +85,4 @@ impl Tournament {
         }
         Ok(moves / SAMPLES)
     }
-}
-
-/// The most that one side can take over `moves`.
-fn longest(time: TimeControl, moves: u32) -> Option<Duration> {
-    let by_clock = time.clock.map(|clock| clock + time.increment * moves);
-    time.move_time.map(|each| each * moves).into_iter().chain(by_clock).min()
 }

@@ -26,7 +26,7 @@ impl Tournament {
         Self::read_for(Purpose::Check(limits), path, host)
     }
 
-    fn read_for(purpose: Purpose<'_>, path: &Path, host: &Host) -> Result<Self, Error> {
+    pub(crate) fn read_for(purpose: Purpose<'_>, path: &Path, host: &Host) -> Result<Self, Error> {
         Self::from_file(path, purpose, &*host.monitor, |game, dir| {
             find_rules(game, dir, || Ok(host.clone()))
         })

@@ -9,7 +9,7 @@ use crate::entrant::{Bundled, Entrant, Needs, RunCopy, isolate};
 use crate::error::{Error, refuse};
 use crate::process::{Host, Program};
 use crate::record::{Destination, Folder, Manifest, SetAside, Writer};
-use crate::run::Run;
+use crate::run::{Plan, Run};
 use crate::schedule::Shard;
 use crate::text::Inert;
 
@@ -50,21 +50,8 @@ impl Tournament {
         let run = writer.as_ref().map(|writer| writer.path.as_path());
         let listed: Vec<_> = self.listed.iter().map(|engine| self.dir.join(&engine.run)).collect();
         let host = host.with_secrets(listed.iter().chain(&plan.originals).map(AsRef::as_ref), run);
-        let mut admit = |candidates: Vec<Candidate<'_>>| {
-            for (candidate, admitted) in
-                candidates.iter().zip(self.admit_all(&candidates, bundled, &host)?)
-            {
-                let name = candidate.name();
-                match (admitted, candidate) {
-                    (Ok(entrant), _) => plan.entrants.push(entrant),
-                    (Err(why), Candidate::Listed(ListedEngine { staff: true, .. })) => {
-                        refuse!("the staff engine {name} cannot play, so no game is played: {why}")
-                    }
-                    (Err(why), _) => plan.set_aside.push(candidate.set_aside(why)),
-                }
-            }
-            Ok(())
-        };
+        let mut admit =
+            |candidates: Vec<_>| self.admit_into(&mut plan, &candidates, bundled, &host);
         admit(self.listed.iter().cloned().map(Candidate::Listed).collect())?;
         if let (Some(download), Some((_, limits)), Some(run)) = (download, &self.submissions, run) {
             let reserved: Vec<String> = self.listed.iter().filter_map(|a| a.name.clone()).collect();
@@ -83,6 +70,41 @@ impl Tournament {
             refuse!("{error}{}", plan.set_aside.iter().map(line).collect::<String>());
         }
         Run::in_folder(plan, || writer.map_or_else(open, Ok))
+    }
+
+    /// Adds each of the `candidates` to the `plan`, to play or to be set aside.
+    fn admit_into(
+        &self,
+        plan: &mut Plan,
+        candidates: &[Candidate<'_>],
+        bundled: &(dyn Bundled + Sync),
+        host: &Host,
+    ) -> Result<(), Error> {
+        for (candidate, admitted) in
+            candidates.iter().zip(self.admit_all(candidates, bundled, host)?)
+        {
+            let name = candidate.name();
+            match (admitted, candidate) {
+                (Ok(entrant), _) => plan.entrants.push(entrant),
+                (Err(why), Candidate::Listed(ListedEngine { staff: true, .. })) => {
+                    refuse!("the staff engine {name} cannot play, so no game is played: {why}")
+                }
+                (Err(why), _) => plan.set_aside.push(candidate.set_aside(why)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Builds and tries the staff alone.
+    pub(crate) fn admit_staff(
+        &self,
+        bundled: &(dyn Bundled + Sync),
+        host: &Host,
+    ) -> Result<Vec<Entrant>, Error> {
+        let staff = self.listed.iter().filter(|engine| engine.staff).cloned();
+        let (staff, mut plan) =
+            (staff.map(Candidate::Listed).collect::<Vec<_>>(), self.empty_plan());
+        self.admit_into(&mut plan, &staff, bundled, host).map(|()| plan.entrants)
     }
 
     /// Refuses a tournament in which later games cannot be known without earlier results.

@@ -60,6 +60,12 @@ impl Folder {
         }
         Ok(folder)
     }
+
+    /// The part of its feedback that tells the entrant with this index of its faults.
+    pub(crate) fn faults_of(&self, entrant: usize) -> Result<String, Error> {
+        let name = &self.manifest().entrants[entrant].name;
+        Ok(OwnGames::of_each_entrant(self)?[entrant].faults(&Handouts::new(self).to(name)))
+    }
 }
 
 /// The heading of each file in `folder`, by its name in small letters. A file stays with its owner

@@ -170,8 +170,13 @@ impl Mark {
         mark
     }
 
+    /// The mark of work that has played no game, and that may have been set aside.
+    pub(crate) fn unplayed(grading: &Grading, is_set_aside: bool) -> Self {
+        Self::new("", None, &[], is_set_aside.then_some(ZeroCause::SetAside), grading)
+    }
+
     /// Says whether the work is late, and works out the mark from what it has earned.
-    pub fn set_late(&mut self, late: bool, grading: &Grading) {
+    fn set_late(&mut self, late: bool, grading: &Grading) {
         let kept = if late { 1.0 - grading.late_penalty } else { 1.0 };
         (self.late, self.mark) = (late, to_hundredths(self.earned * kept));
     }
