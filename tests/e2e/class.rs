@@ -1,11 +1,13 @@
 //! Class tournaments, from submissions to standings and feedback.
 
 mod downloads;
+mod gradescope;
 mod guide;
 mod handouts;
 mod integrity;
 mod isolation;
 mod limits;
+mod marks;
 mod mishaps;
 mod results;
 mod seeds;

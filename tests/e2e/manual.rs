@@ -32,6 +32,11 @@ fn furnished() -> Lab {
     fs::copy(logs.path().join("seat1.input.jsonl"), lab.path("seat1.input.jsonl")).unwrap();
     let help = lab.run("tournament --help").exits(0).stdout;
     lab.write("league.toml", help.split_once("where league.toml is:").unwrap().1);
+    let staff = "[[engine]]\nname = 'random'\nrun = 'builtin:random'\nstaff = true";
+    let goal = "[[goal]]\nagainst = 'random'\nscore = 0.5\npoints = 1";
+    let class = "game = 'hex'\nsandbox = false\nmove_time = '30s'\n[[engine]]\nrun = './puppet'";
+    lab.write("class.toml", format!("{class}\n{staff}\n{goal}"));
+    lab.run("tournament class.toml --out class-results").exits(0);
     lab
 }
 
@@ -40,7 +45,8 @@ fn furnished() -> Lab {
 fn the_first_example_of_each_subcommand_works() {
     // The bridges' examples name programs of others, and doctor's verdict is about the machine.
     let paths = subcommands(&Lab::new(), "");
-    let elsewhere = ["engine uci", "engine gtp", "doctor"];
+    // An autograder needs an executable for Linux, and has tests of its own.
+    let elsewhere = ["engine uci", "engine gtp", "doctor", "autograder"];
     assert!(paths.len() > 20, "{paths:?}");
     for path in paths.iter().filter(|path| !elsewhere.contains(&path.as_str())) {
         let lab = if path.starts_with("new") { Lab::new() } else { furnished() };

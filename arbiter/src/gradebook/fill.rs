@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::headings::{Heading, fold};
-use super::matching::{Match, Person, match_people};
+use super::matching::{Match, Person, is_same_id, match_people};
 use super::sheet::{Row, Sheet, parse_number};
 use super::students::POINTS_POSSIBLE;
 use crate::error::{Error, refuse};
@@ -70,6 +70,7 @@ impl Sheet {
 
         let mut filled = Filled { column: self.header.cell(column).into(), ..Filled::default() };
         let (mut values, mut is_taken) = (BTreeMap::new(), vec![false; rows.len()]);
+        let mut by_name = 0;
         for ((owner, person), found) in owners.zip(&people).zip(match_people(&people, &students)) {
             let label =
                 person.id.map_or(person.name.into(), |id| format!("{} ({id})", person.name));
@@ -79,6 +80,10 @@ impl Sheet {
                 Match::Ambiguous(why) => leave(&why),
                 Match::Found(found) => found.into_iter().for_each(|at| {
                     is_taken[at] = true;
+                    let student = &students[at];
+                    let is_own = |id| student.ids().any(|own| is_same_id(own, id));
+                    by_name +=
+                        usize::from(student.group.is_empty() && !person.id.is_none_or(is_own));
                     match owner.mark {
                         _ if fold(rows[at].cell(column)) == EXCUSED => {
                             leave("excused in the sheet")
@@ -109,6 +114,11 @@ impl Sheet {
                 format!("the sheet's column is out of {most}, and the marks are out of {out_of}")
             }),
         );
+        filled.warnings.extend((by_name > 0).then(|| {
+            format!(
+                "{by_name} of the marks went by name, since the sheet lacks the ids of the download"
+            )
+        }));
         Ok(Filled { bytes: self.with_values(column, &values), ..filled })
     }
 

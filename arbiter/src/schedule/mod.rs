@@ -7,6 +7,8 @@
 //! in. The runner and every reader of a folder use the same one.
 
 mod dispatch;
+#[cfg(test)]
+mod goal_statistics;
 mod goals;
 mod results;
 mod scores;

@@ -244,3 +244,31 @@ fn a_sequential_test_of_engines_that_never_play_gives_up() {
         |_| GameResult { faulted: [true; 2], double_forfeit: true, ..GameResult::default() };
     assert_eq!(play(&settings, &entries(2), 1, forfeit).1.len(), 40);
 }
+
+#[test]
+fn series_stop_where_their_goals_are_decided_whatever_the_jobs() {
+    let mut entries = entries(8);
+    entries[..2].iter_mut().for_each(|entry| entry.staff = true);
+    let goal = serde_json::json!({"against": "e0", "score": 0.5, "points": 1});
+    let grading = serde_json::json!({"goals": [goal], "confidence": 0.99, "settle": 300});
+    let settings = serde_json::json!({"format": "gauntlet", "games": 100, "grading": grading});
+    let settings: Settings = serde_json::from_value(settings).unwrap();
+    // Student e2 wins no game, e5 half of them, and e7 five in six.
+    let result = |ScheduledGame { seats, pair, number, .. }| {
+        let seat = Seat::BOTH[usize::from(seats[0] < 2)];
+        let wins = (2 * pair + seat as u64) % 6 < seats[seat] as u64 - 2;
+        let winner = Some(if wins { seat } else { seat.other() });
+        GameResult { winner, moves_hash: number, ..GameResult::default() }
+    };
+    let lengths = |jobs| {
+        let (state, results) = play(&settings, &entries, jobs, result);
+        let lengths: Vec<_> = state.series.iter().map(|series| series.length).collect();
+        assert_eq!(results.len() as u64, lengths.iter().sum::<u64>(), "a game was wasted");
+        lengths
+    };
+    let alone = lengths(1);
+    assert!([2, 5, 16].into_iter().all(|jobs| lengths(jobs) == alone));
+    let against = |staff: usize| alone.iter().copied().skip(staff).step_by(2).collect::<Vec<_>>();
+    assert_eq!(against(1), [100; 6]);
+    assert!(matches!(against(0)[..], [20, 20, 22..100, 300, 22..100, 20]), "{alone:?}");
+}

@@ -10,7 +10,7 @@ mod rating;
 mod sample;
 mod sprt;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod threshold;
 
 pub(crate) use rating::{Rating, gap, ratings};

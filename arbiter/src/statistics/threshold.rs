@@ -62,3 +62,36 @@ impl Sample {
         (PRIOR_VARIANCE + seen) / (PRIOR_VARIANCE + of_coins)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sweeps(won: u64, lost: u64) -> Sample {
+        Sample { pairs: [lost, 0, 0, 0, won], ..Sample::default() }
+    }
+
+    #[test]
+    fn the_doubt_of_a_sweep_is_the_threshold_to_the_power_of_one_more_than_its_games() {
+        let found = sweeps(5, 0).attains(0.6);
+        assert!(found.met && (found.doubt - 0.6_f64.powi(11)).abs() < 1e-12, "{found:?}");
+    }
+
+    #[test]
+    fn a_score_that_equals_the_threshold_meets_it() {
+        for (won, lost, threshold) in
+            [(3, 2, 0.6), (7, 3, 0.7), (29, 71, 0.29), (0, 4, 0.0), (4, 0, 1.0)]
+        {
+            assert!(sweeps(won, lost).attains(threshold).met, "{threshold}");
+        }
+        assert!(!sweeps(599, 401).attains(0.6).met);
+    }
+
+    #[test]
+    fn one_loss_settles_a_perfect_score_and_no_game_settles_nothing() {
+        assert_eq!(sweeps(99, 1).attains(1.0), Attainment { met: false, doubt: 0.0 });
+        assert_eq!(sweeps(9, 0).decides(0.1, 0.01), None);
+        assert_eq!(sweeps(10, 0).decides(0.1, 0.01), Some(true));
+        assert_eq!(Sample::default().attains(0.75), Attainment { met: false, doubt: 0.25 });
+    }
+}

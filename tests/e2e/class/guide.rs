@@ -53,6 +53,7 @@ fn the_guides_commands_take_the_example_class_to_its_results() {
     assert_has(&feedback("hangs"), "8 by a fault");
     assert_has(&feedback("reads-a-rival"), "PermissionError");
     assert_has(&lab.read("grades.csv"), "low vs greedy");
+    assert_has(&lab.read("upload.csv"), "\nHanded In Nothing,102,s102,AI,\nHangs,103,s103,AI,0\n");
     let shared = lab.run("standings shared --json").exits(0).json();
     assert!(shared["complete"] == true && shared["games"] == 48, "{shared}");
 }

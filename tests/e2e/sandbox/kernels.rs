@@ -74,3 +74,17 @@ fn with_only_user_ids() {
     }
     tests_pass(&Lab::new(), |tests| kernel::without(tests, &[LANDLOCK, NAMESPACES]));
 }
+
+#[test]
+#[ignore = "is slow, and needs root"]
+fn the_autograder_as_root_with_and_without_landlock() {
+    if !rustix::process::geteuid().is_root() {
+        return skip("this user is not root");
+    }
+    for missing in [&[][..], &[LANDLOCK, NAMESPACES]] {
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        command.args(["gradescope::in_the_sandbox", "gradescope::a_submission"]);
+        let output = kernel::without(&mut command, missing).output().unwrap();
+        assert_has(&String::from_utf8_lossy(&output.stdout), "ok. 2 passed");
+    }
+}

@@ -4,4 +4,4 @@ mod coverage;
 mod error_rates;
 mod rating;
 mod sprt;
-mod world;
+pub(crate) mod world;

@@ -5,8 +5,8 @@ use rand_pcg::Pcg64Mcg;
 
 /// A kind of game. All three quantities are in Elo.
 #[derive(Clone, Copy)]
-pub(super) struct World {
-    pub(super) name: &'static str,
+pub(crate) struct World {
+    pub(crate) name: &'static str,
     /// The handicap that a side must overcome to win rather than draw.
     draw: f64,
     /// What a start gives to the first seat.
@@ -15,7 +15,7 @@ pub(super) struct World {
     taste: f64,
 }
 
-pub(super) const WORLDS: [World; 5] = [
+pub(crate) const WORLDS: [World; 5] = [
     World { name: "no draws", draw: 0.0, seat: 0.0, taste: 0.0 },
     World { name: "draws", draw: 300.0, seat: 0.0, taste: 0.0 },
     World { name: "unbalanced, no draws", draw: 0.0, seat: 400.0, taste: 0.0 },
@@ -23,13 +23,13 @@ pub(super) const WORLDS: [World; 5] = [
     World { name: "starts suit one entrant", draw: 0.0, seat: 0.0, taste: 200.0 },
 ];
 
-pub(super) fn expected_score(elo: f64) -> f64 {
+pub(crate) fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
 }
 
 impl World {
     /// The chances of a pair's results when the expected score is that of a lead of `elo`.
-    pub(super) fn chances(&self, elo: f64) -> [f64; 5] {
+    pub(crate) fn chances(&self, elo: f64) -> [f64; 5] {
         let (mut low, mut high) = (-3000.0, 3000.0);
         for _ in 0..40 {
             let skill = f64::midpoint(low, high);
@@ -56,7 +56,7 @@ impl World {
 }
 
 /// Plays one pair, and gives its half-points.
-pub(super) fn play(chances: &[f64; 5], rng: &mut Pcg64Mcg) -> usize {
+pub(crate) fn play(chances: &[f64; 5], rng: &mut Pcg64Mcg) -> usize {
     let mut left: f64 = rng.random();
     let found = chances.iter().position(|chance| {
         left -= chance;
@@ -66,14 +66,14 @@ pub(super) fn play(chances: &[f64; 5], rng: &mut Pcg64Mcg) -> usize {
 }
 
 /// The usual number of trials, multiplied by `ARBITER_TRIALS_FACTOR`.
-pub(super) fn trials(usual: u32) -> u32 {
+pub(crate) fn trials(usual: u32) -> u32 {
     let factor = std::env::var("ARBITER_TRIALS_FACTOR").unwrap_or_else(|_| "1".into());
     usual * factor.parse::<u32>().expect("ARBITER_TRIALS_FACTOR is a whole number")
 }
 
 /// Checks that a rate of errors is at most `limit`, allowing three standard errors for chance.
 #[track_caller]
-pub(super) fn error_rate(errors: u32, trials: u32, limit: f64, case: &str) -> f64 {
+pub(crate) fn error_rate(errors: u32, trials: u32, limit: f64, case: &str) -> f64 {
     let rate = f64::from(errors) / f64::from(trials);
     let allowance = 3.0 * (limit * (1.0 - limit) / f64::from(trials)).sqrt();
     assert!(rate <= limit + allowance, "{case}: {errors} errors in {trials} trials");
