@@ -124,7 +124,13 @@ sow_openings() {
 
 sow_tournament() {
     for file in tests/fixtures/every-key/*.toml examples/class/class.toml; do seed <"$file"; done
-    words arbiter/src/config/tournament/file.rs arbiter/src/config/{settings,limits}.rs
+    words arbiter/src/config/tournament/{file,grading}.rs arbiter/src/config/{settings,limits}.rs
+}
+
+sow_gradebook() {
+    seeds 'Student,ID,Section,Bot (1)\r\n  Points Possible,,,10\r\n"Lee, Ann",01,A,EX\r\nBob,2,A' \
+        'Title\n\nID;Name;Gruppe;Bot;Bestwertung\nTeilnehmer/in 1;Ann Lee;Red;1,5;10,00\n'
+    words arbiter/src/gradebook
 }
 
 sow_sources() {

@@ -48,10 +48,10 @@ fn marks_table(marks: &[Mark], grading: &Grading) -> String {
         [name, id].map(|it| Inert(it).to_string()).into_iter().take(1 + usize::from(has_ids))
     };
     let row = |mark: &Mark| {
-        let goal = |goal: &GoalResult| match goal.score {
+        let goal = |goal: &GoalResult| match goal.show_score() {
             Some(score) => {
                 let verdict = if goal.met { "met" } else { "no" };
-                format!("{verdict}, {:.1}% of {}", 100.0 * score, goal.games)
+                format!("{verdict}, {score} of {}", goal.games)
             }
             None => "-".into(),
         };
@@ -83,8 +83,8 @@ fn note(mark: &Mark) -> Option<String> {
 
 fn doubtful_goal(goal: &GoalResult) -> String {
     let GoalResult { against, needed, doubt, .. } = goal;
-    let Some(score) = goal.score else { return format!("no game against {against} counts") };
-    let [score, needed, doubt] = [score, *needed, *doubt].map(show_percent);
+    let Some(score) = goal.show_score() else { return format!("no game against {against} counts") };
+    let [needed, doubt] = [*needed, *doubt].map(show_percent);
     format!("{score} in {} against {against}, for {needed}; doubt {doubt}", games(goal.games))
 }
 

@@ -12,6 +12,7 @@ mod mishaps;
 mod results;
 mod seeds;
 mod staff_harness;
+mod twins;
 mod unpacking;
 
 use std::io::{Cursor, Write};

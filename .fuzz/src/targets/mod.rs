@@ -34,6 +34,7 @@ pub const TARGETS: &[Target] = &[
     target("flags", settings::flags),
     target("openings", settings::openings),
     target("tournament", settings::tournament),
+    target("gradebook", settings::gradebook),
     target("sources", sources::engine),
     target("submissions", sources::submissions),
     target("runs", records::run),

@@ -1,9 +1,9 @@
-//! Fuzz targets for the values of flags, files of openings and tournament files.
+//! Fuzz targets for the values of flags, files of openings, tournament files and gradebooks.
 
 use std::path::Path;
 
 use bot_arbiter_core::internal::{
-    Limit, Shard, Tournament, parse_duration, read_state, show_duration,
+    Limit, NewMark, Shard, Tournament, fill_sheet, parse_duration, read_state, show_duration,
 };
 use bot_arbiter_core::{Destination, Entrant, Limits, Openings, Plan, Run, Settings};
 use bot_arbiter_engines::Builtin;
@@ -81,5 +81,18 @@ pub fn tournament(bytes: &[u8]) {
         && let Some(forecast) = accepted(read.forecast())
     {
         assert!(forecast.games > 0 && forecast.hours.is_none_or(f64::is_finite));
+    }
+}
+
+/// A gradebook, whose column `bot` is to be filled.
+pub fn gradebook(bytes: &[u8]) {
+    let marks = [("Ann Lee", Some("1"), 7.5), ("bob", None, 0.0), ("Red", Some("2, 3"), 1.0)];
+    let marks = marks.map(|(name, id, mark)| NewMark { name, id, mark: Ok(mark) });
+    let fill = |bytes: &[u8]| {
+        accepted(fill_sheet(&folder_of(&[("sheet", bytes)]).join("sheet"), "bot", &marks, 10.0))
+    };
+    if let Some(filled) = fill(bytes) {
+        assert!(filled.replaced <= filled.written);
+        fill(&filled.bytes);
     }
 }

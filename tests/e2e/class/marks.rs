@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::HANDINS;
-use crate::harness::{Lab, assert_has, column, items};
+use crate::harness::{Lab, assert_has, column, items, repository};
 use crate::tournaments::{COMMAND, RANDOM, engine, file, lasting};
 
 const RESIGNS: [&str; 2] = [r#"turn:say={"type":"resign","id":$id}"#, "turn:mute"];
@@ -176,6 +176,20 @@ fn overrides_need_a_reason_and_somebody_to_be_for_and_reach_the_gradebook() {
         lab.write("run/overrides.csv", rows);
         assert_has(&lab.run("grade run").exits(2).stderr, cause);
     }
+}
+
+/// Every later version must give a stored run the same marks.
+#[test]
+fn a_stored_class_keeps_its_marks_and_its_file_still_plays() {
+    let (lab, stored) = (Lab::new(), repository("tests/fixtures/graded"));
+    for name in ["run.json", "games.jsonl", "overrides.csv", "class.toml", "roster.csv"] {
+        lab.write(&format!("run/{name}"), std::fs::read(stored.join(name)).unwrap());
+    }
+    let summary = |mark: &Value| json!([mark["id"], mark["mark"], mark["goals"][0]["games"]]);
+    let marks = || items(&lab.marks()["marks"]).iter().map(summary).collect::<Value>();
+    assert_eq!(marks(), json!([["3", 2.5, 0], ["2", 6.54, 26], ["1", 5.0, 20]]));
+    lab.run("verify run").exits(0);
+    lab.run("tournament run/class.toml --out again").exits(0);
 }
 
 #[test]

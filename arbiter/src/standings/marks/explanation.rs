@@ -52,16 +52,20 @@ impl GoalResult {
         format!("Score {} against {}", show_percent(self.needed), Inert(&self.against))
     }
 
+    /// The score as a percentage. It is rounded down, so that one which falls short never looks as
+    /// if it did not.
+    pub fn show_score(&self) -> Option<String> {
+        self.score.map(|score| show_percent((score * 1000.0 + 1e-6).floor() / 1000.0))
+    }
+
     /// Lines that say how the points for the `goal` came about.
     pub fn explanation(&self, goal: &Goal, grading: &Grading) -> String {
         let Self { games, staff_faults, doubt, .. } = *self;
-        let mut text = match self.score {
+        let mut text = match self.show_score() {
             None => "Not met: no game counts yet.\n".into(),
             Some(score) => format!(
-                "{}: it scored {} in {games} game{}. The chance that more games would say otherwise is {}.\n",
+                "{}: it scored {score} in {games} game{}. The chance that more games would say otherwise is {}.\n",
                 if self.met { "Met" } else { "Not met" },
-                // Rounded down, so that a score which falls short never looks as if it did not.
-                show_percent((score * 1000.0 + 1e-6).floor() / 1000.0),
                 if games == 1 { "" } else { "s" },
                 if doubt < 0.001 { "under 0.1%".into() } else { show_percent(doubt) }
             ),

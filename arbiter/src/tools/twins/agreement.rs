@@ -4,6 +4,8 @@
 const STANDARD_ERRORS: f64 = 3.0;
 /// How much of the way from the class's agreement to a perfect one a pair must go.
 const LEAD: f64 = 0.5;
+/// The same from the agreement of close neighbours, which is high among engines of one kind.
+const LEAD_OVER_NEIGHBOURS: f64 = 0.7;
 /// With fewer choices of its own, an entrant cannot be told from the references.
 const MIN_OWN_CHOICES: usize = 8;
 
@@ -119,35 +121,35 @@ impl<'a> Class<'a> {
         median(self.pairs().map(|pair| self.agreement(pair).overall()).collect())
     }
 
-    /// The pairs that agree far more than either does with the rest, and than chance would have it.
+    /// The pairs that agree far more than chance would have it, than either does with the rest, and
+    /// than the class's close neighbours do.
     pub(super) fn outstanding(&self) -> Vec<([usize; 2], Agreement)> {
         let by_chance = self.positions.iter().map(|it| 1.0 / it.legal_moves.max(1) as f64);
         let by_chance = by_chance.sum::<f64>() / self.positions.len().max(1) as f64;
-        let clears = |agreement: Agreement, usual: f64| {
-            agreement.least_evidence() > usual + LEAD * (1.0 - usual)
+        // The very nearest may be a copy.
+        let second_nearest =
+            |&student: &usize| self.ranked(student, student).into_iter().nth_back(1);
+        let of_neighbours = median(self.members.iter().filter_map(second_nearest).collect());
+        let stands_out = |&([a, b], agreement): &([usize; 2], Agreement)| {
+            let clears = |usual: f64| agreement.least_evidence() > usual + LEAD * (1.0 - usual);
+            let usual_for = |student, partner| median(self.ranked(student, partner));
+            clears(by_chance)
+                && of_neighbours.is_none_or(|near| {
+                    agreement.evidence() >= near + LEAD_OVER_NEIGHBOURS * (1.0 - near)
+                })
+                && usual_for(a, b).is_none_or(clears)
+                && usual_for(b, a).is_none_or(clears)
         };
-        let usual_for = |student: usize, pair: [usize; 2]| {
-            let others = self.members.iter().filter(|other| !pair.contains(other));
-            median(others.map(|&other| self.agreement([student, other]).evidence()).collect())
-        };
-        let stands_out = |&(pair, agreement): &([usize; 2], Agreement)| {
-            clears(agreement, by_chance)
-                && pair
-                    .iter()
-                    .filter_map(|&it| usual_for(it, pair))
-                    .all(|usual| clears(agreement, usual))
-        };
-        for p in self.positions {
-            eprintln!(
-                "DUMP {} {:?}",
-                p.legal_moves,
-                p.students
-                    .iter()
-                    .map(|c| c.map_or(-1, |c| (c.first * 2 + c.is_explained as usize) as i64))
-                    .collect::<Vec<_>>()
-            );
-        }
         self.pairs().map(|pair| (pair, self.agreement(pair))).filter(stands_out).collect()
+    }
+
+    /// The evidence between a `student` and each other but one, in rising order.
+    fn ranked(&self, student: usize, left_out: usize) -> Vec<f64> {
+        let others = self.members.iter().filter(|&&other| other != student && other != left_out);
+        let mut all: Vec<_> =
+            others.map(|&other| self.agreement([student, other]).evidence()).collect();
+        all.sort_by(f64::total_cmp);
+        all
     }
 }
 
@@ -155,4 +157,57 @@ impl<'a> Class<'a> {
 fn median(mut values: Vec<f64>) -> Option<f64> {
     let middle = values.len().checked_sub(1)? / 2;
     Some(*values.select_nth_unstable_by(middle, f64::total_cmp).1)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_pcg::Pcg64Mcg;
+
+    use super::*;
+
+    /// The pairs that stand out when each student takes one of 30 moves as `choose` says, from
+    /// four that are drawn for the position. A reference takes the first of those.
+    fn outstanding(
+        students: usize,
+        choose: fn(usize, [u32; 4], &mut Pcg64Mcg) -> u32,
+    ) -> Vec<[usize; 2]> {
+        let mut rng = Pcg64Mcg::seed_from_u64(1);
+        let position = |_| {
+            let drawn = [(); 4].map(|()| rng.random_range(0..30));
+            let moves: Vec<_> =
+                (0..students).map(|it| Some(choose(it, drawn, &mut rng).to_string())).collect();
+            Choices::new(&moves, [drawn[0].to_string()].into_iter(), 30)
+        };
+        let positions: Vec<_> = (0..200).map(position).collect();
+        Class::new(students, &positions).outstanding().into_iter().map(|(pair, _)| pair).collect()
+    }
+
+    #[test]
+    fn copies_stand_out_in_a_class_of_any_size() {
+        for students in [2, 3, 30] {
+            let pairs =
+                outstanding(
+                    students,
+                    |it, drawn, rng| if it < 2 { drawn[1] } else { rng.random_range(0..30) },
+                );
+            assert_eq!(pairs, [[0, 1]]);
+        }
+        let three = outstanding(
+            6,
+            |it, drawn, rng| if it < 3 { drawn[1] } else { rng.random_range(0..30) },
+        );
+        assert_eq!(three, [[0, 1], [0, 2], [1, 2]]);
+    }
+
+    #[test]
+    fn agreeing_with_a_reference_or_with_most_of_the_class_is_no_evidence() {
+        let like_the_starter =
+            |it, drawn: [u32; 4], rng: &mut Pcg64Mcg| match it < 2 && rng.random_bool(0.95) {
+                true => drawn[0],
+                false => rng.random_range(0..30),
+            };
+        assert!(outstanding(10, like_the_starter).is_empty());
+        assert!(outstanding(10, |it, drawn, _| drawn[if it < 8 { 1 } else { it - 6 }]).is_empty());
+    }
 }
