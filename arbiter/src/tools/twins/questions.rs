@@ -7,7 +7,7 @@ use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
-use bot_arbiter_games::{Position, RulesError, Seat, Status};
+use bot_arbiter_games::{RulesError, Seat, Status};
 
 use super::agreement::Choices;
 use crate::config::{Key, Limits};
@@ -164,12 +164,12 @@ impl<'a> Questions<'a> {
     }
 }
 
-/// The canonical spelling of a move and the position after it, if it is legal.
-fn try_move(table: &Table, text: &str) -> Result<Option<(String, Box<dyn Position>)>, Error> {
+/// The canonical spelling of a move and the game's status after it, if it is legal.
+fn try_move(table: &Table, text: &str) -> Result<Option<(String, Status)>, Error> {
     let mut position = table.position().fork();
     table.seed_of(table.moves().len()).into_iter().for_each(|seed| position.seed_next_move(seed));
     match position.play(text) {
-        Ok(canonical) => Ok(Some((canonical, position))),
+        Ok(canonical) => Ok(Some((canonical, position.status()))),
         Err(RulesError::Illegal(_)) => Ok(None),
         Err(other) => Err(other.into()),
     }
@@ -180,7 +180,7 @@ fn has_real_choice(table: &Table) -> Result<bool, Error> {
     let Status::ToMove(seat) = table.status() else { return Ok(false) };
     let legal = table.position().legal();
     for text in &legal {
-        let status = try_move(table, text)?.map(|(_, position)| position.status());
+        let status = try_move(table, text)?.map(|(_, status)| status);
         if matches!(status, Some(Status::Over(outcome)) if outcome.winner == Some(seat)) {
             return Ok(false);
         }
