@@ -100,7 +100,7 @@ pub mod internal {
     pub use crate::engine::SeatedPlayer;
     pub use crate::entrant::{Bundle, Bundled, Source, Unpacked, is_archive};
     pub use crate::game::{View, Viewer, has_luck, random_seed};
-    pub use crate::gradebook::{Filled, NewMark, Student, fill_sheet};
+    pub use crate::gradebook::{Filled, LeftOut, NewMark, Student, fill_sheet};
     pub use crate::process::{Gap, Walls, on_path};
     pub use crate::record::{GameRef, GameSummary, LoggedGame, Playback, Ply, SavedGame};
     pub use crate::rules::OPENSPIEL;

@@ -53,14 +53,14 @@ impl Grade {
             _ => None,
         };
         // An override changes a mark with no game being played.
-        if let Err(error) = folder.write_feedback() {
+        if let Err(error) = folder.write_feedback(&()) {
             warn(&format!("the feedback may show older marks: {}", Inert(&error.to_string())));
         }
         warnings(&marks, &folder, &self.dir)?.iter().for_each(|text| warn(text));
         filled.iter().flat_map(|(filled, _)| &filled.warnings).for_each(|text| warn(text));
         if self.json {
             let mut all = json!(marks);
-            all["settle"] = json!(settling(&marks, run, &self.dir));
+            all["command"] = json!(settling(&marks, run, &self.dir));
             all["filled"] = json!(filled.map(|(filled, _)| filled));
             return Ok(print(all)?);
         }

@@ -1,5 +1,6 @@
 //! The subcommands, one to a module.
 
+mod autograde;
 mod autograder;
 mod check;
 mod check_game;
@@ -63,7 +64,7 @@ pub(crate) enum Command {
     #[command(subcommand, after_help = engine::EXAMPLES, mut_subcommands = engine::with_examples)]
     Engine(EngineCommand),
     #[command(hide = true)]
-    Autograde(autograder::Autograde),
+    Autograde(autograde::Autograde),
     /// Stand between the arbiter and an engine. The arbiter runs this itself
     #[command(hide = true)]
     Keep {

@@ -115,7 +115,7 @@ impl Tournament {
         } else {
             running.play(run, observers, &host)?;
         }
-        let feedback = Folder::open(&folder)?.write_feedback()?;
+        let feedback = Folder::open(&folder)?.write_feedback(&Console::Plain)?;
         if self.slurm {
             self.submit(&folder, games)
         } else if self.prepare {

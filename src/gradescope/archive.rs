@@ -11,7 +11,7 @@ use bot_arbiter_core::internal::Package;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::Terms;
+use super::Assignment;
 
 /// The folder of the zip that holds the class.
 pub(crate) const CLASS: &str = "class";
@@ -36,7 +36,7 @@ pub(crate) struct Archive<'a> {
     pub(crate) executable: &'a [u8],
     /// Ubuntu's packages that the instructor asks for.
     pub(crate) packages: &'a [String],
-    pub(crate) terms: Terms,
+    pub(crate) assignment: Assignment,
 }
 
 impl Archive<'_> {
@@ -54,12 +54,12 @@ impl Archive<'_> {
                 executables.extend(runs.then_some(name));
             }
         }
-        let (terms, file) =
-            (self.terms_script(&executables)?, format!("{CLASS}/{}", Package::FILE));
+        let (assignment, file) =
+            (self.settings_script(&executables)?, format!("{CLASS}/{}", Package::FILE));
         for (name, contents, runs) in [
             ("setup.sh", include_bytes!("setup.sh").as_slice(), true),
             ("run_autograder", include_bytes!("run_autograder"), true),
-            ("terms.sh", terms.as_bytes(), false),
+            ("settings.sh", assignment.as_bytes(), false),
             ("arbiter", self.executable, true),
             (&file, self.class.tournament.as_bytes(), false),
         ] {
@@ -70,7 +70,7 @@ impl Archive<'_> {
     }
 
     /// The script that gives the other two all that depends on the class.
-    fn terms_script(&self, executables: &[String]) -> Result<String> {
+    fn settings_script(&self, executables: &[String]) -> Result<String> {
         let extensions: BTreeSet<_> =
             self.class.files.keys().filter_map(|file| file.extension()?.to_str()).collect();
         let needs = TOOLS
@@ -79,7 +79,7 @@ impl Archive<'_> {
         let words = |all: &[String]| shlex::try_join(all.iter().map(String::as_str));
         Ok(format!(
             "FLAGS=({})\nNEEDS=({})\nPACKAGES=({})\nEXECUTABLES=({})\n",
-            self.terms.flags(),
+            self.assignment.flags(),
             needs.map(|(_, need)| *need).collect::<Vec<_>>().join(" "),
             words(self.packages)?,
             words(executables)?

@@ -21,7 +21,7 @@ const MIN_TIME: Duration = Duration::from_secs(10);
 
 /// The settings of the assignment on Gradescope, which the autograder cannot ask for.
 #[derive(Args, Clone, Copy)]
-pub(crate) struct Terms {
+pub(crate) struct Assignment {
     /// The assignment's autograder timeout, which the games are fitted into
     #[arg(long, value_name = "TIME", default_value = "10m", value_parser = time)]
     pub(crate) timeout: Duration,
@@ -45,14 +45,14 @@ pub(crate) enum Visibility {
     Hidden,
 }
 
-impl Terms {
+impl Assignment {
     /// The time for the checklist and the games. The rest is for starting the container and
     /// writing the result.
     pub(crate) fn working_time(self) -> Duration {
         self.timeout.mul_f64(0.85)
     }
 
-    /// These terms, as the flags that give them.
+    /// These settings, as the flags that give them.
     fn flags(self) -> String {
         let visibility = self.visibility.to_possible_value().unwrap_or_default();
         let (seconds, memory) = (self.timeout.as_secs(), self.memory_mb);

@@ -12,13 +12,17 @@ use crate::report::checklist;
 
 /// The most text in one test.
 const MAX_OUTPUT_BYTES: usize = 60_000;
+const FAILED: &str = "The autograder failed, through no fault of your work. Please tell the staff, \
+                      who can read why in its output.";
+const UNCHECKED: &str =
+    "There was no time for the rest of the checklist. Run `arbiter check` yourself.";
 
 /// All that is known of one submission's run.
 pub(crate) struct Results<'a> {
     /// The assessment so far, under the class's terms.
     pub(crate) assessed: Option<(&'a Assessment, &'a Grading)>,
-    /// What stopped the autograder, if anything has.
-    pub(crate) failure: Option<String>,
+    /// Whether something other than the student's work has stopped the autograder.
+    pub(crate) failed: bool,
     pub(crate) visibility: Visibility,
     pub(crate) elapsed: Duration,
 }
@@ -47,10 +51,7 @@ impl Results<'_> {
 
     /// The text above the tests. Students always see it, so it tells no result of a game.
     fn output(&self) -> String {
-        let failure = self.failure.as_ref().map(|why| {
-            let lines: String = why.lines().map(|line| format!("\n{}", Inert(line))).collect();
-            format!("The autograder failed, through no fault of your work. Please tell the staff.{lines}")
-        });
+        let failure = self.failed.then_some(FAILED);
         let state = self.assessed.map(|(assessment, _)| match assessment {
             Assessment { mark, .. }
                 if mark.zero_because.is_some() && assessment.faults.is_empty() =>
@@ -60,12 +61,12 @@ impl Results<'_> {
             Assessment { complete: true, .. } => "Your work has played all its games.",
             _ => "Your work played as many games as there was time for.",
         });
-        let all: Vec<_> = failure.as_deref().into_iter().chain(state).collect();
-        excerpt(all.join("\n\n"), MAX_OUTPUT_BYTES)
+        let all: Vec<_> = failure.into_iter().chain(state).collect();
+        all.join("\n\n")
     }
 
     fn tests(&self, assessment: &Assessment, grading: &Grading) -> Vec<Value> {
-        let Assessment { checks, mark, faults, .. } = assessment;
+        let Assessment { checks, checked, mark, faults, .. } = assessment;
         let test = |name: &str, [score, out_of]: [f64; 2], passed: bool, output: &str| {
             json!({
                 "name": name,
@@ -77,9 +78,9 @@ impl Results<'_> {
             })
         };
         let mut explained = None;
-        let lines: Vec<_> =
-            checks.iter().map(|it| checklist::describe(it, &mut explained)).collect();
-        let passed = checks.iter().all(|item| item.status != Finding::Failed);
+        let lines = checks.iter().map(|it| checklist::describe(it, &mut explained));
+        let lines: Vec<_> = lines.chain((!checked).then(|| UNCHECKED.into())).collect();
+        let passed = *checked && checks.iter().all(|item| item.status != Finding::Failed);
         let mut tests =
             vec![test("Checklist", [0.0; 2], passed, &strip_str(&lines.join("\n")).to_string())];
         tests[0]["visibility"] = json!(Visibility::Visible);

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 # shellcheck source=/dev/null
-source ./terms.sh
+source ./settings.sh
 
 # Each is COMMAND:PACKAGE. With Python and C alone there is usually nothing to install.
 missing=()

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use bot_arbiter_core::internal::{
-    Filled, GoalResult, Grading, Mark, Marks, Student, ZeroCause, excerpt, show_percent,
+    Filled, GoalResult, Grading, LeftOut, Mark, Marks, ZeroCause, excerpt, show_percent,
 };
 use bot_arbiter_core::{Error, Folder, Format, Inert, Manifest};
 
@@ -24,9 +24,14 @@ pub(crate) fn describe(marks: &Marks, run: &Manifest, folder: &Path) -> String {
     let notes =
         marks.marks.iter().filter_map(|mark| Some(format!("{}: {}", mark.name, note(mark)?)));
     parts.extend(list("Notes", notes));
-    parts
-        .extend(list("On the roster, with no work", marks.without_work.iter().map(Student::label)));
-    parts.extend(list("Not found on the roster", marks.not_on_roster.iter().cloned()));
+    parts.extend(list(
+        "On the roster, with no work",
+        marks.without_work.iter().map(LeftOut::to_string),
+    ));
+    parts.extend(list(
+        "Not found on the roster",
+        marks.not_on_roster.iter().map(LeftOut::to_string),
+    ));
     let doubtful = marks.marks.iter().filter(|mark| mark.doubtful).flat_map(|mark| {
         let goals = mark.goals.iter().filter(|goal| goal.doubt > grading.tolerated_doubt());
         goals.map(|goal| format!("{}: {}", mark.name, doubtful_goal(goal)))
@@ -95,14 +100,11 @@ fn advice(marks: &Marks, run: &Manifest, folder: &Path) -> String {
              An engine whose strength is just that of the goal stays doubtful however long it plays."
         ),
         Some(command) => format!("To play the games that are missing: {command}"),
-        None if marks.marks.iter().any(lacks_only_staff) => "Mend the staff engine first.".into(),
+        None if marks.marks.iter().any(Mark::lacks_only_staff) => {
+            "Mend the staff engine first.".into()
+        }
         None => "To settle them, raise games in the tournament file and continue the run.".into(),
     }
-}
-
-/// Whether one of its goals has had no game but those that the staff engine forfeited.
-fn lacks_only_staff(mark: &Mark) -> bool {
-    mark.goals.iter().any(|goal| goal.games == 0 && goal.staff_faults > 0)
 }
 
 /// The command that plays more games for the marks that are doubtful, if more games would help.
@@ -113,7 +115,7 @@ pub(crate) fn settling(marks: &Marks, run: &Manifest, folder: &Path) -> Option<S
         return Some(commands::tournament(file, folder, None));
     }
     let games = (SETTLING_FACTOR * run.settings.longest_series()).max(MIN_SETTLING_GAMES);
-    (doubtful.any(|mark| !lacks_only_staff(mark)) && run.settings.format == Format::Gauntlet)
+    (doubtful.any(|mark| !mark.lacks_only_staff()) && run.settings.format == Format::Gauntlet)
         .then(|| commands::tournament(file, folder, Some(games)))
 }
 
@@ -160,13 +162,10 @@ pub(crate) fn describe_filled(filled: &Filled, to: &str) -> String {
     let mut parts = vec![format!(
         "{BOLD}Wrote {written} mark{plural}{BOLD:#} under {column} in {to}{replaced}."
     )];
-    parts.extend(list(
-        "Not written",
-        filled.not_written.iter().map(|(who, why)| format!("{who}: {why}")),
-    ));
+    parts.extend(list("Not written", filled.not_written.iter().map(LeftOut::to_string)));
     parts.extend(list(
         "In the sheet with no mark, and left as they were",
-        filled.without_mark.iter().cloned(),
+        filled.without_mark.iter().map(LeftOut::to_string),
     ));
     parts.join("\n")
 }

@@ -87,7 +87,7 @@ pub fn tournament(bytes: &[u8]) {
 /// A gradebook, whose column `bot` is to be filled.
 pub fn gradebook(bytes: &[u8]) {
     let marks = [("Ann Lee", Some("1"), 7.5), ("bob", None, 0.0), ("Red", Some("2, 3"), 1.0)];
-    let marks = marks.map(|(name, id, mark)| NewMark { name, id, mark: Ok(mark) });
+    let marks = marks.map(|(name, id, mark)| NewMark { name, id, listed: &[], mark: Ok(mark) });
     let fill = |bytes: &[u8]| {
         accepted(fill_sheet(&folder_of(&[("sheet", bytes)]).join("sheet"), "bot", &marks, 10.0))
     };

@@ -1,14 +1,14 @@
 //! Writing marks into one column of a gradebook, and leaving every other byte of it alone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use super::headings::{Heading, fold};
-use super::matching::{Match, Person, is_same_id, match_people};
+use super::matching::{LeftOut, Match, Person, is_same_id, is_same_name, match_people, spellings};
 use super::sheet::{Row, Sheet, parse_number};
-use super::students::POINTS_POSSIBLE;
+use super::students::{POINTS_POSSIBLE, Student};
 use crate::error::{Error, refuse};
-use crate::text::excerpt;
+use crate::text::{Inert, excerpt};
 
 /// What Canvas has in the cell of a student who is excused.
 const EXCUSED: &str = "ex";
@@ -18,10 +18,22 @@ const EXCUSED: &str = "ex";
 pub struct NewMark<'a> {
     /// The entrant's name.
     pub name: &'a str,
-    /// Its id in the course system.
+    /// Its id in the download.
     pub id: Option<&'a str>,
+    /// The students of the roster whose work it is.
+    pub listed: &'a [Student],
     /// The mark, or why none can be given yet.
     pub mark: Result<f64, &'a str>,
+}
+
+impl<'a> NewMark<'a> {
+    /// Whom to look for in the sheet.
+    fn people(&self) -> Vec<Person<'a>> {
+        match self.id.is_some() || self.listed.is_empty() {
+            true => Person::members(self.name, self.id),
+            false => self.listed.iter().map(Person::from).collect(),
+        }
+    }
 }
 
 /// A gradebook with marks in it. Show its text through [`Inert`](crate::Inert).
@@ -37,11 +49,11 @@ pub struct Filled {
     pub written: usize,
     /// How many of those took the place of another value.
     pub replaced: usize,
-    /// By entrant, why its mark was not written.
-    pub not_written: BTreeMap<String, String>,
+    /// Those whose mark was not written.
+    pub not_written: Vec<LeftOut>,
     /// The students of the sheet to whom no entrant belongs.
-    pub without_mark: Vec<String>,
-    /// What may go wrong when the sheet is imported.
+    pub without_mark: Vec<LeftOut>,
+    /// What may go wrong when the sheet is imported. They are safe to show.
     pub warnings: Vec<String>,
 }
 
@@ -64,26 +76,22 @@ impl Sheet {
     ) -> Result<Filled, Error> {
         let column = self.column_for_marks(heading)?;
         let (rows, students): (Vec<_>, Vec<_>) = self.students()?.into_iter().unzip();
-        let members = |mark: &NewMark<'_>| Person::members(mark.name, mark.id).len();
-        let owners = marks.iter().flat_map(|mark| std::iter::repeat_n(mark, members(mark)));
-        let people: Vec<_> = marks.iter().flat_map(|it| Person::members(it.name, it.id)).collect();
+        let owned =
+            marks.iter().flat_map(|mark| mark.people().into_iter().map(move |it| (mark, it)));
+        let (owners, people): (Vec<&NewMark<'_>>, Vec<_>) = owned.unzip();
 
         let mut filled = Filled { column: self.header.cell(column).into(), ..Filled::default() };
-        let (mut values, mut is_taken) = (BTreeMap::new(), vec![false; rows.len()]);
-        let mut by_name = 0;
-        for ((owner, person), found) in owners.zip(&people).zip(match_people(&people, &students)) {
-            let label =
-                person.id.map_or(person.name.into(), |id| format!("{} ({id})", person.name));
-            let mut leave = |why: &str| drop(filled.not_written.insert(label.clone(), why.into()));
+        let (mut values, mut taken) = (BTreeMap::new(), BTreeMap::new());
+        for ((owner, &person), found) in
+            owners.iter().zip(&people).zip(match_people(&people, &students))
+        {
+            let mut leave =
+                |why: &str| filled.not_written.push(LeftOut::new(person, Some(why.into())));
             match found {
                 Match::Missing => leave("not in the sheet"),
                 Match::Ambiguous(why) => leave(&why),
                 Match::Found(found) => found.into_iter().for_each(|at| {
-                    is_taken[at] = true;
-                    let student = &students[at];
-                    let is_own = |id| student.ids().any(|own| is_same_id(own, id));
-                    by_name +=
-                        usize::from(student.group.is_empty() && !person.id.is_none_or(is_own));
+                    taken.insert(at, person);
                     match owner.mark {
                         _ if fold(rows[at].cell(column)) == EXCUSED => {
                             leave("excused in the sheet")
@@ -94,16 +102,18 @@ impl Sheet {
                 }),
             }
         }
-        if !marks.is_empty() && !is_taken.contains(&true) {
-            let (name, why) = filled.not_written.pop_first().unwrap_or_default();
+        filled.not_written.dedup();
+        if let Some(example) = filled.not_written.first().filter(|_| taken.is_empty()) {
             refuse!(
-                "no entrant can be found in {}. For example, {name}: {why}.\n\
-                 Export the sheet from the course and assignment that the submissions came from.",
-                self.name
+                "no entrant can be found in {}. For example, {example}.\n{}",
+                self.name,
+                self.encoding_warning().as_deref().unwrap_or(
+                    "Export the sheet from the course and assignment that the submissions came from."
+                )
             );
         }
-        let untaken = students.iter().zip(is_taken).filter(|(_, is_taken)| !is_taken);
-        filled.without_mark = untaken.map(|(student, _)| student.label()).collect();
+        let untaken = (0..students.len()).filter(|at| !taken.contains_key(at));
+        filled.without_mark = untaken.map(|at| LeftOut::from(&students[at])).collect();
         let values: Vec<_> = values.into_iter().map(|(at, mark)| (rows[at], mark)).collect();
         let replaces = |(row, mark): &&(&Row, f64)| {
             !["", "-"].contains(&row.cell(column)) && parse_number(row.cell(column)) != Some(*mark)
@@ -114,11 +124,8 @@ impl Sheet {
                 format!("the sheet's column is out of {most}, and the marks are out of {out_of}")
             }),
         );
-        filled.warnings.extend((by_name > 0).then(|| {
-            format!(
-                "{by_name} of the marks went by name, since the sheet lacks the ids of the download"
-            )
-        }));
+        filled.warnings.extend(match_warnings(&taken, &students));
+        filled.warnings.extend(self.encoding_warning().filter(|_| !filled.not_written.is_empty()));
         Ok(Filled { bytes: self.with_values(column, &values), ..filled })
     }
 
@@ -206,4 +213,28 @@ impl Sheet {
         bytes.extend(&self.bytes[copied..]);
         bytes
     }
+}
+
+/// What is worth a look in how the `students` with these indices were `taken` to be these people.
+fn match_warnings(taken: &BTreeMap<usize, Person<'_>>, students: &[Student]) -> Vec<String> {
+    let names: HashSet<_> = students.iter().flat_map(|student| spellings(&student.name)).collect();
+    let (mut warnings, mut by_name) = (Vec::new(), 0);
+    for (&at, &Person { name, id, .. }) in taken {
+        let (student, Some(id)) = (&students[at], id) else { continue };
+        if !student.ids().any(|own| is_same_id(own, id)) {
+            by_name += usize::from(student.group.is_empty());
+        } else if names.contains(&fold(name)) && !is_same_name(name, &student.name) {
+            let (name, student) = (Inert(name), student.label());
+            warnings.push(format!(
+                "the mark of {name} went by its id to {}, though another row has that name",
+                Inert(&student)
+            ));
+        }
+    }
+    warnings.extend(
+        (by_name > 0).then(|| {
+            format!("{by_name} of the marks went by name, since the sheet lacks their ids")
+        }),
+    );
+    warnings
 }

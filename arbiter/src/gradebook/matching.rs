@@ -2,9 +2,10 @@
 //! that two people have.
 
 use std::collections::{BTreeSet, HashMap};
+use std::fmt;
 
 use super::headings::fold;
-use super::students::Student;
+use super::students::{Student, label};
 
 /// Somebody to look for in a sheet.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +13,39 @@ pub(crate) struct Person<'a> {
     /// The name in the run, which for a member of a group is the group's.
     pub(crate) name: &'a str,
     pub(crate) id: Option<&'a str>,
+    /// Whether the id is the course system's own. A roster's may be any kind of number.
+    is_from_download: bool,
+}
+
+/// Somebody who is in only one of a run and a sheet, or whose mark is left out of the sheet.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct LeftOut {
+    /// Their name in whichever has them.
+    pub name: String,
+    /// Their id there.
+    pub id: Option<String>,
+    /// The reason, unless it is only that the other lacks them.
+    pub why: Option<String>,
+}
+
+impl LeftOut {
+    pub(crate) fn new(person: Person<'_>, why: Option<String>) -> Self {
+        Self { name: person.name.into(), id: person.id.map(Into::into), why }
+    }
+}
+
+impl From<&Student> for LeftOut {
+    fn from(student: &Student) -> Self {
+        Self::new(student.into(), None)
+    }
+}
+
+impl fmt::Display for LeftOut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&label(&self.name, self.id.as_deref()))?;
+        self.why.iter().try_for_each(|why| write!(f, ": {why}"))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -97,9 +131,9 @@ impl Matcher<'_> {
                 let named = self.named(person.name);
                 found += 1;
                 confirmed += usize::from(named.contains(&row));
-                contradicted += usize::from(!named.is_empty() && !named.contains(&row));
+                contradicted += usize::from(person.is_contradicted(column, row, &named));
             }
-            let is_sound = found > 0 && (column == 0 || contradicted <= confirmed);
+            let is_sound = found > 0 && contradicted <= confirmed;
             is_sound.then_some(((confirmed, found, column == 0), (column, index)))
         });
         judged.flatten().max_by_key(|(merit, _)| *merit).map(|(_, column)| column)
@@ -134,7 +168,7 @@ impl Matcher<'_> {
                 Match::Ambiguous(_) => Match::Missing,
                 other => other,
             },
-            [row] if *column > 0 && !named.is_empty() && !named.contains(&row) => {
+            [row] if person.is_contradicted(*column, row, &named) => {
                 let other = self.students[row].label();
                 Match::Ambiguous(format!(
                     "its name is one student's, and its id is that of {other}"
@@ -176,7 +210,7 @@ impl Matcher<'_> {
 }
 
 /// `name` folded, beginning at each of its words. Canvas makes `leeann` of Ann Lee.
-fn spellings(name: &str) -> Vec<String> {
+pub(super) fn spellings(name: &str) -> Vec<String> {
     let words = name.split([' ', ',', '\u{a0}']).map(fold).filter(|word| !word.is_empty());
     let words: Vec<_> = words.collect();
     (0..words.len().min(16)).map(|at| words[at..].concat() + &words[..at].concat()).collect()
@@ -214,9 +248,19 @@ fn is_rounded(id: &str) -> bool {
 impl<'a> Person<'a> {
     /// One person for each id in a submitter's `id`, or else one without any.
     pub(crate) fn members(name: &'a str, id: Option<&'a str>) -> Vec<Self> {
-        match id {
-            Some(all) => ids_in(all).map(|id| Self { name, id: Some(id) }).collect(),
-            None => vec![Self { name, id: None }],
-        }
+        let with = |id| Self { name, id, is_from_download: true };
+        id.map_or_else(|| vec![with(None)], |all| ids_in(all).map(Some).map(with).collect())
+    }
+
+    /// Whether the `row` that has their id in this `column` cannot be theirs, since their name is
+    /// in other rows. The course system's own id, in its own column, outweighs any name.
+    fn is_contradicted(self, column: usize, row: usize, named: &[usize]) -> bool {
+        !(named.is_empty() || named.contains(&row) || self.is_from_download && column == 0)
+    }
+}
+
+impl<'a> From<&'a Student> for Person<'a> {
+    fn from(student: &'a Student) -> Self {
+        Self { name: &student.name, id: student.first_id(), is_from_download: false }
     }
 }

@@ -11,7 +11,8 @@ mod tests;
 
 pub use self::fill::{Filled, NewMark, fill_sheet};
 pub(crate) use self::headings::fold;
+pub use self::matching::LeftOut;
 pub(crate) use self::matching::{Match, Person, ids_in, is_same_id, is_same_name, match_people};
 pub(crate) use self::sheet::{Row, Sheet, parse_number};
 pub use self::students::Student;
-pub(crate) use self::students::read_roster;
+pub(crate) use self::students::{label, read_roster};

@@ -8,7 +8,7 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::headings::{Heading, participant_number};
 use crate::error::{Error, refuse};
-use crate::text::{excerpt, read_bytes};
+use crate::text::{Inert, excerpt, read_bytes};
 
 const MAX_BYTES: u64 = 16 << 20;
 /// The header is looked for among this many rows that are not empty.
@@ -104,6 +104,14 @@ impl Sheet {
     pub(super) fn is_worksheet(&self) -> bool {
         let is_named = Heading::of(self.header.cell(0)).is_some_and(|kind| kind != Heading::Id);
         !is_named && self.header.cells.len() > 2 && begin_with_participants(&self.rows)
+    }
+
+    /// A warning, which is safe to show, if some name may not have been read as it was meant.
+    pub(super) fn encoding_warning(&self) -> Option<String> {
+        let is_garbled =
+            |row: &&Row| row.cells.iter().any(|cell| cell.contains(char::REPLACEMENT_CHARACTER));
+        let (name, line) = (Inert(&self.name), self.rows.iter().find(is_garbled)?.line);
+        Some(format!("{name}, line {line} is not valid UTF-8. Save it as CSV UTF-8."))
     }
 
     /// The user's error about one `row`.

@@ -9,7 +9,7 @@ use super::headings::{Heading, fold, participant_number};
 use super::sheet::{Row, Sheet};
 use crate::error::{Error, refuse};
 use crate::monitor::Monitor;
-use crate::text::{Inert, excerpt};
+use crate::text::excerpt;
 
 const MAX_STUDENTS: usize = 20_000;
 const MAX_CELL_BYTES: usize = 1000;
@@ -50,11 +50,16 @@ impl Student {
 
     /// Their name and id, as a message gives them.
     pub fn label(&self) -> String {
-        match self.first_id() {
-            Some(id) if self.name.is_empty() => id.into(),
-            Some(id) => format!("{} ({id})", self.name),
-            None => self.name.clone(),
-        }
+        label(&self.name, self.first_id())
+    }
+}
+
+/// A name and an id, as a message gives them.
+pub(crate) fn label(name: &str, id: Option<&str>) -> String {
+    match id {
+        Some(id) if name.is_empty() => id.into(),
+        Some(id) => format!("{name} ({id})"),
+        None => name.into(),
     }
 }
 
@@ -116,11 +121,6 @@ pub(crate) fn read_roster(path: &Path, monitor: &dyn Monitor) -> Result<Vec<Stud
     if students.is_empty() {
         refuse!("{} has no student below its header", sheet.name);
     }
-    if let Some((row, _)) =
-        students.iter().find(|it| it.1.name.contains(char::REPLACEMENT_CHARACTER))
-    {
-        let (name, line) = (Inert(&sheet.name), row.line);
-        monitor.warning(&format!("{name}, line {line} is not valid UTF-8. Save it as CSV UTF-8."));
-    }
+    sheet.encoding_warning().iter().for_each(|text| monitor.warning(text));
     Ok(students.into_iter().map(|(_, student)| student).collect())
 }

@@ -25,8 +25,10 @@ const BY_ID: [(&str, Option<&str>, f64); 2] =
 type Marks<'a> = &'a [(&'a str, Option<&'a str>, f64)];
 
 fn try_fill(sheet: impl AsRef<[u8]>, column: &str, marks: Marks<'_>) -> Result<Filled, String> {
-    let marks: Vec<_> =
-        marks.iter().map(|&(name, id, mark)| NewMark { name, id, mark: Ok(mark) }).collect();
+    let marks: Vec<_> = marks
+        .iter()
+        .map(|&(name, id, mark)| NewMark { name, id, listed: &[], mark: Ok(mark) })
+        .collect();
     let sheet = Sheet::parse("sheet.csv", sheet.as_ref().into());
     sheet.and_then(|it| it.fill(column, &marks, 30.0)).map_err(|error| error.to_string())
 }
@@ -75,7 +77,10 @@ fn a_worksheet_is_read_in_any_language() {
     ] {
         let rows = MOODLE.split_once('\n').unwrap().1.replace("Participant ", word);
         let sheet = format!("{header}\n{rows}");
-        assert_eq!(fills(&sheet, "Note", &BY_ID, ["27.5", "0"]).without_mark, ["Cy Tan (503)"]);
+        assert_eq!(
+            fills(&sheet, "Note", &BY_ID, ["27.5", "0"]).without_mark[0].to_string(),
+            "Cy Tan (503)"
+        );
     }
 }
 
@@ -92,6 +97,8 @@ fn decimal_commas_are_kept_to_unless_moodle_would_misread_them() {
 fn bytes_that_are_not_utf8_are_kept_and_utf16_is_read() {
     let filled = try_fill(b"name,id,bot\nZo\xeb,501\n", "bot", &BY_ID).unwrap();
     assert_eq!(filled.bytes, b"name,id,bot\nZo\xeb,501,27.5\n");
+    let refusal = try_fill(b"name,bot\nZo\xeb,\n", "bot", &[("Zoë", None, 1.0)]).unwrap_err();
+    assert!(refusal.contains("line 2 is not valid UTF-8"), "{refusal}");
     let wide = "\u{feff}name\tid\tbot\nZoë\t501\t\n".encode_utf16().flat_map(u16::to_le_bytes);
     let filled = try_fill(wide.collect::<Vec<_>>(), "bot", &BY_ID).unwrap();
     assert_eq!(filled.bytes, "\u{feff}name\tid\tbot\nZoë\t501\t27.5\n".as_bytes());
@@ -111,6 +118,22 @@ fn ids_of_another_kind_are_found_in_their_own_column() {
 }
 
 #[test]
+fn a_rosters_number_that_is_somebody_elses_id_in_the_sheet_gives_them_no_mark() {
+    let roster = Sheet::parse("roster.csv", "name,student number\nAnn Lee,502\n".into()).unwrap();
+    let listed = [roster.students().unwrap().remove(0).1];
+    let mark = NewMark { name: "al42", id: None, listed: &listed, mark: Ok(9.0) };
+    let sheet = "Student,ID,Section,Bot\nAnn Lee,501,A,\nBob Roy,502,A,\n";
+    let filled = Sheet::parse("sheet.csv", sheet.into()).unwrap().fill("Bot", &[mark], 9.0);
+    assert_eq!(filled.unwrap().bytes, sheet.replacen("A,\n", "A,9\n", 1).as_bytes());
+}
+
+#[test]
+fn a_downloads_id_outweighs_a_name_with_a_warning() {
+    let filled = fills(CANVAS, "Hex bot", &[("leeann", Some("502"), 1.0)], ["", "1"]);
+    assert!(filled.warnings[0].contains("by its id to Roy, Bob (502)"), "{filled:?}");
+}
+
+#[test]
 fn work_without_an_id_goes_by_its_name_or_login() {
     for [ann, bob] in [["Ann Lee", "broy"], ["leeann", "roy_bob"], ["A\u{301}NN-LEE", "Roy, Bob"]] {
         fills(CANVAS, "Hex bot", &[(ann, None, 1.0), (bob, None, 2.0)], ["1", "2"]);
@@ -124,15 +147,16 @@ fn namesakes_are_told_apart_by_id_and_never_by_a_guess() {
     fills(&twice, "Hex bot", &by_id, ["2", "1"]);
     let cy = ("Cy Tan", None, 4.0);
     let filled = fills(&twice, "Hex bot", &[("Ann Lee", None, 1.0), cy], ["", ""]);
-    assert!(filled.not_written["Ann Lee"].contains("Lee, Ann (501); Lee, Ann (502)"));
+    assert!(filled.not_written[0].to_string().contains("Lee, Ann (501); Lee, Ann (502)"));
     let both = [("Ann Lee", None, 1.0), ("Ann Lee-2", None, 2.0), cy];
     assert_eq!(fills(CANVAS, "Hex bot", &both, ["", ""]).not_written.len(), 2);
     let stranger = [("leeann", Some("777"), 1.0), ("tancy", Some("503"), 4.0)];
     let filled = fills(CANVAS, "Hex bot", &stranger, ["", ""]);
-    assert!(filled.not_written["leeann (777)"].contains("the student of that name has 501"));
+    assert!(filled.not_written[0].to_string().contains("the student of that name has 501"));
     let rounded = CANVAS.replace("Ann\",501", "Ann\",5.01E+02");
     assert!(
-        fills(&rounded, "Hex bot", &BY_ID, ["", "0"]).not_written["leeann (501)"]
+        fills(&rounded, "Hex bot", &BY_ID, ["", "0"]).not_written[0]
+            .to_string()
             .contains("rounded")
     );
 }
@@ -150,7 +174,7 @@ fn an_excused_student_stays_so_and_another_maximum_is_pointed_out() {
     let sheet = CANVAS.replace('@', "EX").replace('#', "3").replace("30.00", "100");
     let filled = try_fill(&sheet, "Hex bot (12)", &BY_ID).unwrap();
     assert_eq!((filled.written, filled.replaced), (1, 1));
-    assert_eq!(filled.not_written["leeann (501)"], "excused in the sheet");
+    assert_eq!(filled.not_written[0].to_string(), "leeann (501): excused in the sheet");
     assert!(filled.warnings[0].contains("out of 100"));
 }
 

@@ -54,11 +54,14 @@ impl Lab {
         );
     }
 
+    /// Returns what it wrote to stderr.
     #[track_caller]
-    fn run_script(&self, name: &str) {
+    fn run_script(&self, name: &str) -> String {
         let output =
             Command::new("bash").arg(name).current_dir(self.path("autograder")).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
+        assert!(output.status.success(), "{stderr}");
+        stderr
     }
 
     #[track_caller]
@@ -111,7 +114,7 @@ fn in_the_sandbox_neither_a_build_nor_an_engine_reads_the_staff_or_writes_the_re
         format!("read {}", at("source/class/autograder.toml")),
         format!("write {}", at("results/results.json")),
         format!("write {}", at("results/results.json.new")),
-        format!("write {}", at("source/terms.sh")),
+        format!("write {}", at("source/settings.sh")),
     ];
     assert!(lab.path("autograder/source/class/outside/1/easy/engine.toml").exists());
     let tries: Vec<_> = attempts.iter().map(|text| format!("launch:try={text}")).collect();
@@ -145,9 +148,14 @@ fn whatever_goes_wrong_there_is_a_result_that_says_whose_fault_it_is() {
 
     lab.write(
         "autograder/source/class/outside/1/easy/engine.toml",
-        "run = ['./bot', 'turn:exit=1']",
+        "run = ['./bot', 'turn:say=a-secret', 'turn:exit=1']",
     );
-    assert_has(lab.autograde()["output"].as_str().unwrap(), "no fault of your work");
+    assert_has(&lab.run_script("run_autograder"), "a-secret");
+    let results = lab.read("autograder/results/results.json");
+    assert!(
+        results.contains("no fault of your work") && !results.contains("a-secret"),
+        "{results}"
+    );
     fs::remove_file(lab.path("autograder/source/arbiter")).unwrap();
     let _ = Command::new("bash").arg("run_autograder").current_dir(lab.path("autograder")).output();
     assert_has(&lab.read("autograder/results/results.json"), "\"score\": 0");

@@ -127,7 +127,7 @@ fn the_command_that_settles_plays_only_the_doubtful_and_is_remembered() {
     let lab = Lab::of_three();
     let tables = staff("") + &goal(0.4, 10);
     lab.class("games = 6", &tables, "");
-    let command = lab.marks()["settle"].as_str().unwrap().to_owned();
+    let command = lab.marks()["command"].as_str().unwrap().to_owned();
     assert_has(
         &lab.run("grade run").exits(0).stdout,
         "roybob: 50% in 6 games against easy, for 40%",
@@ -135,7 +135,7 @@ fn the_command_that_settles_plays_only_the_doubtful_and_is_remembered() {
     lab.run(&command[command.find("tournament ").unwrap()..]).exits(0);
     let marks = lab.marks();
     let games = |at: usize| marks["marks"][at]["goals"][0]["games"].as_u64().unwrap();
-    assert!(games(0) == 6 && (8..400).contains(&games(1)) && marks["settle"].is_null(), "{marks}");
+    assert!(games(0) == 6 && (8..400).contains(&games(1)) && marks["command"].is_null(), "{marks}");
     assert_eq!(lab.class("games = 6", &tables, "")["played"], 0);
     assert_eq!(lab.marks(), marks);
     assert_eq!(lab.class("games = 6", &tables, "--settle 0")["games"], 12);
@@ -146,7 +146,7 @@ fn overrides_need_a_reason_and_somebody_to_be_for_and_reach_the_gradebook() {
     let lab = Lab::of_three();
     lab.write("gradebook.csv", GRADEBOOK);
     lab.class("late_penalty = 0.5\nroster = 'gradebook.csv'", &(staff("") + &goal(0.9, 30)), "");
-    assert_eq!(lab.marks()["without_work"], json!([{"name": "Ito, Di", "id": "14"}]));
+    assert_eq!(lab.marks()["without_work"], json!([{"name": "Ito, Di", "id": "14", "why": null}]));
     let fill = "grade run --fill gradebook.csv --column bot --to upload.csv";
     assert_has(&lab.run(fill).exits(0).stdout, "left as they were:\n  Ito, Di (14)");
     let cells = || -> Vec<String> {
@@ -170,6 +170,7 @@ fn overrides_need_a_reason_and_somebody_to_be_for_and_reach_the_gradebook() {
         ("name,mark,reason\nroybb,3,x", "The nearest is roybob"),
         ("name,id,mark,reason\nroybob,11,3,x", "is that of leeann"),
         ("name,mark,reason\nroybob,3,x\nBob Roy,4,y", "line 3: an earlier line"),
+        ("name,id,mark,reason\nZed,11,3,x", "is that of leeann"),
         ("name,mark,reason\nroybob,-3,x", "from 0 up"),
         ("name,grade,reason\nroybob,3,x", "The headings are"),
     ] {
@@ -200,7 +201,43 @@ fn a_roster_gives_ids_to_work_that_came_without() {
     lab.class("roster = 'roster.csv'", &(staff("") + &goal(0.5, 30)), "");
     let marks = lab.marks();
     assert_eq!(each(&marks, "id"), json!(["11", null]));
-    assert_eq!(marks["not_on_roster"], json!(["stranger"]));
+    assert_eq!(marks["not_on_roster"], json!([{"name": "stranger", "id": null, "why": null}]));
+}
+
+#[test]
+fn no_mark_is_written_while_it_could_be_a_namesakes_or_has_games_to_play() {
+    let lab = Lab::new();
+    ["ann_lee", "bob_roy"].iter().for_each(|name| lab.hand_in(name, &[]));
+    lab.write("roster.csv", GRADEBOOK.replace("Tan, Cy", "Lee, Ann"));
+    lab.write("section.csv", GRADEBOOK);
+    lab.class("games = 4\nroster = 'roster.csv'", &(staff("") + &goal(0.5, 30)), "");
+    let fill = || {
+        let command = "grade run --json --fill section.csv --column bot --to upload.csv";
+        column(items(&lab.run(command).exits(0).json()["filled"]["not_written"]), "why")
+    };
+    assert_has(&fill().to_string(), r#"["no id tells it from a namesake"#);
+    assert_has(&lab.read("upload.csv"), "11,A,\n\"Roy, Bob\",12,A,30\n");
+    let journal = lab.read("run/games.jsonl");
+    let lost = journal.split_inclusive('\n').rfind(|line| line.contains("bob_roy")).unwrap();
+    lab.write("run/games.jsonl", journal.replace(lost, ""));
+    assert_eq!(fill()[1], "it has games still to play");
+}
+
+#[test]
+fn a_namesake_with_no_work_has_an_override_and_feedback_of_their_own() {
+    let lab = Lab::of_three();
+    lab.write("roster.csv", GRADEBOOK.replace("\"Ito, Di\"", "leeann"));
+    let play = || lab.class("roster = 'roster.csv'", &(staff("") + &goal(0.9, 30)), "");
+    play();
+    lab.write("run/overrides.csv", "name,mark,reason\nleeann,3,x");
+    assert_has(&lab.run("grade run").exits(2).stderr, "leeann (11) or leeann (14)");
+    assert_has(&lab.run(COMMAND).exits(0).stderr, "the feedback has no marks");
+    lab.write("run/overrides.csv", "id,late,reason\n14,no,has an extension");
+    assert_eq!(each(&lab.marks(), "id"), json!(["11", "12", "13"]));
+    lab.write("run/overrides.csv", "id,mark,reason\n14,3,was ill");
+    assert_eq!(each(&lab.marks(), "mark"), json!([30.0, 3.0, 0.0, 0.0]));
+    assert_has(&lab.read("run/feedback/leeann.txt"), "Mark: 30 of 30");
+    assert_has(&lab.read("run/feedback/leeann_14.txt"), "was ill");
 }
 
 #[test]

@@ -9,8 +9,10 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use self::games::{OwnGames, quoted, trial};
-use super::{Standing, Standings};
+use super::{Mark, Standing, Standings, ZeroCause};
 use crate::error::Error;
+use crate::gradebook::label;
+use crate::monitor::Monitor;
 use crate::record::{Folder, Handouts, SetAside};
 use crate::schedule::Tally;
 use crate::text::{Inert, numbered, portable_file_name};
@@ -19,15 +21,24 @@ const FEEDBACK: &str = "feedback";
 
 impl Folder {
     /// Writes the feedback of every entrant, and of all who were set aside, in place of any that
-    /// there was. Returns the folder that it is in.
+    /// there was. Returns the folder that it is in. Marks that cannot be given are left out of it,
+    /// with a warning to the `monitor`.
     #[doc(hidden)]
-    pub fn write_feedback(&self) -> Result<PathBuf, Error> {
+    pub fn write_feedback(&self, monitor: &dyn Monitor) -> Result<PathBuf, Error> {
         let (standings, entrants) = (self.standings(&[])?, &self.manifest().entrants);
         let (games, handouts) = (OwnGames::of_each_entrant(self)?, Handouts::new(self));
         let grading = &self.manifest().settings.grading;
-        let marks = (!grading.goals.is_empty()).then(|| self.marks()).transpose()?;
-        let marks = marks.iter().flat_map(|all| &all.marks);
-        let marks: HashMap<_, _> = marks.map(|it| (&*it.name, it.explanation(grading))).collect();
+        let marks = match (!grading.goals.is_empty()).then(|| self.marks()).transpose() {
+            Err(Error::User(why)) => {
+                let why = Inert(why.lines().next().unwrap_or_default());
+                monitor.warning(&format!("the feedback has no marks: {why}"));
+                None
+            }
+            marks => marks?,
+        };
+        let (without_work, marks): (Vec<_>, Vec<_>) = (marks.iter().flat_map(|all| &all.marks))
+            .partition(|mark| mark.zero_because == Some(ZeroCause::NoWork));
+        let marks: HashMap<_, _> = marks.into_iter().map(|mark| (&*mark.name, mark)).collect();
 
         let folder = self.path.join(FEEDBACK);
         let failed = |error| Error::host(format!("write in {}", folder.display()), &error);
@@ -35,7 +46,7 @@ impl Folder {
         let _ = fs::remove_dir_all(&folder);
         fs::create_dir_all(&folder).map_err(failed)?;
         let mut taken = HashSet::new();
-        let mut write = |name: &str, body: &str| {
+        let mut write = |name: &str, mark: Option<&Mark>, body: &str| {
             let game = Inert(&self.manifest().settings.game);
             let heading = format!("Feedback for {}, at {game}", Inert(name));
             let stem = numbered(&portable_file_name(name)).find(|stem| {
@@ -43,7 +54,7 @@ impl Folder {
                 owners.get(&stem).is_none_or(|owner| *owner == heading) && taken.insert(stem)
             });
             let file = folder.join(stem.unwrap_or_default() + ".txt");
-            let mark = marks.get(name).map_or("", String::as_str);
+            let mark = mark.map(|mark| mark.explanation(grading)).unwrap_or_default();
             fs::write(file, format!("{heading}\n\n{mark}{body}")).map_err(failed)
         };
         let rows: HashMap<_, _> = standings.ranking.iter().map(|row| (&*row.name, row)).collect();
@@ -53,10 +64,14 @@ impl Folder {
             let mut body = totals(row, &standings);
             body.extend(entry.entry_point.as_deref().map(chosen_file));
             body.extend([trial(entry, &to), games.faults(&to), games.list(&rows, row)]);
-            write(&entry.name, &body)?;
+            write(&entry.name, marks.get(&*entry.name).copied(), &body)?;
         }
         for SetAside { name, why, .. } in self.set_aside_handouts() {
-            write(&name, &format!("It played no games:\n{}", quoted(&why, "  ", usize::MAX)))?;
+            let body = format!("It played no games:\n{}", quoted(&why, "  ", usize::MAX));
+            write(&name, marks.get(&*name).copied(), &body)?;
+        }
+        for mark in without_work {
+            write(&label(&mark.name, mark.id.as_deref()), Some(mark), "")?;
         }
         Ok(folder)
     }

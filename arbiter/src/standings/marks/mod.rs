@@ -4,13 +4,16 @@ mod explanation;
 mod overrides;
 mod roster;
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 pub use self::explanation::show_percent;
 pub use self::overrides::OVERRIDES;
+use self::roster::Owner;
 use crate::config::{Goal, Grading, Submitter};
 use crate::error::{Error, refuse};
-use crate::gradebook::{NewMark, Student};
+use crate::gradebook::{LeftOut, NewMark};
 use crate::record::Folder;
 use crate::schedule::GoalGames;
 use crate::statistics::Attainment;
@@ -24,10 +27,9 @@ pub struct Marks {
     /// Whether every game that they need has been played.
     pub complete: bool,
     /// The students of the roster to whom no entrant belongs.
-    #[serde(serialize_with = "roster::names_and_ids")]
-    pub without_work: Vec<Student>,
-    /// The entrants that cannot be found on the roster, each with the reason.
-    pub not_on_roster: Vec<String>,
+    pub without_work: Vec<LeftOut>,
+    /// The entrants that cannot be found on the roster.
+    pub not_on_roster: Vec<LeftOut>,
 }
 
 /// One student's mark. Show its text through [`Inert`](crate::Inert).
@@ -58,6 +60,10 @@ pub struct Mark {
     pub reason: Option<String>,
     /// Its result at each of the run's goals, in their order.
     pub goals: Vec<GoalResult>,
+    /// Whether every game that its goals need has been played.
+    pub complete: bool,
+    #[serde(skip)]
+    owner: Owner,
 }
 
 /// Why a student earns nothing.
@@ -111,14 +117,19 @@ impl Folder {
             );
         }
         let mut games = vec![Vec::new(); run.entrants.len()];
+        let mut waiting = HashSet::new();
         for series in &state.series {
-            series.goal_games.iter().for_each(|own| games[series.entrants[own.side]].push(&**own));
+            let Some(own) = series.goal_games.as_deref() else { continue };
+            let student = series.entrants[own.side];
+            games[student].push(own);
+            waiting.extend(series.lacks_games().then_some(&run.entrants[student].name));
         }
         let entrants = run.entrants.iter().zip(games).zip(state.disqualified(&run.entrants, &[]));
         let played =
             entrants.filter(|((entry, _), _)| !entry.staff).map(|((entry, games), is_out)| {
                 let cause = is_out.then_some(ZeroCause::Disqualified);
-                Mark::new(&entry.name, entry.submitter.as_ref(), &games, cause, grading)
+                let mark = Mark::new(&entry.name, entry.submitter.as_ref(), &games, cause, grading);
+                Mark { complete: is_out || !waiting.contains(&entry.name), ..mark }
             });
         let set_aside = self.set_aside_handouts().into_iter().map(|aside| {
             Mark::new(
@@ -131,8 +142,9 @@ impl Folder {
         });
         let marks = played.chain(set_aside).collect();
         let mut all = Marks { marks, complete: state.is_complete(), ..Marks::default() };
-        all.compare_with(&run.roster);
-        all.apply_overrides(&self.path.join(OVERRIDES), grading)?;
+        let mut without_work = all.compare_with(&run.roster);
+        all.apply_overrides(&self.path.join(OVERRIDES), &mut without_work, grading)?;
+        all.without_work = without_work.into_iter().map(LeftOut::from).collect();
         all.marks.sort_by_cached_key(|mark| (mark.name.to_lowercase(), mark.name.clone()));
         Ok(all)
     }
@@ -164,6 +176,8 @@ impl Mark {
             earned: to_hundredths(goals.iter().map(|goal| goal.points).sum()),
             zero_because,
             goals,
+            complete: zero_because.is_some(),
+            owner: Owner { has_id: submitter.is_some(), ..Owner::default() },
             ..Self::default()
         };
         mark.set_late(submitter.is_some_and(|submitter| submitter.late), grading);
@@ -181,14 +195,24 @@ impl Mark {
         (self.late, self.mark) = (late, to_hundredths(self.earned * kept));
     }
 
-    /// What is to go into a gradebook: nothing, while one of its goals has no game to go by.
+    /// What is to go into a gradebook: nothing, while it is not known what it is or whose.
     pub fn for_gradebook(&self) -> NewMark<'_> {
-        let lacks_games = self.goals.iter().any(|goal| goal.games == 0);
-        let mark = match lacks_games && self.zero_because.is_none() && !self.overridden {
-            true => Err("one of its goals has no game that counts"),
-            false => Ok(self.mark),
+        let is_from_games = self.zero_because.is_none() && !self.overridden;
+        let mark = match &self.owner.ambiguity {
+            Some(why) if !self.owner.has_id => Err(why.as_str()),
+            _ if is_from_games && !self.complete => Err("it has games still to play"),
+            _ if is_from_games && self.goals.iter().any(|goal| goal.games == 0) => {
+                Err("one of its goals has no game that counts")
+            }
+            _ => Ok(self.mark),
         };
-        NewMark { name: &self.name, id: self.id.as_deref(), mark }
+        let id = self.id.as_deref().filter(|_| self.owner.has_id);
+        NewMark { name: &self.name, id, listed: &self.owner.listed, mark }
+    }
+
+    /// Whether one of its goals has had no game but those that the staff engine forfeited.
+    pub fn lacks_only_staff(&self) -> bool {
+        self.goals.iter().any(|goal| goal.games == 0 && goal.staff_faults > 0)
     }
 }
 

@@ -5,7 +5,9 @@ use std::path::Path;
 use super::{Mark, Marks, ZeroCause, to_hundredths};
 use crate::config::Grading;
 use crate::error::{Error, refuse};
-use crate::gradebook::{Row, Sheet, Student, fold, ids_in, is_same_id, is_same_name, parse_number};
+use crate::gradebook::{
+    Row, Sheet, Student, fold, ids_in, is_same_id, is_same_name, label, parse_number,
+};
 use crate::text::excerpt;
 
 /// The file's name in a run's folder.
@@ -22,26 +24,63 @@ struct Override<'a> {
     reason: &'a str,
 }
 
+/// Somebody whom a row may be for.
+struct Candidate<'a> {
+    /// The name in the run, or on the roster if they have no work.
+    name: &'a str,
+    id: Option<&'a str>,
+    listed: &'a [Student],
+}
+
 impl Marks {
     /// Applies the file at `path`, if there is one. A row that cannot be applied is an error.
-    pub(super) fn apply_overrides(&mut self, path: &Path, grading: &Grading) -> Result<(), Error> {
+    /// Whoever it gives a mark is taken from those `without_work`.
+    pub(super) fn apply_overrides(
+        &mut self,
+        path: &Path,
+        without_work: &mut Vec<&Student>,
+        grading: &Grading,
+    ) -> Result<(), Error> {
         if path.symlink_metadata().is_err() {
             return Ok(());
         }
         let sheet = Sheet::read(path)?;
         let columns = columns(&sheet)?;
         for row in &sheet.rows {
-            let applied = Override::read(row, columns).and_then(|it| self.apply(&it, grading));
+            let applied =
+                Override::read(row, columns).and_then(|it| self.apply(&it, without_work, grading));
             applied.map_err(|why| sheet.at(row, why))?;
         }
         Ok(())
     }
 
-    fn apply(&mut self, change: &Override<'_>, grading: &Grading) -> Result<(), Error> {
-        let at = match self.owner(change)? {
-            Some(at) => at,
-            None => self.add_from_roster(change, grading)?,
-        };
+    fn apply(
+        &mut self,
+        change: &Override<'_>,
+        without_work: &mut Vec<&Student>,
+        grading: &Grading,
+    ) -> Result<(), Error> {
+        let marked = self.marks.iter().map(|mark| Candidate {
+            name: &mark.name,
+            id: mark.id.as_deref(),
+            listed: &mark.owner.listed,
+        });
+        let unmarked = without_work.iter().map(|&student| Candidate {
+            name: &student.name,
+            id: student.first_id(),
+            listed: std::slice::from_ref(student),
+        });
+        let mut at = change.owner(&marked.chain(unmarked).collect::<Vec<_>>())?;
+        if let Some(idle) = at.checked_sub(self.marks.len()) {
+            // An extension is for work that has yet to come.
+            if change.mark.is_none() {
+                return Ok(());
+            }
+            let student = without_work.remove(idle);
+            at = self.marks.len();
+            self.marks.push(Mark::new(&student.name, None, &[], Some(ZeroCause::NoWork), grading));
+            self.marks[at].add_student(student);
+        }
         let mark = &mut self.marks[at];
         if mark.reason.replace(excerpt(change.reason, MAX_REASON_BYTES)).is_some() {
             refuse!("an earlier line is for {} too. Keep one.", mark.name);
@@ -53,73 +92,49 @@ impl Marks {
         }
         Ok(())
     }
+}
 
-    /// The index of the mark that `change` is for.
-    fn owner(&self, change: &Override<'_>) -> Result<Option<usize>, Error> {
-        let Override { name, id, .. } = *change;
-        let all = |test: &dyn Fn(&Mark) -> bool| -> Vec<usize> {
-            (0..self.marks.len()).filter(|&at| test(&self.marks[at])).collect()
+impl Candidate<'_> {
+    fn is_called(&self, name: &str) -> bool {
+        // A run calls the second of two namesakes NAME-2. Only ids can tell them apart.
+        let first = self.name.rsplit_once('-').filter(|it| it.1.parse::<u32>().is_ok());
+        let first = first.map(|(first, _)| first).filter(|_| self.id.is_some());
+        let listed = self.listed.iter().map(|student| student.name.as_str());
+        listed.chain(first).chain([self.name]).any(|own| is_same_name(own, name))
+    }
+}
+
+impl Override<'_> {
+    /// The index of the one candidate whom it is for.
+    fn owner(&self, candidates: &[Candidate<'_>]) -> Result<usize, Error> {
+        let Self { name, id, .. } = *self;
+        let all = |test: &dyn Fn(&Candidate<'_>) -> bool| -> Vec<usize> {
+            (0..candidates.len()).filter(|&at| test(&candidates[at])).collect()
         };
-        let has_id =
-            |mark: &Mark| mark.id.iter().flat_map(|it| ids_in(it)).any(|it| is_same_id(it, id));
-        let has_name = |mark: &Mark| {
-            // A run calls the second of two namesakes NAME-2. Only ids can tell them apart.
-            let first = mark.name.rsplit_once('-').filter(|it| it.1.parse::<u32>().is_ok());
-            is_same_name(&mark.name, name)
-                || mark.id.is_some() && first.is_some_and(|(first, _)| is_same_name(first, name))
+        let is_it = |own: &str| is_same_id(own, id);
+        let (surely, perhaps) = match id {
+            "" => (all(&|it| it.name == name && it.id.is_none()), all(&|it| it.is_called(name))),
+            _ => (
+                all(&|it| it.id.into_iter().flat_map(ids_in).any(is_it)),
+                all(&|it| it.listed.iter().flat_map(Student::ids).any(is_it)),
+            ),
         };
-        let exact = all(&|mark| mark.name == name && mark.id.is_none());
-        let named = if exact.is_empty() { all(&has_name) } else { exact };
-        let found = if id.is_empty() { named.clone() } else { all(&has_id) };
-        match found[..] {
-            [] if !named.is_empty() => refuse!("{name} does not have the id {id}"),
-            [] => Ok(None),
-            [at] if !named.is_empty() && !named.contains(&at) => {
-                refuse!("the id {id} is that of {}, not of {name}", self.marks[at].name)
+        let shown = |at: usize| label(candidates[at].name, candidates[at].id);
+        match if surely.is_empty() { perhaps } else { surely }[..] {
+            [] if id.is_empty() => {
+                let likeness = |it: &str| strsim::jaro_winkler(&fold(it), &fold(name));
+                let names = candidates.iter().map(|candidate| candidate.name);
+                let nearest = names.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+                refuse!("nobody is called {name}. The nearest is {}.", nearest.unwrap_or("none"))
             }
-            [at] => Ok(Some(at)),
-            _ => {
-                let label = |&at: &usize| match &self.marks[at] {
-                    Mark { name, id: Some(id), .. } => format!("{name} ({id})"),
-                    Mark { name, .. } => name.clone(),
-                };
-                let all: Vec<_> = found.iter().map(label).collect();
+            [] => refuse!("nobody has the id {id}"),
+            [at] if name.is_empty() || id.is_empty() || candidates[at].is_called(name) => Ok(at),
+            [at] => refuse!("the id {id} is that of {}, not of {name}", candidates[at].name),
+            ref several => {
+                let all: Vec<_> = several.iter().copied().map(shown).collect();
                 refuse!("that could be {}. Tell them apart in a column id.", all.join(" or "))
             }
         }
-    }
-
-    /// Makes a mark for the student of the roster that `change` is for, who has handed in nothing.
-    fn add_from_roster(
-        &mut self,
-        change: &Override<'_>,
-        grading: &Grading,
-    ) -> Result<usize, Error> {
-        let is_meant = |student: &Student| match change.id {
-            "" => is_same_name(&student.name, change.name),
-            id => student.ids().any(|own| is_same_id(own, id)),
-        };
-        let meant: Vec<_> = self.without_work.extract_if(.., |it| is_meant(it)).collect();
-        let [student] = &meant[..] else {
-            if !meant.is_empty() {
-                refuse!(
-                    "the roster has {} of that name. Tell them apart in a column id.",
-                    meant.len()
-                );
-            }
-            let likeness =
-                |mark: &&Mark| strsim::jaro_winkler(&fold(&mark.name), &fold(change.name));
-            let nearest = self.marks.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-            match nearest.filter(|_| change.id.is_empty()) {
-                Some(mark) => {
-                    refuse!("nobody is called {}. The nearest is {}.", change.name, mark.name)
-                }
-                None => refuse!("nobody has the id {}", change.id),
-            }
-        };
-        let mark = Mark::new(&student.name, None, &[], Some(ZeroCause::NoWork), grading);
-        self.marks.push(Mark { id: student.first_id().map(Into::into), ..mark });
-        Ok(self.marks.len() - 1)
     }
 }
 

@@ -40,6 +40,8 @@ pub struct Autograder {
 pub struct Assessment {
     /// The items of the checklist that there was time for.
     pub checks: Vec<CheckItem>,
+    /// Whether those are all of it.
+    pub checked: bool,
     /// The mark for the games so far.
     pub mark: Mark,
     /// Its faults in those games, as its feedback would give them.
@@ -119,14 +121,14 @@ impl Autograder {
         let share =
             |parts| Instant::now() + deadline.saturating_duration_since(Instant::now()) / parts;
         let unpacked = Unpacked::under(self.harness.as_ref(), work);
-        let built = until(share(2), &self.host, |host| {
+        let built = run_until(share(2), &self.host, |host| {
             unpacked.as_ref().map_err(Clone::clone)?.entrant(self.class.limits.clone(), host)
         });
         let too_slow = "its build did not end in half of the time that the autograder has";
         let built = built.and_then(|entrant| entrant.ok_or_else(|| Error::User(too_slow.into())));
 
         let mut checks = Vec::new();
-        until(share(3), &self.host, |host| {
+        let checked = run_until(share(3), &self.host, |host| {
             Check::of_class(&self.class)
                 .run(host, || built.clone(), &mut |it| checks.push(it.clone()))
         })?;
@@ -135,15 +137,17 @@ impl Autograder {
         let student = built.ok().filter(|_| !checks.iter().any(is_fatal));
         let (mark, complete) =
             (Mark::unplayed(self.grading(), student.is_none()), student.is_none());
-        let mut assessment = Assessment { checks, mark, faults: String::new(), complete };
+        let checked = checked.is_some();
+        let mut assessment = Assessment { checks, checked, mark, faults: String::new(), complete };
         report(&assessment)?;
         let Some(mut student) = student.map(Entrant::admitted) else { return Ok(()) };
         student.entry.submitter = Some(Submitter::new("", late));
 
         let run = TempDir::new().map_err(|error| Error::host("make a temporary folder", &error))?;
         for games in rounds(self.class.settings.games) {
-            let ended =
-                until(deadline, &self.host, |host| self.play(&student, games, run.path(), host))?;
+            let ended = run_until(deadline, &self.host, |host| {
+                self.play(&student, games, run.path(), host)
+            })?;
             let folder = Folder::open(run.path())?;
             assessment.mark = folder.marks()?.marks.swap_remove(0);
             assessment.faults = folder.faults_of(self.staff.len())?;
@@ -152,6 +156,9 @@ impl Autograder {
             if ended.is_none() {
                 break;
             }
+        }
+        if assessment.mark.lacks_only_staff() {
+            refuse!("a staff engine forfeited every game that it played, so its goal has none");
         }
         Ok(())
     }
@@ -176,7 +183,7 @@ fn rounds(most: u64) -> impl Iterator<Item = u64> {
 }
 
 /// What `work` gives, unless it is still going at the `deadline`, and is interrupted then.
-fn until<T>(
+fn run_until<T>(
     deadline: Instant,
     host: &Host,
     work: impl FnOnce(&Host) -> Result<T, Error>,

@@ -39,8 +39,12 @@ pub struct Package {
     pub system_files: BTreeSet<PathBuf>,
     /// The points of all the goals.
     pub out_of: f64,
-    /// The memory of a student's engine, and the least of any of the staff.
-    pub memory_mb: [u64; 2],
+    /// The memory of a student's engine.
+    pub student_memory_mb: u64,
+    /// The least memory of any of the staff.
+    pub staff_memory_mb: u64,
+    /// The most games against each of the staff.
+    pub games: u64,
     /// How long a pair of games against each of the staff may take, unless an engine is untimed.
     pub time_for_a_round: Option<Duration>,
 }
@@ -79,8 +83,9 @@ impl Package {
         let package = Self {
             tournament: table.to_string(),
             out_of: class.settings.grading.out_of(),
-            memory_mb: [class.limits.memory_mb, staff.clone().filter_map(|it| it.memory_mb).min()]
-                .map(Option::unwrap_or_default),
+            student_memory_mb: class.limits.memory_mb.unwrap_or_default(),
+            staff_memory_mb: staff.clone().filter_map(|it| it.memory_mb).min().unwrap_or_default(),
+            games: class.settings.games,
             time_for_a_round: staff.map(pair).sum(),
             ..packer.package
         };

@@ -83,12 +83,12 @@ pub(super) struct Class<'a> {
 impl<'a> Class<'a> {
     pub(super) fn new(students: usize, positions: &'a [Choices]) -> Self {
         let mut class = Self { positions, members: Vec::new() };
-        class.members = (0..students).filter(|&it| class.obstacle(it).is_none()).collect();
+        class.members = (0..students).filter(|&it| class.why_not_compared(it).is_none()).collect();
         class
     }
 
     /// Why a student cannot be compared with the others, if that is so.
-    pub(super) fn obstacle(&self, student: usize) -> Option<&'static str> {
+    pub(super) fn why_not_compared(&self, student: usize) -> Option<&'static str> {
         let choices = self.positions.iter().filter_map(|position| position.of(student));
         if 2 * choices.clone().count() < self.positions.len() {
             Some("it made no legal move in most of the positions")

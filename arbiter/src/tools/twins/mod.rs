@@ -105,11 +105,23 @@ impl TwinSearch {
         let questions = Questions::new(starts, &everybody, entrants.len(), &host);
         let positions = questions.ask(self.positions, self.jobs, on_position)?;
         twins.positions = positions.len();
+        for (at, reference) in everybody.iter().enumerate().skip(entrants.len()) {
+            let Entry { name, run, .. } = &reference.entry;
+            if !(positions.is_empty()
+                || questions.has_answered(at)
+                || GOOD_PLAYERS.contains(&&**run))
+            {
+                host.monitor.warning(&format!(
+                    "{} made no move, so what the class took from it may count as evidence",
+                    Inert(name)
+                ));
+            }
+        }
 
         let class = Class::new(entrants.len(), &positions);
         let name = |entrant: usize| entrants[entrant].entry.name.clone();
         for entrant in 0..entrants.len() {
-            match class.obstacle(entrant) {
+            match class.why_not_compared(entrant) {
                 Some(why) => drop(twins.left_out.insert(name(entrant), why.into())),
                 None => twins.compared += 1,
             }

@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 use std::num::NonZero;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
 use bot_arbiter_games::{RulesError, Seat, Status};
@@ -30,8 +30,8 @@ pub(super) struct Questions<'a> {
     /// The students, and then the references.
     engines: &'a [&'a Entrant],
     students: usize,
-    /// For each engine, its failures to answer, and its answers.
-    records: Vec<[AtomicUsize; 2]>,
+    /// For each engine, whether it has made a move yet.
+    has_answered: Vec<AtomicBool>,
     host: &'a Host,
 }
 
@@ -48,8 +48,8 @@ impl<'a> Questions<'a> {
         students: usize,
         host: &'a Host,
     ) -> Self {
-        let records = engines.iter().map(|_| Default::default()).collect();
-        Self { starts, engines, students, records, host }
+        let has_answered = engines.iter().map(|_| Default::default()).collect();
+        Self { starts, engines, students, has_answered, host }
     }
 
     /// The choices in `count` positions, or in as many as the game has to offer.
@@ -59,19 +59,39 @@ impl<'a> Questions<'a> {
         jobs: Option<NonZero<usize>>,
         on_position: &(dyn Fn() + Sync),
     ) -> Result<Vec<Choices>, Error> {
-        let (questions, next, stop) =
-            (self.draw(count)?, AtomicUsize::new(0), self.host.for_game());
+        let (questions, mut choices) = (self.draw(count)?, Vec::new());
+        let (first, rest) = questions.split_at(PATIENCE.min(questions.len()));
+        for (questions, asks_all) in [(first, true), (rest, false)] {
+            choices.extend(self.in_parallel(questions, jobs, &|question, host| {
+                self.put_to_all(question, asks_all, host).inspect(|_| on_position())
+            })?);
+        }
+        Ok(choices)
+    }
+
+    /// Whether the engine with this index has made a move in any position.
+    pub(super) fn has_answered(&self, engine: usize) -> bool {
+        self.has_answered[engine].load(Relaxed)
+    }
+
+    /// What `put` gives for each of the `questions`, in any order.
+    fn in_parallel(
+        &self,
+        questions: &[Question],
+        jobs: Option<NonZero<usize>>,
+        put: &(impl Fn(&Question, &Host) -> Result<Choices, Error> + Sync),
+    ) -> Result<Vec<Choices>, Error> {
+        let (next, stop) = (AtomicUsize::new(0), self.host.for_game());
         let job = || {
             let host = stop.for_job(&[]);
             let own = std::iter::from_fn(|| questions.get(next.fetch_add(1, Relaxed)));
-            let asked =
-                own.map(|question| self.put_to_all(question, &host).inspect(|_| on_position()));
+            let asked = own.map(|question| put(question, &host));
             asked.collect::<Result<Vec<_>, _>>().inspect_err(|_| stop.interrupt.raise())
         };
         let jobs = jobs.or(thread::available_parallelism().ok()).map_or(1, NonZero::get);
         let mut results = thread::scope(|scope| {
             let spawn = |_| thread::Builder::new().spawn_scoped(scope, job).ok();
-            let helpers: Vec<_> = (1..jobs.min(count)).filter_map(spawn).collect();
+            let helpers: Vec<_> = (1..jobs.min(questions.len())).filter_map(spawn).collect();
             let own = job();
             let joined = helpers
                 .into_iter()
@@ -119,20 +139,26 @@ impl<'a> Questions<'a> {
         table.force_all(&question.moves).map(|()| table)
     }
 
-    fn put_to_all(&self, question: &Question, host: &Host) -> Result<Choices, Error> {
+    /// Unless it `asks_all`, an engine that has answered nothing so far is passed over.
+    fn put_to_all(
+        &self,
+        question: &Question,
+        asks_all: bool,
+        host: &Host,
+    ) -> Result<Choices, Error> {
         let mut limits = &self.engines[0].entry.limits;
         let mut table = self.table(question, limits)?;
         let Status::ToMove(seat) = table.status() else { return Ok(Choices::default()) };
         let mut answers = Vec::new();
-        for (engine, [failures, successes]) in self.engines.iter().zip(&self.records) {
+        for (engine, has_answered) in self.engines.iter().zip(&self.has_answered) {
             if engine.entry.limits.time != limits.time {
                 limits = &engine.entry.limits;
                 table = self.table(question, limits)?;
             }
-            let is_hopeless = successes.load(Relaxed) == 0 && failures.load(Relaxed) >= PATIENCE;
-            let answer = (!is_hopeless).then(|| self.put_to(engine, question, &table, seat, host));
+            let is_asked = asks_all || has_answered.load(Relaxed);
+            let answer = is_asked.then(|| self.put_to(engine, question, &table, seat, host));
             let answer = answer.transpose()?.flatten();
-            if answer.is_some() { successes } else { failures }.fetch_add(1, Relaxed);
+            has_answered.fetch_or(answer.is_some(), Relaxed);
             answers.push(answer);
         }
         let legal = table.view(Viewer::Seat(seat)).legal();
@@ -158,7 +184,7 @@ impl<'a> Questions<'a> {
         drop(seated);
         match answer.map(|answer| answer.action) {
             Ok(Action::Move(text)) => Ok(try_move(table, &text)?.map(|(canonical, _)| canonical)),
-            Err(Failure::Abort(Error::Interrupted)) => Err(Error::Interrupted),
+            Err(Failure::Abort(error)) if !matches!(error, Error::User(_)) => Err(error),
             _ => Ok(None),
         }
     }
