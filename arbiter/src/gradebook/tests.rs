@@ -129,8 +129,8 @@ fn a_rosters_number_that_is_somebody_elses_id_in_the_sheet_gives_them_no_mark() 
 
 #[test]
 fn a_downloads_id_outweighs_a_name_with_a_warning() {
-    let filled = fills(CANVAS, "Hex bot", &[("leeann", Some("502"), 1.0)], ["", "1"]);
-    assert!(filled.warnings[0].contains("by its id to Roy, Bob (502)"), "{filled:?}");
+    let filled = fills(MOODLE, "Grade", &[("Ann Lee", Some("502"), 1.0)], ["", "1"]);
+    assert!(filled.warnings[0].contains("by its id to Bob Roy (502)"), "{filled:?}");
 }
 
 #[test]

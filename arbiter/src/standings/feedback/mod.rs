@@ -11,7 +11,6 @@ use std::path::{Path, PathBuf};
 use self::games::{OwnGames, quoted, trial};
 use super::{Mark, Standing, Standings, ZeroCause};
 use crate::error::Error;
-use crate::gradebook::label;
 use crate::monitor::Monitor;
 use crate::record::{Folder, Handouts, SetAside};
 use crate::schedule::Tally;
@@ -71,7 +70,8 @@ impl Folder {
             write(&name, marks.get(&*name).copied(), &body)?;
         }
         for mark in without_work {
-            write(&label(&mark.name, mark.id.as_deref()), Some(mark), "")?;
+            let name = format!("{} {}", mark.name, mark.id.as_deref().unwrap_or_default());
+            write(name.trim(), Some(mark), "")?;
         }
         Ok(folder)
     }
