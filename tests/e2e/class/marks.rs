@@ -237,7 +237,7 @@ fn a_namesake_with_no_work_has_an_override_and_feedback_of_their_own() {
     lab.write("run/overrides.csv", "id,mark,reason\n14,3,was ill");
     assert_eq!(each(&lab.marks(), "mark"), json!([30.0, 3.0, 0.0, 0.0]));
     assert_has(&lab.read("run/feedback/leeann.txt"), "Mark: 30 of 30");
-    assert_has(&lab.read("run/feedback/leeann_14.txt"), "was ill");
+    assert_has(&lab.read("run/feedback/leeann 14.txt"), "was ill");
 }
 
 #[test]
