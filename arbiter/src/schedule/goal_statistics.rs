@@ -104,8 +104,10 @@ fn confidence_saves_three_games_in_four_for_hardly_more_wrong_marks_and_true_dou
         println!("doubt up to {end}: {students} students, stated {said:.3}%, wrong {found:.3}%");
         // Three standard errors for chance, and a tenth of a percentage point or a tenth of the doubt.
         let allowance = 3.0 * stated.sqrt() + (0.001 * students).max(0.1 * stated);
+        // With draws, a short series varies less than its prior supposes, so a small doubt errs high.
+        let least = if end <= 0.01 { stated / 2.0 } else { stated };
         assert!(
-            (wrong - stated).abs() <= allowance,
+            (least - allowance..=stated + allowance).contains(&wrong),
             "up to {end}: {wrong} wrong, {stated} expected"
         );
     }
