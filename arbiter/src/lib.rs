@@ -86,7 +86,9 @@ pub use crate::record::{
 pub use crate::rules::find_rules;
 pub use crate::run::{Execution, OnScored, Plan, Progress, Run};
 pub use crate::schedule::Tally;
-pub use crate::standings::{Hypothesis, SequentialTest, Standing, Standings, TieBreak};
+pub use crate::standings::{
+    BracketSide, BracketTie, Hypothesis, SequentialTest, Standing, Standings, TieBreak,
+};
 pub use crate::text::Inert;
 
 /// Items that only the `arbiter` command needs. They are no part of this library's promise: any
@@ -94,22 +96,30 @@ pub use crate::text::Inert;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::config::{
-        DEFAULT_MOVE_LIMIT, DifferingLimit, Goal, Grading, Limit, LimitValue, RulesPath,
-        Tournament, parse_duration, parse_withheld, read_state, show_duration,
+        DEFAULT_MOVE_LIMIT, DifferingLimit, Goal, Grading, Limit, LimitValue, RulesPath, Time,
+        Tournament, UploadLimits, now, parse_duration, parse_time, parse_withheld, read_state,
+        show_duration, show_size, show_time,
     };
     pub use crate::engine::SeatedPlayer;
     pub use crate::entrant::{Bundle, Bundled, Source, Unpacked, is_archive};
     pub use crate::game::{View, Viewer, has_luck, random_seed};
     pub use crate::gradebook::{Filled, LeftOut, NewMark, Student, fill_sheet};
     pub use crate::process::{Gap, Walls, on_path};
-    pub use crate::record::{GameRef, GameSummary, LoggedGame, Playback, Ply, SavedGame};
+    pub use crate::record::{
+        GameRef, GameSummary, LoggedGame, Member, Members, Playback, Ply, SavedGame, Secret,
+        replace_private_file,
+    };
     pub use crate::rules::OPENSPIEL;
     pub use crate::run::Forecast;
     pub use crate::schedule::Shard;
-    pub use crate::standings::{GoalResult, Mark, Marks, OVERRIDES, ZeroCause, show_percent};
+    pub use crate::standings::{
+        GameRow, GoalResult, Mark, Marks, OVERRIDES, Profile, RatedVersion, Reader, Scoreboard,
+        VersionRow, ZeroCause, show_percent,
+    };
     pub use crate::text::{excerpt, numbered, read_text, replace_file, shell_word};
     pub use crate::tools::{
-        Assessment, Autograder, Check, CheckItem, CheckReport, Examination, Finding, Package,
-        Protection, Replay, Replayed, TwinPair, TwinSearch, Twins, examine,
+        Assessment, Autograder, Check, CheckItem, CheckReport, CheckedItem, Checklist, Examination,
+        Finding, LadderService, Package, Protection, Replay, Replayed, TwinPair, TwinSearch, Twins,
+        Upload, UploadRefusal, Waiting, examine,
     };
 }

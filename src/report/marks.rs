@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use bot_arbiter_core::internal::{
-    Filled, GoalResult, Grading, LeftOut, Mark, Marks, ZeroCause, excerpt, show_percent,
+    Filled, GoalResult, Grading, LeftOut, Mark, Marks, OVERRIDES, ZeroCause, excerpt, show_percent,
 };
 use bot_arbiter_core::{Error, Folder, Format, Inert, Manifest};
 
@@ -143,7 +143,29 @@ pub(crate) fn warnings(marks: &Marks, folder: &Folder, path: &Path) -> Result<Ve
         )
     });
     let repeats = folder.standings(&[])?.repetitive.then(|| REPEATS.into());
-    Ok([stale, unfinished, staff_faults, repeats].into_iter().flatten().collect())
+    let too_high = marks.marks.iter().filter(|mark| mark.mark > mark.out_of).map(|mark| {
+        format!(
+            "an override gives {} a mark of {}, out of {}.",
+            Inert(&mark.name),
+            mark.mark,
+            mark.out_of
+        )
+    });
+    let has_lateness = marks.marks.iter().any(|mark| mark.late);
+    let idle_penalty = (run.settings.grading.late_penalty > 0.0 && !has_lateness).then(|| {
+        format!("late_penalty costs nobody anything. Only Canvas's download tells who is late; for any other, say so in {OVERRIDES}.")
+    });
+    let all = [stale, unfinished, staff_faults, repeats, idle_penalty, stray_overrides(run, path)];
+    Ok(all.into_iter().flatten().chain(too_high).collect())
+}
+
+/// A warning of a file of overrides that is not read, since it is not in its place in the `folder`.
+fn stray_overrides(run: &Manifest, folder: &Path) -> Option<String> {
+    let right = Some(folder.join(OVERRIDES)).filter(|right| !right.exists())?;
+    let places = [folder].into_iter().chain(run.file.as_deref().and_then(Path::parent));
+    let mut files = places.filter_map(|place| place.read_dir().ok()).flatten().flatten();
+    let stray = files.find(|file| file.file_name().eq_ignore_ascii_case(OVERRIDES))?.path();
+    Some(format!("{} is not read. To use it, move it to {}", show_path(&stray), show_path(&right)))
 }
 
 /// Several goals against one engine share its games.

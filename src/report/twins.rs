@@ -19,7 +19,8 @@ pub(crate) fn describe(twins: &Twins) -> String {
     let usual = usual_agreement.map(show_percent);
     let usual = usual.map(|share| format!(" A usual pair chose the same move in {share} of them."));
     let mut parts = vec![format!(
-        "Compared {compared} engines in {positions} positions.{}",
+        "Compared {compared} engine{} in {positions} positions.{}",
+        if *compared == 1 { "" } else { "s" },
         usual.unwrap_or_default()
     )];
     let row = |TwinPair { names, agreement, unexplained, .. }: &TwinPair| {
@@ -28,6 +29,7 @@ pub(crate) fn describe(twins: &Twins) -> String {
     };
     let header = ["Worth a look", "", "Same move", "Unexplained"].map(Into::into).into();
     parts.push(match pairs.is_empty() {
+        true if *compared < 2 => "That is too few to show anything.".into(),
         true => NONE.into(),
         false => format!("{}\n\n{A_REASON_TO_LOOK}", table(header, pairs.iter().map(row), 2)),
     });

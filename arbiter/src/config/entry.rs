@@ -43,6 +43,9 @@ pub struct Entry {
     /// That fault with its evidence and advice, in the form that a record gives one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) trial_fault: Option<serde_json::Value>,
+    /// Whether it is one of a ladder's versions, and not the one that stands.
+    #[serde(skip)]
+    pub(crate) is_superseded: bool,
 }
 
 /// What a course system says of whoever handed in a submission.

@@ -86,7 +86,9 @@ impl Grading {
             );
         } else if self.goals.is_empty() {
             return Ok(());
-        } else if settings.format == Format::Swiss || settings.sprt.is_some() {
+        } else if !matches!(settings.format, Format::Gauntlet | Format::RoundRobin)
+            || settings.sprt.is_some()
+        {
             refuse!("goals need everybody to play the staff. Use format = \"gauntlet\".");
         } else if settings.best_of {
             refuse!(

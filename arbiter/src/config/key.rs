@@ -27,7 +27,12 @@ impl Key {
     }
 
     pub(crate) fn of_entrant(entry: &Entry) -> Self {
-        Self::of("entrant", &[entry.name.as_bytes(), entry.version.as_bytes()])
+        Self::of_version(&entry.name, &entry.version)
+    }
+
+    /// The key of the entrant with this `name` and `version`.
+    pub(crate) fn of_version(name: &str, version: &str) -> Self {
+        Self::of("entrant", &[name.as_bytes(), version.as_bytes()])
     }
 
     /// The id of a game between `entrants`, in seat order.

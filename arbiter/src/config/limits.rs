@@ -179,14 +179,26 @@ fn parse_clock(text: &str) -> Result<Limit, Error> {
     time.set_clock(text).map(|()| Limit::Clock(time.clock, time.increment))
 }
 
-fn parse_memory(text: &str) -> Result<Option<u64>, Error> {
+/// The bytes that `text` stands for, if it is a size.
+pub(super) fn parse_bytes(text: &str) -> Result<Option<u64>, Error> {
     if text.chars().filter(char::is_ascii_digit).skip_while(|&it| it == '0').count() > SIZE_DIGITS {
         refuse!("give a size of at most {SIZE_DIGITS} digits, not {:?}", excerpt(text, 100));
     }
     // With a zero in front, `.5GB` is a size too.
     let size = format!("0{}", text.trim().trim_start_matches('+'));
-    match parse_size::Config::new().with_binary().parse_size(size).map(|bytes| bytes >> 20) {
-        Ok(megabytes) if MEMORY_MB.contains(&megabytes) => Ok(Some(megabytes)),
+    Ok(parse_size::Config::new().with_binary().parse_size(size).ok())
+}
+
+/// A size as a message gives it, rounded down to a tenth of its unit.
+pub fn show_size(bytes: u64) -> String {
+    let (shift, unit) =
+        [(30, "GB"), (20, "MB")].into_iter().find(|it| bytes >> it.0 > 0).unwrap_or((10, "KB"));
+    format!("{} {unit}", ((u128::from(bytes) * 10) >> shift) as f64 / 10.0)
+}
+
+fn parse_memory(text: &str) -> Result<Option<u64>, Error> {
+    match parse_bytes(text)?.map(|bytes| bytes >> 20) {
+        Some(megabytes) if MEMORY_MB.contains(&megabytes) => Ok(Some(megabytes)),
         _ if text.trim().eq_ignore_ascii_case("none") => Ok(None),
         _ => refuse!(
             "give a size of at least {} MB, such as 512MB or 2GB, or none; not {:?}",

@@ -19,6 +19,9 @@ const MAX_ENTRANTS: usize = 2000;
 const MAX_TESTED_ELO: f64 = 1000.0;
 /// The random moves that begin each pair of a sequential test, if nothing else varies its starts.
 const TEST_OPENING_MOVES: u32 = 4;
+/// The most games that are added to a tied series of a knockout.
+const TIE_BREAK_GAMES: u64 = 8;
+const MAX_LADDER_GAMES: u64 = 10_000;
 
 /// Who plays whom.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,6 +35,17 @@ pub enum Format {
     Gauntlet,
     /// In each round, entrants with like scores play each other.
     Swiss,
+    /// Each new version of an entrant plays the staff, and those nearest it in strength.
+    Ladder,
+    /// The winner of each series goes on to the next round. The entrants are in order of seeding.
+    Knockout,
+}
+
+/// The staff engine whose rating is fixed, so that a ladder's ratings keep their meaning.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Anchor {
+    pub(crate) name: String,
+    pub(crate) elo: f64,
 }
 
 /// What a fault costs.
@@ -67,7 +81,7 @@ pub struct Settings {
     pub(crate) rules_files: Option<BTreeMap<String, String>>,
     /// The game's options.
     pub options: Options,
-    /// The games of each pairing.
+    /// The games of each pairing, or in a ladder, of each new version.
     pub games: u64,
     /// Whether a pairing stops as soon as its winner is certain.
     pub best_of: bool,
@@ -75,6 +89,9 @@ pub struct Settings {
     pub format: Format,
     /// The rounds of a Swiss.
     pub rounds: Option<u32>,
+    /// A ladder's anchor. Without one, a run takes its first staff engine.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) anchor: Option<Anchor>,
     /// What a fault costs.
     pub on_fault: OnFault,
     /// What orders the standings.
@@ -147,6 +164,7 @@ impl Default for Settings {
             best_of: false,
             format: Format::default(),
             rounds: None,
+            anchor: None,
             on_fault: OnFault::default(),
             rank_by: RankBy::default(),
             traits: Vec::new(),
@@ -216,6 +234,8 @@ impl Settings {
             Format::RoundRobin => entrants * entrants.saturating_sub(1) / 2,
             Format::Gauntlet => (entrants - staff) * staff,
             Format::Swiss => entrants / 2 * self.rounds.unwrap_or(0) as usize,
+            Format::Ladder => (entrants - staff) * (self.games / 2) as usize,
+            Format::Knockout => entrants.saturating_sub(1),
         };
         series as u64 * self.longest_series()
     }
@@ -223,13 +243,23 @@ impl Settings {
     /// The most games that a series can have.
     #[doc(hidden)]
     pub fn longest_series(&self) -> u64 {
-        self.games.max(self.grading.settle.unwrap_or(0))
+        match self.format {
+            Format::Ladder => 2,
+            Format::Knockout => self.games.next_multiple_of(2) + TIE_BREAK_GAMES,
+            _ => self.games.max(self.grading.settle.unwrap_or(0)),
+        }
     }
 
     /// Whether a series' own results can end it.
     #[doc(hidden)]
     pub fn series_can_end_early(&self) -> bool {
-        self.best_of || self.on_fault == OnFault::Eject || self.grading.varies_length()
+        self.on_fault == OnFault::Eject || self.series_differ_in_length()
+    }
+
+    /// Whether series differ in length even with no fault.
+    #[doc(hidden)]
+    pub fn series_differ_in_length(&self) -> bool {
+        self.best_of || self.format == Format::Knockout || self.grading.varies_length()
     }
 
     /// Whether the run is a sequential test that plays on until it has a verdict.
@@ -241,7 +271,11 @@ impl Settings {
     /// Checks that the format suits this many `entrants`, `staff` of them being staff.
     pub(crate) fn check_entrants(&self, entrants: usize, staff: usize) -> Result<(), Error> {
         let most_rounds = (entrants + entrants % 2).saturating_sub(1);
-        if !(2..=MAX_ENTRANTS).contains(&entrants) {
+        if self.format == Format::Ladder && entrants <= MAX_ENTRANTS {
+            if staff == 0 {
+                refuse!("a ladder needs an engine with staff = true, to anchor its ratings on");
+            }
+        } else if !(2..=MAX_ENTRANTS).contains(&entrants) {
             refuse!(
                 "a run has from 2 to {MAX_ENTRANTS} entrants that can play, and this has {entrants}"
             );
@@ -280,6 +314,17 @@ impl Settings {
                 || self.on_fault != OnFault::LoseGame)
         {
             refuse!("sprt cannot be combined with best_of, format or on_fault");
+        } else if matches!(self.format, Format::Ladder | Format::Knockout)
+            && (self.on_fault != OnFault::LoseGame || self.rank_by != RankBy::Points)
+        {
+            refuse!("a ladder or a knockout takes neither on_fault nor rank_by. Remove them.");
+        } else if self.format == Format::Ladder
+            && (self.best_of || !self.games.is_multiple_of(2) || self.games > MAX_LADDER_GAMES)
+        {
+            refuse!(
+                "a ladder is played in pairs of games with the seats swapped, so give games an even \
+                 number, up to {MAX_LADDER_GAMES}"
+            );
         } else if !(1..=MAX_GAMES).contains(&self.games) {
             refuse!("the number of games is from 1 to {MAX_GAMES}, not {}", self.games);
         } else if !(1..=MAX_MOVE_LIMIT).contains(&self.move_limit) {

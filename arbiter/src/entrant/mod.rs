@@ -108,6 +108,7 @@ impl Entrant {
             entry_point: source.entry_point.as_ref().map(|file| file.to_string_lossy().into()),
             warning: None,
             trial_fault: None,
+            is_superseded: false,
         };
         Self { entry, watch: source.watch(), source, factory: None, notes: Arc::default() }
     }

@@ -176,13 +176,20 @@ impl Sheet {
     }
 
     fn points_possible(&self, column: usize) -> Option<&str> {
-        let is_it = |row: &&Row| row.cells.iter().any(|cell| fold(cell) == POINTS_POSSIBLE);
+        let is_it =
+            |row: &&Row| row.cells.iter().any(|cell| POINTS_POSSIBLE.contains(&&*fold(cell)));
         self.rows.iter().take(5).find(is_it).map(|row| row.cell(column))
     }
 
     /// The most that the sheet allows in a `column`, if it says.
     fn maximum(&self, column: usize) -> Option<f64> {
-        let of_moodle = || Some(self.rows.first()?.cell(self.columns(Heading::Maximum).next()?));
+        if self.header.cell(column).ends_with("(Percentage)") {
+            return Some(100.0);
+        }
+        // In a worksheet of any language, the maximum follows the grade.
+        let known =
+            self.columns(Heading::Maximum).next().or(self.is_worksheet().then_some(column + 1));
+        let of_moodle = || Some(self.rows.first()?.cell(known?));
         parse_number(self.points_possible(column).or_else(of_moodle)?)
     }
 

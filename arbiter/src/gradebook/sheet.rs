@@ -138,7 +138,12 @@ fn begin_with_participants(rows: &[Row]) -> bool {
         row.cell(0).strip_suffix(participant_number(row.cell(0))?)
     }
     // A login such as s1234 is not one, but in some languages the word has no space after it.
-    let first = rows.first().and_then(word).filter(|word| word.ends_with(' ') || !word.is_ascii());
+    let is_word = |word: &&str| {
+        word.ends_with(' ')
+            || !word.is_ascii()
+            || word.len() >= 8 && word.starts_with(char::is_uppercase)
+    };
+    let first = rows.first().and_then(word).filter(is_word);
     first.is_some()
         && rows.iter().all(|row| word(row).map(str::to_lowercase) == first.map(str::to_lowercase))
 }

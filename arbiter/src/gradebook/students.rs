@@ -13,8 +13,12 @@ use crate::text::excerpt;
 
 const MAX_STUDENTS: usize = 20_000;
 const MAX_CELL_BYTES: usize = 1000;
-/// The name, folded, of Canvas's row of maximum marks.
-pub(super) const POINTS_POSSIBLE: &str = "pointspossible";
+/// The names, folded, of Canvas's row of maximum marks.
+#[rustfmt::skip]
+pub(super) const POINTS_POSSIBLE: [&str; 7] = [
+    "pointspossible", "moglichepunkte", "pointspossibles", "puntosposibles", "puntipossibili", "pontospossiveis",
+    "mogelijkepunten",
+];
 /// The names, folded, of the pupil that Canvas makes up for its student view.
 const TEST_STUDENT: [&str; 2] = ["studenttest", "teststudent"];
 /// The headings, folded, that only Canvas has beside its `ID`.
@@ -100,7 +104,7 @@ impl Sheet {
             let name = fold(&student.name);
             // Canvas's rows about the assignments have no id, whatever their language.
             (student.first_id().is_some() || own_id.is_none() && !name.is_empty())
-                && name != POINTS_POSSIBLE
+                && !POINTS_POSSIBLE.contains(&&*name)
                 && !(is_canvas && TEST_STUDENT.contains(&&*name))
                 && row.cells != self.header.cells
         };

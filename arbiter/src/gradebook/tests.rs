@@ -71,12 +71,15 @@ fn only_the_marks_cells_change_however_the_sheet_was_saved() {
 fn a_worksheet_is_read_in_any_language() {
     for (header, word) in [
         ("ID,Vollständiger Name,E-Mail-Adresse,Status,Note,Bestwertung,K", "Teilnehmer/in "),
+        ("ID,Vollständiger Name,E-Mail-Adresse,Status,Note,Bestwertung,K", "Teilnehmer/in"),
         ("Identifiant,Nom complet,Adresse de courriel,Statut,Note,Note maximale,C", "Participant "),
         ("Tunniste,Koko nimi,Sähköposti,Tila,Note,Enintään,P", "Osallistuja "),
         ("識別子,氏名,メール,状態,Note,最大,コ", "参加者"),
     ] {
         let rows = MOODLE.split_once('\n').unwrap().1.replace("Participant ", word);
         let sheet = format!("{header}\n{rows}");
+        let other_maximum = fills(&sheet.replace("30.00", "100"), "Note", &BY_ID, ["27.5", "0"]);
+        assert!(other_maximum.warnings[0].contains("out of 100"));
         assert_eq!(
             fills(&sheet, "Note", &BY_ID, ["27.5", "0"]).without_mark[0].to_string(),
             "Cy Tan (503)"
@@ -176,6 +179,11 @@ fn an_excused_student_stays_so_and_another_maximum_is_pointed_out() {
     assert_eq!((filled.written, filled.replaced), (1, 1));
     assert_eq!(filled.not_written[0].to_string(), "leeann (501): excused in the sheet");
     assert!(filled.warnings[0].contains("out of 100"));
+    let german = "Student;ID;Bot (7)\nMögliche Punkte;;100,00\nLee, Ann;501;@\nRoy, Bob;502;#\n";
+    let filled = fills(german, "Bot", &BY_ID, ["27,5", "0"]);
+    assert!(filled.warnings[0].contains("out of 100") && filled.without_mark.is_empty());
+    let moodle = "Name,Assignment: Bot (Percentage)\nAnn Lee,@\nBob Roy,#\n";
+    assert!(fills(moodle, "Bot", &BY_ID, ["27.5", "0"]).warnings[0].contains("out of 100"));
 }
 
 #[test]

@@ -1,12 +1,14 @@
 //! What one entrant may be handed of a run: its own logs and evidence and nobody else's, with no
 //! colour code and no path of this machine. Feedback and exports both get theirs from here.
 
+use std::cell::OnceCell;
 use std::fs;
 use std::path::Path;
 
 use bot_arbiter_games::Seat;
 
 use super::{Folder, Record, SetAside};
+use crate::config::Entry;
 use crate::engine::Usage;
 use crate::entrant::submissions::{COPIES, is_copy_of};
 use crate::error::{Error, refuse};
@@ -58,7 +60,7 @@ pub(crate) struct Handouts<'a> {
     folder: &'a Folder,
     paths: PathFilter,
     /// The name of each folder that holds a copy of a submission, of any version.
-    copies: Vec<String>,
+    copies: OnceCell<Vec<String>>,
 }
 
 impl<'a> Handouts<'a> {
@@ -66,26 +68,38 @@ impl<'a> Handouts<'a> {
         let entrants = folder.manifest().entrants.iter();
         let folders = entrants.flat_map(|entry| entry.limits.read.iter().chain([&entry.dir]));
         let paths = PathFilter::new(folders.chain([&folder.path]).cloned());
-        Self { folder, paths, copies: names_in(&folder.path.join(COPIES)) }
+        Self { folder, paths, copies: OnceCell::new() }
     }
 
     /// The entrant called `name`, who may since have been set aside, replaced or withdrawn.
     pub(crate) fn to(&self, name: &str) -> Recipient<'_> {
         let mut own = Vec::new();
-        for copy in self.copies.iter().filter(|copy| is_copy_of(copy, name)) {
+        let copies = self.copies.get_or_init(|| names_in(&self.folder.path.join(COPIES)));
+        for copy in copies.iter().filter(|copy| is_copy_of(copy, name)) {
             let inside = names_in(&self.folder.path.join(COPIES).join(copy));
             own.extend(inside.iter().map(|root| format!("{COPIES}/{copy}/{root}")));
         }
         for entry in self.folder.manifest().entrants.iter().filter(|entry| entry.name == name) {
-            let path = entry.dir.join(&entry.run);
-            if entry.submission {
-                own.push(entry.run.clone());
-            } else if path.is_dir() {
-                own.extend(spellings(&path));
-            }
+            own.extend(self.to_entrant(entry).own);
         }
-        own.retain(|folder| folder.len() > 1);
         Recipient { run: self, own }
+    }
+
+    /// One version of an entrant.
+    pub(crate) fn to_entrant(&self, entry: &Entry) -> Recipient<'_> {
+        let path = entry.dir.join(&entry.run);
+        match entry.submission {
+            true => self.to_owner_of([entry.run.clone()]),
+            false => self.to_owner_of(if path.is_dir() { spellings(&path) } else { Vec::new() }),
+        }
+    }
+
+    /// Whoever's files are in these `folders`.
+    pub(crate) fn to_owner_of(&self, folders: impl IntoIterator<Item = String>) -> Recipient<'_> {
+        Recipient {
+            run: self,
+            own: folders.into_iter().filter(|folder| folder.len() > 1).collect(),
+        }
     }
 }
 

@@ -20,8 +20,14 @@ use bot_arbiter_protocol::{BySeat, Part};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(crate) use self::folder::Writer;
-pub use self::folder::{Destination, Folder, GameRef, GameSummary, Manifest, SetAside};
+pub use self::folder::{
+    Destination, Folder, GameRef, GameSummary, Manifest, Member, Members, Secret, SetAside,
+    replace_private_file,
+};
+pub(crate) use self::folder::{
+    EventLog, History, LadderEvent, UPLOADS, Version, VersionState, Writer, changed_limits,
+    upload_path,
+};
 pub use self::handout::LoggedGame;
 pub(crate) use self::handout::{Handouts, Recipient};
 use self::playback::table_at;

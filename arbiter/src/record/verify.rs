@@ -1,6 +1,6 @@
 //! Replaying every line of a run's journal, to find the first thing that is wrong.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use super::Record;
 use super::folder::{Folder, JournalLine, Manifest};
 use super::playback::{Ply, check_counts};
 use super::result::StoredResult;
-use crate::config::{Key, Openings, show_duration};
+use crate::config::{Entry, Key, Openings, show_duration};
 use crate::error::{Error, refuse};
 use crate::game::{Frame, Points, Table};
 use crate::schedule::Starts;
@@ -42,11 +42,16 @@ pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, E
         Err(Error::User(problem)) => return Ok(Verification { problem: Some(problem), ..found }),
         openings => openings?,
     };
-    let mut seen = HashSet::new();
+    let (run, mut seen) = (folder.manifest(), HashSet::new());
+    let entries = run.entrants.iter().map(|entry| (Key::of_entrant(entry), entry)).collect();
+    let check = |record: &Record| {
+        check(record, run, openings.as_ref(), rules)?;
+        check_identity(record, run, &entries, rules.seats())
+    };
     for path in &folder.journals {
         let problem = JournalLine::each(path, |line| {
             let problem = match line.record() {
-                Ok(record) => match check(&record, folder.manifest(), openings.as_ref(), rules) {
+                Ok(record) => match check(&record) {
                     Ok(()) => {
                         // A game that was played twice is checked twice, and counts once.
                         if seen.insert(Key::parse(&record.id)) {
@@ -80,7 +85,7 @@ pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, E
     Ok(found)
 }
 
-/// Checks one record. A flaw in it is an [`Error::User`]; any other error is the rules program's.
+/// Checks a record's game and terms. A flaw in it is an [`Error::User`]; any other error is the rules program's.
 fn check(
     record: &Record,
     run: &Manifest,
@@ -106,8 +111,7 @@ fn check(
         "its positions are not those that the rules give"
     );
     check_result(record, &table)?;
-    check_terms(record, run, openings, rules)?;
-    check_identity(record, run, seats)
+    check_terms(record, run, openings, rules)
 }
 
 /// Whether a record has the frames of `table`, apart from what the first release left out.
@@ -180,7 +184,12 @@ fn check_terms(
 }
 
 /// Whether the id, the names, the seeds and the limits belong together.
-fn check_identity(record: &Record, run: &Manifest, seats: [&str; 2]) -> Result<(), Error> {
+fn check_identity(
+    record: &Record,
+    run: &Manifest,
+    entries: &HashMap<Key, &Entry>,
+    seats: [&str; 2],
+) -> Result<(), Error> {
     let engine =
         |seat: &str| record.engines.get(seat).and_then(|e| Some((e, Key::parse(&e.entrant)?)));
     let [Some(first), Some(second)] = seats.map(engine) else {
@@ -199,7 +208,7 @@ fn check_identity(record: &Record, run: &Manifest, seats: [&str; 2]) -> Result<(
         let name = record.player(seats[seat]);
         ensure!(engine.seed == seeds[seat], "the seed of {name} does not come from the run's");
         // An entrant that has since been changed or withdrawn is no longer described.
-        if let Some(entry) = run.entrants.iter().find(|entry| Key::of_entrant(entry) == key) {
+        if let Some(entry) = entries.get(&key) {
             ensure!(entry.name == name, "{} was played by {}, not {name}", seats[seat], entry.name);
             ensure!(entry.limits == engine.limits, "the limits of {name} are not the run's");
         }

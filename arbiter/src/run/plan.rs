@@ -1,15 +1,17 @@
 //! The plan of a run: its game, settings, openings, entrants and seed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bot_arbiter_games::Rules;
 
-use crate::config::{Entry, Openings, RulesPath, Settings};
+use crate::config::{Entry, Limits, Openings, RulesPath, Settings, Time};
 use crate::entrant::Entrant;
+use crate::error::Error;
 use crate::game::has_luck;
 use crate::gradebook::Student;
-use crate::record::SetAside;
+use crate::process::Host;
+use crate::record::{Manifest, SetAside, Writer};
 use crate::schedule::Starts;
 
 /// What a user asks to have played.
@@ -39,6 +41,10 @@ pub struct Plan {
     pub(crate) roster: Vec<Student>,
     /// The tournament file, if it has goals.
     pub(crate) file: Option<PathBuf>,
+    /// The limits on every submission, if there is a tournament file.
+    pub(crate) limits: Option<Limits>,
+    /// A ladder's deadline, as its file gives it.
+    pub(crate) deadline: Option<Time>,
 }
 
 impl Plan {
@@ -58,11 +64,38 @@ impl Plan {
             originals: Vec::new(),
             roster: Vec::new(),
             file: None,
+            limits: None,
+            deadline: None,
         }
     }
 
+    /// The `host` for this many `games` of the run in `folder`, which hides each entrant's files
+    /// from the others.
+    pub(crate) fn host_for_games(&self, host: &Host, folder: &Path, games: u64) -> Host {
+        if games > 1 && self.can_remember_luck() {
+            host.monitor.warning(
+                "the two games of a pair share their dice and deal, and outside the sandbox an engine \
+                 can keep them in a file.\n  Use the sandbox for engines that you do not trust.",
+            );
+        }
+        let files = self.entrants.iter().flat_map(|entrant| &entrant.source.own.paths);
+        host.with_secrets(files.chain(&self.originals).map(AsRef::as_ref), Some(folder))
+    }
+
+    /// The manifest for the folder of the `writer` with these `entries`, if its games allow that.
+    pub(super) fn manifest(&self, writer: &Writer, entries: Vec<Entry>) -> Result<Manifest, Error> {
+        let mut manifest =
+            writer.propose(self.seed, self.settings.clone(), entries, &*self.rules)?;
+        manifest.title.clone_from(&self.title);
+        manifest.rules.clone_from(&self.rules_path);
+        manifest.set_aside.clone_from(&self.set_aside);
+        manifest.roster.clone_from(&self.roster);
+        manifest.file.clone_from(&self.file);
+        Ok(manifest)
+    }
+
     /// Whether the game has dice or secrets, and an engine of somebody's own is free to write files.
-    pub(crate) fn can_remember_luck(&self) -> bool {
+    fn can_remember_luck(&self) -> bool {
         let is_free =
             |Entry { run, limits, .. }: &Entry| !limits.sandbox && !run.starts_with("builtin:");
         let mut engines = self.entrants.iter().filter(|entrant| entrant.factory.is_none());

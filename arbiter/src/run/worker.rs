@@ -1,81 +1,87 @@
-//! One job of a run: a thread that takes the next game, referees it and has it recorded.
+//! The jobs of a run: each a thread that takes the next game, referees it and has it recorded.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
 
 use bot_arbiter_games::Seat;
 use serde_json::json;
 
-use super::crowding::Slots;
+use super::crowding::{Crowding, Slots};
 use super::jobs::Job;
-use super::state::RunState;
+use super::queue::{Assignment, KeepLog, Queue, lock};
+use super::{Execution, Plan};
 use crate::config::{Key, Limits};
 use crate::engine::SeatedPlayer;
 use crate::entrant::Entrant;
 use crate::entrant::confine;
 use crate::error::Error;
-use crate::game::{Audience, Observers, referee};
+use crate::game::{Audience, referee};
 use crate::process::{Host, backend};
-use crate::record::{Participant, Record};
-use crate::schedule::{EngineSeeds, Next, Place, ScheduleState, ScheduledGame, Starts};
+use crate::record::{Manifest, Participant, Record};
+use crate::schedule::{EngineSeeds, ScheduledGame, Starts};
 use crate::text::Inert;
 
 /// How often a game is tried before the host's failures stop the run.
 const ATTEMPTS: u32 = 3;
 const PAUSE_AFTER_VOID: Duration = Duration::from_millis(100);
 
-pub(super) struct Shared<'a> {
-    pub(super) starts: Starts<'a>,
-    pub(super) seeds: EngineSeeds,
-    pub(super) entrants: &'a [Entrant],
-    pub(super) absent: &'a [usize],
-    pub(super) host: Host,
-    pub(super) keep_logs: bool,
-    pub(super) observers: Option<&'a Observers>,
-    pub(super) state: Mutex<RunState<'a>>,
-    /// Wakes the jobs that wait for a round to end.
-    pub(super) wakeup: Condvar,
-    pub(super) slots: Slots,
+/// What the jobs of a run share.
+pub(super) struct Crew<'a> {
+    queue: &'a dyn Queue,
+    starts: Starts<'a>,
+    seeds: EngineSeeds,
+    host: Host,
+    execution: Execution<'a>,
+    slots: Slots,
+    crowding: Mutex<Crowding>,
+    /// What stopped the run first.
+    failure: OnceLock<Error>,
 }
 
-impl<'a> Shared<'a> {
-    fn state(&self) -> MutexGuard<'_, RunState<'a>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+impl<'a> Crew<'a> {
+    /// Has the `jobs` play the games of the `queue`, until it has no more or one of them fails.
+    pub(super) fn play(
+        queue: &'a dyn Queue,
+        plan: &'a Plan,
+        manifest: &Manifest,
+        jobs: &[Job],
+        host: Host,
+        execution: Execution<'a>,
+    ) -> Result<(), Error> {
+        let crew = Self {
+            queue,
+            starts: plan.starts(manifest.seed),
+            seeds: manifest.engine_seeds(),
+            host: host.for_game(),
+            execution,
+            slots: Slots::new(jobs.len()),
+            crowding: Mutex::default(),
+            failure: OnceLock::new(),
+        };
+        thread::scope(|scope| {
+            for job in jobs {
+                let work = || Worker::run(&crew, job);
+                if let Err(error) =
+                    thread::Builder::new().name("game".into()).spawn_scoped(scope, work)
+                {
+                    crew.fail(Error::host("start a thread", &error));
+                }
+            }
+        });
+        crew.failure.into_inner().map_or(Ok(()), Err)
     }
 
     /// Stops every job.
-    pub(super) fn fail(&self, error: Error) {
-        self.state().failure.get_or_insert(error);
+    fn fail(&self, error: Error) {
+        self.failure.get_or_init(|| error);
         self.host.interrupt.raise();
-        self.wakeup.notify_all();
-    }
-
-    /// The next game for a job that has just played `last`, once that is known.
-    fn next(&self, last: Option<Place>) -> Option<ScheduledGame> {
-        let mut state = self.state();
-        while state.failure.is_none() {
-            let RunState { dispatch, schedule_state, results, .. } = &mut *state;
-            match dispatch.next(last, schedule_state, results) {
-                Next::Play(scheduled) => return Some(scheduled),
-                Next::Wait => {
-                    state = self.wakeup.wait(state).unwrap_or_else(PoisonError::into_inner)
-                }
-                Next::Done => break,
-            }
-        }
-        None
-    }
-
-    /// The schedule's state as the jobs have left it, or the error that stopped them.
-    pub(super) fn finish(self) -> Result<ScheduleState, Error> {
-        let state = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
-        state.failure.map_or(Ok(state.schedule_state), Err)
+        self.queue.wake();
     }
 }
 
-pub(super) struct Worker<'a, 'run> {
-    shared: &'a Shared<'run>,
+struct Worker<'a, 'run> {
+    crew: &'a Crew<'run>,
     /// The players of the last game that can play another, and the entrants that they are.
     idle: Vec<(usize, SeatedPlayer)>,
     job: &'a Job,
@@ -84,13 +90,13 @@ pub(super) struct Worker<'a, 'run> {
 
 impl<'a, 'run> Worker<'a, 'run> {
     /// Plays games until none is left or the run stops.
-    pub(super) fn run(shared: &'a Shared<'run>, job: &'a Job) {
-        let mut host = shared.host.for_job(&job.cores.numbers);
-        let is_read = shared.keep_logs || host.monitor.wants_lines();
+    fn run(crew: &'a Crew<'run>, job: &'a Job) {
+        let mut host = crew.host.for_job(&job.cores.numbers);
+        let is_read = crew.execution.keep_logs || host.monitor.wants_lines();
         host.allows_fast_path = job.pinned && job.cores.numbers.len() == 1 && !is_read;
-        let mut worker = Self { shared, idle: Vec::new(), job, host };
+        let mut worker = Self { crew, idle: Vec::new(), job, host };
         if let Err(error) = worker.play_all() {
-            shared.fail(error);
+            crew.fail(error);
         }
         worker.dismiss_idle();
     }
@@ -99,47 +105,47 @@ impl<'a, 'run> Worker<'a, 'run> {
         if self.job.pinned {
             self.job.cores.pin_this_thread()?;
         }
-        let mut last = None;
-        while let Some(scheduled) = self.shared.next(last) {
-            if scheduled.seats.iter().any(|entrant| self.shared.absent.contains(entrant)) {
-                last = None;
-                continue;
+        let (queue, mut last) = (self.crew.queue, None);
+        while let Some(assignment) = queue.next(last, &self.host)? {
+            last = Some(assignment.game.place);
+            if let Err(error) = self.play_and_store(&assignment) {
+                queue.recover(assignment.game, error, &self.host)?;
             }
-            last = Some(scheduled.place);
-            let played = self.play_until_valid(scheduled);
-            // Afterwards, since code can be loaded at any time. A change may be why it failed.
-            for entrant in scheduled.seats {
-                self.shared.entrants[entrant].require_unchanged(&*self.host.monitor)?;
-            }
-            let (record, mut players) = played?;
-            self.store(scheduled, record, &mut players)?;
-            self.shared.wakeup.notify_all();
-            let reuse = self.shared.starts.settings.reuse;
-            SeatedPlayer::dismiss(players.iter_mut().filter(|p| !(reuse && p.is_reusable())));
-            self.idle.extend(
-                scheduled.seats.into_iter().zip(players).filter(|(_, p)| reuse && p.is_reusable()),
-            );
         }
+        Ok(())
+    }
+
+    fn play_and_store(&mut self, assignment: &Assignment) -> Result<(), Error> {
+        let played = self.play_until_valid(assignment);
+        // Afterwards, since code can be loaded at any time. A change may be why it failed.
+        for entrant in &assignment.entrants {
+            entrant.require_unchanged(&*self.host.monitor)?;
+        }
+        let (record, mut players) = played?;
+        self.store(assignment, record, &mut players)?;
+        let (reuse, seats) = (self.crew.starts.settings.reuse, assignment.game.seats);
+        SeatedPlayer::dismiss(players.iter_mut().filter(|p| !(reuse && p.is_reusable())));
+        self.idle.extend(seats.into_iter().zip(players).filter(|(_, p)| reuse && p.is_reusable()));
         Ok(())
     }
 
     fn play_until_valid(
         &mut self,
-        scheduled: ScheduledGame,
+        assignment: &Assignment,
     ) -> Result<(Record, [SeatedPlayer; 2]), Error> {
         let mut attempt = 1;
         loop {
-            let slots = self.shared.slots.take(attempt);
-            let played = self.play(scheduled);
+            let slots = self.crew.slots.take(attempt);
+            let played = self.play(assignment);
             drop(slots);
             let cause = match played {
                 Err(Error::Host(cause)) => cause,
                 played => return played,
             };
-            let ScheduledGame { number, id, .. } = scheduled;
+            let ScheduledGame { number, id, .. } = assignment.game;
             let entry =
                 json!({"id": id.to_string(), "number": number, "attempt": attempt, "cause": cause});
-            self.shared.state().writer.append_void(&entry);
+            self.crew.queue.note_void(&entry);
             if attempt == ATTEMPTS {
                 return Err(Error::Host(format!(
                     "game {number} was void {ATTEMPTS} times: {cause}"
@@ -147,27 +153,30 @@ impl<'a, 'run> Worker<'a, 'run> {
             }
             let headline = Inert(cause.lines().next().unwrap_or_default());
             let warning = format!("game {number} is void and will be played again: {headline}");
-            self.shared.host.monitor.warning(&warning);
+            self.crew.host.monitor.warning(&warning);
             thread::sleep(PAUSE_AFTER_VOID * attempt);
             attempt += 1;
         }
     }
 
-    fn play(&mut self, scheduled: ScheduledGame) -> Result<(Record, [SeatedPlayer; 2]), Error> {
-        let Shared { starts, entrants, host, observers, .. } = self.shared;
+    fn play(&mut self, assignment: &Assignment) -> Result<(Record, [SeatedPlayer; 2]), Error> {
+        let Crew { starts, host, execution, .. } = self.crew;
         if host.interrupt.is_raised() {
             return Err(Error::Interrupted);
         }
-        let entries = scheduled.seats.map(|entrant| &entrants[entrant].entry);
-        let seeds = self.shared.seeds.of_scheduled(scheduled, entries);
+        let (scheduled, entrants) = (assignment.game, &assignment.entrants);
+        let entries = entrants.each_ref().map(|entrant| &entrant.entry);
+        let seeds = self.crew.seeds.of_scheduled(scheduled, entries);
         let mut table = starts.table(
             scheduled.pair,
             Some(entries.map(Key::of_entrant)),
             entries.map(|entry| entry.limits.time),
         )?;
-        let mut players = Seat::BOTH.map(|seat| self.seat(scheduled.seats[seat], seeds[seat]));
+        let mut players =
+            Seat::BOTH.map(|seat| self.seat(scheduled.seats[seat], &entrants[seat], seeds[seat]));
         self.dismiss_idle();
-        let audience = observers.map_or(Audience::default(), |all| all.of_game(scheduled.number));
+        let audience =
+            execution.observers.map_or(Audience::default(), |all| all.of_game(scheduled.number));
         let verdict = referee(&mut table, players.each_mut().map(SeatedPlayer::player), audience)?;
         if table.has_dropped_frames() {
             let why = "are too large to keep, so only `replay --rules` can show it";
@@ -212,12 +221,12 @@ impl<'a, 'run> Worker<'a, 'run> {
         all.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.into()).collect()
     }
 
-    /// The player for `entrant`: the one from the last game, if its process is being reused.
-    fn seat(&mut self, entrant: usize, seed: u64) -> SeatedPlayer {
-        let withheld = &self.shared.starts.settings.withhold;
-        let Some((_, mut player)) = self.idle.extract_if(.., |(idle, _)| *idle == entrant).next()
+    /// The player for the `entrant` with this `index`: the one from the last game, if its process is being reused.
+    fn seat(&mut self, index: usize, entrant: &Entrant, seed: u64) -> SeatedPlayer {
+        let withheld = &self.crew.starts.settings.withhold;
+        let Some((_, mut player)) = self.idle.extract_if(.., |(idle, _)| *idle == index).next()
         else {
-            return SeatedPlayer::new(&self.shared.entrants[entrant], &self.host, seed, withheld);
+            return SeatedPlayer::new(entrant, &self.host, seed, withheld);
         };
         player.engine().into_iter().for_each(|engine| engine.prepare(seed, withheld));
         player
@@ -230,26 +239,26 @@ impl<'a, 'run> Worker<'a, 'run> {
 
     fn store(
         &self,
-        scheduled: ScheduledGame,
+        assignment: &Assignment,
         record: Record,
         players: &mut [SeatedPlayer; 2],
     ) -> Result<(), Error> {
-        let worth_keeping =
-            |seat: &str| self.shared.keep_logs || record.faults.iter().any(|f| f.seat == seat);
-        let seated = self.shared.starts.rules.seats().into_iter().zip(players);
-        let mut kept: Vec<_> = seated.filter(|(seat, _)| worth_keeping(seat)).collect();
+        let is_kept = |seat: &str, keep| match keep {
+            KeepLog::AtFault => record.faults.iter().any(|fault| fault.seat == seat),
+            _ => keep == KeepLog::Always,
+        };
+        let seated = self.crew.starts.rules.seats().into_iter().zip(players).zip(assignment.logs);
+        let mut kept: Vec<_> =
+            seated.filter(|((seat, _), keep)| is_kept(seat, *keep)).map(|it| it.0).collect();
         // A log is whole only once its engine has left. No other engine holds up the record.
-        let reuse = self.shared.starts.settings.reuse;
+        let reuse = self.crew.starts.settings.reuse;
         let players = kept.iter_mut().map(|(_, player)| &mut **player);
         SeatedPlayer::dismiss(players.filter(|player| !(reuse && player.is_reusable())));
         let logs: Vec<_> =
             kept.iter_mut().filter_map(|(seat, p)| Some((*seat, p.engine()?.log()?))).collect();
-        let mut state = self.shared.state();
-        if let Some(warning) =
-            record.engines.iter().filter_map(|(_, e)| state.crowding.add(&e.usage)).last()
-        {
-            self.host.monitor.warning(&warning);
-        }
-        state.store(scheduled, record, &logs)
+        let crowded =
+            record.engines.iter().filter_map(|(_, it)| lock(&self.crew.crowding).add(&it.usage));
+        crowded.for_each(|warning| self.host.monitor.warning(&warning));
+        self.crew.queue.store(assignment.game, record, &logs)
     }
 }

@@ -2,14 +2,21 @@
 //!
 //! A schedule is a list of *series*, each the games between two entrants. What comes later can
 //! depend on what came before: a best-of series ends early, a goal is decided, an entrant is
-//! ejected, a Swiss round is paired, a sequential test stops. A [`ScheduleState`] decides all that by
+//! ejected, a round of a Swiss or a knockout is paired, a sequential test stops. A [`ScheduleState`] decides all that by
 //! counting the results in schedule order, so it comes out the same whatever order they were played
 //! in. The runner and every reader of a folder use the same one.
+//!
+//! A ladder's series also depend on when each version came, so its [`Matchmaker`] chooses them once,
+//! and the folder stores them. Each is one pair of games.
 
 mod dispatch;
 #[cfg(test)]
 mod goal_statistics;
 mod goals;
+mod knockout;
+#[cfg(test)]
+mod ladder_statistics;
+mod matchmaker;
 mod results;
 mod scores;
 mod seeds;
@@ -21,6 +28,8 @@ mod swiss;
 
 pub(crate) use self::dispatch::{Dispatch, Next};
 pub(crate) use self::goals::GoalGames;
+pub(crate) use self::knockout::{Knockout, Tie};
+pub(crate) use self::matchmaker::Matchmaker;
 pub use self::results::Tally;
 pub(crate) use self::results::{GameResult, GameResults};
 pub(crate) use self::scores::Scores;
@@ -51,6 +60,28 @@ pub(crate) struct Place {
     pub(crate) game: u64,
 }
 
+impl ScheduledGame {
+    /// The game at `place`, in series of this many `games`. `key` gives an entrant's.
+    fn new(
+        place: Place,
+        games: u64,
+        pair: u64,
+        [a, b]: [usize; 2],
+        key: impl Fn(usize) -> Key,
+    ) -> Self {
+        let seats = if place.game.is_multiple_of(2) { [a, b] } else { [b, a] };
+        let number = place.series as u64 * games + place.game + 1;
+        Self { place, number, pair, seats, id: Key::of_game(seats.map(key), pair) }
+    }
+
+    /// The two games of a ladder's series. Its pairs are numbered throughout, so that each has a
+    /// start of its own, and two versions can meet again.
+    pub(crate) fn of_ladder(series: usize, sides: [usize; 2], keys: &[Key]) -> [Self; 2] {
+        let pair = series as u64 + 1;
+        [0, 1].map(|game| Self::new(Place { series, game }, 2, pair, sides, |side| keys[side]))
+    }
+}
+
 impl Place {
     fn next_game(self) -> Self {
         Self { game: self.game + 1, ..self }
@@ -67,11 +98,12 @@ pub(crate) struct Schedule {
     keys: Vec<Key>,
     /// The most games in a series.
     games: u64,
+    is_ladder: bool,
     pub(crate) pairings: Vec<[usize; 2]>,
 }
 
 impl Schedule {
-    /// Every series of a round robin or a gauntlet, and as yet none of a Swiss. An entrant who is
+    /// Every series of a round robin or a gauntlet, and as yet none of any other. An entrant who is
     /// added at the end moves no other's games.
     fn new(settings: &Settings, entries: &[Entry], seed: u64) -> Self {
         // Who begins a series can decide it, and whether a game with a fault in it is played.
@@ -90,23 +122,23 @@ impl Schedule {
             Format::Gauntlet => {
                 of_kind(false).flat_map(|a| of_kind(true).map(move |b| [a, b])).collect()
             }
-            Format::Swiss => Vec::new(),
+            Format::Swiss | Format::Ladder | Format::Knockout => Vec::new(),
         };
         Self {
             keys: entries.iter().map(Key::of_entrant).collect(),
             games: settings.longest_series(),
+            is_ladder: settings.format == Format::Ladder,
             pairings,
         }
     }
 
     /// Games come in pairs, with one start and the seats swapped.
     pub(crate) fn game_at(&self, place: Place) -> ScheduledGame {
-        let [a, b] = self.pairings[place.series];
-        let (pair, seats) =
-            (place.game / 2 + 1, if place.game.is_multiple_of(2) { [a, b] } else { [b, a] });
-        let number = place.series as u64 * self.games + place.game + 1;
-        let id = Key::of_game(seats.map(|entrant| self.keys[entrant]), pair);
-        ScheduledGame { place, number, pair, seats, id }
+        let (sides, key) = (self.pairings[place.series], |side: usize| self.keys[side]);
+        match self.is_ladder {
+            true => ScheduledGame::of_ladder(place.series, sides, &self.keys)[place.game as usize],
+            false => ScheduledGame::new(place, self.games, place.game / 2 + 1, sides, key),
+        }
     }
 
     pub(crate) fn game_by_number(&self, number: u64) -> Option<ScheduledGame> {
@@ -119,6 +151,10 @@ impl Schedule {
     /// The game with this `id`, which can only be one of the two of its `pair` in some series.
     pub(crate) fn game_by_id(&self, id: Key, pair: u64) -> Option<ScheduledGame> {
         let first = pair.checked_sub(1)?.checked_mul(2)?;
+        if self.is_ladder {
+            let mut both = (1..=2).filter_map(|game| self.game_by_number(first.checked_add(game)?));
+            return both.find(|scheduled| scheduled.id == id);
+        }
         let games = first..first.saturating_add(2).min(self.games);
         let places = |series| games.clone().map(move |game| Place { series, game });
         let places = (0..self.pairings.len()).flat_map(places);

@@ -5,7 +5,7 @@ use bot_arbiter_games::Seat;
 use super::goals::GoalGames;
 use super::results::{GameResult, Tally};
 use super::scores::Scores;
-use crate::config::{OnFault, Settings};
+use crate::config::{Format, OnFault, Settings};
 use crate::statistics::Sample;
 
 #[derive(Clone, Debug, Default)]
@@ -62,12 +62,17 @@ impl Series {
     pub(super) fn is_over(&self, played: u64, settings: &Settings) -> bool {
         let [a, b] = [0, 1].map(|side| self.tally(side));
         let to_play = settings.games.saturating_sub(self.tally(0).games());
+        if settings.format == Format::Knockout && played >= settings.games && a.games() == played {
+            // A tie is broken by whole pairs, so that neither side gains by its seat.
+            let is_even = played == settings.games || played.is_multiple_of(2);
+            return is_even && a.points != b.points || played >= settings.longest_series();
+        }
         let is_long_enough = match &self.goal_games {
             // A series with a gap must not stop where it would not without one.
             Some(games) if settings.grading.varies_length() && a.games() == played => {
                 played >= settings.longest_series() || games.suffice(played, settings)
             }
-            _ => played >= settings.games,
+            _ => played >= settings.games.min(settings.longest_series()),
         };
         is_long_enough
             || settings.best_of && a.half_points().abs_diff(b.half_points()) > 2 * to_play

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use bot_arbiter_games::Seat;
 
 use super::goals::GoalGames;
+use super::knockout::Knockout;
 use super::results::{GameResult, GameResults};
 use super::series::Series;
 use super::swiss::Swiss;
@@ -15,10 +16,16 @@ use crate::statistics::{Decision, Sprt};
 /// A sequential test gives up on engines that keep repeating themselves after this many pairs.
 const PAIRS_TO_SEE_REPEATS: u64 = 20;
 
+/// A format in which each round is paired from the results of the last.
+enum Rounds {
+    Swiss(Swiss),
+    Knockout(Knockout),
+}
+
 pub(crate) struct ScheduleState {
     pub(crate) settings: Settings,
     pub(crate) schedule: Schedule,
-    swiss: Option<Swiss>,
+    rounds: Option<Rounds>,
     /// The entrants, if there are goals.
     graded: Vec<Entry>,
     /// The first game that has not been counted.
@@ -39,10 +46,16 @@ pub(crate) struct ScheduleState {
 impl ScheduleState {
     pub(crate) fn new(settings: &Settings, entries: &[Entry], seed: u64) -> Self {
         let schedule = Schedule::new(settings, entries, seed);
-        let is_swiss = settings.format == Format::Swiss;
+        let rounds = match settings.format {
+            Format::Swiss => {
+                Some(Rounds::Swiss(Swiss::new(&schedule.keys, settings.rounds.unwrap_or(1), seed)))
+            }
+            Format::Knockout => Some(Rounds::Knockout(Knockout::new(entries.len()))),
+            _ => None,
+        };
         Self {
             settings: settings.clone(),
-            swiss: is_swiss.then(|| Swiss::new(&schedule.keys, settings.rounds.unwrap_or(1), seed)),
+            rounds,
             graded: if settings.grading.goals.is_empty() { Vec::new() } else { entries.into() },
             series: Vec::with_capacity(schedule.pairings.len()),
             schedule,
@@ -66,7 +79,7 @@ impl ScheduleState {
     }
 
     /// Counts to the end, passing over the games that have not been played. A sequential test
-    /// cannot pass one over, and a Swiss cannot go beyond that round.
+    /// cannot pass one over, and no round is paired after one that lacks a game.
     pub(crate) fn advance_to_end(&mut self, results: &GameResults) {
         self.advance(results);
         while self.sprt.is_none()
@@ -84,9 +97,19 @@ impl ScheduleState {
                 && !self.awaits_round()
     }
 
-    /// Whether there is a round of a Swiss still to be paired.
+    /// Whether there is a round still to be paired.
     pub(super) fn awaits_round(&self) -> bool {
-        self.swiss.as_ref().is_some_and(Swiss::has_rounds_left)
+        self.rounds.as_ref().is_some_and(|rounds| match rounds {
+            Rounds::Swiss(swiss) => swiss.has_rounds_left(),
+            Rounds::Knockout(knockout) => knockout.has_rounds_left(),
+        })
+    }
+
+    pub(crate) fn knockout(&self) -> Option<&Knockout> {
+        match &self.rounds {
+            Some(Rounds::Knockout(knockout)) => Some(knockout),
+            _ => None,
+        }
     }
 
     /// Whether the series with this index is not to be played.
@@ -111,7 +134,10 @@ impl ScheduleState {
 
     /// The entrants that have sat out a round of a Swiss.
     pub(crate) fn byes(&self) -> &[usize] {
-        self.swiss.as_ref().map_or(&[], |swiss| &swiss.byes)
+        match &self.rounds {
+            Some(Rounds::Swiss(swiss)) => &swiss.byes,
+            _ => &[],
+        }
     }
 
     /// The games that have been counted or passed over, in order.
@@ -131,13 +157,15 @@ impl ScheduleState {
         Series { index, entrants, goal_games: goal_games.map(Box::new), ..Series::default() }
     }
 
-    /// The next game to count. A Swiss's next round is paired when it is reached.
+    /// The next game to count. The next round is paired when it is reached.
     fn next_due(&mut self) -> Option<ScheduledGame> {
         while !self.stopped {
             if self.at.series == self.schedule.pairings.len() {
-                let swiss =
-                    self.swiss.as_mut().filter(|s| s.has_rounds_left() && self.missing == 0)?;
-                let round = swiss.pair(&self.series, &self.ejected, &self.settings);
+                let can_pair = self.awaits_round() && self.missing == 0;
+                let round = match self.rounds.as_mut().filter(|_| can_pair)? {
+                    Rounds::Swiss(swiss) => swiss.pair(&self.series, &self.ejected, &self.settings),
+                    Rounds::Knockout(knockout) => knockout.pair(&self.series),
+                };
                 self.schedule.pairings.extend(round);
             } else if self.is_dropped(self.at.series) {
                 self.at = self.at.next_series();

@@ -1,9 +1,13 @@
 //! Standings from a run's results: the ranking, a match's verdict, marks, and each entrant's feedback.
 
+mod bracket;
 mod caveats;
 mod feedback;
+mod ladder;
 mod marks;
 mod order;
+mod profile;
+mod scoreboard;
 mod share;
 #[cfg(test)]
 mod tests;
@@ -14,8 +18,12 @@ use std::collections::HashMap;
 use bot_arbiter_games::Seat;
 use serde::Serialize;
 
+pub use self::bracket::{BracketSide, BracketTie};
+pub use self::ladder::RatedVersion;
 pub use self::marks::{GoalResult, Mark, Marks, OVERRIDES, ZeroCause, show_percent};
 pub use self::order::TieBreak;
+pub use self::profile::{GameRow, Profile, Reader, VersionRow};
+pub use self::scoreboard::Scoreboard;
 pub use self::verdict::{Hypothesis, SequentialTest};
 use crate::config::{Entry, OnFault};
 use crate::error::{Error, refuse};
@@ -51,6 +59,9 @@ pub struct Standings {
     pub sprt: Option<SequentialTest>,
     /// Whether most pairs of games repeated an earlier pair, so that there are no intervals.
     pub repetitive: bool,
+    /// A knockout's rounds, each from the top of the bracket down.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bracket: Vec<Vec<BracketTie>>,
 }
 
 /// One entrant's row of the standings.
@@ -82,7 +93,7 @@ pub struct Standing {
     /// as the run's lowest score, and one that its opponent did is left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mean_score: Option<f64>,
-    /// Its Elo rating, where the entrants' average is 0.
+    /// Its Elo rating, where the entrants' average is 0, or in a ladder, on the anchor's scale.
     pub elo: Option<f64>,
     /// The lower end of the rating's 95% interval.
     pub elo_low: Option<f64>,
@@ -99,8 +110,12 @@ pub struct Standing {
     pub ejected: bool,
     /// Whether a fault disqualified it. `tally` then has its faults, and no games.
     pub disqualified: bool,
-    /// Whether it sat out a round of a Swiss.
+    /// Whether it sat out a round.
     pub bye: bool,
+    /// In a ladder, each of its versions that can play. Its other fields are of the one that stands.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[doc(hidden)]
+    pub history: Vec<RatedVersion>,
     /// Its results against each opponent, by that one's place in the ranking, from 0.
     #[serde(skip)]
     pub against: Vec<(usize, Tally)>,
@@ -112,12 +127,21 @@ pub struct Standing {
 }
 
 impl Folder {
-    /// The standings, as if the entrants with the names in `left_out` had not been there.
+    /// The standings, as if the entrants with the names in `left_out` had not been there. In a
+    /// ladder they only lose their rows.
     pub fn standings(&self, left_out: &[String]) -> Result<Standings, Error> {
         let entrants = &self.manifest().entrants;
         if let Some(name) = left_out.iter().find(|name| entrants.iter().all(|e| e.name != **name)) {
-            let names: Vec<&str> = entrants.iter().map(|entry| entry.name.as_str()).collect();
+            let names: Vec<&str> =
+                self.manifest().standing_entrants().map(|entry| entry.name.as_str()).collect();
             refuse!("there is no entrant {name}. The entrants are: {}", names.join(", "));
+        } else if self.history.is_some() {
+            let board = self.scoreboard()?;
+            return Ok(board.standings(
+                &board.ratings.leads(),
+                self.manifest().settings.games,
+                left_out,
+            ));
         }
         let left_out: Vec<usize> =
             (0..entrants.len()).filter(|&e| left_out.contains(&entrants[e].name)).collect();
@@ -132,14 +156,10 @@ impl Standings {
         let by_series = settings.best_of || settings.on_fault == OnFault::Eject;
         let disqualified = state.disqualified(entries, left_out);
         let row = |(entrant, entry): (usize, &Entry)| Standing {
-            name: entry.name.clone(),
-            id: entry.submitter.as_ref().map(|submitter| submitter.id.clone()),
-            late: entry.submitter.as_ref().is_some_and(|submitter| submitter.late),
             series: by_series.then(Tally::default),
-            staff: entry.staff,
             ejected: state.ejected[entrant],
             disqualified: disqualified[entrant],
-            ..Standing::default()
+            ..Standing::of_entry(entry)
         };
         let mut rows: Vec<Standing> = entries.iter().enumerate().map(row).collect();
         let all: Vec<&Series> = state.series.iter().filter(|it| !it.has_any(left_out)).collect();
@@ -179,11 +199,9 @@ impl Standings {
         for (row, Rating { elo, low, high }) in
             rows.iter_mut().zip(statistics::ratings(entries.len(), &samples))
         {
-            // A tenth is finer than any interval, and the same on every machine.
-            let round = |elo: f64| (elo * 10.0).round() / 10.0 + 0.0;
-            row.elo = elo.map(round);
+            row.elo = elo.map(to_tenths);
             [row.elo_low, row.elo_high] =
-                [low, high].map(|end| end.filter(|_| !repetitive).map(round));
+                [low, high].map(|end| end.filter(|_| !repetitive).map(to_tenths));
         }
 
         let sprt = SequentialTest::of(state, repetitive);
@@ -201,7 +219,13 @@ impl Standings {
                 .map(|series| series.entrants.map(|entrant| entries[entrant].name.clone()))
                 .collect(),
             complete: state.is_complete(),
-            ranking: order::rank(rows, settings, left_out),
+            ranking: match state.knockout() {
+                Some(knockout) => bracket::rank(rows, knockout, &state.series, left_out),
+                None => order::rank(rows, settings, left_out),
+            },
+            bracket: (state.knockout())
+                .map(|knockout| bracket::rounds(knockout, &state.series, entries, settings.games))
+                .unwrap_or_default(),
             seats,
             verdict,
             sprt,
@@ -210,7 +234,23 @@ impl Standings {
     }
 }
 
+/// A tenth of an Elo point is finer than any interval, and the same on every machine.
+fn to_tenths(elo: f64) -> f64 {
+    (elo * 10.0).round() / 10.0 + 0.0
+}
+
 impl Standing {
+    /// The row of an entrant with no games.
+    fn of_entry(entry: &Entry) -> Self {
+        Self {
+            name: entry.name.clone(),
+            id: entry.submitter.as_ref().map(|submitter| submitter.id.clone()),
+            late: entry.submitter.as_ref().is_some_and(|submitter| submitter.late),
+            staff: entry.staff,
+            ..Self::default()
+        }
+    }
+
     /// Whether its results against `opponent`, if it has any, were awarded by an ejection.
     #[doc(hidden)]
     pub fn is_awarded_against(&self, opponent: &Self) -> bool {

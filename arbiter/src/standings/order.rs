@@ -96,8 +96,27 @@ pub(super) fn rank(
             None => Parting::Level,
         }
     };
-    number(&mut rows, &order, parting);
+    number(&mut rows, &order, false, parting);
+    arrange(rows, order)
+}
 
+/// Sorts `rows` by their `merits` alone, the greatest first, and drops those that are `left_out`.
+pub(super) fn rank_by<T: Ord>(
+    mut rows: Vec<Standing>,
+    merits: &[T],
+    ranks_staff: bool,
+    left_out: &[usize],
+) -> Vec<Standing> {
+    let mut order: Vec<usize> = (0..rows.len()).filter(|e| !left_out.contains(e)).collect();
+    order.sort_by(|&a, &b| merits[b].cmp(&merits[a]).then_with(|| rows[a].name.cmp(&rows[b].name)));
+    let parting =
+        |a: usize, b: usize| if merits[a] == merits[b] { Parting::Level } else { Parting::Clear };
+    number(&mut rows, &order, ranks_staff, parting);
+    arrange(rows, order)
+}
+
+/// The `rows` that are in `order`, in that order.
+fn arrange(mut rows: Vec<Standing>, order: Vec<usize>) -> Vec<Standing> {
     let mut places = vec![0; rows.len()];
     order.iter().enumerate().for_each(|(place, &entrant)| places[entrant] = place);
     let placed = |entrant: usize| {
@@ -117,10 +136,15 @@ enum Parting {
 }
 
 /// Gives each of the `rows` that is in `order` its rank, and the tie-break that decided that.
-fn number(rows: &mut [Standing], order: &[usize], parting: impl Fn(usize, usize) -> Parting) {
-    let all_are_staff = order.iter().all(|&entrant| rows[entrant].staff);
+fn number(
+    rows: &mut [Standing],
+    order: &[usize],
+    ranks_staff: bool,
+    parting: impl Fn(usize, usize) -> Parting,
+) {
+    let ranks_staff = ranks_staff || order.iter().all(|&entrant| rows[entrant].staff);
     let ranked: Vec<usize> =
-        order.iter().copied().filter(|&entrant| all_are_staff || !rows[entrant].staff).collect();
+        order.iter().copied().filter(|&entrant| ranks_staff || !rows[entrant].staff).collect();
     for (place, &entrant) in ranked.iter().enumerate() {
         rows[entrant].rank = Some(place + 1);
         let Some(&above) = place.checked_sub(1).map(|place| &ranked[place]) else { continue };

@@ -2,6 +2,7 @@
 //!
 //! `docs/statistics.md` gives the models and their measured error rates.
 
+mod anchored;
 mod fit;
 mod group;
 mod interval;
@@ -13,6 +14,7 @@ mod sprt;
 pub(crate) mod tests;
 mod threshold;
 
+pub(crate) use anchored::AnchoredRatings;
 pub(crate) use rating::{Rating, gap, ratings};
 pub(crate) use sample::Sample;
 pub(crate) use sprt::{Decision, Sprt};

@@ -165,6 +165,13 @@ fn overrides_need_a_reason_and_somebody_to_be_for_and_reach_the_gradebook() {
     );
     assert_has(&lab.run("export run --to run/overrides.csv").exits(2).stderr, "file of overrides");
 
+    lab.write("run/overrides.csv", "name,mark,late,reason\nleeann,125,no,x");
+    let warnings = lab.run("grade run").exits(0).stderr;
+    assert_has(&warnings, "gives leeann a mark of 125, out of 30");
+    assert_has(&warnings, "late_penalty costs nobody anything");
+    std::fs::rename(lab.path("run/overrides.csv"), lab.path("overrides.csv")).unwrap();
+    assert_has(&lab.run("grade run").exits(0).stderr, "overrides.csv is not read");
+
     for (rows, cause) in [
         ("name,mark\nroybob,3", "line 2: give a reason"),
         ("name,mark,reason\nroybb,3,x", "The nearest is roybob"),

@@ -12,6 +12,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::grading::{self, GradingKeys};
+use super::term::{self, TermKeys};
 use super::{HarnessPaths, ListedEngine, Purpose, Tournament};
 use crate::config::duration::parse_duration;
 use crate::config::limits::{Limit, Limits};
@@ -36,7 +37,7 @@ type Key<T = Value> = Option<Spanned<T>>;
 /// The keys that name what only the organiser has.
 const ORGANISERS_KEYS: [&str; 4] = ["engine", "submissions", "openings", "roster"];
 
-/// Every key but the [`GradingKeys`] and the limits, which [`take_limits`] has removed, here and from
+/// Every key but the [`GradingKeys`], the [`TermKeys`] and the limits, which [`take_limits`] has removed, here and from
 /// each [`Engine`].
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -127,7 +128,8 @@ impl Tournament {
             }
         }
         let grading = GradingKeys::take(&text, &mut table)?;
-        let file: File = text.convert(table, &[&Limit::keys()[..], &grading::KEYS].concat())?;
+        let term_keys = TermKeys::take(&text, &mut table)?;
+        let file: File = text.convert(table, &keys_read_apart())?;
         let reader = Reader { text: &text, file: &file, dir, monitor };
         let limits =
             |own: &[Limit]| Limits::resolve(file.sandbox.unwrap_or(true), shared.iter().chain(own));
@@ -149,9 +151,26 @@ impl Tournament {
         if let Purpose::Play = purpose {
             reader.check_entrants(&settings)?;
         }
+        let staff = reader.staff_names().filter(|_| !matches!(purpose, Purpose::Check(_)));
+        let term = term_keys.apply(&text, dir, &mut settings, staff.as_deref())?;
+        // A ladder's goals are those of the gauntlet that ends it.
+        let mut ending = (settings.format == Format::Ladder).then(|| term_keys.final_of(&settings));
         if !matches!(purpose, Purpose::Check(_)) {
-            grading.apply(&text, &mut settings, reader.staff_names().as_deref())?;
+            grading.apply(&text, ending.as_mut().unwrap_or(&mut settings), staff.as_deref())?;
         }
+        match (purpose, ending) {
+            (Purpose::Final(_) | Purpose::Autograde, Some(ending)) => settings = ending,
+            (Purpose::Final(_), None) => refuse!(
+                "--final-of takes a ladder's own file. To play {} with a ladder's entrants, set \
+                 submissions in it to the ladder's folder.",
+                path.display()
+            ),
+            _ => {}
+        }
+        let (submissions, out) = match purpose {
+            Purpose::Final(ladder) => (Some(ladder.into()), None),
+            _ => (reader.submissions()?, file.out.as_ref().map(|out| dir.join(out))),
+        };
         Ok(Self {
             settings,
             title: reader.key(&file.title, |title| check_name(title).map(|()| title.clone()))?,
@@ -159,23 +178,19 @@ impl Tournament {
             rules_path: crate::config::RulesPath::of_game(file.game.get_ref(), dir),
             openings: openings.unwrap_or_default(),
             listed: file.engine.iter().zip(&own).map(listed).collect::<Result<_, Error>>()?,
-            submissions: reader
-                .key(&file.submissions, |name| match dir.join(name) {
-                    path if path.exists() => Ok(path),
-                    path => refuse!("there is no folder or zip {}", path.display()),
-                })?
-                .zip(Some(limits(&[]))),
+            submissions: submissions.zip(Some(limits(&[]))),
             harness: reader.harness()?,
             roster: reader.key(&file.roster, |name| {
                 read_roster(&dir.join(name), monitor).map(|students| (dir.join(name), students))
             })?,
+            term,
             file: path.into(),
             settle: None,
             limits: limits(&[]),
             dir: dir.into(),
             seed: file.seed,
             jobs: file.jobs.map(Into::into),
-            out: file.out.as_ref().map(|out| dir.join(out)),
+            out,
             observers: reader
                 .key(&file.observer, |commands| Ok(texts(commands)))?
                 .unwrap_or_default(),
@@ -252,9 +267,19 @@ impl Reader<'_> {
         self.set(all, &file.move_limit, |all, moves| all.move_limit = moves)?;
         self.set(all, &file.opening_moves, |all, moves| all.opening_moves = moves)?;
         all.format = file.format.as_ref().map(|format| *format.get_ref()).unwrap_or_default();
+        if all.format == Format::Ladder && file.games.is_none() {
+            all.games = term::LADDER_GAMES;
+        }
         self.set(all, &file.rounds, |all, rounds| all.rounds = Some(rounds))?;
         self.key(&file.format, |_| settings.check())?;
         Ok(settings)
+    }
+
+    fn submissions(&self) -> Result<Option<PathBuf>, Error> {
+        self.key(&self.file.submissions, |name| match self.dir.join(name) {
+            path if path.exists() => Ok(path),
+            path => refuse!("there is no folder or zip {}", path.display()),
+        })
     }
 
     fn harness(&self) -> Result<Option<HarnessPaths>, Error> {
@@ -285,7 +310,11 @@ impl Reader<'_> {
         }
         let staff = engine.iter().filter(|engine| engine.staff).count();
         // With the plainest format, only the number of engines can be wrong.
-        Settings::default().check_entrants(engine.len(), staff).map_err(|e| self.text.about(e))?;
+        if settings.format != Format::Ladder {
+            Settings::default()
+                .check_entrants(engine.len(), staff)
+                .map_err(|e| self.text.about(e))?;
+        }
         let check = || settings.check_entrants(engine.len(), staff);
         self.key(rounds, |_| check())?;
         self.key(sprt, |_| check())?;
@@ -307,6 +336,11 @@ impl Reader<'_> {
         let blamed = blamed.map(|count| &given[count - 1]).or(self.file.start.as_ref());
         Err(self.text.at(blamed.map_or(0, |value| value.span().start), error.into()))
     }
+}
+
+/// The keys that are not a [`File`]'s.
+fn keys_read_apart() -> Vec<&'static str> {
+    [&Limit::keys()[..], &grading::KEYS, &term::KEYS].concat()
 }
 
 /// Removes the limits from `table`, which is the file's own or one engine's, and reads them.
@@ -335,7 +369,7 @@ fn take_limits(text: &TomlFile, table: &mut DeTable<'_>, dir: &Path) -> Result<V
 /// One line of an `[env]` table, as `NAME=VALUE`.
 fn assignment(name: &str, value: &Value) -> Result<String, Error> {
     // In TOML, a key that is added at the end of a file joins the last table.
-    if Limit::keys().iter().chain(&KEYS_OFTEN_ADDED).chain(&grading::KEYS).any(|key| *key == name) {
+    if keys_read_apart().contains(&name) || KEYS_OFTEN_ADDED.contains(&name) {
         refuse!("here {name} would be an environment variable. Move it above the line [env]");
     }
     let value = match value {

@@ -3,18 +3,21 @@
 mod file;
 mod grading;
 mod harness;
+mod term;
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use bot_arbiter_games::Rules;
 
 pub(crate) use self::harness::HarnessPaths;
+use self::term::Term;
+pub use self::term::UploadLimits;
 use super::limits::{Limit, Limits};
 use super::openings::Openings;
-use super::settings::Settings;
+use super::settings::{Format, Settings};
 use crate::gradebook::Student;
 
 /// The contents of a tournament file, checked.
@@ -31,6 +34,7 @@ pub struct Tournament {
     pub(crate) harness: Option<HarnessPaths>,
     /// The class list, and the file that it is from.
     pub(crate) roster: Option<(PathBuf, Vec<Student>)>,
+    pub(crate) term: Term,
     /// The tournament file itself.
     pub(crate) file: PathBuf,
     /// The most games of a series whose goal is doubtful. Without it, a folder keeps its own.
@@ -65,6 +69,8 @@ pub(crate) enum Purpose<'a> {
     Check(&'a [Limit]),
     /// To mark one student's work, always in the sandbox.
     Autograde,
+    /// To play the gauntlet that ends the ladder in this folder.
+    Final(&'a Path),
 }
 
 /// An engine that is to be an entrant, if it builds and launches.
@@ -82,7 +88,8 @@ impl Tournament {
         self.submissions.is_some()
     }
 
-    /// What is copied into the run: the download, the harness and the roster.
+    /// What no entrant may read: the download, the harness, the roster, and a ladder's own file,
+    /// which may have its seed.
     pub(crate) fn originals(&self) -> Vec<PathBuf> {
         let harness = self.harness.iter().map(|harness| &harness.folder);
         let roster = self.roster.iter().map(|(path, _)| path);
@@ -91,6 +98,7 @@ impl Tournament {
             .map(|(path, _)| path)
             .chain(harness)
             .chain(roster)
+            .chain((self.settings.format == Format::Ladder).then_some(&self.file))
             .cloned()
             .collect()
     }

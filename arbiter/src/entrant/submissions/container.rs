@@ -107,6 +107,11 @@ impl Container {
         Self::open_within(path, &mut 0, MAX_DOWNLOAD_TAR_BYTES)
     }
 
+    /// A container for items that are all files with paths of their own.
+    pub(super) fn of_files() -> Self {
+        Self::Folder(PathBuf::new())
+    }
+
     /// Opens an archive that is a part of one submission.
     pub(super) fn open_nested(path: &Path, used: &mut Extracted) -> Result<Self, Error> {
         Self::open_within(path, &mut used.tar_bytes, MAX_TAR_BYTES)

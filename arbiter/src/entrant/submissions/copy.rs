@@ -117,7 +117,7 @@ impl RunCopy {
     }
 
     /// The folder of the arbiter's notes on the copy.
-    fn notes(&self, run: &Path) -> PathBuf {
+    pub(crate) fn notes(&self, run: &Path) -> PathBuf {
         run.join(Path::new(&self.path).parent().unwrap_or(Path::new("")))
     }
 

@@ -16,7 +16,7 @@ mod tidy;
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
@@ -34,6 +34,8 @@ use crate::process::Host;
 
 /// Where a run keeps its copies.
 pub(crate) const COPIES: &str = "submissions";
+/// How the name of a temporary folder in a run begins.
+const DRAFT: &str = ".draft-";
 
 pub(crate) struct Submission {
     pub(crate) name: String,
@@ -57,6 +59,13 @@ impl Download {
         Ok(Self { container, handins })
     }
 
+    /// A download that is made of these `works`.
+    pub(crate) fn of_works(works: &[Work]) -> Result<Self, Error> {
+        let mut handins: Vec<_> = works.iter().map(Work::handin).collect::<Result<_, _>>()?;
+        handins.sort_by_cached_key(|handin| handin.name.to_lowercase());
+        Ok(Self { container: Container::of_files(), handins })
+    }
+
     /// How many submissions it holds.
     pub(crate) fn len(&self) -> usize {
         self.handins.len()
@@ -74,27 +83,81 @@ impl Download {
     ) -> Result<Vec<Submission>, Error> {
         let copies = run.join(COPIES);
         let names = names::assign(&self.handins, &copies, reserved)?;
-        let needs = Needs { host, limits, folder: Some(&copies) };
         let import = |mut handin: Handin| {
             if host.interrupt.is_raised() {
                 return Err(Error::Interrupted);
             }
             handin.name.clone_from(&names[&handin.key]);
-            // This lasts until the host has been tested, so that a disk which it fills is still full.
-            let staging = staging_in(&copies)?;
-            let copy = isolate(needs, || {
-                let warn = |text: &str| host.monitor.warning(text);
-                Ok(RunCopy::make(&mut self.container, &handin, harness, staging.path(), run, warn)?)
-            })?;
+            let copy = copy_in(&mut self.container, &handin, harness, run, limits, host)?;
             Ok(Submission { name: handin.name, submitter: handin.submitter, copy })
         };
         self.handins.into_iter().map(import).collect()
     }
 }
 
-fn staging_in(copies: &Path) -> Result<TempDir, Error> {
+/// One student's file or folder, on its own.
+pub(crate) struct Work {
+    pub(crate) name: String,
+    pub(crate) submitter: Option<Submitter>,
+    pub(crate) path: PathBuf,
+}
+
+impl Work {
+    fn handin(&self) -> Result<Handin, Error> {
+        let Self { name, submitter, path } = self;
+        let items = match path.file_name().filter(|_| !path.is_dir()) {
+            Some(file) => {
+                vec![Item {
+                    path: vec![file.display().to_string()],
+                    contents: Contents::File(path.clone()),
+                }]
+            }
+            None => Container::Folder(path.clone()).items()?,
+        };
+        Ok(Handin { submitter: submitter.clone(), ..Handin::new(name, name, items) })
+    }
+
+    /// Its copy in the folder of the `run`, or why there is none.
+    pub(crate) fn import(
+        &self,
+        run: &Path,
+        harness: Option<&Harness>,
+        limits: &Limits,
+        host: &Host,
+    ) -> Result<Result<RunCopy, String>, Error> {
+        copy_in(&mut Container::of_files(), &self.handin()?, harness, run, limits, host)
+    }
+}
+
+/// The copy of a `handin` in the folder of the `run`, or why there is none.
+fn copy_in(
+    container: &mut Container,
+    handin: &Handin,
+    harness: Option<&Harness>,
+    run: &Path,
+    limits: &Limits,
+    host: &Host,
+) -> Result<Result<RunCopy, String>, Error> {
+    let copies = run.join(COPIES);
+    // This lasts until the host has been tested, so that a disk which it fills is still full.
+    let staging = staging_in(&copies)?;
+    isolate(Needs { host, limits, folder: Some(&copies) }, || {
+        let warn = |text: &str| host.monitor.warning(text);
+        Ok(RunCopy::make(container, handin, harness, staging.path(), run, warn)?)
+    })
+}
+
+/// Removes from `folder` the drafts that a process left when it was killed.
+pub(crate) fn remove_drafts(folder: &Path) {
+    let all = folder.read_dir().into_iter().flatten().flatten();
+    let drafts = all.filter(|entry| entry.file_name().to_string_lossy().starts_with(DRAFT));
+    drafts.for_each(|draft| drop(fs::remove_dir_all(draft.path())));
+}
+
+/// A temporary folder in `copies`.
+pub(crate) fn staging_in(copies: &Path) -> Result<TempDir, Error> {
     let made = fs::create_dir_all(copies)
-        .and_then(|()| tempfile::Builder::new().prefix(".draft-").tempdir_in(copies));
+        .and_then(|()| tempfile::Builder::new().prefix(DRAFT).tempdir_in(copies));
     made.map_err(|error| Error::host(format!("write in {}", copies.display()), &error))
 }
 

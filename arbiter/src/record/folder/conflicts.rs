@@ -7,7 +7,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::manifest::Manifest;
-use crate::config::{Entry, Grading, Limits, RankBy, Settings, openings_file, show_duration};
+use crate::config::{
+    Entry, Format, Grading, Limits, RankBy, Settings, openings_file, show_duration,
+};
 use crate::schedule::pairs_freely;
 
 impl Manifest {
@@ -17,9 +19,9 @@ impl Manifest {
         compare("seed", &self.seed.into(), &new.seed.into(), &mut found);
         let [mut was, is] = [self, new].map(|run| run.settings.with_options_in_force(rules));
         // A test's cap may come and go. A best-of series that was lengthened would be another.
-        was.games = if was.sprt.is_some() {
+        was.games = if was.sprt.is_some() || was.format == Format::Ladder {
             is.games
-        } else if was.best_of {
+        } else if was.best_of || was.format == Format::Knockout {
             was.games
         } else {
             was.games.max(is.games)
@@ -43,7 +45,8 @@ impl Manifest {
         });
         let [was, is] = [was, is].map(|settings| Settings {
             seats: None,
-            // These two change no game.
+            // These three change no game.
+            anchor: None,
             rank_by: RankBy::default(),
             grading: Grading::default(),
             rules_version: None,
@@ -67,7 +70,7 @@ impl Manifest {
 }
 
 /// How the limits of `entry` differ from the `old` ones.
-pub(super) fn changed_limits(old: &Limits, entry: &Entry) -> Vec<String> {
+pub(crate) fn changed_limits(old: &Limits, entry: &Entry) -> Vec<String> {
     let mut found = Vec::new();
     compare(&entry.name, &as_value(old), &as_value(&entry.limits), &mut found);
     found

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Folder, journal};
+use super::Folder;
 use crate::config::Key;
 use crate::error::{Error, refuse};
 use crate::record::Record;
@@ -55,7 +55,7 @@ impl Folder {
             let Some(record) = padded else { refuse!("this run has no game with the id {id}") };
             return Ok(record);
         };
-        let record = journal::record_at(&self.journals[result.journal as usize], result.offset)?;
+        let record = self.record_of(result)?;
         let scheduled = state.schedule.game_by_id(id, record.pair);
         let number = scheduled.map_or(record.number, |scheduled| scheduled.number);
         Ok(self.renumbered(record, number))

@@ -112,6 +112,11 @@ impl Journal {
         Ok(Self { file, path: path.into(), length })
     }
 
+    /// The offset at which the next line will begin.
+    pub(super) fn length(&self) -> u64 {
+        self.length
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.length == 0
     }
@@ -134,6 +139,17 @@ impl Journal {
         self.require_intact().map(|()| line)
     }
 
+    /// Appends one line, and waits until it is on the disk. If that fails, the line is not there.
+    pub(super) fn append_durably(&mut self, entry: &impl Serialize) -> Result<(), Error> {
+        let before = self.length;
+        self.append(entry)?;
+        self.file.sync_data().map_err(|error| {
+            self.length = before;
+            let _ = self.cut(before);
+            self.write_error(&error)
+        })
+    }
+
     /// Fails if the file at the journal's path is no longer the one that is being written, or has
     /// been cut. Lines would go on being written, and be lost.
     pub(super) fn require_intact(&self) -> Result<(), Error> {
@@ -147,10 +163,10 @@ impl Journal {
         )))
     }
 
-    /// Ends a last line that lacks only its newline, and drops one that was cut shorter.
-    pub(super) fn repair(&mut self) -> Result<(), Error> {
+    /// Ends a last line that lacks only its newline, and so `is_whole`, and drops one that was cut shorter.
+    pub(super) fn repair(&mut self, is_whole: fn(&JournalLine<'_>) -> bool) -> Result<(), Error> {
         let torn = JournalLine::each(&self.path, |line| match line.unfinished {
-            true => ControlFlow::Break((line.offset, line.record().is_ok())),
+            true => ControlFlow::Break((line.offset, is_whole(&line))),
             false => ControlFlow::Continue(()),
         })?;
         let (length, repaired) = match torn {

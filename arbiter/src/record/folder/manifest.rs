@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Entry, Format, Key, OnFault, RankBy, RulesPath, Settings, Submitter};
+use super::history::History;
+use crate::config::{Anchor, Entry, Format, Key, OnFault, RankBy, RulesPath, Settings, Submitter};
 use crate::error::{Error, refuse};
 use crate::gradebook::Student;
 use crate::record::Record;
@@ -36,7 +37,8 @@ pub struct Manifest {
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules: Option<RulesPath>,
-    /// Who plays.
+    /// Who plays. A ladder's `run.json` has only the engines of its tournament file, to which
+    /// [`Folder`](crate::Folder) adds every other version that has come.
     pub entrants: Vec<Entry>,
     /// Who was to play, and cannot.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -48,6 +50,9 @@ pub struct Manifest {
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<PathBuf>,
+    /// A ladder's pairings.
+    #[serde(skip)]
+    pairings: Vec<[usize; 2]>,
 }
 
 /// An engine that does not build or launch. Show its text through [`Inert`](crate::Inert).
@@ -66,7 +71,7 @@ pub struct SetAside {
 impl Manifest {
     /// The manifest that is to replace `old`, if the folder has one. A gauntlet keeps the kind of
     /// seeds that it began with, so that none of its games changes, and goes on settling doubtful
-    /// goals until it is told to `settle` with 0 games.
+    /// goals until it is told to `settle` with 0 games. A ladder keeps the anchor that it has.
     pub(crate) fn new(
         seed: u64,
         mut settings: Settings,
@@ -79,11 +84,19 @@ impl Manifest {
         let settle = grading.settle.or(old.and_then(|old| old.settings.grading.settle));
         let can_settle = settings.format == Format::Gauntlet && !grading.goals.is_empty();
         grading.settle = settle.filter(|&games| can_settle && games > settings.games);
+        if settings.format == Format::Ladder && settings.anchor.is_none() {
+            let mut staff = entrants.iter().filter(|entry| entry.staff).map(|entry| &entry.name);
+            let kept = old.and_then(|old| old.settings.anchor.clone());
+            let kept = kept.filter(|kept| staff.clone().any(|name| *name == kept.name));
+            settings.anchor =
+                kept.or(staff.next().map(|name| Anchor { name: name.clone(), elo: 0.0 }));
+        }
         Self {
             format: if settings.on_fault == OnFault::Disqualify
                 || settings.rank_by != RankBy::Points
                 || !settings.traits.is_empty()
                 || settings.grading.varies_length()
+                || matches!(settings.format, Format::Ladder | Format::Knockout)
             {
                 NEWEST_RUN_FORMAT
             } else {
@@ -99,6 +112,7 @@ impl Manifest {
             set_aside: Vec::new(),
             roster: Vec::new(),
             file: None,
+            pairings: Vec::new(),
         }
     }
 
@@ -111,7 +125,24 @@ impl Manifest {
 
     /// The run's schedule, with no game counted yet.
     pub(crate) fn schedule_state(&self) -> ScheduleState {
-        ScheduleState::new(&self.settings, &self.entrants, self.seed)
+        let mut state = ScheduleState::new(&self.settings, &self.entrants, self.seed);
+        state.schedule.pairings.extend(&self.pairings);
+        state
+    }
+
+    /// A ladder's manifest with the entrants and the pairings of its `history`.
+    pub(crate) fn with_history(&self, history: &History) -> Self {
+        Self {
+            entrants: history.marked_entrants(),
+            pairings: history.pairings.clone(),
+            ..self.clone()
+        }
+    }
+
+    /// The entrants, without the versions that do not stand in a ladder.
+    #[doc(hidden)]
+    pub fn standing_entrants(&self) -> impl Iterator<Item = &Entry> + Clone {
+        self.entrants.iter().filter(|entry| !entry.is_superseded)
     }
 
     pub(crate) fn engine_seeds(&self) -> EngineSeeds {

@@ -1,10 +1,14 @@
 //! A run's folder: reading and writing its manifest, journals and logs. Standings, continuing and
 //! verifying all derive from it.
 
+mod aliases;
 mod conflicts;
+mod events;
 mod game_ref;
+mod history;
 mod journal;
 mod manifest;
+mod members;
 mod results;
 mod summary;
 mod writer;
@@ -14,16 +18,20 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+pub(crate) use self::conflicts::changed_limits;
+pub(crate) use self::events::{EventLog, LadderEvent, UPLOADS, upload_path};
 pub use self::game_ref::GameRef;
+pub(crate) use self::history::{History, Version, VersionState};
 pub(crate) use self::journal::JournalLine;
 pub use self::manifest::{Manifest, SetAside};
+pub use self::members::{Member, Members, Secret, replace_private_file};
 pub use self::summary::GameSummary;
 pub use self::writer::Destination;
 pub(crate) use self::writer::Writer;
 use super::Record;
-use crate::config::{Openings, openings_file};
+use crate::config::{Format, Openings, openings_file};
 use crate::error::{Error, refuse};
-use crate::schedule::{GameResults, ScheduleState, ScheduledGame, Shard};
+use crate::schedule::{GameResult, GameResults, ScheduleState, ScheduledGame, Shard};
 
 const MANIFEST: &str = "run.json";
 const JOURNAL: &str = "games.jsonl";
@@ -36,6 +44,8 @@ const MAX_INPUT_BYTES: u64 = 256 << 20;
 pub struct Folder {
     pub(crate) path: PathBuf,
     manifest: Manifest,
+    /// What has happened in it, if it is a ladder.
+    pub(crate) history: Option<History>,
     /// The journals, in the order that they are read.
     pub(super) journals: Vec<PathBuf>,
     counted: OnceLock<Result<(GameResults, ScheduleState), Error>>,
@@ -50,12 +60,23 @@ impl Folder {
                 path.display()
             );
         };
-        Ok(Self {
-            path: path.into(),
-            manifest,
-            journals: journal::all_in(path),
-            counted: OnceLock::new(),
-        })
+        if manifest.settings.format != Format::Ladder {
+            return Ok(Self::with_manifest(path, manifest));
+        }
+        let history = History::read(path, &manifest.entrants)?;
+        let folder = Self::with_manifest(path, manifest.with_history(&history));
+        Ok(Self { history: Some(history), ..folder })
+    }
+
+    /// The run at `path`, taken to be as its `manifest` says.
+    pub(crate) fn with_manifest(path: &Path, manifest: Manifest) -> Self {
+        let (path, journals) = (path.into(), journal::all_in(path));
+        Self { path, manifest, history: None, journals, counted: OnceLock::new() }
+    }
+
+    /// Whether the folder at `path` is a ladder's.
+    pub(crate) fn is_ladder(path: &Path) -> bool {
+        [MANIFEST, events::EVENTS].iter().all(|name| path.join(name).is_file())
     }
 
     /// What `run.json` says.
@@ -96,8 +117,14 @@ impl Folder {
 
     pub(crate) fn record(&self, scheduled: ScheduledGame) -> Option<Result<Record, Error>> {
         let result = self.counted().ok()?.0.get(&scheduled.id)?;
-        let record = journal::record_at(&self.journals[result.journal as usize], result.offset);
-        Some(record.map(|record| self.renumbered(record, scheduled.number)))
+        Some(self.record_of(result).map(|record| self.renumbered(record, scheduled.number)))
+    }
+
+    /// The record that `result` was read from.
+    pub(crate) fn record_of(&self, result: &GameResult) -> Result<Record, Error> {
+        let record = journal::record_at(&self.journals[result.journal as usize], result.offset)?;
+        let number = record.number;
+        Ok(self.renumbered(record, number))
     }
 
     /// `record` under its present `number`: entrants that have come or gone may have moved it.

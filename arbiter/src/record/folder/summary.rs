@@ -12,6 +12,7 @@ use bot_arbiter_protocol::BySeat;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::events::EVENTS;
 use super::{Folder, GameRef, JournalLine, MANIFEST, journal};
 use crate::error::{Error, refuse};
 use crate::game::FaultKind;
@@ -63,7 +64,9 @@ impl Folder {
     #[doc(hidden)]
     pub fn revision(path: &Path) -> u64 {
         let mut hasher = DefaultHasher::new();
-        for file in journal::all_in(path).into_iter().chain([path.join(MANIFEST)]) {
+        for file in
+            journal::all_in(path).into_iter().chain([MANIFEST, EVENTS].map(|it| path.join(it)))
+        {
             let stamp = fs::metadata(&file).ok().map(|about| (about.len(), about.modified().ok()));
             (file, stamp).hash(&mut hasher);
         }

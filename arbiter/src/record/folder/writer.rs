@@ -10,6 +10,7 @@ use std::time::SystemTime;
 use bot_arbiter_games::Rules;
 
 use super::conflicts::changed_limits;
+use super::events::EVENTS;
 use super::journal::{self, Journal, JournalLine};
 use super::{JOURNAL, MANIFEST, Manifest};
 use crate::config::{Entry, Key, Settings};
@@ -129,12 +130,15 @@ impl Writer {
 
     /// Repairs the journal's last line, and reads the results of the games in the folder.
     pub(crate) fn read_results(&mut self, settings: &Settings) -> Result<GameResults, Error> {
-        self.journal.repair()?;
+        self.journal.repair(|line| line.record().is_ok())?;
         super::results::read(&journal::all_in(&self.path), settings.seats())
     }
 
+    /// Whether the folder holds games, or a ladder's events, which other settings would not fit.
     fn has_games(&self) -> bool {
-        !self.journal.is_empty() || journal::all_in(&self.path).len() > 1
+        !self.journal.is_empty()
+            || journal::all_in(&self.path).len() > 1
+            || self.path.join(EVENTS).exists()
     }
 
     /// Fails if the journal or the manifest is no longer in its place.
@@ -168,8 +172,10 @@ impl Writer {
             }
         }
         // Read back as any reader would, so that a run that is continued goes as an unbroken one.
+        let offset = self.journal.length();
         let line = self.journal.append(record)?;
-        let result = GameResult::of_line(&line, record.seats()).map(|(_, result)| result);
+        let result = GameResult::of_line(&line, record.seats());
+        let result = result.map(|(_, result)| GameResult { offset, ..result });
         result.ok_or_else(|| Error::Host(format!("game {} cannot be read back", record.number)))
     }
 

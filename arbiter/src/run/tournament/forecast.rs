@@ -7,7 +7,6 @@ use bot_arbiter_games::Status;
 use serde::Serialize;
 
 use crate::config::{DifferingLimit, Tournament};
-use crate::entrant::submissions;
 use crate::error::{Error, refuse};
 use crate::game::SeededRng;
 
@@ -36,14 +35,12 @@ impl Tournament {
     /// Estimates the tournament's games and hours.
     pub fn forecast(&self) -> Result<Forecast, Error> {
         let mut limits: Vec<_> = self.listed.iter().map(|engine| &engine.limits).collect();
-        if let Some((path, each)) = &self.submissions {
-            limits.extend(std::iter::repeat_n(
-                each,
-                submissions::Download::open(path, self.out.as_deref())?.len(),
-            ));
-        }
+        let handed_in =
+            self.download(self.out.as_deref(), &())?.map_or(0, |download| download.len());
+        limits.extend(std::iter::repeat_n(&self.limits, handed_in));
+        limits.truncate(self.term.top.unwrap_or(usize::MAX));
         let entrants = limits.len();
-        let staff = self.listed.iter().filter(|engine| engine.staff).count();
+        let staff = self.listed.iter().filter(|engine| engine.staff).count().min(entrants);
         self.settings.check_entrants(entrants, staff)?;
         if self.settings.is_open_ended() {
             refuse!("sprt plays until it has a verdict. Set games = N to see how long that takes.");
@@ -54,7 +51,7 @@ impl Tournament {
         let jobs = self
             .jobs
             .map_or((cores / each).max(1), NonZero::get)
-            .min(games.try_into().unwrap_or(usize::MAX));
+            .min(games.max(1).try_into().unwrap_or(usize::MAX));
         let moves_a_game = self.usual_length()?;
         let each_side = limits.iter().map(|each| each.time.longest(moves_a_game.div_ceil(2)));
         let a_side =

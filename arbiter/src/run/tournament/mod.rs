@@ -1,6 +1,7 @@
 //! From a tournament file to a run: admitting its engines, and opening the whole run or one shard.
 
 mod admission;
+mod earlier_run;
 mod forecast;
 mod prepare;
 
@@ -10,8 +11,9 @@ use std::sync::Arc;
 pub use self::forecast::Forecast;
 use super::Plan;
 use crate::config::{Limit, Purpose, Tournament};
-use crate::error::Error;
+use crate::error::{Error, refuse};
 use crate::process::Host;
+use crate::record::Folder;
 use crate::rules::find_rules;
 
 impl Tournament {
@@ -26,10 +28,21 @@ impl Tournament {
         Self::read_for(Purpose::Check(limits), path, host)
     }
 
+    /// Reads a ladder's file as the gauntlet that ends it, between the staff and the versions that
+    /// stood in the folder `ladder` at the deadline.
+    pub fn read_final(path: &Path, ladder: &Path, host: &Host) -> Result<Self, Error> {
+        if !Folder::is_ladder(ladder) {
+            refuse!(
+                "{} holds no ladder. Give --final-of the ladder's own --out.",
+                ladder.display()
+            );
+        }
+        Self::read_for(Purpose::Final(ladder), path, host)
+    }
+
     pub(crate) fn read_for(purpose: Purpose<'_>, path: &Path, host: &Host) -> Result<Self, Error> {
-        Self::from_file(path, purpose, &*host.monitor, |game, dir| {
-            find_rules(game, dir, || Ok(host.clone()))
-        })
+        let find = |game: &str, dir: &Path| find_rules(game, dir, || Ok(host.clone()));
+        Self::from_file(path, purpose, &*host.monitor, find)?.with_fresh_seed(&*host.monitor)
     }
 
     pub(crate) fn empty_plan(&self) -> Plan {
@@ -39,6 +52,7 @@ impl Tournament {
         plan.title.clone_from(&self.title);
         plan.rules_path.clone_from(&self.rules_path);
         plan.originals = self.originals();
+        (plan.limits, plan.deadline) = (Some(self.limits.clone()), self.term.deadline);
         plan.settings.grading.settle = self.settle;
         plan.roster = self.roster.iter().flat_map(|(_, students)| students.clone()).collect();
         let file = std::path::absolute(&self.file).ok().filter(|file| file.to_str().is_some());

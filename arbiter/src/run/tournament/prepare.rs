@@ -4,11 +4,12 @@ use std::path::Path;
 
 use super::admission::Candidate;
 use crate::config::{Entry, Format, ListedEngine, Settings, Tournament};
-use crate::entrant::submissions::{self, Download, Harness};
+use crate::entrant::submissions::{self, Harness};
 use crate::entrant::{Bundled, Entrant, Needs, RunCopy, isolate};
 use crate::error::{Error, refuse};
 use crate::process::{Host, Program};
 use crate::record::{Destination, Folder, Manifest, SetAside, Writer};
+use crate::run::scheduled::ScheduledRun;
 use crate::run::{Plan, Run};
 use crate::schedule::Shard;
 use crate::text::Inert;
@@ -34,12 +35,11 @@ impl Tournament {
         plan.originals.iter().try_for_each(|path| submissions::require_outside(path, out))?;
         let harness =
             self.harness.as_ref().map(|it| Harness::read(it, &*host.monitor)).transpose()?;
-        if harness.is_some() && !self.has_submissions() {
+        if harness.is_some() && !self.has_submissions() && self.settings.format != Format::Ladder {
             host.monitor.warning("the harness is laid only over submissions, and there are none");
         }
         let continued = matches!(destination, Destination::Folder(_)).then_some(out.as_path());
-        let download = self.submissions.as_ref().map(|(path, _)| Download::open(path, continued));
-        let download = download.transpose()?;
+        let download = self.download(continued, &*host.monitor)?;
         if let Some(download) = &download {
             // With the plainest format, only the number of entrants can be wrong.
             Settings::default().check_entrants((self.listed.len() + download.len()).max(2), 0)?;
@@ -62,7 +62,9 @@ impl Tournament {
                     .map(|submission| Candidate::HandedIn { submission, run, limits })
                     .collect(),
             )?;
+            self.inherit_members(run)?;
         }
+        self.seed_knockout(&mut plan, continued, &*host.monitor)?;
         let staff = plan.entrants.iter().filter(|entrant| entrant.entry.staff).count();
         if let Err(error) = plan.settings.check_entrants(plan.entrants.len(), staff) {
             let line =
@@ -112,6 +114,10 @@ impl Tournament {
         if self.settings.format == Format::Swiss {
             refuse!(
                 "a Swiss cannot be sharded, since each round is paired from the last. Play it on one machine, or play a round robin."
+            );
+        } else if matches!(self.settings.format, Format::Ladder | Format::Knockout) {
+            refuse!(
+                "a ladder or a knockout cannot be sharded, since its results decide who plays next. Use --jobs."
             );
         } else if self.settings.sprt.is_some() {
             refuse!("a sequential test cannot be sharded, since it is one pairing. Use --jobs.");
@@ -184,7 +190,7 @@ impl Tournament {
         }
         let mut writer = Writer::for_shard(path, shard)?;
         let results = writer.read_results(&manifest.settings)?;
-        Ok(Run::new(plan, manifest, writer, results, Some(shard)))
+        Ok(Run::new(manifest, ScheduledRun { plan, writer, results, shard: Some(shard) }))
     }
 
     /// The entrant that `entry` describes, or why a submission cannot play. A command is taken from

@@ -56,16 +56,28 @@ impl Folder {
             let mark = mark.map(|mark| mark.explanation(grading)).unwrap_or_default();
             fs::write(file, format!("{heading}\n\n{mark}{body}")).map_err(failed)
         };
+        let mut set_aside = self.set_aside_handouts();
         let rows: HashMap<_, _> = standings.ranking.iter().map(|row| (&*row.name, row)).collect();
         for (entry, games) in entrants.iter().zip(games) {
-            let Some(&row) = rows.get(entry.name.as_str()) else { continue };
+            let Some(&row) = rows.get(entry.name.as_str()).filter(|_| !entry.is_superseded) else {
+                continue;
+            };
             let to = handouts.to(&entry.name);
-            let mut body = totals(row, &standings);
+            let mut body = String::new();
+            // In a ladder, an earlier version may stand for one that was set aside.
+            for SetAside { why, .. } in set_aside.extract_if(.., |aside| aside.name == entry.name) {
+                let why = quoted(&why, "  ", usize::MAX);
+                let _ = writeln!(
+                    body,
+                    "Its latest version cannot play, so an earlier one stands:\n{why}"
+                );
+            }
+            body += &totals(row, &standings);
             body.extend(entry.entry_point.as_deref().map(chosen_file));
             body.extend([trial(entry, &to), games.faults(&to), games.list(&rows, row)]);
             write(&entry.name, marks.get(&*entry.name).copied(), &body)?;
         }
-        for SetAside { name, why, .. } in self.set_aside_handouts() {
+        for SetAside { name, why, .. } in set_aside {
             let body = format!("It played no games:\n{}", quoted(&why, "  ", usize::MAX));
             write(&name, marks.get(&*name).copied(), &body)?;
         }
@@ -99,6 +111,9 @@ fn totals(row: &Standing, standings: &Standings) -> String {
     if let Some(mean) = row.mean_score {
         let _ = writeln!(text, "Its mean score in the game's own points is {mean:.2}.");
         text += "In that, a game that it forfeited or resigned counts as the lowest score of the run.\n";
+    }
+    if let Some((version, elo)) = row.history.iter().find(|it| it.stands).zip(row.elo) {
+        let _ = writeln!(text, "That is version {}, whose rating is {elo:.0}.", version.version);
     }
     if row.ejected {
         text += "It was ejected for a fault, so every series that it played counts as lost.\n";

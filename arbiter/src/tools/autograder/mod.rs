@@ -4,14 +4,13 @@
 mod package;
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::thread;
 use std::time::Instant;
 
 use tempfile::TempDir;
 
 pub use self::package::Package;
-use super::check::{Check, CheckItem, Finding};
+use super::check::{Check, CheckItem};
+use super::time_limit::run_until;
 use crate::config::{Format, Grading, Purpose, Submitter, Tournament};
 use crate::entrant::submissions::Harness;
 use crate::entrant::{Bundled, Entrant, Unpacked};
@@ -23,8 +22,6 @@ use crate::standings::Mark;
 
 /// The memory that is kept back for the arbiter and its keepers.
 const OWN_MB: u64 = 64;
-/// The items of the checklist without which there is nothing to play.
-const NEEDED_TO_PLAY: [&str; 2] = ["builds", "starts"];
 
 /// A class whose staff are ready to play one student.
 pub struct Autograder {
@@ -132,9 +129,7 @@ impl Autograder {
             Check::of_class(&self.class)
                 .run(host, || built.clone(), &mut |it| checks.push(it.clone()))
         })?;
-        let is_fatal =
-            |it: &CheckItem| it.status == Finding::Failed && NEEDED_TO_PLAY.contains(&it.name);
-        let student = built.ok().filter(|_| !checks.iter().any(is_fatal));
+        let student = built.ok().filter(|_| !checks.iter().any(CheckItem::prevents_play));
         let (mark, complete) =
             (Mark::unplayed(self.grading(), student.is_none()), student.is_none());
         let checked = checked.is_some();
@@ -180,27 +175,6 @@ fn rounds(most: u64) -> impl Iterator<Item = u64> {
     let next =
         move |&games: &u64| (games < most).then(|| (games + (games / 8).max(1) * 2).min(most));
     std::iter::successors(Some(most.min(2)), next)
-}
-
-/// What `work` gives, unless it is still going at the `deadline`, and is interrupted then.
-fn run_until<T>(
-    deadline: Instant,
-    host: &Host,
-    work: impl FnOnce(&Host) -> Result<T, Error>,
-) -> Result<Option<T>, Error> {
-    let (own, (done, waiting)) = (host.for_game(), mpsc::channel::<()>());
-    let interrupt = own.interrupt.clone();
-    let alarm = move || {
-        let _ = waiting.recv_timeout(deadline.saturating_duration_since(Instant::now()));
-        interrupt.raise();
-    };
-    thread::Builder::new().spawn(alarm).map_err(|error| Error::host("start a thread", &error))?;
-    let outcome = work(&own);
-    drop(done);
-    match outcome {
-        Err(Error::Interrupted) if !host.interrupt.is_raised() => Ok(None),
-        outcome => outcome.map(Some),
-    }
 }
 
 #[cfg(test)]

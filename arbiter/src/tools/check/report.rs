@@ -1,11 +1,11 @@
 //! The checklist, and what a check found.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::game::Fault;
 
 /// How an engine did on one item.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Finding {
@@ -33,6 +33,19 @@ pub struct CheckItem {
     /// The forfeit that a match would have given it, with the evidence and the advice.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
+}
+
+impl CheckItem {
+    /// Whether it is a failure after which there is nothing to play.
+    pub(crate) fn prevents_play(&self) -> bool {
+        self.status == Finding::Failed && ["builds", "starts"].contains(&self.name)
+    }
+
+    /// Whether it is a failure that would lose most games.
+    pub(crate) fn loses_games(&self) -> bool {
+        self.status == Finding::Failed
+            && ["handshakes", "first_seat", "second_seat"].contains(&self.name)
+    }
 }
 
 /// The whole checklist, and the most that the engine used. What was never measured is `None`.

@@ -90,10 +90,13 @@ impl<'a> Class<'a> {
     /// Why a student cannot be compared with the others, if that is so.
     pub(super) fn why_not_compared(&self, student: usize) -> Option<&'static str> {
         let choices = self.positions.iter().filter_map(|position| position.of(student));
-        if 2 * choices.clone().count() < self.positions.len() {
+        let own = choices.clone().filter(|choice| !choice.is_explained).count();
+        if 2 * choices.count() < self.positions.len() {
             Some("it made no legal move in most of the positions")
-        } else if choices.filter(|choice| !choice.is_explained).count() < MIN_OWN_CHOICES {
-            Some("nearly all of its moves are those of a starter, the staff or a good player")
+        } else if own == 0 {
+            Some("all of its moves are those of a starter, the staff or a good player")
+        } else if own < MIN_OWN_CHOICES {
+            Some("too few of its moves are its own to go by; raise --positions")
         } else {
             None
         }

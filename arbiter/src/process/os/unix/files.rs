@@ -71,3 +71,9 @@ pub(crate) fn open_lock_of(folder: &Path) -> io::Result<File> {
 pub(crate) fn make_new_files_private() {
     rustix::process::umask(rustix::fs::Mode::RWXG | rustix::fs::Mode::RWXO);
 }
+
+/// The bytes that are free on the disk that holds `path`, and its size, if the system tells.
+pub(crate) fn disk_space(path: &Path) -> Option<[u64; 2]> {
+    let disk = rustix::fs::statvfs(path).ok()?;
+    Some([disk.f_bavail, disk.f_blocks].map(|blocks| blocks.saturating_mul(disk.f_frsize)))
+}

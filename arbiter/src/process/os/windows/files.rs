@@ -98,6 +98,10 @@ pub(crate) fn open_lock_of(folder: &Path) -> io::Result<File> {
 /// Does nothing, since only a sandbox asks for it.
 pub(crate) fn make_new_files_private() {}
 
+pub(crate) fn disk_space(_: &Path) -> Option<[u64; 2]> {
+    None
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
