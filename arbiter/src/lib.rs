@@ -113,8 +113,8 @@ pub mod internal {
     pub use crate::run::Forecast;
     pub use crate::schedule::Shard;
     pub use crate::standings::{
-        GameRow, GoalResult, Mark, Marks, OVERRIDES, Profile, RatedVersion, Reader, Scoreboard,
-        VersionRow, ZeroCause, show_percent,
+        FoundGame, GameRow, GoalResult, Mark, Marks, OVERRIDES, Profile, RatedVersion, Reader,
+        Scoreboard, VersionRow, ZeroCause, show_percent,
     };
     pub use crate::text::{excerpt, numbered, read_text, replace_file, shell_word};
     pub use crate::tools::{

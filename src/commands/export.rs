@@ -16,7 +16,7 @@ pub(crate) struct Export {
     /// The run's folder
     dir: PathBuf,
 
-    /// The file to write, or - for stdout
+    /// The file to write, or - for stdout; for a site, its folder
     #[arg(long, value_name = "FILE")]
     to: PathBuf,
 
@@ -39,6 +39,9 @@ impl Export {
             let (to, formats) = (self.to.display(), Format::list(|_| true));
             Error::User(format!("--to {to} does not tell the format. Add --format {formats}."))
         })?;
+        if format == Format::Site && self.game.is_none() {
+            return export::site::write(&self.dir, &self.to);
+        }
         let export = export::Export::new(&self.dir, format, self.game, self.recipient.as_deref())?;
         Target::new(&self.to, &self.dir)?.fill(|out| export.write(out))
     }

@@ -21,6 +21,7 @@ mod play;
 mod position;
 mod replay;
 mod running;
+mod serve;
 mod slurm;
 mod standings;
 mod tournament;
@@ -43,6 +44,7 @@ pub(crate) enum Command {
     Grade(grade::Grade),
     Twins(twins::Twins),
     Autograder(autograder::Autograder),
+    Serve(serve::Serve),
     View(view::View),
     Export(export::Export),
     Play(Box<play::Play>),
@@ -83,6 +85,7 @@ impl Command {
             Self::Twins(command) => command.run()?,
             Self::Autograder(command) => command.run()?,
             Self::Autograde(command) => command.run()?,
+            Self::Serve(command) => command.run()?,
             Self::View(command) => command.run()?,
             Self::Export(command) => command.run()?,
             Self::Play(command) => command.run()?,

@@ -53,27 +53,18 @@ impl RunArguments {
         self.out.clone().map_or(Destination::Under(RUNS.into()), Destination::Folder)
     }
 
-    /// Finds the program of each `--observer`, and then of each command in `more`.
-    pub(super) fn find_observers<'a>(
+    /// Each `--observer` and then each command in `more`, with the folder in which it runs.
+    pub(super) fn observers<'a>(
         &'a self,
         (more, dir): Commands<'a>,
-        host: &Host,
-    ) -> Result<Vec<(&'a String, Source)>, Error> {
-        let find = |(command, dir): (&'a String, &Path)| {
-            let source = Source::find(command, dir, &(), &Limits::default(), host);
-            Ok((command, source.map_err(|error| error.about("--observer"))?))
-        };
+    ) -> impl Iterator<Item = (&'a String, &'a Path)> {
         let own = self.observers.iter().map(|command| (command, Path::new(".")));
-        own.chain(more.iter().map(|command| (command, dir))).map(find).collect()
+        own.chain(more.iter().map(move |command| (command, dir)))
     }
 
     /// Plays `run`, watched also by the `more` observers.
     pub(super) fn play(&self, run: Run, more: Commands<'_>, host: &Host) -> Result<()> {
-        let mut observers = Observers::new(host);
-        for (command, source) in self.find_observers(more, host)? {
-            observers.add_program(command, source.program())?;
-        }
-
+        let observers = start_observers(self.observers(more), host)?;
         let mut execution = Execution::default();
         // Two conversations at once could not be followed.
         execution.jobs = self.jobs.or(self.verbose.then_some(NonZero::<usize>::MIN));
@@ -85,4 +76,28 @@ impl RunArguments {
         drop(observers);
         Ok(report.end(played, self.out.is_some())?)
     }
+}
+
+/// Finds the program of each of the observers' `commands`, from its folder.
+pub(super) fn find_observers<'a>(
+    commands: impl Iterator<Item = (&'a String, &'a Path)>,
+    host: &Host,
+) -> Result<Vec<(&'a String, Source)>, Error> {
+    let find = |(command, dir): (&'a String, &Path)| {
+        let source = Source::find(command, dir, &(), &Limits::default(), host);
+        Ok((command, source.map_err(|error| error.about("--observer"))?))
+    };
+    commands.map(find).collect()
+}
+
+/// Starts them, once all are found.
+pub(super) fn start_observers<'a>(
+    commands: impl Iterator<Item = (&'a String, &'a Path)>,
+    host: &Host,
+) -> Result<Observers, Error> {
+    let mut observers = Observers::new(host);
+    for (command, source) in find_observers(commands, host)? {
+        observers.add_program(command, source.program())?;
+    }
+    Ok(observers)
 }

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use bot_arbiter_core::internal::{Forecast, Shard, show_duration};
+use bot_arbiter_core::internal::{self, Forecast, Shard, show_duration};
 use bot_arbiter_core::{Error, Folder};
 use clap::Args;
 
-use super::running::RunArguments;
+use super::running::{RunArguments, find_observers};
 use crate::bundled::Engines;
 use crate::report::words::{games, show_path};
 use crate::report::{Reporter, commands, describe_limits};
@@ -25,7 +25,7 @@ where league.toml is:
   [[engine]]
   run = "builtin:greedy""#;
 
-/// Play a round robin, a gauntlet or a Swiss
+/// Play a round robin, a gauntlet, a Swiss, a ladder or a knockout
 #[derive(Args)]
 #[command(after_help = EXAMPLE)]
 pub(crate) struct Tournament {
@@ -40,6 +40,11 @@ pub(crate) struct Tournament {
     /// 0 takes it back
     #[arg(long, value_name = "N", conflicts_with = "shard")]
     settle: Option<u64>,
+
+    /// End the term of the ladder in DIR, whose file this is: play the staff against the versions
+    /// that stood at the deadline, as a gauntlet with a fresh seed
+    #[arg(long, value_name = "DIR", conflicts_with = "slurm")]
+    final_of: Option<PathBuf>,
 
     /// Unpack and build every entrant and fix the seed, and play nothing
     #[arg(long, help_heading = "Many machines", conflicts_with_all = ["shard", "slurm"])]
@@ -69,7 +74,10 @@ pub(crate) struct Tournament {
 impl Tournament {
     pub(super) fn run(mut self) -> Result<()> {
         let host = terminal::host(Console::Plain)?;
-        let mut tournament = bot_arbiter_core::internal::Tournament::read(&self.file, &host)?;
+        let mut tournament = match &self.final_of {
+            Some(ladder) => internal::Tournament::read_final(&self.file, ladder, &host)?,
+            None => internal::Tournament::read(&self.file, &host)?,
+        };
         let running = &mut self.running;
         running.jobs = running.jobs.or(tournament.jobs);
         tournament.jobs = running.jobs;
@@ -102,7 +110,7 @@ impl Tournament {
         } else if self.slurm {
             tournament.require_shardable()?;
             // Or else every task would fail, long after this command had succeeded.
-            running.find_observers(observers, &host)?;
+            find_observers(running.observers(observers), &host)?;
         }
 
         let run = tournament.open(&running.destination(), &Engines, &host)?;

@@ -12,7 +12,7 @@ const MONTHS: &str =
     "january february march april may june july august september october november december";
 
 /// `text` on one line, behind an apostrophe if a spreadsheet would take it for anything else.
-pub(super) fn text(text: &str) -> String {
+pub(crate) fn text(text: &str) -> String {
     let text = Inert(text).to_string();
     // Where the list separator is a semicolon, one begins a new cell whatever the quotes say.
     let parts = text.split(';').enumerate().map(|(index, part)| {
@@ -25,7 +25,7 @@ pub(super) fn text(text: &str) -> String {
 
 /// A student's id. One that a spreadsheet reads as the very same number is left bare, so that it
 /// matches a gradebook's.
-pub(super) fn id(id: &str) -> String {
+pub(crate) fn id(id: &str) -> String {
     let is_exact = id.len() <= EXACT_DIGITS && id.parse::<u64>().is_ok_and(|n| n.to_string() == id);
     if is_exact { id.into() } else { text(id) }
 }

@@ -1,21 +1,21 @@
 //! The HTML export: one file that shows a game or a run with the viewer's pages, and no server.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use bot_arbiter_core::Folder;
 use bot_arbiter_core::internal::{GameRef, GameSummary, LoggedGame};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use crate::terminal;
-use crate::web::asset;
 use crate::web::view::replay::{self, Detail};
 use crate::web::view::snapshot::Snapshot;
 use crate::web::view::words::heading;
+use crate::web::{asset, bundle};
 
 /// A report holds a game of each entrant's, and then more until it has this many or they take this
 /// much room.
@@ -96,18 +96,16 @@ fn next<K: Hash + Eq>(counts: &mut HashMap<K, usize>, key: K) -> usize {
 /// Writes the viewer's page with its styles and scripts inlined. Each game is an element
 /// of its own, so that a browser parses only those that are looked at.
 fn write(run: &Value, games: &[Box<RawValue>], out: &mut dyn Write) -> Result<()> {
-    for line in source("view.html")?.lines() {
+    for line in asset("view.html")?.lines() {
         let linked = line.split_once("\"assets/").and_then(|(_, rest)| rest.split('"').next());
         match linked {
             Some(name) if name.ends_with(".css") => {
-                writeln!(out, "<style>\n{}</style>", source(name)?)?;
+                writeln!(out, "<style>\n{}</style>", asset(name)?)?;
             }
             Some(name) => {
                 data("run", &run.to_string(), out)?;
                 games.iter().try_for_each(|game| data("game", game.get(), out))?;
-                let mut script = String::new();
-                bundle(name, &mut HashSet::new(), &mut script)?;
-                writeln!(out, "<script type=\"module\">\n{script}</script>")?;
+                writeln!(out, "<script type=\"module\">\n{}</script>", bundle(name)?)?;
             }
             None => writeln!(out, "{line}")?,
         }
@@ -122,25 +120,4 @@ fn write(run: &Value, games: &[Box<RawValue>], out: &mut dyn Write) -> Result<()
 fn data(kind: &str, json: &str, out: &mut dyn Write) -> Result<()> {
     let json = json.replace('<', "\\u003c");
     Ok(writeln!(out, "<script type=\"application/json\" data-holds=\"{kind}\">{json}</script>")?)
-}
-
-/// Appends the module `name` after those that it imports, without its `import`s and `export`s.
-fn bundle(name: &'static str, seen: &mut HashSet<&'static str>, script: &mut String) -> Result<()> {
-    if !seen.insert(name) {
-        return Ok(());
-    }
-    let mut own = String::new();
-    for line in source(name)?.lines() {
-        let imported = line.strip_prefix("import ").and_then(|rest| rest.split_once("\"./"));
-        match imported {
-            Some((_, file)) => bundle(file.trim_end_matches(['"', ';']), seen, script)?,
-            None => own.extend([line.strip_prefix("export ").unwrap_or(line), "\n"]),
-        }
-    }
-    script.push_str(&own);
-    Ok(())
-}
-
-fn source(name: &str) -> Result<&'static str> {
-    asset(name).with_context(|| format!("this build lacks the page {name}"))
 }

@@ -1,11 +1,12 @@
 //! A run in the formats that other programs read. Each format is a [`Format`] and a module.
 
-mod cell;
+pub(crate) mod cell;
 mod csv;
 mod game;
 mod html;
 mod pgn;
 mod sgf;
+pub(crate) mod site;
 mod target;
 
 use std::collections::BTreeSet;
@@ -32,12 +33,14 @@ pub(crate) enum Format {
     Csv,
     /// A page with the standings and replays, or with --game that game and its logs
     Html,
+    /// A folder of pages under aliases, with every replay and a private part for each student
+    Site,
 }
 
 impl Format {
     /// The format that a file's extension names.
     pub(crate) fn of_file(path: &Path) -> Option<Self> {
-        Self::from_str(path.extension()?.to_str()?, true).ok()
+        Self::from_str(path.extension()?.to_str()?, true).ok().filter(|&it| it != Self::Site)
     }
 
     /// The names of the formats that are `wanted`, as "pgn, sgf or csv".
@@ -58,7 +61,7 @@ impl Format {
         match self {
             Self::Pgn => matches!(game, "chess" | "antichess"),
             Self::Sgf => game == "hex",
-            Self::Csv | Self::Html => true,
+            Self::Csv | Self::Html | Self::Site => true,
         }
     }
 }
@@ -113,6 +116,9 @@ impl Export {
                 let names = logged.map(|(seat, _)| record.player(seat).into());
                 self.warn_of("the logs", &names.chain(at_fault(record)).collect());
                 Ok(())
+            }
+            (Format::Site, _) => {
+                Err(Error::User("a site has every game, so give no --game".into()).into())
             }
             (Format::Html, None) => html::report(&self.dir, out),
             (Format::Csv, Some(game)) => Ok(csv::moves(&ExportedGame::new(&game.record)?, out)?),

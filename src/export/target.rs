@@ -31,7 +31,7 @@ impl Target {
         } else if inside && Format::of_file(file).is_none() {
             format!(
                 "that could spoil the run's own files.\nWrite outside its folder, or use the extension {}.",
-                Format::list(|_| true)
+                Format::list(|format| format != Format::Site)
             )
         } else {
             return Ok(target);

@@ -14,7 +14,7 @@ use crate::terminal;
 impl Reporter {
     /// Prints a table of all entrants for a class, or else a full warning for each one set aside.
     pub(crate) fn admissions(&self, is_class: bool) -> Result<(), Error> {
-        let Manifest { entrants, set_aside, .. } = &self.manifest;
+        let (entrants, set_aside) = (self.manifest.standing_entrants(), &self.manifest.set_aside);
         if !is_class {
             for SetAside { name, why, .. } in set_aside {
                 terminal::warn(&terminal::indented(&format!("{name} is set aside: {why}")));
@@ -24,7 +24,7 @@ impl Reporter {
         let row = |name: &str, ready: &str, note: &str| {
             [name, ready, note].map(|cell| Inert(cell).to_string()).to_vec()
         };
-        let ready = entrants.iter().map(|entry| {
+        let ready = entrants.clone().map(|entry| {
             let notes = [
                 entry.staff.then(|| "staff".into()),
                 entry.submitter.as_ref().filter(|it| it.late).map(|_| "late".into()),
@@ -41,7 +41,7 @@ impl Reporter {
         let remedies: String = remedies.iter().map(|it| format!("{}\n", Inert(it))).collect();
         self.say(format_args!(
             "{all}\n\n{} ready, {} set aside.\n{remedies}",
-            entrants.len(),
+            entrants.count(),
             set_aside.len()
         ))
     }

@@ -1,6 +1,7 @@
 //! What a person sees of a run: a heading, games or progress as it goes, and the standings.
 
 mod admissions;
+mod bracket;
 pub(crate) mod checklist;
 pub(crate) mod commands;
 mod game;

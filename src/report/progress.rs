@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use bot_arbiter_core::{Error, FaultKind, Inert, Progress, Record, Run, Standings};
+use bot_arbiter_core::{Error, FaultKind, Format, Inert, Progress, Record, Run, Standings};
 
 use super::commands::{self, Requests};
 use super::game::{self, explain};
@@ -32,7 +32,7 @@ impl ProgressReport {
     pub(crate) fn begin(run: &Run, json: bool) -> Result<Self, Error> {
         let reporter = Reporter::of(run, json);
         let (manifest, resumed) = (run.manifest(), run.progress().games);
-        let is_match = manifest.entrants.len() == 2;
+        let is_match = manifest.entrants.len() == 2 && manifest.settings.format != Format::Ladder;
         for [old, new] in run.renamed() {
             let (old, new) = (Inert(old), Inert(new));
             terminal::note(format_args!("Several entrants are called {old}; one plays as {new}."));

@@ -6,7 +6,7 @@ use bot_arbiter_core::{Error, Format, Inert, Manifest, Run, Standings};
 use serde_json::json;
 
 use super::score;
-use super::words::{games, title};
+use super::words::{format_name, games, title};
 use crate::terminal::{self, BOLD};
 
 pub(super) const REPEATS: &str = "most pairs of games repeat an earlier pair move for move, so there is no \
@@ -52,15 +52,19 @@ impl Reporter {
 
     pub(super) fn heading(&self, scheduled: Option<u64>) -> String {
         let Manifest { settings, entrants, seed, .. } = &self.manifest;
-        let who = match (&entrants[..], settings.format) {
-            ([a, b], _) => format!("{} vs {}", Inert(&a.name), Inert(&b.name)),
-            (all, Format::Gauntlet) => format!("a gauntlet of {}", all.len()),
-            (all, Format::Swiss) => format!("a Swiss of {}", all.len()),
-            (all, _) => format!("a round robin of {}", all.len()),
+        let who = match &entrants[..] {
+            [a, b] if settings.format != Format::Ladder => {
+                format!("{} vs {}", Inert(&a.name), Inert(&b.name))
+            }
+            _ => format!(
+                "a {} of {}",
+                format_name(settings.format),
+                self.manifest.standing_entrants().count()
+            ),
         };
         let length = match scheduled {
             None => "until the test has a verdict".into(),
-            Some(count) if settings.best_of || settings.grading.varies_length() => {
+            Some(count) if settings.series_differ_in_length() => {
                 format!("up to {}", games(count))
             }
             Some(count) => games(count),

@@ -4,6 +4,7 @@ use bot_arbiter_core::{
     Format, Inert, Manifest, Progress, RankBy, SetAside, Settings, Standing, Standings, Tally,
 };
 
+use super::bracket;
 use super::table::table;
 use super::words::{games, remarks, summarize};
 use crate::terminal::BOLD;
@@ -53,8 +54,14 @@ pub(super) fn running(run: &Manifest, progress: &Progress) -> String {
 pub(super) fn describe(standings: &Standings, run: &Manifest) -> String {
     let seats = run.settings.seats();
     let by_seat = seats.into_iter().zip(standings.seats).map(|(seat, tally)| row(seat, tally));
-    let mut parts = vec![ranking(standings, seats)];
-    parts.extend(cross_table(standings, &run.settings));
+    let mut parts = match run.settings.format {
+        Format::Ladder => vec![ladder(standings, &run.settings)],
+        Format::Knockout => vec![bracket::describe(&standings.bracket), ranking(standings, seats)],
+        _ => [ranking(standings, seats)]
+            .into_iter()
+            .chain(cross_table(standings, &run.settings))
+            .collect(),
+    };
     parts.push(table(header("Seat"), by_seat, 1));
     parts.extend(standings.sprt.as_ref().map(|test| {
         let pairs = test.pairs.map(|count| count.to_string()).join(", ");
@@ -77,6 +84,9 @@ pub(super) fn describe(standings: &Standings, run: &Manifest) -> String {
     match standings.missing {
         _ if standings.complete => {}
         0 => parts.push("The run is not finished.".into()),
+        missing if standings.unfinished.is_empty() => {
+            parts.push(format!("The run is not finished: {} missing.", games(missing)));
+        }
         missing => {
             let pairings =
                 standings.unfinished.iter().map(|[a, b]| format!("{} vs {}", Inert(a), Inert(b)));
@@ -123,6 +133,31 @@ fn ranking(standings: &Standings, seats: [&str; 2]) -> String {
     }
     let key: String = rare.iter().map(|it| format!("\n{}: {}.", it.title, it.meaning)).collect();
     table(header, lines.iter().map(describe), if is_match { 1 } else { 2 }) + &key
+}
+
+/// The version that stands for each player of a ladder.
+fn ladder(standings: &Standings, settings: &Settings) -> String {
+    let describe = |line: &Standing| {
+        let notes: String = remarks(line).map(|word| format!(" ({word})")).collect();
+        let mut cells = row(&format!("{}{notes}", line.name), line.tally);
+        let version = line.history.iter().find(|it| it.stands).map_or(0, |it| it.version);
+        cells.splice(
+            1..1,
+            [
+                line.elo.map_or("-".into(), |elo| format!("{:.0}", elo.round() + 0.0)),
+                version.to_string(),
+            ],
+        );
+        cells.insert(0, line.rank.map(|rank| rank.to_string()).unwrap_or_default());
+        cells
+    };
+    let mut header = header("Engine");
+    header.splice(1..1, ["Elo".into(), "Version".into()]);
+    header.insert(0, "#".into());
+    let scale = settings
+        .anchor()
+        .map(|(name, elo)| format!("\nRatings are on the scale where {} has {elo}.", Inert(name)));
+    table(header, standings.ranking.iter().map(describe), 2) + &scale.unwrap_or_default()
 }
 
 fn rating(line: &Standing) -> [String; 2] {

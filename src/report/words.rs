@@ -4,7 +4,7 @@ use std::io;
 use std::path::{MAIN_SEPARATOR, Path};
 
 use bot_arbiter_core::internal::{excerpt, shell_word};
-use bot_arbiter_core::{Error, Inert, Record, Standing};
+use bot_arbiter_core::{Error, Format, Inert, Record, Standing};
 
 /// The warning for a game that only its id still finds.
 pub(crate) const NOT_SCHEDULED: &str =
@@ -75,4 +75,15 @@ fn with_slashes(path: &Path) -> String {
 pub(super) fn list(title: &str, items: impl Iterator<Item = String>) -> Option<String> {
     let lines: String = items.map(|item| format!("\n  {}", Inert(&item))).collect();
     (!lines.is_empty()).then(|| format!("{title}:{lines}"))
+}
+
+/// The name of a format, as it follows "a".
+pub(crate) fn format_name(format: Format) -> &'static str {
+    match format {
+        Format::Gauntlet => "gauntlet",
+        Format::Swiss => "Swiss",
+        Format::Ladder => "ladder",
+        Format::Knockout => "knockout",
+        _ => "round robin",
+    }
 }

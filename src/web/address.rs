@@ -7,13 +7,17 @@ use axum::http::uri::Authority;
 use bot_arbiter_core::Error;
 use bot_arbiter_core::internal::excerpt;
 
-/// The server's address, which displays as the host and port of a link.
+use super::public_url::PublicUrl;
+
+/// The server's address, which displays as the beginning of a link.
 pub(super) struct Address {
     bound: SocketAddr,
     /// The host in links.
     shown: String,
     /// The host names that the server answers to, beside numeric addresses.
     names: Vec<String>,
+    /// Where a proxy offers it.
+    pub(super) public: Option<PublicUrl>,
 }
 
 impl Address {
@@ -44,7 +48,11 @@ impl Address {
         {
             names.extend([format!("{own}.local"), own]);
         }
-        Ok((listener, Self { bound, shown, names }))
+        Ok((listener, Self { bound, shown, names, public: None }))
+    }
+
+    pub(super) fn port(&self) -> u16 {
+        self.bound.port()
     }
 
     pub(super) fn is_loopback(&self) -> bool {
@@ -58,15 +66,35 @@ impl Address {
         let name = authority.host();
         !host.contains('@')
             && match name.trim_matches(['[', ']']).parse::<IpAddr>() {
+                _ if self
+                    .public
+                    .as_ref()
+                    .is_some_and(|url| url.host.eq_ignore_ascii_case(name)) =>
+                {
+                    true
+                }
                 Ok(ip) => ip.is_loopback() || !self.is_loopback(),
                 Err(_) => self.names.iter().any(|own| own.eq_ignore_ascii_case(name)),
             }
+    }
+
+    /// Whether a request to this `host` comes from one of the server's own pages.
+    pub(super) fn is_own_origin(&self, origin: &str, host: &str) -> bool {
+        match &self.public {
+            Some(url) if url.origin == origin => true,
+            _ => origin.strip_prefix("http://") == Some(host),
+        }
+    }
+
+    /// Where it listens, as the beginning of a link.
+    pub(super) fn direct(&self) -> String {
+        format!("http://{}:{}", self.shown, self.port())
     }
 }
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.shown, self.bound.port())
+        f.write_str(&self.public.as_ref().map_or_else(|| self.direct(), PublicUrl::to_string))
     }
 }
 
@@ -85,7 +113,7 @@ mod tests {
 
     fn address(bound: &str) -> Address {
         let names = vec!["localhost".into(), "lab7".into()];
-        Address { bound: bound.parse().unwrap(), shown: String::new(), names }
+        Address { bound: bound.parse().unwrap(), shown: String::new(), names, public: None }
     }
 
     #[test]

@@ -1,5 +1,8 @@
 //! The pages, scripts and styles, which are part of the executable.
 
+use std::collections::HashSet;
+
+use anyhow::{Context, Result};
 use axum::extract::Path;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -26,6 +29,17 @@ const ASSETS: &[(&str, &str)] = embed![
     "geometry.js",
     "history.js",
     "icon.svg",
+    "ladder-board.js",
+    "ladder-games.js",
+    "ladder-history.js",
+    "ladder-player.js",
+    "ladder-source.js",
+    "ladder-staff.js",
+    "ladder-upload.js",
+    "ladder-words.js",
+    "ladder.css",
+    "ladder.html",
+    "ladder.js",
     "loading.js",
     "offers.js",
     "picker.js",
@@ -42,12 +56,14 @@ const ASSETS: &[(&str, &str)] = embed![
     "stage.js",
     "trays.js",
     "view-address.js",
+    "view-bracket.js",
     "view-charts.js",
     "view-cross.js",
     "view-faults.js",
     "view-frame.js",
     "view-games.js",
     "view-moves.js",
+    "view-navigator.js",
     "view-parts.js",
     "view-replay.js",
     "view-search.js",
@@ -61,8 +77,35 @@ const ASSETS: &[(&str, &str)] = embed![
 ];
 
 /// The text of the file `name` in `pages/`.
-pub(crate) fn asset(name: &str) -> Option<&'static str> {
-    ASSETS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
+pub(crate) fn asset(name: &str) -> Result<&'static str> {
+    let found = ASSETS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text);
+    found.with_context(|| format!("this build lacks the page {name}"))
+}
+
+/// The module `name` after all that it imports, without their `import`s and `export`s.
+pub(crate) fn bundle(name: &'static str) -> Result<String> {
+    let mut script = String::new();
+    append_module(name, &mut HashSet::new(), &mut script).map(|()| script)
+}
+
+fn append_module(
+    name: &'static str,
+    seen: &mut HashSet<&'static str>,
+    script: &mut String,
+) -> Result<()> {
+    if !seen.insert(name) {
+        return Ok(());
+    }
+    let mut own = String::new();
+    for line in asset(name)?.lines() {
+        let imported = line.strip_prefix("import ").and_then(|rest| rest.split_once("\"./"));
+        match imported {
+            Some((_, file)) => append_module(file.trim_end_matches(['"', ';']), seen, script)?,
+            None => own.extend([line.strip_prefix("export ").unwrap_or(line), "\n"]),
+        }
+    }
+    script.push_str(&own);
+    Ok(())
 }
 
 /// The file `name` in `pages/` as a response, or else a 404.
@@ -75,8 +118,8 @@ pub(super) fn page(name: &str) -> Response {
         _ => "text/plain; charset=utf-8",
     };
     match asset(name) {
-        Some(text) => ([(header::CONTENT_TYPE, kind)], text).into_response(),
-        None => Refusal::new(StatusCode::NOT_FOUND, "There is no such file.").into_response(),
+        Ok(text) => ([(header::CONTENT_TYPE, kind)], text).into_response(),
+        Err(_) => Refusal::new(StatusCode::NOT_FOUND, "There is no such file.").into_response(),
     }
 }
 

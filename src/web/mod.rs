@@ -2,13 +2,16 @@
 
 mod address;
 mod assets;
+mod connections;
 mod guard;
+pub(crate) mod ladder;
 pub(crate) mod play;
+mod public_url;
 mod refusal;
 mod server;
-mod token;
 pub(crate) mod view;
 
-pub(crate) use self::assets::asset;
+pub(crate) use self::assets::{asset, bundle};
 pub(crate) use self::guard::MAX_BODY_BYTES;
+pub(crate) use self::public_url::PublicUrl;
 pub(crate) use self::server::{ServeArguments, Server, serve};

@@ -1,10 +1,12 @@
-//! The HTTP error response to a request that is refused.
+//! The response to a request: its JSON, or the HTTP error if it is refused.
 
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use bot_arbiter_core::Error;
-use serde_json::json;
+use serde_json::{Value, json};
+
+pub(super) type Reply = Result<Response, Refusal>;
 
 /// A status and a sentence, which is sent as `{"error": "..."}`.
 #[derive(Debug)]
@@ -39,4 +41,16 @@ pub(super) fn conflict(why: &str) -> Refusal {
 /// A 403: the sender may not make this request.
 pub(super) fn forbidden(why: impl Into<String>) -> Refusal {
     Refusal::new(StatusCode::FORBIDDEN, why)
+}
+
+/// Does `work` off the thread that serves.
+pub(super) async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Refusal> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| Error::Host(error.to_string()).into())
+}
+
+/// Does `work`, and writes out its JSON, off the thread that serves.
+pub(super) async fn reply(work: impl FnOnce() -> Result<Value, Error> + Send + 'static) -> Reply {
+    off_thread(|| Ok(Json(work()?).into_response())).await?
 }

@@ -7,11 +7,12 @@ use anyhow::{Context, Result};
 use axum::Router;
 use axum::routing::get;
 use bot_arbiter_core::Interrupt;
+use bot_arbiter_core::internal::Secret;
 use clap::Args;
 
 use super::address::Address;
-use super::token::Token;
-use super::{assets, guard};
+use super::public_url::PublicUrl;
+use super::{assets, connections, guard};
 use crate::terminal;
 
 /// How often the server checks whether it has been told to stop.
@@ -36,7 +37,7 @@ pub(crate) struct ServeArguments {
 
 /// Serves `pages` under one new link, which it prints, until `stop` is raised.
 pub(crate) fn serve(arguments: &ServeArguments, pages: Router, stop: &Interrupt) -> Result<()> {
-    let (server, token) = (Server::bind(arguments)?, Token::new()?);
+    let (server, token) = (Server::bind(arguments)?, Secret::draw());
     terminal::print(server.link(&token))?;
     server.run(vec![(token, pages)], stop)
 }
@@ -50,35 +51,61 @@ pub(crate) struct Server {
 
 impl Server {
     pub(crate) fn bind(arguments: &ServeArguments) -> Result<Self> {
-        let (listener, address) = Address::bind(&arguments.listen, arguments.port)?;
+        Self::bind_as_before(arguments, None, None)
+    }
+
+    /// A server that a proxy may offer at a `public` address. Given no port, it takes the one that it
+    /// had `before`, if that is free.
+    pub(crate) fn bind_as_before(
+        arguments: &ServeArguments,
+        before: Option<u16>,
+        public: Option<PublicUrl>,
+    ) -> Result<Self> {
+        let bind = |port| Address::bind(&arguments.listen, port);
+        let again = before.filter(|_| arguments.port == 0).and_then(|port| bind(port).ok());
+        let (listener, mut address) = again.map_or_else(|| bind(arguments.port), Ok)?;
+        address.public = public;
         Ok(Self { listener, address, opens_browser: !arguments.no_open && has_desktop() })
     }
 
-    pub(super) fn link(&self, token: &Token) -> String {
-        format!("http://{}/{token}/", self.address)
+    pub(super) fn link(&self, token: &Secret) -> String {
+        format!("{}/{token}/", self.address)
     }
 
     /// Serves each router, and the assets, under its token until `stop` is raised. The browser is
     /// opened at the first.
-    pub(super) fn run(self, sites: Vec<(Token, Router)>, stop: &Interrupt) -> Result<()> {
-        if let Some((token, _)) = sites.first().filter(|_| self.opens_browser) {
-            // The link has been printed, so a failure needs no report.
-            let _ = open::that_detached(self.link(token));
-        }
-        terminal::note("Serving until Ctrl-C.");
+    pub(super) fn run(self, sites: Vec<(Secret, Router)>, stop: &Interrupt) -> Result<()> {
         let (mut all, mut tokens) = (Router::new(), Vec::new());
         for (token, site) in sites {
             all = all.nest(&format!("/{token}/"), site.route("/assets/{name}", get(assets::send)));
             tokens.push(token);
         }
-        let guarded = guard::around(all, self.address, tokens);
+        let first = tokens.first().map(|token| self.link(token));
+        self.run_router(guard::for_tokens(all, tokens), first, Duration::MAX, stop)
+    }
+
+    /// Serves `router` until `stop` is raised, on connections of at most this `lifetime`. The browser
+    /// is opened at the `link`.
+    pub(super) fn run_router(
+        self,
+        router: Router,
+        link: Option<String>,
+        lifetime: Duration,
+        stop: &Interrupt,
+    ) -> Result<()> {
+        if let Some(link) = link.filter(|_| self.opens_browser) {
+            // The link has been printed, so a failure needs no report.
+            let _ = open::that_detached(link);
+        }
+        terminal::note("Serving until Ctrl-C.");
+        let guarded = guard::for_address(router, self.address);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.context("cannot start the server")?;
         let served = runtime.block_on(async {
             self.listener.set_nonblocking(true)?;
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
             // Streams of events never end, so there is no waiting for connections to close.
-            tokio::spawn(axum::serve(listener, guarded).into_future());
+            tokio::spawn(connections::accept_all(listener, guarded, lifetime));
             while !stop.is_raised() {
                 tokio::time::sleep(POLL_INTERVAL).await;
             }

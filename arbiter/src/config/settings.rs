@@ -190,6 +190,12 @@ impl Settings {
         }
     }
 
+    /// The name and the rating of a ladder's anchor.
+    #[doc(hidden)]
+    pub fn anchor(&self) -> Option<(&str, f64)> {
+        self.anchor.as_ref().map(|anchor| (anchor.name.as_str(), anchor.elo))
+    }
+
     /// If `rules` are not those that the run has been played under, words to end a sentence with:
     /// the files that differ, where that is known.
     #[doc(hidden)]

@@ -22,7 +22,7 @@ pub use self::bracket::{BracketSide, BracketTie};
 pub use self::ladder::RatedVersion;
 pub use self::marks::{GoalResult, Mark, Marks, OVERRIDES, ZeroCause, show_percent};
 pub use self::order::TieBreak;
-pub use self::profile::{GameRow, Profile, Reader, VersionRow};
+pub use self::profile::{FoundGame, GameRow, Profile, Reader, VersionRow};
 pub use self::scoreboard::Scoreboard;
 pub use self::verdict::{Hypothesis, SequentialTest};
 use crate::config::{Entry, OnFault};

@@ -7,10 +7,10 @@ use bot_arbiter_games::Seat;
 
 use super::Scoreboard;
 use super::scoreboard::PlayedGame;
-use crate::config::{Key, Time};
+use crate::config::{Entry, Key, Time};
 use crate::error::Error;
 use crate::record::{Folder, GameRef, Handouts, LoggedGame, Version, VersionState};
-use crate::schedule::Tally;
+use crate::schedule::{GameResult, Tally};
 
 /// Whom a page is for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +21,17 @@ pub enum Reader {
     Member(String),
     /// The staff, who see everything.
     Staff,
+}
+
+impl Reader {
+    /// Whether the reader may see what is private to the player called `name`.
+    pub fn may_see(&self, name: &str) -> bool {
+        match self {
+            Self::Public => false,
+            Self::Member(own) => own == name,
+            Self::Staff => true,
+        }
+    }
 }
 
 /// All that a scoreboard has on one player.
@@ -86,6 +97,17 @@ impl Scoreboard {
     /// Everybody's deadline.
     pub fn deadline(&self) -> Option<Time> {
         self.history.deadline
+    }
+
+    /// The name of each player that is or was one of the staff.
+    pub fn staff(&self) -> impl Iterator<Item = &str> {
+        let is_staff =
+            |version: &Version| version.entrant().is_some_and(|it| self.history.entrants[it].staff);
+        self.history
+            .players
+            .iter()
+            .filter(move |it| it.versions.iter().any(is_staff))
+            .map(|it| &*it.name)
     }
 
     /// The profile of the player called `name`, which is empty if it has done nothing yet.
@@ -164,28 +186,41 @@ impl Scoreboard {
         }
     }
 
-    /// The game with this `id` in the run's `folder`, with those of its logs that the `reader` may
-    /// see, and whether its faults' evidence may be shown too.
-    pub fn game(
-        &self,
-        folder: &Folder,
-        id: u64,
-        reader: &Reader,
-    ) -> Result<Option<(LoggedGame, bool)>, Error> {
-        let Some(game) = self.game_with(Key(id)) else { return Ok(None) };
-        let (record, entries) = (folder.record_of(&game.result)?, &self.history.entrants);
-        let is_own = |&seat: &Seat| matches!(reader, Reader::Member(name) if *name == entries[game.seats[seat]].name);
-        let is_private = |&seat: &Seat| {
-            let engine = record.engines.get(record.seats()[seat]);
-            game.result.faulted[seat] || engine.is_some_and(|engine| engine.logs.is_some())
-        };
-        Ok(Some(match Seat::BOTH.into_iter().filter(is_own).find(is_private) {
-            _ if *reader == Reader::Staff => (folder.with_logs(record), true),
-            Some(seat) => (
-                Handouts::new(folder).to_entrant(&entries[game.seats[seat]]).game(record, seat),
-                true,
-            ),
-            None => (LoggedGame { record, transcripts: [None, None] }, false),
-        }))
+    /// The game with this `id`, to be read for the `reader`.
+    pub fn find(&self, id: GameRef, reader: &Reader) -> Option<FoundGame> {
+        let GameRef::Id(id) = id else { return None };
+        let PlayedGame { seats, result, .. } = self.game_with(Key(id))?;
+        let mut seated =
+            Seat::BOTH.into_iter().map(|seat| (seat, &self.history.entrants[seats[seat]]));
+        let own = seated.find(|(_, entry)| reader.may_see(&entry.name));
+        let own = own.map(|(seat, entry)| (seat, entry.clone()));
+        Some(FoundGame { result: *result, is_for_staff: *reader == Reader::Staff, own })
+    }
+}
+
+/// Where a game is stored, and how much of it its reader may see.
+pub struct FoundGame {
+    result: GameResult,
+    is_for_staff: bool,
+    /// The reader's seat and entrant, if they played in it.
+    own: Option<(Seat, Entry)>,
+}
+
+impl FoundGame {
+    /// The game with the logs and the evidence that its reader may see, if it has any such.
+    pub fn with_logs(&self, folder: &Folder) -> Result<Option<LoggedGame>, Error> {
+        let Some((seat, entry)) = &self.own else { return Ok(None) };
+        let record = folder.record_of(&self.result)?;
+        let has_log = record.engines.get(record.seats()[*seat]).is_some_and(|it| it.logs.is_some());
+        Ok(match self.is_for_staff {
+            true => Some(folder.with_logs(record)),
+            false => (has_log || self.result.faulted[*seat])
+                .then(|| Handouts::new(folder).to_entrant(entry).game(record, *seat)),
+        })
+    }
+
+    /// The game with no logs. Its faults' evidence is not for the reader.
+    pub fn without_logs(&self, folder: &Folder) -> Result<LoggedGame, Error> {
+        Ok(LoggedGame { record: folder.record_of(&self.result)?, transcripts: [None, None] })
     }
 }

@@ -7,14 +7,22 @@
  * @returns {(route: string, body?: object) => Promise<any>}
  */
 export function connect(offlineMessage) {
-  return async (route, body) => {
+  return (route, body) => {
     const headers = { "Content-Type": "application/json" };
     const request = body && { method: "POST", headers, body: JSON.stringify(body) };
-    const response = await fetch(`api/${route}`, request).catch(() => {
-      throw new Error(offlineMessage);
-    });
-    const answer = await response.json().catch(() => null);
-    if (response.ok && answer) return answer;
-    throw new Error(answer?.error ?? `The server answered with status ${response.status}.`);
+    return send(`api/${route}`, request, offlineMessage);
   };
+}
+
+/**
+ * The JSON of the reply to one request.
+ * @type {(address: string, request: RequestInit | undefined, offlineMessage: string) => Promise<any>}
+ */
+export async function send(address, request, offlineMessage) {
+  const response = await fetch(address, request).catch(() => {
+    throw new Error(offlineMessage);
+  });
+  const answer = await response.json().catch(() => null);
+  if (response.ok && answer) return answer;
+  throw new Error(answer?.error ?? `The server answered with status ${response.status}.`);
 }

@@ -1,4 +1,4 @@
-// The viewer's header: the run's heading, the tabs and any warning.
+// The header of the viewer and of a ladder: the run's heading, the tabs and any warning.
 
 import { el, fill, setAttributes } from "./dom.js";
 import { counted, faultTotal, grouped } from "./view-parts.js";
@@ -15,38 +15,46 @@ function formatDays(days) {
   return first <= last ? format.formatRange(first, last) : null;
 }
 
-/** @param {Map<string, {title: string}>} screens The screens that have a tab, by URL fragment. */
-export function createViewFrame(screens) {
+export function createViewFrame() {
   const [title, subtitle, status] = [el("h1"), el("p", { class: "muted" }), el("span", { hidden: true })];
-  const counts = new Map([...screens.keys()].map((key) => [key, el("small")]));
-  const tabs = [...screens].map(([key, tab]) => el("a", { href: `#${key}` }, tab.title, counts.get(key)));
-  const nav = el("nav", { hidden: true }, tabs);
+  const [nav, forfeits] = [el("nav", { hidden: true }), el("small")];
   const [main, problem] = [el("main"), el("p", { class: "problem", role: "alert", hidden: true })];
   const top = el("div", { class: "masthead" }, el("div", null, title, subtitle), status);
   document.body.append(el("header", { class: "view-header" }, top, nav), problem, main);
+
+  /** @type {(heading: string, facts: unknown[], state?: string, look?: "finished" | "live" | "unfinished") => void} */
+  function label(heading, facts, state, look) {
+    document.title = `${heading} · Arbiter`;
+    fill(title, heading);
+    fill(subtitle, facts.filter(Boolean).join(" · "));
+    setAttributes(fill(status, state), { class: `run-state ${look}`, hidden: !state });
+  }
+
   return {
     main,
+    label,
+    /** @param {Map<string, {title: string}>} screens The screens that have a tab, by URL fragment. */
+    offer(screens) {
+      const tabs = [...screens].map(([key, tab]) => el("a", { href: `#${key}` }, tab.title, key === "faults" && forfeits));
+      fill(nav, tabs).hidden = !tabs.length;
+    },
     /** @type {(heading: Heading, run: ShownRun | null, live: boolean | null) => void} */
     describe(heading, run, live) {
-      document.title = `${heading.title} · Arbiter`;
-      fill(title, heading.title);
-      if (!run) return void fill(subtitle, heading.game);
+      if (!run) return label(heading.title, [heading.game]);
       const { standings, format, days, games, missing, complete, faults } = run.overview;
-      const kind = standings.length === 2 ? "Match" : humanise(format.replace("-", " "));
+      const kind = standings.length === 2 && format !== "ladder" ? "Match" : humanise(format.replace("-", " "));
       const staff = standings.filter((line) => line.rank === null).length;
       const field = `${counted(standings.length - staff, "engine")}${staff ? ` and ${staff} staff` : ""}`;
-      fill(subtitle, [heading.game, kind, field, days && formatDays(days), heading.name].filter(Boolean).join(" · "));
       const state = complete ? "Finished" : live ? "Live" : live === false ? "Not running" : "Unfinished";
       const progress = `${missing ? `${grouped(games)} of ` : ""}${counted(games + missing, "game")}`;
-      const look = complete ? "finished" : live ? "live" : "unfinished";
-      setAttributes(fill(status, `${state} · ${progress}`), { class: `run-state ${look}`, hidden: false });
-      const forfeits = faults.reduce((sum, fault) => sum + faultTotal(fault), 0);
-      counts.get("faults")?.replaceChildren(...(forfeits ? [grouped(forfeits)] : []));
-      nav.hidden = false;
+      const facts = [heading.game, kind, field, days && formatDays(days), heading.name];
+      label(heading.title, facts, `${state} · ${progress}`, complete ? "finished" : live ? "live" : "unfinished");
+      const total = faults.reduce((sum, fault) => sum + faultTotal(fault), 0);
+      fill(forfeits, total > 0 && grouped(total));
     },
     /** @param {string} key */
     mark(key) {
-      for (const tab of tabs) setAttributes(tab, { "aria-current": tab.hash === `#${key}` && "page" });
+      for (const tab of nav.querySelectorAll("a")) setAttributes(tab, { "aria-current": tab.hash === `#${key}` && "page" });
     },
     /** @param {string | null} text */
     warn(text) {

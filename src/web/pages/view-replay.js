@@ -15,11 +15,12 @@ import { formatScore, humanise } from "./words.js";
 /**
  * @param {Replay} whole
  * @param {string[]} seats
- * @param {number} first The move to show at first.
- * @param {string | null} seenBy The name of the seat whose view to show at first.
+ * @param {URLSearchParams} address The `move` to show at first, and the seat to show it `as`.
  * @returns {ViewScreen}
  */
-export function replayScreen(whole, seats, first, seenBy) {
+export function replayScreen(whole, seats, address) {
+  const move = Number.parseInt(address.get("move") ?? "", 10);
+  const [first, seenBy] = [move >= 0 ? move : Infinity, address.get("as")];
   const [plies, steps] = [whole.frames.length - 1, lastStep(whole)];
   let viewer = whole.views ? seats.indexOf(seenBy ?? "") : -1;
   let game = asSeenBy(whole, viewer);

@@ -67,18 +67,20 @@ export function standingsScreen(run, query) {
     refill(table, found.length ? standingsTable(run, found) : emptyNote("No engine has such a name."));
     const link = el("a", { href: "#faults" }, counted(set_aside.length, "engine"));
     const absent = set_aside.length > 0 && el("p", { class: "footnote" }, "Set aside, with no games: ", link, ".");
-    refill(notes, absent, footnotesOn(standings).map((text) => el("p", { class: "footnote" }, text)));
+    refill(notes, absent, footnotesOn(run.overview).map((text) => el("p", { class: "footnote" }, text)));
     refill(facts, seatsCard(run), endingsCard(run), termsCard(run.overview));
   }
   return { element: el("div", { class: "stack" }, titledCard("Standings", remarks, tools, table, notes), facts), update };
 }
 
-/** @param {Standing[]} standings */
-function footnotesOn(standings) {
+/** @param {Overview} overview */
+function footnotesOn({ standings, anchor }) {
   const used = [...TIE_BREAKS].filter(([key]) => standings.some((line) => line.tie_break === key));
   return [
     ...used.map(([, [tag, meaning]]) => `A tie that is broken by ${tag} goes to ${meaning}.`),
-    "Ratings average 0. Their intervals are at 95%, and dashed where the games set no limit.",
+    anchor
+      ? `Each row is of the version that stands. Ratings are on the scale where ${anchor.name} has ${anchor.elo}.`
+      : "Ratings average 0. Their intervals are at 95%, and dashed where the games set no limit.",
   ];
 }
 
@@ -89,7 +91,7 @@ function footnotesOn(standings) {
 function decidingColumn({ rank_by, standings, format }) {
   if (rank_by === "score" && standings.some((line) => typeof line.mean_score === "number")) return "Mean score";
   if (standings.some((line) => line.series)) return "Series";
-  return format === "gauntlet" ? "Score" : "Points";
+  return { gauntlet: "Score", ladder: "Elo" }[format] ?? "Points";
 }
 
 /** @param {Overview} overview */
@@ -118,7 +120,7 @@ function standingsTable({ source, overview }, shown) {
     ["Lost", ({ losses }) => grouped(losses)],
     ["Faults", ({ name, faults }) => (faults ? linkIfHeld(source.link({ player: name, fault: "any" }), { class: "bad" }, grouped(faults)) : "0")],
     ["Elo", ({ elo }) => (elo === null ? "–" : formatElo(elo))],
-    ["95% interval", formatInterval],
+    ["95% interval", (line) => !overview.anchor && formatInterval(line)],
   ];
   const columns = figures.filter(([, figure]) => standings.some(figure));
   const deciding = decidingColumn(overview);

@@ -13,6 +13,12 @@
  */
 
 /**
+ * A knockout's rounds. A bye has one side, and a series that is not yet paired has none.
+ * @typedef {{sides: {name: string, seed: number, points: number}[], winner: string | null,
+ *   tie_break_games: number, by_seed: boolean}[][]} Bracket
+ */
+
+/**
  * @typedef {object} Overview
  * @property {string} format
  * @property {"points" | "score"} rank_by
@@ -27,6 +33,8 @@
  * @property {boolean} repetitive
  * @property {string | null} verdict
  * @property {{llr: number, bound: number, elo0: number, elo1: number} | null} sprt
+ * @property {{name: string, elo: number} | null} anchor A ladder's.
+ * @property {Bracket} bracket
  * @property {Tally[]} seats
  * @property {Standing[]} standings Best first.
  * @property {{name: string, why: string | null}[]} set_aside

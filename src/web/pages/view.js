@@ -1,11 +1,11 @@
 // The viewer: shows the screen that the address names, and keeps it up with the run.
 
-import { el, fill } from "./dom.js";
-import { changeEntry } from "./view-address.js";
+import { bracketScreen } from "./view-bracket.js";
 import { crossScreen } from "./view-cross.js";
 import { faultsScreen } from "./view-faults.js";
 import { createViewFrame } from "./view-frame.js";
 import { gamesScreen } from "./view-games.js";
+import { createNavigator } from "./view-navigator.js";
 import { replayScreen } from "./view-replay.js";
 import { findRunSource } from "./view-source.js";
 import { standingsScreen } from "./view-standings.js";
@@ -18,6 +18,7 @@ const POLL_MS = 1000;
 
 /** @type {Map<string, {title: string, open: (run: ShownRun, query: URLSearchParams) => ViewScreen}>} */
 const VIEW_TABS = new Map([
+  ["bracket", { title: "Bracket", open: (run, query) => bracketScreen(() => run.overview.bracket, query) }],
   ["standings", { title: "Standings", open: standingsScreen }],
   ["cross-table", { title: "Cross-table", open: crossScreen }],
   ["faults", { title: "Faults", open: faultsScreen }],
@@ -34,40 +35,21 @@ async function runViewer(source, frame) {
   const { heading, overview } = news;
   // A file of one game has no overview.
   const run = overview ? { source, heading, overview } : null;
-  /** @type {ViewScreen | null} */
-  let screen = null;
-  let visits = 0;
-
-  async function navigate() {
-    const visit = ++visits;
-    const [path, search] = location.hash.slice(1).split("?");
-    const query = new URLSearchParams(search);
+  const tabs = new Map([...VIEW_TABS].filter(([key]) => run && (key !== "bracket" || run.overview.bracket.length)));
+  const screens = createNavigator(frame, async (path, query) => {
     const game = /^game\/([\da-f]+)$/i.exec(path)?.[1];
-    screen?.leave?.();
-    screen = null;
-    const restoreScroll = changeEntry();
-    frame.mark(game ? "games" : VIEW_TABS.has(path) ? path : "standings");
-    try {
-      const move = Number.parseInt(query.get("move") ?? "", 10);
-      const next =
-        run && !game
-          ? (VIEW_TABS.get(path)?.open ?? standingsScreen)(run, query)
-          : replayScreen(await source.game(run ? game : undefined), (run?.heading ?? heading).seats, move >= 0 ? move : Infinity, query.get("as"));
-      if (visit !== visits) return;
-      screen = next;
-      fill(frame.main, next.element);
-      await next.update?.();
-      if (visit === visits) restoreScroll();
-    } catch (error) {
-      if (visit === visits) fill(frame.main, el("p", { class: "card empty", role: "alert" }, errorText(error)));
+    if (!run || game) {
+      frame.mark("games");
+      return replayScreen(await source.game(run ? game : undefined), (run?.heading ?? heading).seats, query);
     }
-  }
-
+    const [tab, screen] = [...tabs].find(([key]) => key === path) ?? [...tabs][0];
+    frame.mark(tab);
+    return screen.open(run, query);
+  });
+  frame.offer(tabs);
   frame.describe(heading, run, news.live);
   frame.warn(news.problem);
-  window.addEventListener("hashchange", navigate);
-  window.addEventListener("keydown", (event) => screen?.onKey?.(event));
-  await navigate();
+  await screens.navigate();
 
   // Even a finished run is watched: it may be continued, or a late entrant added.
   while (run && source.served) {
@@ -79,7 +61,7 @@ async function runViewer(source, frame) {
       if (news.heading && news.overview) {
         const isOtherGame = news.heading.game !== run.heading.game;
         [run.heading, run.overview] = [news.heading, news.overview];
-        await (isOtherGame ? navigate() : /** @type {ViewScreen | null} */ (screen)?.update?.());
+        await (isOtherGame ? screens.navigate() : screens.update());
       }
       frame.describe(run.heading, run, news.live);
     } catch (error) {
@@ -89,5 +71,5 @@ async function runViewer(source, frame) {
   }
 }
 
-const viewFrame = createViewFrame(VIEW_TABS);
+const viewFrame = createViewFrame();
 runViewer(findRunSource(), viewFrame).catch((error) => viewFrame.warn(errorText(error)));

@@ -24,6 +24,7 @@ use std::sync::Arc;
 use std::thread;
 
 use anyhow::Result;
+use bot_arbiter_core::internal::Secret;
 use bot_arbiter_core::{Inert, Interrupt};
 use bot_arbiter_games::Seat;
 
@@ -34,12 +35,11 @@ use self::routes::LinkState;
 use self::snapshot::Links;
 use self::worker::Worker;
 use super::server::Server;
-use super::token::Token;
 use crate::terminal;
 
 /// Prints the links, the host's first, and serves `room` until `stop` is raised.
 pub(crate) fn serve(server: Server, room: &Arc<Room>, stop: &Interrupt) -> Result<()> {
-    let [host, first, second, watch] = [Token::new()?, Token::new()?, Token::new()?, Token::new()?];
+    let [host, first, second, watch] = [(); 4].map(|()| Secret::draw());
     let links = Arc::new(Links {
         seats: [server.link(&first), server.link(&second)],
         watch: server.link(&watch),

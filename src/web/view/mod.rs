@@ -14,17 +14,16 @@ use anyhow::Result;
 use axum::Router;
 use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{self, Query, State};
-use axum::response::{IntoResponse, Json, Response};
 use axum::routing::get;
 use bot_arbiter_core::Error;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use self::cache::{CachedRun, RunCache};
 use self::list::Filter;
 use self::replay::Detail;
 use super::assets;
-use super::refusal::Refusal;
+use super::refusal::{Refusal, Reply, reply};
 
 /// The routes that show the run in `dir`, which has been read once by the time this returns.
 pub(crate) fn routes(dir: &Path) -> Result<Router> {
@@ -38,7 +37,6 @@ pub(crate) fn routes(dir: &Path) -> Result<Router> {
 }
 
 type Shared = State<Arc<RunCache>>;
-type Reply = Result<Response, Refusal>;
 
 #[derive(Deserialize)]
 struct RevisionQuery {
@@ -74,10 +72,4 @@ async fn game(State(cache): Shared, game: Result<extract::Path<String>, PathReje
     let game = game.map(|text| text.0).unwrap_or_default();
     let game = game.parse().map_err(|why: &str| Error::User(why.into()))?;
     reply(move || cache.latest().run.replay(game, Detail::Logs)).await
-}
-
-/// Does `work`, and writes out its JSON, off the thread that serves.
-async fn reply(work: impl FnOnce() -> Result<Value, Error> + Send + 'static) -> Reply {
-    let done = tokio::task::spawn_blocking(|| Ok(Json(work()?).into_response())).await;
-    done.map_err(|error| Refusal::from(Error::Host(error.to_string())))?
 }

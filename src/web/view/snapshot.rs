@@ -9,7 +9,7 @@ use bot_arbiter_core::{Error, Folder, Standing, Standings};
 use serde_json::{Value, json};
 
 use super::replay::{self, Detail};
-use super::words::{distinct, heading, lines_shown, shown, terms, time_control};
+use super::words::{anchor, bracket, distinct, heading, lines_shown, shown, terms, time_control};
 use crate::report::words::run_name;
 
 pub(crate) struct Snapshot {
@@ -74,6 +74,8 @@ impl Snapshot {
             "repetitive": standings.repetitive,
             "verdict": standings.verdict.as_deref().map(shown),
             "sprt": standings.sprt,
+            "anchor": anchor(run),
+            "bracket": bracket(standings, shown),
             "seats": standings.seats,
             "standings": standings.ranking.iter().map(line).collect::<Vec<_>>(),
             "set_aside": set_aside.collect::<Vec<_>>(),

@@ -3,18 +3,18 @@
 use std::collections::BTreeSet;
 
 use bot_arbiter_core::internal::show_duration;
-use bot_arbiter_core::{Entry, Format, Inert, Manifest, OnFault, Settings, TimeControl};
+use bot_arbiter_core::{Entry, Format, Inert, Manifest, OnFault, Settings, Standings, TimeControl};
 use serde_json::{Value, json};
 
-use crate::report::words::{games, title};
+use crate::report::words::{format_name, games, title};
 
 /// `text` with its control characters and direction marks spelt out.
-pub(super) fn shown(text: &str) -> String {
+pub(crate) fn shown(text: &str) -> String {
     Inert(text).to_string()
 }
 
 /// Like [`shown`], but newlines stay.
-pub(super) fn lines_shown(text: &str) -> String {
+pub(crate) fn lines_shown(text: &str) -> String {
     text.lines().map(shown).collect::<Vec<_>>().join("\n")
 }
 
@@ -22,7 +22,7 @@ pub(super) fn lines_shown(text: &str) -> String {
 pub(crate) fn heading(event: &str, run: &Manifest) -> Value {
     let (settings, game) = (&run.settings, title(&run.settings.game));
     let usual = match &run.entrants[..] {
-        [a, b] => format!("{} against {}", a.name, b.name),
+        [a, b] if settings.format != Format::Ladder => format!("{} against {}", a.name, b.name),
         _ => format!("{game} {}", format_name(settings.format)),
     };
     json!({
@@ -33,19 +33,13 @@ pub(crate) fn heading(event: &str, run: &Manifest) -> Value {
     })
 }
 
-fn format_name(format: Format) -> &'static str {
-    match format {
-        Format::Gauntlet => "gauntlet",
-        Format::Swiss => "Swiss",
-        _ => "round robin",
-    }
-}
-
 /// How a run is played, as pairs of a term and its value.
-pub(super) fn terms(run: &Manifest) -> Vec<(&'static str, String)> {
+pub(crate) fn terms(run: &Manifest) -> Vec<(&'static str, String)> {
     let Settings { games: each, opening_moves, move_limit, .. } = run.settings;
     let settings = &run.settings;
     let format = match (settings.format, settings.rounds) {
+        (Format::Ladder, _) => "Ladder: each new version plays the staff, and those nearest it in strength".into(),
+        (Format::Knockout, _) => "Knockout: the winner of each series goes on. Level entrants play up to 4 more pairs, and then the better seed goes on".into(),
         _ if run.entrants.len() == 2 => "A match of two".into(),
         (Format::Gauntlet, _) => "Gauntlet: each entrant plays each of the staff".into(),
         (_, Some(rounds)) => {
@@ -76,7 +70,8 @@ pub(super) fn terms(run: &Manifest) -> Vec<(&'static str, String)> {
     let memory =
         |entry: &Entry| entry.limits.memory_mb.map_or("no limit".into(), |mb| format!("{mb} MB"));
     let sandbox = |entry: &Entry| if entry.limits.sandbox { "on".into() } else { "off".into() };
-    let mut terms = vec![("Format", format), ("Each pairing", pairing), ("A fault", fault.into())];
+    let unit = if settings.format == Format::Ladder { "Each version" } else { "Each pairing" };
+    let mut terms = vec![("Format", format), (unit, pairing), ("A fault", fault.into())];
     terms.extend((!starts.is_empty()).then(|| ("Starts from", starts.join(", then "))));
     terms.extend([
         ("Drawn after", format!("{move_limit} moves")),
@@ -87,12 +82,12 @@ pub(super) fn terms(run: &Manifest) -> Vec<(&'static str, String)> {
 }
 
 /// The different things that `describe` says of a run's entrants.
-pub(super) fn distinct(run: &Manifest, describe: impl Fn(&Entry) -> String) -> Vec<String> {
+pub(crate) fn distinct(run: &Manifest, describe: impl Fn(&Entry) -> String) -> Vec<String> {
     Vec::from_iter(run.entrants.iter().map(describe).collect::<BTreeSet<_>>())
 }
 
 /// A time control in words.
-pub(super) fn time_control(time: &TimeControl) -> String {
+pub(crate) fn time_control(time: &TimeControl) -> String {
     let clock = time.clock.map(|clock| match time.increment.is_zero() {
         true => format!("{} a game", show_duration(clock)),
         false => format!("{} + {}", show_duration(clock), show_duration(time.increment)),
@@ -100,4 +95,19 @@ pub(super) fn time_control(time: &TimeControl) -> String {
     let each = time.move_time.map(|limit| format!("{} a move", show_duration(limit)));
     let parts: Vec<String> = clock.into_iter().chain(each).collect();
     if parts.is_empty() { "untimed".into() } else { parts.join(", ") }
+}
+
+/// A ladder's anchor.
+pub(crate) fn anchor(run: &Manifest) -> Value {
+    json!(run.settings.anchor().map(|(name, elo)| json!({"name": shown(name), "elo": elo})))
+}
+
+/// A knockout's rounds, with each entrant under the name that `rename` gives it.
+pub(crate) fn bracket(standings: &Standings, rename: impl Fn(&str) -> String) -> Value {
+    let mut rounds = standings.bracket.clone();
+    for tie in rounds.iter_mut().flatten() {
+        let names = tie.sides.iter_mut().map(|side| &mut side.name).chain(&mut tie.winner);
+        names.for_each(|name| *name = rename(name));
+    }
+    json!(rounds)
 }

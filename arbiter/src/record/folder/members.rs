@@ -67,6 +67,11 @@ impl Secret {
         Self(format!("{:032x}", u128::from_le_bytes(bytes)))
     }
 
+    /// Whether `guess` is this secret. Their digests are compared, so the time tells nothing.
+    pub fn is(&self, guess: &str) -> bool {
+        self.digest() == Self::digest_of(guess)
+    }
+
     /// A hash of it, which is as hard to guess and does not reveal it.
     pub fn digest(&self) -> String {
         Self::digest_of(&self.0)

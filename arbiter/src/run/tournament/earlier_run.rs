@@ -71,7 +71,8 @@ impl Tournament {
                     .map(|it| it.name),
             );
         }
-        let places: HashMap<_, _> = order.iter().zip(0..order.len()).rev().collect();
+        let places: HashMap<_, _> =
+            order.iter().enumerate().map(|(place, name)| (name, place)).rev().collect();
         plan.entrants.sort_by_key(|it| places.get(&it.entry.name).copied().unwrap_or(usize::MAX));
         plan.entrants.truncate(self.term.top.unwrap_or(usize::MAX));
         let names = plan.entrants.iter().map(|entrant| &entrant.entry.name);

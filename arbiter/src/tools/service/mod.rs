@@ -8,7 +8,6 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
 
 use self::checking::CheckQueue;
 pub use self::checking::{CheckedItem, Checklist};
@@ -119,15 +118,9 @@ impl LadderService {
         self.ladder.standings()
     }
 
-    /// A number that grows with every event and game. If it is the `known` one, this waits for
-    /// another, for at most `patience`.
-    pub fn revision(&self, known: Option<u64>, patience: Duration) -> u64 {
-        let state = self.ladder.state();
-        if known == Some(state.revision) {
-            self.ladder.wait(state, patience).revision
-        } else {
-            state.revision
-        }
+    /// A number that grows with every event and game.
+    pub fn revision(&self) -> u64 {
+        self.ladder.state().revision
     }
 
     /// What last went wrong with the machine or the staff's engines, unless a game has ended since.
@@ -155,16 +148,16 @@ impl LadderService {
         lock(&self.ladder.members).clone()
     }
 
-    /// Gives a new link to the member called `name`, or else to the staff. The old one is no more.
-    pub fn replace_link(&self, name: Option<&str>) -> Result<(), Error> {
-        self.change_members(|all| match name {
-            Some(name) => all
-                .members
-                .iter_mut()
-                .filter(|it| it.name == name)
-                .for_each(|it| it.secret = Secret::draw()),
-            None => all.staff = Secret::draw(),
-        })
+    /// Gives a new link to the member called `name`, or else to the staff, and returns its secret.
+    pub fn replace_link(&self, name: Option<&str>) -> Result<Secret, Error> {
+        let new = Secret::draw();
+        self.change_members(|all| {
+            let member = all.members.iter_mut().find(|member| Some(&*member.name) == name);
+            let secret =
+                if name.is_some() { member.map(|it| &mut it.secret) } else { Some(&mut all.staff) };
+            secret.into_iter().for_each(|secret| secret.clone_from(&new));
+        })?;
+        Ok(new)
     }
 
     /// Notes the port that the ladder is served on.

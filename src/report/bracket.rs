@@ -1,0 +1,34 @@
+//! A knockout's bracket, round by round.
+
+use bot_arbiter_core::{BracketSide, BracketTie};
+
+use super::words::{games, list};
+
+pub(super) fn describe(rounds: &[Vec<BracketTie>]) -> String {
+    let round = |(ties, number): (&Vec<BracketTie>, usize)| {
+        let name = match rounds.len() - number {
+            0 => "Final".into(),
+            1 => "Semi-finals".into(),
+            2 => "Quarter-finals".into(),
+            _ => format!("Round {number}"),
+        };
+        list(&name, ties.iter().filter_map(tie))
+    };
+    rounds.iter().zip(1..).filter_map(round).collect::<Vec<_>>().join("\n")
+}
+
+fn tie(tie: &BracketTie) -> Option<String> {
+    let who = |side: &BracketSide| format!("{} (seed {})", side.name, side.seed);
+    let [a, b] = match &tie.sides[..] {
+        [a, b] if tie.winner.as_ref() == Some(&b.name) => [b, a],
+        [a, b] => [a, b],
+        sides => return sides.first().map(|alone| format!("{} has a bye", who(alone))),
+    };
+    let verb = if tie.winner.is_some() { "beats" } else { "is playing" };
+    let how = match tie.tie_break_games {
+        _ if tie.by_seed => ", as the better seed".into(),
+        0 => String::new(),
+        more => format!(", after {} to break a tie", games(more)),
+    };
+    Some(format!("{} {verb} {}, {} to {}{how}", who(a), who(b), a.points, b.points))
+}
