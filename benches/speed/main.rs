@@ -6,6 +6,7 @@
 mod asking;
 mod clocks;
 mod containment;
+mod ladder;
 mod memory;
 mod peers;
 mod pipe;
@@ -57,6 +58,7 @@ enum Part {
     Sandbox,
     Threads,
     Tournament,
+    Ladder,
 }
 
 fn main() {
@@ -85,6 +87,7 @@ fn main() {
             Part::Sandbox => containment::sandbox_cost(),
             Part::Threads => threads::scaling(),
             Part::Tournament => tournament::round_robin(),
+            Part::Ladder => ladder::full_term(),
         }
     }
 }

@@ -50,6 +50,7 @@ cfg_select! {
         mod devices;
         mod fairness;
         mod keeper;
+        mod ladder;
         mod limits;
         mod loopholes;
         mod sandbox;

@@ -45,8 +45,8 @@ fn furnished() -> Lab {
 fn the_first_example_of_each_subcommand_works() {
     // The bridges' examples name programs of others, and doctor's verdict is about the machine.
     let paths = subcommands(&Lab::new(), "");
-    // An autograder needs an executable for Linux, and has tests of its own.
-    let elsewhere = ["engine uci", "engine gtp", "doctor", "autograder"];
+    // An autograder needs an executable for Linux and a ladder's server the sandbox. Both have tests of their own.
+    let elsewhere = ["engine uci", "engine gtp", "doctor", "autograder", "serve"];
     assert!(paths.len() > 20, "{paths:?}");
     for path in paths.iter().filter(|path| !elsewhere.contains(&path.as_str())) {
         let lab = if path.starts_with("new") { Lab::new() } else { furnished() };

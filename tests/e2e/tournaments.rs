@@ -5,6 +5,7 @@ mod continuing;
 mod files;
 mod forfeits;
 mod formats;
+mod knockout;
 mod standings;
 mod verdicts;
 

@@ -2,11 +2,15 @@
 
 #![cfg(all(target_os = "linux", not(feature = "portable")))]
 
+#[allow(dead_code)]
+#[path = "../e2e/ladder/client.rs"]
+mod client;
 mod family;
 #[allow(dead_code)]
 #[path = "../e2e/harness.rs"]
 mod harness;
 mod kills;
+mod ladder;
 mod misbehaviour;
 
 /// The part of `full` that is to be done.

@@ -27,7 +27,12 @@ function ladderTabs(ladder) {
   /** @type {Map<string, {title: string, open: (ladder: Ladder, query: URLSearchParams) => ViewScreen}>} */
   const tabs = new Map();
   if (key) tabs.set(`player/${key}`, { title: "Your engine", open: (ladder, query) => playerScreen(ladder, query, key) });
-  if (ladder.board.bracket.length) tabs.set("bracket", { title: "Bracket", open: (_, query) => bracketScreen(() => ladder.board.bracket, query) });
+  /** @param {string[]} names */
+  function gamesOf(names) {
+    const [first, second] = names.map((name) => ladder.board.standings.find((row) => row.name === name)?.key);
+    return `#player/${first}?against=${second}`;
+  }
+  if (ladder.board.bracket.length) tabs.set("bracket", { title: "Bracket", open: (_, query) => bracketScreen(() => ladder.board.bracket, query, gamesOf) });
   tabs.set("leaderboard", { title: "Leaderboard", open: leaderboardScreen });
   if (role === "staff") {
     tabs.set("class", { title: "Class", open: classScreen });

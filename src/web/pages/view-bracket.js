@@ -9,9 +9,10 @@ import { counted, formatPoints, titledCard, wideTable } from "./view-parts.js";
 /**
  * @param {() => Bracket} current
  * @param {URLSearchParams} query How many rounds have their results shown, unless all do.
+ * @param {(names: string[]) => string | null} gamesOf The link to the games between two entrants.
  * @returns {ViewScreen}
  */
-export function bracketScreen(current, query) {
+export function bracketScreen(current, query, gamesOf) {
   const [columns, champion] = [wideTable("Bracket"), el("p", { class: "remark champion", role: "status" })];
   const revealed = () => Math.min(current().length, Number(query.get("rounds") ?? Infinity) || 0);
   const next = el("button", { class: "primary", onclick: () => reveal(revealed() + 1) }, "Reveal the next round");
@@ -28,7 +29,7 @@ export function bracketScreen(current, query) {
     const [rounds, shown] = [current(), revealed()];
     const all = rounds.map((ties, round) => {
       const name = ["Final", "Semi-finals", "Quarter-finals"][rounds.length - round - 1] ?? `Round ${round + 1}`;
-      const boxes = ties.map((tie) => tieBox(round <= shown ? tie : null, round < shown));
+      const boxes = ties.map((tie) => tieBox(round <= shown ? tie : null, round < shown, gamesOf));
       return el("section", null, el("h3", null, name), el("ol", null, boxes));
     });
     fill(columns, el("div", { class: "bracket" }, all));
@@ -39,8 +40,8 @@ export function bracketScreen(current, query) {
   return { element: titledCard("Bracket", el("div", { class: "tools" }, hide, next), champion, columns), update };
 }
 
-/** @type {(tie: Bracket[number][number] | null, showsResult: boolean) => HTMLElement} */
-function tieBox(tie, showsResult) {
+/** @type {(tie: Bracket[number][number] | null, showsResult: boolean, gamesOf: (names: string[]) => string | null) => HTMLElement} */
+function tieBox(tie, showsResult, gamesOf) {
   const sides = [0, 1].map((at) => {
     const side = tie?.sides[at];
     if (!tie || !side) return el("div", { class: "muted" }, tie?.sides.length ? "Bye" : "To be decided");
@@ -49,5 +50,6 @@ function tieBox(tie, showsResult) {
     return el("div", { class: look }, el("small", { title: "Seed" }, side.seed), el("span", { class: "name" }, side.name), points);
   });
   const note = tie?.by_seed ? "Level: the better seed goes on" : tie?.tie_break_games ? `After ${counted(tie.tie_break_games, "more game")}` : null;
-  return el("li", null, el("div", { class: "tie" }, sides, showsResult && note && el("small", null, note)));
+  const href = tie?.sides.length === 2 ? gamesOf(tie.sides.map((side) => side.name)) : null;
+  return el("li", null, el(href ? "a" : "div", { class: "tie", href }, sides, showsResult && note && el("small", null, note)));
 }

@@ -18,7 +18,7 @@ const POLL_MS = 1000;
 
 /** @type {Map<string, {title: string, open: (run: ShownRun, query: URLSearchParams) => ViewScreen}>} */
 const VIEW_TABS = new Map([
-  ["bracket", { title: "Bracket", open: (run, query) => bracketScreen(() => run.overview.bracket, query) }],
+  ["bracket", { title: "Bracket", open: (run, query) => bracketScreen(() => run.overview.bracket, query, ([player, opponent]) => run.source.link({ player, opponent })) }],
   ["standings", { title: "Standings", open: standingsScreen }],
   ["cross-table", { title: "Cross-table", open: crossScreen }],
   ["faults", { title: "Faults", open: faultsScreen }],
