@@ -87,7 +87,7 @@ pub use crate::rules::find_rules;
 pub use crate::run::{Execution, OnScored, Plan, Progress, Run};
 pub use crate::schedule::Tally;
 pub use crate::standings::{
-    BracketSide, BracketTie, Hypothesis, SequentialTest, Standing, Standings, TieBreak,
+    BracketSeries, BracketSide, Hypothesis, SequentialTest, Standing, Standings, TieBreak,
 };
 pub use crate::text::Inert;
 
@@ -107,7 +107,6 @@ pub mod internal {
     pub use crate::process::{Gap, Walls, on_path};
     pub use crate::record::{
         GameRef, GameSummary, LoggedGame, Member, Members, Playback, Ply, SavedGame, Secret,
-        replace_private_file,
     };
     pub use crate::rules::OPENSPIEL;
     pub use crate::run::Forecast;
@@ -116,7 +115,9 @@ pub mod internal {
         FoundGame, GameRow, GoalResult, Mark, Marks, OVERRIDES, Profile, RatedVersion, Reader,
         Scoreboard, VersionRow, ZeroCause, show_percent,
     };
-    pub use crate::text::{excerpt, numbered, read_text, replace_file, shell_word};
+    pub use crate::text::{
+        excerpt, numbered, read_text, replace_file, replace_private_file, shell_word,
+    };
     pub use crate::tools::{
         Assessment, Autograder, Check, CheckItem, CheckReport, CheckedItem, Checklist, Examination,
         Finding, LadderService, Package, Protection, Replay, Replayed, TwinPair, TwinSearch, Twins,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use bot_arbiter_core::internal::{LadderService, Tournament};
-use bot_arbiter_core::{Error, Execution};
+use bot_arbiter_core::{Error, Execution, Inert};
 use clap::Args;
 
 use super::running;
@@ -55,6 +55,10 @@ impl Serve {
         (execution.jobs, execution.keep_logs) = (self.jobs.or(class.jobs), class.keep_logs);
         execution.observers = Some(&observers);
         let service = LadderService::open(class, &out, &Engines, &host)?;
+        for member in service.members().members.iter().filter(|member| member.has_left) {
+            let name = Inert(&member.name);
+            terminal::warn(&format!("{name} is no longer on the roster, so their link is shut"));
+        }
         let server = Server::bind_as_before(&self.serving, service.members().port, self.url)?;
         web::ladder::serve(server, service, &out, execution, host.interrupt())
     }

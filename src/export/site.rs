@@ -41,8 +41,8 @@ struct Site {
 /// Writes the site of the run in `dir` into the folder `to`, or brings the one there up to date.
 pub(crate) fn write(dir: &Path, to: &Path) -> Result<()> {
     let folder = Folder::open(dir)?;
-    let (board, standings, members) =
-        (folder.scoreboard()?, folder.standings(&[])?, folder.members()?);
+    let members = folder.members()?;
+    let (board, standings) = (folder.scoreboard(&members)?, folder.standings(&[])?);
     let pages = Pages::new(&folder, &board, &members);
     let site =
         Site { root: to.into(), folder, board, standings, pages, interrupt: signals::interrupt()? };
@@ -166,7 +166,7 @@ impl Site {
             &own[0],
             &self.pages.player(&member.name, &self.standings, &self.board, reader),
         )?;
-        for game in self.board.games_of_player(&member.name) {
+        for game in self.board.games_of_player(&member.name, usize::MAX).0 {
             if self.write_replay(home, game.id, reader, |found| {
                 self.pages.private_replay(found, &self.folder, reader)
             })? {

@@ -1,11 +1,11 @@
 //! A knockout's bracket, round by round.
 
-use bot_arbiter_core::{BracketSide, BracketTie};
+use bot_arbiter_core::{BracketSeries, BracketSide};
 
 use super::words::{games, list};
 
-pub(super) fn describe(rounds: &[Vec<BracketTie>]) -> String {
-    let round = |(ties, number): (&Vec<BracketTie>, usize)| {
+pub(super) fn describe(rounds: &[Vec<BracketSeries>]) -> String {
+    let round = |(ties, number): (&Vec<BracketSeries>, usize)| {
         let name = match rounds.len() - number {
             0 => "Final".into(),
             1 => "Semi-finals".into(),
@@ -17,7 +17,7 @@ pub(super) fn describe(rounds: &[Vec<BracketTie>]) -> String {
     rounds.iter().zip(1..).filter_map(round).collect::<Vec<_>>().join("\n")
 }
 
-fn tie(tie: &BracketTie) -> Option<String> {
+fn tie(tie: &BracketSeries) -> Option<String> {
     let who = |side: &BracketSide| format!("{} (seed {})", side.name, side.seed);
     let [a, b] = match &tie.sides[..] {
         [a, b] if tie.winner.as_ref() == Some(&b.name) => [b, a],

@@ -107,6 +107,7 @@ test("two students upload and see only their own work, on the server and on the 
   await staff.getByText("Nobody is waiting.").waitFor();
   await staff.getByRole("link", { name: "Class" }).click();
   await staff.getByLabel("The deadline, in your time zone").fill("2020-01-01T12:00");
+  staff.once("dialog", (question) => question.accept());
   await staff.getByRole("button", { name: "Set deadline" }).click();
   await staff.getByText("The deadline is now 1 Jan 2020").waitFor();
   await assertAccessible(staff, "the class");
@@ -130,6 +131,7 @@ test("a knockout's bracket is revealed a round at a time", async (t) => {
   writeFileSync(file, `${TERMS}format = 'knockout'\nseed = 1\ngames = 20\nsandbox = false\n${engines.join("")}`);
   arbiter("tournament", file, "--out", run);
   const page = await open(t, await serve(t, "view", run));
+  await page.getByRole("button", { name: "Show all the results" }).click();
   await page.getByText(`${HOSTILE} wins.`).waitFor();
   assert.equal(await page.getByText("Bye").count(), 3);
   await assertAccessible(page, "the bracket");

@@ -22,7 +22,6 @@ use serde_json::Value;
 
 pub use self::folder::{
     Destination, Folder, GameRef, GameSummary, Manifest, Member, Members, Secret, SetAside,
-    replace_private_file,
 };
 pub(crate) use self::folder::{
     EventLog, History, LadderEvent, UPLOADS, Version, VersionState, Writer, changed_limits,

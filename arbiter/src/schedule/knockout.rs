@@ -4,7 +4,7 @@ use super::series::Series;
 
 /// One place in the bracket: a series, or a bye.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Tie {
+pub(crate) struct Slot {
     /// The better seed.
     pub(crate) first: usize,
     /// The other entrant and the index of their series, unless it is a bye.
@@ -14,10 +14,10 @@ pub(crate) struct Tie {
 pub(crate) struct Knockout {
     entrants: usize,
     /// The rounds that have been paired, each from the top of the bracket down.
-    pub(crate) rounds: Vec<Vec<Tie>>,
+    pub(crate) rounds: Vec<Vec<Slot>>,
 }
 
-impl Tie {
+impl Slot {
     /// Who goes on, once that is known. Of two who stay level, it is the better seed.
     pub(crate) fn winner(self, all: &[Series]) -> Option<usize> {
         let Some((second, index)) = self.second else { return Some(self.first) };
@@ -43,18 +43,18 @@ impl Knockout {
     /// The pairings of the next round, given every series so far, all of which are over.
     pub(super) fn pair(&mut self, series: &[Series]) -> Vec<[usize; 2]> {
         let field: Vec<usize> = match self.rounds.last() {
-            Some(last) => last.iter().filter_map(|tie| tie.winner(series)).collect(),
+            Some(last) => last.iter().filter_map(|slot| slot.winner(series)).collect(),
             None => bracket_order(self.length()),
         };
         let mut pairings = Vec::new();
-        let tie = |two: &[usize]| {
+        let slot = |two: &[usize]| {
             let (first, second) = (two[0].min(two[1]), two[0].max(two[1]));
             let index = series.len() + pairings.len();
             let second = (second < self.entrants).then_some((second, index));
             pairings.extend(second.map(|(second, _)| [first, second]));
-            Tie { first, second }
+            Slot { first, second }
         };
-        self.rounds.push(field.chunks_exact(2).map(tie).collect());
+        self.rounds.push(field.chunks_exact(2).map(slot).collect());
         pairings
     }
 }
@@ -75,7 +75,7 @@ mod tests {
         assert_eq!(bracket_order(3), [0, 7, 3, 4, 1, 6, 2, 5]);
         let mut knockout = Knockout::new(6);
         assert_eq!(knockout.pair(&[]), [[3, 4], [2, 5]]);
-        assert!(knockout.rounds[0].iter().map(|tie| tie.winner(&[])).eq([
+        assert!(knockout.rounds[0].iter().map(|slot| slot.winner(&[])).eq([
             Some(0),
             None,
             Some(1),

@@ -28,7 +28,7 @@ mod swiss;
 
 pub(crate) use self::dispatch::{Dispatch, Next};
 pub(crate) use self::goals::GoalGames;
-pub(crate) use self::knockout::{Knockout, Tie};
+pub(crate) use self::knockout::{Knockout, Slot};
 pub(crate) use self::matchmaker::Matchmaker;
 pub use self::results::Tally;
 pub(crate) use self::results::{GameResult, GameResults};

@@ -5,12 +5,12 @@ use serde::Serialize;
 use super::{Standing, order};
 use crate::config::Entry;
 use crate::game::Points;
-use crate::schedule::{Knockout, Series, Tie};
+use crate::schedule::{Knockout, Series, Slot};
 
 /// One series of a knockout, or a bye.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct BracketTie {
+pub struct BracketSeries {
     /// Its entrants, the better seed first. A bye has one, and a series that is not yet paired none.
     pub sides: Vec<BracketSide>,
     /// The name of the one that goes on, once that is known.
@@ -21,7 +21,7 @@ pub struct BracketTie {
     pub by_seed: bool,
 }
 
-/// One entrant in a [`BracketTie`].
+/// One entrant in a [`BracketSeries`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct BracketSide {
@@ -39,18 +39,18 @@ pub(super) fn rounds(
     all: &[Series],
     entries: &[Entry],
     games: u64,
-) -> Vec<Vec<BracketTie>> {
-    let describe = |&tie: &Tie| {
-        let series = tie.second.and_then(|(_, index)| all.get(index));
+) -> Vec<Vec<BracketSeries>> {
+    let describe = |&slot: &Slot| {
+        let series = slot.second.and_then(|(_, index)| all.get(index));
         let tallies = [0, 1].map(|side| series.map(|it| it.tally(side)).unwrap_or_default());
-        let entrants = [tie.first].into_iter().chain(tie.second.map(|(second, _)| second));
+        let entrants = [slot.first].into_iter().chain(slot.second.map(|(second, _)| second));
         let sides = entrants.zip(tallies).map(|(entrant, tally)| BracketSide {
             name: entries[entrant].name.clone(),
             seed: entrant + 1,
             points: tally.points,
         });
-        let winner = tie.winner(all).map(|entrant| entries[entrant].name.clone());
-        BracketTie {
+        let winner = slot.winner(all).map(|entrant| entries[entrant].name.clone());
+        BracketSeries {
             sides: sides.collect(),
             tie_break_games: tallies[0].games().saturating_sub(games),
             by_seed: series.is_some() && winner.is_some() && tallies[0].points == tallies[1].points,
@@ -58,8 +58,8 @@ pub(super) fn rounds(
         }
     };
     let round = |round: usize| match knockout.rounds.get(round) {
-        Some(ties) => ties.iter().map(describe).collect(),
-        None => vec![BracketTie::default(); 1 << (knockout.length() - round - 1)],
+        Some(slots) => slots.iter().map(describe).collect(),
+        None => vec![BracketSeries::default(); 1 << (knockout.length() - round - 1)],
     };
     (0..knockout.length()).map(round).collect()
 }
@@ -72,9 +72,9 @@ pub(super) fn rank(
     left_out: &[usize],
 ) -> Vec<Standing> {
     let mut rounds_won = vec![0; rows.len()];
-    for tie in knockout.rounds.iter().flatten() {
-        rows[tie.first].bye |= tie.second.is_none();
-        tie.winner(all).into_iter().for_each(|winner| rounds_won[winner] += 1);
+    for slot in knockout.rounds.iter().flatten() {
+        rows[slot.first].bye |= slot.second.is_none();
+        slot.winner(all).into_iter().for_each(|winner| rounds_won[winner] += 1);
     }
     order::rank_by(rows, &rounds_won, true, left_out)
 }

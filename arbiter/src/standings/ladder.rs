@@ -40,7 +40,7 @@ impl Scoreboard {
         let shown =
             (0..history.players.len()).filter(|&it| !left_out.contains(&history.players[it].name));
         let standing: BTreeMap<_, _> =
-            shown.filter_map(|it| Some((it, history.standing(it)?))).collect();
+            shown.filter_map(|it| Some((it, history.active_version(it)?))).collect();
         let row_of: BTreeMap<_, _> = standing.keys().copied().zip(0..).collect();
         let row = |(&player, &(stands, entrant)): (&usize, &(usize, usize))| {
             let rated = |(index, version): (usize, &Version)| {

@@ -18,7 +18,7 @@ use std::collections::HashMap;
 use bot_arbiter_games::Seat;
 use serde::Serialize;
 
-pub use self::bracket::{BracketSide, BracketTie};
+pub use self::bracket::{BracketSeries, BracketSide};
 pub use self::ladder::RatedVersion;
 pub use self::marks::{GoalResult, Mark, Marks, OVERRIDES, ZeroCause, show_percent};
 pub use self::order::TieBreak;
@@ -61,7 +61,7 @@ pub struct Standings {
     pub repetitive: bool,
     /// A knockout's rounds, each from the top of the bracket down.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub bracket: Vec<Vec<BracketTie>>,
+    pub bracket: Vec<Vec<BracketSeries>>,
 }
 
 /// One entrant's row of the standings.
@@ -136,7 +136,7 @@ impl Folder {
                 self.manifest().standing_entrants().map(|entry| entry.name.as_str()).collect();
             refuse!("there is no entrant {name}. The entrants are: {}", names.join(", "));
         } else if self.history.is_some() {
-            let board = self.scoreboard()?;
+            let board = self.salted_scoreboard(String::new())?;
             return Ok(board.standings(
                 &board.ratings.leads(),
                 self.manifest().settings.games,

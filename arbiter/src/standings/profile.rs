@@ -116,7 +116,8 @@ impl Scoreboard {
         let Some(player) = history.player_called(name) else {
             return Profile { deadline: history.deadline, ..Profile::default() };
         };
-        let (own, stands) = (&history.players[player], history.standing(player).map(|it| it.0));
+        let (own, stands) =
+            (&history.players[player], history.active_version(player).map(|it| it.0));
         let mut firsts = HashMap::new();
         let rows = own.versions.iter().enumerate().map(|(index, version)| {
             let (Version { at, upload, state }, entrant) = (version, version.entrant());
@@ -144,16 +145,19 @@ impl Scoreboard {
         }
     }
 
-    /// The games of every version of the player called `name`, the latest first.
-    pub fn games_of_player(&self, name: &str) -> impl ExactSizeIterator<Item = GameRow<'_>> {
+    /// The games of every version of the player called `name`, the latest first and up to a
+    /// `limit`, and how many there are in all.
+    pub fn games_of_player(&self, name: &str, limit: usize) -> (Vec<GameRow<'_>>, usize) {
         let player = self.history.player_called(name).map(|it| &self.history.players[it]);
         let versions = player.into_iter().flat_map(|player| &player.versions);
         let mut entrants: Vec<_> = versions.filter_map(Version::entrant).collect();
         entrants.sort_unstable();
         entrants.dedup();
-        let mut games: Vec<_> = entrants.into_iter().flat_map(|it| self.games_of(it)).collect();
+        let each = entrants.iter().map(|&entrant| self.games_of(entrant));
+        let mut games: Vec<_> = each.clone().flat_map(|games| games.rev().take(limit)).collect();
         games.sort_by_key(|&(index, ..)| Reverse(index));
-        games.into_iter().map(|(_, game, seat)| self.row(game, seat))
+        let rows = games.into_iter().take(limit).map(|(_, game, seat)| self.row(game, seat));
+        (rows.collect(), each.map(|games| games.len()).sum())
     }
 
     /// Every forfeit, the latest first, from the side that made it.
@@ -194,12 +198,19 @@ impl Scoreboard {
             Seat::BOTH.into_iter().map(|seat| (seat, &self.history.entrants[seats[seat]]));
         let own = seated.find(|(_, entry)| reader.may_see(&entry.name));
         let own = own.map(|(seat, entry)| (seat, entry.clone()));
-        Some(FoundGame { result: *result, is_for_staff: *reader == Reader::Staff, own })
+        Some(FoundGame {
+            id: GameRef::Id(id),
+            result: *result,
+            is_for_staff: *reader == Reader::Staff,
+            own,
+        })
     }
 }
 
 /// Where a game is stored, and how much of it its reader may see.
 pub struct FoundGame {
+    /// The id that it was found by.
+    pub id: GameRef,
     result: GameResult,
     is_for_staff: bool,
     /// The reader's seat and entrant, if they played in it.

@@ -7,7 +7,7 @@ use bot_arbiter_games::Seat;
 
 use crate::config::{Anchor, Key};
 use crate::error::Error;
-use crate::record::{Folder, History};
+use crate::record::{Folder, History, Members};
 use crate::schedule::{GameResult, GameResults, ScheduledGame, Tally};
 use crate::statistics::AnchoredRatings;
 
@@ -17,6 +17,8 @@ pub struct Scoreboard {
     pub(super) anchor: Option<Anchor>,
     pub(crate) ratings: AnchoredRatings,
     pub(super) games: Vec<PlayedGame>,
+    /// The secret that is mixed into each game's id.
+    salt: String,
     /// The indices of the games, by id and for each entrant.
     by_id: HashMap<Key, u32>,
     by_entrant: Vec<Vec<u32>>,
@@ -27,6 +29,7 @@ pub struct Scoreboard {
 }
 
 pub(super) struct PlayedGame {
+    /// Its id in the pages. That of its record is a hash of the players' names, which would tell them.
     pub(super) id: Key,
     /// The entrant in each seat.
     pub(super) seats: [usize; 2],
@@ -34,19 +37,27 @@ pub(super) struct PlayedGame {
 }
 
 impl Folder {
-    /// The scoreboard of the games that are in the folder.
+    /// The scoreboard of the games that are in the folder, for the pages of these `members`.
     #[doc(hidden)]
-    pub fn scoreboard(&self) -> Result<Scoreboard, Error> {
+    pub fn scoreboard(&self, members: &Members) -> Result<Scoreboard, Error> {
+        self.salted_scoreboard(members.salt())
+    }
+
+    pub(super) fn salted_scoreboard(&self, salt: String) -> Result<Scoreboard, Error> {
         let ((results, state), run) = (self.counted()?, self.manifest());
         if let Some(history) = &self.history {
             return Ok(Scoreboard::of_ladder(
                 history.clone(),
                 run.settings.anchor.clone(),
                 results,
+                salt,
             ));
         }
-        let mut board = Scoreboard::new(History::of_entrants(&run.entrants), None);
-        for game in state.scheduled_games() {
+        let mut board = Scoreboard::new(History::of_entrants(&run.entrants), None, salt);
+        // A schedule follows the order of the names, so that is not the order to show games in.
+        let mut games: Vec<_> = state.scheduled_games().collect();
+        games.sort_by_cached_key(|game| board.public_id(game.id));
+        for game in games {
             results.get(&game.id).into_iter().for_each(|&result| board.add_game(game, result));
         }
         Ok(board)
@@ -54,10 +65,10 @@ impl Folder {
 }
 
 impl Scoreboard {
-    fn new(history: History, anchor: Option<Anchor>) -> Self {
+    fn new(history: History, anchor: Option<Anchor>, salt: String) -> Self {
         let (ratings, games, by_id, by_entrant, tallies, missing) = Default::default();
         let mut board =
-            Self { history, anchor, ratings, games, by_id, by_entrant, tallies, missing };
+            Self { history, anchor, ratings, games, salt, by_id, by_entrant, tallies, missing };
         board.add_new_entrants();
         board
     }
@@ -66,8 +77,9 @@ impl Scoreboard {
         history: History,
         anchor: Option<Anchor>,
         results: &GameResults,
+        salt: String,
     ) -> Self {
-        let mut board = Self::new(history, anchor);
+        let mut board = Self::new(history, anchor, salt);
         board.games.reserve(results.len());
         for series in 0..board.history.pairings.len() {
             for game in board.games_of_pair(series) {
@@ -107,7 +119,7 @@ impl Scoreboard {
     }
 
     pub(crate) fn add_game(&mut self, game: ScheduledGame, result: GameResult) {
-        let (ScheduledGame { id, seats, .. }, index) = (game, self.games.len() as u32);
+        let (id, seats, index) = (self.public_id(game.id), game.seats, self.games.len() as u32);
         for seat in Seat::BOTH {
             self.by_entrant[seats[seat]].push(index);
             self.tallies[seats[seat]][seat] += result.tally(seat);
@@ -118,6 +130,10 @@ impl Scoreboard {
         self.by_id.insert(id, index);
         self.games.push(PlayedGame { id, seats, result });
         self.missing.remove(&game.number);
+    }
+
+    fn public_id(&self, id: Key) -> Key {
+        Key::of("public game", &[self.salt.as_bytes(), &id.bytes()])
     }
 
     /// The number of its games.
@@ -140,7 +156,7 @@ impl Scoreboard {
     pub(super) fn games_of(
         &self,
         entrant: usize,
-    ) -> impl Iterator<Item = (u32, &PlayedGame, Seat)> {
+    ) -> impl DoubleEndedIterator<Item = (u32, &PlayedGame, Seat)> + ExactSizeIterator {
         self.by_entrant[entrant].iter().map(move |&index| {
             let game = &self.games[index as usize];
             (index, game, if game.seats[0] == entrant { Seat::First } else { Seat::Second })

@@ -16,5 +16,5 @@ pub(crate) use self::paths::{PathFilter, spellings};
 pub(crate) use self::shell::posix_word;
 pub use self::shell::shell_word;
 pub(crate) use self::text_file::read_bytes;
-pub use self::text_file::{read_text, replace_file};
+pub use self::text_file::{read_text, replace_file, replace_private_file};
 pub(crate) use self::toml_file::{CommandText, TomlFile, lookalike_advice};

@@ -41,6 +41,17 @@ pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Error> 
     Ok(bytes)
 }
 
+/// Replaces the file at `path` atomically, with one that only its owner can read.
+pub fn replace_private_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let write = || {
+        let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+        draft.write_all(bytes)?;
+        draft.as_file().sync_data()?;
+        draft.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|error| Error::host(format!("write {}", path.display()), &error))
+}
+
 /// Replaces the file at `path` atomically, so that no reader and no crash meets a part of `text`.
 pub fn replace_file(path: &Path, text: &str) -> Result<(), Error> {
     let temporary = path.with_added_extension("new");

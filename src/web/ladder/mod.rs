@@ -45,7 +45,7 @@ struct Site {
     list_of_links: PathBuf,
     links: Mutex<Links>,
     published: RwLock<Arc<Published>>,
-    page_makers: Semaphore,
+    page_makers: Arc<Semaphore>,
 }
 
 /// The standings at one revision, and the replies that are the same for many readers.
@@ -80,7 +80,7 @@ pub(crate) fn serve(
         base: address.to_string(),
         list_of_links: dir.join(LINKS),
         links: Mutex::new(Links::of(&members)),
-        page_makers: Semaphore::new(PAGES_AT_ONCE),
+        page_makers: Arc::new(Semaphore::new(PAGES_AT_ONCE)),
     });
     site.renew_links()?;
     let link = server.link(&members.staff);

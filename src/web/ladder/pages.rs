@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use bot_arbiter_core::internal::{
-    FoundGame, GameRow, LoggedGame, Members, Reader, Scoreboard, Time, VersionRow,
+    FoundGame, GameRef, GameRow, LoggedGame, Members, Reader, Scoreboard, Time, VersionRow,
 };
 use bot_arbiter_core::{Error, Folder, Manifest, Standing, Standings};
 use serde_json::{Value, json};
@@ -15,7 +15,7 @@ use crate::web::view::replay::{self, Detail};
 use crate::web::view::words::{anchor, bracket, distinct, lines_shown, shown, terms, time_control};
 
 /// A page lists this many of a student's latest games, and of a staff engine's.
-const MAX_GAMES: usize = 5000;
+const MAX_GAMES: usize = 2000;
 const MAX_GAMES_OF_STAFF: usize = 500;
 /// The key of one that is neither a member nor staff, as none should be.
 const NOBODY: &str = "unknown.0";
@@ -158,7 +158,6 @@ impl Pages {
             all
         };
         let versions = profile.versions.iter().filter(|it| is_private || it.tally.is_some());
-        let games = board.games_of_player(name);
         let own = is_private.then(|| {
             json!({
                 "name": shown(name),
@@ -170,6 +169,7 @@ impl Pages {
             })
         });
         let listed = if is_staff(key) { MAX_GAMES_OF_STAFF } else { MAX_GAMES };
+        let (games, total) = board.games_of_player(name, listed);
         json!({
             "key": key,
             "name": self.name(name, reader),
@@ -178,8 +178,8 @@ impl Pages {
             "elo": row.and_then(|row| row.elo),
             "own": own,
             "versions": versions.map(version).collect::<Value>(),
-            "total": games.len(),
-            "games": games.take(listed).map(|game| self.game_row(&game, reader)).collect::<Value>(),
+            "total": total,
+            "games": games.iter().map(|game| self.game_row(game, reader)).collect::<Value>(),
         })
     }
 
@@ -204,7 +204,7 @@ impl Pages {
     ) -> Result<Value, Error> {
         match self.private_replay(found, folder, reader)? {
             Some(private) => Ok(private),
-            None => self.renamed(found.without_logs(folder)?, Detail::Results, reader),
+            None => self.renamed(found.id, found.without_logs(folder)?, Detail::Results, reader),
         }
     }
 
@@ -215,11 +215,15 @@ impl Pages {
         folder: &Folder,
         reader: &Reader,
     ) -> Result<Option<Value>, Error> {
-        found.with_logs(folder)?.map(|game| self.renamed(game, Detail::Logs, reader)).transpose()
+        found
+            .with_logs(folder)?
+            .map(|game| self.renamed(found.id, game, Detail::Logs, reader))
+            .transpose()
     }
 
     fn renamed(
         &self,
+        id: GameRef,
         mut game: LoggedGame,
         detail: Detail,
         reader: &Reader,
@@ -227,8 +231,14 @@ impl Pages {
         let record = &mut game.record;
         let seats =
             record.seats().map(|seat| (seat.into(), self.name(record.player(seat), reader)));
-        record.players = seats.into();
-        replay::of(&game, detail)
+        (record.players, record.id) = (seats.into(), id.to_string());
+        let mut replay = replay::of(&game, detail)?;
+        // A game's number can tell where its players' names come in the alphabet.
+        replay["scheduled"] = json!(*reader == Reader::Staff);
+        if *reader != Reader::Staff {
+            replay["number"] = json!(0);
+        }
+        Ok(replay)
     }
 }
 

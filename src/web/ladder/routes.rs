@@ -71,9 +71,13 @@ impl Site {
         self: Arc<Self>,
         make: impl FnOnce(&Self) -> Result<Value, Refusal> + Send + 'static,
     ) -> Reply {
-        let site = Arc::clone(&self);
-        let _turn = self.page_makers.acquire().await;
-        off_thread(move || Ok(Json(make(&site)?).into_response())).await?
+        let turn = Arc::clone(&self.page_makers).acquire_owned().await;
+        off_thread(move || {
+            // The work keeps the turn, since it goes on even if its reader leaves.
+            let _turn = turn;
+            Ok(Json(make(&self)?).into_response())
+        })
+        .await?
     }
 
     /// The name of the player with this `key`.

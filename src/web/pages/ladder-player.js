@@ -98,7 +98,7 @@ function versionsOf({ versions, own }, inspect, choose) {
   const columns = [
     ["Version", ({ number, stands }) => [number, stands && el("span", { class: "tag" }, "stands")]],
     ["Elo", ({ elo }) => formatRating(elo), "number strong"],
-    ["Games", (version) => grouped(gamesOf(version)), "number"],
+    ["Games", (version) => grouped(gamesOf(version)), "number wide"],
     ["Score", (version) => formatPercent(version.tally?.points ?? 0, gamesOf(version)), "number wide"],
     ["Faults", ({ tally }) => tally?.faults ?? 0, "number wide"],
     ["Came", ({ own, day }) => (own?.at ? formatMoment(own.at) : day), "wide"],

@@ -82,6 +82,8 @@ function deadlineForm({ ask }, key, present) {
     notice.report(async () => {
       if (!lifts && !field.value) throw new Error("Give a date and a time.");
       const until = lifts ? null : new Date(field.value).toISOString();
+      const isPast = !key && until !== null && new Date(until) < new Date();
+      if (isPast && !confirm("That time has passed. Versions that came after it will no longer stand. Set it?")) return "";
       await ask("staff/deadline", { key, until });
       if (lifts) field.value = "";
       return until ? `The ${noun} is now ${formatMoment(until)}.` : `There is now no ${noun}.`;

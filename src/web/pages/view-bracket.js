@@ -6,17 +6,21 @@ import { counted, formatPoints, titledCard, wideTable } from "./view-parts.js";
 
 /** @import {Bracket, ViewScreen} from "./view-types.js" */
 
+/** The rounds that were last shown, so that coming back to the bracket spoils nothing. */
+let lastRevealed = 0;
+
 /**
  * @param {() => Bracket} current
- * @param {URLSearchParams} query How many rounds have their results shown, unless all do.
+ * @param {URLSearchParams} query How many rounds have their results shown.
  * @param {(names: string[]) => string | null} gamesOf The link to the games between two entrants.
  * @returns {ViewScreen}
  */
 export function bracketScreen(current, query, gamesOf) {
   const [columns, champion] = [wideTable("Bracket"), el("p", { class: "remark champion", role: "status" })];
-  const revealed = () => Math.min(current().length, Number(query.get("rounds") ?? Infinity) || 0);
+  const revealed = () => Math.min(current().length, Number(query.get("rounds") ?? lastRevealed) || 0);
   const next = el("button", { class: "primary", onclick: () => reveal(revealed() + 1) }, "Reveal the next round");
   const hide = el("button", { onclick: () => reveal(0) }, "Hide the results");
+  const showAll = el("button", { onclick: () => reveal(current().length) }, "Show all the results");
 
   /** @param {number} rounds */
   function reveal(rounds) {
@@ -35,9 +39,10 @@ export function bracketScreen(current, query, gamesOf) {
     fill(columns, el("div", { class: "bracket" }, all));
     const winner = shown === rounds.length && rounds.at(-1)?.[0].winner;
     fill(champion, winner && `${winner} wins.`).hidden = !winner;
-    next.disabled = shown === rounds.length;
+    next.disabled = showAll.disabled = shown === rounds.length;
+    lastRevealed = shown;
   }
-  return { element: titledCard("Bracket", el("div", { class: "tools" }, hide, next), champion, columns), update };
+  return { element: titledCard("Bracket", el("div", { class: "tools" }, next, showAll, hide), champion, columns), update };
 }
 
 /** @type {(tie: Bracket[number][number] | null, showsResult: boolean, gamesOf: (names: string[]) => string | null) => HTMLElement} */

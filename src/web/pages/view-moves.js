@@ -83,7 +83,7 @@ function aboutFault(game, fault) {
 
 /** @type {(content: HTMLElement[], isLogged: boolean) => HTMLElement} */
 function logBox(content, isLogged) {
-  const none = isLogged ? "Nothing was said." : "No log is held here. A run keeps one after a fault, or with --keep-logs.";
+  const none = isLogged ? "Nothing was said." : "No log is held here. A run keeps one after a fault, or with --keep-logs, and shows students only their own.";
   const look = { class: "log", tabindex: 0, role: "group", "aria-label": "What the engine said" };
   return el("div", look, content.length ? content : el("p", { class: "muted" }, none));
 }

@@ -163,3 +163,26 @@ fn a_stored_term_keeps_its_standings_and_its_links() {
     );
     lab.run("tournament ladder/ladder.toml --dry-run").exits(0);
 }
+
+#[test]
+fn the_final_sets_aside_what_never_played_and_follows_a_corrected_name_and_no_stale_deadline() {
+    let lab = Lab::nightly(&["ann", "bob"], "final_games = 2\ngames = 2");
+    lab.write("t.toml", lab.read("t.toml") + "[[goal]]\nagainst = 'easy'\nscore = 0.5\npoints = 1");
+    lab.write("roster.csv", "name,student number\nann,1001\nbob,1002\n");
+    lab.write("handins/bob/engine.toml", "run = './gone'");
+    lab.night();
+    lab.write("roster.csv", "name,student number\nanne,1001\nbob,1002\n");
+    lab.night();
+    let command = "tournament t.toml --final-of run --out final";
+    lab.run(command).exits(0);
+    let graded = lab.run("grade final").exits(0).stdout;
+    assert!(graded.contains("bob: set aside") && !graded.contains("roster"), "{graded}");
+    let secret =
+        |run: &str| lab.read(&format!("{run}/members.json")).lines().nth(1).unwrap().to_owned();
+    assert_ne!(secret("run"), secret("final"));
+
+    lab.write("t.toml", format!("deadline = 2000-01-01T00:00:00Z\n{}", lab.read("t.toml")));
+    assert_has(&lab.run(command).exits(2).stderr, "deadline has changed");
+    lab.write("roster.csv", "name\nann\nann\n");
+    assert_has(&lab.run(COMMAND).exits(2).stderr, "has ann twice");
+}

@@ -33,9 +33,12 @@ fn everything_for(client: &Client, lab: &Lab, aliases: &[&str]) -> String {
     for key in aliases.iter().chain(&["staff.1", "staff.2"]) {
         routes.extend(["", "/checks/1", "/checks/2"].map(|rest| format!("players/{key}{rest}")));
     }
-    routes.extend(
-        lab.records().iter().map(|record| format!("games/{}", record["id"].as_str().unwrap())),
-    );
+    let exported = lab.path("site/data/games").read_dir().unwrap().flatten();
+    for file in exported.map(|file| file.path()) {
+        let route = format!("games/{}", file.file_stem().unwrap().display());
+        client.get(&route);
+        routes.push(route);
+    }
     let files = [
         "",
         "run.json",
@@ -95,6 +98,8 @@ fn each_reader_gets_what_is_theirs_and_nothing_else_from_the_server_and_from_the
         never
             .iter()
             .for_each(|secret| assert!(!text.contains(secret), "{secret} is shown to {owner:?}"));
+        // A record's id is a hash of real names.
+        assert!(!lab.records().iter().any(|it| text.contains(it["id"].as_str().unwrap())));
         for student in 0..2 {
             assert!(!text.contains(&homes[student]));
             for own in [STUDENTS[student], &logs[student]] {

@@ -159,3 +159,27 @@ fn a_disk_that_fills_loses_nothing_that_was_acknowledged_and_the_ladder_goes_on(
     );
     lab.run("verify run").exits(0);
 }
+
+#[test]
+fn a_new_harness_does_not_put_an_old_download_back_over_an_upload() {
+    if lacks_sandbox() {
+        return;
+    }
+    let lab = Lab::new();
+    lab.ladder(&["ann"], "submissions = 'handins'\nharness = 'harness'");
+    lab.write("handins/ann/engine.toml", lab.version("old", &[]));
+    lab.write("harness/helper.py", "# one");
+    let served = lab.serve_ladder("");
+    served.student("ann").1.upload(&lab.version("new", &[])).is(200);
+    served.settle();
+    drop(served);
+    lab.write("harness/helper.py", "# two");
+    drop(lab.serve_ladder(""));
+    assert_eq!(lab.events("entered").len(), 3);
+    lab.write("handins/ann/engine.toml", lab.version("newer", &[]));
+    drop(lab.serve_ladder(""));
+    assert_eq!(lab.events("entered").len(), 4);
+
+    std::fs::remove_file(lab.path("run/members.json")).unwrap();
+    assert_has(&lab.run("tournament t.toml --out run").exits(2).stderr, "from a backup");
+}

@@ -11,7 +11,7 @@ use super::download::Handin;
 use super::harness::Harness;
 use super::junk::VENV_MARK;
 use super::{COPIES, tidy};
-use crate::config::Limits;
+use crate::config::{Entry, Limits};
 use crate::entrant::source::{self, Bundle, Bundled, Source, Tree};
 use crate::entrant::{Entrant, EntrantError, confine};
 use crate::error::{Error, refuse};
@@ -20,6 +20,8 @@ use crate::text::{Inert, file_name, replace_file};
 
 /// The note that has the hash of every file that was handed in.
 const CONTENTS: &str = "contents.sha256";
+/// The note that has the hash of the sources before a harness was laid over them.
+const WITHOUT_HARNESS: &str = "without-harness.sha256";
 
 #[derive(Clone, Debug)]
 pub(crate) struct RunCopy {
@@ -47,6 +49,7 @@ impl RunCopy {
         fs::create_dir(&files).map_err(failed)?;
         container.extract(items, &files, &mut extracted)?;
         let tree = tidy::tidy(&files, &mut extracted)?;
+        let without_harness = harness.map(|_| source::version_of(&tree)).transpose()?;
         let root = match harness {
             Some(harness) => harness.lay_over(&tree)?,
             None => files.join(tidy::top(&tree)),
@@ -86,6 +89,8 @@ impl RunCopy {
         if !copy.notes(run).join(CONTENTS).exists() {
             replace_file(&copy.notes(run).join(CONTENTS), &contents)?;
         }
+        let note = copy.notes(run).join(WITHOUT_HARNESS);
+        without_harness.filter(|_| !note.exists()).map_or(Ok(()), |it| replace_file(&note, &it))?;
         if let Some(file) = copy.edited_file(run, &all) {
             let (name, file) = (Inert(name), file.to_string_lossy());
             warn(&format!("the copy of {name} was changed ({}), and is made again", Inert(&file)));
@@ -95,6 +100,18 @@ impl RunCopy {
             fs::rename(root, run.join(&copy.path)).map_err(failed)?;
         }
         Ok(copy)
+    }
+
+    /// The copy that a submission's `entry` runs from.
+    pub(crate) fn of(entry: &Entry) -> Self {
+        Self { path: entry.run.clone(), version: entry.version.clone() }
+    }
+
+    /// Whether it and the `other` are the same work, under two versions of the harness.
+    pub(crate) fn differs_only_in_harness(&self, other: &Self, run: &Path) -> bool {
+        let [own, other] =
+            [self, other].map(|it| fs::read(it.notes(run).join(WITHOUT_HARNESS)).ok());
+        own.is_some() && own == other
     }
 
     /// Whether the copy has a virtual environment that was handed in.

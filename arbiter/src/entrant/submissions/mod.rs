@@ -112,7 +112,13 @@ impl Work {
                     contents: Contents::File(path.clone()),
                 }]
             }
-            None => Container::Folder(path.clone()).items()?,
+            None => {
+                // The folder keeps its name, which may be what tells the program from other files.
+                let own = path.file_name().unwrap_or_default().display().to_string();
+                let mut items = Container::Folder(path.clone()).items()?;
+                items.iter_mut().for_each(|item| item.path.insert(0, own.clone()));
+                items
+            }
         };
         Ok(Handin { submitter: submitter.clone(), ..Handin::new(name, name, items) })
     }

@@ -184,7 +184,7 @@ impl History {
 
     /// The index of the version that stands for a player, and its entrant. Of those that came in time
     /// it is the chosen one, or else the latest that made no fault in its trial, or else the latest.
-    pub(crate) fn standing(&self, player: usize) -> Option<(usize, usize)> {
+    pub(crate) fn active_version(&self, player: usize) -> Option<(usize, usize)> {
         let (chosen, versions) = (self.choice_of(player), &self.players[player].versions);
         let candidates = versions.iter().enumerate().filter_map(|(index, version)| {
             let entrant = version.entrant().filter(|&entrant| !self.is_retired(entrant))?;
@@ -200,7 +200,7 @@ impl History {
     pub(crate) fn marked_entrants(&self) -> Vec<Entry> {
         let superseded = |entry: &Entry| Entry { is_superseded: true, ..entry.clone() };
         let mut all: Vec<_> = self.entrants.iter().map(superseded).collect();
-        let standing = (0..self.players.len()).filter_map(|player| self.standing(player));
+        let standing = (0..self.players.len()).filter_map(|player| self.active_version(player));
         standing.for_each(|(_, entrant)| all[entrant].is_superseded = false);
         all
     }
@@ -225,7 +225,7 @@ mod tests {
 
     fn add(history: &mut History, event: Value) -> Option<usize> {
         history.apply(from_value(event).unwrap()).unwrap();
-        history.standing(0).map(|(index, _)| index + 1)
+        history.active_version(0).map(|(index, _)| index + 1)
     }
 
     fn entered(on: u32, warning: Option<&str>) -> Value {

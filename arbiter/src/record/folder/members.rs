@@ -1,7 +1,7 @@
 //! `members.json`: each student's alias and the secret of their link, and the secret of the staff's.
 
 use std::collections::HashSet;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::Path;
 use std::{fmt, fs};
 
@@ -10,12 +10,12 @@ use rand::{RngCore, TryRngCore};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::Folder;
 use super::aliases::draw_alias;
+use super::{Folder, upload_path};
 use crate::config::Submitter;
 use crate::error::{Error, refuse};
 use crate::gradebook::{Student, is_same_id};
-use crate::text::{excerpt, numbered};
+use crate::text::{excerpt, numbered, replace_private_file};
 
 const MEMBERS: &str = "members.json";
 /// Within what a submission's name may be, with room for a number.
@@ -27,6 +27,8 @@ const MAX_NAME_BYTES: usize = 90;
 pub struct Members {
     /// The secret of the staff's link.
     pub staff: Secret,
+    /// What is mixed into the ids that the pages give games.
+    salt: Secret,
     /// The port that the run was last served on, which links that were handed out may have.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub port: Option<u16>,
@@ -103,19 +105,42 @@ impl Folder {
 }
 
 impl Members {
+    fn new() -> Self {
+        Self { staff: Secret::draw(), salt: Secret::draw(), port: None, members: Vec::new() }
+    }
+
+    /// The same members and aliases for another run, where no link of this one opens anything.
+    pub(crate) fn with_new_secrets(self) -> Self {
+        let renew = |member| Member { secret: Secret::draw(), ..member };
+        Self { members: self.members.into_iter().map(renew).collect(), ..Self::new() }
+    }
+
+    pub(crate) fn salt(&self) -> String {
+        self.salt.to_string()
+    }
+
     /// The members of the run in `folder`, which may have none yet.
     pub(crate) fn read(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(MEMBERS);
         let found = match fs::read(&path) {
             Ok(bytes) => serde_json::from_slice::<Self>(&bytes).map_err(|why| why.to_string()),
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                Ok(Self { staff: Secret::draw(), port: None, members: Vec::new() })
-            }
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::new()),
             Err(error) => Err(error.to_string()),
         };
         found
             .and_then(Self::checked)
             .or_else(|why| refuse!("cannot read {}: {why}", path.display()))
+    }
+
+    /// The same for a ladder, whose uploads cannot be told apart without them.
+    pub(crate) fn of_ladder(folder: &Path) -> Result<Self, Error> {
+        if !Self::exist_in(folder) && upload_path(folder, 1).exists() {
+            refuse!(
+                "{} is missing, and only it says whose each upload is. Restore it from a backup.",
+                folder.join(MEMBERS).display()
+            );
+        }
+        Self::read(folder)
     }
 
     /// An alias becomes a part of links and of files' names, and the file may have been edited.
@@ -195,13 +220,14 @@ impl Members {
     }
 
     /// What the uploads of the member called `name` are to say of who handed them in. A roster's
-    /// number is left for the marks to find by name, unless it is the course system's own, or is all
-    /// that tells two students apart.
+    /// number is left for the marks to find by name, unless it is the course system's own, or their
+    /// name is shared or has changed.
     pub(crate) fn submitter(&self, name: &str) -> Option<Submitter> {
         let student = self.called(name)?.student.as_ref()?;
         let students = self.members.iter().filter_map(|member| member.student.as_ref());
         let has_namesake = students.filter(|other| other.name == student.name).count() > 1;
-        let id = student.first_id().filter(|_| has_namesake || !student.id.is_empty())?;
+        let needs_id = has_namesake || student.name != name || !student.id.is_empty();
+        let id = student.first_id().filter(|_| needs_id)?;
         Some(Submitter::new(id, false))
     }
 }
@@ -229,17 +255,6 @@ impl Member {
     }
 }
 
-/// Replaces the file at `path` atomically, with one that only its owner can read.
-pub fn replace_private_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || {
-        let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-        draft.write_all(bytes)?;
-        draft.as_file().sync_data()?;
-        draft.persist(path).map(drop).map_err(|failure| failure.error)
-    };
-    write().map_err(|error| Error::host(format!("write {}", path.display()), &error))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -250,7 +265,7 @@ mod tests {
 
     #[test]
     fn a_student_keeps_their_name_and_link_through_changes_to_the_roster() {
-        let mut all = Members { staff: Secret::draw(), port: None, members: Vec::new() };
+        let mut all = Members::new();
         let first =
             [student("Ann", "1"), student("Ann", "2"), student("Bob", ""), student("easy", "4")];
         assert_eq!(all.enrol(&first, &["easy"]), ["Ann", "Ann-2", "Bob", "easy-2"]);

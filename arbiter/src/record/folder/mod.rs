@@ -24,7 +24,7 @@ pub use self::game_ref::GameRef;
 pub(crate) use self::history::{History, Version, VersionState};
 pub(crate) use self::journal::JournalLine;
 pub use self::manifest::{Manifest, SetAside};
-pub use self::members::{Member, Members, Secret, replace_private_file};
+pub use self::members::{Member, Members, Secret};
 pub use self::summary::GameSummary;
 pub use self::writer::Destination;
 pub(crate) use self::writer::Writer;

@@ -3,6 +3,7 @@
 //! All that happens is first an event in the folder, and only then a change to the state in memory.
 //! So after any stop, opening the folder gives the same state again.
 
+mod enrol;
 mod open;
 mod queue;
 
@@ -149,7 +150,7 @@ impl LadderState {
     /// Tells the matchmaker which version stands for each player.
     fn choose_standing(&mut self) {
         for player in 0..self.board.history.players.len() {
-            let standing = self.board.history.standing(player).map(|(_, entrant)| entrant);
+            let standing = self.board.history.active_version(player).map(|(_, entrant)| entrant);
             self.matchmaker.set_standing(player, standing.filter(|&it| !self.is_absent(it)));
         }
     }

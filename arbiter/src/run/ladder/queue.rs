@@ -1,6 +1,6 @@
 //! Handing out a ladder's games: those that are paired and not played, and then new pairs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -24,7 +24,9 @@ const LOGGED_GAMES: u64 = 4;
 const LOGGED_FAULTS: u64 = 6;
 /// Beyond this many, the submissions that are ready are forgotten, and found again when they play.
 const MAX_READY: usize = 500;
+/// A game that fails waits this long, and twice as long after each further failure, up to an hour.
 const RETRY_AFTER: Duration = Duration::from_secs(5);
+const MAX_RETRY_AFTER: Duration = Duration::from_secs(3600);
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(super) struct LadderQueue<'a, 'b> {
@@ -32,8 +34,10 @@ pub(super) struct LadderQueue<'a, 'b> {
     /// Whether it goes on until it is interrupted.
     is_endless: bool,
     keep_logs: bool,
-    /// By number, the games that have been handed out. One that failed has the time to try it again.
-    taken: Mutex<HashMap<u64, Option<Instant>>>,
+    /// The numbers of the games that are being played.
+    taken: Mutex<HashSet<u64>>,
+    /// By number, the games that have failed: when each did, and how long it waits.
+    failed: Mutex<HashMap<u64, (Instant, Duration)>>,
     reporting: Mutex<(Progress, &'a mut OnScored<'b>)>,
 }
 
@@ -45,26 +49,31 @@ impl<'a, 'b> LadderQueue<'a, 'b> {
         on_scored: &'a mut OnScored<'b>,
     ) -> Self {
         let reporting = Mutex::new((ladder.progress(), on_scored));
-        Self { ladder, is_endless, keep_logs, taken: Mutex::default(), reporting }
+        let (taken, failed) = Default::default();
+        Self { ladder, is_endless, keep_logs, taken, failed, reporting }
     }
 
-    /// Takes a game that is due, having paired one if need be.
+    /// Takes a game that is due, having paired one if need be. One that has failed comes last, so
+    /// that games which always fail hold up nobody else.
     fn take(&self, state: &mut LadderState) -> Result<Option<ScheduledGame>, Error> {
-        let (mut taken, now) = (lock(&self.taken), Instant::now());
-        taken.retain(|_, retry| retry.is_none_or(|retry| retry > now));
+        let (mut taken, failed) = (lock(&self.taken), lock(&self.failed));
         let can_play = |game: &&ScheduledGame| !game.seats.iter().any(|&it| state.is_absent(it));
         let (history, missing) =
             (&state.board.history, state.board.missing.values().filter(can_play));
-        let mut due = missing.clone().find(|game| !taken.contains_key(&game.number)).copied();
+        let mut waiting = missing.clone().filter(|game| !taken.contains(&game.number)).copied();
+        let mut due = waiting.clone().find(|game| !failed.contains_key(&game.number));
         if due.is_none() {
+            let retry = waiting.find(|game| {
+                failed.get(&game.number).is_some_and(|(since, wait)| since.elapsed() >= *wait)
+            });
             let challenger =
                 |game: &ScheduledGame| history.owners[history.pairings[game.place.series][0]];
             let busy: Vec<usize> = missing.map(challenger).collect();
             let is_free = |player| busy.iter().filter(|&&it| it == player).count() < GAMES_AT_ONCE;
             let next = state.matchmaker.next(&state.board.ratings, is_free);
-            due = next.map(|sides| self.pair(sides, state)).transpose()?;
+            due = next.map(|sides| self.pair(sides, state)).transpose()?.or(retry);
         }
-        taken.extend(due.map(|game| (game.number, None)));
+        taken.extend(due.map(|game| game.number));
         Ok(due)
     }
 
@@ -107,7 +116,7 @@ impl<'a, 'b> LadderQueue<'a, 'b> {
         }
         let (entry, run) = (state.board.history.entrants[index].clone(), &self.ladder.folder.path);
         drop(state);
-        let copy = RunCopy { path: entry.run.clone(), version: entry.version.clone() };
+        let copy = RunCopy::of(&entry);
         let needs = Needs { host, limits: &entry.limits, folder: Some(run) };
         let found = isolate(needs, || copy.entrant(run, &entry.limits, host))?;
         let mut state = self.ladder.state();
@@ -177,6 +186,7 @@ impl Queue for LadderQueue<'_, '_> {
         state.board.ratings.fit_if_stale();
         (state.revision, state.problem) = (state.revision + 1, None);
         lock(&self.taken).remove(&game.number);
+        lock(&self.failed).remove(&game.number);
         let entrants = state.board.history.entrants.len();
         drop(state);
         self.wake();
@@ -195,7 +205,10 @@ impl Queue for LadderQueue<'_, '_> {
     }
 
     fn recover(&self, game: ScheduledGame, error: Error, host: &Host) -> Result<(), Error> {
-        lock(&self.taken).insert(game.number, Some(Instant::now() + RETRY_AFTER));
+        let before = lock(&self.failed).get(&game.number).map(|&(_, wait)| wait);
+        let wait = before.map_or(RETRY_AFTER, |wait| MAX_RETRY_AFTER.min(2 * wait));
+        lock(&self.failed).insert(game.number, (Instant::now(), wait));
+        lock(&self.taken).remove(&game.number);
         self.outlive(error, host)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::config::{Format, Tournament, now, show_time};
+use crate::config::{Format, Time, Tournament, now, show_time};
 use crate::entrant::submissions::{Download, Work};
 use crate::error::{Error, refuse};
 use crate::monitor::Monitor;
@@ -24,7 +24,9 @@ impl Tournament {
         monitor: &dyn Monitor,
     ) -> Result<Option<Download>, Error> {
         match (self.source_ladder(), &self.submissions) {
-            (Some(ladder), _) => Download::of_works(&final_works(ladder, monitor)?).map(Some),
+            (Some(ladder), _) => {
+                Download::of_works(&final_works(ladder, self.term.deadline, monitor)?).map(Some)
+            }
             (None, given) => given.as_ref().map(|(path, _)| Download::open(path, run)).transpose(),
         }
     }
@@ -39,10 +41,20 @@ impl Tournament {
         Ok(self)
     }
 
-    /// Gives the run in `folder` the aliases of the ladder that its submissions come from.
-    pub(super) fn inherit_members(&self, folder: &Path) -> Result<(), Error> {
-        let ladder = self.source_ladder().filter(|_| !Members::exist_in(folder));
-        ladder.map_or(Ok(()), |ladder| Members::read(ladder)?.write(folder))
+    /// Gives the run in `folder` the aliases of the ladder that its submissions come from, and sets
+    /// aside those whose only work was set aside there.
+    pub(super) fn inherit_from_ladder(&self, plan: &mut Plan, folder: &Path) -> Result<(), Error> {
+        let Some(ladder) = self.source_ladder() else { return Ok(()) };
+        for aside in &Folder::open(ladder)?.manifest().set_aside {
+            let names = plan.entrants.iter().map(|entrant| &entrant.entry.name);
+            if !names.chain(plan.set_aside.iter().map(|it| &it.name)).any(|it| *it == aside.name) {
+                plan.set_aside.push(aside.clone());
+            }
+        }
+        match Members::exist_in(folder) {
+            true => Ok(()),
+            false => Members::read(ladder)?.with_new_secrets().write(folder),
+        }
     }
 
     /// Puts a knockout's entrants in order of seeding, and keeps the top ones. A knockout that is
@@ -94,15 +106,32 @@ impl Tournament {
 }
 
 /// The work of each student of the ladder at `path`, as it stood at their deadline. Where no version
-/// could play, it is their last upload, so that they are told why.
-fn final_works(path: &Path, monitor: &dyn Monitor) -> Result<Vec<Work>, Error> {
+/// could play, it is their last upload, so that they are told why. `deadline` is that of the file.
+fn final_works(
+    path: &Path,
+    deadline: Option<Time>,
+    monitor: &dyn Monitor,
+) -> Result<Vec<Work>, Error> {
     let (history, members) =
-        (Folder::open(path)?.history.unwrap_or_default(), Members::read(path)?);
+        (Folder::open(path)?.history.unwrap_or_default(), Members::of_ladder(path)?);
+    if deadline.is_some() && deadline != history.deadline_in_file {
+        refuse!(
+            "the file's deadline has changed since the ladder in {} last read it.\n\
+             Run `arbiter serve` or `arbiter tournament` on the ladder once more, and then this.",
+            path.display()
+        );
+    }
     warn_if_open(&history, monitor);
     let mut works = Vec::new();
     for (player, own) in history.players.iter().enumerate() {
         let mut in_time = own.versions.iter().filter(|it| history.is_in_time(player, it.at));
         if members.called(&own.name).is_some_and(|member| member.has_left) {
+            if !own.versions.is_empty() {
+                let name = Inert(&own.name);
+                monitor.warning(&format!(
+                    "{name} is no longer on the roster, so their work is left out"
+                ));
+            }
             continue;
         } else if in_time.clone().any(|version| version.state == VersionState::Unchecked) {
             refuse!(
@@ -112,7 +141,7 @@ fn final_works(path: &Path, monitor: &dyn Monitor) -> Result<Vec<Work>, Error> {
                 path.display()
             );
         }
-        let standing = history.standing(player).map(|(index, _)| &own.versions[index]);
+        let standing = history.active_version(player).map(|(index, _)| &own.versions[index]);
         let Some(version) = standing.or(in_time.next_back()) else { continue };
         let entry = version.entrant().map(|entrant| &history.entrants[entrant]);
         let path = match (&version.upload, entry) {

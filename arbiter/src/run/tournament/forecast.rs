@@ -6,7 +6,7 @@ use std::time::Duration;
 use bot_arbiter_games::Status;
 use serde::Serialize;
 
-use crate::config::{DifferingLimit, Tournament};
+use crate::config::{DifferingLimit, Format, Tournament};
 use crate::error::{Error, refuse};
 use crate::game::SeededRng;
 
@@ -39,6 +39,11 @@ impl Tournament {
             self.download(self.out.as_deref(), &())?.map_or(0, |download| download.len());
         limits.extend(std::iter::repeat_n(&self.limits, handed_in));
         limits.truncate(self.term.top.unwrap_or(usize::MAX));
+        if self.settings.format == Format::Ladder {
+            // One version from each student, if that is more than has been handed in.
+            let absent = self.empty_plan().roster.len().saturating_sub(handed_in);
+            limits.extend(std::iter::repeat_n(&self.limits, absent));
+        }
         let entrants = limits.len();
         let staff = self.listed.iter().filter(|engine| engine.staff).count().min(entrants);
         self.settings.check_entrants(entrants, staff)?;

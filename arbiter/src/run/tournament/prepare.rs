@@ -62,7 +62,7 @@ impl Tournament {
                     .map(|submission| Candidate::HandedIn { submission, run, limits })
                     .collect(),
             )?;
-            self.inherit_members(run)?;
+            self.inherit_from_ladder(&mut plan, run)?;
         }
         self.seed_knockout(&mut plan, continued, &*host.monitor)?;
         let staff = plan.entrants.iter().filter(|entrant| entrant.entry.staff).count();
@@ -207,7 +207,7 @@ impl Tournament {
         let is_submission =
             entry.submission && self.submissions.as_ref().is_some_and(|s| s.1 == limits);
         let mut entrant = if is_submission {
-            let copy = RunCopy { path: entry.run.clone(), version: entry.version.clone() };
+            let copy = RunCopy::of(entry);
             let needs = Needs { host, limits: &limits, folder: Some(run) };
             let launched = || {
                 let entrant = copy.entrant(run, &limits, host)?;

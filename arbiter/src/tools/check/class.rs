@@ -2,10 +2,9 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::{Check, CheckItem, CheckReport};
-use crate::config::{TimeControl, Tournament};
+use crate::config::Tournament;
 use crate::entrant::submissions::Harness;
 use crate::entrant::{Unpacked, confine};
 use crate::error::Error;
@@ -22,14 +21,6 @@ impl Check {
             move_limit: settings.move_limit,
             ..Self::new(Arc::clone(&class.rules))
         }
-    }
-
-    /// This check, with its two games cut to so few moves that an engine with this `time` cannot
-    /// spend much over `patience` on each.
-    pub(crate) fn shortened(self, time: TimeControl, patience: Duration) -> Self {
-        let fits = |moves: &u32| time.longest((*moves).into()).is_some_and(|it| it <= patience);
-        let moves = (2..=self.move_limit / 2).take_while(fits).last().unwrap_or(2);
-        Self { move_limit: self.move_limit.min(2 * moves), ..self }
     }
 
     /// Checks the folder, archive or source file at `path` as a submission to the `class`: unpacked,

@@ -21,8 +21,6 @@ use crate::text::{Inert, excerpt, replace_file};
 use crate::tools::check::{Check, CheckItem, Finding};
 use crate::tools::time_limit::run_until;
 
-/// The thinking time that an engine has in each of the checklist's two games.
-const GAME_TIME: Duration = Duration::from_secs(2);
 /// The time for the whole checklist, after the build.
 const CHECK_TIME: Duration = Duration::from_secs(60);
 const MAX_DETAIL_BYTES: usize = 30_000;
@@ -156,18 +154,26 @@ impl LadderService {
         let (run, limits) = (&self.ladder.folder.path, &self.class.limits);
         let (work, room) = self.work(upload);
         let copy = work.import(run, self.harness.as_ref(), limits, host)?;
-        let is_new = |copy: &&RunCopy| {
+        let earlier = |copy: &RunCopy| {
             let key = Key::of_version(&work.name, &copy.version);
-            self.read(|board| board.history.entrant_with(key)).is_none()
+            self.read(|it| Some(it.history.entrants[it.history.entrant_with(key)?].run.clone()))
         };
-        let new_folder = copy.as_ref().ok().filter(is_new).map(|copy| copy.notes(run));
+        let new_folder = copy.as_ref().ok().filter(|it| earlier(it).is_none());
+        let new_folder = new_folder.map(|copy| copy.notes(run));
+        // The same files in a folder of another name are the same version, which has one copy.
+        let copy = copy.map(|copy| match earlier(&copy).filter(|path| *path != copy.path) {
+            Some(path) => {
+                let _ = fs::remove_dir_all(run.join(&copy.path));
+                RunCopy { path, ..copy }
+            }
+            None => copy,
+        });
         let size = || new_folder.as_deref().map_or(0, size_on_disk);
         let over_quota = || UploadRefusal::OverQuota(self.upload_limits().space).to_string();
+        let needs = Needs { host, limits, folder: Some(run) };
         let built = match &copy {
             Ok(_) if size() > room => Err(over_quota()),
-            Ok(copy) => isolate(Needs { host, limits, folder: Some(run) }, || {
-                copy.entrant(run, limits, host)
-            })?,
+            Ok(copy) => isolate(needs, || copy.entrant(run, limits, host))?,
             Err(why) => Err(why.clone()),
         };
         let built = built.and_then(|mut entrant| {
@@ -177,7 +183,11 @@ impl LadderService {
         });
 
         let own_folder = copy.as_ref().ok().map(|copy| copy.path.clone());
-        let (items, checklist) = self.run_checklist(&built, own_folder, player, host)?;
+        let checklist_of = |built| self.run_checklist(built, own_folder.clone(), player, host);
+        let (items, checklist) = match isolate(needs, || Ok(checklist_of(built.clone())?))? {
+            Ok(checked) => checked,
+            Err(why) => checklist_of(Err(why))?,
+        };
         let warning = items
             .iter()
             .find(|item| item.loses_games())
@@ -207,17 +217,17 @@ impl LadderService {
     /// The items of the checklist, and the same for its owner, who can see them as they come.
     fn run_checklist(
         &self,
-        built: &Result<Entrant, String>,
+        built: Result<Entrant, String>,
         own_folder: Option<String>,
         player: usize,
         host: &Host,
     ) -> Result<(Vec<CheckItem>, Checklist), Error> {
-        let check = Check::of_class(&self.class).shortened(self.class.limits.time, GAME_TIME);
+        let check = Check::of_class(&self.class);
         let handouts = Handouts::new(&self.ladder.folder);
         let (to, mut items, mut checklist) =
             (handouts.to_owner_of(own_folder), Vec::new(), Checklist::default());
         let ended = run_until(Instant::now() + CHECK_TIME, host, |host| {
-            check.run(host, || built.clone().map_err(Error::User), &mut |item| {
+            check.run(host, || built.map_err(Error::User), &mut |item| {
                 items.push(item.clone());
                 checklist.checks.push(CheckedItem::new(item, &to));
                 lock(&self.checks).open.entry(player).and_modify(|open| open.1 = checklist.clone());
