@@ -27,7 +27,8 @@ fn builtin(words: &[String]) -> Option<Result<Bundle, String>> {
     let words: Vec<&str> = [name].into_iter().chain(arguments.iter().map(String::as_str)).collect();
     Some(Builtin::from_words(&words).map(|engine| {
         let version = [&[engine.version()], &words[1..]].concat().join(" ");
-        Bundle::engine(Source::versioned(program(&words), engine.name(), &version))
+        let source = Source::versioned(program(&words), engine.name(), &version);
+        Bundle::engine(source.with_game_versions(engine.game_versions()))
     }))
 }
 

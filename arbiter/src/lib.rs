@@ -69,14 +69,15 @@ mod tools;
 pub use bot_arbiter_protocol::{BySeat, Part};
 
 pub use crate::config::{
-    Entry, Format, Limits, OnFault, Openings, RankBy, Settings, Submitter, TimeControl,
+    Adjudication, EloModel, Entry, Format, Limits, OnFault, Openings, RankBy, Settings, Submitter,
+    Threshold, TimeControl,
 };
 pub use crate::engine::{EnginePlayer, Usage};
 pub use crate::entrant::Entrant;
 pub use crate::error::Error;
 pub use crate::game::{
     Action, Answer, Audience, Clock, Event, Failure, Fault, FaultKind, Observer, Observers, Player,
-    Points, Table, Verdict, reason, referee,
+    Points, SearchInfo, Table, Verdict, reason, referee,
 };
 pub use crate::monitor::{Monitor, Stream};
 pub use crate::process::{Host, Interrupt, Program, keep};
@@ -87,7 +88,8 @@ pub use crate::rules::find_rules;
 pub use crate::run::{Execution, OnScored, Plan, Progress, Run};
 pub use crate::schedule::Tally;
 pub use crate::standings::{
-    BracketSeries, BracketSide, Hypothesis, SequentialTest, Standing, Standings, TieBreak,
+    BracketSeries, BracketSide, Hypothesis, Lead, SequentialTest, Standing, Standings, TieBreak,
+    TunedParameter,
 };
 pub use crate::text::Inert;
 
@@ -96,9 +98,9 @@ pub use crate::text::Inert;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::config::{
-        DEFAULT_MOVE_LIMIT, DifferingLimit, Goal, Grading, Limit, LimitValue, RulesPath, Time,
-        Tournament, UploadLimits, now, parse_duration, parse_time, parse_withheld, read_state,
-        show_duration, show_size, show_time,
+        DEFAULT_MOVE_LIMIT, DifferingLimit, Goal, Grading, Limit, LimitValue, Parameter, RulesPath,
+        Time, Tournament, UploadLimits, now, openings_file, parse_duration, parse_time,
+        parse_withheld, read_state, show_duration, show_size, show_time,
     };
     pub use crate::engine::SeatedPlayer;
     pub use crate::entrant::{Bundle, Bundled, Source, Unpacked, is_archive};

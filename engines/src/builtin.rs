@@ -95,6 +95,15 @@ impl Builtin {
         }
     }
 
+    /// The games in which the engine has another [`version`](Self::version), and that version.
+    #[doc(hidden)]
+    pub fn game_versions(&self) -> &'static [(&'static str, &'static str)] {
+        match &self.0 {
+            EngineCommand::AlphaBeta(_) => AlphaBeta::GAME_VERSIONS,
+            _ => &[],
+        }
+    }
+
     /// Plays on these streams until the input ends.
     pub fn serve(&self, input: impl BufRead, output: impl Write) -> io::Result<()> {
         match &self.0 {

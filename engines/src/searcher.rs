@@ -15,8 +15,13 @@ use crate::follower::{load_start, parse_played};
 use crate::playout::Playout;
 
 /// A search algorithm and its arguments, for any game.
-pub(crate) trait Algorithm {
+pub(crate) trait Algorithm: Clone {
     const NAME: &'static str;
+
+    /// These arguments, under the limits and the parameters in `start`, or why that cannot be played.
+    fn for_game(&self, _start: &Start) -> Result<Self, String> {
+        Ok(self.clone())
+    }
 
     /// Whether the search has a limit other than time.
     fn is_bounded(&self) -> bool;
@@ -41,32 +46,43 @@ pub(crate) trait Searcher<G: Game> {
 pub(crate) struct SearchEngine<M> {
     algorithm: M,
     game: Option<Box<dyn DynSearcher>>,
+    is_bounded: bool,
 }
 
 impl<M: Algorithm> SearchEngine<M> {
     pub(crate) fn new(algorithm: M) -> Self {
-        Self { algorithm, game: None }
+        Self { algorithm, game: None, is_bounded: false }
     }
+}
 
-    fn follow<G: Evaluate + Playout>(&self, start: &Start) -> Result<Box<dyn DynSearcher>, String> {
-        Ok(Box::new((load_start::<G>(start)?, self.algorithm.searcher::<G>(start))))
-    }
+fn follow<G: Evaluate + Playout>(
+    algorithm: &impl Algorithm,
+    start: &Start,
+) -> Result<Box<dyn DynSearcher>, String> {
+    Ok(Box::new((load_start::<G>(start)?, algorithm.searcher::<G>(start))))
+}
+
+/// The tighter of two limits, either of which may not apply.
+pub(crate) fn tighter<T: Ord>(own: Option<T>, given: Option<T>) -> Option<T> {
+    own.into_iter().chain(given).min()
 }
 
 impl<M: Algorithm> Engine for SearchEngine<M> {
     fn start(&mut self, start: &Start) -> Result<Ready, String> {
         // Free the last game's memory before allocating this one's.
         self.game = None;
+        let algorithm = &self.algorithm.for_game(start)?;
+        self.is_bounded = algorithm.is_bounded();
         let mut ready = Ready::named(M::NAME).following_played();
         self.game = Some(match start.game.as_str() {
-            "chat-noir" => self.follow::<ChatNoir>(start),
-            "hex" => self.follow::<Hex>(start),
-            "santorini" => self.follow::<Santorini>(start),
-            "chess" => self.follow::<Chess>(start),
-            "antichess" => self.follow::<Antichess>(start),
+            "chat-noir" => follow::<ChatNoir>(algorithm, start),
+            "hex" => follow::<Hex>(algorithm, start),
+            "santorini" => follow::<Santorini>(algorithm, start),
+            "chess" => follow::<Chess>(algorithm, start),
+            "antichess" => follow::<Antichess>(algorithm, start),
             _ => {
                 ready.omit = vec![Part::State];
-                let player = AskingPlayer::new(self.algorithm.asking_search(start), start);
+                let player = AskingPlayer::new(algorithm.asking_search(start), start);
                 player.map(|player| Box::new(player) as _)
             }
         }?);
@@ -74,7 +90,7 @@ impl<M: Algorithm> Engine for SearchEngine<M> {
     }
 
     fn turn(&mut self, turn: &Turn, reporter: &mut Reporter<'_>) -> Result<Choice, String> {
-        let budget = Budget::of(turn, self.algorithm.is_bounded());
+        let budget = Budget::of(turn, self.is_bounded);
         let game = self.game.as_mut().ok_or("a turn came before any start")?;
         game.answer(turn, budget, reporter).map(Choice::Move)
     }

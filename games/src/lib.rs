@@ -81,4 +81,5 @@ pub mod internal {
 
     pub use crate::cell::parse_coordinates;
     pub use crate::chess::moves::attacks;
+    pub use crate::chess::pgn::{PgnGame, is_pgn, read_pgn};
 }

@@ -12,7 +12,8 @@ impl Turn {
     /// Appends the same line as [`write_line`](crate::framing::write_line) does for this request, faster.
     #[doc(hidden)]
     pub fn write_line(&self, line: &mut Vec<u8>) {
-        let Self { id, ply, played, limit_ms, budget_ms, clock_ms, state, legal } = self;
+        let Self { id, ply, played, limit_ms, budget_ms, clock_ms, moves_to_go, state, legal } =
+            self;
         let mut line = Writer(line);
         line.raw(r#"{"type":"turn","id":"#).number(*id);
         line.raw(r#","ply":"#).number(u64::from(*ply));
@@ -25,6 +26,9 @@ impl Turn {
         }
         if let Some(clocks) = clock_ms {
             line.raw(r#","clock_ms":"#).any(clocks);
+        }
+        if let Some(moves) = moves_to_go {
+            line.raw(r#","moves_to_go":"#).number(u64::from(*moves));
         }
         if let Some(state) = state {
             line.raw(r#","state":"#).any(state);
@@ -45,7 +49,7 @@ pub(crate) fn write_move(line: &mut Vec<u8>, id: u64, text: &str) {
 
 /// Reads a turn that has no clocks, state or legal moves into `turn`, reusing its strings.
 pub(crate) fn read_turn(line: &[u8], turn: &mut Turn) -> Option<()> {
-    let Turn { id, ply, played, limit_ms, budget_ms, clock_ms, state, legal } = turn;
+    let Turn { id, ply, played, limit_ms, budget_ms, clock_ms, moves_to_go, state, legal } = turn;
     let mut line = Reader(line);
     *id = line.skip(r#"{"type":"turn","id":"#)?.number()?;
     *ply = line.skip(r#","ply":"#)?.number()?.try_into().ok()?;
@@ -64,7 +68,7 @@ pub(crate) fn read_turn(line: &[u8], turn: &mut Turn) -> Option<()> {
         Some(line) => (Some(line.number()?), Some(line.skip(r#","budget_ms":"#)?.number()?)),
         None => (None, None),
     };
-    (*clock_ms, *state, *legal) = (None, None, None);
+    (*clock_ms, *moves_to_go, *state, *legal) = (None, None, None, None);
     (line.0 == b"}\n").then_some(())
 }
 

@@ -66,6 +66,9 @@ pub struct Start {
     /// Whether the engine may ask questions during its turns.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ask: bool,
+    /// Values for the engine's own settings, by name: each a number, a boolean or a string.
+    #[serde(default, skip_serializing_if = "Options::is_empty")]
+    pub parameters: Options,
     /// The position before any move, forced ones included.
     pub state: Value,
 }
@@ -113,6 +116,18 @@ pub struct Limits {
     /// The number of moves, by both sides together, at which the game is drawn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plies: Option<u32>,
+    /// The number of the engine's moves after which its clock gains `clock_ms` again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock_moves: Option<u32>,
+    /// The most positions that the engine is to search for a move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<u64>,
+    /// The most plies that the engine is to search ahead.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u32>,
+    /// Whether a bridge is to pass the clocks on as they are, and never hurry its program.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub true_clock: bool,
 }
 
 /// A part of what an engine is told that can be left out.
@@ -154,6 +169,9 @@ pub struct Turn {
     /// The time left to each seat that has a game clock.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock_ms: Option<BySeat<u64>>,
+    /// On a repeating clock, the moves that the engine has to make in its time left, this one included.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves_to_go: Option<u32>,
     /// The position, unless omitted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<Value>,

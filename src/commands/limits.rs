@@ -13,13 +13,26 @@ use crate::terminal::{self, Console};
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
 pub(super) struct LimitArguments {
-    /// The limit on each move, or none [default: 1s; none if only --clock is given]
+    /// The limit on each move, or none [default: 1s; none with --clock, --nodes or --depth]
     #[arg(long, value_name = "TIME")]
     move_time: Option<String>,
 
-    /// Each engine's time for a whole game, and what is added after each move, as in 60s+1s
-    #[arg(long, value_name = "TIME[+TIME]")]
+    /// Each engine's time for a whole game, and what is added after each move, as in 60s+1s; or
+    /// its time for every so many moves, as in 40/5m
+    #[arg(long, value_name = "[MOVES/]TIME[+TIME]")]
     clock: Option<String>,
+
+    /// Ask each engine to search no more than this many positions for a move
+    #[arg(long, value_name = "N")]
+    nodes: Option<String>,
+
+    /// Ask each engine to search no more than this many plies ahead
+    #[arg(long, value_name = "N")]
+    depth: Option<String>,
+
+    /// Give a uci: engine its clock as it is, with no reserve and no `stop`
+    #[arg(long)]
+    true_clock: bool,
 
     /// How far a move may run over its limit; engines are not told [default: 20ms]
     #[arg(long, value_name = "TIME")]
@@ -79,22 +92,7 @@ impl LimitArguments {
 
     /// The limits that the flags give, and then those among the `keys` of `flag`.
     pub(super) fn given(&self, flag: &str, keys: &[(String, String)]) -> Result<Vec<Limit>, Error> {
-        let mut given = self.shared()?;
-        for (key, text) in keys.iter().filter(|(key, _)| key != "name") {
-            if let Some(name) = key.strip_prefix("env.") {
-                given.push(parse("env", &format!("{name}={text}"), format!("{flag} env"))?);
-                continue;
-            }
-            let key = key.replace('-', "_");
-            if !Limit::keys().contains(&key.as_str()) {
-                let all = Limit::keys().join(", ");
-                return Err(Error::User(format!(
-                    "{flag} has no key {key}. Its keys are: name, {all}"
-                )));
-            }
-            given.push(parse(&key, text, format!("{flag} {key}"))?);
-        }
-        Ok(given)
+        Ok([self.shared()?, read_keys(flag, keys)?].concat())
     }
 
     /// The limits that the flags give every engine.
@@ -106,12 +104,31 @@ impl LimitArguments {
             ("startup", &self.startup),
             ("memory", &self.memory),
             ("cores", &self.cores),
+            ("nodes", &self.nodes),
+            ("depth", &self.depth),
+            ("true_clock", &self.true_clock.then(|| "true".into())),
         ];
         let read = |(key, text): (&str, &Option<String>)| {
             Some(parse(key, text.as_ref()?, format!("--{}", key.replace('_', "-"))))
         };
         flags.into_iter().filter_map(read).collect()
     }
+}
+
+/// The limits among the `keys` that `flag` was given.
+pub(super) fn read_keys(flag: &str, keys: &[(String, String)]) -> Result<Vec<Limit>, Error> {
+    let read = |(key, text): &(String, String)| {
+        if let Some((table @ ("env" | "option"), name)) = key.split_once('.') {
+            return parse(table, &format!("{name}={text}"), format!("{flag} {table}"));
+        }
+        let key = key.replace('-', "_");
+        if !Limit::keys().contains(&key.as_str()) {
+            let all = Limit::keys().join(", ");
+            return Err(Error::User(format!("{flag} has no key {key}. Its keys are: name, {all}")));
+        }
+        parse(&key, text, format!("{flag} {key}"))
+    };
+    keys.iter().filter(|(key, _)| key != "name").map(read).collect()
 }
 
 fn parse(key: &str, text: &str, flag: String) -> Result<Limit, Error> {

@@ -8,8 +8,9 @@ use bot_arbiter_core::internal::{DEFAULT_MOVE_LIMIT, has_luck, parse_withheld};
 use bot_arbiter_core::{Error, Host, Openings, Plan, Run};
 use clap::Args;
 
-use super::limits::LimitArguments;
+use super::limits::{LimitArguments, read_keys};
 use super::running::RunArguments;
+use super::testing::TestingArguments;
 use crate::arguments::{GameArguments, Setup, key_and_value};
 use crate::human::HUMAN;
 use crate::terminal::Console;
@@ -17,7 +18,8 @@ use crate::terminal::Console;
 const EXAMPLES: &str = "\
 Examples:
   arbiter match hex ./mybot.py builtin:random
-  arbiter match chess ./new ./old --clock 10s+100ms --games 1000 --opening-moves 4";
+  arbiter match chess ./new ./old --clock 10s+100ms --games 1000 --opening-moves 4
+  arbiter match chess uci:./new uci:./old --nodes 20000 --each option.Hash=16 --sprt 0,5";
 
 /// Play games between two engines
 #[derive(Args)]
@@ -38,10 +40,6 @@ pub(crate) struct Match {
     #[arg(long, value_name = "N")]
     games: Option<u64>,
 
-    /// Play until it is clear whether A's lead is nearer ELO0 or ELO1, as in 0,5
-    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
-    sprt: Option<String>,
-
     /// The seed for starts and engines [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -51,9 +49,14 @@ pub(crate) struct Match {
     #[arg(long, value_name = "N")]
     opening_moves: Option<u32>,
 
-    /// Begin each pair of games from the next line of this file: a state, moves, FEN or EPD
+    /// Begin each pair of games from the next line of this file: a state, moves, FEN or EPD. It
+    /// may also be PGN, and in a zip or a gzip
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
+
+    /// Use the openings in an order that is drawn from the seed
+    #[arg(long, requires = "openings")]
+    shuffle: bool,
 
     /// Draw a game after this many moves, by both sides together
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MOVE_LIMIT)]
@@ -64,9 +67,13 @@ pub(crate) struct Match {
     withhold: Vec<String>,
 
     #[command(flatten)]
+    testing: TestingArguments,
+
+    #[command(flatten)]
     limits: LimitArguments,
 
-    /// Give A its own name or one of the limits above, as in name=new or move_time=2s; or grant it,
+    /// Give A its own name or one of the limits above, as in name=new or move_time=2s; set one
+    /// of its options, as in option.Hash=16; or grant it,
     /// in the sandbox, read=PATH, subprocesses=true, build_network=true, env.NAME=VALUE or
     /// keep_env=NAME
     #[arg(long = "a", value_name = "KEY=VALUE", value_parser = key_and_value)]
@@ -75,6 +82,10 @@ pub(crate) struct Match {
     /// Set one of B's own keys
     #[arg(long = "b", value_name = "KEY=VALUE", value_parser = key_and_value)]
     b_keys: Vec<(String, String)>,
+
+    /// Set one of those keys for both, unless --a or --b sets it too
+    #[arg(long = "each", value_name = "KEY=VALUE", value_parser = key_and_value)]
+    each_keys: Vec<(String, String)>,
 
     /// Keep each engine's process from one game to the next
     #[arg(long, help_heading = "Running")]
@@ -109,8 +120,10 @@ impl Match {
         if has_luck(&*rules) && (self.a == HUMAN || self.b == HUMAN) && self.games > Some(1) {
             Err(Error::User(SHARED_LUCK.into()))?;
         }
-        let a = self.limits.entrant(&self.a, "--a", &self.a_keys, host)?;
-        let b = self.limits.entrant(&self.b, "--b", &self.b_keys, host)?;
+        read_keys("--each", &self.each_keys)?;
+        let keys = |own: &[_]| [&self.each_keys, own].concat();
+        let a = self.limits.entrant(&self.a, "--a", &keys(&self.a_keys), host)?;
+        let b = self.limits.entrant(&self.b, "--b", &keys(&self.b_keys), host)?;
         let mut plan = Plan::new(rules, vec![a, b]);
         plan.seed = self.seed;
         plan.rules_path = self.game.rules_path();
@@ -126,11 +139,8 @@ impl Match {
         let settings = &mut plan.settings;
         settings.options = options;
         settings.start = start;
-        if let Some(bounds) = &self.sprt {
-            settings
-                .set_sprt(bounds, self.openings.is_some())
-                .map_err(|error| error.about("--sprt"))?;
-        }
+        self.testing.apply(settings, self.openings.is_some())?;
+        settings.shuffle = self.shuffle;
         settings.games = self.games.unwrap_or(settings.games);
         settings.opening_moves = self.opening_moves.unwrap_or(settings.opening_moves);
         settings.move_limit = self.move_limit;

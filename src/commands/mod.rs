@@ -24,7 +24,9 @@ mod running;
 mod serve;
 mod slurm;
 mod standings;
+mod testing;
 mod tournament;
+mod tune;
 mod twins;
 mod verify;
 mod view;
@@ -40,6 +42,7 @@ use clap::Subcommand;
 pub(crate) enum Command {
     Match(Box<r#match::Match>),
     Tournament(tournament::Tournament),
+    Tune(tune::Tune),
     Standings(standings::Standings),
     Grade(grade::Grade),
     Twins(twins::Twins),
@@ -80,6 +83,7 @@ impl Command {
         match self {
             Self::Match(command) => command.run()?,
             Self::Tournament(command) => command.run()?,
+            Self::Tune(command) => command.run()?,
             Self::Standings(command) => command.run()?,
             Self::Grade(command) => command.run()?,
             Self::Twins(command) => command.run()?,

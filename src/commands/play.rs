@@ -114,7 +114,7 @@ impl Play {
             load(&room, &text, rules, players).map_err(|error| error.about(file.display()))?;
         } else if let Some((rules, players)) = rules.zip(players) {
             let start = self.start.as_ref().map(|text| arguments::state(&*rules, text));
-            let clocks = [(); 2].map(|()| Limit::Clock(time.clock, time.increment));
+            let clocks = [(); 2].map(|()| Limit::Clock(time));
             room.begin(rules, &options, start.transpose()?.as_ref(), players, clocks)?;
         }
         Ok(room)

@@ -1,14 +1,15 @@
-//! What `match` and `tournament` share: playing a plan into a folder, and reporting on it.
+//! What `match`, `tournament` and `tune` share: playing a plan into a folder, and reporting on it.
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bot_arbiter_core::internal::Source;
+use bot_arbiter_core::internal::{Source, Tournament};
 use bot_arbiter_core::{Destination, Error, Execution, Host, Limits, Observers, Run};
 use clap::Args;
 
 use crate::report::ProgressReport;
+use crate::terminal::{self, Console};
 
 /// The parent folder of runs that have no `--out`.
 pub(super) const RUNS: &str = "arbiter-runs";
@@ -51,6 +52,19 @@ pub(super) fn jobs(text: &str) -> Result<NonZero<usize>, &'static str> {
 impl RunArguments {
     pub(super) fn destination(&self) -> Destination {
         self.out.clone().map_or(Destination::Under(RUNS.into()), Destination::Folder)
+    }
+
+    /// Takes from a `tournament`'s file whatever these flags leave unsaid, and gives it their jobs
+    /// and their folder. Returns the host to play it on.
+    pub(super) fn combine_with(&mut self, tournament: &mut Tournament) -> Result<Host> {
+        self.jobs = self.jobs.or(tournament.jobs);
+        self.out = self.out.take().or(tournament.out.clone());
+        (tournament.jobs, tournament.out) = (self.jobs, self.out.clone());
+        self.json |= tournament.json;
+        self.verbose |= tournament.verbose;
+        self.keep_logs |= tournament.keep_logs;
+        let host = terminal::host(Console::verbose_if(self.verbose))?;
+        Ok(tournament.build_time.map_or(host.clone(), |limit| host.with_build_limit(limit)))
     }
 
     /// Each `--observer` and then each command in `more`, with the folder in which it runs.

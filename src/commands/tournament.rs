@@ -79,14 +79,8 @@ impl Tournament {
             None => internal::Tournament::read(&self.file, &host)?,
         };
         let running = &mut self.running;
-        running.jobs = running.jobs.or(tournament.jobs);
-        tournament.jobs = running.jobs;
+        let host = running.combine_with(&mut tournament)?;
         tournament.settle = self.settle;
-        running.out = running.out.take().or(tournament.out.clone());
-        tournament.out.clone_from(&running.out);
-        running.json |= tournament.json;
-        running.verbose |= tournament.verbose;
-        running.keep_logs |= tournament.keep_logs;
         if self.dry_run {
             let forecast = tournament.forecast()?;
             return Ok(print(if running.json {
@@ -94,10 +88,6 @@ impl Tournament {
             } else {
                 describe(&forecast)
             })?);
-        }
-        let mut host = terminal::host(Console::verbose_if(running.verbose))?;
-        if let Some(limit) = tournament.build_time {
-            host = host.with_build_limit(limit);
         }
         let observers = (&tournament.observers[..], &*tournament.dir);
         if let Some(shard) = self.shard {

@@ -24,7 +24,8 @@ pub(super) struct ExportedGame<'a> {
 pub(super) enum EndingKind {
     ByTheRules,
     Resignation,
-    MoveLimit,
+    /// By the move limit, or by the engines' scores.
+    Adjudication,
     Timeout,
     OtherFault,
     DoubleForfeit,
@@ -57,7 +58,7 @@ impl<'a> ExportedGame<'a> {
     pub(super) fn ending(&self) -> EndingKind {
         match self.record.reason.as_str() {
             reason::RESIGN => EndingKind::Resignation,
-            reason::MOVE_LIMIT => EndingKind::MoveLimit,
+            reason::MOVE_LIMIT | reason::ADJUDICATION => EndingKind::Adjudication,
             reason::DOUBLE_FORFEIT => EndingKind::DoubleForfeit,
             other if other == FaultKind::Timeout.reason() => EndingKind::Timeout,
             _ if self.record.faults.is_empty() => EndingKind::ByTheRules,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bot_arbiter_core::internal::Ply;
-use bot_arbiter_core::{Error, Inert, TimeControl};
+use bot_arbiter_core::{Error, Inert, SearchInfo, TimeControl};
 use bot_arbiter_games::Seat;
 use bot_arbiter_games::internal::cozy_chess::util::{display_san_move, parse_uci_move};
 use bot_arbiter_games::internal::cozy_chess::{Board, Color};
@@ -15,6 +15,9 @@ const USUAL_START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 
 const WIDTH: usize = 79;
 /// The notation that PGN readers accept for a skipped turn.
 const NULL_MOVE: &str = "--";
+/// The score of a mate on the board, as the UCI bridge gives it. Each ply to it takes one off.
+const MATE: f64 = 100_000.0;
+const MAX_PLIES_TO_MATE: f64 = 1000.0;
 
 /// One game, and the blank line after it.
 pub(super) fn game(game: &ExportedGame<'_>, event: &str) -> Result<String, Error> {
@@ -59,7 +62,7 @@ fn tags(game: &ExportedGame<'_>, event: &str, fen: &str) -> String {
     }
     let termination = match game.ending() {
         EndingKind::ByTheRules | EndingKind::Resignation => "normal",
-        EndingKind::MoveLimit => "adjudication",
+        EndingKind::Adjudication => "adjudication",
         EndingKind::Timeout => "time forfeit",
         EndingKind::OtherFault | EndingKind::DoubleForfeit => "rules infraction",
     };
@@ -78,12 +81,8 @@ fn result(game: &ExportedGame<'_>) -> &'static str {
 }
 
 fn time_control(control: TimeControl) -> String {
-    match (control.clock, control.move_time) {
-        (Some(clock), _) if control.increment.is_zero() => seconds(clock),
-        (Some(clock), _) => format!("{}+{}", seconds(clock), seconds(control.increment)),
-        (None, Some(limit)) => format!("{}/move", seconds(limit)),
-        (None, None) => "-".into(),
-    }
+    let each = control.move_time.map(|limit| format!("{}/move", seconds(limit)));
+    control.spell_clock(seconds).or(each).unwrap_or("-".into())
 }
 
 /// The moves and their comments, in pieces that a line break must not split.
@@ -112,18 +111,38 @@ fn moves(game: &ExportedGame<'_>, fen: &str) -> Option<Vec<String>> {
             // In antichess it is mate even where chess would escape by capturing en passant.
             san = san.replace('+', "#");
         }
-        tokens.extend([numbered(&board, &san), times(ply)]);
+        tokens.push(numbered(&board, &san));
+        tokens.extend(commands(ply, game.record.info.get(index)));
         board.play_unchecked(played);
     }
     Some(tokens)
 }
 
-fn times(ply: &Ply) -> String {
-    match (ply.time, ply.left) {
-        (None, _) => "{book}".into(),
-        (Some(time), None) => format!("{{[%emt {}]}}", clock(time)),
-        (Some(time), Some(left)) => format!("{{[%clk {}] [%emt {}]}}", clock(left), clock(time)),
-    }
+/// The comment on a move, a command at a time.
+fn commands(ply: &Ply, info: Option<&SearchInfo>) -> Vec<String> {
+    let Some(time) = ply.time else { return vec!["{book}".into()] };
+    let commands = [
+        ("eval", info.and_then(|info| eval(info, ply.seat))),
+        ("nodes", info.and_then(|info| info.nodes).map(|nodes| nodes.to_string())),
+        ("clk", ply.left.map(clock)),
+    ];
+    let given =
+        commands.into_iter().filter_map(|(name, value)| Some(format!("[%{name} {}]", value?)));
+    let mut all: Vec<String> = given.chain([format!("[%emt {}]}}", clock(time))]).collect();
+    all[0].insert(0, '{');
+    all
+}
+
+/// A score for White, in pawns or as the moves to a mate, and then any depth.
+fn eval(info: &SearchInfo, seat: Seat) -> Option<String> {
+    let own = info.score.as_ref()?.as_f64()?.clamp(-MATE, MATE);
+    let score = if seat == Seat::First { own } else { -own } + 0.0;
+    let plies_to_mate = MATE - score.abs();
+    let value = match plies_to_mate < MAX_PLIES_TO_MATE {
+        true => format!("#{}", (plies_to_mate / 2.0).ceil().max(1.0).copysign(score)),
+        false => format!("{:.2}", score / 100.0),
+    };
+    Some(info.depth.map_or(value.clone(), |depth| format!("{value},{depth}")))
 }
 
 fn clock(time: Duration) -> String {
@@ -170,6 +189,19 @@ mod tests {
         let text = wrap(&comment(&format!("}} [%clk 1] {}", "%".repeat(200))));
         assert!(text.starts_with("{) (%clk 1)\n") && text.find('}') == Some(text.len() - 1));
         assert!(text.lines().all(|line| line.len() <= WIDTH && !line.starts_with('%')), "{text}");
+    }
+
+    #[test]
+    fn a_score_is_whites_in_pawns_or_in_moves_to_mate() {
+        for (info, seat, text) in [
+            (r#"{"score":13,"depth":4}"#, Seat::Second, "-0.13,4"),
+            (r#"{"score":0}"#, Seat::Second, "0.00"),
+            (r#"{"score":99995}"#, Seat::First, "#3"),
+            (r#"{"score":-99996}"#, Seat::First, "#-2"),
+            (r#"{"score":1e300}"#, Seat::Second, "#-1"),
+        ] {
+            assert_eq!(eval(&serde_json::from_str(info).unwrap(), seat).unwrap(), text);
+        }
     }
 
     #[test]

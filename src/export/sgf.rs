@@ -67,9 +67,11 @@ fn stones(rows: &[&str], stone: char) -> String {
 fn time_limits([black, white]: [TimeControl; 2]) -> String {
     let shared = black.clock.filter(|_| black.clock == white.clock);
     let [black, white] = [black, white].map(|control| {
+        let again = control.clock_moves.map(|moves| format!("added every {moves} moves"));
         let terms = [
             (control.clock.filter(|_| shared.is_none()), "in all"),
             (Some(control.increment).filter(|time| !time.is_zero()), "added each move"),
+            (control.clock.filter(|_| again.is_some()), again.as_deref().unwrap_or_default()),
             (control.move_time, "a move at most"),
         ];
         let terms = terms.map(|(time, what)| Some(format!("{} s {what}", seconds(time?))));
@@ -93,7 +95,7 @@ fn result(game: &ExportedGame<'_>) -> String {
         EndingKind::Resignation => "Resign",
         EndingKind::Timeout => "Time",
         EndingKind::OtherFault => "Forfeit",
-        EndingKind::ByTheRules | EndingKind::MoveLimit => "",
+        EndingKind::ByTheRules | EndingKind::Adjudication => "",
     };
     game.winner().map_or("0".into(), |seat| format!("{}+{how}", COLORS[seat]))
 }

@@ -4,8 +4,11 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf, absolute};
 
-use bot_arbiter_core::internal::{RulesPath, on_path, shell_word};
-use bot_arbiter_core::{Manifest, Record};
+use bot_arbiter_core::internal::{
+    DEFAULT_MOVE_LIMIT, RulesPath, on_path, openings_file, shell_word,
+};
+use bot_arbiter_core::{Manifest, Record, TunedParameter};
+use serde_json::json;
 
 /// A command line of the arbiter's, quoted as it grows.
 struct CommandLine(String);
@@ -25,6 +28,16 @@ impl CommandLine {
     fn word(&mut self, word: impl AsRef<OsStr>) -> &mut Self {
         self.0.extend([" ", &shell_word(word)]);
         self
+    }
+
+    /// The line, to be run in `folder` from anywhere.
+    fn in_folder(self, folder: &Path) -> String {
+        let (there, line) = (shell_word(folder), self.0);
+        if cfg!(windows) {
+            format!("cd {there}; {line}")
+        } else {
+            format!("(cd {there} && {line})")
+        }
     }
 
     fn flag(&mut self, flag: &str, value: impl AsRef<OsStr>) -> &mut Self {
@@ -70,6 +83,62 @@ pub(crate) fn grade(folder: &Path) -> String {
     line.0
 }
 
+/// The command that tests the values of a tuning run in `folder` against those that it began with,
+/// on the same terms and with a seed of its own.
+pub(crate) fn confirm(run: &Manifest, folder: &Path, parameters: &[TunedParameter]) -> String {
+    let (mut line, settings, engine) = (CommandLine::new(), &run.settings, &run.entrants[0]);
+    let game = run.rules.as_ref().map_or(&settings.game, |rules| &rules.run);
+    line.word("match").word(game).word(&engine.run).word(&engine.run);
+    line.flag("--sprt", "0,5").flag("--sprt-model", "normalized");
+    for (name, value) in &settings.options {
+        line.flag(
+            "--set",
+            format!("{name}={}", value.as_str().map_or(value.to_string(), Into::into)),
+        );
+    }
+    let terms = settings.adjudication;
+    let flags = [
+        ("--start", settings.start.as_ref().map(ToString::to_string)),
+        ("--opening-moves", Some(settings.opening_moves.to_string())),
+        (
+            "--move-limit",
+            (settings.move_limit != DEFAULT_MOVE_LIMIT).then(|| settings.move_limit.to_string()),
+        ),
+        ("--withhold", settings.withhold.first().and_then(|it| json!(it).as_str().map(Into::into))),
+        ("--adjudicate-win", terms.win.map(|it| format!("{},{}", it.score, it.moves))),
+        (
+            "--adjudicate-draw",
+            terms.draw.map(|it| format!("{},{},{}", it.score, it.moves, it.from)),
+        ),
+    ];
+    for (flag, value) in flags {
+        value.into_iter().for_each(|value| _ = line.flag(flag, value));
+    }
+    if let Some(fingerprint) = &settings.openings {
+        line.flag("--openings", whole(folder).join(openings_file(fingerprint))).word("--shuffle");
+    }
+    let switches = [
+        ("--reuse", settings.reuse),
+        ("--pin", settings.pin),
+        ("--sandbox", engine.limits.sandbox),
+    ];
+    switches.into_iter().filter(|it| it.1).for_each(|it| _ = line.word(it.0));
+    let mut limits = engine.limits.clone();
+    parameters.iter().for_each(|parameter| _ = limits.parameters.remove(&parameter.name));
+    for (key, value) in limits.spell_keys() {
+        let join = if ["env", "option"].contains(&key) { '.' } else { '=' };
+        line.flag("--each", format!("{key}{join}{value}"));
+    }
+    line.flag("--a", "name=tuned").flag("--b", "name=start");
+    for TunedParameter { name, value, start, .. } in parameters {
+        line.flag("--a", format!("option.{name}={value}"))
+            .flag("--b", format!("option.{name}={start}"));
+    }
+    let is_bundled = engine.run.starts_with("builtin:") && run.rules.is_none();
+    let dir = stored(&engine.dir);
+    if is_bundled || dir == whole(Path::new(".")) { line.0 } else { line.in_folder(&dir) }
+}
+
 /// The command that this process was started with, given `--out` if it had no folder of its own.
 pub(crate) fn again(out: Option<&Path>) -> String {
     let (mut line, mut words) = (CommandLine::new(), env::args_os().skip(1));
@@ -78,8 +147,7 @@ pub(crate) fn again(out: Option<&Path>) -> String {
         line.flag("--out", out);
     }
     words.for_each(|word| _ = line.word(word));
-    let (here, line) = (shell_word(whole(Path::new("."))), line.0);
-    if cfg!(windows) { format!("cd {here}; {line}") } else { format!("(cd {here} && {line})") }
+    line.in_folder(&whole(Path::new(".")))
 }
 
 /// The requests of one seat in a recorded game.

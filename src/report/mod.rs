@@ -11,6 +11,7 @@ mod progress;
 mod reporter;
 mod score;
 mod table;
+mod testing;
 pub(crate) mod twins;
 pub(crate) mod words;
 

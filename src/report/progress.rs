@@ -1,18 +1,22 @@
 //! Reporting a run while it is played: each game, or a progress bar, and every new kind of fault.
 
 use std::collections::{BTreeMap, HashSet};
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
 
 use bot_arbiter_core::{Error, FaultKind, Format, Inert, Progress, Record, Run, Standings};
 
 use super::commands::{self, Requests};
 use super::game::{self, explain};
 use super::reporter::Reporter;
-use super::score;
 use super::words::{games, show_path};
+use super::{score, testing};
 use crate::terminal::{self, Bar};
 
 /// A match of up to this many games shows each one.
 const SHORT_RUN: u64 = 10;
+/// Into a file, progress is written this often, and in a match whenever its games have doubled.
+const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
 pub(crate) struct ProgressReport {
     reporter: Reporter,
@@ -26,6 +30,8 @@ pub(crate) struct ProgressReport {
     resumed: u64,
     played: u64,
     scheduled: Option<u64>,
+    /// When progress was last written, and after how many games, unless it goes to a terminal.
+    logged: Option<(Instant, u64)>,
 }
 
 impl ProgressReport {
@@ -41,11 +47,18 @@ impl ProgressReport {
         let kept = if resumed > 0 { format!(" ({resumed} already played)") } else { String::new() };
         let share = run.shard().map(|shard| format!(", shard {shard}")).unwrap_or_default();
         reporter.say(reporter.heading(scheduled) + &kept + &share)?;
-        reporter.differing_limits()?;
-        let shows_games = is_match && !json && matches!(scheduled, Some(..=SHORT_RUN));
+        testing::terms(&manifest.settings).map_or(Ok(()), |terms| reporter.say(terms))?;
+        let is_tuning = !manifest.settings.tuned.is_empty();
+        if !is_tuning {
+            reporter.differing_limits()?;
+        }
+        let is_watched = if json { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
+        let logged = (!is_watched).then(|| (Instant::now(), resumed.max(SHORT_RUN)));
+        let shows_games =
+            is_match && !is_tuning && !json && matches!(scheduled, Some(..=SHORT_RUN));
         let bar = (!shows_games).then(|| Bar::show(resumed, scheduled));
         let (next, waiting, explained) = (resumed + 1, BTreeMap::new(), HashSet::new());
-        Ok(Self { reporter, bar, next, waiting, explained, resumed, played: 0, scheduled })
+        Ok(Self { reporter, bar, next, waiting, explained, resumed, played: 0, scheduled, logged })
     }
 
     pub(crate) fn game(&mut self, record: &Record, progress: &Progress) -> Result<(), Error> {
@@ -53,6 +66,7 @@ impl ProgressReport {
         if let Some(bar) = &self.bar {
             bar.advance(|| score::running(&self.reporter.manifest, progress));
             self.explain_new_faults(record)?;
+            self.log(progress)?;
         } else {
             self.waiting.insert(record.number, record.clone());
             while let Some(first) = self.waiting.first_entry().filter(|it| *it.key() <= self.next) {
@@ -62,6 +76,17 @@ impl ProgressReport {
             }
         }
         terminal::check_stdout()
+    }
+
+    fn log(&mut self, progress: &Progress) -> Result<(), Error> {
+        let Some((when, games_then)) = self.logged else { return Ok(()) };
+        let has_doubled = progress.pairs.is_some() && progress.games >= 2 * games_then;
+        if !has_doubled && when.elapsed() < LOG_INTERVAL || Some(progress.games) == self.scheduled {
+            return Ok(());
+        }
+        self.logged = Some((Instant::now(), progress.games));
+        let score = score::running(&self.reporter.manifest, progress);
+        self.reporter.say(format_args!("After {}: {score}", games(progress.games)))
     }
 
     fn show(&mut self, record: &Record) -> Result<(), Error> {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use bot_arbiter_core::{Error, Format, Inert, Manifest, Run, Standings};
 use serde_json::json;
 
-use super::score;
 use super::words::{format_name, games, title};
+use super::{commands, score, testing};
 use crate::terminal::{self, BOLD};
 
 pub(super) const REPEATS: &str = "most pairs of games repeat an earlier pair move for move, so there is no \
@@ -30,15 +30,34 @@ impl Reporter {
             terminal::warn(REPEATS);
         }
         staff_faults(standings).iter().for_each(|warning| terminal::warn(warning));
+        let parameters = &standings.parameters;
+        let confirm = (!parameters.is_empty())
+            .then(|| commands::confirm(&self.manifest, &self.folder, parameters));
         if !self.json {
-            return terminal::print(score::describe(standings, &self.manifest));
+            return terminal::print(match confirm {
+                Some(command) => self.tuned(standings, &command),
+                None => score::describe(standings, &self.manifest),
+            });
         }
         let mut all = json!(standings);
+        confirm.into_iter().for_each(|command| all["confirm"] = json!(command));
         all["played"] = json!(played);
         all["set_aside"] = json!(self.manifest.set_aside);
         all["seed"] = json!(self.manifest.seed);
         all["out"] = json!(self.folder.to_string_lossy());
         terminal::print(all)
+    }
+
+    /// What a tuning run has found, and the `command` that tests it.
+    fn tuned(&self, standings: &Standings, command: &str) -> String {
+        let faults: u64 = standings.ranking.iter().map(|line| line.tally.faults).sum();
+        let faults = if faults > 0 { format!(" Faults: {faults}.") } else { String::new() };
+        format!(
+            "{}\n\nThat is after {} of {}.{faults} To test these values against the first:\n  {command}",
+            testing::values(&standings.parameters),
+            standings.games,
+            games(self.manifest.settings.games)
+        )
     }
 
     /// Prints `text` for a person: to stdout, or to stderr if stdout is taken by JSON.
@@ -53,6 +72,7 @@ impl Reporter {
     pub(super) fn heading(&self, scheduled: Option<u64>) -> String {
         let Manifest { settings, entrants, seed, .. } = &self.manifest;
         let who = match &entrants[..] {
+            [a, _] if !settings.tuned.is_empty() => format!("tuning {}", Inert(&a.run)),
             [a, b] if settings.format != Format::Ladder => {
                 format!("{} vs {}", Inert(&a.name), Inert(&b.name))
             }

@@ -4,9 +4,9 @@ use bot_arbiter_core::{
     Format, Inert, Manifest, Progress, RankBy, SetAside, Settings, Standing, Standings, Tally,
 };
 
-use super::bracket;
 use super::table::table;
 use super::words::{games, remarks, summarize};
+use super::{bracket, testing};
 use crate::terminal::BOLD;
 
 /// A wider cross-table would not fit a terminal.
@@ -37,7 +37,7 @@ const RARE_COLUMNS: [RareColumn; 3] = [
     },
 ];
 
-/// One line for a progress bar: the two leaders' points, and the LLR of any sequential test.
+/// One line of progress: the two leaders' points, and in a match the lead, any LLR and the pairs.
 pub(super) fn running(run: &Manifest, progress: &Progress) -> String {
     let mut scores: Vec<_> = run.entrants.iter().zip(&progress.tallies).collect();
     if scores.len() > 2 {
@@ -47,7 +47,12 @@ pub(super) fn running(run: &Manifest, progress: &Progress) -> String {
         .iter()
         .take(2)
         .map(|(entry, tally)| format!("{} {}", Inert(&entry.name), tally.points));
-    leaders.chain(progress.llr.map(|llr| format!("LLR {llr:.2}"))).collect::<Vec<_>>().join(", ")
+    let figures = [
+        progress.llr.map(|llr| format!("LLR {llr:.2}")),
+        progress.lead().map(testing::brief),
+        progress.pairs.map(|counts| format!("pairs [{}]", testing::pairs(counts))),
+    ];
+    leaders.chain(figures.into_iter().flatten()).collect::<Vec<_>>().join(", ")
 }
 
 /// Everything about the standings, in paragraphs.
@@ -56,20 +61,16 @@ pub(super) fn describe(standings: &Standings, run: &Manifest) -> String {
     let by_seat = seats.into_iter().zip(standings.seats).map(|(seat, tally)| row(seat, tally));
     let mut parts = match run.settings.format {
         Format::Ladder => vec![ladder(standings, &run.settings)],
-        Format::Knockout => vec![bracket::describe(&standings.bracket), ranking(standings, seats)],
-        _ => [ranking(standings, seats)]
+        Format::Knockout => {
+            vec![bracket::describe(&standings.bracket), ranking(standings, &run.settings)]
+        }
+        _ => [ranking(standings, &run.settings)]
             .into_iter()
             .chain(cross_table(standings, &run.settings))
             .collect(),
     };
     parts.push(table(header("Seat"), by_seat, 1));
-    parts.extend(standings.sprt.as_ref().map(|test| {
-        let pairs = test.pairs.map(|count| count.to_string()).join(", ");
-        format!(
-            "SPRT of {} against {}, in {} Elo: LLR {:.2}, bounds ±{:.2}\nPairs that scored 0, ½, 1, 1½ and 2: {pairs}",
-            test.elo0, test.elo1, test.model, test.llr, test.bound
-        )
-    }));
+    parts.extend(run.entrants.first().and_then(|first| testing::figures(standings, &first.name)));
     parts.extend(standings.verdict.as_ref().map(|words| format!("{BOLD}{}{BOLD:#}", Inert(words))));
     let lacks_scores =
         standings.games > 0 && standings.ranking.iter().all(|line| line.mean_score.is_none());
@@ -100,9 +101,9 @@ pub(super) fn describe(standings: &Standings, run: &Manifest) -> String {
     parts.join("\n\n")
 }
 
-fn ranking(standings: &Standings, seats: [&str; 2]) -> String {
-    let lines = &standings.ranking;
-    let is_match = lines.len() == 2;
+fn ranking(standings: &Standings, settings: &Settings) -> String {
+    let (lines, seats) = (&standings.ranking, settings.seats());
+    let is_match = lines.len() == 2 && settings.anchor().is_none();
     let by_series = lines.iter().any(|line| line.series.is_some());
     let has_scores = lines.iter().any(|line| line.mean_score.is_some());
     let rare = RARE_COLUMNS.iter().filter(|it| lines.iter().any(|line| (it.games)(line) > 0));
@@ -132,7 +133,9 @@ fn ranking(standings: &Standings, seats: [&str; 2]) -> String {
         header.extend(["Elo".into(), "95% interval".into()]);
     }
     let key: String = rare.iter().map(|it| format!("\n{}: {}.", it.title, it.meaning)).collect();
-    table(header, lines.iter().map(describe), if is_match { 1 } else { 2 }) + &key
+    table(header, lines.iter().map(describe), if is_match { 1 } else { 2 })
+        + &key
+        + &scale(standings, settings)
 }
 
 /// The version that stands for each player of a ladder.
@@ -154,10 +157,16 @@ fn ladder(standings: &Standings, settings: &Settings) -> String {
     let mut header = header("Engine");
     header.splice(1..1, ["Elo".into(), "Version".into()]);
     header.insert(0, "#".into());
-    let scale = settings
-        .anchor()
-        .map(|(name, elo)| format!("\nRatings are on the scale where {} has {elo}.", Inert(name)));
-    table(header, standings.ranking.iter().map(describe), 2) + &scale.unwrap_or_default()
+    table(header, standings.ranking.iter().map(describe), 2) + &scale(standings, settings)
+}
+
+/// A line on what the ratings are measured from, if that was to be an anchor.
+fn scale(standings: &Standings, settings: &Settings) -> String {
+    let Some((name, elo)) = settings.anchor() else { return String::new() };
+    match standings.ranking.iter().any(|line| line.name == name && line.elo.is_some()) {
+        true => format!("\nRatings are on the scale where {} has {elo}.", Inert(name)),
+        false => format!("\nThe anchor, {}, has no rating yet, so these average 0.", Inert(name)),
+    }
 }
 
 fn rating(line: &Standing) -> [String; 2] {

@@ -70,6 +70,7 @@ const ASSETS: &[(&str, &str)] = embed![
     "view-source.js",
     "view-standings.js",
     "view-stepper.js",
+    "view-tuning.js",
     "view.css",
     "view.html",
     "view.js",

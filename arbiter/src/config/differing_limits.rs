@@ -11,6 +11,8 @@ use serde::Serialize;
 
 use super::entry::Entry;
 use super::limits::{Limit, Limits};
+use super::parameters::spell_option;
+use crate::text::excerpt;
 
 /// A limit that has more than one value in a run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -57,13 +59,31 @@ impl DifferingLimit {
     }
 }
 
+impl Limits {
+    /// The keys and values that make these limits out of the defaults, in or out of the sandbox.
+    #[doc(hidden)]
+    pub fn spell_keys(&self) -> Vec<(&'static str, String)> {
+        let each = |key| match key {
+            "read" => self.read.iter().map(|path| path.to_string_lossy().into()).collect(),
+            "keep_env" => self.keep_env.iter().cloned().collect(),
+            "env" => self.env.iter().map(|(name, value)| format!("{name}={value}")).collect(),
+            "option" => self.parameters.iter().map(spell_option).collect(),
+            _ => Vec::from_iter(spell(self, key)),
+        };
+        let lifted = [Limit::Clock(self.time), Limit::Nodes(self.nodes), Limit::Depth(self.depth)];
+        let mut usual = Self::resolve(self.sandbox, &[]);
+        usual.time.move_time = Self::resolve(self.sandbox, &lifted).time.move_time;
+        let given = Limit::keys().into_iter().filter(|key| spell(self, key) != spell(&usual, key));
+        given.flat_map(|key| each(key).into_iter().map(move |value: String| (key, value))).collect()
+    }
+}
+
 /// The value of the limit called `key`. Nothing is rounded, so different values never look alike.
 fn spell(limits: &Limits, key: &str) -> Option<String> {
     let exact = |duration: Duration| humantime::format_duration(duration).to_string();
     let time = limits.time;
     let value = match key {
-        "clock" if time.increment.is_zero() => time.clock.map(exact),
-        "clock" => time.clock.map(|clock| format!("{}+{}", exact(clock), exact(time.increment))),
+        "clock" => time.spell_clock(exact),
         "move_time" => time.move_time.map(exact),
         "margin" => Some(exact(time.margin)),
         "startup" => limits.startup.map(exact),
@@ -74,6 +94,10 @@ fn spell(limits: &Limits, key: &str) -> Option<String> {
         "build_network" => Some(limits.build_network.to_string()),
         "keep_env" => list(limits.keep_env.iter().cloned()),
         "env" => list(limits.env.iter().map(|(name, value)| format!("{name}={value}"))),
+        "nodes" => limits.nodes.map(|nodes| nodes.to_string()),
+        "depth" => limits.depth.map(|depth| depth.to_string()),
+        "true_clock" => Some(limits.true_clock.to_string()),
+        "option" => list(limits.parameters.iter().map(spell_option)).map(|all| excerpt(all, 500)),
         _ => return None,
     };
     Some(value.unwrap_or_else(|| "none".into()))
@@ -104,6 +128,10 @@ mod tests {
             ("build_network", "true"),
             ("keep_env", "LANG"),
             ("env", "LEVEL=3"),
+            ("nodes", "100"),
+            ("depth", "3"),
+            ("true_clock", "true"),
+            ("option", "Skill Level=3"),
         ];
         assert_eq!(given.map(|(key, _)| key), Limit::keys());
         let usual = Limits::sandboxed();
@@ -112,9 +140,12 @@ mod tests {
             let found = DifferingLimit::find(&[(None, &usual), (Some("a"), &own)]);
             let expected =
                 LimitValue { value: value.into(), engines: vec!["a".into()], submissions: false };
-            assert_eq!((found[0].key, &found[0].values[1]), (key, &expected));
-            // A game clock also lifts the limit on each move.
-            assert_eq!(found.len(), if key == "clock" { 2 } else { 1 }, "{found:?}");
+            assert_eq!(found.iter().find(|it| it.key == key).unwrap().values[1], expected);
+            let lifts_move_time = ["clock", "nodes", "depth"].contains(&key);
+            assert_eq!(found.len(), 1 + usize::from(lifts_move_time), "{found:?}");
+            let keys = own.spell_keys();
+            let read = keys.iter().map(|(key, text)| Limit::parse(key, text, &here).unwrap());
+            assert_eq!(Limits::resolve(true, &read.collect::<Vec<_>>()), own);
         }
     }
 }

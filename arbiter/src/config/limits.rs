@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::duration::{as_optional_micros, parse_duration, parse_limit};
+use super::parameters::parse_option;
 use super::time_control::TimeControl;
 use super::variables::{parse_name, parse_variable};
 use crate::error::{Error, refuse};
@@ -17,6 +19,9 @@ const MEMORY_MB: RangeInclusive<u64> = 8..=1 << 24;
 /// With one more significant digit, `parse_size` can overflow as it rounds.
 const SIZE_DIGITS: usize = 19;
 const CORES: RangeInclusive<u32> = 1..=1024;
+/// Every language can hold this many exactly.
+const MAX_NODES: u64 = (1 << 53) - 1;
+const MAX_DEPTH: u64 = 1000;
 const SANDBOX_MEMORY_MB: u64 = 512;
 
 /// The limits on one engine, and what whoever runs the match grants it.
@@ -55,6 +60,18 @@ pub struct Limits {
     /// The names of this process's variables that are passed on likewise. No value is stored.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub keep_env: BTreeSet<String>,
+    /// The most positions that the engine is asked to search for a move. Nothing enforces it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<u64>,
+    /// The most plies that the engine is asked to search ahead. Nothing enforces it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u32>,
+    /// Whether a bridge gives its program the clock as it is, with no reserve and no `stop`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub true_clock: bool,
+    /// The engine's own options, which it is sent in `start`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub parameters: BTreeMap<String, Value>,
 }
 
 /// One second a move with a margin of 20 ms, ten seconds to start, and nothing else.
@@ -76,6 +93,10 @@ impl Default for Limits {
             build_network: false,
             env: BTreeMap::new(),
             keep_env: BTreeSet::new(),
+            nodes: None,
+            depth: None,
+            true_clock: false,
+            parameters: BTreeMap::new(),
         }
     }
 }
@@ -92,14 +113,16 @@ impl Limits {
     }
 
     /// The limits that result from those `given`, of which a later one replaces an earlier one of
-    /// its kind. A game clock lifts the default limit on each move.
+    /// its kind. A game clock, or a limit on nodes or depth, lifts the default limit on each move.
     #[doc(hidden)]
     pub fn resolve<'a>(sandbox: bool, given: impl IntoIterator<Item = &'a Limit>) -> Self {
         let mut limits = if sandbox { Self::sandboxed() } else { Self::default() };
         let (time, mut move_time) = (&mut limits.time, None);
         for limit in given {
             match *limit {
-                Limit::Clock(clock, increment) => (time.clock, time.increment) = (clock, increment),
+                Limit::Clock(given) => {
+                    *time = TimeControl { move_time: time.move_time, margin: time.margin, ..given }
+                }
                 Limit::MoveTime(limit) => move_time = Some(limit),
                 Limit::Margin(margin) => time.margin = margin,
                 Limit::Startup(limit) => limits.startup = limit,
@@ -116,9 +139,16 @@ impl Limits {
                     limits.env.remove(name);
                     limits.keep_env.insert(name.clone());
                 }
+                Limit::Nodes(count) => limits.nodes = count,
+                Limit::Depth(plies) => limits.depth = plies,
+                Limit::TrueClock(is_on) => limits.true_clock = is_on,
+                Limit::Option(ref name, ref value) => {
+                    limits.parameters.insert(name.clone(), value.clone());
+                }
             }
         }
-        time.move_time = move_time.unwrap_or(time.move_time.filter(|_| time.clock.is_none()));
+        let is_bounded = time.clock.is_some() || limits.nodes.is_some() || limits.depth.is_some();
+        time.move_time = move_time.unwrap_or(time.move_time.filter(|_| !is_bounded));
         limits
     }
 }
@@ -127,8 +157,8 @@ impl Limits {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each is documented as the field that it sets")]
 pub enum Limit {
-    /// The game clock and its increment.
-    Clock(Option<Duration>, Duration),
+    /// The game clock of this time control, with its moves and its increment.
+    Clock(TimeControl),
     MoveTime(Option<Duration>),
     Margin(Duration),
     Startup(Option<Duration>),
@@ -140,12 +170,17 @@ pub enum Limit {
     /// A variable's name and value.
     Env(String, String),
     KeepEnv(String),
+    Nodes(Option<u64>),
+    Depth(Option<u32>),
+    TrueClock(bool),
+    /// A parameter's name and value.
+    Option(String, Value),
 }
 
 /// Parses one limit's value. A path in it is relative to the given folder.
 type Parser = fn(&str, &Path) -> Result<Limit, Error>;
 
-const KEYS: [(&str, Parser); 11] = [
+const KEYS: [(&str, Parser); 15] = [
     ("clock", |text, _| parse_clock(text)),
     ("move_time", |text, _| parse_limit(text).map(Limit::MoveTime)),
     ("margin", |text, _| parse_duration(text).map(Limit::Margin)),
@@ -157,6 +192,10 @@ const KEYS: [(&str, Parser); 11] = [
     ("build_network", |text, _| parse_switch(text).map(Limit::BuildNetwork)),
     ("keep_env", |text, _| parse_name(text).map(Limit::KeepEnv)),
     ("env", |text, dir| parse_variable(text, dir).map(|(name, value)| Limit::Env(name, value))),
+    ("nodes", |text, _| parse_count(text, MAX_NODES).map(Limit::Nodes)),
+    ("depth", |text, _| Ok(Limit::Depth(parse_count(text, MAX_DEPTH)?.map(|it| it as u32)))),
+    ("true_clock", |text, _| parse_switch(text).map(Limit::TrueClock)),
+    ("option", |text, _| parse_option(text).map(|(name, value)| Limit::Option(name, value))),
 ];
 
 impl Limit {
@@ -176,7 +215,7 @@ impl Limit {
 
 fn parse_clock(text: &str) -> Result<Limit, Error> {
     let mut time = TimeControl::default();
-    time.set_clock(text).map(|()| Limit::Clock(time.clock, time.increment))
+    time.set_clock(text).map(|()| Limit::Clock(time))
 }
 
 /// The bytes that `text` stands for, if it is a size.
@@ -215,6 +254,14 @@ fn parse_cores(text: &str) -> Result<u32, Error> {
     }
 }
 
+fn parse_count(text: &str, most: u64) -> Result<Option<u64>, Error> {
+    match text.trim().replace('_', "").parse() {
+        Ok(count) if (1..=most).contains(&count) => Ok(Some(count)),
+        _ if text.trim().eq_ignore_ascii_case("none") => Ok(None),
+        _ => refuse!("give a whole number from 1 to {most}, or none; not {:?}", excerpt(text, 100)),
+    }
+}
+
 fn parse_path(text: &str, dir: &Path) -> Result<PathBuf, Error> {
     match dir.join(text).canonicalize() {
         Ok(path) if path.to_str().is_some() && !text.is_empty() => Ok(path),
@@ -242,6 +289,8 @@ mod tests {
         assert_eq!(seconds(&[("clock", "60s")]), [None, Some(60)]);
         assert_eq!(seconds(&[("clock", "60s"), ("clock", "none")]), [Some(1), None]);
         assert_eq!(seconds(&[("move_time", "2s"), ("clock", "60s")]), [Some(2), Some(60)]);
+        assert_eq!(seconds(&[("nodes", "5_000")]), [None, None]);
+        assert_eq!(seconds(&[("depth", "4"), ("depth", "none")]), [Some(1), None]);
         assert_eq!(seconds(&[("move_time", "2s"), ("move_time", "none")]), [None, None]);
     }
 

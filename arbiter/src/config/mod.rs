@@ -1,5 +1,7 @@
 //! What a user asks for: settings, limits, openings and the tournament file. Nothing here runs anything.
 
+mod adjudication;
+mod book_file;
 mod differing_limits;
 mod duration;
 mod entry;
@@ -7,13 +9,16 @@ mod grading;
 mod key;
 mod limits;
 mod openings;
+mod parameters;
 mod rules_path;
 mod settings;
+mod testing;
 mod time;
 mod time_control;
 mod tournament;
 mod variables;
 
+pub use self::adjudication::{Adjudication, Threshold};
 pub use self::differing_limits::{DifferingLimit, LimitValue};
 pub(crate) use self::duration::{MAX_DURATION, micros, millis};
 pub use self::duration::{parse_duration, show_duration};
@@ -21,11 +26,13 @@ pub use self::entry::{Entry, Submitter};
 pub use self::grading::{Goal, Grading};
 pub(crate) use self::key::Key;
 pub use self::limits::{Limit, Limits, show_size};
-pub(crate) use self::openings::{Opening, check_unfinished, openings_file};
-pub use self::openings::{Openings, read_state};
+pub(crate) use self::openings::{Opening, check_unfinished};
+pub use self::openings::{Openings, openings_file, read_state};
+pub use self::parameters::Parameter;
 pub use self::rules_path::RulesPath;
 pub(crate) use self::settings::Anchor;
 pub use self::settings::{DEFAULT_MOVE_LIMIT, Format, OnFault, RankBy, Settings, parse_withheld};
+pub use self::testing::EloModel;
 pub use self::time::{Time, now, parse_time, show_time};
 pub use self::time_control::TimeControl;
 pub(crate) use self::tournament::{HarnessPaths, ListedEngine, Purpose};

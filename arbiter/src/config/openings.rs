@@ -3,10 +3,12 @@
 use std::num::NonZero;
 use std::path::Path;
 
+use bot_arbiter_games::internal::is_pgn;
 use bot_arbiter_games::{Options, Position, Rules, Status};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::book_file;
 use super::key::Key;
 use crate::error::{Error, refuse};
 use crate::monitor::Monitor;
@@ -22,6 +24,14 @@ pub fn read_state(
     let path = dir.join(text);
     if path.is_file() {
         let contents = read_text(&path, monitor)?;
+        let is_state = |line: &&str| match line.strip_prefix('{') {
+            Some(_) => serde_json::from_str::<Options>(line).is_ok(),
+            None => rules.state_from_notation(line).is_some(),
+        };
+        let states = contents.lines().map(str::trim).filter(is_state).count();
+        if states > 1 && serde_json::from_str::<Options>(&contents).is_err() || is_pgn(&contents) {
+            refuse!("{text} is a book, and a start is one position. Give it as openings instead.");
+        }
         let state = parse_state(rules, contents.trim()).map_err(|error| error.about(text))?;
         return state.ok_or_else(|| not_a_state(rules, &format!("{text} holds no state")));
     }
@@ -68,7 +78,8 @@ pub struct Openings {
 impl Openings {
     /// Reads a file with one opening a line: a state as JSON, a FEN or EPD, moves separated by
     /// spaces or commas, a JSON array of moves, or `{"start":STATE,"moves":[...]}`. Blank lines
-    /// and those that begin with `#` are skipped. A run checks them against its rules.
+    /// and those that begin with `#` are skipped. The file may also be PGN, and in a zip or a gzip. A run checks
+    /// the openings against its rules.
     pub fn read(path: &Path) -> Result<Self, Error> {
         Self::read_with(path, &())
     }
@@ -76,11 +87,8 @@ impl Openings {
     /// As [`read`](Self::read), with a warning to `monitor` if the file is not valid UTF-8.
     #[doc(hidden)]
     pub fn read_with(path: &Path, monitor: &dyn Monitor) -> Result<Self, Error> {
-        let text = read_text(path, monitor)?;
-        let numbered = (1..).zip(text.lines().map(str::trim));
-        let used = numbered.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-        let lines: Vec<_> =
-            used.map(|(number, line)| (NonZero::new(number), line.into())).collect();
+        let lines = book_file::read(path, monitor)?.into_iter();
+        let lines: Vec<_> = lines.map(|(number, line)| (NonZero::new(number), line)).collect();
         if lines.is_empty() {
             refuse!(
                 "{} has no openings. Give a state, a FEN or a list of moves on each line.",
@@ -146,7 +154,7 @@ impl Openings {
 
 /// The name of a run's copy of the openings with this hash. The hash keeps the copy from ever
 /// replacing the user's own file.
-pub(crate) fn openings_file(fingerprint: &str) -> String {
+pub fn openings_file(fingerprint: &str) -> String {
     format!("openings-{}.txt", file_name(fingerprint))
 }
 

@@ -7,7 +7,10 @@ use bot_arbiter_protocol::{Part, Trait};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::adjudication::Adjudication;
 use super::grading::Grading;
+use super::parameters::Parameter;
+use super::testing::EloModel;
 use crate::error::{Error, refuse};
 use crate::text::excerpt;
 
@@ -16,9 +19,6 @@ pub const DEFAULT_MOVE_LIMIT: u32 = 2000;
 pub(super) const MAX_GAMES: u64 = 1_000_000_000;
 const MAX_MOVE_LIMIT: u32 = 100_000;
 const MAX_ENTRANTS: usize = 2000;
-const MAX_TESTED_ELO: f64 = 1000.0;
-/// The random moves that begin each pair of a sequential test, if nothing else varies its starts.
-const TEST_OPENING_MOVES: u32 = 4;
 /// The most games that are added to a tied series of a knockout.
 const TIE_BREAK_GAMES: u64 = 8;
 const MAX_LADDER_GAMES: u64 = 10_000;
@@ -41,7 +41,7 @@ pub enum Format {
     Knockout,
 }
 
-/// The staff engine whose rating is fixed, so that a ladder's ratings keep their meaning.
+/// The engine whose rating is fixed, so that ratings keep their meaning. A ladder's is of its staff.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Anchor {
     pub(crate) name: String,
@@ -89,7 +89,7 @@ pub struct Settings {
     pub format: Format,
     /// The rounds of a Swiss.
     pub rounds: Option<u32>,
-    /// A ladder's anchor. Without one, a run takes its first staff engine.
+    /// Without one, ratings average 0, and a ladder takes its first staff engine.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) anchor: Option<Anchor>,
     /// What a fault costs.
@@ -102,6 +102,25 @@ pub struct Settings {
     pub(crate) traits: Vec<Trait>,
     /// The two leads, in Elo, that a sequential test of the first entrant decides between.
     pub sprt: Option<[f64; 2]>,
+    /// The kind of Elo that those leads are in.
+    #[serde(skip_serializing_if = "EloModel::is_default")]
+    pub sprt_model: EloModel,
+    /// The chance that the test accepts the larger lead when the smaller is true, unless it is 5%.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alpha: Option<f64>,
+    /// The chance that the test accepts the smaller lead when the larger is true, unless it is 5%.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub beta: Option<f64>,
+    /// When the engines' scores end a game.
+    #[serde(skip_serializing_if = "Adjudication::is_off")]
+    pub adjudication: Adjudication,
+    /// Whether the openings are used in an order that is drawn from the seed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shuffle: bool,
+    /// The options that the run tunes, between two entrants that are one engine.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tuned: Vec<Parameter>,
     /// The state that games begin from, in place of the usual start.
     pub start: Option<Value>,
     /// A hash of the openings, if there are any. A run fills it in.
@@ -169,6 +188,12 @@ impl Default for Settings {
             rank_by: RankBy::default(),
             traits: Vec::new(),
             sprt: None,
+            sprt_model: EloModel::default(),
+            alpha: None,
+            beta: None,
+            adjudication: Adjudication::default(),
+            shuffle: false,
+            tuned: Vec::new(),
             start: None,
             openings: None,
             opening_moves: 0,
@@ -190,7 +215,7 @@ impl Settings {
         }
     }
 
-    /// The name and the rating of a ladder's anchor.
+    /// The name and the rating of the anchor.
     #[doc(hidden)]
     pub fn anchor(&self) -> Option<(&str, f64)> {
         self.anchor.as_ref().map(|anchor| (anchor.name.as_str(), anchor.elo))
@@ -220,18 +245,6 @@ impl Settings {
             None => rules.start(&self.options, 0),
         };
         Self { options: start.map_or(self.options.clone(), |s| s.options()), ..self.clone() }
-    }
-
-    /// Makes the run a sequential test between `bounds`, as in `0,5`. It gets no cap on its games,
-    /// and random opening moves unless it `has_openings` from a file; both can be set afterwards.
-    #[doc(hidden)]
-    pub fn set_sprt(&mut self, bounds: &str, has_openings: bool) -> Result<(), Error> {
-        let elo = |text: &str| text.trim().parse().ok();
-        let parsed = bounds.split_once(',').and_then(|(low, high)| Some([elo(low)?, elo(high)?]));
-        self.sprt = Some(check_bounds(parsed)?);
-        self.games = MAX_GAMES;
-        self.opening_moves = if has_openings { 0 } else { TEST_OPENING_MOVES };
-        Ok(())
     }
 
     /// The most games that this many `entrants` can play, `staff` of them being staff.
@@ -289,6 +302,8 @@ impl Settings {
             refuse!("a gauntlet needs an engine with staff = true, and one without");
         } else if self.rounds.is_some_and(|rounds| rounds as usize > most_rounds) {
             refuse!("{entrants} entrants can play at most {most_rounds} rounds without a rematch");
+        } else if !self.tuned.is_empty() && entrants != 2 {
+            refuse!("tuning plays one engine against itself, and this run has {entrants}");
         } else if self.sprt.is_some() && entrants != 2 {
             refuse!("sprt compares two entrants, and this run has {entrants}");
         }
@@ -297,9 +312,7 @@ impl Settings {
 
     /// Checks each setting, and that they go together.
     pub(crate) fn check(&self) -> Result<(), Error> {
-        if self.sprt.is_some() {
-            check_bounds(self.sprt).map_err(|error| error.about("sprt"))?;
-        }
+        self.check_testing()?;
         if (self.format == Format::Swiss) != self.rounds.is_some() || self.rounds == Some(0) {
             refuse!(
                 "format = \"swiss\" needs rounds = N, from 1 up, and no other format takes rounds"
@@ -343,31 +356,5 @@ impl Settings {
             );
         }
         self.grading.check(self)
-    }
-}
-
-/// Checks the two leads in Elo that a sequential test decides between.
-fn check_bounds(bounds: Option<[f64; 2]>) -> Result<[f64; 2], Error> {
-    match bounds {
-        Some([low, high]) if -MAX_TESTED_ELO <= low && low < high && high <= MAX_TESTED_ELO => {
-            Ok([low, high])
-        }
-        _ => refuse!(
-            "give two leads in Elo, the smaller first, as in 0,5; each within {MAX_TESTED_ELO} of 0"
-        ),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_bounds_of_a_test_are_checked_however_they_were_set() {
-        let check = |bounds| Settings { sprt: Some(bounds), ..Settings::default() }.check();
-        assert_eq!(check([0.0, 5.0]), Ok(()));
-        for bounds in [[5.0, 0.0], [0.0, 0.0], [f64::NAN, 5.0], [0.0, 1e9]] {
-            assert!(check(bounds).unwrap_err().to_string().contains("the smaller first"));
-        }
     }
 }

@@ -105,6 +105,11 @@ impl EnginePlayer {
         withheld.clone_into(&mut self.withheld);
     }
 
+    /// Gives the engine the parameters of `entrant` from the next game on.
+    pub(crate) fn take_parameters(&mut self, entrant: &Entrant) {
+        self.entrant.entry.limits.parameters.clone_from(&entrant.entry.limits.parameters);
+    }
+
     fn handshake(&mut self, table: &Table, seat: Seat) -> Result<(), Failure> {
         let began = Instant::now();
         let session = match &mut self.session {

@@ -27,6 +27,10 @@ pub(super) fn start(
     start.limits.cores = limits.cores;
     start.limits.memory_mb = limits.memory_mb;
     start.limits.plies = Some(table.move_limit());
+    start.limits.clock_moves = time.clock_moves.map(Into::into);
+    (start.limits.nodes, start.limits.depth) = (limits.nodes, limits.depth);
+    start.limits.true_clock = limits.true_clock;
+    start.parameters = limits.parameters.clone().into_iter().collect();
     start.withheld = withheld.iter().copied().filter(|&part| part != Part::Ask).collect();
     start.ask = !withheld.iter().any(|part| [Part::Ask, Part::Legal].contains(part));
     start.state = table.view(Viewer::Seat(seat)).start();
@@ -57,6 +61,7 @@ impl RequestBuilder {
         turn.ply = view.moves().len() as u32;
         turn.limit_ms = clock.limit().map(millis);
         turn.budget_ms = clock.budget().map(millis);
+        turn.moves_to_go = clock.moves_to_go();
         for seat in Seat::BOTH {
             if let Some(left) = view.clock(seat).remaining() {
                 let clocks = turn.clock_ms.get_or_insert_default();

@@ -17,7 +17,7 @@ use super::{exceeded, timeout};
 use crate::config::{Limits, micros, show_duration};
 use crate::entrant::{EngineNotes, Entrant, confine};
 use crate::error::Error;
-use crate::game::{Action, Answer, Failure, Fault, FaultKind, Table, View, Viewer};
+use crate::game::{Action, Answer, Failure, Fault, FaultKind, SearchInfo, Table, View, Viewer};
 use crate::monitor::Monitor;
 use crate::process::{Child, CrashKind, Exit, Host, ReadError, backend};
 use crate::text::{Inert, excerpt};
@@ -59,6 +59,8 @@ struct ReplyFilter {
     attempt: Option<(Mistake, String)>,
     /// Whether any line has come since the request.
     printed: bool,
+    /// What has been reported since the request.
+    info: SearchInfo,
 }
 
 impl Session {
@@ -74,6 +76,7 @@ impl Session {
             reply: Vec::new(),
             attempt: None,
             printed: false,
+            info: SearchInfo::default(),
         };
         Ok(Self {
             child,
@@ -165,7 +168,7 @@ impl Session {
         if let Some(limit) = clock.limit().filter(|&limit| time > limit && clock.allows(time)) {
             self.warn_of_margin(time, limit);
         }
-        Ok(Answer::new(action, time))
+        Ok(Answer { info: self.filter.info.clone(), ..Answer::new(action, time) })
     }
 
     fn warn_of_margin(&self, time: Duration, limit: Duration) {
@@ -232,7 +235,7 @@ impl Session {
         let starting = view.is_none();
         let reused = starting && self.games > 1;
         let legal = LazyCell::new(|| view.map(View::legal).unwrap_or_default());
-        (self.filter.attempt, self.filter.printed) = (None, false);
+        (self.filter.attempt, self.filter.printed, self.filter.info) = Default::default();
         let mut inquiry = Inquiry::new(topic);
         let answerer = (!reused).then_some(&mut inquiry as _);
         let received = self.child.exchange(&self.request, allowance, answerer, |line| {
@@ -421,6 +424,9 @@ impl ReplyFilter {
             return Some(parsed);
         }
         self.printed = true;
+        if parsed == EngineLine::OtherMessage {
+            self.info.update(line);
+        }
         if self.attempt.is_some() || line.trim_ascii().is_empty() {
             return None;
         }

@@ -143,6 +143,13 @@ impl Entrant {
         self
     }
 
+    /// Gives the entrant the version that it has in this `game`.
+    pub(crate) fn enter(&mut self, game: &str) {
+        if let Some((_, own)) = self.source.game_versions.iter().find(|(name, _)| *name == game) {
+            self.entry.version = format!("{} ({game} {own})", self.source.version);
+        }
+    }
+
     /// The entrant's name, command and limits.
     pub fn entry(&self) -> &Entry {
         &self.entry

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::config::TimeControl;
 
-/// A game clock is budgeted as if this many moves were always still to come.
+/// A game clock is budgeted as if this many moves were still to come, or fewer if it repeats.
 const MOVES_TO_GO: u32 = 30;
 
 /// The state of one seat's time.
@@ -13,12 +13,15 @@ pub struct Clock {
     control: TimeControl,
     /// The game clock with the margin added, so that an overdraft needs no sign.
     credit: Option<Duration>,
+    /// The moves that have been charged.
+    moves: u32,
 }
 
 impl Clock {
     /// A clock before the first move.
     pub fn new(control: TimeControl) -> Self {
-        Self { control, credit: control.clock.map(|clock| clock.saturating_add(control.margin)) }
+        let credit = control.clock.map(|clock| clock.saturating_add(control.margin));
+        Self { control, credit, moves: 0 }
     }
 
     /// The time control that the clock was set up with.
@@ -29,6 +32,11 @@ impl Clock {
     /// What the game clock shows.
     pub fn remaining(&self) -> Option<Duration> {
         self.credit.map(|credit| credit.saturating_sub(self.control.margin))
+    }
+
+    /// On a repeating clock, the moves that are to be made before it gains its time again.
+    pub fn moves_to_go(&self) -> Option<u32> {
+        self.control.clock_moves.map(|each| each.get() - self.moves % each)
     }
 
     /// The limit that the player is told for its next move.
@@ -56,16 +64,20 @@ impl Clock {
     /// A share of the time that is safe to spend on every move.
     pub fn budget(&self) -> Option<Duration> {
         let of_move = self.control.move_time.map(|time| time - time / 10);
+        let shares = self.moves_to_go().map_or(MOVES_TO_GO, |moves| moves.min(MOVES_TO_GO - 1) + 1);
         let of_clock = self.remaining().map(|left| {
-            (left / MOVES_TO_GO).saturating_add(self.control.increment / 4 * 3).min(left / 2)
+            (left / shares).saturating_add(self.control.increment / 4 * 3).min(left / 2)
         });
         shorter(of_move, of_clock)
     }
 
-    /// Takes a move's time off the game clock, then adds the increment.
+    /// Takes a move's time off the game clock, then adds the increment and any new period.
     pub(crate) fn charge(&mut self, time: Duration) {
+        let period = self.control.clock.filter(|_| self.moves_to_go() == Some(1));
+        let gain = self.control.increment.saturating_add(period.unwrap_or_default());
+        self.moves += 1;
         if let Some(credit) = &mut self.credit {
-            *credit = credit.saturating_sub(time).saturating_add(self.control.increment);
+            *credit = credit.saturating_sub(time).saturating_add(gain);
         }
     }
 }
@@ -116,6 +128,20 @@ mod tests {
     }
 
     #[test]
+    fn a_repeating_clock_gains_its_time_after_its_moves_and_keeps_what_was_left() {
+        let mut clock = clock("none", "2/100ms+1ms");
+        let seen = [(); 5].map(|()| {
+            let before = (clock.moves_to_go().unwrap(), clock.remaining().unwrap().as_millis());
+            clock.charge(ms(31));
+            before
+        });
+        assert_eq!(seen, [(2, 100), (1, 70), (2, 140), (1, 110), (2, 180)]);
+        for text in ["0/5m", "/5m", "40/none", "x/5m", "40/"] {
+            assert!(TimeControl::default().set_clock(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
     fn with_both_limits_the_smaller_applies() {
         let mut clock = clock("1s", "1500ms");
         assert_eq!(clock.limit(), Some(ms(1000)));
@@ -139,7 +165,7 @@ mod tests {
 
     #[test]
     fn spending_the_budget_every_move_never_loses() {
-        for control in ["1s", "1s+10ms", "10ms+5s"] {
+        for control in ["1s", "1s+10ms", "10ms+5s", "1/1s", "40/1s+10ms"] {
             let mut clock = clock("none", control);
             for _ in 0..1000 {
                 let budget = clock.budget().unwrap();

@@ -1,5 +1,6 @@
 //! One game: the referee, its table and clocks, the players, and the events that observers hear.
 
+mod adjudicator;
 mod clock;
 mod event;
 mod fault;
@@ -14,6 +15,7 @@ mod rng;
 mod table;
 mod view;
 
+pub use self::adjudicator::SearchInfo;
 pub use self::clock::Clock;
 pub use self::event::Event;
 pub use self::fault::{Fault, FaultKind};

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bot_arbiter_games::{IllegalMove, Outcome, Seat};
 
+use super::adjudicator::SearchInfo;
 use super::fault::Fault;
 use super::table::Table;
 use crate::error::Error;
@@ -51,12 +52,14 @@ pub struct Answer {
     pub action: Action,
     /// How long the player took to answer.
     pub time: Duration,
+    /// What the player reported of its search.
+    pub info: SearchInfo,
 }
 
 impl Answer {
     /// An answer that took `time`.
     pub fn new(action: Action, time: Duration) -> Self {
-        Self { action, time }
+        Self { action, time, info: SearchInfo::default() }
     }
 }
 

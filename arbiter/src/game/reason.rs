@@ -9,6 +9,8 @@ pub const AGREEMENT: &str = "agreement";
 pub const MOVE_LIMIT: &str = "move_limit";
 /// Both engines faulted. Neither gets a point, and the game is not rated.
 pub const DOUBLE_FORFEIT: &str = "double_forfeit";
+/// Both engines' scores agreed on the result, under the run's terms of adjudication.
+pub const ADJUDICATION: &str = "adjudication";
 
 /// Whether `word` is a reason of this module or a fault's, and so cannot be a game's own.
 pub(crate) fn is_reserved(word: &str) -> bool {

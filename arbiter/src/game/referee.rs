@@ -120,7 +120,7 @@ impl Referee<'_> {
                 return Ok(Some(Outcome::win(seat.other(), reason::RESIGN)));
             };
             let played = match self.faults.is_empty() {
-                true => self.table.play(&text, spent),
+                true => self.table.play_searched(&text, spent, answer.info),
                 // The game is over, so the move is only checked.
                 false => self
                     .table

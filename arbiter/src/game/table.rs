@@ -9,12 +9,13 @@ use bot_arbiter_games::{
 use bot_arbiter_protocol::BySeat;
 use serde_json::{Number, Value};
 
+use super::adjudicator::{Adjudicator, SearchInfo};
 use super::clock::Clock;
 use super::frames::{Frame, FrameRecorder};
 use super::luck::{move_seed, random_seed};
 use super::reason;
 use super::view::Secrets;
-use crate::config::{DEFAULT_MOVE_LIMIT, TimeControl};
+use crate::config::{Adjudication, DEFAULT_MOVE_LIMIT, TimeControl};
 use crate::error::Error;
 use crate::text::excerpt;
 
@@ -30,6 +31,9 @@ pub struct Table {
     status: Status,
     moves: Vec<String>,
     times: Vec<Duration>,
+    /// What was reported for each move, up to the last for which anything was.
+    info: Vec<SearchInfo>,
+    adjudicator: Adjudicator,
     forced: usize,
     clocks: [Clock; 2],
     move_limit: u32,
@@ -76,6 +80,8 @@ impl Table {
             position: start,
             moves: Vec::new(),
             times: Vec::new(),
+            info: Vec::new(),
+            adjudicator: Adjudicator::default(),
             forced: 0,
             clocks: time.map(Clock::new),
             move_limit: DEFAULT_MOVE_LIMIT,
@@ -86,6 +92,12 @@ impl Table {
     #[must_use]
     pub fn with_move_limit(self, plies: u32) -> Self {
         Self { move_limit: plies, ..self }
+    }
+
+    /// Ends the game once both engines' scores meet these `terms`.
+    #[must_use]
+    pub fn with_adjudication(self, terms: Adjudication) -> Self {
+        Self { adjudicator: Adjudicator::new(terms), ..self }
     }
 
     /// Has `luck` decide the moves of a game of chance, which are otherwise different each time.
@@ -164,6 +176,16 @@ impl Table {
     /// Plays a move that took `time`, and charges the seat that made it. A refused move changes
     /// nothing. Whether the move was in time is for the caller to check.
     pub fn play(&mut self, text: &str, time: Duration) -> Result<(), RulesError> {
+        self.play_searched(text, time, SearchInfo::default())
+    }
+
+    /// The same, for a move that its player has given this `info` about.
+    pub(crate) fn play_searched(
+        &mut self,
+        text: &str,
+        time: Duration,
+        info: SearchInfo,
+    ) -> Result<(), RulesError> {
         if self.is_at_limit() {
             let why = format!("the game is over: its move limit is {}", self.move_limit);
             return Err(IllegalMove(why).into());
@@ -172,6 +194,11 @@ impl Table {
         self.advance(text, time)?;
         if let Status::ToMove(seat) = before {
             self.clocks[seat].charge(time);
+            self.adjudicator.add(seat, &info);
+        }
+        if !info.is_empty() {
+            self.info.resize(self.moves.len() - 1, SearchInfo::default());
+            self.info.push(info);
         }
         Ok(())
     }
@@ -211,11 +238,14 @@ impl Table {
         Ok(())
     }
 
-    /// Who moves, or how the rules or the move limit ended the game.
+    /// Who moves, or how the rules, the move limit or adjudication ended the game.
     pub fn status(&self) -> Status {
         match self.status {
             Status::ToMove(_) if self.is_at_limit() => {
                 Status::Over(Outcome::draw(reason::MOVE_LIMIT))
+            }
+            Status::ToMove(seat) if self.sealed.is_none() => {
+                self.adjudicator.outcome(self.ply()).map_or(Status::ToMove(seat), Status::Over)
             }
             _ => self.status.clone(),
         }
@@ -274,6 +304,15 @@ impl Table {
     /// The time charged for each move.
     pub fn times(&self) -> &[Duration] {
         &self.times
+    }
+
+    /// What was reported for each move, up to the last for which anything was.
+    pub(crate) fn info(&self) -> &[SearchInfo] {
+        &self.info
+    }
+
+    pub(crate) fn adjudication(&self) -> Adjudication {
+        self.adjudicator.terms
     }
 
     /// How many of the first moves were the opening's.

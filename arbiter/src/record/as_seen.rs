@@ -27,6 +27,7 @@ impl Record {
             self.moves.resize(count, UNSEEN.into());
             self.traits.retain(|&it| it != Trait::Hidden);
         }
-        Self { seeds: Vec::new(), ..self }
+        // An opponent's scores would tell what it knew.
+        Self { seeds: Vec::new(), info: Vec::new(), ..self }
     }
 }

@@ -35,10 +35,10 @@ use self::recorded_rules::RecordedRules;
 pub use self::saved::SavedGame;
 pub use self::verify::{Verification, verify};
 use self::versioned::FORMAT;
-use crate::config::{DEFAULT_MOVE_LIMIT, Limits, micros};
+use crate::config::{Adjudication, DEFAULT_MOVE_LIMIT, Limits, micros};
 use crate::engine::Usage;
 use crate::error::Error;
-use crate::game::{Fault, Frame, Points, Table, Verdict};
+use crate::game::{Fault, Frame, Points, SearchInfo, Table, Verdict};
 
 /// One line of `games.jsonl`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,6 +73,9 @@ pub struct Record {
     pub forced: usize,
     /// The time charged for each move; 0 for a forced one.
     pub times_us: Vec<u64>,
+    /// What the engines reported for each move, up to the last for which one reported anything.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub info: Vec<SearchInfo>,
     /// In a game of chance, the seed of each move.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub seeds: Vec<u64>,
@@ -91,6 +94,9 @@ pub struct Record {
     /// The number of moves at which the game would have been drawn.
     #[serde(default = "default_move_limit")]
     pub move_limit: u32,
+    /// The terms on which the engines' scores would have ended the game.
+    #[serde(default, skip_serializing_if = "Adjudication::is_off")]
+    pub adjudication: Adjudication,
     /// What the engines were not sent.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub withheld: Vec<Part>,
@@ -156,6 +162,8 @@ impl Record {
             reason: outcome.reason.into_owned(),
             faults,
             move_limit: table.move_limit(),
+            info: table.info().to_vec(),
+            adjudication: table.adjudication(),
             withheld: Vec::new(),
             engines: BySeat::default(),
             protections: Vec::new(),
@@ -201,7 +209,9 @@ impl Record {
             .map(|seat| self.engines.get(seat).map(|e| e.limits.time).unwrap_or_default());
         let table = table_at(rules, &self.options, &self.start, time)?
             .with_move_limit(self.move_limit)
+            .with_adjudication(self.adjudication)
             .with_seeds(&self.seeds);
-        Ok(Playback { table, moves: &self.moves, times_us: &self.times_us, forced: self.forced })
+        let Self { moves, times_us, info, .. } = self;
+        Ok(Playback { table, moves, times_us, info, forced: self.forced })
     }
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::config::TimeControl;
 use crate::error::{Error, refuse};
-use crate::game::{Clock, Table, Viewer, name_move};
+use crate::game::{Clock, SearchInfo, Table, Viewer, name_move};
 
 /// One stored move, with what only playing it can tell: who made it, and the clock.
 pub struct Ply {
@@ -30,6 +30,7 @@ pub struct Playback<'a> {
     pub table: Table,
     pub(super) moves: &'a [String],
     pub(super) times_us: &'a [u64],
+    pub(super) info: &'a [SearchInfo],
     pub(super) forced: usize,
 }
 
@@ -56,7 +57,9 @@ impl Playback<'_> {
         let time = (index >= self.forced).then(|| Duration::from_micros(micros));
         let clock = *table.clock(seat);
         let played = match time {
-            Some(time) => table.play(text, time),
+            Some(time) => {
+                table.play_searched(text, time, self.info.get(index).cloned().unwrap_or_default())
+            }
             None => table.force(text),
         };
         played.map_err(|error| Error::of_move(name(), error))?;

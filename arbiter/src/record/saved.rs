@@ -173,7 +173,7 @@ impl SavedGame {
             .with_move_limit(move_limit)
             .with_touches()
             .with_seeds(&self.seeds[..self.seeds.len().min(moves.len())]);
-        let mut playback = Playback { table, moves, times_us, forced: self.forced };
+        let mut playback = Playback { table, moves, times_us, info: &[], forced: self.forced };
         visit(&playback.table);
         while let Some(Ply { text, time, clock, .. }) = playback.next().transpose()? {
             if let Some((time, left)) = time.zip(clock.remaining())

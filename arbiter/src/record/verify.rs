@@ -82,7 +82,35 @@ pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, E
             return Ok(Verification { problem, ..found });
         }
     }
-    Ok(found)
+    match check_tuning(folder) {
+        Err(Error::User(problem)) => Ok(Verification { problem: Some(problem), ..found }),
+        checked => checked.map(|()| found),
+    }
+}
+
+/// Whether each game of a tuning run had the values that the games before it give.
+fn check_tuning(folder: &Folder) -> Result<(), Error> {
+    let mut state = folder.manifest().schedule_state();
+    if state.tuner.is_none() {
+        return Ok(());
+    }
+    let results = &folder.counted()?.0;
+    while let Some(game) = state.next_due()
+        && let Some(result) = results.get(&game.id)
+    {
+        let record = folder.record_of(result)?;
+        for (seat, entrant) in record.seats().into_iter().zip(game.seats) {
+            let given = record.engines.get(seat).map(|engine| &engine.limits.parameters);
+            let mut due = state.tuner.iter().flat_map(|tuner| tuner.options(game.pair, entrant));
+            ensure!(
+                due.all(|(name, value)| given.and_then(|it| it.get(&name)) == Some(&value)),
+                "game {}: its parameters are not those that the games before it give",
+                game.number
+            );
+        }
+        state.count(Some(*result));
+    }
+    Ok(())
 }
 
 /// Checks a record's game and terms. A flaw in it is an [`Error::User`]; any other error is the rules program's.
@@ -139,6 +167,7 @@ fn replay(record: &Record, rules: &Arc<dyn Rules>) -> Result<Table, Error> {
             show_duration(limit)
         );
     }
+    ensure!(playback.table.info() == record.info, "its info does not fit its moves");
     check_counts(record.moves.len(), record.forced, record.times_us.len()).map(|()| playback.table)
 }
 
@@ -163,6 +192,7 @@ fn check_terms(
 ) -> Result<(), Error> {
     let settings = &run.settings;
     ensure!(record.move_limit == settings.move_limit, "its move limit is not the run's");
+    ensure!(record.adjudication == settings.adjudication, "its adjudication is not the run's");
     ensure!(record.withheld == settings.withhold, "what it withheld is not what the run does");
     let Some(openings) = openings else {
         // With the copy of its openings gone, only the options can be checked.
@@ -210,7 +240,13 @@ fn check_identity(
         // An entrant that has since been changed or withdrawn is no longer described.
         if let Some(entry) = entries.get(&key) {
             ensure!(entry.name == name, "{} was played by {}, not {name}", seats[seat], entry.name);
-            ensure!(entry.limits == engine.limits, "the limits of {name} are not the run's");
+            let mut limits = engine.limits.clone();
+            for name in run.settings.tuned.iter().map(|parameter| &parameter.name) {
+                limits
+                    .parameters
+                    .extend(entry.limits.parameters.get(name).map(|it| (name.clone(), it.clone())));
+            }
+            ensure!(entry.limits == limits, "the limits of {name} are not the run's");
         }
     }
     Ok(())

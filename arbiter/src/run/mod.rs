@@ -74,7 +74,13 @@ impl Run {
         plan.settings.check_entrants(plan.entrants.len(), staff)?;
         plan.openings.mark_states(&*plan.rules)?;
         plan.fill_in_settings();
+        plan.entrants.iter_mut().for_each(|entrant| entrant.enter(plan.rules.name()));
         let renamed = make_names_distinct(&mut plan.entrants);
+        if let Some(anchor) =
+            plan.settings.anchor.as_ref().filter(|_| plan.settings.format != Format::Ladder)
+        {
+            anchor.check_plays(&Vec::from_iter(plan.entrants.iter().map(|it| &*it.entry.name)))?;
+        }
         plan.settings.grading.check_staff(plan.entrants.iter().map(|entrant| &entrant.entry))?;
         plan.starts(plan.seed.unwrap_or_default()).check()?;
 

@@ -8,7 +8,9 @@ use crate::entrant::Entrant;
 use crate::error::Error;
 use crate::process::{Host, Log};
 use crate::record::Record;
-use crate::schedule::{Place, ScheduledGame, Tally};
+use crate::schedule::{Place, ScheduleState, ScheduledGame, Tally};
+use crate::standings::Lead;
+use crate::statistics::Sample;
 
 /// Hears of each game once it is in the journal. An error stops the run.
 pub type OnScored<'a> = dyn FnMut(&Record, &Progress) -> Result<(), Error> + Send + 'a;
@@ -23,6 +25,23 @@ pub struct Progress {
     pub tallies: Vec<Tally>,
     /// The sequential test's log-likelihood ratio, if there is one.
     pub llr: Option<f64>,
+    /// In a match of two, how many pairs of games have given the first 0, ½, 1, 1½ and 2 points.
+    pub pairs: Option<[u64; 5]>,
+}
+
+impl Progress {
+    /// In a match of two, the first entrant's lead in those pairs.
+    pub fn lead(&self) -> Option<Lead> {
+        Lead::of(&Sample { pairs: self.pairs?, ..Sample::default() })
+    }
+
+    pub(super) fn follow(&mut self, state: &ScheduleState) {
+        let is_match = self.tallies.len() == 2 && state.tuner.is_none();
+        self.llr = state.sprt.as_ref().map(|sprt| sprt.llr());
+        self.pairs = state.series.first().filter(|_| is_match).map(|series| {
+            if series.entrants[0] == 0 { series.sample } else { series.sample.reversed() }.pairs
+        });
+    }
 }
 
 /// A game that a job is to play.

@@ -44,7 +44,9 @@ impl ScheduledRun {
                 settings.most_games(entrants.len(), entrants.iter().filter(|e| e.staff).count())
             }
         };
-        (Progress { games, tallies, llr: None }, scheduled)
+        let mut progress = Progress { games, tallies, ..Progress::default() };
+        progress.follow(&state);
+        (progress, scheduled)
     }
 
     /// Plays the games that are missing, of which there are at most `left`.
@@ -62,7 +64,10 @@ impl ScheduledRun {
         let to_play = if schedule.is_complete() { 0 } else { left };
         let jobs = jobs::allocate(manifest, execution.jobs, to_play, &*host.monitor)?;
         let host = plan.host_for_games(host, &writer.path, to_play);
-        let dispatch = Dispatch::new(shard);
+        let sliver =
+            plan.starts(manifest.seed).sliver(manifest.settings.longest_series().div_ceil(2));
+        sliver.iter().for_each(|warning| host.monitor.warning(warning));
+        let (dispatch, monitor) = (Dispatch::new(shard), Arc::clone(&host.monitor));
         let queue = ScheduledQueue {
             entrants: plan.entrants.drain(..).map(Arc::new).collect(),
             absent: &plan.absent,
@@ -75,6 +80,13 @@ impl ScheduledRun {
             queue.state.into_inner().unwrap_or_else(PoisonError::into_inner);
         writer.require_intact()?;
         schedule.advance_to_end(&results);
+        // Only now is it known how much of the book a sequential test needed.
+        let pairs =
+            schedule.sprt.as_ref().filter(|_| sliver.is_none()).map_or(0, |test| test.pairs());
+        plan.starts(manifest.seed)
+            .sliver(pairs)
+            .iter()
+            .for_each(|warning| monitor.warning(warning));
         Ok(Standings::new(&manifest.entrants, &schedule, &[]))
     }
 }
@@ -106,7 +118,14 @@ impl Queue for ScheduledQueue<'_, '_> {
             match dispatch.next(last.take(), schedule, results) {
                 Next::Play(game) if game.seats.iter().any(|it| self.absent.contains(it)) => {}
                 Next::Play(game) => {
-                    let entrants = game.seats.map(|entrant| Arc::clone(&self.entrants[entrant]));
+                    let entrants = game.seats.map(|index| {
+                        let mut entrant = Arc::clone(&self.entrants[index]);
+                        if let Some(tuner) = &schedule.tuner {
+                            let limits = &mut Arc::make_mut(&mut entrant).entry.limits;
+                            limits.parameters.extend(tuner.options(game.pair, index));
+                        }
+                        entrant
+                    });
                     return Ok(Some(Assignment { game, entrants, logs: [self.logs; 2] }));
                 }
                 Next::Wait if host.interrupt.is_raised() => return Err(Error::Interrupted),
@@ -133,7 +152,7 @@ impl Queue for ScheduledQueue<'_, '_> {
         for seat in Seat::BOTH {
             progress.tallies[game.seats[seat]] += result.tally(seat);
         }
-        progress.llr = schedule.sprt.as_ref().map(|sprt| sprt.llr());
+        progress.follow(schedule);
         on_scored(&record, progress)
     }
 

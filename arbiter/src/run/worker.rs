@@ -228,7 +228,10 @@ impl<'a, 'run> Worker<'a, 'run> {
         else {
             return SeatedPlayer::new(entrant, &self.host, seed, withheld);
         };
-        player.engine().into_iter().for_each(|engine| engine.prepare(seed, withheld));
+        if let Some(engine) = player.engine() {
+            engine.prepare(seed, withheld);
+            engine.take_parameters(entrant);
+        }
         player
     }
 

@@ -47,6 +47,9 @@ impl Dispatch {
         }
         while !state.stopped && self.at.series < schedule.pairings.len() {
             let place = self.at;
+            if state.tuner.as_ref().is_some_and(|tuner| !tuner.is_ready_for(place.game / 2 + 1)) {
+                return Next::Wait;
+            }
             let is_foreign = self.shard.is_some_and(|shard| !shard.has(place.series));
             let ends_series = whole_series || is_foreign || place.game + 1 == schedule.games;
             self.at = if ends_series { place.next_series() } else { place.next_game() };

@@ -25,6 +25,7 @@ mod shard;
 mod starts;
 mod state;
 mod swiss;
+mod tuner;
 
 pub(crate) use self::dispatch::{Dispatch, Next};
 pub(crate) use self::goals::GoalGames;
@@ -39,6 +40,7 @@ pub use self::shard::Shard;
 pub(crate) use self::starts::Starts;
 pub(crate) use self::state::ScheduleState;
 pub(crate) use self::swiss::pairs_freely;
+pub(crate) use self::tuner::Tuner;
 use crate::config::{Entry, Format, Key, OnFault, Settings};
 
 /// One game that is to be played.

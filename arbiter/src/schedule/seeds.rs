@@ -21,6 +21,33 @@ pub(super) fn luck(run_seed: u64, pair: u64, entrants: Option<[Key; 2]>) -> u64 
     Key::of("luck", &[&run_seed.to_le_bytes(), &pair.to_le_bytes(), &low, &high]).0
 }
 
+/// What stands at `place` once the numbers below `count` have been shuffled.
+///
+/// A Feistel network permutes the numbers of so many bits, and is applied until it gives one that
+/// is in range. That takes no memory, however large the book.
+pub(super) fn shuffled(run_seed: u64, place: u64, count: u64) -> u64 {
+    const ROUNDS: u8 = 6;
+    let half = count.next_power_of_two().ilog2().div_ceil(2).max(2);
+    let mask = (1 << half) - 1;
+    let round = |number: u64, round: u8| {
+        let (left, right) = (number >> half, number & mask);
+        let key = Key::of("shuffle", &[&run_seed.to_le_bytes(), &[round], &right.to_le_bytes()]);
+        right << half | (left ^ key.0) & mask
+    };
+    let mut number = place;
+    loop {
+        number = (0..ROUNDS).fold(number, round);
+        if number < count {
+            return number;
+        }
+    }
+}
+
+/// The seed that decides which way each parameter is tried in one pair of a tuning run.
+pub(super) fn tuning_seed(run_seed: u64, pair: u64) -> u64 {
+    Key::of("tuning", &[&run_seed.to_le_bytes(), &pair.to_le_bytes()]).0
+}
+
 /// The lot of the entrant called `name` for beginning its series with `opponent`. The lower begins.
 pub(super) fn first_seat_lot(run_seed: u64, name: &str, opponent: &str) -> Key {
     Key::of("first seat", &[&run_seed.to_le_bytes(), name.as_bytes(), opponent.as_bytes()])
@@ -66,6 +93,17 @@ mod tests {
 
     fn shared(run_seed: u64, id: u64, pair: u64, staff: (Seat, &str)) -> [u64; 2] {
         EngineSeeds { run_seed, shared: true }.of_game(Key(id), pair, Some(staff))
+    }
+
+    #[test]
+    fn a_shuffle_has_every_opening_once_and_begins_anywhere() {
+        for count in [1, 2, 3, 16, 17, 1000] {
+            let all: HashSet<u64> = (0..count).map(|place| shuffled(5, place, count)).collect();
+            assert_eq!(all, (0..count).collect());
+        }
+        let mut firsts = [0; 10];
+        (0..2000).for_each(|seed| firsts[shuffled(seed, 0, 1000) as usize / 100] += 1);
+        assert!(firsts.iter().all(|count| (150..250).contains(count)), "{firsts:?}");
     }
 
     #[test]

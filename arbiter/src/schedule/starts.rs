@@ -5,13 +5,16 @@ use std::sync::Arc;
 
 use bot_arbiter_games::{Rules, Status};
 
-use super::seeds::{luck, start_seed};
+use super::seeds::{luck, shuffled, start_seed};
 use crate::config::{Format, Key, Opening, Openings, Settings, TimeControl, check_unfinished};
 use crate::error::{Error, refuse};
 use crate::game::{SeededRng, Table, has_luck};
 
 /// How often random opening moves are drawn again because they ended the game.
 const ATTEMPTS: usize = 1000;
+/// A run is warned if it uses only one part in this many, of a book of at least this many lines.
+const SLIVER: u64 = 10;
+const SLIVER_BOOK: u64 = 100;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Starts<'a> {
@@ -24,12 +27,29 @@ pub(crate) struct Starts<'a> {
 impl Starts<'_> {
     /// Sets up every opening that the run will use, so that a bad one stops it before any game.
     pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.settings.shuffle && self.openings.len() == 0 {
+            refuse!("shuffle is for a book, so give openings too");
+        }
+        // The first bad line is the one to name.
+        let settings = &Settings { shuffle: false, ..self.settings.clone() };
+        let in_order = Starts { settings, ..*self };
         (1..=self.openings.len().max(1) as u64)
-            .try_for_each(|pair| self.table(pair, None, Default::default()).map(drop))
+            .try_for_each(|pair| in_order.table(pair, None, Default::default()).map(drop))
+    }
+
+    /// A warning, if this many `pairs` use only the top of a book, whose lines may well be sorted.
+    pub(crate) fn sliver(&self, pairs: u64) -> Option<String> {
+        let count = self.openings.len() as u64;
+        (!self.settings.shuffle && count >= SLIVER_BOOK && (1..=count / SLIVER).contains(&pairs)).then(|| {
+            format!(
+                "this run uses only the first {pairs} of the book's {count} openings, which may be \
+                 much alike.\n  To draw from all of it, add --shuffle (shuffle = true in a file)."
+            )
+        })
     }
 
     /// The table for a game of `pair` between these `entrants`, with its opening played. Openings
-    /// are used in order.
+    /// are used in order, or once each in a shuffled one.
     pub(crate) fn table(
         &self,
         pair: u64,
@@ -40,7 +60,9 @@ impl Starts<'_> {
         let luck =
             if has_luck(&**self.rules) { luck(self.seed, pair, entrants) } else { self.seed };
         let seed = start_seed(luck, pair);
-        let index = pair.saturating_sub(1) % self.openings.len().max(1) as u64;
+        let count = self.openings.len().max(1) as u64;
+        let place = pair.saturating_sub(1) % count;
+        let index = if self.settings.shuffle { shuffled(self.seed, place, count) } else { place };
         self.openings.with(index as usize, &**self.rules, |opening| {
             let mut table = self.set_up(&opening, [seed, luck], time)?;
             table.force_all(&random_moves(&table, self.settings.opening_moves, seed)?)?;
@@ -64,6 +86,7 @@ impl Starts<'_> {
         };
         let mut table = Table::new(Arc::clone(self.rules), position, time)
             .with_move_limit(*move_limit)
+            .with_adjudication(self.settings.adjudication)
             .with_luck(luck);
         table.force_all(&opening.moves)?;
         check_unfinished(table.position())?;

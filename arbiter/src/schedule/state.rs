@@ -9,8 +9,8 @@ use super::knockout::Knockout;
 use super::results::{GameResult, GameResults};
 use super::series::Series;
 use super::swiss::Swiss;
-use super::{Place, Schedule, ScheduledGame};
-use crate::config::{Entry, Format, OnFault, Settings};
+use super::{Place, Schedule, ScheduledGame, Tuner};
+use crate::config::{EloModel, Entry, Format, OnFault, Settings};
 use crate::statistics::{Decision, Sprt};
 
 /// A sequential test gives up on engines that keep repeating themselves after this many pairs.
@@ -37,6 +37,7 @@ pub(crate) struct ScheduleState {
     pair_hashes: HashSet<[u64; 2]>,
     pub(crate) ejected: Vec<bool>,
     pub(crate) sprt: Option<Sprt>,
+    pub(crate) tuner: Option<Tuner>,
     /// Whether the test has stopped the run.
     pub(crate) stopped: bool,
     /// The games that were passed over because they have not been played.
@@ -63,7 +64,15 @@ impl ScheduleState {
             first_of_pair: None,
             pair_hashes: HashSet::new(),
             ejected: vec![false; entries.len()],
-            sprt: settings.sprt.map(|[elo0, elo1]| Sprt::new(elo0, elo1)),
+            sprt: settings.sprt.map(|[elo0, elo1]| {
+                let test = match settings.sprt_model {
+                    EloModel::Logistic => Sprt::new(elo0, elo1),
+                    EloModel::Normalized => Sprt::normalized(elo0, elo1),
+                };
+                test.with_error_rates(settings.error_rates())
+            }),
+            tuner: (!settings.tuned.is_empty())
+                .then(|| Tuner::new(&settings.tuned, settings.games / 2, seed)),
             stopped: false,
             missing: 0,
         }
@@ -78,11 +87,12 @@ impl ScheduleState {
         }
     }
 
-    /// Counts to the end, passing over the games that have not been played. A sequential test
-    /// cannot pass one over, and no round is paired after one that lacks a game.
+    /// Counts to the end, passing over the games that have not been played. A sequential test or
+    /// a tuner cannot pass one over, and no round is paired after one that lacks a game.
     pub(crate) fn advance_to_end(&mut self, results: &GameResults) {
         self.advance(results);
         while self.sprt.is_none()
+            && self.tuner.is_none()
             && let Some(scheduled) = self.next_due()
         {
             self.count(results.get(&scheduled.id).copied());
@@ -158,7 +168,7 @@ impl ScheduleState {
     }
 
     /// The next game to count. The next round is paired when it is reached.
-    fn next_due(&mut self) -> Option<ScheduledGame> {
+    pub(crate) fn next_due(&mut self) -> Option<ScheduledGame> {
         while !self.stopped {
             if self.at.series == self.schedule.pairings.len() {
                 let can_pair = self.awaits_round() && self.missing == 0;
@@ -177,7 +187,7 @@ impl ScheduleState {
     }
 
     /// Counts the game that is due, or passes over it if it has no result.
-    fn count(&mut self, result: Option<GameResult>) {
+    pub(crate) fn count(&mut self, result: Option<GameResult>) {
         let Place { series: index, game } = self.at;
         if game == 0 {
             self.series.push(self.begin(index));
@@ -206,6 +216,7 @@ impl ScheduleState {
         let seat = Seat::BOTH[game as usize % 2];
         let first =
             std::mem::replace(&mut self.first_of_pair, result).filter(|_| seat == Seat::Second);
+        let mut net_wins = 0.0;
         match (first, result) {
             (_, None) => {}
             (None, Some(result)) => series.sample.singles[half_points(result, seat)] += 1,
@@ -216,8 +227,10 @@ impl ScheduleState {
                 series.repeats +=
                     u64::from(!self.pair_hashes.insert([first.moves_hash, second.moves_hash]));
                 self.sprt.iter_mut().for_each(|sprt| sprt.add(a + b));
+                net_wins = (a + b) as f64 - 2.0;
             }
         }
+        self.tuner.iter_mut().filter(|_| seat == Seat::Second).for_each(|it| it.add(net_wins));
         if let Some(sprt) = self.sprt.as_ref().filter(|_| seat == Seat::Second) {
             // Pairs that could not be rated tell as little as repeated ones.
             let (pairs, informative) = (game / 2 + 1, sprt.pairs() - series.repeats);

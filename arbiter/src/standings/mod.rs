@@ -11,6 +11,7 @@ mod scoreboard;
 mod share;
 #[cfg(test)]
 mod tests;
+mod tuning;
 mod verdict;
 
 use std::collections::HashMap;
@@ -24,7 +25,8 @@ pub use self::marks::{GoalResult, Mark, Marks, OVERRIDES, ZeroCause, show_percen
 pub use self::order::TieBreak;
 pub use self::profile::{FoundGame, GameRow, Profile, Reader, VersionRow};
 pub use self::scoreboard::Scoreboard;
-pub use self::verdict::{Hypothesis, SequentialTest};
+pub use self::tuning::TunedParameter;
+pub use self::verdict::{Hypothesis, Lead, SequentialTest};
 use crate::config::{Entry, OnFault};
 use crate::error::{Error, refuse};
 use crate::record::Folder;
@@ -62,6 +64,12 @@ pub struct Standings {
     /// A knockout's rounds, each from the top of the bracket down.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub bracket: Vec<Vec<BracketSeries>>,
+    /// For two entrants, the lead of the one that was entered first, where there is an estimate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lead: Option<Lead>,
+    /// The parameters of a tuning run.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parameters: Vec<TunedParameter>,
 }
 
 /// One entrant's row of the standings.
@@ -93,7 +101,7 @@ pub struct Standing {
     /// as the run's lowest score, and one that its opponent did is left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mean_score: Option<f64>,
-    /// Its Elo rating, where the entrants' average is 0, or in a ladder, on the anchor's scale.
+    /// Its Elo rating, where the entrants' average is 0, or on the scale of an anchor that has one.
     pub elo: Option<f64>,
     /// The lower end of the rating's 95% interval.
     pub elo_low: Option<f64>,
@@ -196,22 +204,28 @@ impl Standings {
         let pairs: u64 = rated.clone().flat_map(|series| series.sample.pairs).sum();
         let repetitive = 2 * rated.clone().map(|series| series.repeats).sum::<u64>() > pairs;
         let samples: Vec<_> = rated.map(|series| (series.entrants, series.sample)).collect();
-        for (row, Rating { elo, low, high }) in
-            rows.iter_mut().zip(statistics::ratings(entries.len(), &samples))
-        {
+        let anchor = settings.anchor().and_then(|(name, elo)| {
+            Some((entries.iter().position(|entry| entry.name == name)?, elo))
+        });
+        let ratings = statistics::ratings_from(anchor.map(|it| it.0), entries.len(), &samples);
+        let zero = anchor.filter(|it| ratings[it.0].elo.is_some()).map_or(0.0, |it| it.1);
+        for (row, rating) in rows.iter_mut().zip(ratings) {
+            let Rating { elo, low, high } = rating.plus(zero);
             row.elo = elo.map(to_tenths);
             [row.elo_low, row.elo_high] =
                 [low, high].map(|end| end.filter(|_| !repetitive).map(to_tenths));
         }
 
         let sprt = SequentialTest::of(state, repetitive);
-        let verdict = match (&samples[..], entries.len() - left_out.len()) {
-            ([(sides, sample)], 2) => {
-                let names = sides.map(|entrant| entries[entrant].name.as_str());
-                Some(verdict::in_words(names, sample, sprt.as_ref(), state, repetitive))
-            }
-            _ => None,
-        };
+        let is_match = entries.len() - left_out.len() == 2 && state.tuner.is_none();
+        let only = samples.first().filter(|_| is_match && samples.len() == 1);
+        let verdict = only.map(|(sides, sample)| {
+            let names = sides.map(|entrant| entries[entrant].name.as_str());
+            verdict::in_words(names, sample, sprt.as_ref(), state, repetitive)
+        });
+        let lead = only.filter(|_| !repetitive).and_then(|&([a, b], sample)| {
+            Lead::of(&if a < b { sample } else { sample.reversed() })
+        });
         Self {
             games: seats[Seat::First].games(),
             missing: state.missing,
@@ -228,6 +242,8 @@ impl Standings {
                 .unwrap_or_default(),
             seats,
             verdict,
+            lead,
+            parameters: state.tuner.iter().flat_map(tuning::parameters).collect(),
             sprt,
             repetitive,
         }

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
+use crate::config::EloModel;
 use crate::schedule::ScheduleState;
-use crate::statistics::{self, Decision, Rating, Sample, Sprt};
+use crate::statistics::{self, Decision, Rating, Sample, normalized};
 
 /// What a sequential test accepts about the first entrant's lead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -23,13 +24,19 @@ pub struct SequentialTest {
     pub llr: f64,
     /// The hypothesis that the test has accepted, if any.
     pub verdict: Option<Hypothesis>,
-    /// The ratio at which it stops, above zero or below.
+    /// The ratio at which it accepts H1.
     pub bound: f64,
+    /// The ratio at which it accepts H0. It is minus `bound`, unless `alpha` and `beta` differ.
+    pub lower_bound: f64,
+    /// The chance of accepting H1 if H0 is true.
+    pub alpha: f64,
+    /// The chance of accepting H0 if H1 is true.
+    pub beta: f64,
     /// The lead in Elo under H0.
     pub elo0: f64,
     /// The lead in Elo under H1.
     pub elo1: f64,
-    /// The Elo model of `elo0` and `elo1`: `logistic`.
+    /// The Elo model of `elo0` and `elo1`: `logistic` or `normalized`.
     pub model: &'static str,
     /// How many pairs scored 0, ½, 1, 1½ and 2 points.
     pub pairs: [u64; 5],
@@ -44,8 +51,48 @@ impl SequentialTest {
             Some(Decision::EveryPairSplit) | None => None,
         };
         let pairs = state.series.first().map(|series| series.sample.pairs).unwrap_or_default();
-        let llr = state.sprt.as_ref()?.llr();
-        Some(Self { llr, verdict, bound: Sprt::BOUND, elo0, elo1, model: "logistic", pairs })
+        let (test, [alpha, beta]) = (state.sprt.as_ref()?, state.settings.error_rates());
+        let (llr, [lower_bound, bound]) = (test.llr(), test.bounds);
+        let model = state.settings.sprt_model.name();
+        Some(Self { llr, verdict, bound, lower_bound, alpha, beta, elo0, elo1, model, pairs })
+    }
+}
+
+/// How far the first of two entrants leads, in both kinds of Elo. Each interval is one of 95%.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Lead {
+    /// The lead in logistic Elo.
+    pub elo: f64,
+    /// The lower end of its interval.
+    pub elo_low: f64,
+    /// The upper end of its interval.
+    pub elo_high: f64,
+    /// The lead in normalized Elo.
+    pub normalized_elo: f64,
+    /// The lower end of its interval.
+    pub normalized_elo_low: f64,
+    /// The upper end of its interval.
+    pub normalized_elo_high: f64,
+    /// How many pairs scored 0, ½, 1, 1½ and 2 points.
+    pub pairs: [u64; 5],
+}
+
+impl Lead {
+    /// The lead in a `sample` whose pairs are not all alike.
+    pub(crate) fn of(sample: &Sample) -> Option<Self> {
+        let (gap, (normalized, margin)) =
+            (statistics::gap(sample), normalized::lead(sample.pairs)?);
+        let round = |elo: f64| (elo * 100.0).round() / 100.0 + 0.0;
+        Some(Self {
+            elo: round(gap.elo?),
+            elo_low: round(gap.low?),
+            elo_high: round(gap.high?),
+            normalized_elo: round(normalized),
+            normalized_elo_low: round(normalized - margin),
+            normalized_elo_high: round(normalized + margin),
+            pairs: sample.pairs,
+        })
     }
 }
 
@@ -74,12 +121,14 @@ pub(super) fn in_words(
         };
     };
     let lead = lead(a, gap);
+    let unit =
+        if state.settings.sprt_model == EloModel::Logistic { "Elo" } else { "normalized Elo" };
     match verdict {
         Some(Hypothesis::H1) => format!(
-            "H1: {a} leads by {elo1} Elo or more, rather than {elo0}. In these games {lead}."
+            "H1: {a} leads by {elo1} {unit} or more, rather than {elo0}. In these games {lead}."
         ),
         Some(Hypothesis::H0) => format!(
-            "H0: {a} leads by {elo0} Elo or less, rather than {elo1}. In these games {lead}."
+            "H0: {a} leads by {elo0} {unit} or less, rather than {elo1}. In these games {lead}."
         ),
         None if state.decision() == Some(Decision::EveryPairSplit) => {
             "No verdict: every pair was split, so the starts decide the games, or the engines play \

@@ -57,6 +57,18 @@ impl Fit {
         for (member, share) in mix {
             contrast[member] += share;
         }
+        self.variance_of(contrast)
+    }
+
+    /// The same of the gap between two members.
+    pub(super) fn variance_of_gap(&self, [a, b]: [usize; 2]) -> f64 {
+        let mut contrast = vec![0.0; self.strengths.len()];
+        contrast[a] += 1.0;
+        contrast[b] -= 1.0;
+        self.variance_of(contrast)
+    }
+
+    fn variance_of(&self, contrast: Vec<f64>) -> f64 {
         let effect = self.information.solve(contrast);
         self.noise.iter().map(|&([a, b], noise)| noise * (effect[a] - effect[b]).powi(2)).sum()
     }

@@ -7,6 +7,7 @@ mod fit;
 mod group;
 mod interval;
 mod network;
+pub(crate) mod normalized;
 mod rating;
 mod sample;
 mod sprt;
@@ -15,7 +16,7 @@ pub(crate) mod tests;
 mod threshold;
 
 pub(crate) use anchored::AnchoredRatings;
-pub(crate) use rating::{Rating, gap, ratings};
+pub(crate) use rating::{Rating, gap, ratings_from};
 pub(crate) use sample::Sample;
 pub(crate) use sprt::{Decision, Sprt};
 pub(crate) use threshold::Attainment;

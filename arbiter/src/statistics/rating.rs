@@ -14,6 +14,12 @@ pub(crate) struct Rating {
 }
 
 impl Rating {
+    /// This rating, higher by `elo`.
+    pub(crate) fn plus(self, elo: f64) -> Self {
+        let [elo, low, high] = [self.elo, self.low, self.high].map(|it| it.map(|it| it + elo));
+        Self { elo, low, high }
+    }
+
     /// The interval that reaches `margins` below and above `centre`, all in log-odds.
     fn bounds(centre: f64, [below, above]: [Option<f64>; 2]) -> Self {
         Self {
@@ -39,7 +45,16 @@ pub(crate) fn gap(sample: &Sample) -> Rating {
 ///
 /// Only the largest strongly connected group gets estimates. An entrant outside it that has played
 /// its members gets one bound. A sample counts only if it is between two different entrants.
-pub(crate) fn ratings(entrants: usize, samples: &[([usize; 2], Sample)]) -> Vec<Rating> {
+pub(super) fn ratings(entrants: usize, samples: &[([usize; 2], Sample)]) -> Vec<Rating> {
+    ratings_from(None, entrants, samples)
+}
+
+/// The same, but where an `anchor` has an estimate, each rating and interval is of the lead over it.
+pub(crate) fn ratings_from(
+    anchor: Option<usize>,
+    entrants: usize,
+    samples: &[([usize; 2], Sample)],
+) -> Vec<Rating> {
     let mut links: Vec<Link> = (samples.iter())
         .map(|(ends, sample)| Link { ends: *ends, scores: sample.scores(), sample })
         .filter(|link @ Link { ends: [a, b], .. }| {
@@ -73,16 +88,26 @@ pub(crate) fn ratings(entrants: usize, samples: &[([usize; 2], Sample)]) -> Vec<
     for (index, link) in links.iter().enumerate() {
         link.ends.iter().for_each(|&end| played[end].push(index));
     }
+    let anchor = anchor.and_then(|anchor| members.binary_search(&anchor).ok());
     for (place, &entrant) in members.iter().enumerate() {
         let own = played[place].iter().map(|&index| (&links[index], fit.dispersions[index]));
-        ratings[entrant] = member(&fit, place, own);
+        ratings[entrant] = member(&fit, place, anchor, own);
     }
-    ratings
+    let zero = anchor.and_then(|anchor| in_elo(fit.strengths[anchor])).unwrap_or(0.0);
+    ratings.into_iter().map(|rating| rating.plus(-zero)).collect()
 }
 
 /// A group member's rating. Its own games give the interval's shape, and the whole fit its scale.
-fn member<'a>(fit: &Fit, place: usize, own: impl Iterator<Item = (&'a Link<'a>, f64)>) -> Rating {
+fn member<'a>(
+    fit: &Fit,
+    place: usize,
+    anchor: Option<usize>,
+    own: impl Iterator<Item = (&'a Link<'a>, f64)>,
+) -> Rating {
     let strength = fit.strengths[place];
+    if anchor == Some(place) {
+        return Rating { elo: in_elo(strength), ..Rating::default() };
+    }
     let meetings: Vec<Meeting> = own
         .map(|(link, dispersion)| {
             let side = usize::from(link.ends[1] == place);
@@ -91,9 +116,13 @@ fn member<'a>(fit: &Fit, place: usize, own: impl Iterator<Item = (&'a Link<'a>, 
         })
         .collect();
     let (own_error, own_bias) = interval::error_and_bias(&meetings);
-    let scale = fit.variance([(place, 1.0)]).sqrt() / own_error;
+    let variance = match anchor {
+        Some(anchor) => fit.variance_of_gap([place, anchor]),
+        None => fit.variance([(place, 1.0)]),
+    };
+    let scale = variance.sqrt() / own_error;
     // The margins allow for the member's own bias, but not for what its opponents pass on to it.
-    let bias = fit.biases[place];
+    let bias = fit.biases[place] - anchor.map_or(0.0, |anchor| fit.biases[anchor]);
     let passed_on = [bias - own_bias.max(0.0), own_bias.min(0.0) - bias];
     let own_margins = interval::margins(&meetings);
     let margins = [0, 1].map(|side| {

@@ -10,6 +10,13 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
+    /// The same games, from the second's side.
+    pub(crate) fn reversed(mut self) -> Self {
+        self.pairs.reverse();
+        self.singles.reverse();
+        self
+    }
+
     /// Sums `value(first's points, games)` over the independent trials: the pairs and the singles.
     pub(super) fn sum(&self, value: impl Fn(f64, f64) -> f64) -> f64 {
         let over = |counts: &[u64], games: f64| -> f64 {

@@ -1,9 +1,9 @@
 //! The generalised sequential probability ratio test on pairs of games.
 
-use super::{ELO, odds, shares};
+use super::{ELO, normalized, odds, shares};
 
 /// A pair's score as a share of its points, by half-points.
-const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+pub(super) const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// The half-points of a pair that is split evenly.
 const SPLIT: usize = 2;
 /// After this many split pairs and no other, fewer than 1.5% of pairs are decisive (with 95%
@@ -21,29 +21,48 @@ pub(crate) enum Decision {
     EveryPairSplit,
 }
 
-/// A pentanomial test between two leads in logistic Elo, with both error rates set to 5%.
+/// A pentanomial test between two leads in Elo.
 #[derive(Clone, Debug)]
 pub(crate) struct Sprt {
     counts: [u64; 5],
-    hypotheses: [Hypothesis; 2],
+    hypotheses: Hypotheses,
     llr: f64,
+    /// The test stops when the log-likelihood ratio falls to the first, or rises to the second.
+    pub(crate) bounds: [f64; 2],
+}
+
+#[derive(Clone, Debug)]
+enum Hypotheses {
+    Logistic([Hypothesis; 2]),
+    Normalized([f64; 2]),
 }
 
 impl Sprt {
-    /// The test stops when the log-likelihood ratio reaches plus or minus this: ln(0.95 / 0.05).
-    pub(crate) const BOUND: f64 = 2.944_438_979_166_440_3;
-
+    /// A test in logistic Elo, with both error rates set to 5%.
     pub(crate) fn new(elo0: f64, elo1: f64) -> Self {
         let hypothesis = |elo: f64| Hypothesis { mean: shares(odds(elo / ELO))[0], tilt: 0.0 };
-        Self { counts: [0; 5], hypotheses: [elo0, elo1].map(hypothesis), llr: 0.0 }
+        let hypotheses = Hypotheses::Logistic([elo0, elo1].map(hypothesis));
+        Self { counts: [0; 5], hypotheses, llr: 0.0, bounds: [0.0; 2] }.with_error_rates([0.05; 2])
+    }
+
+    /// The same in normalized Elo.
+    pub(crate) fn normalized(elo0: f64, elo1: f64) -> Self {
+        Self { hypotheses: Hypotheses::Normalized([elo0, elo1]), ..Self::new(elo0, elo1) }
+    }
+
+    /// This test, with Wald's bounds for these chances of wrongly accepting H1 and H0.
+    pub(crate) fn with_error_rates(self, [alpha, beta]: [f64; 2]) -> Self {
+        Self { bounds: [-((1.0 - alpha) / beta).ln(), ((1.0 - beta) / alpha).ln()], ..self }
     }
 
     /// Counts a pair in which the first entrant took this many half-points, of at most 4.
     pub(crate) fn add(&mut self, half_points: usize) {
         self.counts[half_points.min(4)] += 1;
         let counts = self.counts.map(|count| count as f64);
-        let [h0, h1] = &mut self.hypotheses;
-        self.llr = h0.misfit(&counts) - h1.misfit(&counts);
+        self.llr = match &mut self.hypotheses {
+            Hypotheses::Logistic([h0, h1]) => h0.misfit(&counts) - h1.misfit(&counts),
+            Hypotheses::Normalized(leads) => normalized::llr(self.counts, *leads),
+        };
     }
 
     /// The log-likelihood ratio of H1 to H0.
@@ -59,10 +78,10 @@ impl Sprt {
     pub(crate) fn decision(&self) -> Option<Decision> {
         if self.counts[SPLIT] == self.pairs() {
             (self.pairs() >= SPLIT_LIMIT).then_some(Decision::EveryPairSplit)
-        } else if self.llr >= Self::BOUND {
+        } else if self.llr >= self.bounds[1] {
             Some(Decision::H1)
         } else {
-            (self.llr <= -Self::BOUND).then_some(Decision::H0)
+            (self.llr <= self.bounds[0]).then_some(Decision::H0)
         }
     }
 }

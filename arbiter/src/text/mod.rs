@@ -15,6 +15,6 @@ pub(crate) use self::names::{check_name, file_name, portable_file_name};
 pub(crate) use self::paths::{PathFilter, spellings};
 pub(crate) use self::shell::posix_word;
 pub use self::shell::shell_word;
-pub(crate) use self::text_file::read_bytes;
+pub(crate) use self::text_file::{MAX_TEXT_BYTES, decode_text, read_bytes};
 pub use self::text_file::{read_text, replace_file, replace_private_file};
 pub(crate) use self::toml_file::{CommandText, TomlFile, lookalike_advice};

@@ -8,14 +8,18 @@ use super::inert::{Inert, excerpt};
 use crate::error::{Error, refuse};
 use crate::monitor::Monitor;
 
-const MAX_BYTES: u64 = 256 << 20;
+pub(crate) const MAX_TEXT_BYTES: u64 = 256 << 20;
 const MAX_WARNINGS: usize = 10;
 
 /// Reads a file that a person wrote: UTF-8, or the encoding that its byte order mark names. Every
 /// line end becomes `\n`. Bytes that are not valid are replaced, with a warning to `monitor`.
 pub fn read_text(path: &Path, monitor: &dyn Monitor) -> Result<String, Error> {
-    let (name, bytes) = (path.display(), read_bytes(path, MAX_BYTES)?);
-    let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(decode_text(path, &read_bytes(path, MAX_TEXT_BYTES)?, monitor))
+}
+
+/// The same, for the `bytes` that have come from the file at `path`.
+pub(crate) fn decode_text(path: &Path, bytes: &[u8], monitor: &dyn Monitor) -> String {
+    let (name, (text, encoding, has_errors)) = (path.display(), encoding_rs::UTF_8.decode(bytes));
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let is_damaged = |(_, line): &(_, &str)| line.contains(char::REPLACEMENT_CHARACTER);
     for (number, line) in
@@ -28,7 +32,7 @@ pub fn read_text(path: &Path, monitor: &dyn Monitor) -> Result<String, Error> {
             Inert(&excerpt(line.trim(), 200))
         ));
     }
-    Ok(text)
+    text
 }
 
 /// Reads a user's file, unless it has over `max_bytes`.

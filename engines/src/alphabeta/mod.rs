@@ -7,6 +7,7 @@ mod deepening;
 mod move_hash;
 mod node;
 mod order;
+mod parameters;
 mod score;
 mod search;
 mod table;
@@ -23,14 +24,15 @@ use clap::value_parser;
 
 use self::deepening::{Best, Root};
 use self::order::MoveOrder;
+use self::parameters::Parameters;
 use self::search::{Search, Shared};
 use self::table::Table;
 use crate::asking::{AskingAlphaBeta, AskingSearch};
 use crate::budget::Budget;
-use crate::evaluation::{Evaluate, Pruning};
+use crate::evaluation::Evaluate;
 use crate::playout::Playout;
 use crate::rng::SeededRng;
-use crate::searcher::{Algorithm, Searcher};
+use crate::searcher::{Algorithm, Searcher, tighter};
 
 const MAX_DEPTH: u8 = 100;
 /// The greatest distance from the root, extensions included.
@@ -57,6 +59,8 @@ pub struct AlphaBeta {
 
 impl AlphaBeta {
     pub(crate) const VERSION: &str = "1";
+    /// The games in which its play has changed since, and its version in each.
+    pub(crate) const GAME_VERSIONS: &[(&str, &str)] = &[("antichess", "2")];
 
     /// These arguments, with the hash size capped for an engine whose memory limit is `limit_mb`.
     fn within(&self, limit_mb: Option<u64>) -> Self {
@@ -68,12 +72,24 @@ impl AlphaBeta {
 impl Algorithm for AlphaBeta {
     const NAME: &'static str = "alphabeta";
 
+    fn for_game(&self, start: &Start) -> Result<Self, String> {
+        let given = parameters::check(start)?;
+        let depth = start.limits.depth.map(|depth| depth.clamp(1, MAX_DEPTH.into()) as u8);
+        Ok(Self {
+            depth: tighter(self.depth, depth),
+            nodes: tighter(self.nodes, start.limits.nodes),
+            threads: given.threads.unwrap_or(self.threads),
+            hash: given.hash.unwrap_or(self.hash),
+        })
+    }
+
     fn is_bounded(&self) -> bool {
         self.depth.is_some() || self.nodes.is_some()
     }
 
     fn searcher<G: Evaluate + Playout>(&self, start: &Start) -> Box<dyn Searcher<G>> {
-        Box::new(LazySmp::new(self.within(start.limits.memory_mb), G::PRUNING, start.seed))
+        let parameters = Parameters::given::<G>(&start.parameters);
+        Box::new(LazySmp::new(self.within(start.limits.memory_mb), parameters, start.seed))
     }
 
     fn asking_search(&self, _: &Start) -> Box<dyn AskingSearch> {
@@ -84,7 +100,7 @@ impl Algorithm for AlphaBeta {
 /// The search threads' state, which is kept from one move of a game to the next.
 struct LazySmp {
     arguments: AlphaBeta,
-    pruning: Pruning,
+    parameters: Parameters,
     table: Table,
     main: MoveOrder,
     helpers: Vec<MoveOrder>,
@@ -92,9 +108,9 @@ struct LazySmp {
 }
 
 impl LazySmp {
-    fn new(arguments: AlphaBeta, pruning: Pruning, seed: u64) -> Self {
+    fn new(arguments: AlphaBeta, parameters: Parameters, seed: u64) -> Self {
         Self {
-            pruning,
+            parameters,
             table: Table::new(arguments.hash),
             main: MoveOrder::new(),
             helpers: (1..arguments.threads).map(|_| MoveOrder::new()).collect(),
@@ -110,7 +126,8 @@ impl LazySmp {
         self.table.begin_search();
         let shared = Shared {
             table: &self.table,
-            pruning: self.pruning,
+            pruning: self.parameters.pruning,
+            weights: &self.parameters.weights,
             budget,
             nodes_each: nodes.map_or(u64::MAX, |nodes| nodes / u64::from(threads)),
             is_over: AtomicBool::new(false),

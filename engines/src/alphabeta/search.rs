@@ -29,6 +29,7 @@ pub(super) struct Stopped;
 pub(super) struct Shared<'a> {
     pub(super) table: &'a Table,
     pub(super) pruning: Pruning,
+    pub(super) weights: &'a [i32],
     pub(super) budget: Budget,
     pub(super) nodes_each: u64,
     pub(super) is_over: AtomicBool,
@@ -147,7 +148,7 @@ impl<'a, G: Evaluate> Search<'a, G> {
     /// The score of `game` for its mover. Outside the window it is only a bound.
     fn search(&mut self, game: &G, mut node: Node, window: Window) -> Result<i32, Stopped> {
         if node.ply == MAX_PLY || node.depth <= -MAX_QUIESCENCE {
-            return Ok(game.evaluate(node.seat));
+            return Ok(game.evaluate_with(node.seat, self.shared.weights));
         }
         if node.depth <= 0 {
             return self.quiesce(game, node, window);
@@ -172,7 +173,7 @@ impl<'a, G: Evaluate> Search<'a, G> {
         let may_prune = window.is_null() && !is_forced && !is_decisive(window.beta);
         let mut futility = None;
         if let Some(margin) = pruning.margin.filter(|_| may_prune) {
-            let eval = game.evaluate(node.seat);
+            let eval = game.evaluate_with(node.seat, self.shared.weights);
             if let Some(score) = self.prune_node(game, node, window.beta, eval, margin)? {
                 return Ok(score);
             }
@@ -279,7 +280,7 @@ impl<'a, G: Evaluate> Search<'a, G> {
         if game.is_forced() {
             game.moves(&mut self.unranked);
         } else {
-            best = game.evaluate(node.seat);
+            best = game.evaluate_with(node.seat, self.shared.weights);
             if best >= window.beta {
                 return Ok(best);
             }

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use super::score::{WIN, terminal};
 use super::search::MAX_QUIESCENCE;
 use super::*;
+use crate::evaluation::Pruning;
 use crate::testing::{fen, played, untimed};
 
 const UNLIMITED: AlphaBeta = AlphaBeta { depth: None, nodes: None, threads: 1, hash: 1 };
@@ -22,7 +23,7 @@ fn to_depth(depth: u8) -> AlphaBeta {
 }
 
 fn search<G: Evaluate>(history: &History<G>, arguments: AlphaBeta) -> (Best<G::Move>, u64) {
-    LazySmp::new(arguments, G::PRUNING, 1).think(history, untimed())
+    LazySmp::new(arguments, Parameters::usual::<G>(), 1).think(history, untimed())
 }
 
 /// The score at `depth`, and the line in words.
@@ -50,11 +51,11 @@ fn negamax<G: Evaluate>(history: &History<G>, seat: Seat, depth: i32, ply: usize
     let (game, mut moves) = (history.game(), Vec::new());
     let mut best = i32::MIN;
     if depth <= -MAX_QUIESCENCE {
-        best = game.evaluate(mover);
+        best = game.evaluate_with(mover, &Parameters::usual::<G>().weights);
     } else if depth > 0 || game.is_forced() {
         game.moves(&mut moves);
     } else {
-        best = game.evaluate(mover);
+        best = game.evaluate_with(mover, &Parameters::usual::<G>().weights);
         game.noisy_moves(&mut moves);
     }
     for legal in moves {
@@ -71,8 +72,11 @@ fn agrees_with_negamax<G: Evaluate>(mut history: History<G>, depth: u8, threads:
             return assert!(ply > 0, "the game was over from the start");
         };
         if ply % 3 == 0 {
-            let mut smp =
-                LazySmp::new(AlphaBeta { threads, ..to_depth(depth) }, Pruning::NONE, ply);
+            let mut smp = LazySmp::new(
+                AlphaBeta { threads, ..to_depth(depth) },
+                Parameters { pruning: Pruning::NONE, ..Parameters::usual::<G>() },
+                ply,
+            );
             let (found, _) = smp.think(&history, untimed());
             let (depth, picture) = (i32::from(found.depth), history.game().picture());
             assert_eq!(found.score, negamax(&history, mover, depth, 0), "{picture:?}");
@@ -150,7 +154,7 @@ fn on_four_by_four_it_opens_on_the_short_diagonal_which_alone_wins() {
 #[test]
 fn each_move_of_a_won_game_brings_the_win_nearer() {
     let mut game = fen::<Chess>("7k/8/8/5K2/8/8/8/R7 w - - 0 1");
-    let mut smp = LazySmp::new(to_depth(8), Chess::PRUNING, 1);
+    let mut smp = LazySmp::new(to_depth(8), Parameters::usual::<Chess>(), 1);
     for score in [WIN - 3, 2 - WIN, WIN - 1] {
         let (found, _) = smp.think(&game, untimed());
         assert_eq!(found.score, score);
@@ -204,7 +208,7 @@ fn with_no_time_left_each_thread_stops_within_a_few_nodes() {
         for threads in [1, 2] {
             // The limit on nodes only ends a search that ignores the clock.
             let arguments = AlphaBeta { threads, nodes: Some(1000), ..UNLIMITED };
-            let mut smp = LazySmp::new(arguments, G::PRUNING, 1);
+            let mut smp = LazySmp::new(arguments, Parameters::usual::<G>(), 1);
             let (_, nodes) = smp.think(&begin::<G>(options, 0), budget);
             assert!(nodes < 20 * u64::from(threads), "{nodes} in {}", G::ABOUT.name);
         }

@@ -11,7 +11,9 @@ mod uci;
 use std::ffi::OsString;
 use std::str::FromStr;
 
+use bot_arbiter_protocol::Start;
 use clap::Args;
+use serde_json::Value;
 
 pub(crate) use self::gtp::Gtp;
 pub(crate) use self::uci::Uci;
@@ -29,6 +31,17 @@ pub struct Bridge {
     /// The program and its arguments
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<OsString>,
+}
+
+impl Bridge {
+    /// The options that were written with the command, and then the `parameters` of a game.
+    fn settings_for(&self, start: &Start) -> Result<Vec<Setting>, String> {
+        let read = |(name, value): (&String, &Value)| {
+            let value = value.as_str().map_or_else(|| value.to_string(), Into::into);
+            format!("{name}={value}").parse().map_err(|why| format!("{name:?}: {why}"))
+        };
+        self.settings.iter().cloned().map(Ok).chain(start.parameters.iter().map(read)).collect()
+    }
 }
 
 /// What a user wrote as `uci:COMMAND` or `gtp:COMMAND`, split between bridge and program.

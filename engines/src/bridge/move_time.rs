@@ -33,6 +33,12 @@ impl MoveTime {
             overdue: Instant::now().checked_add(limit.saturating_sub(reserve(limit) / 2)),
         }
     }
+
+    /// The time for the same `turn`, if the program may have all of its limit.
+    pub(super) fn without_reserve(self, turn: &Turn) -> Self {
+        let Some(limit) = turn.limit_ms.map(Duration::from_millis) else { return self };
+        Self { share: limit.max(MIN_TIME), overdue: Instant::now().checked_add(limit) }
+    }
 }
 
 /// `time` less the reserve, but never zero.

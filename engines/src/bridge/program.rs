@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use bot_arbiter_protocol::internal::LineBuffer;
@@ -16,6 +17,8 @@ const POLL: Duration = Duration::from_millis(50);
 const GRACE: Duration = Duration::from_millis(200);
 /// When a start-up answer is overdue. It is early, since a bridge is not told the start-up limit.
 const SLOW_START: Duration = Duration::from_millis(500);
+/// An empty pipe takes this much without waiting, on any system.
+const PIPE_BYTES: usize = 4000;
 /// How much of the program's stderr is remembered, and how much of that an error quotes.
 const LOG_BYTES: usize = 1 << 14;
 const QUOTE_CHARS: usize = 400;
@@ -32,6 +35,9 @@ pub(super) struct Program {
     question: (String, Instant),
     /// Whether the bridge has warned on stderr that this answer is overdue.
     warned: bool,
+    /// When this answer is overdue, and the last such time that the bridge has warned of.
+    overdue: Option<Instant>,
+    warned_of: Option<Instant>,
 }
 
 impl Program {
@@ -56,6 +62,8 @@ impl Program {
             log: Vec::new(),
             question: (String::new(), Instant::now()),
             warned: false,
+            overdue: None,
+            warned_of: None,
         })
     }
 
@@ -67,9 +75,30 @@ impl Program {
         }
     }
 
-    /// Sends a command whose answer will be waited for.
-    pub(super) fn ask(&mut self, command: &str) {
+    /// Sends any number of `commands`, and reads meanwhile, so that neither side can be left waiting
+    /// on a full pipe.
+    pub(super) fn tell_all(&mut self, commands: &[String]) {
+        let text: String = commands.iter().flat_map(|command| [command, "\n"]).collect();
+        let Some(mut stdin) = self.child.stdin.take() else { return };
+        thread::scope(|scope| {
+            let mut write = || drop(stdin.write_all(text.as_bytes()));
+            if text.len() <= PIPE_BYTES {
+                return write();
+            }
+            let writer = thread::Builder::new().spawn_scoped(scope, write);
+            while writer.as_ref().is_ok_and(|writer| !writer.is_finished()) {
+                self.read(Duration::from_millis(1));
+                self.lines.clear();
+            }
+        });
+        self.child.stdin = Some(stdin);
+    }
+
+    /// Sends a command whose answer will be waited for, and will be `overdue` at some time.
+    pub(super) fn ask(&mut self, command: &str, overdue: Option<Instant>) {
         self.question = (command.into(), Instant::now());
+        // If the time went on an earlier command, that one has been blamed for it.
+        self.overdue = overdue.filter(|&at| self.warned_of != Some(at));
         self.tell(command);
     }
 
@@ -80,13 +109,9 @@ impl Program {
         }
     }
 
-    /// The next line, trimmed. If the answer is still missing at `overdue`, stderr says so, for
+    /// The next line, trimmed. If the answer is overdue, stderr says so, for
     /// the arbiter to show if time then runs out, and the program is sent `interrupt`.
-    pub(super) fn line(
-        &mut self,
-        overdue: Option<Instant>,
-        interrupt: Option<&str>,
-    ) -> Result<String, String> {
+    pub(super) fn line(&mut self, interrupt: Option<&str>) -> Result<String, String> {
         loop {
             match self.lines.next_line() {
                 Ok(Some(line)) => {
@@ -96,7 +121,7 @@ impl Program {
                 Ok(None) => {}
                 Err(too_long) => return Err(self.failure(&format!("wrote too much ({too_long})"))),
             }
-            let left = overdue.filter(|_| !self.warned).map(|at| at - Instant::now());
+            let left = self.overdue.filter(|_| !self.warned).map(|at| at - Instant::now());
             if left.is_some_and(|left| left.is_zero()) {
                 self.warn_overdue(interrupt);
             }
@@ -133,7 +158,7 @@ impl Program {
     fn warn_overdue(&mut self, interrupt: Option<&str>) {
         let (question, waited) = (&self.question.0, self.question.1.elapsed().as_millis());
         note(&format!("the program has not answered `{question}` after {waited} ms"));
-        self.warned = true;
+        (self.warned, self.warned_of) = (true, self.overdue);
         if let Some(interrupt) = interrupt {
             self.tell(interrupt);
         }

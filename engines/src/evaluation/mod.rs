@@ -10,6 +10,8 @@ use bot_arbiter_games::{Game, Seat};
 
 /// No evaluation reaches this far from zero. Scores beyond it are proven wins and losses.
 pub(crate) const MAX_EVAL: i32 = 20_000;
+/// The most that one of a game's weights may be, either side of zero.
+pub(crate) const MAX_WEIGHT: i64 = 5000;
 /// Alpha-beta's score for a win at the root. One `n` plies away scores `n` less, so the quickest is
 /// the best.
 pub(crate) const WIN: i32 = 30_000;
@@ -38,8 +40,16 @@ pub(crate) trait Evaluate: Game {
     /// The pruning that pays in this game.
     const PRUNING: Pruning = Pruning::NONE;
 
+    /// The name and the usual value of each weight that [`evaluate_with`](Self::evaluate_with) takes.
+    const WEIGHTS: &[(&str, i32)] = &[];
+
     /// How good the position is for `mover`, who is to move in it. The game is not over.
     fn evaluate(&self, mover: Seat) -> i32;
+
+    /// The same for a deep search, under one value for each of the [`WEIGHTS`](Self::WEIGHTS).
+    fn evaluate_with(&self, mover: Seat, _weights: &[i32]) -> i32 {
+        self.evaluate(mover)
+    }
 
     /// Whether the mover has something to answer, such as a check, so that a search must not stop.
     fn is_forced(&self) -> bool {

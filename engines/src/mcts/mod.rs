@@ -24,7 +24,7 @@ use crate::budget::Budget;
 use crate::evaluation::Evaluate;
 use crate::playout::Playout;
 use crate::rng::SeededRng;
-use crate::searcher::{Algorithm, Searcher};
+use crate::searcher::{Algorithm, Searcher, tighter};
 
 /// The arguments of `builtin:mcts`.
 #[derive(Clone, Debug, PartialEq, Eq, clap::Args)]
@@ -54,6 +54,14 @@ impl Mcts {
 
 impl Algorithm for Mcts {
     const NAME: &'static str = "mcts";
+
+    fn for_game(&self, start: &Start) -> Result<Self, String> {
+        let (limits, nodes) = (&start.limits, tighter(self.nodes, start.limits.nodes));
+        if limits.depth.is_some() && nodes.or(limits.move_ms).or(limits.clock_ms).is_none() {
+            return Err("its search has no depth. Give it nodes or a time too".into());
+        }
+        Ok(Self { nodes, ..*self })
+    }
 
     fn is_bounded(&self) -> bool {
         self.nodes.is_some()

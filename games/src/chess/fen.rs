@@ -154,7 +154,14 @@ fn read_castling(
     builder: &mut BoardBuilder,
 ) -> Result<(), RulesError> {
     let given = || RIGHTS.into_iter().filter(|&(letter, ..)| field.contains(letter));
-    if given().count() != field.len() {
+    let names_files = field.chars().all(|it| matches!(it, 'A'..='H' | 'a'..='h'));
+    if names_files || special_moves == SpecialMoves::Kept && is_chess960(field, builder) {
+        return invalid(format!(
+            "castling is {}, which makes this a position of Chess960 (Fischer random chess). \
+             Only standard chess is played",
+            quoted(field)
+        ));
+    } else if given().count() != field.len() {
         return invalid(format!("castling is {}, not some of KQkq or -", quoted(field)));
     }
     if special_moves == SpecialMoves::Dropped {
@@ -174,6 +181,24 @@ fn read_castling(
         *(if file == File::H { &mut rights.short } else { &mut rights.long }) = Some(file);
     }
     Ok(())
+}
+
+/// Whether the castling rights in `field` are impossible in chess, and all possible in Chess960:
+/// each needs its king on the first rank, with a rook to that side of it.
+fn is_chess960(field: &str, builder: &BoardBuilder) -> bool {
+    let files_of = |piece, color| {
+        let square = move |file| Square::new(file, Rank::First.relative_to(color));
+        File::ALL.into_iter().filter(move |&it| builder.square(square(it)) == Some((piece, color)))
+    };
+    let mut is_standard = true;
+    for (_, color, corner) in RIGHTS.into_iter().filter(|&(letter, ..)| field.contains(letter)) {
+        let Some(king) = files_of(Piece::King, color).next() else { return false };
+        if !files_of(Piece::Rook, color).any(|rook| (rook > king) == (corner == File::H)) {
+            return false;
+        }
+        is_standard &= king == File::E && files_of(Piece::Rook, color).any(|rook| rook == corner);
+    }
+    !is_standard
 }
 
 fn read_counter(name: &str, field: Option<&&str>) -> Result<u32, RulesError> {

@@ -3,6 +3,7 @@
 pub(crate) mod fen;
 mod game;
 pub(crate) mod moves;
+pub(crate) mod pgn;
 pub(crate) mod refusal;
 pub(crate) mod setup;
 pub(crate) mod state;

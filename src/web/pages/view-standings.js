@@ -74,13 +74,12 @@ export function standingsScreen(run, query) {
 }
 
 /** @param {Overview} overview */
-function footnotesOn({ standings, anchor }) {
+function footnotesOn({ standings, anchor, format }) {
   const used = [...TIE_BREAKS].filter(([key]) => standings.some((line) => line.tie_break === key));
+  const scale = anchor ? `Ratings are on the scale where ${anchor.name} has ${anchor.elo}.` : "Ratings average 0.";
   return [
     ...used.map(([, [tag, meaning]]) => `A tie that is broken by ${tag} goes to ${meaning}.`),
-    anchor
-      ? `Each row is of the version that stands. Ratings are on the scale where ${anchor.name} has ${anchor.elo}.`
-      : "Ratings average 0. Their intervals are at 95%, and dashed where the games set no limit.",
+    format === "ladder" ? `Each row is of the version that stands. ${scale}` : `${scale} Their intervals are at 95%, and dashed where the games set no limit.`,
   ];
 }
 
@@ -95,11 +94,12 @@ function decidingColumn({ rank_by, standings, format }) {
 }
 
 /** @param {Overview} overview */
-function remarksOn({ verdict, sprt, repetitive, standings, rank_by }) {
+function remarksOn({ verdict, sprt, lead, repetitive, standings, rank_by }) {
   return [
     verdict,
     rank_by === "score" && "Engines are ranked by their mean score.",
-    sprt && `SPRT of ${sprt.elo0} against ${sprt.elo1}: LLR ${sprt.llr.toFixed(2)}, bounds ±${sprt.bound.toFixed(2)}.`,
+    sprt && `SPRT of ${sprt.elo0} against ${sprt.elo1}, in ${sprt.model} Elo: LLR ${sprt.llr.toFixed(2)}, bounds ${sprt.lower_bound.toFixed(2)} and ${sprt.bound.toFixed(2)}.`,
+    sprt && lead && `In normalized Elo the lead is ${formatElo(lead.normalized_elo)} (${formatElo(lead.normalized_elo_low)} to ${formatElo(lead.normalized_elo_high)}).`,
     repetitive && !verdict && "Most pairs of games repeat an earlier pair move for move, so there are no intervals.",
     ...CAVEATS.map(({ count, meaning }) => standings.some(count) && meaning),
   ].filter(Boolean);
@@ -120,7 +120,7 @@ function standingsTable({ source, overview }, shown) {
     ["Lost", ({ losses }) => grouped(losses)],
     ["Faults", ({ name, faults }) => (faults ? linkIfHeld(source.link({ player: name, fault: "any" }), { class: "bad" }, grouped(faults)) : "0")],
     ["Elo", ({ elo }) => (elo === null ? "–" : formatElo(elo))],
-    ["95% interval", (line) => !overview.anchor && formatInterval(line)],
+    ["95% interval", (line) => overview.format !== "ladder" && formatInterval(line)],
   ];
   const columns = figures.filter(([, figure]) => standings.some(figure));
   const deciding = decidingColumn(overview);

@@ -19,6 +19,11 @@
  */
 
 /**
+ * A parameter of a tuning run. Its path has its value after so many games.
+ * @typedef {{name: string, value: number, start: number, min: number, max: number, path: [number, number][]}} TunedParameter
+ */
+
+/**
  * @typedef {object} Overview
  * @property {string} format
  * @property {"points" | "score"} rank_by
@@ -32,8 +37,10 @@
  * @property {boolean} complete
  * @property {boolean} repetitive
  * @property {string | null} verdict
- * @property {{llr: number, bound: number, elo0: number, elo1: number} | null} sprt
- * @property {{name: string, elo: number} | null} anchor A ladder's.
+ * @property {{llr: number, bound: number, lower_bound: number, elo0: number, elo1: number, model: string} | null} sprt
+ * @property {{normalized_elo: number, normalized_elo_low: number, normalized_elo_high: number} | null} lead
+ * @property {TunedParameter[]} parameters
+ * @property {{name: string, elo: number} | null} anchor
  * @property {Bracket} bracket
  * @property {Tally[]} seats
  * @property {Standing[]} standings Best first.

@@ -9,6 +9,7 @@ import { createNavigator } from "./view-navigator.js";
 import { replayScreen } from "./view-replay.js";
 import { findRunSource } from "./view-source.js";
 import { standingsScreen } from "./view-standings.js";
+import { tuningScreen } from "./view-tuning.js";
 import { errorText } from "./words.js";
 
 /** @import {ViewFrame} from "./view-frame.js" */
@@ -19,6 +20,7 @@ const POLL_MS = 1000;
 /** @type {Map<string, {title: string, open: (run: ShownRun, query: URLSearchParams) => ViewScreen}>} */
 const VIEW_TABS = new Map([
   ["bracket", { title: "Bracket", open: (run, query) => bracketScreen(() => run.overview.bracket, query, ([player, opponent]) => run.source.link({ player, opponent })) }],
+  ["parameters", { title: "Parameters", open: tuningScreen }],
   ["standings", { title: "Standings", open: standingsScreen }],
   ["cross-table", { title: "Cross-table", open: crossScreen }],
   ["faults", { title: "Faults", open: faultsScreen }],
@@ -35,7 +37,7 @@ async function runViewer(source, frame) {
   const { heading, overview } = news;
   // A file of one game has no overview.
   const run = overview ? { source, heading, overview } : null;
-  const tabs = new Map([...VIEW_TABS].filter(([key]) => run && (key !== "bracket" || run.overview.bracket.length)));
+  const tabs = new Map([...VIEW_TABS].filter(([key]) => run && ((key !== "bracket" && key !== "parameters") || run.overview[key].length)));
   const screens = createNavigator(frame, async (path, query) => {
     const game = /^game\/([\da-f]+)$/i.exec(path)?.[1];
     if (!run || game) {

@@ -79,7 +79,7 @@ impl Room {
         let choices = self.choose(players.unwrap_or(usual))?;
         let time = Seat::BOTH.map(|seat| {
             let was = saved.time(rules.seats()[seat]);
-            let mut time = choices[seat].time(&Limit::Clock(was.clock, was.increment));
+            let mut time = choices[seat].time(&Limit::Clock(was));
             if was.clock.is_some() {
                 // The saved moves may have drawn on the margin that they had.
                 time.margin = time.margin.max(was.margin);

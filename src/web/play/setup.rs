@@ -59,8 +59,7 @@ pub(super) fn clock_text(time: &TimeControl) -> Option<String> {
         0 => format!("{}m", time.as_secs() / 60),
         _ => format!("{}s", time.as_secs_f64()),
     };
-    let clock = text(time.clock?);
-    Some(if time.increment.is_zero() { clock } else { format!("{clock}+{}", text(time.increment)) })
+    time.spell_clock(text)
 }
 
 impl GameChoice {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bot_arbiter_core::internal::{LoggedGame, Ply, Viewer};
-use bot_arbiter_core::{Clock, Error, Fault, FaultKind, Record, Table};
+use bot_arbiter_core::{Clock, Error, Fault, FaultKind, Record, SearchInfo, Table};
 use bot_arbiter_games::{Picture, Rules, Seat, Trait};
 use serde_json::{Value, json};
 
@@ -39,13 +39,14 @@ pub(crate) fn of(game: &LoggedGame, detail: Detail) -> Result<Value, Error> {
     });
     let seen_by = |seat| {
         let seen = record.clone().as_seen_by(seat);
-        frames(&seen, &seen.rules(), &mut [None, None]).map_err(explain)
+        frames(&seen, &seen.rules(), &[], &mut [None, None]).map_err(explain)
     };
     let views = match record.traits.contains(&Trait::Hidden) {
         true => Some([seen_by(Seat::First)?, seen_by(Seat::Second)?]),
         false => None,
     };
-    let frames = frames(record, rules, &mut output).map_err(explain)?;
+    let info = if detail == Detail::Logs { &record.info[..] } else { &[] };
+    let frames = frames(record, rules, info, &mut output).map_err(explain)?;
     let players = Seat::BOTH.map(|seat| {
         let engine = record.engines.get(seats[seat]);
         json!({
@@ -92,6 +93,7 @@ pub(crate) fn of(game: &LoggedGame, detail: Detail) -> Result<Value, Error> {
 fn frames(
     record: &Record,
     rules: &Arc<dyn Rules>,
+    info: &[SearchInfo],
     output: &mut [Option<BTreeMap<Phase, EngineOutput>>; 2],
 ) -> Result<Vec<Value>, Error> {
     let mut take = |seat: Seat, phase| {
@@ -105,15 +107,15 @@ fn frames(
     while let Some(Ply { seat, text, time, .. }) = playback.next().transpose()? {
         let table = &playback.table;
         let EngineOutput { lines, score, depth } = take(seat, Phase::Turn(table.moves().len() - 1));
-        let mut frame = position(table, &mut drawn);
+        let (mut frame, stored) = (position(table, &mut drawn), info.get(table.moves().len() - 1));
         frame["move"] = json!({
             "seat": seat as u8,
             "text": shown(&text),
             "notation": table.view(Viewer::Spectator).notation(),
             "touches": table.view(Viewer::Spectator).touched(),
             "time_us": time.map(micros),
-            "score": score,
-            "depth": depth,
+            "score": score.or(stored.and_then(|info| info.score.as_ref()?.as_f64())),
+            "depth": depth.or(stored.and_then(|info| info.depth).map(u64::from)),
         });
         frame["lines"] = json!(lines);
         frames.push(frame);

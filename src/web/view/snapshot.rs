@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use bot_arbiter_core::internal::{GameRef, GameSummary, LoggedGame};
-use bot_arbiter_core::{Error, Folder, Standing, Standings};
+use bot_arbiter_core::{Error, Folder, Standing, Standings, TunedParameter};
 use serde_json::{Value, json};
 
 use super::replay::{self, Detail};
@@ -60,6 +60,9 @@ impl Snapshot {
         let faults = faults.iter().map(|(cause, culprits)| {
             json!({"cause": cause, "culprits": culprits.iter().collect::<Vec<_>>()})
         });
+        let is_anchored = run.settings.anchor().is_some_and(|(name, _)| {
+            standings.ranking.iter().any(|line| line.name == name && line.elo.is_some())
+        });
         json!({
             "format": run.settings.format,
             "rank_by": run.settings.rank_by,
@@ -74,7 +77,9 @@ impl Snapshot {
             "repetitive": standings.repetitive,
             "verdict": standings.verdict.as_deref().map(shown),
             "sprt": standings.sprt,
-            "anchor": anchor(run),
+            "lead": standings.lead,
+            "parameters": standings.parameters.iter().map(parameter).collect::<Value>(),
+            "anchor": Some(anchor(run)).filter(|_| is_anchored),
             "bracket": bracket(standings, shown),
             "seats": standings.seats,
             "standings": standings.ranking.iter().map(line).collect::<Vec<_>>(),
@@ -129,6 +134,12 @@ impl Snapshot {
         }
         Ok(game)
     }
+}
+
+fn parameter(tuned: &TunedParameter) -> Value {
+    let mut parameter = json!(tuned);
+    parameter["name"] = shown(&tuned.name).into();
+    parameter
 }
 
 fn line(standing: &Standing) -> Value {

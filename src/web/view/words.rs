@@ -40,6 +40,7 @@ pub(crate) fn terms(run: &Manifest) -> Vec<(&'static str, String)> {
     let format = match (settings.format, settings.rounds) {
         (Format::Ladder, _) => "Ladder: each new version plays the staff, and those nearest it in strength".into(),
         (Format::Knockout, _) => "Knockout: the winner of each series goes on. Level entrants play up to 4 more pairs, and then the better seed goes on".into(),
+        _ if !settings.tuned.is_empty() => "Tuning: one engine plays itself, with each parameter moved up for one side and down for the other".into(),
         _ if run.entrants.len() == 2 => "A match of two".into(),
         (Format::Gauntlet, _) => "Gauntlet: each entrant plays each of the staff".into(),
         (_, Some(rounds)) => {
@@ -63,7 +64,10 @@ pub(crate) fn terms(run: &Manifest) -> Vec<(&'static str, String)> {
     };
     let starts = [
         settings.start.is_some().then(|| "a set position".into()),
-        settings.openings.is_some().then(|| "a book".into()),
+        settings
+            .openings
+            .is_some()
+            .then(|| if settings.shuffle { "a shuffled book" } else { "a book" }.into()),
         (opening_moves > 0).then(|| format!("{opening_moves} random moves")),
     ];
     let starts: Vec<String> = starts.into_iter().flatten().collect();
@@ -73,6 +77,23 @@ pub(crate) fn terms(run: &Manifest) -> Vec<(&'static str, String)> {
     let unit = if settings.format == Format::Ladder { "Each version" } else { "Each pairing" };
     let mut terms = vec![("Format", format), (unit, pairing), ("A fault", fault.into())];
     terms.extend((!starts.is_empty()).then(|| ("Starts from", starts.join(", then "))));
+    let search = |Entry { limits, .. }: &Entry| {
+        let nodes = limits.nodes.map(|nodes| format!("{nodes} nodes"));
+        let both = nodes.into_iter().chain(limits.depth.map(|depth| format!("depth {depth}")));
+        both.reduce(|nodes, depth| format!("{nodes}, {depth}")).unwrap_or("no limit".into())
+    };
+    terms
+        .extend(Some(("Search", distinct(run, search).join("; "))).filter(|it| it.1 != "no limit"));
+    let (win, draw) = (settings.adjudication.win, settings.adjudication.draw);
+    terms.extend(win.map(|it| {
+        ("Adjudicated a win", format!("At a score of {} for {} moves each", it.score, it.moves))
+    }));
+    terms.extend(draw.map(|it| {
+        (
+            "Adjudicated a draw",
+            format!("Within {} for {} moves each, from move {}", it.score, it.moves, it.from),
+        )
+    }));
     terms.extend([
         ("Drawn after", format!("{move_limit} moves")),
         ("Memory", distinct(run, memory).join("; ")),
@@ -88,16 +109,18 @@ pub(crate) fn distinct(run: &Manifest, describe: impl Fn(&Entry) -> String) -> V
 
 /// A time control in words.
 pub(crate) fn time_control(time: &TimeControl) -> String {
+    let period = time.clock_moves.map(|moves| format!(" every {moves} moves")).unwrap_or_default();
     let clock = time.clock.map(|clock| match time.increment.is_zero() {
-        true => format!("{} a game", show_duration(clock)),
-        false => format!("{} + {}", show_duration(clock), show_duration(time.increment)),
+        true if period.is_empty() => format!("{} a game", show_duration(clock)),
+        true => format!("{}{period}", show_duration(clock)),
+        false => format!("{}{period} + {}", show_duration(clock), show_duration(time.increment)),
     });
     let each = time.move_time.map(|limit| format!("{} a move", show_duration(limit)));
     let parts: Vec<String> = clock.into_iter().chain(each).collect();
     if parts.is_empty() { "untimed".into() } else { parts.join(", ") }
 }
 
-/// A ladder's anchor.
+/// The run's anchor.
 pub(crate) fn anchor(run: &Manifest) -> Value {
     json!(run.settings.anchor().map(|(name, elo)| json!({"name": shown(name), "elo": elo})))
 }

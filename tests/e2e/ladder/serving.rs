@@ -167,16 +167,16 @@ fn a_new_harness_does_not_put_an_old_download_back_over_an_upload() {
     }
     let lab = Lab::new();
     lab.ladder(&["ann"], "submissions = 'handins'\nharness = 'harness'");
-    lab.write("handins/ann/engine.toml", lab.version("old", &[]));
-    lab.write("harness/helper.py", "# one");
+    lab.write("handins/ann/player.py", "# old");
+    lab.write("harness/engine.toml", lab.version("one", &[]));
     let served = lab.serve_ladder("");
-    served.student("ann").1.upload(&lab.version("new", &[])).is(200);
+    served.student("ann").1.send("POST", "upload?name=player.py", "", b"# new").is(200);
     served.settle();
     drop(served);
-    lab.write("harness/helper.py", "# two");
+    lab.write("harness/engine.toml", lab.version("two", &[]));
     drop(lab.serve_ladder(""));
     assert_eq!(lab.events("entered").len(), 3);
-    lab.write("handins/ann/engine.toml", lab.version("newer", &[]));
+    lab.write("handins/ann/player.py", "# newer");
     drop(lab.serve_ladder(""));
     assert_eq!(lab.events("entered").len(), 4);
 

@@ -13,11 +13,13 @@ use toml::de::{DeTable, DeValue};
 
 use super::grading::{self, GradingKeys};
 use super::term::{self, TermKeys};
+use super::testing::{self, TestingKeys};
 use super::{HarnessPaths, ListedEngine, Purpose, Tournament};
 use crate::config::duration::parse_duration;
 use crate::config::limits::{Limit, Limits};
 use crate::config::openings::{Openings, read_state};
 use crate::config::settings::{Format, OnFault, RankBy, Settings, parse_withheld};
+use crate::config::testing::TEST_OPENING_MOVES;
 use crate::config::variables::{is_location, parse_name};
 use crate::error::{Error, refuse};
 use crate::gradebook::read_roster;
@@ -31,13 +33,16 @@ const KEYS_OFTEN_ADDED: [&str; 16] = [
     "student_file", "title", "jobs", "run", "staff", "roster",
 ];
 
+/// Keys that came after `[env]` did, and that a file may already have there as variables.
+const NAMES_OF_VARIABLES: [&str; 6] = ["nodes", "depth", "option", "alpha", "beta", "shuffle"];
+
 /// A value that is checked later, and so keeps its place in the file.
 type Key<T = Value> = Option<Spanned<T>>;
 
 /// The keys that name what only the organiser has.
-const ORGANISERS_KEYS: [&str; 4] = ["engine", "submissions", "openings", "roster"];
+const ORGANISERS_KEYS: [&str; 5] = ["engine", "submissions", "openings", "shuffle", "roster"];
 
-/// Every key but the [`GradingKeys`], the [`TermKeys`] and the limits, which [`take_limits`] has removed, here and from
+/// Every key but the [`GradingKeys`], the [`TermKeys`], the [`TestingKeys`] and the limits, which [`take_limits`] has removed, here and from
 /// each [`Engine`].
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -129,10 +134,13 @@ impl Tournament {
         }
         let grading = GradingKeys::take(&text, &mut table)?;
         let term_keys = TermKeys::take(&text, &mut table)?;
+        let testing = TestingKeys::take(&text, &mut table)?;
+        let is_tuning = matches!(purpose, Purpose::Tune);
         let file: File = text.convert(table, &keys_read_apart())?;
         let reader = Reader { text: &text, file: &file, dir, monitor };
-        let limits =
-            |own: &[Limit]| Limits::resolve(file.sandbox.unwrap_or(true), shared.iter().chain(own));
+        let limits = |own: &[Limit]| {
+            Limits::resolve(file.sandbox.unwrap_or(!is_tuning), shared.iter().chain(own))
+        };
         let listed = |(engine, own): (&Engine, &Vec<Limit>)| {
             let name = reader.key(&engine.name, |name| check_name(name).map(|()| name.clone()))?;
             Ok(ListedEngine {
@@ -148,6 +156,11 @@ impl Tournament {
             openings.mark_states(&*rules).map(|()| openings)
         })?;
         let mut settings = reader.settings(&*rules)?;
+        reader.check_no_game_option(&shared, &*rules)?;
+        if is_tuning {
+            reader.set_tuning_defaults(&mut settings)?;
+        }
+        testing.apply(&text, &mut settings, is_tuning)?;
         if let Purpose::Play = purpose {
             reader.check_entrants(&settings)?;
         }
@@ -171,13 +184,18 @@ impl Tournament {
             Purpose::Final(ladder) => (Some(ladder.into()), None),
             _ => (reader.submissions()?, file.out.as_ref().map(|out| dir.join(out))),
         };
+        let mut listed =
+            file.engine.iter().zip(&own).map(listed).collect::<Result<Vec<_>, Error>>()?;
+        if is_tuning {
+            listed = testing::sides(&listed, &settings.tuned).map_err(|error| text.about(error))?;
+        }
         Ok(Self {
             settings,
             title: reader.key(&file.title, |title| check_name(title).map(|()| title.clone()))?,
             rules,
             rules_path: crate::config::RulesPath::of_game(file.game.get_ref(), dir),
             openings: openings.unwrap_or_default(),
-            listed: file.engine.iter().zip(&own).map(listed).collect::<Result<_, Error>>()?,
+            listed,
             submissions: submissions.zip(Some(limits(&[]))),
             harness: reader.harness()?,
             roster: reader.key(&file.roster, |name| {
@@ -275,6 +293,35 @@ impl Reader<'_> {
         Ok(settings)
     }
 
+    fn set_tuning_defaults(&self, settings: &mut Settings) -> Result<(), Error> {
+        let File { games, openings, opening_moves, submissions, .. } = self.file;
+        if games.is_none() {
+            settings.games = testing::TUNING_GAMES;
+        }
+        if openings.is_none() && opening_moves.is_none() {
+            settings.opening_moves = TEST_OPENING_MOVES;
+        }
+        self.key(submissions, |_| -> Result<(), _> { refuse!("tuning takes no submissions") })
+            .map(drop)
+    }
+
+    /// Refuses an engines' `option` that has the name of one of the game's `options`.
+    fn check_no_game_option(&self, shared: &[Limit], rules: &dyn Rules) -> Result<(), Error> {
+        let known = || rules.start(&Options::new(), 0).map(|it| it.options()).unwrap_or_default();
+        for limit in shared {
+            if let Limit::Option(name, _) = limit
+                && known().contains_key(name)
+            {
+                let why = format!(
+                    "option.{name} would go to the engines. For the game, write options.{name}; for \
+                     an engine, put it under its [[engine]]"
+                );
+                return Err(self.text.about(Error::User(why)));
+            }
+        }
+        Ok(())
+    }
+
     fn submissions(&self) -> Result<Option<PathBuf>, Error> {
         self.key(&self.file.submissions, |name| match self.dir.join(name) {
             path if path.exists() => Ok(path),
@@ -340,7 +387,7 @@ impl Reader<'_> {
 
 /// The keys that are not a [`File`]'s.
 fn keys_read_apart() -> Vec<&'static str> {
-    [&Limit::keys()[..], &grading::KEYS, &term::KEYS].concat()
+    [&Limit::keys()[..], &grading::KEYS, &term::KEYS, &testing::KEYS].concat()
 }
 
 /// Removes the limits from `table`, which is the file's own or one engine's, and reads them.
@@ -349,15 +396,21 @@ fn take_limits(text: &TomlFile, table: &mut DeTable<'_>, dir: &Path) -> Result<V
     for key in Limit::keys() {
         let Some(value) = table.remove(key) else { continue };
         let parse = |text: &String| Limit::parse(key, text, dir).map_err(|error| error.about(key));
-        if key == "env" && value.get_ref().is_table() {
+        if ["env", "option"].contains(&key) && value.get_ref().is_table() {
             let variables: IndexMap<String, Spanned<Value>> = text.convert(value, &[])?;
             for (name, value) in &variables {
-                limits.push(text.check(value, |value| parse(&assignment(name, value)?))?);
+                limits.push(text.check(value, |value| match value {
+                    _ if key == "env" => parse(&assignment(name, value)?),
+                    Value::Array(_) | Value::Object(_) => {
+                        refuse!("an option takes one value. Put a name that has a dot in quotes")
+                    }
+                    _ => parse(&format!("{name}={}", texts(value).concat())),
+                })?);
             }
             continue;
         }
         limits.extend(text.check(&text.convert(value, &[])?, |value| match value {
-            Value::Array(_) if !["read", "keep_env", "env"].contains(&key) => {
+            Value::Array(_) if !["read", "keep_env", "env", "option"].contains(&key) => {
                 refuse!("{key} takes one value")
             }
             _ => texts(value).iter().map(parse).collect::<Result<Vec<_>, _>>(),
@@ -369,7 +422,9 @@ fn take_limits(text: &TomlFile, table: &mut DeTable<'_>, dir: &Path) -> Result<V
 /// One line of an `[env]` table, as `NAME=VALUE`.
 fn assignment(name: &str, value: &Value) -> Result<String, Error> {
     // In TOML, a key that is added at the end of a file joins the last table.
-    if keys_read_apart().contains(&name) || KEYS_OFTEN_ADDED.contains(&name) {
+    if (keys_read_apart().contains(&name) && !NAMES_OF_VARIABLES.contains(&name))
+        || KEYS_OFTEN_ADDED.contains(&name)
+    {
         refuse!("here {name} would be an environment variable. Move it above the line [env]");
     }
     let value = match value {
@@ -401,7 +456,7 @@ fn drop_missing_grants(table: &mut DeTable<'_>, dir: &Path, monitor: &dyn Monito
 }
 
 /// A value as the command line would give it, or each of an array of them.
-fn texts(value: &Value) -> Vec<String> {
+pub(super) fn texts(value: &Value) -> Vec<String> {
     match value {
         Value::Array(values) => values.iter().flat_map(texts).collect(),
         Value::String(text) => vec![text.clone()],

@@ -4,6 +4,7 @@ mod file;
 mod grading;
 mod harness;
 mod term;
+mod testing;
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -71,6 +72,8 @@ pub(crate) enum Purpose<'a> {
     Autograde,
     /// To play the gauntlet that ends the ladder in this folder.
     Final(&'a Path),
+    /// To tune the parameters of its one engine.
+    Tune,
 }
 
 /// An engine that is to be an entrant, if it builds and launches.

@@ -90,11 +90,13 @@ impl TermKeys {
         let [ladder, knockout] = [(Format::Ladder, "ladder"), (Format::Knockout, "knockout")]
             .map(|(format, name)| KeysOf { text, name, applies: settings.format == format });
         ladder.read(&self.final_games, |_| Ok(()))?;
-        settings.anchor = ladder.read(&self.anchor, |name| {
-            let anchor = Anchor { name: name.clone(), elo: 0.0 };
+        let any = KeysOf { applies: true, ..ladder };
+        settings.anchor = any.read(&self.anchor, |name| {
+            let (anchor, staff) =
+                (Anchor { name: name.clone(), elo: 0.0 }, staff.filter(|_| ladder.applies));
             staff.map_or(Ok(()), |staff| anchor.check(staff)).map(|()| anchor)
         })?;
-        ladder.read(&self.anchor_elo, |&elo| match &mut settings.anchor {
+        any.read(&self.anchor_elo, |&elo| match &mut settings.anchor {
             None => refuse!("anchor_elo is the rating of the anchor, so name that too"),
             Some(anchor) if elo.abs() <= MAX_ANCHOR_ELO => {
                 Ok(std::mem::replace(&mut anchor.elo, elo))
@@ -149,6 +151,15 @@ impl Anchor {
         if !staff.contains(&&*self.name) {
             let (name, staff) = (excerpt(&self.name, 200), staff.join(", "));
             refuse!("the anchor {name} is no staff engine; the staff are: {staff}");
+        }
+        Ok(())
+    }
+
+    /// Checks that it is one of the `entrants`.
+    pub(crate) fn check_plays(&self, entrants: &[&str]) -> Result<(), Error> {
+        if !entrants.contains(&&*self.name) {
+            let (name, all) = (excerpt(&self.name, 200), excerpt(entrants.join(", "), 500));
+            refuse!("the anchor {name} does not play; the entrants are: {all}");
         }
         Ok(())
     }

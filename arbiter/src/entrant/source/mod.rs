@@ -119,6 +119,8 @@ pub struct Source {
     pub(crate) long_name: Option<String>,
     /// As in [`Entry::version`](crate::Entry::version).
     pub(crate) version: String,
+    /// The games in which it has another version, and that version.
+    pub(crate) game_versions: &'static [(&'static str, &'static str)],
     pub(crate) language: Option<&'static Language>,
     /// The command that was worked out for a folder, which its user did not type.
     pub(crate) inferred: Option<String>,
@@ -141,12 +143,22 @@ impl Source {
             name: name.into(),
             long_name: None,
             version: version.into(),
+            game_versions: &[],
             language: None,
             inferred: None,
             entry_point: None,
             shortfall: None,
             hashed: Vec::new(),
         }
+    }
+
+    /// This program, whose play has changed in some games alone. Its runs of the others still stand.
+    #[must_use]
+    pub fn with_game_versions(
+        self,
+        game_versions: &'static [(&'static str, &'static str)],
+    ) -> Self {
+        Self { game_versions, ..self }
     }
 
     /// Finds what `text` names: an existing file or folder, a bundled engine, or else a command

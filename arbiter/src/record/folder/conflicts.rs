@@ -21,11 +21,19 @@ impl Manifest {
         // A test's cap may come and go. A best-of series that was lengthened would be another.
         was.games = if was.sprt.is_some() || was.format == Format::Ladder {
             is.games
-        } else if was.best_of || was.format == Format::Knockout {
+        } else if was.best_of || !was.tuned.is_empty() || was.format == Format::Knockout {
             was.games
         } else {
             was.games.max(is.games)
         };
+        // A test is worked out from the games each time, so its terms may change.
+        if was.sprt.is_some() && is.sprt.is_some() {
+            (was.sprt, was.sprt_model) = (is.sprt, is.sprt_model);
+            (was.alpha, was.beta) = (is.alpha, is.beta);
+        }
+        if was.tuned != is.tuned && was.games == is.games {
+            found.push("the parameters that it tunes, or their ranges, have changed".into());
+        }
         // A Swiss may grow, but not into another way of pairing the rounds that it has played.
         let method = |rounds: Option<u32>| rounds.map(|r| pairs_freely(r, new.entrants.len()));
         if method(was.rounds) == method(is.rounds) {
@@ -52,6 +60,7 @@ impl Manifest {
             rules_version: None,
             rules_files: None,
             openings: None,
+            tuned: Vec::new(),
             ..settings
         });
         compare("", &as_value(&was), &as_value(&is), &mut found);

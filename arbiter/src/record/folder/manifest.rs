@@ -95,6 +95,8 @@ impl Manifest {
             format: if settings.on_fault == OnFault::Disqualify
                 || settings.rank_by != RankBy::Points
                 || !settings.traits.is_empty()
+                || settings.has_testing_terms()
+                || entrants.iter().any(|entry| entry.limits.time.clock_moves.is_some())
                 || settings.grading.varies_length()
                 || matches!(settings.format, Format::Ladder | Format::Knockout)
             {

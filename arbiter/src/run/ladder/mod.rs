@@ -89,7 +89,7 @@ impl Ladder {
     fn progress(&self) -> Progress {
         let board = &self.state().board;
         let tallies = (0..board.history.entrants.len()).map(|it| board.tally(it)).collect();
-        Progress { games: board.games() as u64, tallies, llr: None }
+        Progress { games: board.games() as u64, tallies, ..Progress::default() }
     }
 
     /// The manifest with every version, the games so far, and how many there will be.

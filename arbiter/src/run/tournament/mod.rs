@@ -40,6 +40,11 @@ impl Tournament {
         Self::read_for(Purpose::Final(ladder), path, host)
     }
 
+    /// Reads a file that has one engine, and the parameters of it to tune.
+    pub fn read_to_tune(path: &Path, host: &Host) -> Result<Self, Error> {
+        Self::read_for(Purpose::Tune, path, host)
+    }
+
     pub(crate) fn read_for(purpose: Purpose<'_>, path: &Path, host: &Host) -> Result<Self, Error> {
         let find = |game: &str, dir: &Path| find_rules(game, dir, || Ok(host.clone()));
         Self::from_file(path, purpose, &*host.monitor, find)?.with_fresh_seed(&*host.monitor)

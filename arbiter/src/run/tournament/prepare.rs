@@ -66,7 +66,9 @@ impl Tournament {
         }
         self.seed_knockout(&mut plan, continued, &*host.monitor)?;
         let staff = plan.entrants.iter().filter(|entrant| entrant.entry.staff).count();
-        if let Err(error) = plan.settings.check_entrants(plan.entrants.len(), staff) {
+        if let Some(aside) = plan.set_aside.first().filter(|_| !plan.settings.tuned.is_empty()) {
+            refuse!("{}", aside.why);
+        } else if let Err(error) = plan.settings.check_entrants(plan.entrants.len(), staff) {
             let line =
                 |SetAside { name, why, .. }: &SetAside| format!("\nSet aside, {name}: {why}");
             refuse!("{error}{}", plan.set_aside.iter().map(line).collect::<String>());
@@ -223,6 +225,7 @@ impl Tournament {
         } else {
             refuse!("the tournament file no longer has it, or has it under other limits");
         };
+        entrant.enter(self.rules.name());
         if entrant.entry.version != entry.version {
             refuse!("it has changed since the run was prepared");
         }

@@ -4,7 +4,8 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
 use super::world::{WORLDS, World, error_rate, play, trials};
-use crate::statistics::{Rating, Sample, gap, ratings};
+use crate::statistics::rating::ratings;
+use crate::statistics::{Rating, Sample, gap};
 
 fn sample(chances: &[f64; 5], pairs: u32, rng: &mut Pcg64Mcg) -> Sample {
     let mut sample = Sample::default();

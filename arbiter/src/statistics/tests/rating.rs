@@ -4,7 +4,8 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::world::expected_score;
-use crate::statistics::{Rating, Sample, gap, ratings};
+use crate::statistics::rating::ratings;
+use crate::statistics::{Rating, Sample, gap};
 
 fn games(wins: u64, losses: u64) -> Sample {
     Sample { singles: [losses, 0, wins], ..Sample::default() }

@@ -19,7 +19,7 @@ fn with_only_double_wins_and_double_losses_the_ratio_is_walds() {
             f64::from(wins) * (2.0 * score).ln() + f64::from(losses) * (2.0 - 2.0 * score).ln();
         assert!((after(0.0, 50.0, [losses, 0, 0, 0, wins]).llr() - wald).abs() < 1e-6);
     }
-    assert!((Sprt::BOUND - 19_f64.ln()).abs() < 1e-15);
+    assert!((Sprt::new(0.0, 5.0).bounds[1] - 19_f64.ln()).abs() < 1e-15);
 }
 
 #[test]

@@ -181,13 +181,10 @@ fn restore(
     let Entry { run, dir, version, limits, .. } = entry;
     isolate(Needs { host, limits, folder: None }, || {
         let mut entrant = match entry.submission {
-            true => RunCopy { path: run.clone(), version: version.clone() }.entrant(
-                &folder.path,
-                limits,
-                host,
-            )?,
+            true => RunCopy::of(entry).entrant(&folder.path, limits, host)?,
             false => Entrant::find_among(run, dir, bundled, limits.clone(), host)?,
         };
+        entrant.enter(&folder.manifest().settings.game);
         if entrant.entry.version != *version {
             return Err(Error::User("it has changed since it played".into()).into());
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bot_arbiter_protocol::{Info, Turn};
+use bot_arbiter_protocol::{Info, Limits, Turn};
 
 use super::session::Session;
 use crate::bridge::Setting;
@@ -10,6 +10,25 @@ use crate::bridge::move_time::MoveTime;
 
 /// The commands that set a search's parameters.
 const PARAMETERS: [&str; 2] = ["param_mohex", "param_wolve"];
+
+/// Passes on a limit on nodes or depth. GTP itself has neither.
+pub(super) fn limit_search(session: &mut Session, limits: &Limits) -> Result<(), String> {
+    let [mohex, wolve] = PARAMETERS;
+    for (key, limit, command, name) in [
+        ("nodes", limits.nodes, mohex, "max_games"),
+        ("depth", limits.depth.map(u64::from), wolve, "max_depth"),
+    ] {
+        let Some(limit) = limit else { continue };
+        if !session.knows(command) {
+            return Err(format!(
+                "GTP has no limit on {key}. Give this engine {key}=none, and its own command for \
+                 that as an option"
+            ));
+        }
+        session.require(&format!("{command} {name} {limit}"))?;
+    }
+    Ok(())
+}
 
 /// Says whether the swap is allowed, and sets the time for the move unless the user has.
 pub(super) fn prepare_move(

@@ -24,12 +24,14 @@ const SWAPS: [&str; 3] = ["swap", "swap-pieces", "swap-sides"];
 pub(crate) struct Gtp<'a> {
     bridge: &'a Bridge,
     session: Option<Session>,
+    /// The program's options in this game.
+    settings: Vec<Setting>,
     game: Option<(Start, Board)>,
 }
 
 impl<'a> Gtp<'a> {
     pub(crate) fn new(bridge: &'a Bridge) -> Self {
-        Self { bridge, session: None, game: None }
+        Self { bridge, session: None, settings: Vec::new(), game: None }
     }
 }
 
@@ -43,7 +45,8 @@ impl Engine for Gtp<'_> {
             Some(session) => session,
             none => none.insert(Session::new(Program::start(&self.bridge.command)?)),
         };
-        let name = set_up(session, start, &mut board, &self.bridge.settings);
+        self.settings = self.bridge.settings_for(start)?;
+        let name = set_up(session, start, &mut board, &self.settings);
         let name = name.map_err(|why| session.program().with_log(why))?;
         self.game = Some((start.clone(), board));
         Ok(Ready::named(name).following_played())
@@ -59,7 +62,7 @@ impl Engine for Gtp<'_> {
         board.sync(session)?;
         let seat = Seat::named(&start.you, Hex::ABOUT.seats).unwrap_or(Seat::Second);
         time::tell_left(session, start, turn, seat, move_time)?;
-        benzene::prepare_move(session, board.can_swap(), turn, move_time, &self.bridge.settings)?;
+        benzene::prepare_move(session, board.can_swap(), turn, move_time, &self.settings)?;
         let answer = session.require(&format!("genmove {}", COLOURS[seat]))?.to_lowercase();
         board.generated(seat, &answer);
         if let Some(info) = benzene::info(&session.program().log()) {
@@ -85,6 +88,7 @@ fn set_up(
     session.require(&format!("boardsize {}", board.size()))?;
     board.sync(session)?;
     time::tell_settings(session, &start.limits)?;
+    benzene::limit_search(session, &start.limits)?;
     // The user's settings go last, so that they override the bridge's.
     for Setting { name, value } in settings {
         let command = format!("{name} {value}");

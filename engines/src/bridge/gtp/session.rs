@@ -10,13 +10,13 @@ pub(super) struct Session {
     program: Program,
     /// The commands that the program lists.
     commands: Vec<String>,
-    /// When the answers that are now wanted become overdue.
-    overdue: Option<Instant>,
+    /// During a turn, when its move is overdue, if ever.
+    turn: Option<Option<Instant>>,
 }
 
 impl Session {
     pub(super) fn new(program: Program) -> Self {
-        Self { program, commands: Vec::new(), overdue: None }
+        Self { program, commands: Vec::new(), turn: None }
     }
 
     pub(super) fn program(&self) -> &Program {
@@ -26,7 +26,7 @@ impl Session {
     /// Asks the program what it can do, and gives its name. Small programs often lack even these
     /// required commands, and can play all the same.
     pub(super) fn begin_game(&mut self) -> Result<String, String> {
-        self.overdue = Program::slow_start();
+        self.turn = None;
         let name = self.request("name")?.unwrap_or_else(|_| "gtp".into());
         let version = self.request("version")?.unwrap_or_default();
         let commands = self.request("list_commands")?.unwrap_or_default();
@@ -35,7 +35,7 @@ impl Session {
     }
 
     pub(super) fn begin_turn(&mut self, overdue: Option<Instant>) {
-        self.overdue = overdue;
+        self.turn = Some(overdue);
         self.program.clear_log();
     }
 
@@ -58,16 +58,16 @@ impl Session {
 
     /// The response to `command`. The inner error is a refusal, after which the program goes on.
     pub(super) fn request(&mut self, command: &str) -> Result<Result<String, String>, String> {
-        self.program.ask(command);
+        self.program.ask(command, self.turn.unwrap_or_else(Program::slow_start));
         // Banners and debug prints are no part of a response.
         let mut response = loop {
-            let line = self.program.line(self.overdue, None)?;
+            let line = self.program.line(None)?;
             if begins_response(&line) {
                 break line;
             }
         };
         loop {
-            let line = self.program.line(self.overdue, None)?;
+            let line = self.program.line(None)?;
             if line.is_empty() {
                 break;
             }

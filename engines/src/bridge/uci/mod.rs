@@ -10,9 +10,9 @@ use bot_arbiter_protocol::{Choice, Engine, Ready, Reporter, Start, Turn};
 
 use self::options::Options;
 use self::position::Position;
-use super::Bridge;
 use super::move_time::{MoveTime, less_reserve};
 use super::program::Program;
+use super::{Bridge, Setting};
 
 /// The words that begin a program's messages. Whatever stands before one is to be skipped.
 const MESSAGES: [&str; 8] =
@@ -21,14 +21,21 @@ const MESSAGES: [&str; 8] =
 pub(crate) struct Uci<'a> {
     bridge: &'a Bridge,
     program: Option<Program>,
-    /// What the program calls itself, once it has been set up.
-    name: Option<String>,
+    /// What the program has said of itself, once it has been greeted.
+    about: Option<About>,
+    /// The options that the program was last given.
+    applied: Option<Vec<Setting>>,
     game: Option<(Start, Position)>,
+}
+
+struct About {
+    name: String,
+    options: Options,
 }
 
 impl<'a> Uci<'a> {
     pub(crate) fn new(bridge: &'a Bridge) -> Self {
-        Self { bridge, program: None, name: None, game: None }
+        Self { bridge, program: None, about: None, applied: None, game: None }
     }
 }
 
@@ -39,25 +46,34 @@ impl Engine for Uci<'_> {
             Some(program) => program,
             none => none.insert(Program::start(&self.bridge.command)?),
         };
-        let name = match &self.name {
-            Some(name) => name,
-            None => self.name.insert(set_up(program, self.bridge)?),
+        let about = match &mut self.about {
+            Some(about) => about,
+            none => none.insert(greet(program)?),
         };
+        let (settings, applied) = (self.bridge.settings_for(start)?, self.applied.take());
+        if applied.as_ref() != Some(&settings) {
+            apply(program, about, &settings, &applied.unwrap_or_default())?;
+        }
+        self.applied = Some(settings);
         program.tell("ucinewgame");
         prepare(program, "isready", "readyok", |_| {})?;
-        Ok(Ready::named(name).following_played())
+        Ok(Ready::named(&about.name).following_played())
     }
 
     fn turn(&mut self, turn: &Turn, reporter: &mut Reporter<'_>) -> Result<Choice, String> {
-        let move_time = MoveTime::of(turn);
+        let mut move_time = MoveTime::of(turn);
         let (Some(program), Some((start, position))) = (&mut self.program, &mut self.game) else {
             return Err("a turn came before any start".into());
         };
+        if start.limits.true_clock {
+            move_time = move_time.without_reserve(turn);
+        }
         turn.played.iter().try_for_each(|text| position.play(text))?;
         program.tell(position.command());
-        program.ask(&go(start, turn, move_time));
+        program.ask(&go(start, turn, move_time), move_time.overdue);
+        let stop = Some("stop").filter(|_| !start.limits.true_clock);
         loop {
-            match message(&program.line(move_time.overdue, Some("stop"))?)[..] {
+            match message(&program.line(stop)?)[..] {
                 ["bestmove", ref rest @ ..] => {
                     program.answered();
                     // Whether it is legal is for the referee to say.
@@ -72,19 +88,45 @@ impl Engine for Uci<'_> {
     }
 }
 
-/// Greets a new program and sets its options. Gives its name.
-fn set_up(program: &mut Program, bridge: &Bridge) -> Result<String, String> {
+/// Asks the program for its name and its options.
+fn greet(program: &mut Program) -> Result<About, String> {
     let (mut name, mut options) = (String::from("uci"), Options::default());
     prepare(program, "uci", "uciok", |words| match words {
         ["id", "name", rest @ ..] => name = rest.join(" "),
         ["option", "name", rest @ ..] => options.declare(rest),
         _ => {}
     })?;
-    for setting in &bridge.settings {
-        program.tell(&options.command(setting)?);
+    Ok(About { name, options })
+}
+
+/// Gives the program those of the `settings` that are not as they were `before`.
+///
+/// One option can change what another takes, as a file of variants does. So a setting that seems
+/// wrong waits until the others are in force, and the program has declared its options again.
+fn apply(
+    program: &mut Program,
+    about: &mut About,
+    settings: &[Setting],
+    before: &[Setting],
+) -> Result<(), String> {
+    let changed = settings.iter().enumerate().filter(|&(at, it)| before.get(at) != Some(it));
+    let mut waiting: Vec<&Setting> = changed.map(|(_, setting)| setting).collect();
+    loop {
+        let (mut commands, mut refusal) = (Vec::new(), None);
+        waiting.retain(|setting| {
+            let command = about.options.command(setting).map(|command| commands.push(command));
+            command.map_err(|why| _ = refusal.get_or_insert(why)).is_err()
+        });
+        if let Some(why) = refusal.filter(|_| commands.is_empty()) {
+            return Err(why);
+        }
+        program.tell_all(&commands);
+        prepare(program, "isready", "readyok", |_| {})?;
+        if waiting.is_empty() {
+            return Ok(());
+        }
+        *about = greet(program)?;
     }
-    prepare(program, "isready", "readyok", |_| {})?;
-    Ok(name)
 }
 
 /// Sends `question` before a game, and passes each message before `answer` to `on_message`.
@@ -94,10 +136,9 @@ fn prepare(
     answer: &str,
     mut on_message: impl FnMut(&[&str]),
 ) -> Result<(), String> {
-    let overdue = Program::slow_start();
-    program.ask(question);
+    program.ask(question, Program::slow_start());
     loop {
-        let line = program.line(overdue, None).map_err(|why| program.with_log(why))?;
+        let line = program.line(None).map_err(|why| program.with_log(why))?;
         match message(&line)[..] {
             [word, ..] if word == answer => break,
             ["registration", "error"] => program.tell("register later"),
@@ -113,21 +154,25 @@ fn message(line: &str) -> Vec<&str> {
     line.split_whitespace().skip_while(|word| !MESSAGES.contains(word)).collect()
 }
 
-/// The command that starts a search under the turn's clocks.
+/// The command that starts a search under the turn's limits.
 fn go(start: &Start, turn: &Turn, move_time: MoveTime) -> String {
+    let (limits, mut go) = (&start.limits, String::from("go"));
     let clock = |seat: &str| turn.clock_ms.as_ref()?.get(seat).copied();
-    let mut go = String::from("go");
     if let Some(own) = clock(&start.you) {
-        let own = less_reserve(Duration::from_millis(own)).as_millis();
+        let own = Duration::from_millis(own);
+        let own = if limits.true_clock { own } else { less_reserve(own) }.as_millis();
         // An opponent with no clock is given ours, since programs expect both.
         let [white, black] = ["white", "black"]
             .map(|seat| clock(seat).filter(|_| seat != start.you).map_or(own, u128::from).max(1));
         go += &format!(" wtime {white} btime {black}");
-        if let Some(increment @ 1..) = start.limits.increment_ms {
+        if let Some(increment @ 1..) = limits.increment_ms {
             go += &format!(" winc {increment} binc {increment}");
         }
+        go.extend(turn.moves_to_go.map(|moves| format!(" movestogo {moves}")));
     }
-    if start.limits.move_ms.is_some() || clock(&start.you).is_none() {
+    go.extend(limits.depth.map(|depth| format!(" depth {depth}")));
+    go.extend(limits.nodes.map(|nodes| format!(" nodes {nodes}")));
+    if limits.move_ms.is_some() || go == "go" {
         go += &format!(" movetime {}", move_time.share.as_millis());
     }
     go

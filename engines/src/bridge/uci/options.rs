@@ -2,14 +2,20 @@
 //!
 //! UCI has no way to refuse a setting, so a mistyped one would silently change a match.
 
+use std::collections::HashMap;
+
 use crate::bridge::Setting;
 
 /// Declarations beyond this many bytes are forgotten.
-const MAX_BYTES: usize = 1 << 20;
+const MAX_BYTES: usize = 16 << 20;
+/// How many options an error lists.
+const MAX_LISTED: usize = 60;
 
 #[derive(Default)]
 pub(super) struct Options {
     declared: Vec<(String, Kind)>,
+    /// The index of each, by its name in small letters.
+    places: HashMap<String, usize>,
     bytes: usize,
 }
 
@@ -21,21 +27,29 @@ enum Kind {
 }
 
 impl Options {
-    /// Notes the `words` after `option name`.
+    /// Notes the `words` after `option name`. They replace any earlier ones of that name.
     pub(super) fn declare(&mut self, words: &[&str]) {
         let Some(end) = words.iter().position(|&word| word == "type") else { return };
         self.bytes += words.iter().map(|word| word.len()).sum::<usize>();
         if self.bytes <= MAX_BYTES {
-            self.declared.push((words[..end].join(" "), Kind::read(&words[end + 1..])));
+            let option = (words[..end].join(" "), Kind::read(&words[end + 1..]));
+            let place = *self.places.entry(option.0.to_lowercase()).or_insert(self.declared.len());
+            match self.declared.get_mut(place) {
+                Some(earlier) => *earlier = option,
+                None => self.declared.push(option),
+            }
         }
     }
 
     /// The command that applies `setting`, or what is wrong with it.
     pub(super) fn command(&self, setting: &Setting) -> Result<String, String> {
         let wanted = setting.name.as_str();
-        let found = self.declared.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
+        let found = self.places.get(&wanted.to_lowercase()).map(|&place| &self.declared[place]);
         let Some((name, kind)) = found else {
-            let names: Vec<&str> = self.declared.iter().map(|(name, _)| name.as_str()).collect();
+            let mut names: Vec<&str> = self.declared.iter().map(|it| it.0.as_str()).collect();
+            if names.len() > MAX_LISTED {
+                names.splice(MAX_LISTED.., ["..."]);
+            }
             let names = if names.is_empty() { "none".into() } else { names.join(", ") };
             return Err(format!("the program has no option {wanted}. Its options: {names}"));
         };

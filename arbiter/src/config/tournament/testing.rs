@@ -1,0 +1,120 @@
+//! The keys of a tournament file for testing an engine, and for tuning one.
+
+use serde::Deserialize;
+use serde_json::{Number, Value};
+use toml::Spanned;
+use toml::de::DeTable;
+
+use super::ListedEngine;
+use super::file::texts;
+use crate::config::parameters::Parameter;
+use crate::config::settings::Settings;
+use crate::error::{Error, refuse};
+use crate::text::TomlFile;
+
+pub(super) const KEYS: [&str; 7] =
+    ["shuffle", "sprt_model", "alpha", "beta", "adjudicate_win", "adjudicate_draw", "parameter"];
+/// The games of a tuning run, unless the file says.
+pub(super) const TUNING_GAMES: u64 = 10_000;
+/// A parameter's step is this share of its range, unless the file says.
+const USUAL_STEP: f64 = 0.1;
+const MAX_USUAL_RATE: f64 = 0.1;
+
+#[derive(Deserialize)]
+pub(super) struct TestingKeys {
+    #[serde(default)]
+    shuffle: bool,
+    sprt_model: Option<Spanned<Value>>,
+    alpha: Option<Spanned<Value>>,
+    beta: Option<Spanned<Value>>,
+    adjudicate_win: Option<Spanned<Value>>,
+    adjudicate_draw: Option<Spanned<Value>>,
+    #[serde(default)]
+    parameter: Vec<Spanned<ParameterKeys>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ParameterKeys {
+    name: String,
+    start: Number,
+    min: Number,
+    max: Number,
+    step: Option<f64>,
+    rate: Option<f64>,
+}
+
+impl TestingKeys {
+    /// Reads these keys, and removes them from the file's `table`.
+    pub(super) fn take(text: &TomlFile, table: &mut Spanned<DeTable<'_>>) -> Result<Self, Error> {
+        let own = KEYS.iter().filter_map(|key| table.get_mut().remove_entry(*key)).collect();
+        text.convert(Spanned::<DeTable<'_>>::new(table.span(), own), &[])
+    }
+
+    /// Checks the keys and adds them to `settings`. Only a run that `is_tuning` has parameters.
+    pub(super) fn apply(
+        &self,
+        text: &TomlFile,
+        settings: &mut Settings,
+        is_tuning: bool,
+    ) -> Result<(), Error> {
+        settings.shuffle = self.shuffle;
+        for (key, value) in [
+            ("sprt_model", &self.sprt_model),
+            ("alpha", &self.alpha),
+            ("beta", &self.beta),
+            ("adjudicate_win", &self.adjudicate_win),
+            ("adjudicate_draw", &self.adjudicate_draw),
+        ] {
+            let Some(value) = value else { continue };
+            text.check(value, |value| settings.set_testing_key(key, &texts(value).join(",")))?;
+        }
+        for keys in &self.parameter {
+            settings.tuned.push(text.check(keys, |keys| match is_tuning {
+                true => keys.parameter(settings.games / 2),
+                false => refuse!("a file with parameters is for `arbiter tune`"),
+            })?);
+        }
+        if is_tuning && self.parameter.is_empty() {
+            let why =
+                "there is nothing to tune. Add a [[parameter]] with a name, start, min and max";
+            return Err(text.about(Error::User(why.into())));
+        }
+        settings.check_testing().map_err(|error| text.about(error))
+    }
+}
+
+impl ParameterKeys {
+    /// The parameter for a run of this many `pairs`. At the usual rate, luck alone carries it about
+    /// two steps, however long the run.
+    fn parameter(&self, pairs: u64) -> Result<Parameter, Error> {
+        let given = [&self.start, &self.min, &self.max];
+        let [start, min, max] = given.map(|number| number.as_f64().unwrap_or(f64::NAN));
+        let parameter = Parameter {
+            name: self.name.clone(),
+            start,
+            min,
+            max,
+            step: self.step.unwrap_or(USUAL_STEP * (max - min)),
+            rate: self.rate.unwrap_or((pairs as f64).sqrt().recip().min(MAX_USUAL_RATE)),
+            whole: !given.iter().any(|number| number.is_f64()),
+        };
+        parameter.check().map(|()| parameter)
+    }
+}
+
+/// The two entrants that the one `listed` engine is tuned as. They are admitted with the two ends of
+/// every range, so an engine that refuses a name or a value does so before any game.
+pub(super) fn sides(
+    listed: &[ListedEngine],
+    parameters: &[Parameter],
+) -> Result<Vec<ListedEngine>, Error> {
+    let [engine] = listed else { refuse!("tuning takes one [[engine]], which plays itself") };
+    let side = |name: &str, end: fn(&Parameter) -> f64| {
+        let mut side = ListedEngine { name: Some(name.into()), staff: false, ..engine.clone() };
+        let options = parameters.iter().map(|it| (it.name.clone(), it.as_option(end(it))));
+        side.limits.parameters.extend(options);
+        side
+    };
+    Ok(vec![side("plus", |it| it.max), side("minus", |it| it.min)])
+}
