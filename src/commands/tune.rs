@@ -15,8 +15,9 @@ const EXAMPLE: &str = r#"Example:
 
 where tune.toml is:
   game = "antichess"
-  nodes = 2000
-  games = 2000
+  nodes = 100
+  games = 200
+  reuse = true
   [[engine]]
   run = "builtin:alphabeta"
   [[parameter]]

@@ -352,3 +352,50 @@ fn stockfish_is_not_left_at_full_strength_by_a_rating_out_of_range() {
     Lab::new()
         .refuses(&format!("chess {engine} builtin:random"), &["UCI_Elo takes a whole number"]);
 }
+
+#[test]
+fn uci_is_given_nodes_depth_moves_to_go_and_on_request_its_true_clock() {
+    for (flags, go) in [
+        ("--move-time none --nodes 500 --depth 4", "go depth 4 nodes 500"),
+        ("--move-time 10s --nodes 500", "go nodes 500 movetime 9000"),
+        ("--move-time 10s --true-clock", "go movetime 10000"),
+        ("--clock 40/60s", "go wtime 59750 btime 60000 movestogo 40"),
+        ("--clock 60s+1s --true-clock", "go wtime 60000 btime 60000 winc 1000 binc 1000"),
+    ] {
+        let lab = play("uci", "chess", &[], &format!("{SHORT} {flags}"));
+        assert_eq!(told(&lab, &["go"])[0], go);
+        assert_eq!(lab.records()[0]["info"][0], json!({"score": 25, "depth": 3, "nodes": 70}));
+    }
+    let late = format!("{SHORT} --move-time 50ms --margin 30s --true-clock");
+    assert!(told(&play("uci", "chess", &["go1:sleep=300"], &late), &["stop"]).is_empty());
+    let gtp = format!("hex {} builtin:random --nodes 5", bridged("gtp", &[]));
+    Lab::new().refuses(&gtp, &["GTP has no limit on nodes"]);
+}
+
+#[test]
+fn options_from_flags_reach_the_program_even_if_another_must_come_first() {
+    let steps = ["uci2:say=option name Alpha type check default false"];
+    let flags = format!("{SHORT} --a option.Alpha=true --each 'option.Own Book=true'");
+    let given = told(&play("uci", "chess", &steps, &flags), &["setoption"]);
+    assert_eq!(given, ["setoption name Own Book value true", "setoption name Alpha value true"]);
+    let lab = play("gtp", "hex", &[], &format!("{SHORT} --a option.level=3"));
+    assert_eq!(told(&lab, &["level"]), ["level 3"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn thousands_of_options_that_are_each_confirmed_do_not_fill_the_pipes() {
+    let steps = [&*format!("setoption:say=info string {}", "confirmed ".repeat(10))];
+    let words = [&steps[..], &["option.Hash=16"; 4096]].concat();
+    assert_eq!(told(&play("uci", "chess", &words, SHORT), &["setoption"]).len(), 4096);
+}
+
+#[test]
+fn only_a_command_that_is_slow_itself_is_said_not_to_be_answered() {
+    let lab = play("gtp", "hex", &["launch:sleep=700"], &format!("{SHORT} --keep-logs"));
+    let log = lab.log(0, "x");
+    assert_has(&log, "has not answered `name`");
+    for line in log.lines().filter(|line| line.contains("has not answered")) {
+        assert!(line.rsplit(' ').nth(1).unwrap().parse::<u32>().unwrap() >= 400, "{log}");
+    }
+}

@@ -6,6 +6,7 @@
 )]
 
 mod asking;
+mod books;
 mod bridges;
 mod builds;
 mod check;
@@ -37,8 +38,10 @@ mod rules;
 mod site;
 mod starters;
 mod starts;
+mod testing;
 mod tournaments;
 mod traits;
+mod tuning;
 mod tutorial;
 mod view;
 

@@ -32,6 +32,8 @@ fn furnished() -> Lab {
     fs::copy(logs.path().join("seat1.input.jsonl"), lab.path("seat1.input.jsonl")).unwrap();
     let help = lab.run("tournament --help").exits(0).stdout;
     lab.write("league.toml", help.split_once("where league.toml is:").unwrap().1);
+    let help = lab.run("tune --help").exits(0).stdout;
+    lab.write("tune.toml", help.split_once("where tune.toml is:").unwrap().1);
     let staff = "[[engine]]\nname = 'random'\nrun = 'builtin:random'\nstaff = true";
     let goal = "[[goal]]\nagainst = 'random'\nscore = 0.5\npoints = 1";
     let class = "game = 'hex'\nsandbox = false\nmove_time = '30s'\n[[engine]]\nrun = './puppet'";

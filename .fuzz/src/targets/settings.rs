@@ -45,6 +45,11 @@ pub fn flags(bytes: &[u8]) {
         assert_eq!(cell.to_string().parse(), Ok(cell));
     }
     accepted(Settings::default().set_sprt(&text, false));
+    for key in ["sprt_model", "alpha", "adjudicate_win", "adjudicate_draw"] {
+        let mut settings = Settings::default();
+        settings.sprt = Some([0.0, 5.0]);
+        accepted(settings.set_testing_key(key, &text));
+    }
 
     let words = shlex::split(&text).unwrap_or_default();
     if words.first().is_some_and(|word| word.starts_with("--")) {
@@ -73,7 +78,9 @@ pub fn openings(bytes: &[u8]) {
 /// A tournament file.
 pub fn tournament(bytes: &[u8]) {
     let files = [("file.toml", bytes), ("openings.txt", b"a1 b2"), ("sprt.toml", b"")];
-    let Some(read) = accepted(Tournament::read(&folder_of(&files).join("file.toml"), &HOST)) else {
+    let folder = folder_of(&files);
+    accepted(Tournament::read_to_tune(&folder.join("file.toml"), &HOST));
+    let Some(read) = accepted(Tournament::read(&folder.join("file.toml"), &HOST)) else {
         return;
     };
     // A forecast plays twenty games, which is slow beside the rest.

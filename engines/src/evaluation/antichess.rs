@@ -30,37 +30,37 @@ macro_rules! weights {
 
 weights! {
     /// What it costs to have each piece still to lose.
-    pawn: 130, 130;
-    knight: 90, 90;
-    bishop: 100, 100;
-    rook: 80, 80;
-    queen: 70, 70;
+    pawn: -94, 130;
+    knight: -214, 90;
+    bishop: 116, 100;
+    rook: 32, 80;
+    queen: 64, 70;
     /// A bonus that is divided by a side's number of pieces, king included.
-    nearly_bare: 600, 600;
+    nearly_bare: -312, 600;
     /// A penalty that is divided by one more than the number of a side's knights, bishops, rooks
     /// and queens. Without those it cannot force anything.
-    few_officers: 0, 0;
+    few_officers: 375, 0;
     /// The same for its pawns, but a bonus.
-    few_pawns: 0, 0;
+    few_pawns: 1731, 0;
     /// The bonus for each rank that a pawn has advanced.
     pawn_advance: 6, 6;
     /// The penalty for each pawn that an enemy pawn blocks.
-    pawn_blocked: 0, 0;
+    pawn_blocked: 15, 0;
     /// The bonus for each empty square that a piece attacks.
-    knight_mobility: 2, 2;
-    bishop_mobility: 2, 2;
-    rook_mobility: 2, 2;
-    queen_mobility: 2, 2;
+    knight_mobility: 12, 2;
+    bishop_mobility: 7, 2;
+    rook_mobility: 21, 2;
+    queen_mobility: 13, 2;
     /// The bonus for each free square beside the king, and for each rank that it has advanced.
-    king_mobility: 0, 0;
-    king_advance: 0, 0;
+    king_mobility: 5, 0;
+    king_advance: -26, 0;
     /// The bonus for each square that a piece can move to and be taken on, up to four.
-    offers: 0, 0;
+    offers: 10, 0;
     /// The penalty if the mover must capture, and the bonus if the opponent must next.
-    must_capture: 90, 90;
-    offered: 45, 45;
+    must_capture: 173, 90;
+    offered: 517, 45;
     /// The bonus for being the mover.
-    tempo: 0, 0;
+    tempo: 187, 0;
 }
 
 /// The most squares that count for [`Weights::offers`].

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod error_rates;
+mod normalized;
 mod rating;
 mod sprt;
 pub(crate) mod world;

@@ -1,0 +1,105 @@
+//! Opening books as they are distributed, and the order in which they are used.
+
+use std::collections::HashSet;
+use std::io::{Cursor, Write};
+
+use flate2::write::GzEncoder;
+use serde_json::{Value, json};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::harness::{Lab, assert_has, column, items};
+
+const ENGINES: &str = "chess builtin:random builtin:random --move-limit 6 --reuse";
+const FEN: &str = "r3k3/8/8/8/8/8/4P3/4K3 b q - 0 1";
+
+fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in files {
+        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// The forced moves of the first game of each pair.
+fn openings(lab: &Lab) -> Vec<Value> {
+    let forced = |it: &Value| json!(items(&it["moves"])[..it["forced"].as_u64().unwrap() as usize]);
+    lab.records().iter().step_by(2).map(forced).collect()
+}
+
+#[test]
+fn a_pgn_book_is_played_however_it_is_saved_or_packed() {
+    let pgn = format!("[Event \"?\"]\n\n1. e4 e5 2. Nf3 *\n\n[FEN \"{FEN}\"]\n\n1... O-O-O *\n");
+    let mut gzip = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(pgn.as_bytes()).unwrap();
+    for (name, bytes) in [
+        ("book.pgn", pgn.clone().into_bytes()),
+        ("book.txt", format!("\u{feff}{}", pgn.replace('\n', "\r\n")).into_bytes()),
+        ("book.pgn.gz", gzip.finish().unwrap()),
+        ("book.zip", zipped(&[("README", "x"), ("__MACOSX/._b.pgn", "x"), ("a/b.pgn", &pgn)])),
+    ] {
+        let lab = Lab::new();
+        lab.write(name, bytes);
+        lab.play(&format!("{ENGINES} --openings {name} --games 4"));
+        assert_eq!(openings(&lab), [json!(["e2e4", "e7e5", "g1f3"]), json!(["e8c8"])], "{name}");
+        assert_eq!(lab.records()[2]["start"]["fen"], FEN);
+    }
+}
+
+#[test]
+fn the_pgn_of_a_run_is_a_book() {
+    let lab = Lab::new();
+    lab.play(
+        "antichess builtin:alphabeta builtin:random --depth 1 --games 1 --move-limit 20 --seed 1",
+    );
+    lab.run("export run --to book.pgn").exits(0);
+    let moves = column(&lab.records(), "moves");
+    std::fs::remove_dir_all(lab.path("run")).unwrap();
+    lab.play("antichess builtin:random builtin:random --games 1 --openings book.pgn");
+    assert_eq!(json!(openings(&lab)), moves);
+}
+
+#[test]
+fn a_book_that_cannot_be_played_is_refused_with_the_cause() {
+    let chess960 = "bqnbrkrn/pppppppp/8/8/8/8/PPPPPPPP/BQNBRKRN w GEge - 0 1";
+    for (name, bytes, words) in [
+        ("b.pgn", b"1. e4 *\n\n1. e5 *".to_vec(), "b.pgn, line 3: the PGN move"),
+        ("b.epd", format!("{FEN}\n{chess960}").into_bytes(), "Chess960"),
+        ("b.zip", zipped(&[("a.epd", FEN), ("b.epd", FEN)]), "holds 2 books (a.epd, b.epd)"),
+        ("b.zip", zipped(&[("a.epd", FEN)])[..40].to_vec(), "cannot unpack"),
+        ("b.gz", b"\x1f\x8b\x08".to_vec(), "cannot unpack"),
+    ] {
+        let lab = Lab::new();
+        lab.write(name, bytes);
+        lab.refuses(&format!("{ENGINES} --openings {name}"), &[words]);
+    }
+}
+
+#[test]
+fn a_file_of_many_positions_is_no_start() {
+    let state = json!({"fen": FEN});
+    for text in [format!("{FEN}\n{FEN}\n"), format!("{state}\n{state}"), "[Event \"?\"]".into()] {
+        let lab = Lab::new();
+        lab.write("many", text);
+        lab.refuses(&format!("{ENGINES} --start many"), &["many is a book", "openings"]);
+    }
+}
+
+#[test]
+fn a_shuffle_follows_the_seed_and_a_sliver_of_a_book_gets_a_warning() {
+    let play = |flags: &str| {
+        let lab = Lab::new();
+        let cells =
+            ('a'..='k').flat_map(|file| (1..=11).map(move |rank| format!("{file}{rank}\n")));
+        lab.write("book", cells.collect::<String>());
+        let engines = "hex builtin:random builtin:random --move-limit 2 --reuse --openings book";
+        (lab.play(&format!("{engines} {flags}")).stderr, openings(&lab))
+    };
+    let (warning, sorted) = play("--games 12");
+    assert_has(&warning, "only the first 6 of the book's 121 openings");
+    let [(quiet, one), (_, again), (_, other)] =
+        [1, 1, 2].map(|seed| play(&format!("--games 12 --shuffle --seed {seed}")));
+    assert!(!quiet.contains("only the first") && one == again && one != other && one != sorted);
+    assert_eq!(HashSet::<Value>::from_iter(play("--games 242 --shuffle").1).len(), 121);
+}
