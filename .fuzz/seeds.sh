@@ -109,7 +109,7 @@ sow_conversation() {
 }
 
 sow_flags() {
-    seeds 250ms '1m 1.5s' 60s+1s none 512MB 1.5GiB 4 3/10 -1,5.5 c6 true 'alphabeta --depth 4' \
+    seeds 250ms '1m 1.5s' 60s+1s 40/5m+1s 10,8,40 Hash=16 none 512MB 1.5GiB 4 3/10 -1,5.5 c6 true 'alphabeta --depth 4' \
         'uci:./engine option.Hash=16' '--from run:1:14' "--set size=2 --start '{\"board\":[\"..\",\"..\"]}'"
     words arbiter/src/config/{duration,limits}.rs engines/src/builtin.rs
 }
@@ -118,13 +118,15 @@ sow_openings() {
     mapfile -t all < <(jq -r '.game + "\\f" + ({start, moves: (.moves // [])[:2]} | tojson)' \
         games/tests/data/perft.jsonl)
     seeds "${all[@]}" 'hex\f# c\r\na1, b2\n["c3"]' 'hex\f\xff\xfea\x001\x00' \
-        'chess\f1. e2e4 e7e5 # x\n4k3/8/8/8/8/8/8/R3K3 w Q - id "x";'
-    words arbiter/src/config/openings.rs
+        'chess\f1. e2e4 e7e5 # x\n4k3/8/8/8/8/8/8/R3K3 w Q - id "x";' \
+        'chess\f[Event "?"]\n\n1. e4 {a} e5!? (1... c5 ; b\n) 2. Nf3 -- *\n[FEN "4k3/P7/8/8/8/8/8/R3K3 w Q - 0 1"] 0-0-0 Kf7 a8=Q'
+    seed < <(printf 'hex\f' && gzip <<<a1)
+    words arbiter/src/config/openings.rs games/src/chess/pgn.rs
 }
 
 sow_tournament() {
-    for file in tests/fixtures/every-key/*.toml examples/class/class.toml; do seed <"$file"; done
-    words arbiter/src/config/tournament/{file,grading}.rs arbiter/src/config/{settings,limits}.rs
+    for file in tests/fixtures/every-key/*.toml examples/class/class.toml examples/ladder/*.toml; do seed <"$file"; done
+    words arbiter/src/config/tournament/{file,grading,term,testing}.rs arbiter/src/config/{settings,limits}.rs
 }
 
 sow_gradebook() {

@@ -29,5 +29,9 @@ pub mod terminal {
         bot_arbiter_core::Error::Host(cause.to_string())
     }
 
+    pub fn print(_: impl std::fmt::Display) -> Result<(), bot_arbiter_core::Error> {
+        Ok(())
+    }
+
     pub fn warn(_: &str) {}
 }

@@ -6,10 +6,15 @@ mod address;
 mod assets;
 #[path = "../../src/web/guard.rs"]
 mod guard;
+#[path = "../../src/web/ladder"]
+pub mod ladder {
+    pub mod links;
+    pub mod pages;
+}
+#[path = "../../src/web/public_url.rs"]
+mod public_url;
 #[path = "../../src/web/refusal.rs"]
 mod refusal;
-#[path = "../../src/web/token.rs"]
-mod token;
 #[path = "../../src/web/view/mod.rs"]
 pub mod view;
 
@@ -18,18 +23,18 @@ use std::sync::LazyLock;
 use axum::Router;
 use axum::body::Body;
 use axum::http::{Request, StatusCode};
+use bot_arbiter_core::internal::Secret;
 use tokio::runtime::{Builder, Runtime};
 use tower_service::Service;
 
-pub(crate) use self::assets::asset;
-use self::token::Token;
+pub(crate) use self::assets::{asset, bundle};
 
 /// `site` behind the guard of a server on loopback, and the secret of its links.
 pub fn guarded(site: Router) -> (Router, String) {
     let (_, address) = address::Address::bind("127.0.0.1", 0).unwrap();
-    let token = Token::new().unwrap();
+    let token = Secret::draw();
     let site = Router::new().nest(&format!("/{token}"), site);
-    (guard::around(site, address, vec![token.clone()]), token.to_string())
+    (guard::for_address(guard::for_tokens(site, vec![token.clone()]), address), token.to_string())
 }
 
 pub fn ask(site: &Router, request: Request<Body>) -> StatusCode {

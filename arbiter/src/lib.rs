@@ -69,8 +69,8 @@ mod tools;
 pub use bot_arbiter_protocol::{BySeat, Part};
 
 pub use crate::config::{
-    Adjudication, EloModel, Entry, Format, Limits, OnFault, Openings, RankBy, Settings, Submitter,
-    Threshold, TimeControl,
+    Adjudication, AdjudicationRule, EloModel, Entry, Format, Limits, OnFault, Openings, RankBy,
+    Settings, Submitter, TimeControl,
 };
 pub use crate::engine::{EnginePlayer, Usage};
 pub use crate::entrant::Entrant;

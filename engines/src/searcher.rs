@@ -19,8 +19,8 @@ pub(crate) trait Algorithm: Clone {
     const NAME: &'static str;
 
     /// These arguments, under the limits and the parameters in `start`, or why that cannot be played.
-    fn for_game(&self, _start: &Start) -> Result<Self, String> {
-        Ok(self.clone())
+    fn for_game(&self, start: &Start) -> Result<Self, String> {
+        refuse_options(start).map(|()| self.clone())
     }
 
     /// Whether the search has a limit other than time.
@@ -60,6 +60,12 @@ fn follow<G: Evaluate + Playout>(
     start: &Start,
 ) -> Result<Box<dyn DynSearcher>, String> {
     Ok(Box::new((load_start::<G>(start)?, algorithm.searcher::<G>(start))))
+}
+
+/// Declines a game that sets any option, for an engine that has none.
+pub(crate) fn refuse_options(start: &Start) -> Result<(), String> {
+    let given = start.parameters.keys().next();
+    given.map_or(Ok(()), |name| Err(format!("it has no option {name}, nor any other")))
 }
 
 /// The tighter of two limits, either of which may not apply.

@@ -124,7 +124,9 @@ pub(super) fn read_keys(flag: &str, keys: &[(String, String)]) -> Result<Vec<Lim
         let key = key.replace('-', "_");
         if !Limit::keys().contains(&key.as_str()) {
             let all = Limit::keys().join(", ");
-            return Err(Error::User(format!("{flag} has no key {key}. Its keys are: name, {all}")));
+            return Err(Error::User(format!(
+                "{flag} has no key {key}. Its keys are: name, {all}\nFor an engine's own option, write option.{key}"
+            )));
         }
         parse(&key, text, format!("{flag} {key}"))
     };

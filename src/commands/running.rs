@@ -21,7 +21,7 @@ type Commands<'a> = (&'a [String], &'a Path);
 #[command(next_help_heading = "Running")]
 pub(super) struct RunArguments {
     /// How many games to play at once [default: as many as there are cores for]
-    #[arg(long, value_name = "N", value_parser = jobs)]
+    #[arg(long, value_name = "N", value_parser = jobs, alias = "concurrency")]
     pub(super) jobs: Option<NonZero<usize>>,
 
     /// The run's folder; one that holds a run is continued [default: a new one in arbiter-runs/]

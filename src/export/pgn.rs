@@ -15,9 +15,10 @@ const USUAL_START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 
 const WIDTH: usize = 79;
 /// The notation that PGN readers accept for a skipped turn.
 const NULL_MOVE: &str = "--";
-/// The score of a mate on the board, as the UCI bridge gives it. Each ply to it takes one off.
-const MATE: f64 = 100_000.0;
-const MAX_PLIES_TO_MATE: f64 = 1000.0;
+/// The score of a mate on the board, from the UCI bridge and from `builtin:alphabeta`. Each ply to it
+/// takes one off.
+const MATES: [f64; 2] = [100_000.0, 30_000.0];
+const MAX_PLIES_TO_MATE: f64 = 500.0;
 
 /// One game, and the blank line after it.
 pub(super) fn game(game: &ExportedGame<'_>, event: &str) -> Result<String, Error> {
@@ -118,29 +119,29 @@ fn moves(game: &ExportedGame<'_>, fen: &str) -> Option<Vec<String>> {
     Some(tokens)
 }
 
-/// The comment on a move, a command at a time.
+/// The comment on a move, in pieces.
 fn commands(ply: &Ply, info: Option<&SearchInfo>) -> Vec<String> {
     let Some(time) = ply.time else { return vec!["{book}".into()] };
+    let left = ply.left.map(|left| format!("[%clk {}] ", clock(left))).unwrap_or_default();
     let commands = [
         ("eval", info.and_then(|info| eval(info, ply.seat))),
         ("nodes", info.and_then(|info| info.nodes).map(|nodes| nodes.to_string())),
-        ("clk", ply.left.map(clock)),
     ];
     let given =
         commands.into_iter().filter_map(|(name, value)| Some(format!("[%{name} {}]", value?)));
-    let mut all: Vec<String> = given.chain([format!("[%emt {}]}}", clock(time))]).collect();
+    let mut all: Vec<String> = given.chain([format!("{left}[%emt {}]}}", clock(time))]).collect();
     all[0].insert(0, '{');
     all
 }
 
 /// A score for White, in pawns or as the moves to a mate, and then any depth.
 fn eval(info: &SearchInfo, seat: Seat) -> Option<String> {
-    let own = info.score.as_ref()?.as_f64()?.clamp(-MATE, MATE);
+    let own = info.score.as_ref()?.as_f64()?.clamp(-MATES[0], MATES[0]);
     let score = if seat == Seat::First { own } else { -own } + 0.0;
-    let plies_to_mate = MATE - score.abs();
-    let value = match plies_to_mate < MAX_PLIES_TO_MATE {
-        true => format!("#{}", (plies_to_mate / 2.0).ceil().max(1.0).copysign(score)),
-        false => format!("{:.2}", score / 100.0),
+    let to_mate = MATES.map(|mate| mate - score.abs());
+    let value = match to_mate.into_iter().find(|plies| (0.0..MAX_PLIES_TO_MATE).contains(plies)) {
+        Some(plies) => format!("#{}", (plies / 2.0).ceil().max(1.0).copysign(score)),
+        None => format!("{:.2}", score / 100.0),
     };
     Some(info.depth.map_or(value.clone(), |depth| format!("{value},{depth}")))
 }
@@ -198,6 +199,7 @@ mod tests {
             (r#"{"score":0}"#, Seat::Second, "0.00"),
             (r#"{"score":99995}"#, Seat::First, "#3"),
             (r#"{"score":-99996}"#, Seat::First, "#-2"),
+            (r#"{"score":29997}"#, Seat::First, "#2"),
             (r#"{"score":1e300}"#, Seat::Second, "#-1"),
         ] {
             assert_eq!(eval(&serde_json::from_str(info).unwrap(), seat).unwrap(), text);

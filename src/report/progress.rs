@@ -47,7 +47,13 @@ impl ProgressReport {
         let kept = if resumed > 0 { format!(" ({resumed} already played)") } else { String::new() };
         let share = run.shard().map(|shard| format!(", shard {shard}")).unwrap_or_default();
         reporter.say(reporter.heading(scheduled) + &kept + &share)?;
-        testing::terms(&manifest.settings).map_or(Ok(()), |terms| reporter.say(terms))?;
+        testing::terms(&manifest.settings).try_for_each(|terms| reporter.say(terms))?;
+        if resumed == 0 && run.shard().is_none() && run.stored() > 0 {
+            terminal::note(format_args!(
+                "The folder has {}, and none counts so far. An engine that has changed begins again.",
+                games(run.stored())
+            ));
+        }
         let is_tuning = !manifest.settings.tuned.is_empty();
         if !is_tuning {
             reporter.differing_limits()?;

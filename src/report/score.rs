@@ -119,7 +119,7 @@ fn ranking(standings: &Standings, settings: &Settings) -> String {
         cells.extend(line.seats.map(|tally| format!("{}/{}", tally.points, tally.games())));
         if !is_match {
             cells.insert(0, line.rank.map(|rank| rank.to_string()).unwrap_or_default());
-            cells.extend(rating(line));
+            cells.extend(rating(line, settings.anchor().is_some_and(|(_, elo)| elo != 0.0)));
         }
         cells
     };
@@ -169,14 +169,16 @@ fn scale(standings: &Standings, settings: &Settings) -> String {
     }
 }
 
-fn rating(line: &Standing) -> [String; 2] {
-    let interval = match (line.elo_low, line.elo_high) {
-        (Some(low), Some(high)) => format!("{low:+.0} to {high:+.0}"),
-        (Some(low), None) => format!("over {low:+.0}"),
-        (None, Some(high)) => format!("under {high:+.0}"),
+/// A rating and its interval. Unless they are `absolute`, they are leads and have a sign.
+fn rating(line: &Standing, absolute: bool) -> [String; 2] {
+    let show = |elo: f64| if absolute { format!("{elo:.0}") } else { format!("{elo:+.0}") };
+    let interval = match (line.elo_low.map(show), line.elo_high.map(show)) {
+        (Some(low), Some(high)) => format!("{low} to {high}"),
+        (Some(low), None) => format!("over {low}"),
+        (None, Some(high)) => format!("under {high}"),
         (None, None) => "-".into(),
     };
-    [line.elo.map_or("-".into(), |elo| format!("{elo:+.0}")), interval]
+    [line.elo.map_or("-".into(), show), interval]
 }
 
 /// Each row's points against each column. In a gauntlet, the columns are the staff.

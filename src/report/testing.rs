@@ -5,20 +5,24 @@ use bot_arbiter_core::{
 };
 
 use super::table::table;
+use super::words::adjudication;
 
 /// A match without a sequential test shows its lead in figures from this many pairs on.
 const PAIRS_FOR_FIGURES: u64 = 25;
 
-/// What a sequential test decides between, to be said before it begins.
-pub(super) fn terms(settings: &Settings) -> Option<String> {
-    let ([elo0, elo1], model) = (settings.sprt?, settings.sprt_model);
+/// What a sequential test decides between and how games are adjudicated, to be said beforehand.
+pub(super) fn terms(settings: &Settings) -> impl Iterator<Item = String> {
+    let model = settings.sprt_model;
     let other = match model {
         EloModel::Logistic => {
             " For the bounds of fastchess and fishtest, use --sprt-model normalized."
         }
         _ => "",
     };
-    Some(format!("The test is between {elo0} and {elo1} in {} Elo.{other}", model.name()))
+    let test = settings.sprt.map(|[elo0, elo1]| {
+        format!("The test is between {elo0} and {elo1} in {} Elo.{other}", model.name())
+    });
+    test.into_iter().chain(adjudication(settings).map(|(what, when)| format!("{what}: {when}.")))
 }
 
 /// The lead in both kinds of Elo, the sequential test and the pairs, where they are worth showing.

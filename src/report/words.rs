@@ -4,7 +4,7 @@ use std::io;
 use std::path::{MAIN_SEPARATOR, Path};
 
 use bot_arbiter_core::internal::{excerpt, shell_word};
-use bot_arbiter_core::{Error, Format, Inert, Record, Standing};
+use bot_arbiter_core::{Error, Format, Inert, Record, Settings, Standing};
 
 /// The warning for a game that only its id still finds.
 pub(crate) const NOT_SCHEDULED: &str =
@@ -86,4 +86,20 @@ pub(crate) fn format_name(format: Format) -> &'static str {
         Format::Knockout => "knockout",
         _ => "round robin",
     }
+}
+
+/// Each kind of adjudication that a run has, and its terms.
+pub(crate) fn adjudication(
+    settings: &Settings,
+) -> impl Iterator<Item = (&'static str, String)> + use<> {
+    let (win, draw) = (settings.adjudication.win, settings.adjudication.draw);
+    let win = win.map(|it| format!("a score of {} or more, for {} moves each", it.score, it.moves));
+    let draw = draw.map(|it| {
+        format!(
+            "scores within {} of 0, for {} moves each, from move {}",
+            it.score, it.moves, it.from
+        )
+    });
+    let all = [("Adjudicated a win", win), ("Adjudicated a draw", draw)];
+    all.into_iter().filter_map(|(what, terms)| Some((what, terms?)))
 }

@@ -68,6 +68,7 @@ fn a_book_that_cannot_be_played_is_refused_with_the_cause() {
         ("b.epd", format!("{FEN}\n{chess960}").into_bytes(), "Chess960"),
         ("b.zip", zipped(&[("a.epd", FEN), ("b.epd", FEN)]), "holds 2 books (a.epd, b.epd)"),
         ("b.zip", zipped(&[("a.epd", FEN)])[..40].to_vec(), "cannot unpack"),
+        ("b.xz", b"\xfd7zXZ\0".to_vec(), "is not text"),
         ("b.gz", b"\x1f\x8b\x08".to_vec(), "cannot unpack"),
     ] {
         let lab = Lab::new();

@@ -230,8 +230,8 @@ fn a_refused_or_failed_export_says_why_and_changes_no_file() {
     for (flags, words) in [
         ("--to old.sgf", "game 2 does not replay: move 2 (a3) is illegal"),
         ("--to old.sgf --game 3", "there is no game 3"),
-        ("--to new.pgn", "pgn cannot hold games of hex. Use --format sgf, csv or html."),
-        ("--to new.txt", "Add --format pgn, sgf, csv or html."),
+        ("--to new.pgn", "pgn cannot hold games of hex. Use --format sgf, csv, html or site."),
+        ("--to new.txt", "Add --format pgn, sgf, csv, html or site."),
         ("--to nowhere/new.csv", "its folder does not exist"),
         ("--to run --format csv", "it is a folder"),
         ("--to run/../run/games.jsonl --format csv", "the run's own files"),

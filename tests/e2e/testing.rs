@@ -15,7 +15,7 @@ fn scoring(score: i32) -> String {
 #[test]
 fn an_engine_is_told_its_search_limits_its_options_and_its_moves_to_go() {
     let lab = Lab::new();
-    let flags = "--clock 2/1m --nodes 500 --each depth=4 --a depth=6 --each option.Hash=16 \
+    let flags = "--clock 2/1m --nodes 500 --each depth=4 --a depth=6 --each option.hash=8 --a option.Hash=16 \
                  --a 'option.Book File=007' --b option.Hash=1 --games 1 --move-limit 6";
     lab.play(&format!("hex {} ./puppet {flags}", puppet(&["line:record=told"])));
     let start = &lab.heard("told", "start")[0];
@@ -40,6 +40,7 @@ fn bundled_engines_keep_to_nodes_and_depth_and_refuse_an_option_that_they_lack()
     let engines = "antichess builtin:alphabeta builtin:mcts";
     Lab::new().refuses(&format!("{engines} --a option.pwan=1"), &["no option pwan", "pawn"]);
     Lab::new().refuses(&format!("{engines} --a option.pawn=0.5"), &["a whole number"]);
+    Lab::new().refuses(&format!("{engines} --b option.nodes=5"), &["mcts", "no option nodes"]);
     Lab::new().refuses(&format!("{engines} --depth 1 --move-time none"), &["has no depth"]);
 }
 
@@ -73,6 +74,7 @@ fn a_test_says_its_model_shows_its_progress_and_may_be_continued_on_other_terms(
     );
     assert!(stored["lead"]["normalized_elo_low"].as_f64() > Some(0.0));
     assert_eq!(stored["lead"]["pairs"], stored["sprt"]["pairs"]);
+    assert_has(&lab.play(&format!("{STRONG} {terms} --a name=new")).stderr, "begins again");
 }
 
 #[test]
@@ -150,6 +152,7 @@ fn a_file_has_the_same_keys_and_an_anchor() {
         ("option.size = 5", "write options.size"),
         ("shuffle = true", "give openings too"),
         ("alpha = 0.1", "line 7"),
+        ("depth = 4\nsubmissions = 'book'", "give a move_time too"),
     ] {
         file(keys);
         assert_has(&lab.run(COMMAND).exits(2).stderr, words);

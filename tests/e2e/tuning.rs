@@ -103,6 +103,11 @@ fn a_file_that_cannot_be_tuned_is_refused_before_any_game() {
     let lab = Lab::new();
     lab.write("t.toml", file("", PAWN));
     assert_has(&lab.run("tournament t.toml").exits(2).stderr, "is for `arbiter tune`");
+    lab.write(
+        "t.toml",
+        file("startup = '200ms'", PAWN).replace("builtin:alphabeta", "./puppet line:mute"),
+    );
+    assert_has(&lab.run(TUNE).exits(2).stderr, "If it speaks UCI, give it as uci:./puppet");
 }
 
 /// Every later version must read a stored tuning run, with its shuffled book and adjudicated games.
@@ -114,5 +119,5 @@ fn a_stored_run_keeps_its_values() {
     }
     lab.run("verify run").exits(0);
     let stored = lab.run("standings run --json").exits(0).json();
-    assert_eq!(stored["parameters"][0]["value"], 12345);
+    assert_eq!(stored["parameters"][0]["value"], 71);
 }

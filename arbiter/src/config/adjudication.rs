@@ -11,16 +11,16 @@ use crate::error::{Error, refuse};
 pub struct Adjudication {
     /// A win, once one engine's score is at least this much and the other's at most minus this.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub win: Option<Threshold>,
+    pub win: Option<AdjudicationRule>,
     /// A draw, once both scores are within this much of zero.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub draw: Option<Threshold>,
+    pub draw: Option<AdjudicationRule>,
 }
 
 /// A score, and how long both engines must keep to it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Threshold {
+pub struct AdjudicationRule {
     /// The score, in the engines' own units.
     pub score: f64,
     /// For how many moves in a row each engine must report it.
@@ -38,7 +38,7 @@ impl Adjudication {
 
     /// Sets the terms of a win from `SCORE,MOVES`.
     pub fn set_win(&mut self, text: &str) -> Result<(), Error> {
-        self.win = Threshold::parse(&format!("{text},0")).filter(|it| it.score > 0.0);
+        self.win = AdjudicationRule::parse(&format!("{text},0")).filter(|it| it.score > 0.0);
         if self.win.is_none() {
             refuse!("give a score above 0 and a number of moves by each side, as in 600,3");
         }
@@ -47,7 +47,7 @@ impl Adjudication {
 
     /// Sets the terms of a draw from `SCORE,MOVES,FROM`.
     pub fn set_draw(&mut self, text: &str) -> Result<(), Error> {
-        self.draw = Threshold::parse(text);
+        self.draw = AdjudicationRule::parse(text);
         if self.draw.is_none() {
             refuse!(
                 "give a score, a number of moves by each side, and the first move that a game may \
@@ -58,7 +58,7 @@ impl Adjudication {
     }
 }
 
-impl Threshold {
+impl AdjudicationRule {
     fn parse(text: &str) -> Option<Self> {
         let parts: Vec<&str> = text.split(',').map(str::trim).collect();
         let [score, moves, from] = parts[..] else { return None };

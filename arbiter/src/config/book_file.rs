@@ -15,6 +15,10 @@ use crate::text::{MAX_TEXT_BYTES, decode_text, excerpt, read_bytes};
 /// Each opening of the file at `path` as a line of text, with the number of the line that it is from.
 pub(super) fn read(path: &Path, monitor: &dyn Monitor) -> Result<Vec<(usize, Box<str>)>, Error> {
     let (name, bytes) = unpack(path)?;
+    let is_utf16 = encoding_rs::Encoding::for_bom(&bytes).is_some();
+    if bytes.starts_with(b"BZh") || !is_utf16 && bytes.iter().take(1000).any(|&byte| byte == 0) {
+        refuse!("{} is not text. Give EPD or PGN, plain or in a zip or a gzip.", path.display());
+    }
     let text = decode_text(path, &bytes, monitor);
     drop(bytes);
     if name.to_lowercase().ends_with(".pgn") || is_pgn(&text) {

@@ -143,6 +143,8 @@ impl Limits {
                 Limit::Depth(plies) => limits.depth = plies,
                 Limit::TrueClock(is_on) => limits.true_clock = is_on,
                 Limit::Option(ref name, ref value) => {
+                    // UCI takes names in any case.
+                    limits.parameters.retain(|earlier, _| !earlier.eq_ignore_ascii_case(name));
                     limits.parameters.insert(name.clone(), value.clone());
                 }
             }

@@ -18,7 +18,7 @@ mod time_control;
 mod tournament;
 mod variables;
 
-pub use self::adjudication::{Adjudication, Threshold};
+pub use self::adjudication::{Adjudication, AdjudicationRule};
 pub use self::differing_limits::{DifferingLimit, LimitValue};
 pub(crate) use self::duration::{MAX_DURATION, micros, millis};
 pub use self::duration::{parse_duration, show_duration};

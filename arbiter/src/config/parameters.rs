@@ -10,8 +10,8 @@ use crate::text::excerpt;
 
 const MAX_NAME_BYTES: usize = 200;
 const MAX_TUNED: usize = 10_000;
-/// Beyond this, not every whole number can be held.
-const MAX_MAGNITUDE: f64 = 1e15;
+/// Beyond this, not every whole number is stored exactly.
+const MAX_MAGNITUDE: f64 = 1e12;
 
 /// Reads `NAME=VALUE`. The value is a number or a boolean if JSON spells one just so.
 pub(super) fn parse_option(text: &str) -> Result<(String, Value), Error> {
@@ -97,7 +97,9 @@ impl Parameter {
         let mut seen = HashSet::new();
         if all.len() > MAX_TUNED {
             refuse!("a run tunes at most {MAX_TUNED} parameters");
-        } else if let Some(twice) = all.iter().find(|parameter| !seen.insert(&parameter.name)) {
+        } else if let Some(twice) =
+            all.iter().find(|parameter| !seen.insert(parameter.name.to_lowercase()))
+        {
             refuse!("the parameter {} is listed twice", excerpt(&twice.name, 100));
         }
         all.iter().try_for_each(Self::check)

@@ -246,6 +246,15 @@ impl Player for EnginePlayer {
             let advice = "The program behind the bridge did not answer in time. Allow it longer.";
             fault.advice = vec![advice.into()];
         }
+        let Entrant { entry, source, .. } = &self.entrant;
+        if (fault.reason, fault.ply) == (FaultKind::Timeout, None)
+            && source.language.is_none()
+            && source.own.bridged.is_none()
+            && !entry.submission
+            && table.start().get("fen").is_some()
+        {
+            fault.advice.push(format!("If it speaks UCI, give it as uci:{}", entry.run));
+        }
         if lacks_package(fault) {
             let (limits, dir) = (&self.entrant.entry.limits, &self.entrant.source.program.dir);
             let missing = missing_libraries(limits, dir);

@@ -6,7 +6,7 @@ use serde_json::Number;
 use serde_json::value::RawValue;
 
 use super::reason;
-use crate::config::{Adjudication, Threshold};
+use crate::config::{Adjudication, AdjudicationRule};
 
 /// The last of each thing that an engine reported while it chose one move.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,7 +75,9 @@ impl Adjudicator {
     /// Counts a move of `seat`. One without a score ends every streak.
     pub(super) fn add(&mut self, seat: Seat, info: &SearchInfo) {
         let score = info.score.as_ref().and_then(Number::as_f64);
-        let extend = |streak: &mut u32, terms: Option<Threshold>, holds: fn(f64, f64) -> bool| {
+        let extend = |streak: &mut u32,
+                      terms: Option<AdjudicationRule>,
+                      holds: fn(f64, f64) -> bool| {
             let goes_on = score.zip(terms).is_some_and(|(score, terms)| holds(score, terms.score));
             *streak = if goes_on { *streak + 1 } else { 0 };
         };
@@ -87,7 +89,7 @@ impl Adjudicator {
 
     /// The result that the scores give a game of this many `plies`, if any.
     pub(super) fn outcome(&self, plies: u32) -> Option<Outcome> {
-        let is_met = |terms: Option<Threshold>, streaks: [u32; 2]| {
+        let is_met = |terms: Option<AdjudicationRule>, streaks: [u32; 2]| {
             terms.is_some_and(|it| streaks[0].min(streaks[1]) >= it.moves && plies / 2 >= it.from)
         };
         let wins = |&seat: &Seat| {

@@ -180,7 +180,7 @@ impl Table {
     }
 
     /// The same, for a move that its player has given this `info` about.
-    pub(crate) fn play_searched(
+    pub fn play_searched(
         &mut self,
         text: &str,
         time: Duration,

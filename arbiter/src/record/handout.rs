@@ -135,6 +135,7 @@ impl Recipient<'_> {
         record.faults = record.faults.into_iter().map(shown).collect();
         if let Some(opponent) = record.engines.get_mut(&other) {
             (opponent.usage, opponent.logs, opponent.seed) = (Usage::default(), None, 0);
+            opponent.limits.parameters.clear();
         }
         record
     }

@@ -135,6 +135,15 @@ impl Run {
         &self.opened_at
     }
 
+    /// How many games its journal had when it was opened, whether or not they count.
+    #[doc(hidden)]
+    pub fn stored(&self) -> u64 {
+        match &self.kind {
+            Kind::Scheduled(run) => run.results.len() as u64,
+            Kind::Ladder(_) => self.opened_at.games,
+        }
+    }
+
     /// The old and the new name of each entrant whose name was taken.
     #[doc(hidden)]
     pub fn renamed(&self) -> &[[String; 2]] {

@@ -24,7 +24,7 @@ use crate::budget::Budget;
 use crate::evaluation::Evaluate;
 use crate::playout::Playout;
 use crate::rng::SeededRng;
-use crate::searcher::{Algorithm, Searcher, tighter};
+use crate::searcher::{Algorithm, Searcher, refuse_options, tighter};
 
 /// The arguments of `builtin:mcts`.
 #[derive(Clone, Debug, PartialEq, Eq, clap::Args)]
@@ -60,7 +60,7 @@ impl Algorithm for Mcts {
         if limits.depth.is_some() && nodes.or(limits.move_ms).or(limits.clock_ms).is_none() {
             return Err("its search has no depth. Give it nodes or a time too".into());
         }
-        Ok(Self { nodes, ..*self })
+        refuse_options(start).map(|()| Self { nodes, ..*self })
     }
 
     fn is_bounded(&self) -> bool {

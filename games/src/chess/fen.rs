@@ -12,6 +12,8 @@ use crate::state::invalid;
 /// The FEN of the standard starting position.
 pub(crate) const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
+const CHESS960: &str = "Chess960 (Fischer random chess), which is not played here";
+
 /// Each castling right: its letter, whose it is, and the file of its rook.
 const RIGHTS: [(char, Color, File); 4] = [
     ('K', Color::White, File::H),
@@ -155,12 +157,8 @@ fn read_castling(
 ) -> Result<(), RulesError> {
     let given = || RIGHTS.into_iter().filter(|&(letter, ..)| field.contains(letter));
     let names_files = field.chars().all(|it| matches!(it, 'A'..='H' | 'a'..='h'));
-    if names_files || special_moves == SpecialMoves::Kept && is_chess960(field, builder) {
-        return invalid(format!(
-            "castling is {}, which makes this a position of Chess960 (Fischer random chess). \
-             Only standard chess is played",
-            quoted(field)
-        ));
+    if names_files {
+        return invalid(format!("castling is {}, as in {CHESS960}", quoted(field)));
     } else if given().count() != field.len() {
         return invalid(format!("castling is {}, not some of KQkq or -", quoted(field)));
     }
@@ -173,8 +171,13 @@ fn read_castling(
             || builder.square(rook) != Some((Piece::Rook, color))
         {
             let name = color_name(color);
+            let other = if is_chess960(field, builder) {
+                [", except in ", CHESS960].concat()
+            } else {
+                String::new()
+            };
             return invalid(format!(
-                "the castling right {letter} needs {name}'s king on {king} and a rook on {rook}"
+                "the castling right {letter} needs {name}'s king on {king} and a rook on {rook}{other}"
             ));
         }
         let rights = builder.castle_rights_mut(color);
@@ -183,22 +186,18 @@ fn read_castling(
     Ok(())
 }
 
-/// Whether the castling rights in `field` are impossible in chess, and all possible in Chess960:
-/// each needs its king on the first rank, with a rook to that side of it.
+/// Whether the castling rights in `field` are all possible in Chess960: each needs its king on the
+/// first rank, with a rook to that side of it.
 fn is_chess960(field: &str, builder: &BoardBuilder) -> bool {
     let files_of = |piece, color| {
         let square = move |file| Square::new(file, Rank::First.relative_to(color));
         File::ALL.into_iter().filter(move |&it| builder.square(square(it)) == Some((piece, color)))
     };
-    let mut is_standard = true;
-    for (_, color, corner) in RIGHTS.into_iter().filter(|&(letter, ..)| field.contains(letter)) {
-        let Some(king) = files_of(Piece::King, color).next() else { return false };
-        if !files_of(Piece::Rook, color).any(|rook| (rook > king) == (corner == File::H)) {
-            return false;
-        }
-        is_standard &= king == File::E && files_of(Piece::Rook, color).any(|rook| rook == corner);
-    }
-    !is_standard
+    RIGHTS.into_iter().filter(|&(letter, ..)| field.contains(letter)).all(|(_, color, corner)| {
+        let has_rook =
+            |king| files_of(Piece::Rook, color).any(|it| (it > king) == (corner == File::H));
+        files_of(Piece::King, color).any(has_rook)
+    })
 }
 
 fn read_counter(name: &str, field: Option<&&str>) -> Result<u32, RulesError> {

@@ -130,6 +130,16 @@ impl<'a> Reader<'a> {
             self.end_game();
             return Ok(());
         }
+        // A book may have bare lines of moves, with neither tags nor results.
+        let begins_game = word.starts_with("1.") && !word.starts_with("1..");
+        if begins_game
+            && self
+                .open
+                .as_ref()
+                .is_some_and(|(game, _)| game.fen.is_none() && game.moves.len() > 1)
+        {
+            self.end_game();
+        }
         let after_number = word.trim_start_matches(|it: char| it.is_ascii_digit());
         let unnumbered = if word.starts_with("0-0") { word } else { after_number };
         let san = unnumbered.trim_start_matches(['.', '…']).trim_end_matches(['!', '?', '+', '#']);
@@ -184,6 +194,7 @@ mod tests {
         let fen = "8/P6k/8/8/8/8/8/K7 w - - 0 1";
         let text = format!("1. e4 * 1. d4\n\n[FEN \"{fen}\"]\n\n1. a8=Q *\n[FEN \"{fen}\"]\n*");
         assert_eq!(lines(&text), ["e2e4", "d2d4", "a7a8q", ""]);
+        assert_eq!(lines("1. e4 e5\n1.d4 1. ... d5"), ["e2e4 e7e5", "d2d4 d7d5"]);
         let third = &read_pgn(&text).unwrap()[2];
         assert_eq!((third.line, third.fen.as_deref()), (3, Some(fen)));
     }

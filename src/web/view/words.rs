@@ -6,7 +6,7 @@ use bot_arbiter_core::internal::show_duration;
 use bot_arbiter_core::{Entry, Format, Inert, Manifest, OnFault, Settings, Standings, TimeControl};
 use serde_json::{Value, json};
 
-use crate::report::words::{format_name, games, title};
+use crate::report::words::{adjudication, format_name, games, title};
 
 /// `text` with its control characters and direction marks spelt out.
 pub(crate) fn shown(text: &str) -> String {
@@ -84,16 +84,7 @@ pub(crate) fn terms(run: &Manifest) -> Vec<(&'static str, String)> {
     };
     terms
         .extend(Some(("Search", distinct(run, search).join("; "))).filter(|it| it.1 != "no limit"));
-    let (win, draw) = (settings.adjudication.win, settings.adjudication.draw);
-    terms.extend(win.map(|it| {
-        ("Adjudicated a win", format!("At a score of {} for {} moves each", it.score, it.moves))
-    }));
-    terms.extend(draw.map(|it| {
-        (
-            "Adjudicated a draw",
-            format!("Within {} for {} moves each, from move {}", it.score, it.moves, it.from),
-        )
-    }));
+    terms.extend(adjudication(settings));
     terms.extend([
         ("Drawn after", format!("{move_limit} moves")),
         ("Memory", distinct(run, memory).join("; ")),

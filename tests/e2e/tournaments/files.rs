@@ -90,8 +90,8 @@ fn every_setting_of_a_match_has_a_key() {
     let lab = Lab::new();
     let help = lab.run("match --help").exits(0).stdout;
     let flags = help.lines().filter_map(|line| line.trim().strip_prefix("--")?.split(' ').next());
-    // [[engine]] stands for --a and --b, and --from is a way to give a start and an opening.
-    let flags: Vec<_> = flags.filter(|flag| !["a", "b", "from"].contains(flag)).collect();
+    // [[engine]] stands for --a and --b, the top for --each, and --from is a way to give a start and an opening.
+    let flags: Vec<_> = flags.filter(|flag| !["a", "b", "each", "from"].contains(flag)).collect();
     assert!(flags.len() > 20, "{flags:?}");
     for flag in flags {
         lab.write("t.toml", format!("{} = {{}}", flag.replace('-', "_")));
@@ -119,6 +119,9 @@ fn stored_files_play_with_their_paths_relative_to_them() {
     assert_eq!(lasting(lab.run("standings course/results --json").json()), lasting(result));
     assert_has(&lab.read("course/events.jsonl"), "\"type\"");
     assert!(lab.path("course/results/logs").is_dir());
+    assert_eq!(lab.run("tune course/tune.toml --json").exits(0).json()["games"], 2);
+    let test = lab.run("tournament course/normalized.toml --json").exits(0).json();
+    assert_eq!(test["sprt"]["model"], "normalized");
     let manifest: Value = lab.read("course/results/run.json").parse().unwrap();
     let settings = &manifest["settings"];
     assert_eq!(

@@ -157,6 +157,9 @@ impl Tournament {
         })?;
         let mut settings = reader.settings(&*rules)?;
         reader.check_no_game_option(&shared, &*rules)?;
+        if file.submissions.is_some() || settings.format == Format::Ladder {
+            check_timed(&shared).map_err(|error| text.about(error))?;
+        }
         if is_tuning {
             reader.set_tuning_defaults(&mut settings)?;
         }
@@ -383,6 +386,18 @@ impl Reader<'_> {
         let blamed = blamed.map(|count| &given[count - 1]).or(self.file.start.as_ref());
         Err(self.text.at(blamed.map_or(0, |value| value.span().start), error.into()))
     }
+}
+
+/// Refuses limits on submissions that leave them untimed without saying so.
+fn check_timed(limits: &[Limit]) -> Result<(), Error> {
+    let time = Limits::resolve(false, limits).time;
+    if time.move_time.or(time.clock).is_none() && !limits.contains(&Limit::MoveTime(None)) {
+        refuse!(
+            "nothing holds a submission to nodes or depth, so give a move_time too, or put those \
+             keys under the staff's [[engine]]"
+        );
+    }
+    Ok(())
 }
 
 /// The keys that are not a [`File`]'s.

@@ -40,7 +40,9 @@ struct ParameterKeys {
     start: Number,
     min: Number,
     max: Number,
+    #[serde(alias = "c_end")]
     step: Option<f64>,
+    #[serde(alias = "r_end")]
     rate: Option<f64>,
 }
 
@@ -89,18 +91,23 @@ impl ParameterKeys {
     /// two steps, however long the run.
     fn parameter(&self, pairs: u64) -> Result<Parameter, Error> {
         let given = [&self.start, &self.min, &self.max];
-        let [start, min, max] = given.map(|number| number.as_f64().unwrap_or(f64::NAN));
+        let [start, min, max] = given.map(|number| storable(number.as_f64().unwrap_or(f64::NAN)));
         let parameter = Parameter {
             name: self.name.clone(),
             start,
             min,
             max,
-            step: self.step.unwrap_or(USUAL_STEP * (max - min)),
-            rate: self.rate.unwrap_or((pairs as f64).sqrt().recip().min(MAX_USUAL_RATE)),
+            step: storable(self.step.unwrap_or(USUAL_STEP * (max - min))),
+            rate: storable(self.rate.unwrap_or((pairs as f64).sqrt().recip().min(MAX_USUAL_RATE))),
             whole: !given.iter().any(|number| number.is_f64()),
         };
         parameter.check().map(|()| parameter)
     }
+}
+
+/// `number` to twelve digits, so that it is read back from the run's folder as just the same.
+fn storable(number: f64) -> f64 {
+    format!("{number:.11e}").parse().unwrap_or(number)
 }
 
 /// The two entrants that the one `listed` engine is tuned as. They are admitted with the two ends of
@@ -113,8 +120,26 @@ pub(super) fn sides(
     let side = |name: &str, end: fn(&Parameter) -> f64| {
         let mut side = ListedEngine { name: Some(name.into()), staff: false, ..engine.clone() };
         let options = parameters.iter().map(|it| (it.name.clone(), it.as_option(end(it))));
+        let is_tuned = |name: &str| parameters.iter().any(|it| it.name.eq_ignore_ascii_case(name));
+        side.limits.parameters.retain(|name, _| !is_tuned(name));
         side.limits.parameters.extend(options);
         side
     };
     Ok(vec![side("plus", |it| it.max), side("minus", |it| it.min)])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_parameter_is_read_back_as_it_was_stored_so_that_its_run_can_be_continued() {
+        for width in 1..2000 {
+            let [start, min, max] = [0, 0, width].map(Number::from);
+            let keys = ParameterKeys { name: "x".into(), start, min, max, step: None, rate: None };
+            let parameter = keys.parameter(100 * width).unwrap();
+            let stored = serde_json::to_string(&parameter).unwrap();
+            assert_eq!(serde_json::from_str::<Parameter>(&stored).unwrap(), parameter);
+        }
+    }
 }

@@ -117,6 +117,13 @@ impl Tournament {
                     Err(Failure::Abort(error @ (Error::User(_) | Error::Interrupted))) => {
                         return Err(error.into());
                     }
+                    // Tuning such an engine would only play forfeits.
+                    Err(Failure::Fault(mut fault)) if !self.settings.tuned.is_empty() => {
+                        player.player().forfeit(&table, &mut fault);
+                        let why =
+                            format!("{}\n{}", fault.headline("the engine"), fault.explanation());
+                        return Err(Error::User(why.trim_end().into()).into());
+                    }
                     _ => break,
                 }
             }

@@ -11,6 +11,9 @@ use crate::bridge::move_time::MoveTime;
 /// The commands that set a search's parameters.
 const PARAMETERS: [&str; 2] = ["param_mohex", "param_wolve"];
 
+/// The time for a search that only its nodes or its depth should end.
+const NO_LIMIT: Duration = Duration::from_secs(1_000_000);
+
 /// Passes on a limit on nodes or depth. GTP itself has neither.
 pub(super) fn limit_search(session: &mut Session, limits: &Limits) -> Result<(), String> {
     let [mohex, wolve] = PARAMETERS;
@@ -34,7 +37,7 @@ pub(super) fn limit_search(session: &mut Session, limits: &Limits) -> Result<(),
 pub(super) fn prepare_move(
     session: &mut Session,
     can_swap: bool,
-    turn: &Turn,
+    (limits, turn): (&Limits, &Turn),
     move_time: MoveTime,
     settings: &[Setting],
 ) -> Result<(), String> {
@@ -46,7 +49,10 @@ pub(super) fn prepare_move(
     {
         // These programs overrun this time when their search is unsettled.
         let half_limit = turn.limit_ms.map_or(Duration::MAX, |ms| Duration::from_millis(ms) / 2);
-        let seconds = move_time.share.min(half_limit).as_secs_f64();
+        let is_bounded =
+            turn.limit_ms.is_none() && (limits.nodes.is_some() || limits.depth.is_some());
+        let seconds =
+            if is_bounded { NO_LIMIT } else { move_time.share.min(half_limit) }.as_secs_f64();
         session.request(&format!("{command} max_time {seconds:.3}")).map(drop)?;
     }
     Ok(())

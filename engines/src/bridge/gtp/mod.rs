@@ -62,7 +62,13 @@ impl Engine for Gtp<'_> {
         board.sync(session)?;
         let seat = Seat::named(&start.you, Hex::ABOUT.seats).unwrap_or(Seat::Second);
         time::tell_left(session, start, turn, seat, move_time)?;
-        benzene::prepare_move(session, board.can_swap(), turn, move_time, &self.settings)?;
+        benzene::prepare_move(
+            session,
+            board.can_swap(),
+            (&start.limits, turn),
+            move_time,
+            &self.settings,
+        )?;
         let answer = session.require(&format!("genmove {}", COLOURS[seat]))?.to_lowercase();
         board.generated(seat, &answer);
         if let Some(info) = benzene::info(&session.program().log()) {

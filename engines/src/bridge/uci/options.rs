@@ -54,6 +54,9 @@ impl Options {
             return Err(format!("the program has no option {wanted}. Its options: {names}"));
         };
         let given = setting.value.as_str();
+        if name == "UCI_Chess960" && given.eq_ignore_ascii_case("true") {
+            return Err("Chess960 is not played here, so leave UCI_Chess960 off".into());
+        }
         let refusal = |takes: String| format!("the option {name} takes {takes}, not {given:?}");
         let value = match kind {
             Kind::Button => return Ok(format!("setoption name {name}")),
