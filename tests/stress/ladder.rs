@@ -7,6 +7,7 @@ use std::time::Duration;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
+use crate::family::Family;
 use crate::harness::{Lab, column, items, lacks_sandbox};
 use crate::scaled;
 
@@ -35,7 +36,8 @@ fn uploads_that_come_at_once_are_all_kept_and_all_placed() {
     if lacks_sandbox() {
         return;
     }
-    let (lab, count) = (Lab::new(), scaled(100).max(10));
+    let family = Family::new();
+    let (lab, count) = (&family.lab, scaled(100).max(10));
     let names: Vec<_> = (0..count).map(|number| format!("s{number}")).collect();
     lab.ladder(&Vec::from_iter(names.iter().map(String::as_str)), "games = 6");
     let served = lab.serve_ladder("");
@@ -46,7 +48,7 @@ fn uploads_that_come_at_once_are_all_kept_and_all_placed() {
         }
     });
     served.settle();
-    assert_eq!(placed_uploads(&lab, 6), count);
+    assert_eq!(placed_uploads(lab, 6), count);
     let board = served.public.get("leaderboard");
     assert_eq!(
         items(&board["standings"]).iter().filter(|row| row["elo"].is_number()).count(),
@@ -60,7 +62,8 @@ fn no_kill_loses_or_repeats_an_upload_or_a_game() {
     if lacks_sandbox() {
         return;
     }
-    let (lab, mut rng, mut acknowledged) = (Lab::new(), Pcg64::seed_from_u64(1), Vec::new());
+    let family = Family::new();
+    let (lab, mut rng, mut acknowledged) = (&family.lab, Pcg64::seed_from_u64(1), Vec::new());
     let (names, kills) = (["ann", "bob", "cy"], scaled(100).max(4));
     lab.ladder(&names, "uploads_per_hour = 100000");
     for kill in 0..kills {
@@ -89,7 +92,7 @@ fn no_kill_loses_or_repeats_an_upload_or_a_game() {
     }
     let served = lab.serve_ladder("");
     served.settle();
-    let uploads = placed_uploads(&lab, 4);
+    let uploads = placed_uploads(lab, 4);
     let stored: HashSet<_> =
         (1..=uploads).map(|it| lab.read(&format!("run/uploads/{it}/engine.toml"))).collect();
     assert_eq!(stored.len(), uploads);
