@@ -35,9 +35,13 @@ struct Arguments {
 
 fn main() -> ExitCode {
     os::use_only_local_accounts();
-    let Arguments { command } = Arguments::parse();
+    // Every bundled engine and keeper starts here, so the help is laid out only if it may be shown.
+    let Arguments { command } = Arguments::try_parse().unwrap_or_else(|error| {
+        let root = commands::with_groups(Arguments::command());
+        root.try_get_matches().err().unwrap_or(error).exit()
+    });
     // A reader such as `head` may leave early, which is news only if it cuts a run short.
-    let is_run = matches!(command, Command::Match(_) | Command::Tournament(_));
+    let is_run = matches!(command, Command::Match(_) | Command::Tournament(_) | Command::Tune(_));
     let needs_no_telling = |error: &Error| {
         *error == Error::Interrupted || !is_run && terminal::is_closed_stdout(error)
     };

@@ -12,6 +12,7 @@ mod examples;
 mod export;
 mod games;
 mod grade;
+mod groups;
 mod limits;
 mod man;
 mod r#match;
@@ -37,6 +38,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use bot_arbiter_engines::internal::EngineCommand;
 use clap::Subcommand;
+
+pub(crate) use self::groups::with_groups;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {

@@ -13,7 +13,7 @@ use serde_json::Value;
 use crate::bundled;
 use crate::terminal::{self, Console};
 
-/// Play one game of Santorini, and print it in the observer format of Northeastern's CS 4500
+/// Play one game of Santorini, in the observer format of Northeastern's CS 4500
 #[derive(Args)]
 #[command(after_help = "Example:\n  arbiter xobserve ./mybot.py builtin:random")]
 pub(crate) struct Xobserve {

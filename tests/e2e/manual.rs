@@ -11,8 +11,9 @@ const RUN: &str = "arbiter-runs/2026-03-02-hex";
 /// Every subcommand that `--help` lists below `path`, as in `engine mcts`.
 fn subcommands(lab: &Lab, path: &str) -> Vec<String> {
     let help = lab.run(&format!("{path} --help")).exits(0).stdout;
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let names = listed.take_while(|line| !line.is_empty()).filter_map(|line| {
+    let is_list =
+        |part: &&str| ["To ", "Other commands:", "Commands:"].iter().any(|it| part.starts_with(it));
+    let names = help.split("\n\n").filter(is_list).flat_map(str::lines).filter_map(|line| {
         line.strip_prefix("  ")?.split(' ').next().filter(|name| !["", "help"].contains(name))
     });
     let paths = names.map(|name| format!("{path} {name}").trim().to_owned());

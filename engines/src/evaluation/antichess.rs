@@ -10,6 +10,7 @@ use super::chess::geometry::relative_rank;
 use super::{Evaluate, MAX_EVAL, Pruning};
 
 /// Declares each weight once: its name, its tuned value, and its value for one move of look-ahead.
+/// The tuned ones were found together by `arbiter tune`, and mean little one by one.
 macro_rules! weights {
     ($($(#[$doc:meta])* $name:ident: $tuned:expr, $shallow:expr;)*) => {
         struct Weights {
