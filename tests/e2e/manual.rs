@@ -11,8 +11,10 @@ const RUN: &str = "arbiter-runs/2026-03-02-hex";
 /// Every subcommand that `--help` lists below `path`, as in `engine mcts`.
 fn subcommands(lab: &Lab, path: &str) -> Vec<String> {
     let help = lab.run(&format!("{path} --help")).exits(0).stdout;
-    let is_list =
-        |part: &&str| ["To ", "Other commands:", "Commands:"].iter().any(|it| part.starts_with(it));
+    let is_list = |part: &&str| {
+        let is_group = path.is_empty() && (part.starts_with("To ") || part.starts_with("Other "));
+        is_group || part.starts_with("Commands:")
+    };
     let names = help.split("\n\n").filter(is_list).flat_map(str::lines).filter_map(|line| {
         line.strip_prefix("  ")?.split(' ').next().filter(|name| !["", "help"].contains(name))
     });
