@@ -146,7 +146,10 @@ fn a_sandboxed_engine_whose_keeper_is_killed_plays_its_game_again() {
     let frozen = || running.puppets("frozen").into_iter().find(|&pid| state(pid) == Some('T'));
     wait_until("o is frozen", || frozen().is_some());
     let keeper = stat(frozen().unwrap(), 4).unwrap().parse().unwrap();
+    let engine = frozen().unwrap();
     kill_process(Pid::from_raw(keeper).unwrap(), Signal::KILL).unwrap();
+    // On a busy machine, the whole game could otherwise be played before the signal took effect.
+    wait_until("o has died with it", || matches!(state(engine), None | Some('Z')));
     lab.write("gate", "");
     running.finish().exits(0);
     assert_has(&lab.read("run/void.jsonl"), "the keeper process of an engine was killed");
