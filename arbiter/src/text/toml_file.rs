@@ -59,6 +59,16 @@ impl TomlFile {
         T::deserialize(part.into_deserializer()).map_err(|error| self.locate(&error, removed))
     }
 
+    /// Reads these `keys` as a `T`, and removes them from the `table`.
+    pub(crate) fn take<'a, T: Deserialize<'a>>(
+        &self,
+        table: &mut toml::Spanned<DeTable<'a>>,
+        keys: &[&str],
+    ) -> Result<T, Error> {
+        let own = keys.iter().filter_map(|key| table.get_mut().remove_entry(*key)).collect();
+        self.convert(toml::Spanned::<DeTable<'a>>::new(table.span(), own), &[])
+    }
+
     fn locate(&self, error: &toml::de::Error, more_keys: &[&str]) -> Error {
         let problem = Error::User(reword(error.message(), more_keys));
         match error.span().filter(|span| *span != (0..0)) {

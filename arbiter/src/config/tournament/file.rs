@@ -132,9 +132,9 @@ impl Tournament {
                 });
             }
         }
-        let grading = GradingKeys::take(&text, &mut table)?;
-        let term_keys = TermKeys::take(&text, &mut table)?;
-        let testing = TestingKeys::take(&text, &mut table)?;
+        let grading: GradingKeys = text.take(&mut table, &grading::KEYS)?;
+        let term_keys: TermKeys = text.take(&mut table, &term::KEYS)?;
+        let testing: TestingKeys = text.take(&mut table, &testing::KEYS)?;
         let is_tuning = matches!(purpose, Purpose::Tune);
         let file: File = text.convert(table, &keys_read_apart())?;
         let reader = Reader { text: &text, file: &file, dir, monitor };

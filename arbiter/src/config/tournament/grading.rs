@@ -4,7 +4,6 @@ use std::path::Path;
 
 use serde::Deserialize;
 use toml::Spanned;
-use toml::de::DeTable;
 
 use crate::config::grading::{Goal, Grading};
 use crate::config::settings::Settings;
@@ -33,12 +32,6 @@ struct GoalKeys {
 }
 
 impl GradingKeys {
-    /// Reads these keys, and removes them from the file's `table`.
-    pub(super) fn take(text: &TomlFile, table: &mut Spanned<DeTable<'_>>) -> Result<Self, Error> {
-        let own = KEYS.iter().filter_map(|key| table.get_mut().remove_entry(*key)).collect();
-        text.convert(Spanned::<DeTable<'_>>::new(table.span(), own), &[])
-    }
-
     /// Adds them to `settings` one by one, so that an error can name its line. `staff` has the
     /// names of the staff, if all are known before any engine is found.
     pub(super) fn apply(
@@ -89,7 +82,7 @@ impl Settings {
         let read = || {
             let text = TomlFile::read(path, "", &())?;
             let mut now = Self { grading: Grading::default(), ..self.clone() };
-            GradingKeys::take(&text, &mut text.table()?)?.apply(&text, &mut now, None)?;
+            text.take::<GradingKeys>(&mut text.table()?, &KEYS)?.apply(&text, &mut now, None)?;
             Ok::<_, Error>(Grading { settle: self.grading.settle, ..now.grading })
         };
         path.is_file() && read().is_ok_and(|now| now != self.grading)

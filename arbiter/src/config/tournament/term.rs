@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
-use toml::de::DeTable;
 
 use crate::config::settings::{Anchor, Format, Settings};
 use crate::config::time::{Time, parse_time};
@@ -66,12 +65,6 @@ pub(super) struct TermKeys {
 }
 
 impl TermKeys {
-    /// Reads these keys, and removes them from the file's `table`.
-    pub(super) fn take(text: &TomlFile, table: &mut Spanned<DeTable<'_>>) -> Result<Self, Error> {
-        let own = KEYS.iter().filter_map(|key| table.get_mut().remove_entry(*key)).collect();
-        text.convert(Spanned::<DeTable<'_>>::new(table.span(), own), &[])
-    }
-
     /// The gauntlet that ends a `ladder`.
     pub(super) fn final_of(&self, ladder: &Settings) -> Settings {
         let games = self.final_games.as_ref().map_or(FINAL_GAMES, |games| games.get_ref().get());

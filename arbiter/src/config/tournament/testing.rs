@@ -3,7 +3,6 @@
 use serde::Deserialize;
 use serde_json::{Number, Value};
 use toml::Spanned;
-use toml::de::DeTable;
 
 use super::ListedEngine;
 use super::file::texts;
@@ -47,12 +46,6 @@ struct ParameterKeys {
 }
 
 impl TestingKeys {
-    /// Reads these keys, and removes them from the file's `table`.
-    pub(super) fn take(text: &TomlFile, table: &mut Spanned<DeTable<'_>>) -> Result<Self, Error> {
-        let own = KEYS.iter().filter_map(|key| table.get_mut().remove_entry(*key)).collect();
-        text.convert(Spanned::<DeTable<'_>>::new(table.span(), own), &[])
-    }
-
     /// Checks the keys and adds them to `settings`. Only a run that `is_tuning` has parameters.
     pub(super) fn apply(
         &self,
