@@ -18,7 +18,7 @@ use bot_arbiter_core::Error;
 use bot_arbiter_games::RulesError;
 use clap::{CommandFactory, Parser};
 
-use crate::commands::Command;
+use crate::commands::{ChildCommand, Command};
 
 /// Referees board games between programs written in any language
 #[derive(Parser)]
@@ -33,13 +33,29 @@ struct Arguments {
     command: Command,
 }
 
-fn main() -> ExitCode {
-    os::use_only_local_accounts();
-    // Every bundled engine and keeper starts here, so the help is laid out only if it may be shown.
+/// The command line of a bundled engine or a keeper.
+#[derive(Parser)]
+struct ChildArguments {
+    #[command(subcommand)]
+    command: ChildCommand,
+}
+
+/// A game may start several children, so those are spared describing every other subcommand. The
+/// help is laid out only if it may be shown.
+fn parse_command() -> Command {
+    if let Ok(ChildArguments { command }) = ChildArguments::try_parse() {
+        return Command::Child(command);
+    }
     let Arguments { command } = Arguments::try_parse().unwrap_or_else(|error| {
         let root = commands::with_groups(Arguments::command());
         root.try_get_matches().err().unwrap_or(error).exit()
     });
+    command
+}
+
+fn main() -> ExitCode {
+    os::use_only_local_accounts();
+    let command = parse_command();
     // A reader such as `head` may leave early, which is news only if it cuts a run short.
     let is_run = matches!(command, Command::Match(_) | Command::Tournament(_) | Command::Tune(_));
     let needs_no_telling = |error: &Error| {

@@ -62,6 +62,7 @@ mod run;
 mod schedule;
 mod standings;
 mod statistics;
+mod sync;
 mod text;
 mod tools;
 
@@ -108,7 +109,8 @@ pub mod internal {
     pub use crate::gradebook::{Filled, LeftOut, NewMark, Student, fill_sheet};
     pub use crate::process::{Gap, Walls, on_path};
     pub use crate::record::{
-        GameRef, GameSummary, LoggedGame, Member, Members, Playback, Ply, SavedGame, Secret,
+        GameRef, GameSummaries, GameSummary, LoggedGame, Member, Members, Playback, Ply, SavedGame,
+        Secret,
     };
     pub use crate::rules::OPENSPIEL;
     pub use crate::run::Forecast;

@@ -32,7 +32,7 @@ pub(crate) fn full_term() {
     let [empty, full] = [0, NIGHTS].map(|nights| Server::start(play(students, nights)));
     show("start-up", format!("{:.1} s", full.start_up.as_secs_f64()), "");
 
-    // Each round asks both, so that a change in the machine's mood hits both.
+    // Each round asks both, so that a change in the machine's load affects both.
     let rounds: Vec<_> =
         (0..REQUESTS).map(|_| [&empty, &full].map(Server::time_leaderboard)).collect();
     let [least, most] =

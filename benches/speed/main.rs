@@ -4,8 +4,10 @@
 //! The engines that it needs are this same executable, run again with `role`.
 
 mod asking;
+mod book;
 mod clocks;
 mod containment;
+mod fresh;
 mod ladder;
 mod memory;
 mod peers;
@@ -13,6 +15,7 @@ mod pipe;
 mod rig;
 mod roles;
 mod rules;
+mod size;
 mod threads;
 mod throughput;
 mod tournament;
@@ -30,13 +33,17 @@ struct Arguments {
     /// What to measure [default: everything]
     parts: Vec<Part>,
 
-    /// Compare `moves` and `games` with this build of fastchess
+    /// Compare `moves`, `games` and `book` with this build of fastchess
     #[arg(long, value_name = "PATH")]
     fastchess: Option<PathBuf>,
 
     /// Compare `moves` with this build of c-chess-cli
     #[arg(long, value_name = "PATH")]
     c_chess_cli: Option<PathBuf>,
+
+    /// Compare `fresh` with this other build of the arbiter
+    #[arg(long, value_name = "PATH")]
+    earlier: Option<PathBuf>,
 
     /// Cargo passes this.
     #[arg(long, hide = true)]
@@ -59,6 +66,10 @@ enum Part {
     Threads,
     Tournament,
     Ladder,
+    Fresh,
+    Entrants,
+    Million,
+    Book,
 }
 
 fn main() {
@@ -68,7 +79,7 @@ fn main() {
     {
         return roles::play(rest);
     }
-    let Arguments { parts, fastchess, c_chess_cli, .. } = Arguments::parse();
+    let Arguments { parts, fastchess, c_chess_cli, earlier, .. } = Arguments::parse();
     let fastchess = fastchess.as_deref().map(Peer::fastchess);
     let c_chess_cli = c_chess_cli.as_deref().map(Peer::c_chess_cli);
     for part in if parts.is_empty() { Part::value_variants() } else { &parts } {
@@ -88,6 +99,10 @@ fn main() {
             Part::Threads => threads::scaling(),
             Part::Tournament => tournament::round_robin(),
             Part::Ladder => ladder::full_term(),
+            Part::Fresh => fresh::added(earlier.as_deref()),
+            Part::Entrants => size::entrants(),
+            Part::Million => size::million(),
+            Part::Book => book::short_run(fastchess.as_ref()),
         }
     }
 }

@@ -55,6 +55,12 @@ impl Peer {
         Pace::new(&lengths, elapsed)
     }
 
+    /// The processor time of this many `games`, with `more` arguments.
+    pub(crate) fn cpu(&self, games: u32, more: &str) -> f64 {
+        let rig = Rig::new();
+        rig.cost_of(self.start(&rig, games, more)).cpu
+    }
+
     fn start(&self, rig: &Rig, games: u32, more: &str) -> Child {
         let this = std::env::current_exe().expect("this executable");
         let mut command = Command::new(&self.path);

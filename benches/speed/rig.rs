@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -10,14 +10,20 @@ use bot_arbiter_core::Record;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 use tempfile::TempDir;
 
+use crate::memory::peak_so_far_mb;
+
 pub(crate) const RANDOM: &str = "builtin:random";
 
-/// A scratch folder for one match.
-pub(crate) struct Rig(TempDir);
+/// A scratch folder for one match, and the build of the arbiter that plays it.
+pub(crate) struct Rig(TempDir, PathBuf);
 
 impl Rig {
     pub(crate) fn new() -> Self {
-        Self(TempDir::new().expect("a scratch folder"))
+        Self::with(Path::new(env!("CARGO_BIN_EXE_arbiter")))
+    }
+
+    pub(crate) fn with(arbiter: &Path) -> Self {
+        Self(TempDir::new().expect("a scratch folder"), arbiter.canonicalize().expect("an arbiter"))
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
@@ -32,7 +38,7 @@ impl Rig {
 
     /// Starts `arbiter WORDS FLAGS`.
     pub(crate) fn launch(&self, words: &[&str], flags: &str) -> Child {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_arbiter"));
+        let mut command = Command::new(&self.1);
         self.spawn(command.args(words).args(flags.split_whitespace()))
     }
 
@@ -56,6 +62,22 @@ impl Rig {
         began.elapsed()
     }
 
+    /// Runs `arbiter WORDS` to its end.
+    pub(crate) fn measure(&self, words: &[&str]) -> Cost {
+        self.cost_of(self.launch(words, ""))
+    }
+
+    /// Waits for a process that this rig has started.
+    pub(crate) fn cost_of(&self, mut process: Child) -> Cost {
+        let (before, mut peak_mb) = (cpu_of_children(), 0.0);
+        while process.try_wait().expect("a status").is_none() {
+            peak_mb = peak_so_far_mb(&process).unwrap_or(peak_mb);
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        self.finish(process);
+        Cost { cpu: cpu_of_children() - before, peak_mb }
+    }
+
     pub(crate) fn text(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap_or_default()
     }
@@ -64,6 +86,28 @@ impl Rig {
         let parse = |line| serde_json::from_str(line).expect("a record");
         self.text("run/games.jsonl").lines().map(parse).collect()
     }
+}
+
+/// What a command took.
+#[derive(Clone, Copy)]
+pub(crate) struct Cost {
+    /// Seconds of processor time, with that of its own children.
+    pub(crate) cpu: f64,
+    pub(crate) peak_mb: f64,
+}
+
+/// The processor time of all the children that have been waited for, in seconds.
+fn cpu_of_children() -> f64 {
+    // SAFETY: zeroes are a valid `rusage`, and the call only writes to it.
+    let usage = unsafe {
+        let mut usage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage
+    };
+    [usage.ru_utime, usage.ru_stime]
+        .iter()
+        .map(|it| it.tv_sec as f64 + it.tv_usec as f64 / 1e6)
+        .sum()
 }
 
 /// How many moves and games were played each second.

@@ -38,7 +38,7 @@ pub(crate) fn moves(c_chess_cli: Option<&Peer>, fastchess: Option<&Peer>) {
     let [mut bare, mut in_turn, mut yielding, mut full, mut unpinned]: [Rates; 5] =
         Default::default();
     let mut ours: [Rates; 2] = Default::default();
-    let peers = [(c_chess_cli, "2x or more"), (fastchess, "5x or more")];
+    let peers = [(c_chess_cli, "2.5x or more"), (fastchess, "7x or more")];
     let mut theirs: [[Rates; 2]; 2] = Default::default();
     for _ in 0..ROUNDS {
         in_turn.0.push(pipe::round_trips(2, Wait::Poll));
@@ -52,7 +52,7 @@ pub(crate) fn moves(c_chess_cli: Option<&Peer>, fastchess: Option<&Peer>) {
             }
         }
         full.0.push(chess(&reader, "--games 200 --reuse --pin --jobs 1").moves);
-        unpinned.0.push(chess(RANDOM, "--games 100 --reuse --jobs 1").moves);
+        unpinned.0.push(chess(RANDOM, &format!("--games {GAMES} --reuse --jobs 1")).moves);
     }
 
     bare.show("bare pipe, one core", "round trips/s");
@@ -62,6 +62,7 @@ pub(crate) fn moves(c_chess_cli: Option<&Peer>, fastchess: Option<&Peer>) {
     ours[1].show("--reuse --pin --jobs 2", "moves/s");
     full.show("one job, with state and legal each turn", "moves/s");
     unpinned.show("one job, unpinned", "moves/s");
+    unpinned.compare(&ours[0], "unpinned over pinned", "0.5x or more");
     bare.compare(&ours[0], "a move's time over a bare round trip's", "1.35x or less");
     in_turn.compare(&ours[0], "the same, with two children in turn", "");
     yielding.compare(&ours[0], "the same, with two in turn and a yield", "");

@@ -52,7 +52,7 @@ pub(crate) fn round_robin() {
     let times: Vec<f64> = (0..ROUNDS).map(standings).collect();
     show("arbiter standings", format!("{:.2} s", quantile(&times, 0.5)), "under 2 s");
 
-    // Each round measures both, so that a change in the machine's mood hits both.
+    // Each round measures both, so that a change in the machine's load affects both.
     let pinned = |jobs: u8| play(entrants / 5, &format!("jobs = {jobs}\npin = true")).seconds;
     let ratios: Vec<f64> = (0..ROUNDS).map(|_| pinned(1) / pinned(2)).collect();
     let what = format!("pinned, two jobs against one, {} entrants", entrants / 5);

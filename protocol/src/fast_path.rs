@@ -95,10 +95,7 @@ impl Writer<'_> {
     }
 
     fn number(&mut self, number: u64) {
-        if number >= 10 {
-            self.number(number / 10);
-        }
-        self.0.push(b'0' + (number % 10) as u8);
+        self.any(&number);
     }
 
     fn string(&mut self, text: &str) {

@@ -53,7 +53,7 @@ impl Grade {
             _ => None,
         };
         // An override changes a mark with no game being played.
-        if let Err(error) = folder.write_feedback(&()) {
+        if let Err(error) = folder.standings(&[]).and_then(|it| folder.write_feedback(&it, &())) {
             warn(&format!("the feedback may show older marks: {}", Inert(&error.to_string())));
         }
         warnings(&marks, &folder, &self.dir)?.iter().for_each(|text| warn(text));

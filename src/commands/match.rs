@@ -112,7 +112,7 @@ impl Match {
         }
         let host = self.limits.host(Console::verbose_if(self.running.verbose))?;
         let run = Run::open(self.plan(&host)?, &self.running.destination())?;
-        self.running.play(run, (&[], Path::new(".")), &host)
+        self.running.play(run, (&[], Path::new(".")), &host).map(drop)
     }
 
     fn plan(&self, host: &Host) -> Result<Plan> {

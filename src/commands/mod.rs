@@ -68,16 +68,21 @@ pub(crate) enum Command {
     Doctor(doctor::Doctor),
     Completions(completions::Completions),
     Man(man::Man),
+    #[command(hide = true)]
+    Autograde(autograde::Autograde),
+    #[command(flatten)]
+    Child(ChildCommand),
+}
+
+// The subcommands that the arbiter runs as its own children. A doc comment would become the help's.
+#[derive(Subcommand)]
+pub(crate) enum ChildCommand {
     /// Run a bundled engine on stdin and stdout
     #[command(subcommand, after_help = engine::EXAMPLES, mut_subcommands = engine::with_examples)]
     Engine(EngineCommand),
-    #[command(hide = true)]
-    Autograde(autograde::Autograde),
     /// Stand between the arbiter and an engine. The arbiter runs this itself
     #[command(hide = true)]
-    Keep {
-        arguments: Vec<String>,
-    },
+    Keep { arguments: Vec<String> },
 }
 
 impl Command {
@@ -110,8 +115,8 @@ impl Command {
             Self::Doctor(command) => return command.run(),
             Self::Completions(command) => command.run(&root())?,
             Self::Man(command) => command.run(root())?,
-            Self::Keep { arguments } => bot_arbiter_core::keep(&arguments)?,
-            Self::Engine(command) => engine::run(&command.into())?,
+            Self::Child(ChildCommand::Keep { arguments }) => bot_arbiter_core::keep(&arguments)?,
+            Self::Child(ChildCommand::Engine(command)) => engine::run(&command.into())?,
         }
         Ok(ExitCode::SUCCESS)
     }

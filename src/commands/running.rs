@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bot_arbiter_core::internal::{Source, Tournament};
-use bot_arbiter_core::{Destination, Error, Execution, Host, Limits, Observers, Run};
+use bot_arbiter_core::{
+    Destination, Error, Execution, Folder, Host, Limits, Observers, Run, Standings,
+};
 use clap::Args;
 
 use crate::report::ProgressReport;
@@ -77,7 +79,12 @@ impl RunArguments {
     }
 
     /// Plays `run`, watched also by the `more` observers.
-    pub(super) fn play(&self, run: Run, more: Commands<'_>, host: &Host) -> Result<()> {
+    pub(super) fn play(
+        &self,
+        run: Run,
+        more: Commands<'_>,
+        host: &Host,
+    ) -> Result<(Standings, Folder)> {
         let observers = start_observers(self.observers(more), host)?;
         let mut execution = Execution::default();
         // Two conversations at once could not be followed.
@@ -85,10 +92,12 @@ impl RunArguments {
         execution.keep_logs = self.keep_logs;
         execution.observers = Some(&observers);
         let mut report = ProgressReport::begin(&run, self.json)?;
-        let played =
-            run.play(host, execution, &mut |record, progress| report.game(record, progress));
+        let played = run.play_into_folder(host, execution, &mut |record, progress| {
+            report.game(record, progress)
+        });
         drop(observers);
-        Ok(report.end(played, self.out.is_some())?)
+        report.end(played.as_ref().map(|(standings, _)| standings), self.out.is_some())?;
+        Ok(played?)
     }
 }
 

@@ -96,7 +96,7 @@ impl Tournament {
                 Error::User("--shard needs the --out that was given to --prepare".into())
             })?;
             let run = tournament.open_shard(out, shard, &Engines, &host)?;
-            return running.play(run, observers, &host);
+            return running.play(run, observers, &host).map(drop);
         } else if self.slurm {
             tournament.require_shardable()?;
             // Or else every task would fail, long after this command had succeeded.
@@ -107,13 +107,15 @@ impl Tournament {
         let (folder, games) = (run.path().to_owned(), run.scheduled());
         let reporter = Reporter::of(&run, running.json);
         reporter.admissions(tournament.has_submissions())?;
-        if self.prepare || self.slurm {
+        let (standings, played) = if self.prepare || self.slurm {
             run.leave_prepared();
             reporter.differing_limits()?;
+            let prepared = Folder::open(&folder)?;
+            (prepared.standings(&[])?, prepared)
         } else {
-            running.play(run, observers, &host)?;
-        }
-        let feedback = Folder::open(&folder)?.write_feedback(&Console::Plain)?;
+            running.play(run, observers, &host)?
+        };
+        let feedback = played.write_feedback(&standings, &Console::Plain)?;
         if self.slurm {
             self.submit(&folder, games)
         } else if self.prepare {

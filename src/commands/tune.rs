@@ -42,6 +42,6 @@ impl Tune {
         let mut tuning = Tournament::read_to_tune(&self.file, &terminal::host(Console::Plain)?)?;
         let host = self.running.combine_with(&mut tuning)?;
         let run = tuning.open(&self.running.destination(), &Engines, &host)?;
-        self.running.play(run, (&tuning.observers, &tuning.dir), &host)
+        self.running.play(run, (&tuning.observers, &tuning.dir), &host).map(drop)
     }
 }

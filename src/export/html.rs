@@ -1,13 +1,13 @@
 //! The HTML export: one file that shows a game or a run with the viewer's pages, and no server.
 
-use std::collections::{BTreeMap, HashMap};
-use std::hash::Hash;
-use std::io::Write;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
 use bot_arbiter_core::Folder;
-use bot_arbiter_core::internal::{GameRef, GameSummary, LoggedGame};
+use bot_arbiter_core::internal::{GameRef, GameSummaries, GameSummary, LoggedGame};
+use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
@@ -38,64 +38,67 @@ pub(super) fn game(
     write(&run, &[to_raw_value(&game)?], out)
 }
 
+/// What the page shows of a whole run.
+#[derive(Serialize)]
+struct Tables<'a> {
+    heading: Value,
+    overview: Value,
+    cross_table: &'a RawValue,
+    rows: Vec<Value>,
+}
+
 /// A run's tables and some of its games, with nothing that an engine wrote but its moves.
 pub(super) fn report(dir: &Path, out: &mut dyn Write) -> Result<()> {
     let run = Snapshot::read(dir)?;
     let (mut held, mut bytes) = (BTreeMap::new(), 0);
-    for (round, index) in fair_order(&run.games) {
+    for (round, game) in fair_order(&run.games, run.names.len()) {
         if round > 0 && (held.len() >= MAX_GAMES || bytes >= MAX_BYTES) {
             break;
         }
-        let game = run.replay(GameRef::Number(run.games[index].number), Detail::Results)?;
-        let game = to_raw_value(&game)?;
-        bytes += game.get().len();
-        held.insert(index, game);
+        let replay = to_raw_value(&run.replay(GameRef::Number(game.number), Detail::Results)?)?;
+        bytes += replay.get().len();
+        held.insert(game.number, (run.row(game), replay));
     }
-    if held.len() < run.games.len() {
+    if held.len() < run.games.iter().len() {
         terminal::warn(&format!(
             "the report replays {} of {} games, with some of each entrant's; its tables count them all.\n  \
              Export any other with --game N.",
             held.len(),
-            run.games.len()
+            run.games.iter().len()
         ));
     }
-    let tables = json!({
-        "heading": run.heading(),
-        "overview": run.overview(Detail::Results),
-        "cross_table": run.cross_table(),
-        "rows": held.keys().map(|&index| run.row(&run.games[index])).collect::<Value>(),
-    });
-    write(&tables, &Vec::from_iter(held.into_values()), out)
+    let (rows, replays): (_, Vec<_>) = held.into_values().unzip();
+    let (heading, overview) = (run.heading(), run.overview(Detail::Results));
+    write(&Tables { heading, overview, cross_table: &run.cross_table, rows }, &replays, out)
 }
 
-/// The indices of `games`, each after its round: how many earlier ones its less served entrant has.
-/// An entrant meets each of its opponents once before it meets any again.
-fn fair_order(games: &[GameSummary]) -> Vec<(usize, usize)> {
-    let (mut meetings, mut appearances) = (HashMap::new(), HashMap::new());
-    let meeting = |(index, game): (usize, &GameSummary)| {
+/// As many of the `games` as a report could hold, each after its round: how many earlier ones its less
+/// served entrant has. An entrant plays a game of each of its series before the second of any.
+fn fair_order(games: &GameSummaries, entrants: usize) -> Vec<(u32, GameSummary<'_>)> {
+    let (mut last, mut in_series) = (None, 0);
+    let meeting = |(game, index): (GameSummary<'_>, u32)| {
         let [a, b] = game.entrants;
+        let sides = [a.min(b), a.max(b)];
+        in_series = if last.replace(sides) == Some(sides) { in_series + 1 } else { 0 };
         // Neighbours in the list meet first, and not everybody the first entrant.
-        (next(&mut meetings, (a.min(b), a.max(b))), a.abs_diff(b), index)
+        [in_series, a.abs_diff(b) as u32, index]
     };
-    let mut order: Vec<_> = games.iter().enumerate().map(meeting).collect();
+    let mut order: Vec<[u32; 3]> = games.iter().zip(0..).map(meeting).collect();
     order.sort_unstable();
-    let round = |(_, _, index): (usize, usize, usize)| {
-        let [a, b] = games[index].entrants.map(|entrant| next(&mut appearances, entrant));
-        (a.min(b), index)
-    };
-    let mut order: Vec<_> = order.into_iter().map(round).collect();
+    let mut appearances = vec![0; entrants];
+    for place in &mut order {
+        let sides = games.get(place[2] as usize).map(|game| game.entrants).unwrap_or_default();
+        *place = [appearances[sides[0]].min(appearances[sides[1]]), 0, place[2]];
+        sides.into_iter().for_each(|entrant| appearances[entrant] += 1);
+    }
     order.sort_unstable();
-    order
-}
-
-/// Counts `key`, and returns how often it had been counted before.
-fn next<K: Hash + Eq>(counts: &mut HashMap<K, usize>, key: K) -> usize {
-    *counts.entry(key).and_modify(|count| *count += 1).or_default()
+    let held = order.into_iter().take(MAX_GAMES.max(entrants));
+    held.filter_map(|[round, _, index]| Some((round, games.get(index as usize)?))).collect()
 }
 
 /// Writes the viewer's page with its styles and scripts inlined. Each game is an element
 /// of its own, so that a browser parses only those that are looked at.
-fn write(run: &Value, games: &[Box<RawValue>], out: &mut dyn Write) -> Result<()> {
+fn write(run: &impl Serialize, games: &[Box<RawValue>], out: &mut dyn Write) -> Result<()> {
     for line in asset("view.html")?.lines() {
         let linked = line.split_once("\"assets/").and_then(|(_, rest)| rest.split('"').next());
         match linked {
@@ -103,8 +106,8 @@ fn write(run: &Value, games: &[Box<RawValue>], out: &mut dyn Write) -> Result<()
                 writeln!(out, "<style>\n{}</style>", asset(name)?)?;
             }
             Some(name) => {
-                data("run", &run.to_string(), out)?;
-                games.iter().try_for_each(|game| data("game", game.get(), out))?;
+                data("run", run, out)?;
+                games.iter().try_for_each(|game| data("game", game, out))?;
                 writeln!(out, "<script type=\"module\">\n{}</script>", bundle(name)?)?;
             }
             None => writeln!(out, "{line}")?,
@@ -116,8 +119,24 @@ fn write(run: &Value, games: &[Box<RawValue>], out: &mut dyn Write) -> Result<()
     Ok(())
 }
 
-/// Embeds `json`. A `<` can only be in a string, where its escape is equal and ends no element.
-fn data(kind: &str, json: &str, out: &mut dyn Write) -> Result<()> {
-    let json = json.replace('<', "\\u003c");
-    Ok(writeln!(out, "<script type=\"application/json\" data-holds=\"{kind}\">{json}</script>")?)
+fn data(kind: &str, value: &impl Serialize, out: &mut dyn Write) -> Result<()> {
+    write!(out, "<script type=\"application/json\" data-holds=\"{kind}\">")?;
+    serde_json::to_writer(EmbeddedJson(out), value).map_err(io::Error::from)?;
+    Ok(writeln!(out, "</script>")?)
+}
+
+/// Escapes each `<` of JSON. It can only be in a string, where its escape is equal and ends no element.
+struct EmbeddedJson<'a>(&'a mut dyn Write);
+
+impl Write for EmbeddedJson<'_> {
+    fn write(&mut self, json: &[u8]) -> io::Result<usize> {
+        match memchr::memchr(b'<', json) {
+            Some(0) => self.0.write_all(br"\u003c").map(|()| 1),
+            next => self.0.write(&json[..next.unwrap_or(json.len())]),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }

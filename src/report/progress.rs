@@ -124,7 +124,7 @@ impl ProgressReport {
     /// user named the run's folder.
     pub(crate) fn end(
         mut self,
-        outcome: Result<Standings, Error>,
+        outcome: Result<&Standings, &Error>,
         has_out: bool,
     ) -> Result<(), Error> {
         self.bar = None;
@@ -133,8 +133,8 @@ impl ProgressReport {
         }
         let folder = &self.reporter.folder;
         let saved = format!("Saved in {}", show_path(folder));
-        let standings =
-            outcome.inspect_err(|_| match (self.resumed + self.played, self.scheduled) {
+        let standings = outcome.map_err(Error::clone).inspect_err(|_| {
+            match (self.resumed + self.played, self.scheduled) {
                 (0, _) => terminal::note("Stopped with no game scored."),
                 (kept, Some(all)) if kept == all => terminal::note(&saved),
                 (kept, all) => terminal::note(format_args!(
@@ -142,12 +142,13 @@ impl ProgressReport {
                     all.map_or(games(kept), |all| format!("{kept} of {}", games(all))),
                     commands::again((!has_out).then_some(folder))
                 )),
-            })?;
+            }
+        })?;
         let gap = if self.reporter.json { "" } else { "\n" };
         if !self.reporter.json {
             terminal::print("")?;
         }
-        self.reporter.print_standings(&standings, self.played)?;
+        self.reporter.print_standings(standings, self.played)?;
         self.reporter.say(format_args!("{gap}{saved}"))
     }
 }

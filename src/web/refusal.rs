@@ -4,7 +4,8 @@ use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use bot_arbiter_core::Error;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
 pub(super) type Reply = Result<Response, Refusal>;
 
@@ -51,6 +52,8 @@ pub(super) async fn off_thread<T: Send + 'static>(
 }
 
 /// Does `work`, and writes out its JSON, off the thread that serves.
-pub(super) async fn reply(work: impl FnOnce() -> Result<Value, Error> + Send + 'static) -> Reply {
+pub(super) async fn reply<T: Serialize>(
+    work: impl FnOnce() -> Result<T, Error> + Send + 'static,
+) -> Reply {
     off_thread(|| Ok(Json(work()?).into_response())).await?
 }

@@ -26,6 +26,7 @@ pub use self::entry::{Entry, Submitter};
 pub use self::grading::{Goal, Grading};
 pub(crate) use self::key::Key;
 pub use self::limits::{Limit, Limits, show_size};
+pub(crate) use self::openings::excerpt_file;
 pub(crate) use self::openings::{Opening, check_unfinished};
 pub use self::openings::{Openings, openings_file, read_state};
 pub use self::parameters::Parameter;

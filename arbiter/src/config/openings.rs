@@ -1,5 +1,6 @@
 //! Starting positions as users give them: one state, or a file of openings.
 
+use std::fs;
 use std::num::NonZero;
 use std::path::Path;
 
@@ -117,7 +118,36 @@ impl Openings {
     pub(crate) fn save_in(&self, folder: &Path) -> Result<(), Error> {
         let Some(fingerprint) = self.fingerprint() else { return Ok(()) };
         let text: String = self.lines.iter().flat_map(|(_, line)| [line, "\n"]).collect();
-        replace_file(&folder.join(openings_file(&fingerprint)), &text)
+        replace_file(&folder.join(openings_file(&fingerprint)), &text)?;
+        // One that is left behind does no harm, since the whole copy is read first.
+        let _ = fs::remove_file(folder.join(excerpt_file(&fingerprint)));
+        Ok(())
+    }
+
+    /// Saves in a run's `folder` a copy in which only the openings at these `indices` are not blank.
+    pub(crate) fn save_excerpt_in(
+        &self,
+        folder: &Path,
+        indices: impl Iterator<Item = usize>,
+    ) -> Result<(), Error> {
+        let Some(fingerprint) = self.fingerprint() else { return Ok(()) };
+        let mut lines = vec![""; self.len()];
+        indices.for_each(|index| lines[index] = &self.lines[index].1);
+        replace_file(&folder.join(excerpt_file(&fingerprint)), &(lines.join("\n") + "\n"))
+    }
+
+    /// Reads what [`save_excerpt_in`](Self::save_excerpt_in) saved, with each opening in its place.
+    pub(crate) fn read_excerpt(path: &Path) -> Result<Self, Error> {
+        let text = read_text(path, &())?;
+        let lines =
+            (1..).zip(text.lines()).map(|(number, line)| (NonZero::new(number), line.into()));
+        Ok(Self { name: path.display().to_string(), lines: lines.collect() })
+    }
+
+    /// These openings without the blanks of an excerpt.
+    pub(crate) fn without_blanks(mut self) -> Self {
+        self.lines.retain(|(_, line)| !line.is_empty());
+        self
     }
 
     /// Passes the opening at `index` to `set_up`, and adds the opening's line to any error.
@@ -158,10 +188,17 @@ pub fn openings_file(fingerprint: &str) -> String {
     format!("openings-{}.txt", file_name(fingerprint))
 }
 
+/// The name of a run's copy of only the first openings that it uses.
+pub(crate) fn excerpt_file(fingerprint: &str) -> String {
+    format!("openings-{}.part.txt", file_name(fingerprint))
+}
+
 fn parse_line(rules: &dyn Rules, line: &str) -> Result<Opening, Error> {
     let broken =
         |error| Error::User(format!("not a valid opening: {error}{}", lookalike_advice(line)));
-    if line.starts_with('[') {
+    if line.is_empty() {
+        refuse!("the run's copy of its book lacks this opening");
+    } else if line.starts_with('[') {
         return Ok(Opening { start: None, moves: serde_json::from_str(line).map_err(broken)? });
     }
     match parse_state(rules, line)? {

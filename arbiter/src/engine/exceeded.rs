@@ -1,5 +1,7 @@
 //! Telling when it was a limit or the machine that made an engine crash.
 
+use std::time::Duration;
+
 use crate::config::Limits;
 use crate::error::Error;
 use crate::game::{Fault, FaultKind};
@@ -43,11 +45,16 @@ pub(super) fn explain(fault: &mut Fault, stderr: &str, limits: &Limits) {
     }
 }
 
+/// The count of out-of-memory kills to give to [`check_host`] for an engine that is starting now.
+pub(super) fn memory_kills_so_far() -> Option<u64> {
+    backend::memory_kills(Duration::from_millis(100))
+}
+
 /// Fails if a shortage on the host explains an engine's `exit`. The engine must have been ended,
 /// so that it holds nothing. `kills_before` is the count of out-of-memory kills at its start.
 pub(super) fn check_host(exit: Option<Exit>, kills_before: Option<u64>) -> Result<(), Error> {
     if exit.and_then(Exit::crash_kind) == Some(CrashKind::Killed)
-        && backend::memory_kills() > kills_before
+        && backend::memory_kills(Duration::ZERO) > kills_before
     {
         let fix = "Use fewer --jobs, or hold the engines to a --memory that fits.";
         Err(Error::Host(format!("the machine ran out of memory, and killed an engine. {fix}")))

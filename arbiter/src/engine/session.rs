@@ -67,7 +67,8 @@ impl Session {
     pub(super) fn open(entrant: &Entrant, host: &Host) -> Result<Self, Error> {
         let name = &entrant.entry.name;
         let limits = entrant.entry.limits.clone();
-        let child = entrant.launch(host).map_err(|e| e.about(Inert(name)))?;
+        let mut child = entrant.launch(host).map_err(|e| e.about(Inert(name)))?;
+        *child.instant_answers() = entrant.notes.instant_answers.load(Ordering::Relaxed);
         let filter = ReplyFilter {
             name: name.clone(),
             adviser: Adviser(entrant.source.language),
@@ -82,7 +83,7 @@ impl Session {
             child,
             filter,
             limits,
-            memory_kills: backend::memory_kills(),
+            memory_kills: exceeded::memory_kills_so_far(),
             request: Vec::new(),
             last_id: 0,
             games: 0,

@@ -8,7 +8,7 @@ mod notes;
 mod source;
 pub(crate) mod submissions;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -195,12 +195,13 @@ impl Entrant {
 pub(crate) fn make_names_distinct(entrants: &mut [Entrant]) -> Vec<[String; 2]> {
     let names: Vec<_> =
         entrants.iter().map(|e| (e.entry.name.clone(), e.source.long_name.clone())).collect();
-    let given: HashSet<&String> = names.iter().map(|(name, _)| name).collect();
+    let mut given: HashMap<&String, HashSet<_>> = HashMap::new();
+    names.iter().for_each(|(name, long)| _ = given.entry(name).or_default().insert(long));
     let mut taken = HashSet::new();
     for (entrant, (name, long)) in entrants.iter_mut().zip(&names) {
-        let clashes = names.iter().any(|other| other.0 == *name && other.1 != *long);
+        let clashes = given[name].len() > 1;
         let base = long.as_ref().filter(|_| clashes).unwrap_or(name);
-        let mut choices = numbered(base).filter(|name| name == base || !given.contains(name));
+        let mut choices = numbered(base).filter(|name| name == base || !given.contains_key(name));
         let free = choices.find(|name| taken.insert(name.clone()));
         entrant.entry.name = free.unwrap_or_default();
     }

@@ -1,7 +1,7 @@
 //! What a run remembers of an engine, so that no warning or diagnosis is repeated.
 
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
 #[derive(Debug, Default)]
 pub(crate) struct EngineNotes {
@@ -14,6 +14,8 @@ pub(crate) struct EngineNotes {
     pub(crate) warned_of_change: AtomicBool,
     /// Whether the engine has been ready, or been admitted to a tournament, and so may not decline.
     pub(crate) has_been_ready: AtomicBool,
+    /// The instant answers in a row that its last game ended with.
+    pub(crate) instant_answers: AtomicU32,
     pub(crate) idle_cause: OnceLock<IdleCause>,
 }
 

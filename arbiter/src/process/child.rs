@@ -76,6 +76,9 @@ impl Child {
     ) -> Result<Self, Error> {
         let confinement = &program.with_python_path(confinement);
         let process = Process::spawn(program, confinement, Output::Piped, host.keepers.as_ref())?;
+        if host.shortcuts.prepares_next_start && confinement.sandbox.is_some() {
+            host.keepers.iter().for_each(|keepers| keepers.prepare(program, confinement));
+        }
         Ok(Self::new(process, host, log))
     }
 
@@ -92,7 +95,7 @@ impl Child {
             process,
             meter: Meter::default(),
             lateness: Lateness::default(),
-            fast_path: FastPath::new(host.allows_fast_path),
+            fast_path: FastPath::new(host.shortcuts),
             interrupt: host.interrupt.clone(),
             unsent: Vec::new(),
             optional_bytes: 0,
@@ -333,9 +336,10 @@ impl Child {
 
     /// Forgets the last game: its log, and anything written since.
     pub(crate) fn begin_game(&mut self) {
-        if self.fast_path.is_on() {
+        if self.fast_path.may_leave_stderr_unread() {
             self.drain_stderr();
         }
+        self.fast_path.is_starting = true;
         self.lines.clear();
         self.log.clear();
     }

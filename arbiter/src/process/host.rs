@@ -6,6 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::backend::{self, Keepers, WITHOUT_KEEPER};
+use super::confinement::Secrets;
+use super::fast_path::Shortcuts;
 use super::interrupt::Interrupt;
 use super::os;
 use super::program::Program;
@@ -20,13 +22,10 @@ pub struct Host {
     /// The time limit on each build. With `None`, only engines that are already built can play.
     pub(crate) build_limit: Option<Duration>,
     pub(crate) keepers: Option<Arc<Keepers>>,
-    /// The paths that no sandboxed engine may read, unless they are its own: every entrant's files,
-    /// and the run's folder.
-    pub(crate) secrets: Arc<[PathBuf]>,
+    pub(crate) secrets: Arc<Secrets>,
     /// The run's folder. It is among the `secrets`, and never counts as an engine's own.
     pub(crate) run_folder: Option<PathBuf>,
-    /// Whether this job shares one core with its engines, and their logs matter only at a fault.
-    pub(crate) allows_fast_path: bool,
+    pub(crate) shortcuts: Shortcuts,
     /// The cores that this job has been given, if any.
     own_cores: Arc<[usize]>,
 }
@@ -45,7 +44,7 @@ impl Host {
             keepers: None,
             secrets: Arc::default(),
             run_folder: None,
-            allows_fast_path: false,
+            shortcuts: Shortcuts::default(),
             own_cores: Arc::default(),
         }
     }
@@ -84,9 +83,8 @@ impl Host {
         rivals: impl IntoIterator<Item = &'a Path>,
         run: Option<&'a Path>,
     ) -> Self {
-        let real = |path: &Path| path.canonicalize().ok();
-        let secrets = rivals.into_iter().chain(run).filter_map(real).collect();
-        Self { secrets, run_folder: run.and_then(real), ..self.clone() }
+        let secrets = Arc::new(Secrets::new(rivals.into_iter().chain(run)));
+        Self { secrets, run_folder: run.and_then(|path| path.canonicalize().ok()), ..self.clone() }
     }
 
     /// The host for one job. Its keepers are its own, so that they stay near its `cores`.

@@ -23,9 +23,10 @@ mod timed;
 
 pub(crate) use self::backend::Cores;
 pub(crate) use self::child::{Child, ReadError};
-pub(crate) use self::confinement::{Confinement, Profile, Quota, QuotaExceeded, Readable};
+pub(crate) use self::confinement::{Confinement, Profile, Quota, QuotaExceeded, Secrets};
 pub use self::confinement::{Gap, Walls};
 pub(crate) use self::exit::{CrashKind, Exit};
+pub(crate) use self::fast_path::Shortcuts;
 pub use self::host::{Host, keep};
 pub use self::interrupt::Interrupt;
 pub(crate) use self::log::Log;

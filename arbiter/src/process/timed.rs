@@ -27,18 +27,21 @@ impl Child {
         accept: impl FnMut(&[u8]) -> Option<T>,
     ) -> Result<(T, Duration), ReadError> {
         let allowance = allowance.unwrap_or(Duration::MAX);
+        if self.fast_path.wants_shared_core() {
+            self.fast_path.tried_sharing(self.process.share_core());
+        }
         let mut sent = Instant::now();
         let baseline = self.meter.take_baseline(sent, allowance).unwrap_or_else(|| {
             let reading = self.process.take_reading();
             (sent, self.meter.unread) = (Instant::now(), Duration::ZERO);
             (reading, sent)
         });
-        if !self.fast_path.is_on() {
+        if !self.fast_path.yields() {
             self.collect_late_lines()?;
         }
         self.send(line)?;
         self.process.thaw();
-        if self.fast_path.is_on() {
+        if self.fast_path.yields() {
             self.yield_and_read()?;
         }
         let answered =
@@ -46,15 +49,29 @@ impl Child {
         self.log.end_questions();
         let (answer, wall, charge) = answered?;
         self.process.freeze();
-        self.fast_path.answered(wall);
+        self.fast_path.answered(Timing { wall, ..self.meter.last });
         self.meter.answers += 1;
         self.meter.on_request.wall += wall;
         if wall < QUICK {
             self.meter.on_request.cpu += wall;
             self.meter.unread += wall;
             self.meter.baseline = Some(baseline);
+        } else {
+            self.stop_sharing_core();
         }
         Ok((answer, charge))
+    }
+
+    /// Gives the child, and this thread, all their cores back.
+    pub(crate) fn stop_sharing_core(&mut self) {
+        self.fast_path.is_sharing_core = false;
+        self.process.stop_sharing_core();
+    }
+
+    /// How many instant answers its engine has given since it last computed. A new process may go on
+    /// from the count of the last.
+    pub(crate) fn instant_answers(&mut self) -> &mut u32 {
+        &mut self.fast_path.instant_answers
     }
 
     /// Logs what the child has written since its last answer.
@@ -88,6 +105,9 @@ impl Child {
         let mut now = Instant::now();
         let mut watch = Stopwatch::new(allowance, baseline, self.meter.unread, now - sent);
         let (mut due, mut ending, mut control) = (watch.first_due(), None, None);
+        if self.fast_path.is_sharing_core {
+            due = due.min(QUICK);
+        }
         self.lateness = Lateness::default();
         loop {
             let left = ending.is_none().then(|| watch.longest_left());
@@ -109,6 +129,7 @@ impl Child {
                 Err(ReadError::Deadline) => {}
                 Err(other) => return Err(other),
             }
+            self.stop_sharing_core();
             watch.add_answering(questions.take_work());
             let reading = self.process.take_reading();
             now = Instant::now();

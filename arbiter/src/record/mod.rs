@@ -21,7 +21,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::folder::{
-    Destination, Folder, GameRef, GameSummary, Manifest, Member, Members, Secret, SetAside,
+    Destination, Folder, GameRef, GameSummaries, GameSummary, Manifest, Member, Members, Secret,
+    SetAside,
 };
 pub(crate) use self::folder::{
     EventLog, History, LadderEvent, UPLOADS, Version, VersionState, Writer, changed_limits,

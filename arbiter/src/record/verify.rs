@@ -96,9 +96,9 @@ fn check_tuning(folder: &Folder) -> Result<(), Error> {
     }
     let results = &folder.counted()?.0;
     while let Some(game) = state.next_due()
-        && let Some(result) = results.get(&game.id)
+        && let Some(result) = results.get(game.id)
     {
-        let record = folder.record_of(result)?;
+        let record = folder.record_of(&result)?;
         for (seat, entrant) in record.seats().into_iter().zip(game.seats) {
             let given = record.engines.get(seat).map(|engine| &engine.limits.parameters);
             let mut due = state.tuner.iter().flat_map(|tuner| tuner.options(game.pair, entrant));
@@ -108,7 +108,7 @@ fn check_tuning(folder: &Folder) -> Result<(), Error> {
                 game.number
             );
         }
-        state.count(Some(*result));
+        state.count(Some(result));
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::{Duration, Instant};
 
 use bot_arbiter_games::RulesError;
@@ -13,6 +13,7 @@ use crate::config::Limits;
 use crate::entrant::{Source, confine};
 use crate::error::Error;
 use crate::process::{Child, Confinement, Host, Log, ReadError, Work};
+use crate::sync::lock;
 use crate::text::{Inert, excerpt, posix_word};
 
 /// The time for each answer, start-up included.
@@ -122,7 +123,7 @@ impl Client {
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Idle>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.idle)
     }
 
     fn child(&self) -> Result<Box<Child>, RulesError> {

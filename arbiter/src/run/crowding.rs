@@ -3,6 +3,7 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use crate::engine::Usage;
+use crate::sync::lock;
 
 /// Engines must have waited this long in all, and a third of their time, for a warning.
 const MIN_WAITED_US: u64 = 1_000_000;
@@ -33,7 +34,7 @@ impl Slots {
             _ => self.count,
         };
         let _first_in_queue = self.queue.lock();
-        let free = self.free.lock().unwrap_or_else(PoisonError::into_inner);
+        let free = lock(&self.free);
         let free = self.freed.wait_while(free, |free| *free < wanted);
         *free.unwrap_or_else(PoisonError::into_inner) -= wanted;
         Taken(self, wanted)
@@ -42,7 +43,7 @@ impl Slots {
 
 impl Drop for Taken<'_> {
     fn drop(&mut self) {
-        *self.0.free.lock().unwrap_or_else(PoisonError::into_inner) += self.1;
+        *lock(&self.0.free) += self.1;
         self.0.freed.notify_one();
     }
 }

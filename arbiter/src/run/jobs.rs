@@ -1,13 +1,13 @@
 //! How many games to play at once, and on which cores.
 
 use std::num::NonZero;
-use std::thread;
 
 use crate::config::Format;
 use crate::error::Error;
 use crate::monitor::Monitor;
 use crate::process::{Cores, backend};
 use crate::record::Manifest;
+use crate::sync;
 
 /// The cores of a thread that plays one game at a time.
 pub(super) struct Job {
@@ -15,6 +15,8 @@ pub(super) struct Job {
     pub(super) cores: Cores,
     /// Whether its own thread stays on them too.
     pub(super) pinned: bool,
+    /// Whether the machine has a core that no game needs, and room for twice the processes.
+    pub(super) has_spare_core: bool,
 }
 
 /// The jobs for the `games` of `run` that are still to be played.
@@ -28,10 +30,11 @@ pub(super) fn allocate(
     let cores = limits().filter_map(|limits| limits.cores).max();
     let each = cores.unwrap_or(1).max(1) as usize;
     // This count takes in a container's quota.
-    let fitting = (thread::available_parallelism().map_or(1, NonZero::get) / each).max(1);
+    let fitting = (sync::cores() / each).max(1);
     let mut count = asked.map_or(fitting, NonZero::get).min(games.try_into().unwrap_or(usize::MAX));
 
-    match backend::max_jobs(memory_of_a_game(run)).filter(|(room, _)| *room < count as u64) {
+    let room = backend::max_jobs(memory_of_a_game(run));
+    match room.filter(|(room, _)| *room < count as u64) {
         Some((0, scarce)) => {
             return Err(Error::Host(format!(
                 "there is no room for even one game, for want of {scarce}.\n\
@@ -60,12 +63,17 @@ pub(super) fn allocate(
                         "--pin found free cores for only {free} of the {count} jobs, so {free} will run"
                     ));
                 }
-                return Ok(claimed.into_iter().map(|cores| Job { cores, pinned: true }).collect());
+                return Ok(claimed
+                    .into_iter()
+                    .map(|cores| Job { cores, pinned: true, has_spare_core: false })
+                    .collect());
             }
         }
     }
+    let has_spare_core =
+        count * each < sync::cores() && room.is_none_or(|(room, _)| room >= 2 * count as u64);
     let shares = Cores::spread(count, if cores.is_some() { each } else { 0 });
-    Ok(shares.into_iter().map(|cores| Job { cores, pinned: false }).collect())
+    Ok(shares.into_iter().map(|cores| Job { cores, pinned: false, has_spare_core }).collect())
 }
 
 /// The most megabytes that the two engines of a game may hold.

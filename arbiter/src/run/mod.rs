@@ -15,7 +15,6 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use self::ladder::Ladder;
 pub use self::plan::Plan;
-pub(crate) use self::queue::lock;
 pub use self::queue::{OnScored, Progress};
 use self::scheduled::ScheduledRun;
 pub use self::tournament::Forecast;
@@ -24,7 +23,7 @@ use crate::entrant::make_names_distinct;
 use crate::error::Error;
 use crate::game::Observers;
 use crate::process::Host;
-use crate::record::{Destination, Manifest, Writer};
+use crate::record::{Destination, Folder, Manifest, Writer};
 use crate::schedule::Shard;
 use crate::standings::Standings;
 
@@ -84,19 +83,16 @@ impl Run {
         plan.settings.grading.check_staff(plan.entrants.iter().map(|entrant| &entrant.entry))?;
         plan.starts(plan.seed.unwrap_or_default()).check()?;
 
-        let mut writer = open()?;
+        let writer = open()?;
         if plan.settings.format == Format::Ladder {
             return Ok(Self { renamed, ..Self::of_ladder(Ladder::open(plan, writer)?) });
         }
         let entries = plan.entrants.iter().map(|entrant| entrant.entry.clone()).collect();
         let manifest = plan.manifest(&writer, entries)?;
-        let results = writer.read_results(&manifest.settings)?;
-        plan.openings.save_in(&writer.path)?;
-        writer.write_manifest(&manifest)?;
-        Ok(Self {
-            renamed,
-            ..Self::new(manifest, ScheduledRun { plan, writer, results, shard: None })
-        })
+        let run = ScheduledRun::open(plan, &manifest, writer, None)?;
+        run.plan.starts(manifest.seed).keep_in(&run.writer.path)?;
+        run.writer.write_manifest(&manifest)?;
+        Ok(Self { renamed, ..Self::new(manifest, run) })
     }
 
     fn new(manifest: Manifest, run: ScheduledRun) -> Self {
@@ -179,13 +175,27 @@ impl Run {
         execution: Execution<'_>,
         on_scored: &mut OnScored<'_>,
     ) -> Result<Standings, Error> {
+        self.play_into_folder(host, execution, on_scored).map(|(standings, _)| standings)
+    }
+
+    /// As [`play`](Self::play), and also returns the folder, which need not count its games again.
+    #[doc(hidden)]
+    pub fn play_into_folder(
+        self,
+        host: &Host,
+        execution: Execution<'_>,
+        on_scored: &mut OnScored<'_>,
+    ) -> Result<(Standings, Folder), Error> {
         let left = self.scheduled.saturating_sub(self.opened_at.games);
         match self.kind {
             Kind::Scheduled(run) => {
-                run.play(&self.manifest, (self.opened_at, left), host, execution, on_scored)
+                let folder =
+                    run.play(&self.manifest, (self.opened_at, left), host, execution, on_scored)?;
+                Ok((folder.standings(&[])?, folder))
             }
             Kind::Ladder(ladder) => {
-                ladder.play(Some(left), host, execution, on_scored).map(|()| ladder.standings())
+                ladder.play(Some(left), host, execution, on_scored)?;
+                Ok((ladder.standings(), Folder::open(&self.path)?))
             }
         }
     }

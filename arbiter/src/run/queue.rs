@@ -1,14 +1,15 @@
 //! Where the jobs of a run get their games, and leave their records.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use bot_arbiter_games::Seat;
 use serde_json::Value;
 
 use crate::entrant::Entrant;
 use crate::error::Error;
 use crate::process::{Host, Log};
 use crate::record::Record;
-use crate::schedule::{Place, ScheduleState, ScheduledGame, Tally};
+use crate::schedule::{GameResult, Place, ScheduleState, ScheduledGame, Tally};
 use crate::standings::Lead;
 use crate::statistics::Sample;
 
@@ -33,6 +34,12 @@ impl Progress {
     /// In a match of two, the first entrant's lead in those pairs.
     pub fn lead(&self) -> Option<Lead> {
         Lead::of(&Sample { pairs: self.pairs?, ..Sample::default() })
+    }
+
+    /// Counts a game between the entrants in these `seats`.
+    pub(super) fn add_game(&mut self, seats: [usize; 2], result: GameResult) {
+        self.games += 1;
+        Seat::BOTH.into_iter().for_each(|seat| self.tallies[seats[seat]] += result.tally(seat));
     }
 
     pub(super) fn follow(&mut self, state: &ScheduleState) {
@@ -82,9 +89,4 @@ pub(super) trait Queue: Sync {
 
     /// Wakes the jobs that are waiting.
     fn wake(&self);
-}
-
-/// Takes a lock, even if a thread panicked while it held it.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,35 +1,49 @@
 //! The queue of a run whose games follow from its settings and its results, as all but a ladder's do.
 
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 
-use bot_arbiter_games::Seat;
 use serde_json::Value;
 
-use super::queue::{Assignment, KeepLog, OnScored, Progress, Queue, lock};
+use super::queue::{Assignment, KeepLog, OnScored, Progress, Queue};
 use super::worker::Crew;
 use super::{Execution, Plan, jobs};
 use crate::entrant::Entrant;
 use crate::error::Error;
 use crate::process::{Host, Log};
-use crate::record::{Manifest, Record, Writer};
+use crate::record::{Folder, Manifest, Record, Writer};
 use crate::schedule::{
-    Dispatch, GameResults, Next, Place, ScheduleState, ScheduledGame, Shard, Tally,
+    Dispatch, GameResults, Next, Place, ScheduleState, ScheduledGame, Shard, Starts, Tally,
 };
-use crate::standings::Standings;
+use crate::sync::lock;
 
 /// Such a run, or one shard of it, with its folder open.
 pub(super) struct ScheduledRun {
     pub(super) plan: Plan,
     pub(super) writer: Writer,
     pub(super) results: GameResults,
+    /// Counted up to the first game that has not been played.
+    schedule: ScheduleState,
     pub(super) shard: Option<Shard>,
 }
 
 impl ScheduledRun {
+    /// Reads and counts the games that the folder of the `writer` holds.
+    pub(super) fn open(
+        plan: Plan,
+        manifest: &Manifest,
+        mut writer: Writer,
+        shard: Option<Shard>,
+    ) -> Result<Self, Error> {
+        let results = writer.read_results(&manifest.settings)?;
+        let mut schedule = manifest.schedule_state();
+        schedule.advance(&results);
+        Ok(Self { plan, writer, results, schedule, shard })
+    }
+
     /// How far it has got, and how many games it has if no series ends early.
     pub(super) fn extent(&self, manifest: &Manifest) -> (Progress, u64) {
         let Manifest { settings, entrants, .. } = manifest;
-        let mut state = manifest.schedule_state();
+        let mut state = self.schedule.clone();
         state.advance_to_end(&self.results);
         let mut tallies = vec![Tally::default(); entrants.len()];
         let is_own = |series: usize| self.shard.is_none_or(|shard| shard.has(series));
@@ -57,20 +71,21 @@ impl ScheduledRun {
         host: &Host,
         execution: Execution<'_>,
         on_scored: &mut OnScored<'_>,
-    ) -> Result<Standings, Error> {
-        let Self { mut plan, writer, results, shard } = self;
-        let mut schedule = manifest.schedule_state();
-        schedule.advance(&results);
+    ) -> Result<Folder, Error> {
+        let Self { mut plan, writer, results, schedule, shard } = self;
         let to_play = if schedule.is_complete() { 0 } else { left };
         let jobs = jobs::allocate(manifest, execution.jobs, to_play, &*host.monitor)?;
         let host = plan.host_for_games(host, &writer.path, to_play);
-        let sliver =
-            plan.starts(manifest.seed).sliver(manifest.settings.longest_series().div_ceil(2));
-        sliver.iter().for_each(|warning| host.monitor.warning(warning));
-        let (dispatch, monitor) = (Dispatch::new(shard), Arc::clone(&host.monitor));
+        let entrants = plan.entrants.drain(..).map(Arc::new).collect();
+        let (starts, monitor) = (plan.starts(manifest.seed), Arc::clone(&host.monitor));
+        let coverage = starts.coverage_warning(manifest.settings.longest_series().div_ceil(2));
+        coverage.iter().for_each(|warning| monitor.warning(warning));
+        let dispatch = Dispatch::new(shard, &schedule);
         let queue = ScheduledQueue {
-            entrants: plan.entrants.drain(..).map(Arc::new).collect(),
+            entrants,
             absent: &plan.absent,
+            starts,
+            whole_book: OnceLock::new(),
             logs: if execution.keep_logs { KeepLog::Always } else { KeepLog::AtFault },
             state: Mutex::new(State { writer, results, schedule, dispatch, progress, on_scored }),
             wakeup: Condvar::new(),
@@ -81,13 +96,10 @@ impl ScheduledRun {
         writer.require_intact()?;
         schedule.advance_to_end(&results);
         // Only now is it known how much of the book a sequential test needed.
-        let pairs =
-            schedule.sprt.as_ref().filter(|_| sliver.is_none()).map_or(0, |test| test.pairs());
-        plan.starts(manifest.seed)
-            .sliver(pairs)
-            .iter()
-            .for_each(|warning| monitor.warning(warning));
-        Ok(Standings::new(&manifest.entrants, &schedule, &[]))
+        if let Some(test) = schedule.sprt.as_ref().filter(|_| coverage.is_none()) {
+            starts.coverage_warning(test.pairs()).iter().for_each(|it| monitor.warning(it));
+        }
+        Ok(Folder::with_manifest(&writer.path, manifest.clone()).with_count((results, schedule)))
     }
 }
 
@@ -95,6 +107,9 @@ struct ScheduledQueue<'a, 'b> {
     entrants: Vec<Arc<Entrant>>,
     /// The entrants whose games are left unplayed.
     absent: &'a [usize],
+    starts: Starts<'a>,
+    /// What came of checking the rest of a large book, once a game has needed it.
+    whole_book: OnceLock<Result<(), Error>>,
     logs: KeepLog,
     state: Mutex<State<'a, 'b>>,
     /// Wakes the jobs that wait for a round to end.
@@ -114,10 +129,14 @@ impl Queue for ScheduledQueue<'_, '_> {
     fn next(&self, mut last: Option<Place>, host: &Host) -> Result<Option<Assignment>, Error> {
         let mut state = lock(&self.state);
         loop {
-            let State { dispatch, schedule, results, .. } = &mut *state;
+            let State { dispatch, schedule, results, writer, .. } = &mut *state;
             match dispatch.next(last.take(), schedule, results) {
                 Next::Play(game) if game.seats.iter().any(|it| self.absent.contains(it)) => {}
                 Next::Play(game) => {
+                    if self.starts.needs_whole_book(game.pair) {
+                        let keep = || self.starts.keep_whole_book(&writer.path);
+                        self.whole_book.get_or_init(keep).clone()?;
+                    }
                     let entrants = game.seats.map(|index| {
                         let mut entrant = Arc::clone(&self.entrants[index]);
                         if let Some(tuner) = &schedule.tuner {
@@ -148,10 +167,7 @@ impl Queue for ScheduledQueue<'_, '_> {
         results.insert(game.id, result);
         schedule.advance(results);
         self.wakeup.notify_all();
-        progress.games += 1;
-        for seat in Seat::BOTH {
-            progress.tallies[game.seats[seat]] += result.tally(seat);
-        }
+        progress.add_game(game.seats, result);
         progress.follow(schedule);
         on_scored(&record, progress)
     }

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::crowding::{Crowding, Slots};
 use super::jobs::Job;
-use super::queue::{Assignment, KeepLog, Queue, lock};
+use super::queue::{Assignment, KeepLog, Queue};
 use super::{Execution, Plan};
 use crate::config::{Key, Limits};
 use crate::engine::SeatedPlayer;
@@ -17,9 +17,10 @@ use crate::entrant::Entrant;
 use crate::entrant::confine;
 use crate::error::Error;
 use crate::game::{Audience, referee};
-use crate::process::{Host, backend};
+use crate::process::{Host, Shortcuts, backend};
 use crate::record::{Manifest, Participant, Record};
 use crate::schedule::{EngineSeeds, ScheduledGame, Starts};
+use crate::sync::lock;
 use crate::text::Inert;
 
 /// How often a game is tried before the host's failures stop the run.
@@ -92,8 +93,11 @@ impl<'a, 'run> Worker<'a, 'run> {
     /// Plays games until none is left or the run stops.
     fn run(crew: &'a Crew<'run>, job: &'a Job) {
         let mut host = crew.host.for_job(&job.cores.numbers);
-        let is_read = crew.execution.keep_logs || host.monitor.wants_lines();
-        host.allows_fast_path = job.pinned && job.cores.numbers.len() == 1 && !is_read;
+        host.shortcuts = Shortcuts {
+            is_on_one_core: job.pinned && job.cores.numbers.len() == 1,
+            may_yield: !crew.execution.keep_logs && !host.monitor.wants_lines(),
+            ..Shortcuts::default()
+        };
         let mut worker = Self { crew, idle: Vec::new(), job, host };
         if let Err(error) = worker.play_all() {
             crew.fail(error);
@@ -172,6 +176,12 @@ impl<'a, 'run> Worker<'a, 'run> {
             Some(entries.map(Key::of_entrant)),
             entries.map(|entry| entry.limits.time),
         )?;
+        // A player in this process runs on this thread, and may want its cores.
+        self.host.shortcuts.may_share_core = !self.host.shortcuts.is_on_one_core
+            && entrants.iter().all(|entrant| entrant.factory.is_none());
+        self.host.shortcuts.prepares_next_start = self.job.has_spare_core
+            && !starts.settings.reuse
+            && scheduled.place.game + 1 < starts.settings.games;
         let mut players =
             Seat::BOTH.map(|seat| self.seat(scheduled.seats[seat], &entrants[seat], seeds[seat]));
         self.dismiss_idle();

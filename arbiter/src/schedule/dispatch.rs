@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::results::GameResults;
 use super::series::Series;
 use super::shard::Shard;
 use super::state::ScheduleState;
-use super::{Place, ScheduledGame};
+use super::{GameResults, Place, ScheduledGame};
 
 pub(crate) enum Next {
     Play(ScheduledGame),
@@ -24,8 +23,9 @@ pub(crate) struct Dispatch {
 }
 
 impl Dispatch {
-    pub(crate) fn new(shard: Option<Shard>) -> Self {
-        Self { at: Place::default(), shard, open: HashMap::new() }
+    /// Begins at the first game that `state` has not counted.
+    pub(crate) fn new(shard: Option<Shard>, state: &ScheduleState) -> Self {
+        Self { at: state.at, shard, open: HashMap::new() }
     }
 
     /// The next game for a job that has just played the one at `last`. `state` must be up to date.
@@ -58,7 +58,7 @@ impl Dispatch {
                 true if state.is_dropped(place.series) => None,
                 true => self.next_in(place.series, state, results),
                 false => {
-                    Some(schedule.game_at(place)).filter(|game| !results.contains_key(&game.id))
+                    Some(schedule.game_at(place)).filter(|game| results.get(game.id).is_none())
                 }
             };
             if let Some(scheduled) = due {
@@ -78,9 +78,8 @@ impl Dispatch {
         let so_far = self.open.entry(series).or_insert_with(|| state.begin(series));
         while so_far.length == 0 || !so_far.is_over(so_far.length, &state.settings) {
             let scheduled = state.schedule.game_at(Place { series, game: so_far.length });
-            let Some(&result) = results.get(&scheduled.id) else { return Some(scheduled) };
-            so_far.add(so_far.length, result);
-            so_far.length += 1;
+            let Some(result) = results.get(scheduled.id) else { return Some(scheduled) };
+            so_far.add(Some(result));
         }
         self.open.remove(&series);
         None

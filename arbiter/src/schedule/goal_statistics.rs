@@ -22,7 +22,7 @@ fn gauntlet(confidence: Option<f64>) -> ScheduleState {
         from_value(json!({"format": "gauntlet", "games": CAP, "grading": grading})).unwrap();
     let entry = |name| json!({"name": name, "run": "", "version": "", "limits": {}, "staff": name == "staff"});
     let entries: Vec<Entry> = from_value(json!([entry("student"), entry("staff")])).unwrap();
-    ScheduleState::new(&settings, &entries, 1)
+    ScheduleState::new(&settings, &entries, 1, super::NEWEST_SCHEDULE)
 }
 
 /// The games played and the verdict, if the student's pairs would score these half-points.
@@ -32,12 +32,12 @@ fn series(state: &ScheduleState, pairs: &[usize]) -> (u64, Attainment) {
     for (game, halves) in (0..).zip(games) {
         let seat = Seat::BOTH[game as usize % 2];
         let winner = [Some(seat.other()), None, Some(seat)][halves];
-        series.add(game, GameResult { winner, ..GameResult::default() });
+        series.add(Some(GameResult { winner, ..GameResult::default() }));
         if series.is_over(game + 1, &state.settings) {
             break;
         }
     }
-    (series.tally(0).games(), series.goal_games.unwrap().sample.attains(GOAL))
+    (series.tally(0).games(), series.goal_games.as_ref().unwrap().sample.attains(GOAL))
 }
 
 #[derive(Default)]

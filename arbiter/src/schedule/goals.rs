@@ -7,7 +7,7 @@ use crate::config::{Entry, Goal, Settings};
 use crate::statistics::Sample;
 
 /// The games of a student against one of the staff, as marks count them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct GoalGames {
     /// The student's side of the series.
     pub(crate) side: usize,

@@ -11,6 +11,7 @@ pub(crate) struct Slot {
     pub(crate) second: Option<(usize, usize)>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Knockout {
     entrants: usize,
     /// The rounds that have been paired, each from the top of the bracket down.

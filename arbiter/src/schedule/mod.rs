@@ -17,6 +17,7 @@ mod knockout;
 #[cfg(test)]
 mod ladder_statistics;
 mod matchmaker;
+mod result_table;
 mod results;
 mod scores;
 mod seeds;
@@ -31,17 +32,22 @@ pub(crate) use self::dispatch::{Dispatch, Next};
 pub(crate) use self::goals::GoalGames;
 pub(crate) use self::knockout::{Knockout, Slot};
 pub(crate) use self::matchmaker::Matchmaker;
+pub(crate) use self::result_table::GameResults;
+pub(crate) use self::results::GameResult;
 pub use self::results::Tally;
-pub(crate) use self::results::{GameResult, GameResults};
 pub(crate) use self::scores::Scores;
 pub(crate) use self::seeds::EngineSeeds;
-pub(crate) use self::series::Series;
+pub(crate) use self::series::{Counts, Series};
 pub use self::shard::Shard;
 pub(crate) use self::starts::Starts;
 pub(crate) use self::state::ScheduleState;
-pub(crate) use self::swiss::pairs_freely;
+pub(crate) use self::swiss::{pairs_freely, pairs_in_blocks};
 pub(crate) use self::tuner::Tuner;
 use crate::config::{Entry, Format, Key, OnFault, Settings};
+
+/// The version of the rules of scheduling that a new run gets, and keeps. Version 1 pairs each round
+/// of a Swiss as a whole, however large.
+pub(crate) const NEWEST_SCHEDULE: u32 = 2;
 
 /// One game that is to be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,11 +74,10 @@ impl ScheduledGame {
         place: Place,
         games: u64,
         pair: u64,
-        [a, b]: [usize; 2],
+        sides: [usize; 2],
         key: impl Fn(usize) -> Key,
     ) -> Self {
-        let seats = if place.game.is_multiple_of(2) { [a, b] } else { [b, a] };
-        let number = place.series as u64 * games + place.game + 1;
+        let (seats, number) = (place.seats(sides), place.number(games));
         Self { place, number, pair, seats, id: Key::of_game(seats.map(key), pair) }
     }
 
@@ -85,6 +90,16 @@ impl ScheduledGame {
 }
 
 impl Place {
+    /// The entrant in each seat, given the two sides of the series.
+    pub(crate) fn seats(self, [a, b]: [usize; 2]) -> [usize; 2] {
+        if self.game.is_multiple_of(2) { [a, b] } else { [b, a] }
+    }
+
+    /// The game's number, where each series has room for this many `games`.
+    fn number(self, games: u64) -> u64 {
+        self.series as u64 * games + self.game + 1
+    }
+
     fn next_game(self) -> Self {
         Self { game: self.game + 1, ..self }
     }
@@ -141,6 +156,10 @@ impl Schedule {
             true => ScheduledGame::of_ladder(place.series, sides, &self.keys)[place.game as usize],
             false => ScheduledGame::new(place, self.games, place.game / 2 + 1, sides, key),
         }
+    }
+
+    pub(crate) fn number_at(&self, place: Place) -> u64 {
+        place.number(self.games)
     }
 
     pub(crate) fn game_by_number(&self, number: u64) -> Option<ScheduledGame> {

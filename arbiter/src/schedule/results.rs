@@ -1,14 +1,9 @@
 //! The part of a game's result that schedules and standings need, and tallies of such results.
 
-use std::collections::HashMap;
-
 use bot_arbiter_games::Seat;
 use serde::Serialize;
 
-use crate::config::Key;
 use crate::game::Points;
-
-pub(crate) type GameResults = HashMap<Key, GameResult>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct GameResult {
@@ -25,6 +20,11 @@ pub(crate) struct GameResult {
 }
 
 impl GameResult {
+    /// Whether the player in `seat` forfeited or resigned.
+    pub(super) fn was_given_up_by(self, seat: Seat) -> bool {
+        self.faulted[seat] || self.resigned && self.winner != Some(seat)
+    }
+
     /// The game's tally for the player in `seat`.
     pub(crate) fn tally(self, seat: Seat) -> Tally {
         let tally = match self.winner {
@@ -37,7 +37,7 @@ impl GameResult {
 }
 
 /// Results over some games. A double forfeit is a loss for both.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Tally {
     /// The points earned.

@@ -17,17 +17,16 @@ pub(crate) struct Scores {
 }
 
 impl Scores {
+    /// The score of `seat` in one game. If it gave the game up, that is still to be added.
     pub(super) fn of(result: GameResult, seat: Seat) -> Self {
-        let gave_up =
-            |seat: Seat| result.faulted[seat] || result.resigned && result.winner != Some(seat);
+        let gave_up = |seat: Seat| result.was_given_up_by(seat);
         let lowest = result.scores.map(|scores| scores[seat]);
         let counted = lowest.filter(|_| !Seat::BOTH.into_iter().any(gave_up));
-        Self {
-            sum: counted.unwrap_or(0.0),
-            games: counted.is_some().into(),
-            given_up: gave_up(seat).into(),
-            lowest,
-        }
+        Self { sum: counted.unwrap_or(0.0), games: counted.is_some().into(), given_up: 0, lowest }
+    }
+
+    pub(super) fn with_given_up(self, given_up: u64) -> Self {
+        Self { given_up, ..self }
     }
 
     /// The mean, if there is any game to take it of, given the `lowest` score of the run.

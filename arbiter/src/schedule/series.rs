@@ -1,5 +1,8 @@
 //! The results between two entrants.
 
+use std::ops::Deref;
+use std::sync::Arc;
+
 use bot_arbiter_games::Seat;
 
 use super::goals::GoalGames;
@@ -13,12 +16,21 @@ pub(crate) struct Series {
     /// The series' index in the schedule.
     pub(crate) index: usize,
     pub(crate) entrants: [usize; 2],
+    /// Finished series share equal counts. A large round robin has only a few dozen different ones.
+    pub(crate) counts: Arc<Counts>,
+    /// Each entrant's scores, in a game that has them.
+    pub(super) scores: Option<Box<[Scores; 2]>>,
+}
+
+/// What the games of a series add up to, whoever played them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Counts {
     /// The results of each entrant, in each seat.
     pub(crate) by_seat: [[Tally; 2]; 2],
     /// The games that each entrant won through the other's fault.
     pub(crate) wins_by_fault: [u64; 2],
-    /// Each entrant's scores, in a game that has them.
-    pub(crate) scores: [Scores; 2],
+    /// The games that each entrant forfeited or resigned.
+    pub(crate) given_up: [u64; 2],
     /// The rated games, from the first entrant's side.
     pub(crate) sample: Sample,
     /// How many of its pairs went move for move like an earlier one.
@@ -29,17 +41,38 @@ pub(crate) struct Series {
     pub(crate) goal_games: Option<Box<GoalGames>>,
 }
 
+impl Deref for Series {
+    type Target = Counts;
+
+    fn deref(&self) -> &Counts {
+        &self.counts
+    }
+}
+
 impl Series {
-    /// Counts the game with this index in the series.
-    pub(super) fn add(&mut self, game: u64, result: GameResult) {
+    /// Counts the next game, or passes over it if it has no result.
+    pub(super) fn add(&mut self, result: Option<GameResult>) {
+        let counts = Arc::make_mut(&mut self.counts);
+        let game = counts.length;
+        counts.length += 1;
+        let Some(result) = result else { return };
         for side in 0..2 {
             let seat = Seat::BOTH[(side + game as usize) % 2];
-            self.by_seat[side][seat] += result.tally(seat);
-            self.scores[side] += Scores::of(result, seat);
-            self.wins_by_fault[side] +=
+            counts.by_seat[side][seat] += result.tally(seat);
+            counts.wins_by_fault[side] +=
                 u64::from(result.winner == Some(seat) && result.faulted[seat.other()]);
+            counts.given_up[side] += u64::from(result.was_given_up_by(seat));
+            if result.scores.is_some() {
+                self.scores.get_or_insert_default()[side] += Scores::of(result, seat);
+            }
         }
-        self.goal_games.iter_mut().for_each(|games| games.add(game, result));
+        counts.goal_games.iter_mut().for_each(|games| games.add(game, result));
+    }
+
+    /// The scores of the first entrant, or of the second.
+    pub(crate) fn scores(&self, side: usize) -> Scores {
+        let played = self.scores.as_ref().map_or_else(Scores::default, |scores| scores[side]);
+        played.with_given_up(self.given_up[side])
     }
 
     /// The results of the first entrant, or of the second.

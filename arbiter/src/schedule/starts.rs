@@ -1,6 +1,7 @@
 //! The start of each pair of games, which depends on the seed and the pair's number alone, unless the
 //! game has chance or secrets. Then each pairing has its own, except in a gauntlet.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use bot_arbiter_games::{Rules, Status};
@@ -12,9 +13,11 @@ use crate::game::{SeededRng, Table, has_luck};
 
 /// How often random opening moves are drawn again because they ended the game.
 const ATTEMPTS: usize = 1000;
+/// A run that ends within this many pairs checks and copies only their openings.
+const FIRST_PAIRS: u64 = 2000;
 /// A run is warned if it uses only one part in this many, of a book of at least this many lines.
-const SLIVER: u64 = 10;
-const SLIVER_BOOK: u64 = 100;
+const SMALL_PART: u64 = 10;
+const MIN_BOOK_TO_WARN: u64 = 100;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Starts<'a> {
@@ -25,22 +28,69 @@ pub(crate) struct Starts<'a> {
 }
 
 impl Starts<'_> {
-    /// Sets up every opening that the run will use, so that a bad one stops it before any game.
+    /// Sets up the openings of the first pairs, which is all of a small book, so that a bad one
+    /// stops the run before any game.
     pub(crate) fn check(&self) -> Result<(), Error> {
         if self.settings.shuffle && self.openings.len() == 0 {
             refuse!("shuffle is for a book, so give openings too");
         }
+        if self.has_large_book() { self.check_pairs(FIRST_PAIRS) } else { self.check_whole_book() }
+    }
+
+    /// Checks and copies into the run's `folder` the openings that it can use before it calls
+    /// [`keep_whole_book`](Self::keep_whole_book), which only a sequential test need do.
+    pub(crate) fn keep_in(&self, folder: &Path) -> Result<(), Error> {
+        let Settings { sprt, format, tuned, .. } = self.settings;
+        let is_short = self.settings.longest_series().div_ceil(2) <= FIRST_PAIRS || sprt.is_some();
+        if !self.has_large_book() {
+            self.openings.save_in(folder)
+        } else if !is_short || *format == Format::Ladder || !tuned.is_empty() {
+            // A ladder never ends, and the values that a tuning run finds are tested on its copy.
+            self.keep_whole_book(folder)
+        } else {
+            self.check()?;
+            self.openings.save_excerpt_in(folder, (1..=FIRST_PAIRS).map(|pair| self.index(pair)))
+        }
+    }
+
+    /// Whether a game of this `pair` is past what [`keep_in`](Self::keep_in) has checked.
+    pub(crate) fn needs_whole_book(&self, pair: u64) -> bool {
+        self.has_large_book() && self.settings.sprt.is_some() && pair > FIRST_PAIRS
+    }
+
+    /// Checks every opening, and copies them into the run's `folder`.
+    pub(crate) fn keep_whole_book(&self, folder: &Path) -> Result<(), Error> {
+        self.check_whole_book().and_then(|()| self.openings.save_in(folder))
+    }
+
+    fn has_large_book(&self) -> bool {
+        self.openings.len() as u64 > FIRST_PAIRS
+    }
+
+    fn check_whole_book(&self) -> Result<(), Error> {
         // The first bad line is the one to name.
         let settings = &Settings { shuffle: false, ..self.settings.clone() };
-        let in_order = Starts { settings, ..*self };
-        (1..=self.openings.len().max(1) as u64)
-            .try_for_each(|pair| in_order.table(pair, None, Default::default()).map(drop))
+        Starts { settings, ..*self }.check_pairs(self.openings.len().max(1) as u64)
+    }
+
+    fn check_pairs(&self, pairs: u64) -> Result<(), Error> {
+        (1..=pairs).try_for_each(|pair| self.table(pair, None, Default::default()).map(drop))
+    }
+
+    /// The opening of `pair`. They are used in order, or once each in a shuffled one.
+    fn index(&self, pair: u64) -> usize {
+        let count = self.openings.len().max(1) as u64;
+        let place = pair.saturating_sub(1) % count;
+        (if self.settings.shuffle { shuffled(self.seed, place, count) } else { place }) as usize
     }
 
     /// A warning, if this many `pairs` use only the top of a book, whose lines may well be sorted.
-    pub(crate) fn sliver(&self, pairs: u64) -> Option<String> {
+    pub(crate) fn coverage_warning(&self, pairs: u64) -> Option<String> {
         let count = self.openings.len() as u64;
-        (!self.settings.shuffle && count >= SLIVER_BOOK && (1..=count / SLIVER).contains(&pairs)).then(|| {
+        (!self.settings.shuffle
+            && count >= MIN_BOOK_TO_WARN
+            && (1..=count / SMALL_PART).contains(&pairs))
+        .then(|| {
             format!(
                 "this run uses only the first {pairs} of the book's {count} openings, which may be \
                  much alike.\n  To draw from all of it, add --shuffle (shuffle = true in a file)."
@@ -48,8 +98,7 @@ impl Starts<'_> {
         })
     }
 
-    /// The table for a game of `pair` between these `entrants`, with its opening played. Openings
-    /// are used in order, or once each in a shuffled one.
+    /// The table for a game of `pair` between these `entrants`, with its opening played.
     pub(crate) fn table(
         &self,
         pair: u64,
@@ -60,10 +109,7 @@ impl Starts<'_> {
         let luck =
             if has_luck(&**self.rules) { luck(self.seed, pair, entrants) } else { self.seed };
         let seed = start_seed(luck, pair);
-        let count = self.openings.len().max(1) as u64;
-        let place = pair.saturating_sub(1) % count;
-        let index = if self.settings.shuffle { shuffled(self.seed, place, count) } else { place };
-        self.openings.with(index as usize, &**self.rules, |opening| {
+        self.openings.with(self.index(pair), &**self.rules, |opening| {
             let mut table = self.set_up(&opening, [seed, luck], time)?;
             table.force_all(&random_moves(&table, self.settings.opening_moves, seed)?)?;
             if table.ply() >= table.move_limit() {

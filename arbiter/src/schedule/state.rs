@@ -1,15 +1,16 @@
 //! Counting a run's results in schedule order, to decide which games count and which come next.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use bot_arbiter_games::Seat;
 
 use super::goals::GoalGames;
 use super::knockout::Knockout;
-use super::results::{GameResult, GameResults};
-use super::series::Series;
+use super::results::GameResult;
+use super::series::{Counts, Series};
 use super::swiss::Swiss;
-use super::{Place, Schedule, ScheduledGame, Tuner};
+use super::{GameResults, Place, Schedule, ScheduledGame, Tuner};
 use crate::config::{EloModel, Entry, Format, OnFault, Settings};
 use crate::statistics::{Decision, Sprt};
 
@@ -17,11 +18,13 @@ use crate::statistics::{Decision, Sprt};
 const PAIRS_TO_SEE_REPEATS: u64 = 20;
 
 /// A format in which each round is paired from the results of the last.
+#[derive(Clone)]
 enum Rounds {
     Swiss(Swiss),
     Knockout(Knockout),
 }
 
+#[derive(Clone)]
 pub(crate) struct ScheduleState {
     pub(crate) settings: Settings,
     pub(crate) schedule: Schedule,
@@ -29,9 +32,11 @@ pub(crate) struct ScheduleState {
     /// The entrants, if there are goals.
     graded: Vec<Entry>,
     /// The first game that has not been counted.
-    at: Place,
+    pub(super) at: Place,
     /// Every series that has been begun and not dropped. The last may still be going on.
     pub(crate) series: Vec<Series>,
+    /// The counts that finished series share.
+    distinct_counts: HashSet<Arc<Counts>>,
     /// The first game of the present pair, and the move hashes of the series' earlier pairs.
     first_of_pair: Option<GameResult>,
     pair_hashes: HashSet<[u64; 2]>,
@@ -45,12 +50,16 @@ pub(crate) struct ScheduleState {
 }
 
 impl ScheduleState {
-    pub(crate) fn new(settings: &Settings, entries: &[Entry], seed: u64) -> Self {
+    /// A run with nothing counted, under this `version` of the rules of scheduling.
+    pub(crate) fn new(settings: &Settings, entries: &[Entry], seed: u64, version: u32) -> Self {
         let schedule = Schedule::new(settings, entries, seed);
         let rounds = match settings.format {
-            Format::Swiss => {
-                Some(Rounds::Swiss(Swiss::new(&schedule.keys, settings.rounds.unwrap_or(1), seed)))
-            }
+            Format::Swiss => Some(Rounds::Swiss(Swiss::new(
+                &schedule.keys,
+                settings.rounds.unwrap_or(1),
+                seed,
+                version,
+            ))),
             Format::Knockout => Some(Rounds::Knockout(Knockout::new(entries.len()))),
             _ => None,
         };
@@ -61,6 +70,7 @@ impl ScheduleState {
             series: Vec::with_capacity(schedule.pairings.len()),
             schedule,
             at: Place::default(),
+            distinct_counts: HashSet::new(),
             first_of_pair: None,
             pair_hashes: HashSet::new(),
             ejected: vec![false; entries.len()],
@@ -81,7 +91,7 @@ impl ScheduleState {
     /// Counts results up to the first game that has not been played.
     pub(crate) fn advance(&mut self, results: &GameResults) {
         while let Some(scheduled) = self.next_due()
-            && let Some(&result) = results.get(&scheduled.id)
+            && let Some(result) = results.get(scheduled.id)
         {
             self.count(Some(result));
         }
@@ -95,7 +105,7 @@ impl ScheduleState {
             && self.tuner.is_none()
             && let Some(scheduled) = self.next_due()
         {
-            self.count(results.get(&scheduled.id).copied());
+            self.count(results.get(scheduled.id));
         }
     }
 
@@ -152,11 +162,12 @@ impl ScheduleState {
 
     /// The games that have been counted or passed over, in order.
     pub(crate) fn scheduled_games(&self) -> impl Iterator<Item = ScheduledGame> {
-        let places = |series: &Series| {
-            let index = series.index;
-            (0..series.length).map(move |game| Place { series: index, game })
-        };
-        self.series.iter().flat_map(places).map(|place| self.schedule.game_at(place))
+        self.series.iter().flat_map(|series| self.games_of(series))
+    }
+
+    /// The same, of one `series`.
+    pub(crate) fn games_of(&self, series: &Series) -> impl Iterator<Item = ScheduledGame> {
+        (0..series.length).map(|game| self.schedule.game_at(Place { series: series.index, game }))
     }
 
     /// The series with this index, before its first game.
@@ -164,7 +175,8 @@ impl ScheduleState {
         let entrants = self.schedule.pairings[index];
         let entries = self.graded.get(entrants[0]).zip(self.graded.get(entrants[1]));
         let goal_games = entries.and_then(|(a, b)| GoalGames::between([a, b], &self.settings));
-        Series { index, entrants, goal_games: goal_games.map(Box::new), ..Series::default() }
+        let counts = Arc::new(Counts { goal_games: goal_games.map(Box::new), ..Counts::default() });
+        Series { index, entrants, counts, scores: None }
     }
 
     /// The next game to count. The next round is paired when it is reached.
@@ -194,11 +206,8 @@ impl ScheduleState {
             self.pair_hashes.clear();
         }
         let Some(series) = self.series.last_mut() else { return };
-        series.length += 1;
-        match result {
-            Some(result) => series.add(game, result),
-            None => self.missing += 1,
-        }
+        series.add(result);
+        self.missing += u64::from(result.is_none());
         let is_over = series.is_over(game + 1, &self.settings);
         if is_over && self.settings.on_fault == OnFault::Eject {
             (0..2).for_each(|side| {
@@ -207,11 +216,18 @@ impl ScheduleState {
         }
         self.rate(game, result.filter(|result| !result.double_forfeit));
         self.at = if is_over { self.at.next_series() } else { self.at.next_game() };
+        if let Some(Series { counts, .. }) = self.series.last_mut().filter(|_| is_over) {
+            match self.distinct_counts.get(counts) {
+                Some(equal) => *counts = Arc::clone(equal),
+                None => drop(self.distinct_counts.insert(Arc::clone(counts))),
+            }
+        }
     }
 
     /// Adds a game to its series' sample: alone, until its partner makes the two a pair.
     fn rate(&mut self, game: u64, result: Option<GameResult>) {
         let Some(series) = self.series.last_mut() else { return };
+        let series = Arc::make_mut(&mut series.counts);
         let half_points = |result: GameResult, seat| result.tally(seat).half_points() as usize;
         let seat = Seat::BOTH[game as usize % 2];
         let first =

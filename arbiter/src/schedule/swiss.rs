@@ -8,21 +8,28 @@ use mwmatching::{Matching, SENTINEL};
 use super::series::Series;
 use crate::config::{Key, Settings};
 
+/// A matching takes time cubic in its size, so a large field is cut into blocks of neighbours in the
+/// ranking, each of at least this many.
+const BLOCK: usize = 64;
+
+#[derive(Clone)]
 pub(super) struct Swiss {
     /// The entrants, in an order that is drawn from the seed and that breaks every tie.
     drawn: Vec<usize>,
     rounds: u32,
     paired: u32,
+    in_blocks: bool,
     /// Who has met whom, lower index first. A bye is a meeting with one more than the last entrant.
     met: HashSet<[usize; 2]>,
     pub(super) byes: Vec<usize>,
 }
 
 impl Swiss {
-    pub(super) fn new(keys: &[Key], rounds: u32, seed: u64) -> Self {
+    pub(super) fn new(keys: &[Key], rounds: u32, seed: u64, version: u32) -> Self {
         let mut drawn: Vec<usize> = (0..keys.len()).collect();
         drawn.sort_by_cached_key(|&e| Key::of("swiss", &[&seed.to_le_bytes(), &keys[e].bytes()]));
-        Self { drawn, rounds, paired: 0, met: HashSet::new(), byes: Vec::new() }
+        let in_blocks = pairs_in_blocks(keys.len(), version);
+        Self { drawn, rounds, paired: 0, in_blocks, met: HashSet::new(), byes: Vec::new() }
     }
 
     pub(super) fn has_rounds_left(&self) -> bool {
@@ -52,7 +59,9 @@ impl Swiss {
         ranked.extend((ranked.len() % 2 == 1).then_some(nobody));
 
         let mut round = match pairs_freely(self.rounds, nobody) || ejected.contains(&true) {
-            true => self.cheapest_matching(&ranked, &points),
+            true => (self.blocks(&ranked))
+                .flat_map(|block| self.cheapest_matching(block, &points))
+                .collect(),
             false => self.cheapest_round_of_a_round_robin(&points),
         };
         self.met.extend(round.iter().map(|&pairing| sorted(pairing)));
@@ -61,6 +70,15 @@ impl Swiss {
         );
         self.paired += 1;
         round
+    }
+
+    /// Cuts an even number of `ranked` entrants into blocks that can each be paired within
+    /// themselves, since nobody in one has met half of it. The last block takes the remainder.
+    fn blocks<'a>(&self, ranked: &'a [usize]) -> impl Iterator<Item = &'a [usize]> {
+        let size = BLOCK.max(2 * self.paired as usize + 2);
+        let before_last = if self.in_blocks { (ranked.len() / size).saturating_sub(1) } else { 0 };
+        let (first, last) = ranked.split_at(before_last * size);
+        first.chunks(size).chain([last])
     }
 
     /// As many new pairings as there can be, with the least sum of squared differences in points.
@@ -108,6 +126,11 @@ impl Swiss {
 /// others, there is always a way to pair them all (Dirac's theorem). Beyond that, there may be none.
 pub(crate) fn pairs_freely(rounds: u32, entrants: usize) -> bool {
     rounds as usize <= entrants.div_ceil(2)
+}
+
+/// Whether a Swiss under this `version` of the rules of scheduling has more than one block.
+pub(crate) fn pairs_in_blocks(entrants: usize, version: u32) -> bool {
+    version >= 2 && entrants.next_multiple_of(2) >= 2 * BLOCK
 }
 
 /// A bye's worth in half points: as much as a series can give.

@@ -26,6 +26,7 @@ const PATH_POINTS: u64 = 200;
 /// How finely a value is rounded by lot.
 const FRACTIONS: usize = 1 << 20;
 
+#[derive(Clone)]
 pub(crate) struct Tuner {
     pub(crate) parameters: Vec<Parameter>,
     seed: u64,

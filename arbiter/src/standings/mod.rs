@@ -27,7 +27,7 @@ pub use self::profile::{FoundGame, GameRow, Profile, Reader, VersionRow};
 pub use self::scoreboard::Scoreboard;
 pub use self::tuning::TunedParameter;
 pub use self::verdict::{Hypothesis, Lead, SequentialTest};
-use crate::config::{Entry, OnFault};
+use crate::config::{Entry, OnFault, Settings};
 use crate::error::{Error, refuse};
 use crate::record::Folder;
 use crate::schedule::{ScheduleState, Scores, Series, Tally};
@@ -170,15 +170,19 @@ impl Standings {
             ..Standing::of_entry(entry)
         };
         let mut rows: Vec<Standing> = entries.iter().enumerate().map(row).collect();
-        let all: Vec<&Series> = state.series.iter().filter(|it| !it.has_any(left_out)).collect();
+        let all = state.series.iter().filter(|it| !it.has_any(left_out));
         let counts = |series: &Series| !series.entrants.iter().any(|&e| disqualified[e]);
+        let is_awarded = |series: &Series| series.entrants.iter().any(|&e| state.ejected[e]);
+        let mut rated = all.clone().filter(|series| counts(series) && !is_awarded(series));
+        // The ratings come first, so that their working memory is free for the cross-table.
+        let repetitive = rate(&mut rows, rated.clone(), settings);
         let sweep = if settings.best_of { settings.games / 2 + 1 } else { settings.games };
         let mut seats = [Tally::default(); 2];
         let mut scores = vec![Scores::default(); entries.len()];
-        for (series, side) in all.iter().flat_map(|series| [(series, 0), (series, 1)]) {
+        for (series, side) in all.clone().flat_map(|series| [(series, 0), (series, 1)]) {
             let [own, other] = [side, 1 - side].map(|side| series.entrants[side]);
             if counts(series) {
-                scores[own] += series.scores[side];
+                scores[own] += series.scores(side);
                 rows[own].add(series, side, &entries[other], state.ejected[other], sweep);
                 Seat::BOTH.into_iter().for_each(|seat| seats[seat] += series.by_seat[side][seat]);
             } else {
@@ -199,37 +203,21 @@ impl Standings {
             }
         }
 
-        let is_awarded = |series: &Series| series.entrants.iter().any(|&e| state.ejected[e]);
-        let rated = all.iter().filter(|series| counts(series) && !is_awarded(series));
-        let pairs: u64 = rated.clone().flat_map(|series| series.sample.pairs).sum();
-        let repetitive = 2 * rated.clone().map(|series| series.repeats).sum::<u64>() > pairs;
-        let samples: Vec<_> = rated.map(|series| (series.entrants, series.sample)).collect();
-        let anchor = settings.anchor().and_then(|(name, elo)| {
-            Some((entries.iter().position(|entry| entry.name == name)?, elo))
-        });
-        let ratings = statistics::ratings_from(anchor.map(|it| it.0), entries.len(), &samples);
-        let zero = anchor.filter(|it| ratings[it.0].elo.is_some()).map_or(0.0, |it| it.1);
-        for (row, rating) in rows.iter_mut().zip(ratings) {
-            let Rating { elo, low, high } = rating.plus(zero);
-            row.elo = elo.map(to_tenths);
-            [row.elo_low, row.elo_high] =
-                [low, high].map(|end| end.filter(|_| !repetitive).map(to_tenths));
-        }
-
         let sprt = SequentialTest::of(state, repetitive);
         let is_match = entries.len() - left_out.len() == 2 && state.tuner.is_none();
-        let only = samples.first().filter(|_| is_match && samples.len() == 1);
+        let only = rated.next().filter(|_| is_match && rated.next().is_none());
+        let only = only.map(|series| (series.entrants, series.sample));
         let verdict = only.map(|(sides, sample)| {
             let names = sides.map(|entrant| entries[entrant].name.as_str());
-            verdict::in_words(names, sample, sprt.as_ref(), state, repetitive)
+            verdict::in_words(names, &sample, sprt.as_ref(), state, repetitive)
         });
-        let lead = only.filter(|_| !repetitive).and_then(|&([a, b], sample)| {
-            Lead::of(&if a < b { sample } else { sample.reversed() })
-        });
+        let lead = only
+            .filter(|_| !repetitive)
+            .and_then(|([a, b], sample)| Lead::of(&if a < b { sample } else { sample.reversed() }));
         Self {
             games: seats[Seat::First].games(),
             missing: state.missing,
-            unfinished: (all.iter().filter(|series| series.lacks_games()).take(UNFINISHED_NAMED))
+            unfinished: (all.filter(|series| series.lacks_games()).take(UNFINISHED_NAMED))
                 .map(|series| series.entrants.map(|entrant| entries[entrant].name.clone()))
                 .collect(),
             complete: state.is_complete(),
@@ -248,6 +236,29 @@ impl Standings {
             repetitive,
         }
     }
+}
+
+/// Gives the `rows` their ratings from the `rated` series. Returns whether most pairs were repeats,
+/// and then gives no intervals.
+fn rate<'a>(
+    rows: &mut [Standing],
+    rated: impl Iterator<Item = &'a Series> + Clone,
+    settings: &Settings,
+) -> bool {
+    let pairs: u64 = rated.clone().flat_map(|series| series.sample.pairs).sum();
+    let repetitive = 2 * rated.clone().map(|series| series.repeats).sum::<u64>() > pairs;
+    let samples = rated.map(|series| (series.entrants, &series.sample));
+    let anchor = (settings.anchor())
+        .and_then(|(name, elo)| Some((rows.iter().position(|row| row.name == name)?, elo)));
+    let ratings = statistics::ratings_from(anchor.map(|it| it.0), rows.len(), samples);
+    let zero = anchor.filter(|it| ratings[it.0].elo.is_some()).map_or(0.0, |it| it.1);
+    for (row, rating) in rows.iter_mut().zip(ratings) {
+        let Rating { elo, low, high } = rating.plus(zero);
+        row.elo = elo.map(to_tenths);
+        [row.elo_low, row.elo_high] =
+            [low, high].map(|end| end.filter(|_| !repetitive).map(to_tenths));
+    }
+    repetitive
 }
 
 /// A tenth of an Elo point is finer than any interval, and the same on every machine.

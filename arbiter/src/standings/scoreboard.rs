@@ -58,7 +58,7 @@ impl Folder {
         let mut games: Vec<_> = state.scheduled_games().collect();
         games.sort_by_cached_key(|game| board.public_id(game.id));
         for game in games {
-            results.get(&game.id).into_iter().for_each(|&result| board.add_game(game, result));
+            results.get(game.id).into_iter().for_each(|result| board.add_game(game, result));
         }
         Ok(board)
     }
@@ -83,8 +83,8 @@ impl Scoreboard {
         board.games.reserve(results.len());
         for series in 0..board.history.pairings.len() {
             for game in board.games_of_pair(series) {
-                match results.get(&game.id) {
-                    Some(&result) => board.add_game(game, result),
+                match results.get(game.id) {
+                    Some(result) => board.add_game(game, result),
                     None if game.seats.iter().any(|&it| board.history.is_retired(it)) => {}
                     None => drop(board.missing.insert(game.number, game)),
                 }

@@ -1,11 +1,11 @@
 //! The confidence interval for the share of the points that one entrant takes from another.
 
-use crate::schedule::Series;
+use crate::schedule::Counts;
 use crate::statistics;
 
 /// A 95% interval, within 0 to 1, for the share of the points that one `side` of a series can
 /// expect. There is none if no game was rated, or if most pairs were repeats.
-pub(super) fn interval(series: &Series, side: usize) -> Option<[f64; 2]> {
+pub(super) fn interval(series: &Counts, side: usize) -> Option<[f64; 2]> {
     let pairs: u64 = series.sample.pairs.iter().sum();
     if 2 * series.repeats > pairs || series.sample == Default::default() {
         return None;
@@ -21,14 +21,14 @@ mod tests {
     use super::*;
     use crate::statistics::Sample;
 
-    fn meeting(wins: u64, losses: u64) -> Series {
-        Series {
+    fn meeting(wins: u64, losses: u64) -> Counts {
+        Counts {
             sample: Sample { singles: [losses, 0, wins], ..Sample::default() },
-            ..Series::default()
+            ..Counts::default()
         }
     }
 
-    fn interval(series: &Series) -> Option<[f64; 2]> {
+    fn interval(series: &Counts) -> Option<[f64; 2]> {
         super::interval(series, 0)
     }
 
@@ -59,7 +59,7 @@ mod tests {
     #[test]
     fn repeated_pairs_give_no_interval() {
         let sample = Sample { pairs: [0, 0, 0, 0, 10], ..Sample::default() };
-        assert!(interval(&Series { sample, repeats: 5, ..Series::default() }).is_some());
-        assert_eq!(interval(&Series { sample, repeats: 6, ..Series::default() }), None);
+        assert!(interval(&Counts { sample, repeats: 5, ..Counts::default() }).is_some());
+        assert_eq!(interval(&Counts { sample, repeats: 6, ..Counts::default() }), None);
     }
 }

@@ -9,7 +9,9 @@ use rand_pcg::Pcg64;
 
 use super::Standings;
 use crate::config::{Entry, Format, Key, OnFault, Settings};
-use crate::schedule::{Dispatch, GameResult, GameResults, Next, ScheduleState, ScheduledGame};
+use crate::schedule::{
+    Dispatch, GameResult, GameResults, NEWEST_SCHEDULE, Next, ScheduleState, ScheduledGame,
+};
 
 fn entries(count: usize) -> Vec<Entry> {
     let entry = |index| serde_json::json!({"name": format!("e{index}"), "run": "", "version": "1", "limits": {}});
@@ -33,8 +35,10 @@ fn play(
     jobs: usize,
     result: impl Fn(ScheduledGame) -> GameResult,
 ) -> (ScheduleState, GameResults) {
-    let (mut state, mut results) = (ScheduleState::new(settings, entries, 1), GameResults::new());
-    let (mut dispatch, mut random) = (Dispatch::new(None), Pcg64::seed_from_u64(jobs as u64));
+    let (mut state, mut results) =
+        (ScheduleState::new(settings, entries, 1, NEWEST_SCHEDULE), GameResults::default());
+    let (mut dispatch, mut random) =
+        (Dispatch::new(None, &state), Pcg64::seed_from_u64(jobs as u64));
     let mut playing: Vec<Option<ScheduledGame>> = vec![None; jobs];
     state.advance(&results);
     while !playing.is_empty() {
@@ -42,7 +46,7 @@ fn play(
         let last = playing[job].take();
         if let Some(scheduled) = last {
             assert!(
-                results.insert(scheduled.id, result(scheduled)).is_none(),
+                results.insert(scheduled.id, result(scheduled)),
                 "{scheduled:?} is played twice"
             );
             state.advance(&results);

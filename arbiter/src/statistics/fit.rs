@@ -1,4 +1,4 @@
-//! Fits the Bradley-Terry model to a strongly connected group, and says how uncertain the fit is.
+//! Fits the Bradley-Terry model to a strongly connected group, and measures the noise of its scores.
 
 use super::network::Network;
 use super::sample::Link;
@@ -13,21 +13,22 @@ const TOLERANCE: f64 = 1e-9;
 const PRIOR_VARIANCE: f64 = 2.0;
 
 /// Maximum-likelihood strengths.
-pub(super) struct Fit {
+pub(super) struct Fit<'a> {
+    pub(super) links: &'a [Link<'a>],
     /// In log-odds, averaging 0.
     pub(super) strengths: Vec<f64>,
     /// Each strength's bias, to first order: maximum likelihood exaggerates leads.
     pub(super) biases: Vec<f64>,
     /// For each link, its score's variance over that of as many independent, decisive games.
     pub(super) dispersions: Vec<f64>,
-    /// For each link, its ends and its score's variance.
-    noise: Vec<([usize; 2], f64)>,
-    information: Network,
+    /// For each link, its score's variance.
+    pub(super) noise: Vec<f64>,
+    pub(super) information: Network,
 }
 
-impl Fit {
+impl<'a> Fit<'a> {
     /// `links` must connect all the members strongly.
-    pub(super) fn new(members: usize, links: &[Link]) -> Self {
+    pub(super) fn new(members: usize, links: &'a [Link<'a>]) -> Self {
         let mut strengths = vec![0.0; members];
         for _ in 0..MAX_STEPS {
             if improve(&mut strengths, links) < TOLERANCE {
@@ -45,32 +46,15 @@ impl Fit {
             stretch[link.ends[1]] -= push;
         }
         let noise = (links.iter().zip(&dispersions))
-            .map(|(link, dispersion)| (link.ends, dispersion * weight(link, &strengths)))
+            .map(|(link, dispersion)| dispersion * weight(link, &strengths))
             .collect();
-        Self { biases: information.solve(stretch), information, strengths, dispersions, noise }
+        let biases = information.solve(stretch);
+        Self { links, strengths, biases, dispersions, noise, information }
     }
 
-    /// The sandwich variance of a weighted mean of strengths, given as (member, share).
-    pub(super) fn variance(&self, mix: impl IntoIterator<Item = (usize, f64)>) -> f64 {
-        let members = self.strengths.len();
-        let mut contrast = vec![-1.0 / members as f64; members];
-        for (member, share) in mix {
-            contrast[member] += share;
-        }
-        self.variance_of(contrast)
-    }
-
-    /// The same of the gap between two members.
-    pub(super) fn variance_of_gap(&self, [a, b]: [usize; 2]) -> f64 {
-        let mut contrast = vec![0.0; self.strengths.len()];
-        contrast[a] += 1.0;
-        contrast[b] -= 1.0;
-        self.variance_of(contrast)
-    }
-
-    fn variance_of(&self, contrast: Vec<f64>) -> f64 {
-        let effect = self.information.solve(contrast);
-        self.noise.iter().map(|&([a, b], noise)| noise * (effect[a] - effect[b]).powi(2)).sum()
+    /// The weight in the information matrix of the link with this index.
+    pub(super) fn weight(&self, link: usize) -> f64 {
+        weight(&self.links[link], &self.strengths)
     }
 }
 

@@ -1,9 +1,13 @@
 //! Finds the entrants whose strengths can be compared by finite numbers.
 
+use std::cmp::Reverse;
+
 use super::sample::Link;
 
 /// The largest group in which a chain of wins or draws leads from everyone to everyone, in
 /// ascending order. Of equally large groups, the one with the earliest entrant.
+///
+/// The groups are the strongly connected components, which Kosaraju's algorithm finds.
 pub(super) fn largest(entrants: usize, links: &[Link]) -> Vec<usize> {
     let mut took_from = vec![Vec::new(); entrants];
     let mut gave_to = vec![Vec::new(); entrants];
@@ -13,30 +17,29 @@ pub(super) fn largest(entrants: usize, links: &[Link]) -> Vec<usize> {
             gave_to[link.ends[1 - side]].push(link.ends[side]);
         }
     }
-    let mut placed = vec![false; entrants];
-    let mut best = Vec::new();
-    for start in 0..entrants {
-        if placed[start] {
-            continue;
-        }
-        let (below, above) = (reachable(start, &took_from), reachable(start, &gave_to));
-        let group: Vec<usize> = (0..entrants).filter(|&it| below[it] && above[it]).collect();
-        for &member in &group {
-            placed[member] = true;
-        }
-        if group.len() > best.len() {
-            best = group;
-        }
-    }
+    let mut seen = vec![false; entrants];
+    let finished: Vec<usize> =
+        (0..entrants).flat_map(|it| search(it, &took_from, &mut seen)).collect();
+    seen.fill(false);
+    let groups = finished.into_iter().rev().map(|start| search(start, &gave_to, &mut seen));
+    let best = groups.max_by_key(|group| (group.len(), Reverse(group.iter().copied().min())));
+    let mut best = best.unwrap_or_default();
+    best.sort_unstable();
     best
 }
 
-fn reachable(start: usize, arrows: &[Vec<usize>]) -> Vec<bool> {
-    let mut seen = vec![false; arrows.len()];
-    seen[start] = true;
-    let mut pending = vec![start];
-    while let Some(from) = pending.pop() {
-        pending.extend(arrows[from].iter().filter(|&&to| !std::mem::replace(&mut seen[to], true)));
+/// Searches depth first from `start` among those not yet `seen`, and lists each as it is finished.
+fn search(start: usize, arrows: &[Vec<usize>], seen: &mut [bool]) -> Vec<usize> {
+    let mut is_new = |node: usize| !std::mem::replace(&mut seen[node], true);
+    let mut path = Vec::from_iter(is_new(start).then(|| (start, arrows[start].iter())));
+    let mut finished = Vec::new();
+    while let Some((node, untried)) = path.last_mut() {
+        if let Some(&next) = untried.find(|&&next| is_new(next)) {
+            path.push((next, arrows[next].iter()));
+        } else {
+            finished.push(*node);
+            path.pop();
+        }
     }
-    seen
+    finished
 }

@@ -14,6 +14,7 @@ mod sprt;
 #[cfg(test)]
 pub(crate) mod tests;
 mod threshold;
+mod variance;
 
 pub(crate) use anchored::AnchoredRatings;
 pub(crate) use rating::{Rating, gap, ratings_from};

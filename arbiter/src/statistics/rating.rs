@@ -1,5 +1,7 @@
 //! Elo ratings with 95% intervals, for a field of entrants or for one match.
 
+use std::collections::{BTreeMap, HashMap};
+
 use super::fit::Fit;
 use super::interval::{self, Meeting, Z};
 use super::sample::{Link, Sample};
@@ -46,17 +48,17 @@ pub(crate) fn gap(sample: &Sample) -> Rating {
 /// Only the largest strongly connected group gets estimates. An entrant outside it that has played
 /// its members gets one bound. A sample counts only if it is between two different entrants.
 pub(super) fn ratings(entrants: usize, samples: &[([usize; 2], Sample)]) -> Vec<Rating> {
-    ratings_from(None, entrants, samples)
+    ratings_from(None, entrants, samples.iter().map(|(ends, sample)| (*ends, sample)))
 }
 
 /// The same, but where an `anchor` has an estimate, each rating and interval is of the lead over it.
-pub(crate) fn ratings_from(
+pub(crate) fn ratings_from<'a>(
     anchor: Option<usize>,
     entrants: usize,
-    samples: &[([usize; 2], Sample)],
+    samples: impl Iterator<Item = ([usize; 2], &'a Sample)>,
 ) -> Vec<Rating> {
-    let mut links: Vec<Link> = (samples.iter())
-        .map(|(ends, sample)| Link { ends: *ends, scores: sample.scores(), sample })
+    let mut links: Vec<Link> = samples
+        .map(|(ends, sample)| Link { ends, scores: sample.scores(), sample })
         .filter(|link @ Link { ends: [a, b], .. }| {
             a != b && *a.max(b) < entrants && link.games() > 0.0
         })
@@ -83,43 +85,42 @@ pub(crate) fn ratings_from(
     });
     let fit = Fit::new(members.len(), &links);
 
-    let mut ratings: Vec<Rating> = outside.iter().map(|games| outsider(&fit, games)).collect();
+    // In a gauntlet, any number of students may have had the same games and lost them all.
+    let mut known = HashMap::new();
+    let bound = |games: &Vec<(usize, [f64; 2])>| {
+        let key: Vec<_> =
+            games.iter().map(|(it, scores)| (*it, scores.map(f64::to_bits))).collect();
+        *known.entry(key).or_insert_with(|| outsider(&fit, games))
+    };
+    let mut ratings: Vec<Rating> = outside.iter().map(bound).collect();
     let mut played = vec![Vec::new(); members.len()];
     for (index, link) in links.iter().enumerate() {
         link.ends.iter().for_each(|&end| played[end].push(index));
     }
     let anchor = anchor.and_then(|anchor| members.binary_search(&anchor).ok());
-    for (place, &entrant) in members.iter().enumerate() {
-        let own = played[place].iter().map(|&index| (&links[index], fit.dispersions[index]));
-        ratings[entrant] = member(&fit, place, anchor, own);
+    for (place, variance) in fit.variances(&played, anchor).into_iter().enumerate() {
+        ratings[members[place]] = member(&fit, place, anchor, &played[place], variance);
     }
     let zero = anchor.and_then(|anchor| in_elo(fit.strengths[anchor])).unwrap_or(0.0);
     ratings.into_iter().map(|rating| rating.plus(-zero)).collect()
 }
 
-/// A group member's rating. Its own games give the interval's shape, and the whole fit its scale.
-fn member<'a>(
-    fit: &Fit,
-    place: usize,
-    anchor: Option<usize>,
-    own: impl Iterator<Item = (&'a Link<'a>, f64)>,
-) -> Rating {
+/// A group member's rating. Its `own` links give the interval's shape, and its `variance` in the
+/// whole fit gives the scale.
+fn member(fit: &Fit, place: usize, anchor: Option<usize>, own: &[usize], variance: f64) -> Rating {
     let strength = fit.strengths[place];
     if anchor == Some(place) {
         return Rating { elo: in_elo(strength), ..Rating::default() };
     }
-    let meetings: Vec<Meeting> = own
-        .map(|(link, dispersion)| {
+    let meetings: Vec<Meeting> = (own.iter())
+        .map(|&index| {
+            let (link, dispersion) = (&fit.links[index], fit.dispersions[index]);
             let side = usize::from(link.ends[1] == place);
             let odds = odds(strength - fit.strengths[link.ends[1 - side]]);
             Meeting { scores: [link.scores[side], link.scores[1 - side]], odds, dispersion }
         })
         .collect();
     let (own_error, own_bias) = interval::error_and_bias(&meetings);
-    let variance = match anchor {
-        Some(anchor) => fit.variance_of_gap([place, anchor]),
-        None => fit.variance([(place, 1.0)]),
-    };
     let scale = variance.sqrt() / own_error;
     // The margins allow for the member's own bias, but not for what its opponents pass on to it.
     let bias = fit.biases[place] - anchor.map_or(0.0, |anchor| fit.biases[anchor]);
@@ -148,7 +149,7 @@ fn outsider(fit: &Fit, outside: &[(usize, [f64; 2])]) -> Rating {
             dispersion: 1.0,
         })
         .collect();
-    let error = Z * fit.variance(mix()).sqrt();
+    let error = Z * fit.variance_of_mix(&Vec::from_iter(mix())).sqrt();
     Rating::bounds(centre, interval::margins(&meetings).map(|it| it.map(|margin| margin + error)))
 }
 
@@ -156,7 +157,7 @@ fn outsider(fit: &Fit, outside: &[(usize, [f64; 2])]) -> Rating {
 /// swept everyone who played, or was swept by them, still has a bound against the mean of them all:
 /// for a given mean, a sweep is likeliest when the opponents are equally strong.
 fn without_a_group(entrants: usize, links: &[Link]) -> Vec<Rating> {
-    let mut records = vec![std::collections::BTreeMap::<usize, [f64; 2]>::new(); entrants];
+    let mut records = vec![BTreeMap::<usize, [f64; 2]>::new(); entrants];
     for link in links {
         for side in 0..2 {
             let scores = records[link.ends[side]].entry(link.ends[1 - side]).or_default();

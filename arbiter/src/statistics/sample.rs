@@ -1,7 +1,7 @@
 //! The counted results between two entrants.
 
 /// Games between two entrants, from the first's side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Sample {
     /// Pairs of games (one start, seats swapped), by half-points.
     pub(crate) pairs: [u64; 5],
@@ -43,6 +43,11 @@ pub(super) struct Link<'a> {
 impl Link<'_> {
     pub(super) fn games(&self) -> f64 {
         self.scores[0] + self.scores[1]
+    }
+
+    /// The end that is not `own`.
+    pub(super) fn other(&self, own: usize) -> usize {
+        self.ends[usize::from(self.ends[0] == own)]
     }
 
     /// How far the first end's value is above the second's.

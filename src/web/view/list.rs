@@ -50,30 +50,32 @@ enum Order {
 
 impl Filter {
     pub(super) fn page_of(&self, run: &Snapshot) -> Value {
-        let wanted = |game: &&GameSummary| {
-            self.reason.as_ref().is_none_or(|reason| **reason == *game.reason)
+        let is_wanted = |game: &GameSummary<'_>| {
+            self.reason.as_ref().is_none_or(|reason| reason == game.reason)
                 && Seat::BOTH.into_iter().any(|seat| self.fits(game, seat, &run.names))
         };
-        let mut games: Vec<&GameSummary> = run.games.iter().filter(wanted).collect();
+        let wanted = run.games.iter().zip(0_u32..).filter(|(game, _)| is_wanted(game));
+        let mut games: Vec<_> = wanted.map(|(game, index)| (game.plies as u32, index)).collect();
         match self.order {
             Order::Schedule => {}
             Order::Latest => games.reverse(),
-            Order::Longest => games.sort_by_key(|game| Reverse(game.plies)),
-            Order::Shortest => games.sort_by_key(|game| game.plies),
+            Order::Longest => games.sort_unstable_by_key(|&(plies, index)| (Reverse(plies), index)),
+            Order::Shortest => games.sort_unstable(),
         }
         let pages = games.len().div_ceil(PAGE_GAMES).max(1);
         let page = self.page.clamp(1, pages);
         let rows = games.iter().skip((page - 1) * PAGE_GAMES).take(PAGE_GAMES);
-        let rows: Value = rows.map(|game| run.row(game)).collect();
+        let rows: Value =
+            rows.filter_map(|&(_, it)| Some(run.row(run.games.get(it as usize)?))).collect();
         json!({"total": games.len(), "page": page, "pages": pages, "games": rows})
     }
 
     /// Whether the game is wanted, seen from `seat`.
-    fn fits(&self, game: &GameSummary, seat: Seat, names: &[String]) -> bool {
+    fn fits(&self, game: &GameSummary<'_>, seat: Seat, names: &[String]) -> bool {
         let sits = |name: &Option<String>, seat: Seat| {
             name.as_ref().is_none_or(|name| *name == names[game.entrants[seat]])
         };
-        let is_drawn = || game.winner.is_none() && &*game.reason != reason::DOUBLE_FORFEIT;
+        let is_drawn = || game.winner.is_none() && game.reason != reason::DOUBLE_FORFEIT;
         sits(&self.player, seat)
             && sits(&self.opponent, seat.other())
             && self.result.is_none_or(|result| match result {

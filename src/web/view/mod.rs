@@ -60,7 +60,7 @@ async fn run(State(cache): Shared, Query(known): Query<RevisionQuery>) -> Reply 
 }
 
 async fn cross_table(State(cache): Shared) -> Reply {
-    reply(move || Ok(cache.latest().run.cross_table())).await
+    reply(move || Ok(cache.latest().run.cross_table.clone())).await
 }
 
 async fn games(State(cache): Shared, filter: Result<Query<Filter>, QueryRejection>) -> Reply {

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
-use bot_arbiter_core::internal::{GameRef, GameSummary, LoggedGame};
+use bot_arbiter_core::internal::{GameRef, GameSummaries, GameSummary, LoggedGame};
 use bot_arbiter_core::{Error, Folder, Standing, Standings, TunedParameter};
+use serde::{Serialize, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::replay::{self, Detail};
@@ -18,16 +20,38 @@ pub(crate) struct Snapshot {
     event: String,
     standings: Standings,
     /// The entrants' names as pages show them, in the manifest's order.
-    pub(super) names: Vec<String>,
-    pub(crate) games: Vec<GameSummary>,
+    pub(crate) names: Vec<String>,
+    /// A [`CrossTable`] as JSON, which takes a third of the room that it does in the standings.
+    pub(crate) cross_table: Box<RawValue>,
+    pub(crate) games: GameSummaries,
+}
+
+/// The names, best first, and for each a list of `[opponent's place, wins, draws, losses]`.
+#[derive(Serialize)]
+struct CrossTable<'a> {
+    names: Vec<String>,
+    #[serde(serialize_with = "cross_table_rows")]
+    rows: &'a [Standing],
+}
+
+fn cross_table_rows<S: Serializer>(lines: &[Standing], to: S) -> Result<S::Ok, S::Error> {
+    let row = |line: &Standing| -> Vec<_> {
+        line.against.iter().map(|(other, it)| (*other, it.wins, it.draws, it.losses)).collect()
+    };
+    to.collect_seq(lines.iter().map(row))
 }
 
 impl Snapshot {
     pub(crate) fn read(dir: &Path) -> Result<Self> {
         let folder = Folder::open(dir)?;
+        let mut standings = folder.standings(&[])?;
+        let names = standings.ranking.iter().map(|line| shown(&line.name)).collect();
+        let cross_table = to_raw_value(&CrossTable { names, rows: &standings.ranking })?;
+        standings.ranking.iter_mut().for_each(|line| line.against = Vec::new());
         Ok(Self {
             event: run_name(dir)?,
-            standings: folder.standings(&[])?,
+            standings,
+            cross_table,
             names: folder.manifest().entrants.iter().map(|entry| shown(&entry.name)).collect(),
             games: folder.summaries()?,
             folder,
@@ -43,15 +67,15 @@ impl Snapshot {
         let (run, standings) = (self.folder.manifest(), &self.standings);
         let mut endings: BTreeMap<&str, u64> = BTreeMap::new();
         let mut faults: BTreeMap<&str, BTreeMap<&str, u64>> = BTreeMap::new();
-        for game in &self.games {
-            *endings.entry(&game.reason).or_default() += 1;
+        for game in self.games.iter() {
+            *endings.entry(game.reason).or_default() += 1;
             for (fault, entrant) in game.faults.iter().zip(game.entrants) {
                 let Some(fault) = fault else { continue };
                 let culprits = faults.entry(fault.reason()).or_default();
                 *culprits.entry(&self.names[entrant]).or_default() += 1;
             }
         }
-        let days = || self.games.iter().filter_map(|game| game.day.as_deref());
+        let days = || self.games.iter().filter_map(|game| game.day);
         // Why an engine did not build is its compiler's output, which quotes its source.
         let set_aside = run.set_aside.iter().map(|aside| {
             let why = (detail == Detail::Logs).then(|| lines_shown(&aside.why));
@@ -89,26 +113,14 @@ impl Snapshot {
         })
     }
 
-    /// The names, best first, and for each a list of `[opponent's place, wins, draws, losses]`.
-    pub(crate) fn cross_table(&self) -> Value {
-        let lines = &self.standings.ranking;
-        let row = |line: &Standing| -> Value {
-            line.against.iter().map(|(o, t)| json!([o, t.wins, t.draws, t.losses])).collect()
-        };
-        json!({
-            "names": lines.iter().map(|line| shown(&line.name)).collect::<Value>(),
-            "rows": lines.iter().map(row).collect::<Value>(),
-        })
-    }
-
     /// A game's row in the list.
-    pub(crate) fn row(&self, game: &GameSummary) -> Value {
+    pub(crate) fn row(&self, game: GameSummary<'_>) -> Value {
         json!({
             "number": game.number,
             "id": game.id.to_string(),
             "players": game.entrants.map(|entrant| &self.names[entrant]),
             "winner": game.winner.map(|seat| seat as u8),
-            "reason": shown(&game.reason),
+            "reason": shown(game.reason),
             "plies": game.plies,
             "scores": game.scores,
             "faults": game.faults,
@@ -125,10 +137,10 @@ impl Snapshot {
         };
         let mut game = replay::of(&logged, detail)?;
         game["scheduled"] = json!(is_scheduled);
-        let (before, rest) = self.games.split_at(self.games.partition_point(|g| g.number < number));
-        let next = rest.iter().find(|game| game.number > number);
-        for (side, beside) in [("previous", before.last()), ("next", next)] {
-            let beside = beside.filter(|_| is_scheduled);
+        let previous = self.games.count_before(number).checked_sub(1);
+        let next = self.games.count_before(number.saturating_add(1));
+        for (side, beside) in [("previous", previous), ("next", Some(next))] {
+            let beside = beside.filter(|_| is_scheduled).and_then(|index| self.games.get(index));
             game[side] = json!(beside.map(|game| game.number));
             game[format!("{side}_id")] = json!(beside.map(|game| game.id.to_string()));
         }

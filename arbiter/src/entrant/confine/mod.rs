@@ -6,6 +6,7 @@ mod probe;
 mod runtime;
 mod variables;
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::advice::{build_advice, engine_advice};
@@ -17,7 +18,7 @@ pub(crate) use self::variables::{
 };
 use crate::config::Limits;
 use crate::entrant::language::Language;
-use crate::process::{Confinement, Host, Profile, Program, Quota, Readable, Walls, on_path};
+use crate::process::{Confinement, Host, Profile, Program, Quota, Secrets, Walls, on_path};
 
 const ENGINE_QUOTA: Quota = Quota {
     memory_mb: None,
@@ -108,20 +109,22 @@ fn restrict(
     if limits.subprocesses {
         runtime.add(Runtime::for_subprocesses());
     }
-    let mut readable = runtime_files(&runtime, &host.secrets);
+    let mut readable = host.secrets.readable_of(&runtime.readable, installed_engines());
     // A rival may lie inside its folder. What it needs in order to start is its own all the same,
     // but its command is a stranger's, and naming a file of the run must not win that.
-    let needed = program.files();
+    let needed = LazyCell::new(|| program.files());
     let is_needed = |secret: &&PathBuf| {
         needed.iter().any(|file| file.starts_with(secret))
             && host.run_folder.as_ref() != Some(secret)
     };
-    let others: Vec<PathBuf> = host.secrets.iter().filter(|s| !is_needed(s)).cloned().collect();
-    for (paths, secrets) in [(&own.paths, &others[..]), (&limits.read, &host.secrets)] {
+    for (paths, are_own) in [(&own.paths, true), (&limits.read, false)] {
         for path in paths {
-            match path.is_dir() {
-                true => readable.add_without(path, secrets),
-                false => readable.add(path),
+            if path.is_dir() {
+                let hidden =
+                    host.secrets.within(path).iter().filter(|it| !(are_own && is_needed(it)));
+                readable.add_without(path, &Vec::from_iter(hidden.cloned()));
+            } else {
+                readable.add(path);
             }
         }
     }
@@ -165,9 +168,9 @@ pub(crate) fn build(
     {
         program.path = real;
     }
-    let mut readable = runtime_files(&runtime, &[]);
+    let mut readable = Secrets::default().readable_of(&runtime.readable, installed_engines());
     sources.iter().for_each(|path| readable.add(path));
-    limits.read.iter().for_each(|path| readable.add_without(path, &host.secrets));
+    limits.read.iter().for_each(|path| readable.add_without(path, host.secrets.within(path)));
     let mut environment = sandbox_environment(&runtime);
     environment.extend(BUILD_VARIABLES.map(|(name, value)| (name.into(), value.into())));
     let profile = Profile {
@@ -185,17 +188,13 @@ pub(crate) fn build(
 
 /// A profile that allows nothing, behind this machine's walls.
 fn base_profile(host: &Host) -> Profile {
-    let secrets = installed_engines().iter().chain(&*host.secrets);
-    // A name that is not UTF-8 cannot be sent to a keeper. Only one kind of walls needs these.
-    let hidden = secrets.filter(|path| walls() == Walls::UserIds && path.to_str().is_some());
-    Profile { walls: walls(), hidden: hidden.cloned().collect(), ..Profile::default() }
-}
-
-fn runtime_files(runtime: &Runtime, secrets: &[PathBuf]) -> Readable {
-    let secrets = [installed_engines(), secrets].concat();
-    let mut readable = Readable::default();
-    runtime.readable.iter().for_each(|path| readable.add_without(path, &secrets));
-    readable
+    let mut profile = Profile { walls: walls(), ..Profile::default() };
+    if profile.walls == Walls::UserIds {
+        let secrets = installed_engines().iter().chain(host.secrets.all());
+        // A name that is not UTF-8 cannot be sent to a keeper.
+        profile.hidden = secrets.filter(|path| path.to_str().is_some()).cloned().collect();
+    }
+    profile
 }
 
 /// Suits Python's pipes to the protocol, and tells virtual machines of the limits, which they would

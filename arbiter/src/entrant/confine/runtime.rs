@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use crate::entrant::language::{self, Language};
 use crate::process::on_path;
+use crate::sync::lock;
 
 /// Libraries, their data and settings, and what tells a program about the machine.
 #[rustfmt::skip]
@@ -80,7 +81,7 @@ impl Runtime {
     /// What the interpreter at `path` needs. That may be run to find out, so it must be trusted.
     pub(super) fn of_interpreter(path: &Path) -> Self {
         static KNOWN: LazyLock<Mutex<HashMap<PathBuf, Runtime>>> = LazyLock::new(Mutex::default);
-        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&KNOWN);
         known.entry(path.into()).or_insert_with(|| Self::inspect(path)).clone()
     }
 

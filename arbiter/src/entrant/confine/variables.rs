@@ -70,7 +70,7 @@ pub(crate) fn grant_variables(
         return;
     }
     if let Some(profile) = &mut confinement.sandbox {
-        let secrets = [installed_engines(), &host.secrets].concat();
+        let secrets = [installed_engines(), host.secrets.all()].concat();
         for path in locations(&values, limits).iter().filter_map(|path| path.canonicalize().ok()) {
             if may_open(&path, &secrets) {
                 profile.readable.add_without(&path, &secrets);

@@ -3,13 +3,14 @@
 mod command;
 mod threaded;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use super::event::Event;
 use super::table::Table;
 use crate::error::Error;
 use crate::process::{Child, Host, Program};
+use crate::sync::lock;
 use crate::text::Inert;
 
 /// How long an observer may take over one event before it is dropped.
@@ -75,7 +76,7 @@ impl Observers {
 
     fn each(&self, mut call: impl FnMut(&mut dyn Guarded) -> Result<(), DropReason>) {
         for (name, slot) in &self.all {
-            let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut slot = lock(slot);
             let Some(observer) = slot.as_deref_mut() else { continue };
             let Err(reason) = call(observer) else { continue };
             *slot = None;

@@ -1,6 +1,7 @@
 //! The restrictions on a program, as plain data that can be sent to a keeper.
 
 mod readable;
+mod secrets;
 mod walls;
 
 use std::fmt;
@@ -9,10 +10,11 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::readable::Readable;
+pub(crate) use self::secrets::Secrets;
 pub use self::walls::{Gap, Walls};
 
 /// A program's environment, cores, quota and sandbox. The default restricts nothing.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Confinement {
     /// Variables to set. In a sandbox there are no others.
     pub(crate) environment: Vec<(String, String)>,
@@ -23,7 +25,7 @@ pub(crate) struct Confinement {
 }
 
 /// What a sandboxed program may do, beside writing in its scratch folder.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Profile {
     pub(crate) walls: Walls,
     pub(crate) readable: Readable,

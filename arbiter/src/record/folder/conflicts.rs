@@ -1,5 +1,7 @@
 //! Finding and describing the changes of settings under which a run cannot be continued.
 
+use std::collections::HashMap;
+use std::path::Path;
 use std::time::Duration;
 
 use bot_arbiter_games::Rules;
@@ -13,8 +15,8 @@ use crate::config::{
 use crate::schedule::pairs_freely;
 
 impl Manifest {
-    /// The changes from `self` to `new` that would make old and new games unlike each other.
-    pub(super) fn conflicts(&self, new: &Self, rules: &dyn Rules) -> Vec<String> {
+    /// The changes from `self` to `new` that would make old and new games in `folder` unlike.
+    pub(super) fn conflicts(&self, new: &Self, rules: &dyn Rules, folder: &Path) -> Vec<String> {
         let mut found = Vec::new();
         compare("seed", &self.seed.into(), &new.seed.into(), &mut found);
         let [mut was, is] = [self, new].map(|run| run.settings.with_options_in_force(rules));
@@ -49,7 +51,10 @@ impl Manifest {
         found.extend(match (&was.openings, &is.openings) {
             (old, new) if old == new => None,
             (None, _) => Some("it has no openings, and would have some".into()),
-            (Some(old), _) => Some(format!("its openings are those in {}", openings_file(old))),
+            (Some(old), _) if folder.join(openings_file(old)).exists() => {
+                Some(format!("its openings are those in {}", openings_file(old)))
+            }
+            (Some(_), _) => Some("its openings are from another book".into()),
         });
         let [was, is] = [was, is].map(|settings| Settings {
             seats: None,
@@ -64,12 +69,13 @@ impl Manifest {
             ..settings
         });
         compare("", &as_value(&was), &as_value(&is), &mut found);
-        let namesake = |entry: &Entry| self.entrants.iter().find(|old| old.name == entry.name);
+        let by_name: HashMap<_, _> = self.entrants.iter().map(|old| (&old.name, old)).collect();
+        let namesake = |entry: &Entry| by_name.get(&entry.name).copied();
         let all_are_new = new.entrants.iter().all(|entry| namesake(entry).is_none());
         for entry in &new.entrants {
             // A newcomer may have limits of its own, but a whole new field keeps the run's terms.
-            let like = self.entrants.iter().find(|old| old.limits == entry.limits);
-            let model = like.or(self.entrants.first()).filter(|_| all_are_new);
+            let like = || self.entrants.iter().find(|old| old.limits == entry.limits);
+            let model = all_are_new.then(|| like().or(self.entrants.first())).flatten();
             if let Some(old) = namesake(entry).or(model) {
                 found.extend(changed_limits(&old.limits, entry));
             }

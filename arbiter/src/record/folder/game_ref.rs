@@ -49,13 +49,13 @@ impl Folder {
             GameRef::Id(id) => Key(id),
         };
         let (results, state) = self.counted()?;
-        let Some(result) = results.get(&id) else {
+        let Some(result) = results.get(id) else {
             // A number may be padded with zeros to the length of an id.
             let padded = id.to_string().parse().ok().and_then(|number| self.game(number).ok());
             let Some(record) = padded else { refuse!("this run has no game with the id {id}") };
             return Ok(record);
         };
-        let record = self.record_of(result)?;
+        let record = self.record_of(&result)?;
         let scheduled = state.schedule.game_by_id(id, record.pair);
         let number = scheduled.map_or(record.number, |scheduled| scheduled.number);
         Ok(self.renumbered(record, number))

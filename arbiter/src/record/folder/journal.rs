@@ -165,6 +165,9 @@ impl Journal {
 
     /// Ends a last line that lacks only its newline, and so `is_whole`, and drops one that was cut shorter.
     pub(super) fn repair(&mut self, is_whole: fn(&JournalLine<'_>) -> bool) -> Result<(), Error> {
+        if self.ends_with_newline().unwrap_or(false) {
+            return Ok(());
+        }
         let torn = JournalLine::each(&self.path, |line| match line.unfinished {
             true => ControlFlow::Break((line.offset, is_whole(&line))),
             false => ControlFlow::Continue(()),
@@ -176,6 +179,12 @@ impl Journal {
         };
         self.length = length;
         repaired.map_err(|error| self.write_error(&error))
+    }
+
+    fn ends_with_newline(&self) -> io::Result<bool> {
+        let (mut file, mut last) = (File::open(&self.path)?, [0]);
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last).map(|()| last == *b"\n")
     }
 
     fn cut(&mut self, length: u64) -> io::Result<()> {

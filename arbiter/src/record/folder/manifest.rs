@@ -12,7 +12,7 @@ use crate::error::{Error, refuse};
 use crate::gradebook::Student;
 use crate::record::Record;
 use crate::record::versioned::{self, FORMAT, NEWEST_RUN_FORMAT, damaged};
-use crate::schedule::{EngineSeeds, ScheduleState};
+use crate::schedule::{EngineSeeds, NEWEST_SCHEDULE, ScheduleState, pairs_in_blocks};
 
 /// The contents of `run.json`: a run's seed, settings and entrants.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +31,9 @@ pub struct Manifest {
     /// Whether everybody who plays one of the staff meets the same seeds, as in any new gauntlet.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) shared_seeds: bool,
+    /// The version of the rules by which its games are scheduled.
+    #[serde(default = "first_schedule")]
+    schedule: u32,
     /// What is played.
     pub settings: Settings,
     /// Where the rules were last found, if they are a program.
@@ -55,6 +58,10 @@ pub struct Manifest {
     pairings: Vec<[usize; 2]>,
 }
 
+fn first_schedule() -> u32 {
+    1
+}
+
 /// An engine that does not build or launch. Show its text through [`Inert`](crate::Inert).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -69,9 +76,10 @@ pub struct SetAside {
 }
 
 impl Manifest {
-    /// The manifest that is to replace `old`, if the folder has one. A gauntlet keeps the kind of
-    /// seeds that it began with, so that none of its games changes, and goes on settling doubtful
-    /// goals until it is told to `settle` with 0 games. A ladder keeps the anchor that it has.
+    /// The manifest that is to replace `old`, if the folder has one. So that no game changes, a run
+    /// keeps the rules of scheduling that it began with, and a gauntlet its kind of seeds. A gauntlet
+    /// goes on settling doubtful goals until it is told to `settle` with 0 games.
+    /// A ladder keeps the anchor that it has.
     pub(crate) fn new(
         seed: u64,
         mut settings: Settings,
@@ -91,6 +99,7 @@ impl Manifest {
             settings.anchor =
                 kept.or(staff.next().map(|name| Anchor { name: name.clone(), elo: 0.0 }));
         }
+        let schedule = old.map_or(NEWEST_SCHEDULE, |old| old.schedule);
         Self {
             format: if settings.on_fault == OnFault::Disqualify
                 || settings.rank_by != RankBy::Points
@@ -99,6 +108,7 @@ impl Manifest {
                 || entrants.iter().any(|entry| entry.limits.time.clock_moves.is_some())
                 || settings.grading.varies_length()
                 || matches!(settings.format, Format::Ladder | Format::Knockout)
+                || settings.format == Format::Swiss && pairs_in_blocks(entrants.len(), schedule)
             {
                 NEWEST_RUN_FORMAT
             } else {
@@ -108,6 +118,7 @@ impl Manifest {
             title: None,
             seed,
             shared_seeds: is_gauntlet(&settings) && kept.unwrap_or(true),
+            schedule,
             settings,
             rules: None,
             entrants,
@@ -127,7 +138,8 @@ impl Manifest {
 
     /// The run's schedule, with no game counted yet.
     pub(crate) fn schedule_state(&self) -> ScheduleState {
-        let mut state = ScheduleState::new(&self.settings, &self.entrants, self.seed);
+        let mut state =
+            ScheduleState::new(&self.settings, &self.entrants, self.seed, self.schedule);
         state.schedule.pairings.extend(&self.pairings);
         state
     }
@@ -164,6 +176,11 @@ impl Manifest {
     }
 
     fn checked(self) -> Result<Self, Error> {
+        if self.schedule > NEWEST_SCHEDULE {
+            refuse!(
+                "its games are scheduled in a way that this arbiter lacks. Upgrade the arbiter."
+            );
+        }
         let staff = self.entrants.iter().filter(|entry| entry.staff).count();
         self.settings.check()?;
         self.settings.grading.check_staff(self.entrants.iter())?;

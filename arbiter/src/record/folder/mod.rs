@@ -10,13 +10,14 @@ mod journal;
 mod manifest;
 mod members;
 mod results;
+mod revision;
 mod summary;
 mod writer;
 
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use self::conflicts::changed_limits;
 pub(crate) use self::events::{EventLog, LadderEvent, UPLOADS, upload_path};
@@ -25,11 +26,11 @@ pub(crate) use self::history::{History, Version, VersionState};
 pub(crate) use self::journal::JournalLine;
 pub use self::manifest::{Manifest, SetAside};
 pub use self::members::{Member, Members, Secret};
-pub use self::summary::GameSummary;
+pub use self::summary::{GameSummaries, GameSummary};
 pub use self::writer::Destination;
 pub(crate) use self::writer::Writer;
 use super::Record;
-use crate::config::{Format, Openings, openings_file};
+use crate::config::{Format, Openings, excerpt_file, openings_file};
 use crate::error::{Error, refuse};
 use crate::schedule::{GameResult, GameResults, ScheduleState, ScheduledGame, Shard};
 
@@ -48,8 +49,11 @@ pub struct Folder {
     pub(crate) history: Option<History>,
     /// The journals, in the order that they are read.
     pub(super) journals: Vec<PathBuf>,
-    counted: OnceLock<Result<(GameResults, ScheduleState), Error>>,
+    counted: OnceLock<Result<Arc<Counted>, Error>>,
 }
+
+/// The results in a run's journals, and its schedule, counted to the end.
+type Counted = (GameResults, ScheduleState);
 
 impl Folder {
     /// Opens the run at `path`.
@@ -72,6 +76,11 @@ impl Folder {
     pub(crate) fn with_manifest(path: &Path, manifest: Manifest) -> Self {
         let (path, journals) = (path.into(), journal::all_in(path));
         Self { path, manifest, history: None, journals, counted: OnceLock::new() }
+    }
+
+    /// This folder, whose games have been `counted` already.
+    pub(crate) fn with_count(self, counted: Counted) -> Self {
+        Self { counted: Ok(Arc::new(counted)).into(), ..self }
     }
 
     /// Whether the folder at `path` is a ladder's.
@@ -116,8 +125,8 @@ impl Folder {
     }
 
     pub(crate) fn record(&self, scheduled: ScheduledGame) -> Option<Result<Record, Error>> {
-        let result = self.counted().ok()?.0.get(&scheduled.id)?;
-        Some(self.record_of(result).map(|record| self.renumbered(record, scheduled.number)))
+        let result = self.counted().ok()?.0.get(scheduled.id)?;
+        Some(self.record_of(&result).map(|record| self.renumbered(record, scheduled.number)))
     }
 
     /// The record that `result` was read from.
@@ -135,12 +144,16 @@ impl Folder {
         Record { number, players, ..record }
     }
 
-    pub(crate) fn counted(&self) -> Result<&(GameResults, ScheduleState), Error> {
+    pub(crate) fn counted(&self) -> Result<&Counted, Error> {
+        self.shared_count().map(Arc::as_ref)
+    }
+
+    fn shared_count(&self) -> Result<&Arc<Counted>, Error> {
         let count = || {
             let results = results::read(&self.journals, self.manifest.settings.seats())?;
             let mut state = self.manifest.schedule_state();
             state.advance_to_end(&results);
-            Ok((results, state))
+            Ok(Arc::new((results, state)))
         };
         self.counted.get_or_init(count).as_ref().map_err(Error::clone)
     }
@@ -151,7 +164,10 @@ impl Folder {
             return Ok(Some(Openings::default()));
         };
         let name = openings_file(fingerprint);
-        let Some(path) = self.inside(&name) else { return Ok(None) };
+        let Some(path) = self.inside(&name) else {
+            let excerpt = self.inside(&excerpt_file(fingerprint));
+            return excerpt.map(|path| Openings::read_excerpt(&path)).transpose();
+        };
         let openings = Openings::read(&path)?;
         if openings.fingerprint().as_ref() != Some(fingerprint) {
             refuse!("{name} does not hold the openings that the run was played from");

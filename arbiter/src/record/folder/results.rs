@@ -64,16 +64,12 @@ impl GameResult {
 
 /// The result of every game in `journals`. Of a game that was played twice, the first line counts.
 pub(super) fn read(journals: &[PathBuf], seats: [&str; 2]) -> Result<GameResults, Error> {
-    let mut results = GameResults::new();
+    let mut results = GameResults::default();
     for (journal, path) in (0..).zip(journals) {
         let unreadable = JournalLine::each(path, |line| {
             match GameResult::of_line(line.bytes, seats) {
                 Some((id, result)) => {
-                    results.entry(id).or_insert(GameResult {
-                        journal,
-                        offset: line.offset,
-                        ..result
-                    });
+                    results.insert(id, GameResult { journal, offset: line.offset, ..result });
                 }
                 None if line.unfinished => {}
                 None => return ControlFlow::Break((line.number, line.record().err())),

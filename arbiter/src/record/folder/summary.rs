@@ -1,27 +1,22 @@
-//! What a viewer needs of a folder: every game in brief, and a sign of change.
+//! Every game of a run in brief, for a viewer to count, filter and list.
 
-use std::collections::{HashMap, HashSet};
-use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::sync::Arc;
 
 use bot_arbiter_games::Seat;
-use bot_arbiter_protocol::BySeat;
+use indexmap::IndexSet;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::events::EVENTS;
-use super::{Folder, GameRef, JournalLine, MANIFEST, journal};
+use super::{Counted, Folder, GameRef, JournalLine};
 use crate::error::{Error, refuse};
 use crate::game::FaultKind;
-use crate::process::os;
+use crate::schedule::{GameResult, Place};
 
-/// One game without its moves, small enough to hold a million of.
-#[derive(Clone, Debug, PartialEq)]
+/// One game without its moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct GameSummary {
+pub struct GameSummary<'a> {
     /// Its number in the schedule as it now is.
     pub number: u64,
     /// Its id.
@@ -31,9 +26,9 @@ pub struct GameSummary {
     /// The winning seat.
     pub winner: Option<Seat>,
     /// Why the game ended.
-    pub reason: Arc<str>,
+    pub reason: &'a str,
     /// The day on which it ended, in UTC, as `2026-03-02`. The first release did not store it.
-    pub day: Option<Arc<str>>,
+    pub day: Option<&'a str>,
     /// The number of moves.
     pub plies: usize,
     /// Each seat's last score, in a game that has scores.
@@ -42,13 +37,37 @@ pub struct GameSummary {
     pub faults: [Option<FaultKind>; 2],
 }
 
-/// The fields of a record that a summary needs and a `GameResult` lacks.
+/// The games that count and those of disqualified entrants, in schedule order. Each takes 16 bytes
+/// more than its result.
+pub struct GameSummaries {
+    counted: Arc<Counted>,
+    games: Vec<ListedGame>,
+    endings: IndexSet<Ending>,
+}
+
+/// A game's place in the schedule, and the indices of its result and its ending.
+struct ListedGame {
+    series: u32,
+    game: u32,
+    result: u32,
+    ending: u32,
+}
+
+/// What a summary has and a result lacks. Many games have the same.
+#[derive(PartialEq, Eq, Hash)]
+struct Ending {
+    reason: String,
+    day: Option<String>,
+    plies: usize,
+    faults: [Option<FaultKind>; 2],
+}
+
+/// The fields of a record that make its `Ending`.
 #[derive(Deserialize)]
-struct SummaryFields {
+struct EndingFields {
     moves: Vec<IgnoredAny>,
     reason: String,
     ended_at: Option<String>,
-    scores: Option<BySeat<f64>>,
     #[serde(default)]
     faults: Vec<FaultFields>,
 }
@@ -59,79 +78,65 @@ struct FaultFields {
     reason: FaultKind,
 }
 
+impl Ending {
+    fn of_line(line: &[u8], seats: [&str; 2]) -> serde_json::Result<Self> {
+        let EndingFields { moves, reason, ended_at, faults } = serde_json::from_slice(line)?;
+        let fault_of = |seat| faults.iter().find(|fault| fault.seat == seat).map(|it| it.reason);
+        let day = ended_at.and_then(|time| Some(time.split_once('T')?.0.into()));
+        Ok(Self { reason, day, plies: moves.len(), faults: seats.map(fault_of) })
+    }
+}
+
+impl GameSummaries {
+    /// The game at this `index` in the list.
+    pub fn get(&self, index: usize) -> Option<GameSummary<'_>> {
+        self.games.get(index).map(|game| self.summary(game))
+    }
+
+    /// Every game.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = GameSummary<'_>> {
+        self.games.iter().map(|game| self.summary(game))
+    }
+
+    /// How many of the games have a lower `number`.
+    pub fn count_before(&self, number: u64) -> usize {
+        self.games.partition_point(|game| self.summary(game).number < number)
+    }
+
+    fn summary(&self, listed: &ListedGame) -> GameSummary<'_> {
+        let (results, state) = &*self.counted;
+        let place = Place { series: listed.series as usize, game: listed.game.into() };
+        let (id, GameResult { winner, scores, .. }) = results.at(listed.result as usize);
+        let Ending { reason, day, plies, faults } = &self.endings[listed.ending as usize];
+        GameSummary {
+            number: state.schedule.number_at(place),
+            id: GameRef::Id(id.0),
+            entrants: place.seats(state.schedule.pairings[place.series]),
+            winner,
+            reason,
+            day: day.as_deref(),
+            plies: *plies,
+            scores,
+            faults: *faults,
+        }
+    }
+}
+
 impl Folder {
-    /// A number that changes when the run at `path` does. It reads no file's contents.
+    /// Its games in brief, from one more pass over the journals.
     #[doc(hidden)]
-    pub fn revision(path: &Path) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        for file in
-            journal::all_in(path).into_iter().chain([MANIFEST, EVENTS].map(|it| path.join(it)))
-        {
-            let stamp = fs::metadata(&file).ok().map(|about| (about.len(), about.modified().ok()));
-            (file, stamp).hash(&mut hasher);
-        }
-        hasher.finish()
-    }
-
-    /// Whether an arbiter is playing in the run at `path`, if the file system can tell.
-    #[doc(hidden)]
-    pub fn is_live(path: &Path) -> Option<bool> {
-        let journals = journal::all_in(path).into_iter().filter(|journal| journal.exists());
-        let answers: Vec<_> = journals.map(|journal| os::has_writer(&journal)).collect();
-        answers
-            .contains(&Some(true))
-            .then_some(true)
-            .or((!answers.contains(&None)).then_some(false))
-    }
-
-    /// The games that count and those of disqualified entrants, in schedule order, from one pass
-    /// over the journals.
-    #[doc(hidden)]
-    pub fn summaries(&self) -> Result<Vec<GameSummary>, Error> {
-        let (results, state) = self.counted()?;
-        let (mut games, mut places) = (Vec::new(), HashMap::new());
-        let unread: Arc<str> = "".into();
-        for scheduled in state.scheduled_games() {
-            let Some(result) = results.get(&scheduled.id) else { continue };
-            places.insert((result.journal, result.offset), games.len());
-            games.push(GameSummary {
-                number: scheduled.number,
-                id: GameRef::Id(scheduled.id.0),
-                entrants: scheduled.seats,
-                winner: result.winner,
-                reason: Arc::clone(&unread),
-                day: None,
-                plies: 0,
-                scores: None,
-                faults: [None; 2],
-            });
-        }
-        let mut words: HashSet<Arc<str>> = HashSet::new();
-        let mut shared = |word: &str| {
-            let shared = words.get(word).map_or_else(|| word.into(), Arc::clone);
-            words.insert(Arc::clone(&shared));
-            shared
-        };
+    pub fn summaries(&self) -> Result<GameSummaries, Error> {
+        let counted = Arc::clone(self.shared_count()?);
+        let (results, state) = &*counted;
+        // Results are in the order of their lines, so the next ending is the next result's.
+        let (mut endings, mut ending_of) = (IndexSet::new(), Vec::with_capacity(results.len()));
         for (journal, path) in (0..).zip(&self.journals) {
             let damaged = JournalLine::each(path, |line| {
-                let Some(&place) = places.get(&(journal, line.offset)) else {
-                    return ControlFlow::Continue(());
-                };
-                let found: SummaryFields = match serde_json::from_slice(line.bytes) {
-                    Ok(found) => found,
-                    Err(error) => return ControlFlow::Break((line.number, error)),
-                };
-                let game = &mut games[place];
-                game.plies = found.moves.len();
-                game.scores = found.scores.and_then(|scores| {
-                    let [first, second] = self.manifest.settings.seats();
-                    Some([*scores.get(first)?, *scores.get(second)?])
-                });
-                game.reason = shared(&found.reason);
-                game.day = found.ended_at.and_then(|time| Some(shared(time.split_once('T')?.0)));
-                for FaultFields { seat, reason } in found.faults {
-                    if let Some(seat) = Seat::named(&seat, self.manifest.settings.seats()) {
-                        game.faults[seat] = Some(reason);
+                let next = (ending_of.len() < results.len()).then(|| results.at(ending_of.len()).1);
+                if next.is_some_and(|next| (next.journal, next.offset) == (journal, line.offset)) {
+                    match Ending::of_line(line.bytes, self.manifest.settings.seats()) {
+                        Ok(ending) => ending_of.push(endings.insert_full(ending).0 as u32),
+                        Err(why) => return ControlFlow::Break((line.number, why)),
                     }
                 }
                 ControlFlow::Continue(())
@@ -140,6 +145,17 @@ impl Folder {
                 refuse!("{}, line {number}: {why}", path.display());
             }
         }
-        Ok(games)
+        let listed = state.scheduled_games().filter_map(|scheduled| {
+            let (Place { series, game }, result) =
+                (scheduled.place, results.index_of(scheduled.id)?);
+            let ending = *ending_of.get(result)?;
+            Some(ListedGame {
+                series: series as u32,
+                game: game as u32,
+                result: result as u32,
+                ending,
+            })
+        });
+        Ok(GameSummaries { games: listed.collect(), endings, counted })
     }
 }

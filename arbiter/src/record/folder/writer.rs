@@ -82,7 +82,7 @@ impl Writer {
         let seed = seed.or(old.as_ref().map(|old| old.seed)).unwrap_or_else(random_seed);
         let new = Manifest::new(seed, settings, entrants, old.as_ref());
         let path = self.path.display();
-        let conflicts = |old: Manifest| match old.conflicts(&new, rules) {
+        let conflicts = |old: Manifest| match old.conflicts(&new, rules, &self.path) {
             none if none.is_empty() => self.returning_conflicts(&old, &new),
             some => Ok(some),
         };

@@ -13,7 +13,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use self::queue::LadderQueue;
-use super::queue::{OnScored, Progress, lock};
+use super::queue::{OnScored, Progress};
 use super::worker::Crew;
 use super::{Execution, Plan, jobs};
 use crate::config::Entry;
@@ -23,6 +23,7 @@ use crate::process::Host;
 use crate::record::{EventLog, Folder, LadderEvent, Manifest, Members, Writer};
 use crate::schedule::Matchmaker;
 use crate::standings::{Scoreboard, Standings};
+use crate::sync::lock;
 use crate::text::Inert;
 
 pub(crate) struct Ladder {

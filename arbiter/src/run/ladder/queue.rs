@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use bot_arbiter_games::Seat;
 use serde_json::Value;
 
 use super::{Ladder, LadderState};
@@ -12,8 +11,9 @@ use crate::entrant::{Entrant, Needs, RunCopy, isolate};
 use crate::error::Error;
 use crate::process::{Host, Log};
 use crate::record::{LadderEvent, Record};
-use crate::run::queue::{Assignment, KeepLog, OnScored, Progress, Queue, lock};
+use crate::run::queue::{Assignment, KeepLog, OnScored, Progress, Queue};
 use crate::schedule::{Place, ScheduledGame};
+use crate::sync::lock;
 use crate::text::Inert;
 
 /// A player gets no new pair while it is the challenger in this many games that have not ended, so
@@ -192,11 +192,8 @@ impl Queue for LadderQueue<'_, '_> {
         self.wake();
 
         let (progress, on_scored) = &mut *lock(&self.reporting);
-        progress.games += 1;
         progress.tallies.resize(progress.tallies.len().max(entrants), Default::default());
-        Seat::BOTH
-            .into_iter()
-            .for_each(|seat| progress.tallies[game.seats[seat]] += result.tally(seat));
+        progress.add_game(game.seats, result);
         on_scored(&record, progress)
     }
 

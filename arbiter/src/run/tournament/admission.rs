@@ -2,8 +2,7 @@
 
 use std::num::NonZero;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
-use std::thread;
+use std::sync::Mutex;
 
 use bot_arbiter_games::Seat;
 
@@ -14,6 +13,7 @@ use crate::error::Error;
 use crate::game::Failure;
 use crate::process::Host;
 use crate::record::SetAside;
+use crate::sync;
 
 /// The moves of the game that a submission or one of the staff is tried in, after any opening.
 const TRIAL_MOVES: u32 = 4;
@@ -60,7 +60,7 @@ impl Tournament {
         host: &Host,
     ) -> Result<Vec<Admitted>, Error> {
         let waiting = Mutex::new(candidates.iter().enumerate());
-        let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let next = || sync::lock(&waiting).next();
         let admit = || {
             let admit = |(place, candidate): (_, &Candidate<'_>)| {
                 Ok((
@@ -70,17 +70,9 @@ impl Tournament {
             };
             std::iter::from_fn(next).map(admit).collect::<Result<Vec<_>, Error>>()
         };
-        let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        let jobs = self.jobs.map_or(cores, |jobs| jobs.get().min(cores));
-        let mut all = thread::scope(|scope| {
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, admit).ok();
-            let helpers: Vec<_> = (1..jobs).filter_map(spawn).collect();
-            let mut all = admit()?;
-            for helper in helpers {
-                all.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
-            }
-            Ok::<_, Error>(all)
-        })?;
+        let jobs = self.jobs.map_or(usize::MAX, NonZero::get).min(sync::cores());
+        let admitted = sync::on_threads(jobs, admit).into_iter().collect::<Result<Vec<_>, _>>()?;
+        let mut all: Vec<_> = admitted.into_iter().flatten().collect();
         all.sort_by_key(|(place, _)| *place);
         Ok(all.into_iter().map(|(_, admitted)| admitted).collect())
     }

@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::config::{DifferingLimit, Format, Tournament};
 use crate::error::{Error, refuse};
 use crate::game::SeededRng;
+use crate::sync;
 
 /// How many random games show a game's usual length.
 const SAMPLES: u64 = 20;
@@ -51,7 +52,7 @@ impl Tournament {
             refuse!("sprt plays until it has a verdict. Set games = N to see how long that takes.");
         }
         let games = self.settings.most_games(entrants, staff);
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let cores = sync::cores();
         let each = limits.iter().filter_map(|limits| limits.cores).max().unwrap_or(1) as usize;
         let jobs = self
             .jobs

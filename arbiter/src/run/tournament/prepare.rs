@@ -190,9 +190,9 @@ impl Tournament {
             });
             plan.entrants.push(entrant);
         }
-        let mut writer = Writer::for_shard(path, shard)?;
-        let results = writer.read_results(&manifest.settings)?;
-        Ok(Run::new(manifest, ScheduledRun { plan, writer, results, shard: Some(shard) }))
+        let run =
+            ScheduledRun::open(plan, &manifest, Writer::for_shard(path, shard)?, Some(shard))?;
+        Ok(Run::new(manifest, run))
     }
 
     /// The entrant that `entry` describes, or why a submission cannot play. A command is taken from

@@ -10,7 +10,7 @@ use crate::config::{Entry, Key};
 use crate::error::Error;
 use crate::game::{Fault, Viewer};
 use crate::record::{Folder, LoggedGame, Recipient, Record};
-use crate::schedule::{GameResult, Place};
+use crate::schedule::{GameResult, Place, ScheduledGame};
 use crate::standings::Standing;
 use crate::text::{Inert, excerpt};
 
@@ -32,23 +32,30 @@ struct OwnGame<'a> {
     place: Place,
     seat: Seat,
     opponent: &'a str,
-    result: &'a GameResult,
+    result: GameResult,
 }
 
 impl<'a> OwnGames<'a> {
-    /// The games of each entrant, in the manifest's order.
-    pub(super) fn of_each_entrant(folder: &'a Folder) -> Result<Vec<Self>, Error> {
+    /// The games of the `entrant` with this index, in its `series`, which index the counted ones.
+    pub(super) fn new(folder: &'a Folder, entrant: usize, series: &[u32]) -> Result<Self, Error> {
         let ((results, state), entrants) = (folder.counted()?, &folder.manifest().entrants);
-        let mut all: Vec<_> = entrants.iter().map(|_| Self { folder, games: Vec::new() }).collect();
-        for scheduled in state.scheduled_games() {
-            let (id, place, seats) = (scheduled.id, scheduled.place, scheduled.seats);
-            let Some(result) = results.get(&id) else { continue };
-            for seat in Seat::BOTH {
-                let opponent = &entrants[seats[seat.other()]].name;
-                all[seats[seat]].games.push(OwnGame { id, place, seat, opponent, result });
-            }
+        let own = |ScheduledGame { id, place, seats, .. }| {
+            let seat = Seat::BOTH[usize::from(seats[1] == entrant)];
+            let opponent = &entrants[seats[seat.other()]].name;
+            Some(OwnGame { id, place, seat, opponent, result: results.get(id)? })
+        };
+        let scheduled = series.iter().flat_map(|&it| state.games_of(&state.series[it as usize]));
+        let mut games: Vec<_> = scheduled.filter_map(own).collect();
+        games.sort_by_key(|game| game.opponent);
+        Ok(Self { folder, games })
+    }
+
+    /// The series of each entrant, in the manifest's order.
+    pub(super) fn series_of_each(folder: &Folder) -> Result<Vec<Vec<u32>>, Error> {
+        let mut all = vec![Vec::new(); folder.manifest().entrants.len()];
+        for (series, index) in folder.counted()?.1.series.iter().zip(0..) {
+            series.entrants.into_iter().for_each(|entrant| all[entrant].push(index));
         }
-        all.iter_mut().for_each(|own| own.games.sort_by_key(|game| game.opponent));
         Ok(all)
     }
 
@@ -109,7 +116,7 @@ impl<'a> OwnGames<'a> {
 
 impl OwnGame<'_> {
     fn in_words(&self) -> &'static str {
-        let GameResult { winner, faulted, .. } = *self.result;
+        let GameResult { winner, faulted, .. } = self.result;
         match winner.map(|winner| winner == self.seat) {
             _ if faulted[self.seat] => "lost by a fault",
             Some(true) if faulted[self.seat.other()] => "won by the opponent's fault",

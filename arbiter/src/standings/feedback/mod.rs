@@ -19,13 +19,17 @@ use crate::text::{Inert, numbered, portable_file_name};
 const FEEDBACK: &str = "feedback";
 
 impl Folder {
-    /// Writes the feedback of every entrant, and of all who were set aside, in place of any that
-    /// there was. Returns the folder that it is in. Marks that cannot be given are left out of it,
+    /// Writes the feedback of every entrant in its `standings`, and of all who were set aside, in place
+    /// of any that there was. Returns the folder that it is in. Marks that cannot be given are left out of it,
     /// with a warning to the `monitor`.
     #[doc(hidden)]
-    pub fn write_feedback(&self, monitor: &dyn Monitor) -> Result<PathBuf, Error> {
-        let (standings, entrants) = (self.standings(&[])?, &self.manifest().entrants);
-        let (games, handouts) = (OwnGames::of_each_entrant(self)?, Handouts::new(self));
+    pub fn write_feedback(
+        &self,
+        standings: &Standings,
+        monitor: &dyn Monitor,
+    ) -> Result<PathBuf, Error> {
+        let entrants = &self.manifest().entrants;
+        let (series, handouts) = (OwnGames::series_of_each(self)?, Handouts::new(self));
         let grading = &self.manifest().settings.grading;
         let marks = match (!grading.goals.is_empty()).then(|| self.marks()).transpose() {
             Err(Error::User(why)) => {
@@ -58,11 +62,13 @@ impl Folder {
         };
         let mut set_aside = self.set_aside_handouts();
         let rows: HashMap<_, _> = standings.ranking.iter().map(|row| (&*row.name, row)).collect();
-        for (entry, games) in entrants.iter().zip(games) {
+        let ejected_staff: Vec<_> =
+            standings.ranking.iter().filter(|it| it.staff && it.ejected).collect();
+        for (entrant, (entry, series)) in entrants.iter().zip(series).enumerate() {
             let Some(&row) = rows.get(entry.name.as_str()).filter(|_| !entry.is_superseded) else {
                 continue;
             };
-            let to = handouts.to(&entry.name);
+            let (to, games) = (handouts.to(&entry.name), OwnGames::new(self, entrant, &series)?);
             let mut body = String::new();
             // In a ladder, an earlier version may stand for one that was set aside.
             for SetAside { why, .. } in set_aside.extract_if(.., |aside| aside.name == entry.name) {
@@ -72,7 +78,7 @@ impl Folder {
                     "Its latest version cannot play, so an earlier one stands:\n{why}"
                 );
             }
-            body += &totals(row, &standings);
+            body += &totals(row, standings, &ejected_staff);
             body.extend(entry.entry_point.as_deref().map(chosen_file));
             body.extend([trial(entry, &to), games.faults(&to), games.list(&rows, row)]);
             write(&entry.name, marks.get(&*entry.name).copied(), &body)?;
@@ -91,7 +97,8 @@ impl Folder {
     /// The part of its feedback that tells the entrant with this index of its faults.
     pub(crate) fn faults_of(&self, entrant: usize) -> Result<String, Error> {
         let name = &self.manifest().entrants[entrant].name;
-        Ok(OwnGames::of_each_entrant(self)?[entrant].faults(&Handouts::new(self).to(name)))
+        let games = OwnGames::new(self, entrant, &OwnGames::series_of_each(self)?[entrant])?;
+        Ok(games.faults(&Handouts::new(self).to(name)))
     }
 }
 
@@ -106,7 +113,7 @@ fn owners_of_files(folder: &Path) -> HashMap<String, String> {
     folder.read_dir().into_iter().flatten().flatten().filter_map(owner).collect()
 }
 
-fn totals(row: &Standing, standings: &Standings) -> String {
+fn totals(row: &Standing, standings: &Standings, ejected_staff: &[&Standing]) -> String {
     let mut text = format!("In all: {}\n", describe(row.tally));
     if let Some(mean) = row.mean_score {
         let _ = writeln!(text, "Its mean score in the game's own points is {mean:.2}.");
@@ -118,7 +125,7 @@ fn totals(row: &Standing, standings: &Standings) -> String {
     if row.ejected {
         text += "It was ejected for a fault, so every series that it played counts as lost.\n";
     }
-    for staff in standings.ranking.iter().filter(|other| other.staff && other.ejected) {
+    for staff in ejected_staff {
         let name = Inert(&staff.name);
         let _ = writeln!(text, "The staff engine {name} was ejected, so not everybody played it.");
     }

@@ -141,7 +141,8 @@ fn the_fit_converges_for_lopsided_and_contradictory_results() {
 #[test]
 fn from_an_anchor_the_other_of_two_has_the_lead_and_its_interval() {
     let sample = Sample { pairs: [4, 18, 39, 26, 7], singles: [0; 3] };
-    let [own, anchor] = crate::statistics::ratings_from(Some(1), 2, &[([0, 1], sample)])[..] else {
+    let samples = [([0, 1], &sample)].into_iter();
+    let [own, anchor] = crate::statistics::ratings_from(Some(1), 2, samples)[..] else {
         panic!("there are two entrants")
     };
     assert_eq!(anchor, Rating { elo: Some(0.0), ..Rating::default() });

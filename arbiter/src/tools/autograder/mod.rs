@@ -163,7 +163,7 @@ impl Autograder {
         let mut plan = self.class.empty_plan();
         plan.settings.games = games;
         plan.entrants = self.staff.iter().chain([student]).cloned().collect();
-        plan.originals = host.secrets.to_vec();
+        plan.originals = host.secrets.all().to_vec();
         let run = Run::open(plan, &Destination::Folder(folder.into()))?;
         run.play(host, Execution::default(), &mut |_, _| Ok(())).map(drop)
     }

@@ -4,7 +4,7 @@ mod class;
 mod edge_cases;
 mod report;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bot_arbiter_games::{Options, Position, Rules, Seat};
@@ -19,6 +19,7 @@ use crate::error::Error;
 use crate::game::{Fault, Table};
 use crate::monitor::{Monitor, Stream};
 use crate::process::{Exit, Host};
+use crate::sync::lock;
 
 const SHORT_LIMIT: Duration = Duration::from_millis(100);
 const EXIT_TIMEOUT: Duration = Duration::from_secs(3);
@@ -83,7 +84,7 @@ impl Check {
         }
         report.checks.iter().filter(|item| item.status == Finding::Skipped).for_each(on_item);
         report.passed = report.checks.iter().all(|item| item.status == Finding::Passed);
-        report.warnings.clone_from(&warnings.kept.lock().unwrap_or_else(PoisonError::into_inner));
+        report.warnings.clone_from(&lock(&warnings.kept));
         Ok(report)
     }
 }
@@ -96,7 +97,7 @@ struct Warnings {
 
 impl Monitor for Warnings {
     fn warning(&self, text: &str) {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner).push(text.into());
+        lock(&self.kept).push(text.into());
     }
 
     fn wants_lines(&self) -> bool {

@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::fs;
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -16,7 +15,8 @@ use crate::entrant::{Entrant, Needs, RunCopy, isolate};
 use crate::error::Error;
 use crate::process::Host;
 use crate::record::{Handouts, History, LadderEvent, Recipient, VersionState, upload_path};
-use crate::run::lock;
+use crate::sync;
+use crate::sync::lock;
 use crate::text::{Inert, excerpt, replace_file};
 use crate::tools::check::{Check, CheckItem, Finding};
 use crate::tools::time_limit::run_until;
@@ -69,7 +69,7 @@ impl CheckedItem {
 
 /// How many uploads are checked at once: enough that a few slow builds hold up nobody.
 pub(super) fn checkers() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get).clamp(4, 8)
+    sync::cores().clamp(4, 8)
 }
 
 /// The uploads that have yet to be checked, each with its player.

@@ -18,8 +18,9 @@ use crate::entrant::{Bundled, confine};
 use crate::error::{Error, refuse};
 use crate::process::Host;
 use crate::record::{Destination, Folder, LadderEvent, Members, Secret, UPLOADS};
-use crate::run::{Execution, Ladder, lock};
+use crate::run::{Execution, Ladder};
 use crate::standings::{Scoreboard, Standings};
+use crate::sync::lock;
 
 /// How often one student may change which version stands, since each time is kept for ever.
 const MAX_CHOICES: usize = 1000;

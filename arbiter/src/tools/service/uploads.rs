@@ -15,8 +15,8 @@ use crate::entrant::submissions::staging_in;
 use crate::error::Error;
 use crate::process::os;
 use crate::record::{LadderEvent, UPLOADS, upload_path};
-use crate::run::lock;
 use crate::standings::Profile;
+use crate::sync::lock;
 
 const MAX_NAME_BYTES: usize = 100;
 /// Uploads leave this much of the disk, or a twentieth of a small one, to the games of those so far.

@@ -97,7 +97,7 @@ impl TwinSearch {
             TempDir::new().map_err(|error| Error::host("make a temporary folder", &error))?;
         references.extend(self.references(&entrants, &model.limits, &scratch, bundled, &host)?);
 
-        let openings = folder.openings()?.unwrap_or_default();
+        let openings = folder.openings()?.unwrap_or_default().without_blanks();
         let starts = Starts { rules, settings: &run.settings, openings: &openings, seed: run.seed };
         let everybody: Vec<_> = entrants.iter().chain(&references).collect();
         let files = everybody.iter().flat_map(|entrant| &entrant.source.own.paths);

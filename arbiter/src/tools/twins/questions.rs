@@ -5,7 +5,6 @@
 use std::collections::HashSet;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::thread;
 
 use bot_arbiter_games::{RulesError, Seat, Status};
 
@@ -17,6 +16,7 @@ use crate::error::Error;
 use crate::game::{Action, Failure, SEED_LIMIT, SeededRng, Table, Viewer};
 use crate::process::Host;
 use crate::schedule::Starts;
+use crate::sync;
 
 /// How many random games may be played for each position that is wanted.
 const ATTEMPTS: usize = 20;
@@ -88,16 +88,8 @@ impl<'a> Questions<'a> {
             let asked = own.map(|question| put(question, &host));
             asked.collect::<Result<Vec<_>, _>>().inspect_err(|_| stop.interrupt.raise())
         };
-        let jobs = jobs.or(thread::available_parallelism().ok()).map_or(1, NonZero::get);
-        let mut results = thread::scope(|scope| {
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, job).ok();
-            let helpers: Vec<_> = (1..jobs.min(questions.len())).filter_map(spawn).collect();
-            let own = job();
-            let joined = helpers
-                .into_iter()
-                .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            joined.chain([own]).collect::<Vec<_>>()
-        });
+        let jobs = jobs.map_or_else(sync::cores, NonZero::get).min(questions.len());
+        let mut results = sync::on_threads(jobs, job);
         // The job that failed first has interrupted the others.
         results.sort_by_key(|result| matches!(result, Err(Error::Interrupted)));
         Ok(results.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())

@@ -15,7 +15,7 @@ use rustix::net::{
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const ANCILLARY_BYTES: usize = rustix::cmsg_space!(ScmRights(3));
+const ANCILLARY_BYTES: usize = rustix::cmsg_space!(ScmRights(4));
 
 pub(super) struct Channel {
     pub(super) socket: UnixStream,

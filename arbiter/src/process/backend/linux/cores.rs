@@ -17,6 +17,16 @@ pub(crate) fn allowed_cores() -> Vec<usize> {
     (0..CpuSet::MAX_CPU).rev().filter(|&core| allowed.is_set(core)).collect()
 }
 
+pub(super) fn core_set(cores: &[usize]) -> CpuSet {
+    let mut set = CpuSet::new();
+    cores.iter().for_each(|&core| set.set(core));
+    set
+}
+
+pub(super) fn claim_core(core: usize) -> Option<UnixDatagram> {
+    super::claim(&format!("core/{core}"))
+}
+
 /// One job's cores.
 #[derive(Default)]
 pub(crate) struct Cores {
@@ -27,7 +37,7 @@ pub(crate) struct Cores {
 impl Cores {
     /// Claims up to `sets` sets of `size` cores, which are ours until they are dropped.
     pub(crate) fn claim(sets: usize, size: usize) -> Vec<Self> {
-        let claim = |core| Some((core, super::claim(&format!("core/{core}"))?));
+        let claim = |core| Some((core, claim_core(core)?));
         let mut free = allowed_cores().into_iter().filter_map(claim);
         let next_set = || {
             let (numbers, _claims): (Vec<_>, _) = free.by_ref().take(size).unzip();
@@ -53,9 +63,8 @@ impl Cores {
 
     /// Keeps the calling thread, and every process that it starts, on these cores.
     pub(crate) fn pin_this_thread(&self) -> Result<(), Error> {
-        let mut set = CpuSet::new();
-        self.numbers.iter().for_each(|&core| set.set(core));
-        sched_setaffinity(None, &set).map_err(|e| Error::host("pin a game to its cores", &e.into()))
+        sched_setaffinity(None, &core_set(&self.numbers))
+            .map_err(|e| Error::host("pin a game to its cores", &e.into()))
     }
 }
 

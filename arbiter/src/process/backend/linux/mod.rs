@@ -9,6 +9,8 @@ mod probe;
 mod process;
 mod procfs;
 mod sandbox;
+mod shared_core;
+mod streams;
 mod tree;
 
 use std::os::linux::net::SocketAddrExt;

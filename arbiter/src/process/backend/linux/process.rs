@@ -1,17 +1,19 @@
 //! The system calls behind a child: its pipes, waiting on them, and freezing its group.
 
 use std::io::{self, PipeReader, PipeWriter};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
+use rustix::io::{Errno, ioctl_fionread};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::keeper::Keepers;
 use super::parent::Parent;
+use super::shared_core::{self, SharedCore};
+use super::streams::Streams;
 use super::tree::{self, ProcessTree};
 use super::{cores, procfs};
 use crate::error::Error;
@@ -21,18 +23,6 @@ use crate::process::confinement::{Confinement, QuotaExceeded};
 use crate::process::exit::Exit;
 use crate::process::program::Program;
 
-impl Output {
-    /// Opens a stream: the arbiter's end, if it has one, and the process's end.
-    fn open(self) -> io::Result<(Option<PipeReader>, OwnedFd)> {
-        if self == Self::Shown {
-            return Ok((None, io::stderr().as_fd().try_clone_to_owned()?));
-        }
-        let (ours, theirs) = io::pipe()?;
-        ioctl_fionbio(&ours, true)?;
-        Ok((Some(ours), theirs.into()))
-    }
-}
-
 /// A process that leads its own group. A pipe is `None` once it is closed.
 pub(crate) struct Process {
     parent: Parent,
@@ -41,6 +31,7 @@ pub(crate) struct Process {
     /// Whether the process is frozen, or `None` outside the sandbox, where it never is.
     frozen: Option<bool>,
     cores: Vec<usize>,
+    shared_core: Option<SharedCore>,
     last_seen: ProcessTree,
     pub(crate) stdin: Option<PipeWriter>,
     pub(crate) stdout: Option<PipeReader>,
@@ -54,13 +45,15 @@ impl Process {
         output: Output,
         keepers: Option<&Arc<Keepers>>,
     ) -> Result<Self, Error> {
-        let failed = |error| Error::host("make a pipe", &error);
-        let (theirs, stdin) = io::pipe().map_err(failed)?;
-        ioctl_fionbio(&stdin, true).map_err(|error| failed(error.into()))?;
-        let (stdout, their_stdout) = output.open().map_err(failed)?;
-        let (stderr, their_stderr) = output.open().map_err(failed)?;
-        let streams = [theirs.into(), their_stdout, their_stderr];
-        let (parent, pid) = Parent::start(program, confinement, streams, keepers)?;
+        shared_core::release_this_thread();
+        let prepared = keepers.and_then(|keepers| keepers.start_prepared(program, confinement));
+        let (Streams { stdin, stdout, stderr }, (parent, pid)) = match prepared {
+            Some((streams, keeper, pid)) => (streams, (Parent::Keeper(keeper), pid)),
+            None => {
+                let (ours, theirs) = Streams::open(output)?;
+                (ours, Parent::start(program, confinement, theirs, keepers)?)
+            }
+        };
         let frozen = confinement.sandbox.is_some().then_some(false);
         let (cores, last_seen) = (confinement.cores.clone(), ProcessTree::default());
         Ok(Self {
@@ -68,6 +61,7 @@ impl Process {
             pid: Some(pid),
             frozen,
             cores,
+            shared_core: None,
             last_seen,
             stdin: Some(stdin),
             stdout,
@@ -187,6 +181,26 @@ impl Process {
         }
     }
 
+    /// Puts the process and this thread on one core, unless the process has threads or children, or
+    /// no core is free. Returns whether they are on one.
+    pub(crate) fn share_core(&mut self) -> bool {
+        if self.shared_core.is_none() {
+            let is_alone =
+                |&pid: &Pid| self.members() == [pid] && procfs::threads(pid).count() == 1;
+            let pid = self.pid.filter(is_alone);
+            self.shared_core = pid.and_then(|pid| SharedCore::join(pid, &self.cores));
+        }
+        self.shared_core.as_ref().inspect(|shared| shared.bring_this_thread()).is_some()
+    }
+
+    /// Gives the process, and this thread, all their cores back.
+    pub(crate) fn stop_sharing_core(&mut self) {
+        shared_core::release_this_thread();
+        if let Some(shared) = self.shared_core.take() {
+            shared.leave(&self.members());
+        }
+    }
+
     /// Starts a [control thread](cores::start_control) on the process's cores.
     pub(crate) fn start_control(&self, goal: Duration) -> Arc<AtomicBool> {
         cores::start_control(&self.cores, goal)
@@ -215,6 +229,7 @@ impl Process {
 
     /// Kills the process and its descendants, and waits until they have gone.
     pub(crate) fn end(&mut self) {
+        shared_core::release_this_thread();
         if let Some(pid) = self.pid.take() {
             self.parent.end(pid);
             (self.stdin, self.last_seen) = (None, ProcessTree::default());

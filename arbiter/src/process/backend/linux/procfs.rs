@@ -3,9 +3,10 @@
 use std::fs::{self, File};
 use std::io::Read;
 use std::os::fd::{AsRawFd, RawFd};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
-use std::time::Duration;
+use std::sync::{LazyLock, Mutex};
+use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
@@ -32,7 +33,11 @@ fn ids(folder: &str) -> impl Iterator<Item = Pid> + use<> {
 }
 
 pub(crate) fn threads(pid: Pid) -> impl Iterator<Item = Pid> {
-    ids(&format!("/proc/{pid}/task"))
+    let folder = format!("/proc/{pid}/task");
+    // The folder has two links and one for each thread, and counting costs a fifth of listing.
+    let is_alone = fs::metadata(&folder).is_ok_and(|folder| folder.nlink() == 3);
+    let listed = (!is_alone).then(|| ids(&folder));
+    listed.into_iter().flatten().chain(is_alone.then_some(pid))
 }
 
 /// The parent of a process or thread, unless it has gone or has none.
@@ -181,8 +186,15 @@ pub(crate) fn available_kb() -> Option<u64> {
 }
 
 /// How many processes the kernel has killed for want of memory, since it started.
-pub(crate) fn memory_kills() -> Option<u64> {
-    field(&fs::read_to_string("/proc/vmstat").ok()?, "oom_kill ")
+/// The count may be as old as `max_age`, since reading it is slow.
+pub(crate) fn memory_kills(max_age: Duration) -> Option<u64> {
+    static LAST: Mutex<Option<(Instant, u64)>> = Mutex::new(None);
+    let mut last = LAST.lock().ok()?;
+    if last.is_none_or(|(at, _)| at.elapsed() >= max_age) {
+        let count = field(&fs::read_to_string("/proc/vmstat").ok()?, "oom_kill ")?;
+        *last = Some((Instant::now(), count));
+    }
+    last.map(|(_, count)| count)
 }
 
 /// How many threads the user with this id has, in all.

@@ -148,6 +148,13 @@ impl Process {
         false
     }
 
+    /// No process is ever moved to a core here.
+    pub(crate) fn share_core(&mut self) -> bool {
+        false
+    }
+
+    pub(crate) fn stop_sharing_core(&mut self) {}
+
     pub(crate) fn thaw(&mut self) {}
 
     pub(crate) fn end(&mut self) {

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use crate::monitor::Stream;
 use crate::process::backend::pipes::Pipes;
+use crate::sync::lock;
 
 /// A queue's capacity, and the most that its thread moves at a time.
 const QUEUE_BYTES: usize = 32 << 10;
@@ -103,7 +104,7 @@ impl Relay {
     }
 
     fn lock(&self) -> MutexGuard<'_, [Queue; 3]> {
-        self.queues.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.queues)
     }
 
     fn wait_until(

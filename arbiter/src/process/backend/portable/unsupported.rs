@@ -2,10 +2,11 @@
 
 use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::error::Error;
-use crate::process::Work;
 use crate::process::program::Program;
+use crate::process::{Confinement, Work};
 
 pub(crate) const WITHOUT_KEEPER: &str = "the sandbox and the limit on memory are Linux only.\n\
     Use Linux (on Windows, WSL 2). Or, for code that you trust, leave out --sandbox and --memory; \
@@ -20,6 +21,10 @@ impl Keepers {
     }
 
     pub(crate) fn program(&self) -> &Program {
+        match *self {}
+    }
+
+    pub(crate) fn prepare(&self, _: &Program, _: &Confinement) {
         match *self {}
     }
 }
@@ -69,6 +74,6 @@ pub(crate) fn has_threads_to_spare() -> bool {
     true
 }
 
-pub(crate) fn memory_kills() -> Option<u64> {
+pub(crate) fn memory_kills(_max_age: Duration) -> Option<u64> {
     None
 }

@@ -2,36 +2,43 @@
 
 use std::io;
 use std::net::Shutdown;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 use wait_timeout::ChildExt;
 
+use super::gate::Gate;
 use super::messages::{Report, Request};
 use crate::error::Error;
 use crate::process::backend::linux::channel::Channel;
+use crate::process::backend::linux::streams::Streams;
+use crate::process::backend::pipes::Output;
 use crate::process::confinement::{Confinement, QuotaExceeded};
 use crate::process::exit::Exit;
 use crate::process::program::Program;
+use crate::sync::lock;
 
 /// How long a keeper may take to answer a request.
 const REPLY_TIMEOUT: Duration = Duration::from_secs(20);
+/// One for each engine of the next game.
+const MAX_PREPARED: usize = 2;
 
 /// A pool of keepers, each taken back when its engine has gone. Reusing one saves a millisecond.
 pub(crate) struct Keepers {
     program: Program,
     idle: Mutex<Vec<Connection>>,
+    prepared: Mutex<Vec<Prepared>>,
 }
 
 impl Keepers {
     /// A pool whose keepers run `program`, which calls [`keep`](super::keep).
     pub(crate) fn new(program: Program) -> Option<Arc<Self>> {
-        Some(Arc::new(Self { program, idle: Mutex::default() }))
+        Some(Arc::new(Self { program, idle: Mutex::default(), prepared: Mutex::default() }))
     }
 
     pub(crate) fn program(&self) -> &Program {
@@ -45,25 +52,71 @@ impl Keepers {
         confinement: &Confinement,
         streams: [BorrowedFd<'_>; 3],
     ) -> Result<(Keeper, Pid), Error> {
-        let failed = |error| Error::host("start a keeper process", &error);
+        let connection = self.request(program, confinement, &streams).map_err(cannot_start)?;
+        self.await_start(connection, program, confinement)
+    }
+
+    /// Has a keeper build the sandbox for one more start of `program`, with its output piped, and
+    /// does not wait. If that fails, the start will simply be an ordinary one.
+    pub(crate) fn prepare(&self, program: &Program, confinement: &Confinement) {
+        let prepare = || {
+            let (streams, [stdin, stdout, stderr]) = Streams::open(Output::Piped).ok()?;
+            let (gate, their_gate) = Gate::new().ok()?;
+            let passed = [&stdin, &stdout, &stderr, &their_gate].map(AsFd::as_fd);
+            let connection = self.request(program, confinement, &passed).ok()?;
+            let (program, confinement) = (program.clone(), confinement.clone());
+            Some(Prepared { gate, connection, streams, program, confinement })
+        };
+        let mut prepared = lock(&self.prepared);
+        if prepared.len() == MAX_PREPARED {
+            prepared.remove(0);
+        }
+        prepared.extend(prepare());
+    }
+
+    /// Starts `program` in a sandbox that was prepared for it, if there is one and it works.
+    pub(in crate::process::backend::linux) fn start_prepared(
+        self: &Arc<Self>,
+        program: &Program,
+        confinement: &Confinement,
+    ) -> Option<(Streams, Keeper, Pid)> {
+        let fits = |it: &mut Prepared| it.program == *program && it.confinement == *confinement;
+        let Prepared { gate, connection, streams, .. } =
+            lock(&self.prepared).extract_if(.., fits).next()?;
+        gate.open(Pid::from_child(&connection.process), &confinement.cores, REPLY_TIMEOUT).ok()?;
+        let (keeper, pid) = self.await_start(connection, program, confinement).ok()?;
+        Some((streams, keeper, pid))
+    }
+
+    /// Asks an idle keeper, or else a new one, to start `program`.
+    fn request(
+        &self,
+        program: &Program,
+        confinement: &Confinement,
+        passed: &[BorrowedFd<'_>],
+    ) -> io::Result<Connection> {
         let request = Request::Start {
             path: program.path.clone().into(),
             args: program.args.clone(),
             dir: program.dir.clone().into(),
             confinement: Box::new(confinement.clone()),
         };
-        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let idle = lock(&self.idle).pop();
         // One that has died while idle is nobody's failure.
-        let idle = idle.filter(|connection| connection.channel.send(&request, &streams).is_ok());
-        let mut connection = match idle {
-            Some(connection) => connection,
-            None => {
-                let connection = Connection::open(&self.program).map_err(failed)?;
-                connection.channel.send(&request, &streams).map_err(failed)?;
-                connection
-            }
-        };
-        match connection.channel.receive(Instant::now() + REPLY_TIMEOUT).map_err(failed)? {
+        if let Some(idle) = idle.filter(|idle| idle.channel.send(&request, passed).is_ok()) {
+            return Ok(idle);
+        }
+        let connection = Connection::open(&self.program)?;
+        connection.channel.send(&request, passed).map(|()| connection)
+    }
+
+    fn await_start(
+        self: &Arc<Self>,
+        mut connection: Connection,
+        program: &Program,
+        confinement: &Confinement,
+    ) -> Result<(Keeper, Pid), Error> {
+        match connection.channel.receive(Instant::now() + REPLY_TIMEOUT).map_err(cannot_start)? {
             Report::Started { pid } if let Some(pid) = Pid::from_raw(pid) => {
                 let pool = Arc::clone(self);
                 Ok((Keeper { connection: Some(connection), pool, exit: None, exceeded: None }, pid))
@@ -77,6 +130,20 @@ impl Keepers {
             other => Err(Error::Host(format!("a keeper answered {other:?}"))),
         }
     }
+}
+
+fn cannot_start(cause: io::Error) -> Error {
+    Error::host("start a keeper process", &cause)
+}
+
+/// A child that waits at a gate in its sandbox.
+struct Prepared {
+    /// This is dropped first, so that the keeper is free to end.
+    gate: Gate,
+    connection: Connection,
+    streams: Streams,
+    program: Program,
+    confinement: Confinement,
 }
 
 /// The handle of a keeper that is running an engine.
@@ -124,7 +191,7 @@ impl Keeper {
             io::Result::Ok(())
         };
         if clear().is_ok() {
-            self.pool.idle.lock().unwrap_or_else(PoisonError::into_inner).push(connection);
+            lock(&self.pool.idle).push(connection);
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::process::exit::Exit;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Request {
-    /// Start a program. Its three standard streams come with the message.
+    /// Start a program. Its three standard streams come with the message, and perhaps a gate.
     Start { path: OsString, args: Vec<OsString>, dir: OsString, confinement: Box<Confinement> },
     /// Kill the program and all its descendants.
     Clear,

@@ -10,6 +10,7 @@
 //! of the engine's reaches it. And it has one thread, which makes it safe to do anything at all
 //! between `fork` and `exec`.
 
+mod gate;
 mod handle;
 mod messages;
 mod quota;

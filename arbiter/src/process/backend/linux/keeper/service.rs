@@ -11,13 +11,15 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::{self, Pid, Signal, WaitOptions};
-use rustix::thread::{CpuSet, sched_setaffinity};
+use rustix::thread::sched_setaffinity;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
+use super::gate;
 use super::messages::{Report, Request};
 use super::quota::INTERVAL;
 use super::scratch::Scratch;
 use crate::process::backend::linux::channel::Channel;
+use crate::process::backend::linux::cores::core_set;
 use crate::process::backend::linux::procfs;
 use crate::process::backend::linux::sandbox::{Broker, Sandbox};
 use crate::process::confinement::{Confinement, Quota};
@@ -105,16 +107,16 @@ impl Engine {
     fn start(
         mut command: Command,
         confinement: Confinement,
-        streams: Vec<OwnedFd>,
+        mut streams: Vec<OwnedFd>,
     ) -> Result<Self, Report> {
         let failed = |why| Report::ConfinementFailed { why };
         let Confinement { environment, cores, quota, sandbox: profile } = confinement;
+        let gate = streams.drain(3.min(streams.len())..).next().map(UnixStream::from);
         let Ok(streams) = <[OwnedFd; 3]>::try_from(streams) else {
             return Err(failed("a keeper has run out of file descriptors".into()));
         };
-        if !cores.is_empty() {
-            let mut set = CpuSet::new();
-            cores.iter().for_each(|&core| set.set(core));
+        if !cores.is_empty() && gate.is_none() {
+            let set = core_set(&cores);
             // SAFETY: it is one system call.
             unsafe { command.pre_exec(move || Ok(sched_setaffinity(None, &set)?)) };
         }
@@ -126,6 +128,10 @@ impl Engine {
             // SAFETY: a keeper has only this thread.
             let imposed = unsafe { Sandbox::impose(profile, &mut command, &streams, folder) };
             sandbox = Some(imposed.map_err(failed)?);
+        }
+        if let Some(gate) = gate {
+            // SAFETY: it is two system calls.
+            unsafe { command.pre_exec(move || gate::wait_at(&gate)) };
         }
         let folder = scratch.as_ref().map(|s| s.path().to_string_lossy()).unwrap_or_default();
         let placed = |(name, value): (_, String)| (name, value.replace("$SCRATCH", &folder));

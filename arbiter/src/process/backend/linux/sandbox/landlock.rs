@@ -7,7 +7,7 @@ use landlock::{
     ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr,
     RulesetCreated, RulesetCreatedAttr, Scope,
 };
-use rustix::fs::{Mode, OFlags};
+use rustix::fs::{FileType, Mode, OFlags, fstat};
 use rustix::io::Errno;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -83,7 +83,7 @@ impl Rules {
             }
             Err(_) => return Ok(None),
         };
-        if !path.is_dir() {
+        if !fstat(&opened).is_ok_and(|file| FileType::from_raw_mode(file.st_mode).is_dir()) {
             access &= AccessFs::from_file(self.abi);
         }
         let added = (&mut self.ruleset).add_rule(PathBeneath::new(&opened, access));

@@ -4,14 +4,14 @@ use std::io;
 use std::os::fd::OwnedFd;
 
 use libc::*;
-use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
 
+use super::bpf::Comparison::{Eq, MaskedEq, Ne};
 use super::bpf::{self, Outcome, Syscalls};
 use crate::process::confinement::Profile;
 
 const F_SETSIG: c_int = 10;
 const F_SETOWN_EX: c_int = 15;
-const SOCKET_TYPE_MASK: u64 = 0xf;
+const SOCKET_TYPE_MASK: c_int = 0xf;
 
 #[rustfmt::skip]
 const ALWAYS: &[&[c_long]] = &[
@@ -123,14 +123,14 @@ pub(super) fn filter(profile: &Profile, covered: Covered) -> io::Result<Option<O
     // The walls stop `extras` in any case, so without a broker those are left to them.
     let [mut extras, mut metadata, mut others] = [(); 3].map(|()| Syscalls::default());
     // C's `tmpfile` makes its file in /tmp, whatever $TMPDIR says.
-    extras.when(SYS_openat, &[(2, MaskedEq(O_TMPFILE as u64), O_TMPFILE)]);
+    extras.when(SYS_openat, &[(2, MaskedEq(O_TMPFILE), O_TMPFILE)]);
     if !covered.moves {
         extras.all(MOVES);
     }
     if !covered.own_proc && profile.children_read_proc {
         extras.when(
             SYS_openat,
-            &[(0, Eq, AT_FDCWD), (2, MaskedEq((O_ACCMODE | O_DIRECTORY) as u64), O_RDONLY)],
+            &[(0, Eq, AT_FDCWD), (2, MaskedEq(O_ACCMODE | O_DIRECTORY), O_RDONLY)],
         );
     }
     if !covered.metadata {
@@ -177,12 +177,12 @@ fn refusals(profile: &Profile, covered: Covered) -> Syscalls {
         refused.all(&[SYS_truncate]);
         for &(call, flags) in OPENS {
             // A file that is opened only for reading can be truncated too.
-            refused.when(call, &[(flags, MaskedEq((O_TRUNC | O_ACCMODE) as u64), O_TRUNC)]);
+            refused.when(call, &[(flags, MaskedEq(O_TRUNC | O_ACCMODE), O_TRUNC)]);
         }
     }
     for &(call, mode) in CHMODS {
         // Anybody could run such a program as the organiser.
-        refused.when(call, &[(mode, MaskedEq(S_ISUID.into()), S_ISUID as c_int)]);
+        refused.when(call, &[(mode, MaskedEq(S_ISUID as c_int), S_ISUID as c_int)]);
     }
     refused.when(SYS_prlimit64, &[(0, Ne, 0)]);
     // That would hide its descriptors from the keeper.
@@ -193,7 +193,7 @@ fn refusals(profile: &Profile, covered: Covered) -> Syscalls {
     if !profile.forks {
         // Shared memory can be kept without being resident, and one process has no use for it.
         let shared = MAP_SHARED | MAP_ANONYMOUS;
-        refused.when(SYS_mmap, &[(3, MaskedEq(shared as u64), shared)]);
+        refused.when(SYS_mmap, &[(3, MaskedEq(shared), shared)]);
     }
     if !profile.builds {
         refuse_thawing(&mut refused);
@@ -222,11 +222,11 @@ fn refuse_network(refused: &mut Syscalls, profile: &Profile) {
 fn refuse_processes(refused: &mut Syscalls, profile: &Profile) {
     // A new user namespace is the only kind that takes no capability, and it grants them all.
     for flag in [CLONE_NEWUSER, CLONE_PARENT] {
-        refused.when(SYS_clone, &[(0, MaskedEq(flag as u64), flag)]);
+        refused.when(SYS_clone, &[(0, MaskedEq(flag), flag)]);
     }
     if !profile.forks {
         refused.all(FORKS);
-        refused.when(SYS_clone, &[(0, MaskedEq(CLONE_THREAD as u64), 0)]);
+        refused.when(SYS_clone, &[(0, MaskedEq(CLONE_THREAD), 0)]);
     }
 }
 
@@ -248,6 +248,6 @@ fn refuse_thawing(refused: &mut Syscalls) {
     for (call, signal) in SIGNALS {
         refused.when(call, &[(signal, Eq, SIGCONT)]);
     }
-    refused.when(SYS_clone, &[(0, MaskedEq(CSIGNAL as u64), SIGCONT)]);
+    refused.when(SYS_clone, &[(0, MaskedEq(CSIGNAL), SIGCONT)]);
     refused.when(SYS_prctl, &[(0, Eq, PR_SET_PDEATHSIG), (1, Eq, SIGCONT)]);
 }
