@@ -110,6 +110,7 @@ sow_conversation() {
 
 sow_flags() {
     seeds 250ms '1m 1.5s' 60s+1s 40/5m+1s 10,8,40 Hash=16 none 512MB 1.5GiB 4 3/10 -1,5.5 c6 true 'alphabeta --depth 4' \
+        2026-03-02T17:00:00+01:00 https://cs.example.edu:8443/ai/ \
         'uci:./engine option.Hash=16' '--from run:1:14' "--set size=2 --start '{\"board\":[\"..\",\"..\"]}'"
     words arbiter/src/config/{duration,limits}.rs engines/src/builtin.rs
 }
@@ -126,7 +127,8 @@ sow_openings() {
 
 sow_tournament() {
     for file in tests/fixtures/every-key/*.toml examples/class/class.toml examples/ladder/*.toml; do seed <"$file"; done
-    words arbiter/src/config/tournament/{file,grading,term,testing}.rs arbiter/src/config/{settings,limits}.rs
+    seeds 'game = "hex"\nroster = "roster.csv"\nsubmissions = "."\fName,ID,Group\n"Lee, Ann",01,Red'
+    words arbiter/src/config/tournament arbiter/src/config/{settings,limits}.rs
 }
 
 sow_gradebook() {
@@ -153,7 +155,7 @@ sow_submissions() {
 }
 
 sow_runs() {
-    local runs=(tests/fixtures/{format-1,format-2,swiss-of-7})
+    local runs=(tests/fixtures/{format-1,format-2,swiss-of-7,graded,knockout,tuning})
     for game in "${GAMES[@]}"; do runs+=("$(played "$game")"); done
     for run in "${runs[@]}"; do
         seed < <(
@@ -164,6 +166,18 @@ sow_runs() {
     seed < <(jq -c '.settings.sprt = [0, 5]' tests/fixtures/format-1/run.json && printf '\f' &&
         cat tests/fixtures/format-1/games.jsonl)
     words arbiter/src/{config/settings,record/mod,game/fault,game/reason}.rs
+}
+
+sow_ladder() {
+    local run=tests/fixtures/ladder
+    seed < <(cat $run/ladder.jsonl && printf '\f' && jq -c . $run/members.json)
+    words arbiter/src/record/folder/{events,members}.rs
+}
+
+sow_overrides() {
+    seed <tests/fixtures/graded/overrides.csv
+    seeds 'Name;ID;Mark;Reason\r\n"Lee, Ann";1;7,5;ill'
+    words arbiter/src/standings/marks/overrides.rs
 }
 
 sow_saved() {

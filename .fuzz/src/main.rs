@@ -31,6 +31,7 @@ mod mistake;
 #[path = "../../arbiter/src/game"]
 mod game {
     pub mod reason;
+    pub mod search_info;
     pub use bot_arbiter_core::{Fault, FaultKind};
 }
 #[path = "../../arbiter/src/rules/answer.rs"]

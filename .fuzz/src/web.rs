@@ -12,7 +12,7 @@ pub mod ladder {
     pub mod pages;
 }
 #[path = "../../src/web/public_url.rs"]
-mod public_url;
+pub mod public_url;
 #[path = "../../src/web/refusal.rs"]
 mod refusal;
 #[path = "../../src/web/view/mod.rs"]

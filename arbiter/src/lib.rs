@@ -70,8 +70,7 @@ mod tools;
 pub use bot_arbiter_protocol::{BySeat, Part};
 
 pub use crate::config::{
-    Adjudication, AdjudicationRule, EloModel, Entry, Format, Limits, OnFault, Openings, RankBy,
-    Settings, Submitter, TimeControl,
+    EloModel, Entry, Format, Limits, OnFault, Openings, RankBy, Settings, TimeControl,
 };
 pub use crate::engine::{EnginePlayer, Usage};
 pub use crate::entrant::Entrant;
@@ -88,10 +87,7 @@ pub use crate::record::{
 pub use crate::rules::find_rules;
 pub use crate::run::{Execution, OnScored, Plan, Progress, Run};
 pub use crate::schedule::Tally;
-pub use crate::standings::{
-    BracketSeries, BracketSide, Hypothesis, Lead, SequentialTest, Standing, Standings, TieBreak,
-    TunedParameter,
-};
+pub use crate::standings::{Hypothesis, Lead, SequentialTest, Standing, Standings, TieBreak};
 pub use crate::text::Inert;
 
 /// Items that only the `arbiter` command needs. They are no part of this library's promise: any
@@ -99,9 +95,9 @@ pub use crate::text::Inert;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::config::{
-        DEFAULT_MOVE_LIMIT, DifferingLimit, Goal, Grading, Limit, LimitValue, Parameter, RulesPath,
-        Time, Tournament, UploadLimits, now, openings_file, parse_duration, parse_time,
-        parse_withheld, read_state, show_duration, show_size, show_time,
+        Adjudication, AdjudicationRule, DEFAULT_MOVE_LIMIT, DifferingLimit, Goal, Grading, Limit,
+        LimitValue, Parameter, RulesPath, Submitter, TestingKey, Time, Tournament, UploadLimits,
+        now, openings_file, parse_duration, parse_time, parse_withheld, read_state, show_duration,
     };
     pub use crate::engine::SeatedPlayer;
     pub use crate::entrant::{Bundle, Bundled, Source, Unpacked, is_archive};
@@ -116,11 +112,13 @@ pub mod internal {
     pub use crate::run::Forecast;
     pub use crate::schedule::Shard;
     pub use crate::standings::{
-        FoundGame, GameRow, GoalResult, Mark, Marks, OVERRIDES, Profile, RatedVersion, Reader,
-        Scoreboard, VersionRow, ZeroCause, show_percent,
+        BracketSeries, BracketSide, FoundGame, GameRow, GoalResult, Mark, Marks, OVERRIDES,
+        Profile, RatedVersion, Reader, Scoreboard, TunedParameter, VersionRow, ZeroCause,
+        show_percent,
     };
     pub use crate::text::{
-        excerpt, numbered, read_text, replace_file, replace_private_file, shell_word,
+        count, excerpt, numbered, plain_text, read_text, replace_file, replace_private_file,
+        shell_word,
     };
     pub use crate::tools::{
         Assessment, Autograder, Check, CheckItem, CheckReport, CheckedItem, Checklist, Examination,

@@ -23,7 +23,8 @@ const STAFF: usize = 3;
 pub(crate) fn entrants() {
     for (format, keys, staff) in [("gauntlet", "games = 10", STAFF), ("swiss", "rounds = 10", 0)] {
         let sizes = [500, 1000, 2000];
-        let rigs = sizes.map(|size| play(&format!("format = '{format}'\n{keys}"), size - staff, staff));
+        let rigs =
+            sizes.map(|size| play(&format!("format = '{format}'\n{keys}"), size - staff, staff));
         let round = |_| rigs.each_ref().map(|rig| rig.measure(&["standings", "run", "--json"]).cpu);
         let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
         let median =

@@ -66,7 +66,7 @@ impl RunArguments {
         self.verbose |= tournament.verbose;
         self.keep_logs |= tournament.keep_logs;
         let host = terminal::host(Console::verbose_if(self.verbose))?;
-        Ok(tournament.build_time.map_or(host.clone(), |limit| host.with_build_limit(limit)))
+        Ok(tournament.host_for_builds(host))
     }
 
     /// Each `--observer` and then each command in `more`, with the folder in which it runs.

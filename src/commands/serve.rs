@@ -48,7 +48,7 @@ impl Serve {
         let out = self.out.or(class.out.clone()).ok_or_else(|| {
             Error::User("give --out the folder that is to keep the ladder all term".into())
         })?;
-        let host = class.build_time.map_or(host.clone(), |limit| host.with_build_limit(limit));
+        let host = class.host_for_builds(host);
         let observers =
             running::start_observers(class.observers.iter().map(|it| (it, &*class.dir)), &host)?;
         let mut execution = Execution::default();

@@ -1,5 +1,6 @@
 //! The flags of a match that test an engine: the sequential test, and adjudication.
 
+use bot_arbiter_core::internal::TestingKey;
 use bot_arbiter_core::{Error, Settings};
 use clap::Args;
 
@@ -37,15 +38,14 @@ impl TestingArguments {
         if let Some(bounds) = &self.sprt {
             settings.set_sprt(bounds, has_openings).map_err(|error| error.about("--sprt"))?;
         }
-        for (key, text) in [
-            ("sprt_model", &self.sprt_model),
-            ("alpha", &self.alpha),
-            ("beta", &self.beta),
-            ("adjudicate_win", &self.adjudicate_win),
-            ("adjudicate_draw", &self.adjudicate_draw),
+        for (key, flag, text) in [
+            (TestingKey::SprtModel, "--sprt-model", &self.sprt_model),
+            (TestingKey::Alpha, "--alpha", &self.alpha),
+            (TestingKey::Beta, "--beta", &self.beta),
+            (TestingKey::AdjudicateWin, "--adjudicate-win", &self.adjudicate_win),
+            (TestingKey::AdjudicateDraw, "--adjudicate-draw", &self.adjudicate_draw),
         ] {
             let Some(text) = text else { continue };
-            let flag = format!("--{}", key.replace('_', "-"));
             settings.set_testing_key(key, text).map_err(|error| error.about(flag))?;
         }
         Ok(())

@@ -21,7 +21,7 @@ use crate::{signals, terminal};
 /// The list of private folders, which is kept in the run's folder and never in the site.
 const LINKS: &str = "site-links.csv";
 /// The file that says that a folder is a site, and whose.
-const MARK: &str = ".arbiter-site";
+const MARKER_FILE: &str = ".arbiter-site";
 const STYLES: [&str; 4] = ["base.css", "board.css", "view.css", "ladder.css"];
 const HEAD: &str = "\
 <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; script-src 'self' file:; \
@@ -29,7 +29,7 @@ style-src 'self' file:; img-src data:; base-uri 'none'; form-action 'none'\">
 <meta name=\"referrer\" content=\"no-referrer\">
 <title>";
 
-struct Site {
+struct SiteWriter {
     root: PathBuf,
     folder: Folder,
     board: Scoreboard,
@@ -44,8 +44,14 @@ pub(crate) fn write(dir: &Path, to: &Path) -> Result<()> {
     let members = folder.members()?;
     let (board, standings) = (folder.scoreboard(&members)?, folder.standings(&[])?);
     let pages = Pages::new(&folder, &board, &members);
-    let site =
-        Site { root: to.into(), folder, board, standings, pages, interrupt: signals::interrupt()? };
+    let site = SiteWriter {
+        root: to.into(),
+        folder,
+        board,
+        standings,
+        pages,
+        interrupt: signals::interrupt()?,
+    };
     site.claim(&members)?;
     site.write_replays()?;
     links::present(&members).try_for_each(|member| site.write_private(member))?;
@@ -60,14 +66,14 @@ pub(crate) fn write(dir: &Path, to: &Path) -> Result<()> {
     ))?)
 }
 
-impl Site {
+impl SiteWriter {
     /// Makes the folder this run's, and removes from it what no longer belongs: the folder of a link
     /// that has been replaced, and the replays of another run or of other aliases.
     fn claim(&self, members: &Members) -> Result<(), Error> {
         let listing = self.root.read_dir().into_iter().flatten().flatten();
         let names: Vec<_> =
             listing.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
-        let known = fs::read_to_string(self.root.join(MARK)).ok();
+        let known = fs::read_to_string(self.root.join(MARKER_FILE)).ok();
         if self.root == Path::new("-")
             || self.root.is_file()
             || known.is_none() && names.iter().any(|name| !name.starts_with('.'))
@@ -103,7 +109,7 @@ impl Site {
                     .map_err(|cause| self.failure(&name, &cause))?;
             }
         }
-        self.save(MARK, &mark(members.members.len()))
+        self.save(MARKER_FILE, &mark(members.members.len()))
     }
 
     fn write_replays(&self) -> Result<(), Error> {

@@ -112,7 +112,7 @@ impl Results<'_> {
 fn leaderboard(assessment: &Assessment) -> Vec<Value> {
     let mut columns = vec![json!({"name": "Mark", "value": assessment.mark.mark})];
     for goal in &assessment.mark.goals {
-        let score = (1000.0 * goal.score.unwrap_or(0.0)).round() / 10.0;
+        let score = goal.percent().unwrap_or(0.0);
         let column = json!({"name": format!("% against {}", Inert(&goal.against)), "value": score});
         if !columns.contains(&column) {
             columns.push(column);

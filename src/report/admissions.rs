@@ -14,7 +14,7 @@ use crate::terminal;
 impl Reporter {
     /// Prints a table of all entrants for a class, or else a full warning for each one set aside.
     pub(crate) fn admissions(&self, is_class: bool) -> Result<(), Error> {
-        let (entrants, set_aside) = (self.manifest.standing_entrants(), &self.manifest.set_aside);
+        let (entrants, set_aside) = (self.manifest.active_entrants(), &self.manifest.set_aside);
         if !is_class {
             for SetAside { name, why, .. } in set_aside {
                 terminal::warn(&terminal::indented(&format!("{name} is set aside: {why}")));

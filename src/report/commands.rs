@@ -5,9 +5,9 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf, absolute};
 
 use bot_arbiter_core::internal::{
-    DEFAULT_MOVE_LIMIT, RulesPath, on_path, openings_file, shell_word,
+    DEFAULT_MOVE_LIMIT, RulesPath, TunedParameter, on_path, openings_file, shell_word,
 };
-use bot_arbiter_core::{Manifest, Record, TunedParameter};
+use bot_arbiter_core::{Manifest, Record};
 use serde_json::json;
 
 /// A command line of the arbiter's, quoted as it grows.
@@ -67,13 +67,15 @@ pub(crate) fn standings(folder: &Path) -> String {
     line.0
 }
 
-/// The command that continues the run in `folder` from its tournament `file`, and perhaps has it
-/// `settle` doubtful goals with up to that many games.
-pub(crate) fn tournament(file: &Path, folder: &Path, settle: Option<u64>) -> String {
+/// The command that continues the `run` in `folder` from its tournament file, if it names one, and
+/// perhaps has it `settle` doubtful goals with up to that many games.
+pub(crate) fn tournament(run: &Manifest, folder: &Path, settle: Option<u64>) -> Option<String> {
     let mut line = CommandLine::new();
-    line.word("tournament").word(file).flag("--out", whole(folder));
+    line.word("tournament").word(run.file.as_ref()?);
+    run.final_of.iter().for_each(|ladder| _ = line.flag("--final-of", ladder));
+    line.flag("--out", whole(folder));
     settle.into_iter().for_each(|games| _ = line.flag("--settle", games.to_string()));
-    line.0
+    Some(line.0)
 }
 
 /// The command that gives the marks of the run in `folder`.
@@ -134,7 +136,7 @@ pub(crate) fn confirm(run: &Manifest, folder: &Path, parameters: &[TunedParamete
         line.flag("--a", format!("option.{name}={value}"))
             .flag("--b", format!("option.{name}={start}"));
     }
-    let is_bundled = engine.run.starts_with("builtin:") && run.rules.is_none();
+    let is_bundled = engine.is_bundled() && run.rules.is_none();
     let dir = stored(&engine.dir);
     if is_bundled || dir == whole(Path::new(".")) { line.0 } else { line.in_folder(&dir) }
 }
@@ -188,7 +190,7 @@ impl Requests<'_> {
             Some(entry) => {
                 if entry.submission {
                     base = Some(folder);
-                } else if !entry.run.starts_with("builtin:") {
+                } else if !entry.is_bundled() {
                     base = Some(stored(&entry.dir));
                 }
                 (&entry.run).into()

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bot_arbiter_core::internal::{Ply, Viewer, excerpt, show_duration};
+use bot_arbiter_core::internal::{Ply, Viewer, count, excerpt, show_duration};
 use bot_arbiter_core::{Error, Fault, Inert, Record, Table, reason};
 use bot_arbiter_games::Rules;
 
@@ -78,7 +78,7 @@ fn result(record: &Record) -> String {
         scores.map(|(seat, score)| format!("{} {score}", Inert(seat))).collect();
     let scores =
         if scores.is_empty() { String::new() } else { format!(" ({})", scores.join(", ")) };
-    format!("{result}: {why}, after {moves} move{}{scores}", if moves == 1 { "" } else { "s" })
+    format!("{result}: {why}, after {}{scores}", count(moves, "move"))
 }
 
 /// A fault's headline and explanation, ending in a newline.

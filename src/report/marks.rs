@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use bot_arbiter_core::internal::{
-    Filled, GoalResult, Grading, LeftOut, Mark, Marks, OVERRIDES, ZeroCause, excerpt, show_percent,
+    Filled, GoalResult, Grading, LeftOut, Mark, Marks, OVERRIDES, ZeroCause, count, excerpt,
+    show_percent,
 };
 use bot_arbiter_core::{Error, Folder, Format, Inert, Manifest};
 
@@ -100,7 +101,7 @@ fn advice(marks: &Marks, run: &Manifest, folder: &Path) -> String {
              An engine whose strength is just that of the goal stays doubtful however long it plays."
         ),
         Some(command) => format!("To play the games that are missing: {command}"),
-        None if marks.marks.iter().any(Mark::lacks_only_staff) => {
+        None if marks.marks.iter().any(Mark::has_goal_with_only_staff_forfeits) => {
             "Mend the staff engine first.".into()
         }
         None => "To settle them, raise games in the tournament file and continue the run.".into(),
@@ -109,20 +110,20 @@ fn advice(marks: &Marks, run: &Manifest, folder: &Path) -> String {
 
 /// The command that plays more games for the marks that are doubtful, if more games would help.
 pub(crate) fn settling(marks: &Marks, run: &Manifest, folder: &Path) -> Option<String> {
-    let file = run.file.as_deref()?;
     let mut doubtful = marks.marks.iter().filter(|mark| mark.doubtful);
     if !marks.complete {
-        return Some(commands::tournament(file, folder, None));
+        return commands::tournament(run, folder, None);
     }
     let games = (SETTLING_FACTOR * run.settings.longest_series()).max(MIN_SETTLING_GAMES);
-    (doubtful.any(|mark| !mark.lacks_only_staff()) && run.settings.format == Format::Gauntlet)
-        .then(|| commands::tournament(file, folder, Some(games)))
+    (doubtful.any(|mark| !mark.has_goal_with_only_staff_forfeits())
+        && run.settings.format == Format::Gauntlet)
+        .then(|| commands::tournament(run, folder, Some(games)))?
 }
 
 /// What may make the marks other than the instructor intends. They are safe to show.
 pub(crate) fn warnings(marks: &Marks, folder: &Folder, path: &Path) -> Result<Vec<String>, Error> {
     let run = folder.manifest();
-    let again = run.file.as_deref().map(|file| commands::tournament(file, path, None));
+    let again = commands::tournament(run, path, None);
     let again = again.unwrap_or_else(|| "continue the run".into());
     let stale = run.file.as_deref().filter(|file| run.settings.marks_differ_in(file)).map(|file| {
         let file = show_path(file);
@@ -179,11 +180,9 @@ pub(crate) fn describe_filled(filled: &Filled, to: &str) -> String {
     let Filled { written, replaced, column, .. } = filled;
     let replaced =
         if *replaced > 0 { format!(", {replaced} in place of another") } else { String::new() };
-    let plural = if *written == 1 { "" } else { "s" };
-    let column = Inert(column);
-    let mut parts = vec![format!(
-        "{BOLD}Wrote {written} mark{plural}{BOLD:#} under {column} in {to}{replaced}."
-    )];
+    let (column, written) = (Inert(column), count(*written, "mark"));
+    let mut parts =
+        vec![format!("{BOLD}Wrote {written}{BOLD:#} under {column} in {to}{replaced}.")];
     parts.extend(list("Not written", filled.not_written.iter().map(LeftOut::to_string)));
     parts.extend(list(
         "In the sheet with no mark, and left as they were",

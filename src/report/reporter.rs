@@ -79,7 +79,7 @@ impl Reporter {
             _ => format!(
                 "a {} of {}",
                 format_name(settings.format),
-                self.manifest.standing_entrants().count()
+                self.manifest.active_entrants().count()
             ),
         };
         let length = match scheduled {

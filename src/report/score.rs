@@ -184,7 +184,8 @@ fn rating(line: &Standing, absolute: bool) -> [String; 2] {
 /// Each row's points against each column. In a gauntlet, the columns are the staff.
 fn cross_table(standings: &Standings, settings: &Settings) -> Option<String> {
     let (lines, is_gauntlet) = (&standings.ranking, settings.format == Format::Gauntlet);
-    let is_uneven = settings.grading.varies_length();
+    let lengths = || lines.iter().flat_map(|line| &line.against).map(|(_, tally)| tally.games());
+    let is_uneven = settings.grading.varies_length() && lengths().min() != lengths().max();
     let columns: Vec<usize> =
         (0..lines.len()).filter(|&place| !is_gauntlet || lines[place].staff).collect();
     if lines.len() <= 2 {
@@ -206,7 +207,9 @@ fn cross_table(standings: &Standings, settings: &Settings) -> Option<String> {
             None => ".".into(),
         };
         let cells = columns.iter().map(cell);
-        [place.to_string(), Inert(&line.name).to_string()].into_iter().chain(cells).collect()
+        // In a round robin the number is that of the entrant's column, so no two may share one.
+        let number = line.rank.filter(|_| is_gauntlet).unwrap_or(place);
+        [number.to_string(), Inert(&line.name).to_string()].into_iter().chain(cells).collect()
     };
     let header = ["#".into(), "Points against".into()].into_iter().chain(columns.iter().map(title));
     let rows = (1..).zip(lines).filter(|(_, line)| !(is_gauntlet && line.staff));

@@ -1,8 +1,7 @@
 //! What a test of an engine shows, in words: its lead, its sequential test, and its tuned values.
 
-use bot_arbiter_core::{
-    EloModel, Inert, Lead, SequentialTest, Settings, Standings, TunedParameter,
-};
+use bot_arbiter_core::internal::TunedParameter;
+use bot_arbiter_core::{EloModel, Inert, Lead, SequentialTest, Settings, Standings};
 
 use super::table::table;
 use super::words::adjudication;

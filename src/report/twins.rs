@@ -1,7 +1,7 @@
 //! The pairs of entrants that choose alike, in words that accuse nobody.
 
 use bot_arbiter_core::Inert;
-use bot_arbiter_core::internal::{TwinPair, Twins, show_percent};
+use bot_arbiter_core::internal::{TwinPair, Twins, count, show_percent};
 
 use super::table::table;
 use super::words::{list, summarize};
@@ -19,8 +19,8 @@ pub(crate) fn describe(twins: &Twins) -> String {
     let usual = usual_agreement.map(show_percent);
     let usual = usual.map(|share| format!(" A usual pair chose the same move in {share} of them."));
     let mut parts = vec![format!(
-        "Compared {compared} engine{} in {positions} positions.{}",
-        if *compared == 1 { "" } else { "s" },
+        "Compared {} in {positions} positions.{}",
+        count(*compared, "engine"),
         usual.unwrap_or_default()
     )];
     let row = |TwinPair { names, agreement, unexplained, .. }: &TwinPair| {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{MAIN_SEPARATOR, Path};
 
-use bot_arbiter_core::internal::{excerpt, shell_word};
+use bot_arbiter_core::internal::{count, excerpt, shell_word};
 use bot_arbiter_core::{Error, Format, Inert, Record, Settings, Standing};
 
 /// The warning for a game that only its id still finds.
@@ -11,8 +11,8 @@ pub(crate) const NOT_SCHEDULED: &str =
     "this game no longer counts: the run's entrants or schedule have changed since it was played";
 
 /// "1 game", "2 games".
-pub(crate) fn games(count: u64) -> String {
-    format!("{count} game{}", if count == 1 { "" } else { "s" })
+pub(crate) fn games(number: u64) -> String {
+    count(number, "game")
 }
 
 /// The display title of a built-in `game`, or the name of any other.

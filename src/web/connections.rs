@@ -14,7 +14,7 @@ use tokio::sync::Semaphore;
 
 /// With a file for each upload, these fit in the usual limit of 1,024 open files. More wait their turn.
 const MAX_CONNECTIONS: usize = 320;
-/// The same for one other computer. A proxy on this one is not held to it.
+/// The most connections from one other computer. A proxy on this one is not held to it.
 const MAX_FROM_ONE: usize = 128;
 /// The time for a request's headers, which also ends a connection that is idle.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(15);

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::harness::{Lab, assert_has, column, items};
+use crate::harness::{Lab, assert_has, column, items, quote, repository};
 
 const ENGINES: &str = "chess builtin:random builtin:random --move-limit 6 --reuse";
 const FEN: &str = "r3k3/8/8/8/8/8/4P3/4K3 b q - 0 1";
@@ -88,7 +88,7 @@ fn a_file_of_many_positions_is_no_start() {
 }
 
 #[test]
-fn a_shuffle_follows_the_seed_and_a_sliver_of_a_book_gets_a_warning() {
+fn a_shuffle_follows_the_seed_and_a_small_part_of_a_book_gets_a_warning() {
     let play = |flags: &str| {
         let lab = Lab::new();
         let cells =
@@ -103,4 +103,76 @@ fn a_shuffle_follows_the_seed_and_a_sliver_of_a_book_gets_a_warning() {
         [1, 1, 2].map(|seed| play(&format!("--games 12 --shuffle --seed {seed}")));
     assert!(!quiet.contains("only the first") && one == again && one != other && one != sorted);
     assert_eq!(HashSet::<Value>::from_iter(play("--games 242 --shuffle").1).len(), 121);
+}
+
+/// A book of Hex with 3,000 lines, of which the one with this number is no move.
+fn large_book(bad_line: usize) -> String {
+    let line = |at: usize| match at == bad_line {
+        true => "z9\n".into(),
+        false => format!("{}{}\n", ["a", "b", "c"][at % 3], at / 3 % 3 + 1),
+    };
+    (1..=3000).map(line).collect()
+}
+
+/// The name and the number of openings of each copy of a book in the run's folder.
+fn copies(lab: &Lab) -> Vec<(String, usize)> {
+    let names = lab
+        .path("run")
+        .read_dir()
+        .unwrap()
+        .map(|it| it.unwrap().file_name().into_string().unwrap());
+    let count = |name: String| {
+        let count = lab.read(&format!("run/{name}")).split_whitespace().count();
+        (name.split_once('.').unwrap().1.into(), count)
+    };
+    names.filter(|name| name.starts_with("openings")).map(count).collect()
+}
+
+const HEX: &str = "hex builtin:random builtin:random --set size=3 --reuse --seed 1 --openings book";
+
+#[test]
+fn a_short_run_checks_and_keeps_only_the_first_openings_of_a_large_book() {
+    let lab = Lab::new();
+    lab.write("book", large_book(2000));
+    assert_has(&lab.try_match(HEX).exits(2).stderr, "line 2000");
+    lab.write("book", large_book(2001));
+    assert_has(&lab.try_match(&format!("{HEX} --games 4002")).exits(2).stderr, "line 2001");
+    assert!(lab.records().is_empty());
+    lab.write("book", large_book(0));
+    lab.play(&format!("{HEX} --shuffle --games 6"));
+    assert_eq!(copies(&lab), [("part.txt".into(), 2000)]);
+
+    lab.write("book", large_book(2001));
+    assert_has(
+        &lab.try_match(&format!("{HEX} --shuffle --games 6")).exits(2).stderr,
+        "another book",
+    );
+    lab.write(
+        "run/run.json",
+        lab.read("run/run.json").replace(r#""shuffle": true"#, r#""shuffle": false"#),
+    );
+    assert_has(&lab.run("verify run").exits(1).stdout, "opening");
+}
+
+#[test]
+fn a_sequential_test_checks_the_rest_of_a_large_book_before_it_needs_any() {
+    let test = format!("{HEX} --sprt 0,0.1 --games 4010 --opening-moves 2");
+    let lab = Lab::new();
+    lab.write("book", large_book(2900));
+    assert_has(&lab.try_match(&test).exits(2).stderr, "line 2900");
+    assert!((3990..=4000).contains(&lab.records().len()));
+
+    let lab = Lab::new();
+    lab.write("book", large_book(0));
+    lab.play(&test);
+    assert_eq!((lab.records().len(), copies(&lab)), (4010, vec![("txt".into(), 3000)]));
+}
+
+#[test]
+fn a_stored_run_with_a_part_of_its_book_verifies() {
+    let run = repository("tests/fixtures/part-of-a-book");
+    assert_has(
+        &Lab::new().run(&format!("verify {}", quote(run.to_str().unwrap()))).exits(0).stdout,
+        "2 games",
+    );
 }

@@ -253,6 +253,9 @@ impl Lab {
         command.current_dir(self.0.path()).stdin(Stdio::null());
         command.stdout(File::create(self.path(".stdout")).unwrap());
         command.stderr(File::create(self.path(".stderr")).unwrap());
+        let folders = std::env::var_os("PATH").unwrap_or_default();
+        let folders = std::env::split_paths(&folders).chain(PUPPET.parent().map(Into::into));
+        command.env("PATH", std::env::join_paths(folders).unwrap());
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command
     }

@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 use rustix::process::{Resource, Rlimit, setrlimit};
 use serde_json::json;
 
-use crate::harness::{Lab, assert_has, cheater, column, lacks_sandbox, outcome};
+use crate::harness::{Lab, assert_has, cheater, column, lacks_sandbox, outcome, puppet};
 
 /// Checks that an attempt works with no limits, and that under `flags` it is a fault with this
 /// `reason` and these `words`.
@@ -76,6 +76,44 @@ fn an_engine_gets_its_cores_and_in_the_sandbox_cannot_take_more() {
         assert_eq!(cores(&["widen", "cores"], "--sandbox"), 1);
         assert_eq!(cores(&["widen", "cores"], "--sandbox --cores 2"), all.min(2));
     }
+}
+
+#[test]
+fn an_engine_that_thinks_or_has_threads_keeps_every_core_however_instant_it_has_been() {
+    let all = rustix::thread::sched_getaffinity(None).unwrap().count().to_string();
+    // Hex on 25 by 25 gives each side 300 turns, of which only the last is slow.
+    let counts = |steps: &[&str]| -> Vec<String> {
+        let (lab, engine) = (Lab::new(), puppet(steps));
+        lab.play(&format!(
+            "hex {engine} ./puppet --set size=25 --games 1 --keep-logs --withhold ask"
+        ));
+        lab.log(0, "x")
+            .lines()
+            .filter_map(|line| Some(line.split_once("cores: worked ")?.1.into()))
+            .collect()
+    };
+    assert_eq!(counts(&["turn290:sleep=1000", "turn290:try=cores"]), [&*all]);
+    assert_eq!(counts(&["launch:try=threads 1", "turn290:try=cores"]), [&*all]);
+}
+
+#[test]
+fn a_sandbox_that_is_built_ahead_runs_nothing_early_and_confines_like_any_other() {
+    if lacks_sandbox() {
+        return;
+    }
+    let lab = Lab::new();
+    lab.write("secret", "x");
+    let engine =
+        cheater(&["widen", "cores", "read secret", "list $TMPDIR", "write $TMPDIR/note"], &[]);
+    lab.play(&format!(
+        "hex {engine} {engine} --set size=3 --sandbox --games 4 --jobs 1 --keep-logs"
+    ));
+    let first = lab.log(0, "x");
+    assert_eq!(
+        (outcome(&first, "cores"), outcome(&first, "read secret").is_err()),
+        (Ok("1"), true)
+    );
+    assert!((1..4).all(|game| lab.log(game, "o") == first), "{first}");
 }
 
 #[test]

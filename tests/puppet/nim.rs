@@ -12,6 +12,7 @@
 //! | `unseeded` | Starts differently each time |
 //! | `endless` | Never takes a stone |
 //! | `plain` | Has no picture |
+//! | `secret` | Has no picture, throws a die with each move, and shows it only to the next to move |
 //! | `name=TEXT`, `reason=TEXT` | Calls the game, or its end, that |
 //! | `moves=A/B/C` | Calls the three moves that |
 
@@ -31,7 +32,12 @@ pub(crate) fn serve(flaw: &str) -> io::Result<()> {
             ("describe", "stillborn") | ("start", "no-start") => crash(),
             ("describe", _) => {
                 let name = flaw.strip_prefix("name=").unwrap_or("nim");
-                json!({"type": "game", "name": name, "seats": SEATS, "options": {"heap": 7}})
+                let mut game =
+                    json!({"type": "game", "name": name, "seats": SEATS, "options": {"heap": 7}});
+                if flaw == "secret" {
+                    game["traits"] = json!(["chance", "hidden"]);
+                }
+                game
             }
             ("start", _) => start(&request, flaw, count),
             _ => apply(&request, flaw),
@@ -101,7 +107,13 @@ fn position(request: &Value, flaw: &str, heap: u64, turn: u64) -> Value {
     } else {
         reply["to_move"] = SEATS[turn as usize].into();
     }
-    if flaw != "plain" && flaw != "endless" {
+    if flaw == "secret" {
+        let thrown =
+            request["seed"].as_u64().filter(|_| request["type"] == "apply").map(|it| it % 6);
+        reply["state"]["die"] = json!(thrown.or(request["state"]["die"].as_u64()));
+        let [own, other] = [turn, 1 - turn].map(|seat| SEATS[seat as usize]);
+        reply["views"] = json!({own: reply["state"], other: {"heap": heap, "turn": turn}});
+    } else if flaw != "plain" && flaw != "endless" {
         let cell = |at: u64| {
             let piece = (at < heap).then(|| json!({"kind": "stone", "symbol": "@"}));
             json!({"name": format!("s{at}"), "column": 2 * at, "row": 0, "piece": piece})

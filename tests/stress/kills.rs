@@ -12,14 +12,14 @@ use serde_json::{Value, json};
 
 use crate::family::Family;
 use crate::harness::{column, items, lacks_sandbox, state, wait_until};
-use crate::scaled;
+use crate::{SECRET_NIM, scaled};
 
 const COMMAND: &str = "tournament t.toml --jobs 2 --out run";
 
-/// Beside the submissions: engines that play at random, crash, and will not go away.
+const HEX: &str = "game = 'hex'\nset = { size = 4 }";
+
+/// Beside the submissions: engines that play at random, ask questions, crash, and will not go away.
 const FIELD: &str = r#"
-game = "hex"
-set = { size = 4 }
 seed = 1
 opening_moves = 1
 move_time = "30s"
@@ -30,7 +30,7 @@ engine = [
     { name = "ann", run = "builtin:random" },
     { name = "bob", run = "builtin:random" },
     { name = "cat", run = "builtin:random" },
-    { name = "dan", run = "builtin:random" },
+    { name = "asks", run = ["./puppet", "turn:times=9", 'turn:say={"type":"ask","id":$id,"children":true}', 'turn:say={"type":"ask","id":$id,"seed":1,"state":{"heap":5,"turn":0}}'] },
     { name = "crashes", run = "./puppet turn2%3=0:exit=1" },
     { name = "detaches", run = "./puppet launch:try=daemon" },
     { name = "stays", run = "./puppet launch:ignore=15 eof%4=0:hang" },
@@ -50,14 +50,26 @@ done
 
 #[test]
 fn a_round_robin_that_is_killed_again_and_again_loses_and_repeats_no_game() {
-    survives(&Family::new(), "round robin", "sandbox = false\nreuse = true\ngames = 4");
+    survives(
+        &Family::new(),
+        "round robin",
+        &format!("{HEX}\nsandbox = false\nreuse = true\ngames = 4"),
+    );
 }
 
 #[test]
 fn a_swiss_that_is_killed_again_and_again_loses_and_repeats_no_game() {
     let family = Family::new();
-    let keys = format!("sandbox = {}\nformat = 'swiss'\nrounds = 5\nbest_of = 3", !lacks_sandbox());
+    let keys =
+        format!("{HEX}\nsandbox = {}\nformat = 'swiss'\nrounds = 5\nbest_of = 3", !lacks_sandbox());
     survives(&family, "Swiss", &keys);
+}
+
+#[test]
+fn a_game_with_secrets_that_is_killed_again_and_again_keeps_its_dice() {
+    let family = Family::new();
+    let keys = format!("game = {SECRET_NIM}\nsandbox = {}", !lacks_sandbox());
+    survives(&family, "dice and secrets", &keys);
 }
 
 /// Plays the same tournament until there have been enough kills, and checks each and every end.
@@ -129,12 +141,15 @@ fn journal(family: &Family) -> String {
 /// The games and standings of a finished run, less what depends on timing. It must be sound.
 fn results(family: &Family) -> (Vec<Value>, Value) {
     family.assert_nothing_is_left();
-    family.lab.run("verify run").exits(0);
+    let has_rules = family.lab.read("t.toml").contains(SECRET_NIM);
+    let rules = if has_rules { format!("--rules {SECRET_NIM}") } else { String::new() };
+    family.lab.run(&format!("verify run {rules}")).exits(0);
     let records = family.lab.records();
     let ids: HashSet<_> = records.iter().map(|record| &record["id"]).collect();
     assert_eq!(ids.len(), records.len(), "a game was played twice");
 
-    let fields = ["id", "number", "players", "start", "moves", "winner", "reason", "points"];
+    let fields =
+        ["id", "number", "players", "start", "moves", "seeds", "winner", "reason", "points"];
     let games = records.iter().map(|record| json!(fields.map(|field| &record[field])));
     let report = family.lab.run("standings run --json").exits(0).json();
     let standings = items(&report["standings"]);

@@ -13,6 +13,9 @@ mod kills;
 mod ladder;
 mod misbehaviour;
 
+/// A rules program with dice and secrets, as a command line names it.
+const SECRET_NIM: &str = "'./puppet nim secret'";
+
 /// The part of `full` that is to be done.
 fn scaled(full: usize) -> usize {
     let percent = std::env::var("ARBITER_STRESS_PERCENT")

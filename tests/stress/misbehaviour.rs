@@ -7,14 +7,20 @@ use serde_json::Value;
 
 use crate::family::{Family, children, descendants, descriptors, memory_kb};
 use crate::harness::{items, lacks_sandbox, puppet, state};
-use crate::scaled;
+use crate::{SECRET_NIM, scaled};
 
-/// The number of games in each of the four tests, at full length.
+/// The number of games in each test, at full length.
 const GAMES: usize = 5000;
+
+/// A question that a game without secrets answers, and one that a game with them does.
+const ASK: &str = r#"turn1:say={"type":"ask","id":$id,"children":true}"#;
+const ASK_FROM_A_GUESS: &str =
+    r#"turn2:say={"type":"ask","id":$id,"seed":1,"children":true,"state":{"heap":5,"turn":0}}"#;
+const HEX: &str = "hex --set size=3";
 
 /// What an engine may do in a game, and the fault that it is if it is one.
 #[rustfmt::skip]
-const MISDEEDS: [(&[&str], Option<&str>); 8] = [
+const MISDEEDS: [(&[&str], Option<&str>); 12] = [
     (&["turn2:log=oops", "turn2:signal=9"], Some("crash")),
     (&["turn2:ignore=15", "turn2:hang"], Some("timeout")),
     (&["turn2:times=2000000", "turn2:out=x"], Some("output_limit")),
@@ -23,6 +29,10 @@ const MISDEEDS: [(&[&str], Option<&str>); 8] = [
     (&["start:times=5000", "start:say=chatter", "start:times=50000", "start:log=chatter"], None),
     (&["start:try=daemon", "start:try=fork 2 0"], None),
     (&["eof:ignore=15", "eof:hang"], None),
+    (&["turn1:times=20", ASK, "turn2:times=20", ASK_FROM_A_GUESS], None),
+    (&[r#"turn1:say={"type":"ask","id":$id,"moves":["z9",7]}"#, r#"end:say={"type":"ask","id":1}"#], None),
+    (&[ASK_FROM_A_GUESS, "turn2:signal=9"], Some("crash")),
+    (&["turn2:times=100000", ASK_FROM_A_GUESS, "turn2:hang"], Some("timeout")),
 ];
 
 /// An engine's seed for a game, divided by this, leaves the index of its misdeed if it has one.
@@ -40,34 +50,63 @@ const MEASURES: [(&str, usize); 6] = [
 
 #[test]
 fn fresh_processes_leave_nothing_behind() {
-    endures("");
+    endures(HEX, "");
 }
 
 #[test]
 fn reused_processes_leave_nothing_behind() {
-    endures("--reuse");
+    endures(HEX, "--reuse");
 }
 
 #[test]
 fn fresh_processes_in_the_sandbox_leave_nothing_behind() {
-    endures("--sandbox");
+    endures(HEX, "--sandbox");
 }
 
 #[test]
 fn reused_processes_in_the_sandbox_leave_nothing_behind() {
-    endures("--sandbox --reuse");
+    endures(HEX, "--sandbox --reuse");
 }
 
-fn endures(flags: &str) {
+#[test]
+fn a_game_with_secrets_and_sandboxes_that_are_built_ahead_leave_nothing_behind() {
+    endures(SECRET_NIM, "--sandbox --jobs 1");
+}
+
+#[test]
+fn a_ladder_of_misbehaving_uploads_leaves_nothing_behind() {
+    if lacks_sandbox() {
+        return;
+    }
+    let (family, games) = (Family::new(), scaled(GAMES).div_ceil(20) * 2);
+    let (lab, names) = (&family.lab, Vec::from_iter((0..10).map(|number| format!("s{number}"))));
+    lab.ladder(
+        &Vec::from_iter(names.iter().map(String::as_str)),
+        &format!("games = {games}\nsubprocesses = true"),
+    );
+    lab.write("t.toml", lab.read("t.toml").replace("'30s'", "'250ms'"));
+    let (served, steps) = (lab.serve_ladder(""), misdeeds());
+    for name in &names {
+        let recipe = lab.version(name, &Vec::from_iter(steps.iter().map(String::as_str)));
+        served.student(name).1.upload(&recipe).is(200);
+    }
+    served.settle();
+    drop(served);
+    family.assert_nothing_is_left();
+    assert_faults_are_as_due(&family, 10 * games, "verify run", "a ladder");
+}
+
+fn endures(game: &str, flags: &str) {
     let (family, games) = (Family::new(), scaled(GAMES));
     if flags.contains("--sandbox") && lacks_sandbox() {
         return;
     }
     let grants = "--a subprocesses=true --b subprocesses=true";
-    let terms = format!("--set size=3 --seed 1 --move-time 250ms --startup 30s --jobs 2 {grants}");
-    let engine = misbehaving_puppet();
+    let jobs = if flags.contains("--jobs") { "" } else { "--jobs 2" };
+    let terms = format!("--seed 1 --move-time 250ms --startup 30s {jobs} {grants}");
+    let engine = puppet(&Vec::from_iter(misdeeds().iter().map(String::as_str)));
     let arguments =
-        format!("match hex {engine} {engine} {terms} --games {games} --out run {flags}");
+        format!("match {game} {engine} {engine} {terms} --games {games} --out run {flags}");
 
     let (began, mut samples) = (Instant::now(), Vec::new());
     let running = family.lab.start(&mut family.command(&arguments));
@@ -80,13 +119,13 @@ fn endures(flags: &str) {
     running.finish().exits(0);
     family.assert_nothing_is_left();
 
-    family.lab.run("verify run").exits(0);
-    let records = family.lab.records();
-    assert_eq!((records.len(), family.lab.read("run/void.jsonl").as_str()), (games, ""));
-    let faults = records.iter().filter(|record| !items(&record["faults"]).is_empty()).count();
-    let delayed = records.iter().filter(|record| !ended_as_expected(record)).count();
-    assert!(faults > 0 && delayed <= games / 10, "{faults} faults, {delayed} delayed");
-    println!("[{flags}] {games} games in {seconds} s: {faults} faults, {delayed} by delay alone");
+    let rules = if game == HEX { String::new() } else { format!("--rules {game}") };
+    assert_faults_are_as_due(
+        &family,
+        games,
+        &format!("verify run {rules}"),
+        &format!("{game} {flags}, {seconds} s"),
+    );
     // What cannot be read from /proc counts as 0, which would never grow.
     assert!(samples.iter().any(|sample| !sample[..5].contains(&0)), "nothing was measured");
     // A shorter run is mostly warming up.
@@ -95,19 +134,31 @@ fn endures(flags: &str) {
     }
 }
 
-/// A puppet that commits each misdeed in its share of the games.
-fn misbehaving_puppet() -> String {
+/// Checks that the run has this many `games`, none void, and passes the command to `verify` it.
+fn assert_faults_are_as_due(family: &Family, games: usize, verify: &str, name: &str) {
+    family.lab.run(verify).exits(0);
+    let records = family.lab.records();
+    assert_eq!((records.len(), family.lab.read("run/void.jsonl").as_str()), (games, ""));
+    let faults = records.iter().filter(|record| !items(&record["faults"]).is_empty()).count();
+    let delayed = records.iter().filter(|record| !ended_as_expected(record)).count();
+    assert!(faults > 0 && delayed <= games / 10, "{faults} faults, {delayed} delayed");
+    println!("[{name}] {games} games: {faults} faults, {delayed} by delay alone");
+}
+
+/// The steps of a puppet that commits each misdeed in its share of the games.
+fn misdeeds() -> Vec<String> {
     let in_lot = |lot: usize, step: &str| step.replacen(':', &format!("%{LOTS}={lot}:"), 1);
     let all = MISDEEDS.iter().enumerate();
-    let steps = all.flat_map(|(lot, (steps, _))| steps.iter().map(move |step| in_lot(lot, step)));
-    puppet(&steps.collect::<Vec<_>>().iter().map(String::as_str).collect::<Vec<_>>())
+    all.flat_map(|(lot, (steps, _))| steps.iter().map(move |step| in_lot(lot, step))).collect()
 }
 
 /// Checks that a game ended as its engines' misdeeds say. False if a busy machine made one late.
 fn ended_as_expected(record: &Value) -> bool {
-    let due = ["x", "o"].into_iter().find_map(|seat| {
+    let players = record["players"].as_object().unwrap().iter();
+    let mut puppets = players.filter(|(_, name)| *name != "easy" && *name != "hard");
+    let due = puppets.find_map(|(seat, _)| {
         let lot = record["engines"][seat]["seed"].as_u64()? as usize % LOTS;
-        Some((seat, MISDEEDS.get(lot)?.1?))
+        Some((seat.as_str(), MISDEEDS.get(lot)?.1?))
     });
     let fault = &record["faults"][0];
     let found = fault["seat"].as_str().zip(fault["reason"].as_str());

@@ -38,6 +38,8 @@ pub const TARGETS: &[Target] = &[
     target("sources", sources::engine),
     target("submissions", sources::submissions),
     target("runs", records::run),
+    target("ladder", records::ladder),
+    target("overrides", records::overrides),
     target("saved", records::saved_game),
     target("server", server::request),
     target("procfs", system::names),

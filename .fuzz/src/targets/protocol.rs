@@ -1,9 +1,10 @@
 //! The lines that pass between the arbiter and an engine.
 
 use bot_arbiter_core::Inert;
-use bot_arbiter_protocol::internal::{EngineLine, LineBuffer, write_line};
+use bot_arbiter_protocol::internal::{EngineLine, LineBuffer, read_ask, write_line};
 use bot_arbiter_protocol::{Choice, Engine, Ready, Reply, Reporter, Request, Start, Turn, serve};
 
+use crate::game::search_info::SearchInfo;
 use crate::mistake::Mistake;
 use crate::trace::Trace;
 
@@ -31,6 +32,11 @@ pub fn replies(bytes: &[u8]) {
 
 fn reply(line: &[u8]) {
     let heard = EngineLine::from_line(line);
+    read_ask(line);
+    let mut info = SearchInfo::default();
+    info.update(line);
+    let stored = serde_json::to_string(&info).unwrap();
+    assert!(serde_json::from_str::<SearchInfo>(&stored).is_ok(), "a record could not hold it");
     // The space keeps the line off the fast path.
     assert_eq!(
         heard,

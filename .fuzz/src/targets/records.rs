@@ -2,7 +2,7 @@
 
 use std::io;
 
-use bot_arbiter_core::internal::{GameRef, SavedGame};
+use bot_arbiter_core::internal::{GameRef, Reader, SavedGame};
 use bot_arbiter_core::{Folder, verify};
 use bot_arbiter_games::find;
 use clap::ValueEnum;
@@ -12,6 +12,7 @@ use super::accepted;
 use crate::cage::folder_of;
 use crate::export::{Export, Format};
 use crate::input::{parts, texts};
+use crate::web::ladder::pages::Pages;
 use crate::web::view::replay::Detail;
 use crate::web::view::snapshot::Snapshot;
 
@@ -36,7 +37,6 @@ pub fn run(bytes: &[u8]) {
     if let Some(snapshot) = accepted(Snapshot::read(&path)) {
         snapshot.heading();
         snapshot.overview(Detail::Logs);
-        snapshot.cross_table();
         accepted(snapshot.replay(GameRef::Number(1), Detail::Logs));
     }
     // A page is the same data again, among slow copies of its scripts.
@@ -48,6 +48,40 @@ pub fn run(bytes: &[u8]) {
             let export = Export::new(&path, format, game, name);
             accepted(export.and_then(|all| all.write(&mut io::sink())));
         }
+    }
+}
+
+/// A ladder's events and members, beside its stored settings and games, and the pages of those.
+pub fn ladder(bytes: &[u8]) {
+    let [events, members] = parts(bytes);
+    let path = folder_of(&[
+        ("run.json", include_bytes!("../../../tests/fixtures/ladder/run.json")),
+        ("games.jsonl", include_bytes!("../../../tests/fixtures/ladder/games.jsonl")),
+        ("ladder.jsonl", events),
+        ("members.json", members),
+    ]);
+    let Some(folder) = accepted(Folder::open(&path)) else { return };
+    let Some(standings) = accepted(folder.standings(&[])) else { return };
+    accepted(Snapshot::read(&path));
+    accepted(folder.write_feedback(&standings, &()));
+    let Some(members) = accepted(folder.members()) else { return };
+    let Some(board) = accepted(folder.scoreboard(&members)) else { return };
+    let pages = Pages::new(&folder, &board, &members);
+    for reader in [Reader::Public, Reader::Staff] {
+        pages.board(&standings, board.deadline(), &reader);
+        pages.players().for_each(|name| drop(pages.player(name, &standings, &board, &reader)));
+    }
+}
+
+/// A graded run's `overrides.csv`.
+pub fn overrides(bytes: &[u8]) {
+    let path = folder_of(&[
+        ("run.json", include_bytes!("../../../tests/fixtures/graded/run.json")),
+        ("games.jsonl", include_bytes!("../../../tests/fixtures/graded/games.jsonl")),
+        ("overrides.csv", bytes),
+    ]);
+    if let Some(marks) = accepted(Folder::open(&path).and_then(|folder| folder.marks())) {
+        assert!(marks.marks.iter().all(|mark| mark.mark.is_finite()));
     }
 }
 

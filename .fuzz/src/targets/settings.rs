@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use bot_arbiter_core::internal::{
-    Limit, NewMark, Shard, Tournament, fill_sheet, parse_duration, read_state, show_duration,
+    Limit, NewMark, Shard, TestingKey, Tournament, fill_sheet, parse_duration, parse_time,
+    read_state, show_duration,
 };
 use bot_arbiter_core::{Destination, Entrant, Limits, Openings, Plan, Run, Settings};
 use bot_arbiter_engines::Builtin;
@@ -15,6 +16,7 @@ use super::accepted;
 use crate::arguments::{GameArguments, MoveArguments};
 use crate::cage::{HOST, folder_of};
 use crate::input::{parts, texts};
+use crate::web::public_url::PublicUrl;
 
 #[derive(Parser)]
 struct Position {
@@ -44,8 +46,17 @@ pub fn flags(bytes: &[u8]) {
     if let Ok(cell) = text.parse::<Cell>() {
         assert_eq!(cell.to_string().parse(), Ok(cell));
     }
+    accepted(parse_time(&text));
+    if let Some(url) = accepted(text.parse::<PublicUrl>()) {
+        assert_eq!(url.to_string().parse(), Ok(url));
+    }
     accepted(Settings::default().set_sprt(&text, false));
-    for key in ["sprt_model", "alpha", "adjudicate_win", "adjudicate_draw"] {
+    for key in [
+        TestingKey::SprtModel,
+        TestingKey::Alpha,
+        TestingKey::AdjudicateWin,
+        TestingKey::AdjudicateDraw,
+    ] {
         let mut settings = Settings::default();
         settings.sprt = Some([0.0, 5.0]);
         accepted(settings.set_testing_key(key, &text));
@@ -75,9 +86,15 @@ pub fn openings(bytes: &[u8]) {
     accepted(Run::open(plan, &Destination::Folder(folder.join("run"))));
 }
 
-/// A tournament file.
+/// A tournament file, and its roster.
 pub fn tournament(bytes: &[u8]) {
-    let files = [("file.toml", bytes), ("openings.txt", b"a1 b2"), ("sprt.toml", b"")];
+    let [bytes, roster] = parts(bytes);
+    let files = [
+        ("file.toml", bytes),
+        ("openings.txt", b"a1 b2"),
+        ("sprt.toml", b""),
+        ("roster.csv", roster),
+    ];
     let folder = folder_of(&files);
     accepted(Tournament::read_to_tune(&folder.join("file.toml"), &HOST));
     let Some(read) = accepted(Tournament::read(&folder.join("file.toml"), &HOST)) else {

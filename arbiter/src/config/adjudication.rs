@@ -32,12 +32,12 @@ pub struct AdjudicationRule {
 
 impl Adjudication {
     /// Whether no game is ever adjudicated.
-    pub fn is_off(&self) -> bool {
+    pub(crate) fn is_off(&self) -> bool {
         *self == Self::default()
     }
 
     /// Sets the terms of a win from `SCORE,MOVES`.
-    pub fn set_win(&mut self, text: &str) -> Result<(), Error> {
+    pub(crate) fn set_win(&mut self, text: &str) -> Result<(), Error> {
         self.win = AdjudicationRule::parse(&format!("{text},0")).filter(|it| it.score > 0.0);
         if self.win.is_none() {
             refuse!("give a score above 0 and a number of moves by each side, as in 600,3");
@@ -46,7 +46,7 @@ impl Adjudication {
     }
 
     /// Sets the terms of a draw from `SCORE,MOVES,FROM`.
-    pub fn set_draw(&mut self, text: &str) -> Result<(), Error> {
+    pub(crate) fn set_draw(&mut self, text: &str) -> Result<(), Error> {
         self.draw = AdjudicationRule::parse(text);
         if self.draw.is_none() {
             refuse!(

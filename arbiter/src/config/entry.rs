@@ -33,9 +33,11 @@ pub struct Entry {
     pub submission: bool,
     /// Who handed it in, if a course system says. Its fields are stored among the entry's own.
     #[serde(flatten)]
+    #[doc(hidden)]
     pub submitter: Option<Submitter>,
     /// The file that was chosen to run, if its folder has several that could be the program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[doc(hidden)]
     pub entry_point: Option<String>,
     /// The entrant's fault in its trial before the games, in words that are safe to show.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -68,5 +70,13 @@ impl Submitter {
     pub(crate) fn of_group<'a>(ids: impl Iterator<Item = &'a str>) -> Option<Self> {
         let ids: Vec<_> = ids.collect();
         (!ids.is_empty()).then(|| Self::new(&ids.join(", "), false))
+    }
+}
+
+impl Entry {
+    /// Whether it is one of the engines that come with the arbiter.
+    #[doc(hidden)]
+    pub fn is_bundled(&self) -> bool {
+        self.run.starts_with("builtin:")
     }
 }

@@ -231,7 +231,7 @@ pub(super) fn parse_bytes(text: &str) -> Result<Option<u64>, Error> {
 }
 
 /// A size as a message gives it, rounded down to a tenth of its unit.
-pub fn show_size(bytes: u64) -> String {
+pub(crate) fn show_size(bytes: u64) -> String {
     let (shift, unit) =
         [(30, "GB"), (20, "MB")].into_iter().find(|it| bytes >> it.0 > 0).unwrap_or((10, "KB"));
     format!("{} {unit}", ((u128::from(bytes) * 10) >> shift) as f64 / 10.0)

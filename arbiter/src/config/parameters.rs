@@ -7,10 +7,11 @@ use serde_json::Value;
 
 use crate::error::{Error, refuse};
 use crate::text::excerpt;
+use crate::text::plain_text;
 
 const MAX_NAME_BYTES: usize = 200;
 const MAX_TUNED: usize = 10_000;
-/// Beyond this, not every whole number is stored exactly.
+/// The largest magnitude of a parameter, which is stored to twelve digits.
 const MAX_MAGNITUDE: f64 = 1e12;
 
 /// Reads `NAME=VALUE`. The value is a number or a boolean if JSON spells one just so.
@@ -22,17 +23,13 @@ pub(super) fn parse_option(text: &str) -> Result<(String, Value), Error> {
     let (name, value) = (name.trim(), value.trim());
     check_name(name)?;
     let typed = serde_json::from_str::<Value>(value).ok();
-    let typed = typed.filter(|it| (it.is_number() || it.is_boolean()) && spell(it) == value);
+    let typed = typed.filter(|it| (it.is_number() || it.is_boolean()) && plain_text(it) == value);
     Ok((name.into(), typed.unwrap_or(value.into())))
 }
 
 /// An option as [`parse_option`] reads it.
 pub(super) fn spell_option((name, value): (&String, &Value)) -> String {
-    format!("{name}={}", spell(value))
-}
-
-fn spell(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), Into::into)
+    format!("{name}={}", plain_text(value))
 }
 
 fn check_name(name: &str) -> Result<(), Error> {

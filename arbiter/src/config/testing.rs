@@ -28,6 +28,7 @@ pub enum EloModel {
 
 impl EloModel {
     /// Its name, as a flag or a file gives it.
+    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {
             Self::Logistic => "logistic",
@@ -35,9 +36,32 @@ impl EloModel {
         }
     }
 
+    fn parse(text: &str) -> Result<Self, Error> {
+        match text.trim().to_lowercase().as_str() {
+            "logistic" => Ok(Self::Logistic),
+            "normalized" | "normalised" => Ok(Self::Normalized),
+            _ => refuse!("give logistic or normalized, not {:?}", excerpt(text, 100)),
+        }
+    }
+
     pub(super) fn is_default(&self) -> bool {
         *self == Self::default()
     }
+}
+
+/// A setting that a flag and a tournament file give in the same words.
+#[derive(Clone, Copy, Debug)]
+pub enum TestingKey {
+    /// `sprt_model`.
+    SprtModel,
+    /// `alpha`.
+    Alpha,
+    /// `beta`.
+    Beta,
+    /// `adjudicate_win`.
+    AdjudicateWin,
+    /// `adjudicate_draw`.
+    AdjudicateDraw,
 }
 
 impl Settings {
@@ -53,19 +77,17 @@ impl Settings {
         Ok(())
     }
 
-    /// Sets `sprt_model`, `alpha`, `beta`, `adjudicate_win` or `adjudicate_draw` from `text`.
+    /// Sets one `key` from the `text` of its flag or its line.
     #[doc(hidden)]
-    pub fn set_testing_key(&mut self, key: &str, text: &str) -> Result<(), Error> {
+    pub fn set_testing_key(&mut self, key: TestingKey, text: &str) -> Result<(), Error> {
         let chance = || Some(text.trim().parse().unwrap_or(f64::NAN));
-        match (key, text.trim().to_lowercase().as_str()) {
-            ("adjudicate_win", _) => self.adjudication.set_win(text)?,
-            ("adjudicate_draw", _) => self.adjudication.set_draw(text)?,
+        match key {
+            TestingKey::AdjudicateWin => self.adjudication.set_win(text)?,
+            TestingKey::AdjudicateDraw => self.adjudication.set_draw(text)?,
             _ if self.sprt.is_none() => refuse!("it is for a sequential test, so give sprt too"),
-            ("alpha", _) => self.alpha = chance(),
-            ("beta", _) => self.beta = chance(),
-            (_, "logistic") => self.sprt_model = EloModel::Logistic,
-            (_, "normalized" | "normalised") => self.sprt_model = EloModel::Normalized,
-            _ => refuse!("give logistic or normalized, not {:?}", excerpt(text, 100)),
+            TestingKey::Alpha => self.alpha = chance(),
+            TestingKey::Beta => self.beta = chance(),
+            TestingKey::SprtModel => self.sprt_model = EloModel::parse(text)?,
         }
         self.check_testing()
     }
@@ -76,7 +98,7 @@ impl Settings {
     }
 
     /// Whether a release that knows nothing of these settings would misread the run.
-    pub(crate) fn has_testing_terms(&self) -> bool {
+    pub(crate) fn uses_testing_settings(&self) -> bool {
         self.shuffle
             || !self.sprt_model.is_default()
             || self.alpha.or(self.beta).is_some()

@@ -29,7 +29,7 @@ pub fn parse_time(text: &str) -> Result<Time, Error> {
 }
 
 /// A moment as a message gives it.
-pub fn show_time(time: Time) -> String {
+pub(crate) fn show_time(time: Time) -> String {
     time.format("%F %T UTC").to_string()
 }
 

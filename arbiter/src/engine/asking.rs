@@ -16,7 +16,7 @@ const KEPT_POSITIONS: usize = 64;
 
 /// What an engine may ask about during one request.
 #[derive(Clone, Copy)]
-pub(super) enum Topic<'a> {
+pub(super) enum AskScope<'a> {
     Turn(AskersTurn<'a>),
     /// Nothing, for this reason.
     Closed(&'static str),
@@ -43,8 +43,8 @@ pub(super) struct Asked {
 }
 
 /// The questions during one request.
-pub(super) struct Inquiry<'a> {
-    topic: Topic<'a>,
+pub(super) struct QuestionHandler<'a> {
+    scope: AskScope<'a>,
     pub(super) asked: Asked,
     ask: Ask,
     /// In a game with secrets, the position that the engine has guessed, once it has been loaded.
@@ -58,10 +58,10 @@ pub(super) struct Inquiry<'a> {
     line: Vec<u8>,
 }
 
-impl<'a> Inquiry<'a> {
-    pub(super) fn new(topic: Topic<'a>) -> Self {
+impl<'a> QuestionHandler<'a> {
+    pub(super) fn new(scope: AskScope<'a>) -> Self {
         Self {
-            topic,
+            scope,
             asked: Asked::default(),
             ask: Ask::default(),
             guess: None,
@@ -96,7 +96,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Why the question cannot be put in this `turn`, if it cannot.
-    fn objection(&self, turn: AskersTurn<'_>) -> Option<String> {
+    fn why_refused(&self, turn: AskersTurn<'_>) -> Option<String> {
         let Ask { id, state, .. } = &self.ask;
         Some(match (turn.has(Trait::Hidden), state) {
             _ if *id != turn.id => {
@@ -175,31 +175,33 @@ impl<'a> Inquiry<'a> {
     }
 }
 
-impl Answerer for Inquiry<'_> {
-    fn take_up(&mut self, line: &[u8]) -> bool {
+impl Answerer for QuestionHandler<'_> {
+    fn accept_question(&mut self, line: &[u8]) -> bool {
         let Some(read) = read_ask(line) else { return false };
         self.line.clear();
         (self.children, self.asked.is_open) = (None, true);
         self.asked.count += 1;
         self.asked.refusal.iter_mut().for_each(|(_, is_last)| *is_last = false);
-        let id = if let Topic::Turn(turn) = self.topic { turn.id } else { 0 };
+        let id = if let AskScope::Turn(turn) = self.scope { turn.id } else { 0 };
         let flaw = read.as_ref().err().copied();
         let last =
             std::mem::replace(&mut self.ask, read.unwrap_or_else(|_| Ask::after(id, [""; 0])));
         self.rewind(&last);
-        let objection = match (self.topic, flaw) {
-            (Topic::Closed(why), _) => Some(why.into()),
+        let why_refused = match (self.scope, flaw) {
+            (AskScope::Closed(why), _) => Some(why.into()),
             (_, Some(FieldError { field, expected, .. })) => {
                 Some(format!("\"{field}\" must be {expected}"))
             }
-            (Topic::Turn(turn), None) => self.objection(turn),
+            (AskScope::Turn(turn), None) => self.why_refused(turn),
         };
-        objection.into_iter().for_each(|why| self.refuse(why));
+        why_refused.into_iter().for_each(|why| self.refuse(why));
         true
     }
 
     fn step(&mut self, deadline: Option<Instant>) -> Result<bool, Error> {
-        let (Topic::Turn(turn), true) = (self.topic, self.asked.is_open) else { return Ok(false) };
+        let (AskScope::Turn(turn), true) = (self.scope, self.asked.is_open) else {
+            return Ok(false);
+        };
         match self.advance(turn, deadline) {
             Ok(()) if self.line.len() > MAX_ANSWER_MB << 20 => self.refuse(format!(
                 "the answer would be over {MAX_ANSWER_MB} MiB. Omit a part, or ask for one child at a time"
@@ -224,7 +226,7 @@ impl Answerer for Inquiry<'_> {
     }
 
     fn work_elsewhere(&self) -> Work {
-        let Topic::Turn(turn) = self.topic else { return Work::default() };
+        let AskScope::Turn(turn) = self.scope else { return Work::default() };
         let [ran, waited] = turn.table.position().work_elsewhere();
         Work { ran, waited }
     }

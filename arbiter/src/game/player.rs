@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use bot_arbiter_games::{IllegalMove, Outcome, Seat};
 
-use super::adjudicator::SearchInfo;
 use super::fault::Fault;
+use super::search_info::SearchInfo;
 use super::table::Table;
 use crate::error::Error;
 

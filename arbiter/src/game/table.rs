@@ -9,11 +9,12 @@ use bot_arbiter_games::{
 use bot_arbiter_protocol::BySeat;
 use serde_json::{Number, Value};
 
-use super::adjudicator::{Adjudicator, SearchInfo};
+use super::adjudicator::Adjudicator;
 use super::clock::Clock;
 use super::frames::{Frame, FrameRecorder};
 use super::luck::{move_seed, random_seed};
 use super::reason;
+use super::search_info::SearchInfo;
 use super::view::Secrets;
 use crate::config::{Adjudication, DEFAULT_MOVE_LIMIT, TimeControl};
 use crate::error::Error;
@@ -96,12 +97,13 @@ impl Table {
 
     /// Ends the game once both engines' scores meet these `terms`.
     #[must_use]
-    pub fn with_adjudication(self, terms: Adjudication) -> Self {
+    pub(crate) fn with_adjudication(self, terms: Adjudication) -> Self {
         Self { adjudicator: Adjudicator::new(terms), ..self }
     }
 
     /// Has `luck` decide the moves of a game of chance, which are otherwise different each time.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_luck(self, luck: u64) -> Self {
         Self { luck: self.luck.and(Some(luck)), ..self }
     }
@@ -114,6 +116,7 @@ impl Table {
     }
 
     /// The seed of each move so far, in a game of chance.
+    #[doc(hidden)]
     pub fn seeds(&self) -> &[u64] {
         &self.seeds[..self.seeds.len().min(self.moves.len())]
     }
@@ -180,7 +183,7 @@ impl Table {
     }
 
     /// The same, for a move that its player has given this `info` about.
-    pub fn play_searched(
+    pub(crate) fn play_searched(
         &mut self,
         text: &str,
         time: Duration,

@@ -13,7 +13,7 @@ use crate::text::{Inert, excerpt, read_bytes};
 const MAX_BYTES: u64 = 16 << 20;
 /// The header is looked for among this many rows that are not empty.
 const MAX_TITLE_ROWS: usize = 50;
-/// Moodle can export with any of them.
+/// The separators that Moodle can export with.
 const SEPARATORS: [u8; 4] = *b",;\t:";
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// How the files of Excel, LibreOffice and Numbers begin.

@@ -16,7 +16,7 @@ const SUSPENDED: Duration = Duration::from_secs(2);
 /// Whoever knows what a child's questions mean.
 pub(crate) trait Answerer {
     /// Takes up `line` in place of the last question, if it is one.
-    fn take_up(&mut self, line: &[u8]) -> bool;
+    fn accept_question(&mut self, line: &[u8]) -> bool;
 
     /// Does one step of the answer, and says whether there was any left to do. A step that has to
     /// wait for something gives up at `deadline`.
@@ -68,7 +68,7 @@ impl<'a> Questions<'a> {
 
 impl Child {
     /// As [`receive`](Self::receive), and answers questions meanwhile.
-    pub(super) fn converse<T>(
+    pub(super) fn receive_and_answer<T>(
         &mut self,
         mut now: Instant,
         Bounds { pause, left }: Bounds,
@@ -101,7 +101,7 @@ impl Child {
             }
             let hear = |line: &[u8]| match accept(line) {
                 Some(reply) => Heard::Reply(reply),
-                None if questions.answerer.as_mut().is_some_and(|a| a.take_up(line)) => {
+                None if questions.answerer.as_mut().is_some_and(|a| a.accept_question(line)) => {
                     Heard::Question
                 }
                 None => Heard::Other,

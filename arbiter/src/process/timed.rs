@@ -112,7 +112,7 @@ impl Child {
         loop {
             let left = ending.is_none().then(|| watch.longest_left());
             let bounds = Bounds { pause: sent.checked_add(due), left };
-            match self.converse(now, bounds, &mut questions, &mut accept) {
+            match self.receive_and_answer(now, bounds, &mut questions, &mut accept) {
                 Ok((answer, at)) if at - sent < QUICK => {
                     return Ok((answer, at - sent, allowance.min(at - sent)));
                 }

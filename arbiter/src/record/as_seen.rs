@@ -10,6 +10,7 @@ impl Record {
     /// This game with nothing of its luck, and with only the states, moves and pictures that `seat`
     /// was shown. It can still be played back, under its own [`rules`](Self::rules).
     #[must_use]
+    #[doc(hidden)]
     pub fn as_seen_by(mut self, seat: Seat) -> Self {
         if self.traits.contains(&Trait::Hidden) {
             let table = self.table(&self.rules(), usize::MAX).ok();

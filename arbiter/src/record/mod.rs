@@ -97,6 +97,7 @@ pub struct Record {
     pub move_limit: u32,
     /// The terms on which the engines' scores would have ended the game.
     #[serde(default, skip_serializing_if = "Adjudication::is_off")]
+    #[doc(hidden)]
     pub adjudication: Adjudication,
     /// What the engines were not sent.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -41,6 +41,8 @@ pub struct Plan {
     pub(crate) roster: Vec<Student>,
     /// The tournament file, if it has goals.
     pub(crate) file: Option<PathBuf>,
+    /// With that, the ladder that this run is the final of.
+    pub(crate) final_of: Option<PathBuf>,
     /// The limits on every submission, if there is a tournament file.
     pub(crate) limits: Option<Limits>,
     /// A ladder's deadline, as its file gives it.
@@ -64,6 +66,7 @@ impl Plan {
             originals: Vec::new(),
             roster: Vec::new(),
             file: None,
+            final_of: None,
             limits: None,
             deadline: None,
         }
@@ -91,13 +94,13 @@ impl Plan {
         manifest.set_aside.clone_from(&self.set_aside);
         manifest.roster.clone_from(&self.roster);
         manifest.file.clone_from(&self.file);
+        manifest.final_of.clone_from(&self.final_of);
         Ok(manifest)
     }
 
     /// Whether the game has dice or secrets, and an engine of somebody's own is free to write files.
     fn can_remember_luck(&self) -> bool {
-        let is_free =
-            |Entry { run, limits, .. }: &Entry| !limits.sandbox && !run.starts_with("builtin:");
+        let is_free = |entry: &Entry| !entry.limits.sandbox && !entry.is_bundled();
         let mut engines = self.entrants.iter().filter(|entrant| entrant.factory.is_none());
         has_luck(&*self.rules) && engines.any(|entrant| is_free(&entrant.entry))
     }

@@ -21,7 +21,7 @@ use crate::process::{Host, Shortcuts, backend};
 use crate::record::{Manifest, Participant, Record};
 use crate::schedule::{EngineSeeds, ScheduledGame, Starts};
 use crate::sync::lock;
-use crate::text::Inert;
+use crate::text::first_line;
 
 /// How often a game is tried before the host's failures stop the run.
 const ATTEMPTS: u32 = 3;
@@ -155,7 +155,7 @@ impl<'a, 'run> Worker<'a, 'run> {
                     "game {number} was void {ATTEMPTS} times: {cause}"
                 )));
             }
-            let headline = Inert(cause.lines().next().unwrap_or_default());
+            let headline = first_line(&cause);
             let warning = format!("game {number} is void and will be played again: {headline}");
             self.crew.host.monitor.warning(&warning);
             thread::sleep(PAUSE_AFTER_VOID * attempt);

@@ -32,7 +32,7 @@ impl World {
 
     fn enter(&mut self, player: usize, truth: f64) {
         self.matchmaker.add_version(player, player < STAFF.len(), player == 0);
-        self.matchmaker.set_standing(player, Some(self.truths.len()));
+        self.matchmaker.set_active_version(player, Some(self.truths.len()));
         self.ratings.add_entrant(player == 0, None);
         self.truths.push(truth);
     }

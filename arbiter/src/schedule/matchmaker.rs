@@ -11,8 +11,8 @@ use crate::statistics::AnchoredRatings;
 
 /// An opponent counts as this much farther, in Elo, for each time that the challenger has had it.
 const REMATCH_ELO: f64 = 100.0;
-/// And as up to this much by lot, so that versions which seem alike do not all choose one.
-const LOT_ELO: u64 = 100;
+/// The most random Elo that is added to an opponent's distance, so that like versions choose differently.
+const JITTER_ELO: u64 = 100;
 
 pub(crate) struct Matchmaker {
     pairs_each: usize,
@@ -59,7 +59,7 @@ impl Matchmaker {
     }
 
     /// Says which of a player's versions others may be paired with.
-    pub(crate) fn set_standing(&mut self, player: usize, version: Option<usize>) {
+    pub(crate) fn set_active_version(&mut self, player: usize, version: Option<usize>) {
         self.players.get_mut(player).into_iter().for_each(|own| own.standing = version);
     }
 
@@ -117,9 +117,9 @@ impl Matchmaker {
             let version = other.standing?;
             let met = opponents.iter().filter(|&&it| it == version).count();
             let is_owed = other.is_staff && met == 0 && 2 * opponents.len() < self.pairs_each;
-            let by_lot = (lot.wrapping_mul(version as u64 + 1) >> 32) % LOT_ELO;
+            let jitter = (lot.wrapping_mul(version as u64 + 1) >> 32) % JITTER_ELO;
             let distance = (ratings.guess(version) - ratings.guess(challenger)).abs();
-            let distance = (distance + REMATCH_ELO * met as f64) as u64 + by_lot;
+            let distance = (distance + REMATCH_ELO * met as f64) as u64 + jitter;
             Some(((!(is_owed && other.is_anchor), !is_owed, distance), version))
         });
         offers.min().map(|(_, version)| version)
@@ -135,7 +135,7 @@ mod tests {
         let (mut matchmaker, mut ratings) = (Matchmaker::new(games, 1), AnchoredRatings::default());
         for (version, &player) in owners.iter().enumerate() {
             matchmaker.add_version(player, player < 2, player == 1);
-            matchmaker.set_standing(player, Some(version));
+            matchmaker.set_active_version(player, Some(version));
             ratings.add_entrant(player == 1, None);
         }
         let next = || matchmaker.next(&ratings, |_| true).inspect(|&it| matchmaker.add_pair(it));

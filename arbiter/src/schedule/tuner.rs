@@ -72,7 +72,7 @@ impl Tuner {
     ) -> impl Iterator<Item = (String, Value)> {
         let centre = &self.recent[(self.counted - pair.saturating_sub(self.lag)) as usize];
         let reach = self.step_factor(pair) * if entrant == 0 { 1.0 } else { -1.0 };
-        let all = self.parameters.iter().zip(centre).zip(self.lots(pair));
+        let all = self.parameters.iter().zip(centre).zip(self.perturbations(pair));
         all.map(move |((parameter, centre), (direction, rounding))| {
             let value = centre + direction * reach * parameter.step;
             let value = if parameter.whole { (value + rounding).floor() } else { value };
@@ -86,7 +86,7 @@ impl Tuner {
         let (pair, delay) = (self.counted, STABILITY * self.pairs as f64);
         let gain = ((delay + self.pairs as f64) / (delay + pair as f64)).powf(GAIN_DECAY);
         let push = net_wins * gain / self.step_factor(pair);
-        let all = self.parameters.iter().zip(self.values()).zip(self.lots(pair));
+        let all = self.parameters.iter().zip(self.values()).zip(self.perturbations(pair));
         let moved = all.map(|((it, value), (direction, _))| {
             (value + direction * push * it.rate * it.step).clamp(it.min, it.max)
         });
@@ -103,8 +103,8 @@ impl Tuner {
     }
 
     /// For each parameter, its direction in this `pair`, and what is added before it is rounded
-    /// down. Rounding by lot keeps a step of less than one from being lost.
-    fn lots(&self, pair: u64) -> impl Iterator<Item = (f64, f64)> + use<> {
+    /// down. Stochastic rounding keeps a step of less than one from being lost.
+    fn perturbations(&self, pair: u64) -> impl Iterator<Item = (f64, f64)> + use<> {
         let mut random = SeededRng::new(tuning_seed(self.seed, pair));
         std::iter::repeat_with(move || {
             ([1.0, -1.0][random.below(2)], random.below(FRACTIONS) as f64 / FRACTIONS as f64)

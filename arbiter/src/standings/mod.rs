@@ -63,12 +63,14 @@ pub struct Standings {
     pub repetitive: bool,
     /// A knockout's rounds, each from the top of the bracket down.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[doc(hidden)]
     pub bracket: Vec<Vec<BracketSeries>>,
     /// For two entrants, the lead of the one that was entered first, where there is an estimate.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lead: Option<Lead>,
     /// The parameters of a tuning run.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[doc(hidden)]
     pub parameters: Vec<TunedParameter>,
 }
 
@@ -83,7 +85,7 @@ pub struct Standing {
     pub rank: Option<usize>,
     /// The tie-break that parts it from a neighbour in the ranking, if only one does.
     pub tie_break: Option<TieBreak>,
-    /// For a submission, its [id in its course system](crate::Submitter::id).
+    /// For a submission, its id in its course system.
     pub id: Option<String>,
     /// Whether its course system marks it as late.
     pub late: bool,
@@ -141,7 +143,7 @@ impl Folder {
         let entrants = &self.manifest().entrants;
         if let Some(name) = left_out.iter().find(|name| entrants.iter().all(|e| e.name != **name)) {
             let names: Vec<&str> =
-                self.manifest().standing_entrants().map(|entry| entry.name.as_str()).collect();
+                self.manifest().active_entrants().map(|entry| entry.name.as_str()).collect();
             refuse!("there is no entrant {name}. The entrants are: {}", names.join(", "));
         } else if self.history.is_some() {
             let board = self.salted_scoreboard(String::new())?;

@@ -218,6 +218,25 @@ fn a_swiss_of_any_length_has_no_rematch_and_no_second_bye() {
 }
 
 #[test]
+fn a_large_swiss_is_paired_in_blocks_and_a_stored_one_as_it_always_was() {
+    let settings =
+        Settings { format: Format::Swiss, rounds: Some(5), games: 1, ..Settings::default() };
+    let entries = entries(131);
+    let hashes = [1, NEWEST_SCHEDULE].map(|version| {
+        let mut state = ScheduleState::new(&settings, &entries, 1, version);
+        while let Some(game) = state.next_due() {
+            state.count(Some(by_index(&[])(game)));
+        }
+        let pairings = &state.schedule.pairings;
+        let met: HashSet<_> = pairings.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
+        assert_eq!((met.len(), state.byes().iter().collect::<HashSet<_>>().len()), (5 * 65, 5));
+        Key::of("pairings", &[format!("{pairings:?}").as_bytes()]).to_string()
+    });
+    // Stored runs depend on both.
+    assert_eq!(hashes, ["HASH1", "HASH2"]);
+}
+
+#[test]
 fn a_swiss_brings_the_winners_together() {
     let settings = Settings { format: Format::Swiss, rounds: Some(4), ..Settings::default() };
     let (state, _) = play(&settings, &entries(16), 2, by_index(&[]));

@@ -6,12 +6,13 @@
 //! noise over its weight, plus the weighted mean of its opponents' errors.
 
 use super::fit::Fit;
-use super::network::Columns;
+use super::network::lanes::{add_scaled, dot, remove_sums};
+use super::sample::Link;
 
 /// A leaf's opponents each have at least this many times its links, so no two leaves have met.
 const LEAF_RATIO: usize = 16;
 /// How many members are solved for in one pass.
-const BATCH: usize = 32;
+const BATCH: usize = 16;
 
 impl Fit<'_> {
     /// The variance of each member's lead over the `anchor`, or else over the mean of all.
@@ -32,9 +33,9 @@ impl Fit<'_> {
             variances[leaf] = noise / totals[leaf] / totals[leaf];
         }
         for batch in solved.chunks(BATCH) {
-            let mut contrasts = Columns::zeros(members, batch.len());
-            batch.iter().enumerate().for_each(|(column, &it)| contrasts.row_mut(it)[column] = 1.0);
-            contrasts.remove_sums(|member| match anchor {
+            let mut contrasts = vec![[0.0; BATCH]; members];
+            batch.iter().enumerate().for_each(|(lane, &it)| contrasts[it][lane] = 1.0);
+            remove_sums(&mut contrasts, |member| match anchor {
                 Some(anchor) => (member == anchor).into(),
                 None => 1.0 / members as f64,
             });
@@ -43,15 +44,16 @@ impl Fit<'_> {
             if leaves.is_empty() {
                 continue;
             }
-            let with_errors = self.information.solve_each(with_noise.clone());
-            for (column, &member) in batch.iter().enumerate() {
-                let origin = anchor.map_or(0.0, |anchor| with_errors.row(anchor)[column]);
+            let mut with_errors = with_noise.clone();
+            self.information.solve_each(&mut with_errors);
+            for (lane, &member) in batch.iter().enumerate() {
+                let origin = anchor.map_or(0.0, |anchor| with_errors[anchor][lane]);
                 for &link in &played[member] {
                     let other = self.links[link].other(member);
                     if let total @ f64::MIN_POSITIVE.. = totals[other] {
-                        let covariance = with_errors.row(other)[column] - origin;
+                        let covariance = with_errors[other][lane] - origin;
                         variances[other] += self.weight(link) / total
-                            * (with_noise.row(other)[column] / total + covariance);
+                            * (with_noise[other][lane] / total + covariance);
                     }
                 }
             }
@@ -62,18 +64,26 @@ impl Fit<'_> {
     /// The variance of the lead over the mean of all of a weighted mean, given as (member, share).
     pub(super) fn variance_of_mix(&self, mix: &[(usize, f64)]) -> f64 {
         let members = self.strengths.len();
-        let mut contrast = Columns::zeros(members, 1);
-        mix.iter().for_each(|&(member, share)| contrast.row_mut(member)[0] += share);
-        contrast.remove_sums(|_| 1.0 / members as f64);
+        let mut contrast = vec![[0.0]; members];
+        mix.iter().for_each(|&(member, share)| contrast[member][0] += share);
+        remove_sums(&mut contrast, |_| 1.0 / members as f64);
         self.covariances(contrast).0[0]
     }
 
     /// The variance of each of the `contrasts`, and its covariance with each member's noise.
-    fn covariances(&self, contrasts: Columns) -> (Vec<f64>, Columns) {
-        let effects = self.information.solve_each(contrasts);
-        let noise = self.links.iter().zip(&self.noise).map(|(link, &noise)| (link.ends, noise));
-        let with_noise = effects.currents(noise);
-        (effects.dot(&with_noise), with_noise)
+    fn covariances<const N: usize>(
+        &self,
+        mut contrasts: Vec<[f64; N]>,
+    ) -> ([f64; N], Vec<[f64; N]>) {
+        self.information.solve_each(&mut contrasts);
+        let (effects, mut with_noise) = (contrasts, vec![[0.0; N]; self.strengths.len()]);
+        for (&Link { ends: [a, b], .. }, &noise) in self.links.iter().zip(&self.noise) {
+            let mut gap = effects[a];
+            add_scaled(&mut gap, -1.0, &effects[b]);
+            add_scaled(&mut with_noise[a], noise, &gap);
+            add_scaled(&mut with_noise[b], -noise, &gap);
+        }
+        (dot(&effects, &with_noise), with_noise)
     }
 }
 
@@ -83,7 +93,7 @@ mod tests {
     use rand_pcg::Pcg64Mcg;
 
     use super::*;
-    use crate::statistics::sample::{Link, Sample};
+    use crate::statistics::sample::Sample;
 
     #[test]
     fn a_leaf_has_the_variance_that_solving_for_it_gives() {

@@ -70,11 +70,18 @@ impl TomlFile {
     }
 
     fn locate(&self, error: &toml::de::Error, more_keys: &[&str]) -> Error {
-        let problem = Error::User(reword(error.message(), more_keys));
-        match error.span().filter(|span| *span != (0..0)) {
-            Some(span) => self.at(span.start, problem),
-            None => self.about(problem),
+        let mut problem = reword(error.message(), more_keys);
+        let Some(span) = error.span().filter(|span| *span != (0..0)) else {
+            return self.about(Error::User(problem));
+        };
+        // A key that is added at the end of a file joins the last table.
+        let mut above = self.text.get(..span.start).unwrap_or_default().split_inclusive('\n');
+        if error.message().starts_with("unknown field")
+            && above.any(|it| it.starts_with('[') && it.ends_with('\n'))
+        {
+            problem += "\nA key of the whole file must stand above the first [table].";
         }
+        self.at(span.start, Error::User(problem))
     }
 
     /// Applies `read` to a value, and adds the value's line to any error.
@@ -84,6 +91,15 @@ impl TomlFile {
         read: impl FnOnce(&T) -> Result<U, Error>,
     ) -> Result<U, Error> {
         read(value.get_ref()).map_err(|error| self.at(value.span().start, error))
+    }
+
+    /// The same for a key that may be absent.
+    pub(crate) fn check_key<T, U>(
+        &self,
+        key: &Option<toml::Spanned<T>>,
+        read: impl FnOnce(&T) -> Result<U, Error>,
+    ) -> Result<Option<U>, Error> {
+        key.as_ref().map(|value| self.check(value, read)).transpose()
     }
 
     pub(crate) fn about(&self, error: Error) -> Error {

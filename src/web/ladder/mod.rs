@@ -31,7 +31,7 @@ const LINKS: &str = "links.csv";
 /// After publishing, the processor is left to the engines for this many times as long, or this least time.
 const IDLE_FACTOR: u32 = 9;
 const MIN_IDLE: Duration = Duration::from_millis(100);
-/// It is time enough for the slowest upload.
+/// The longest that a connection lasts, which is enough for the slowest upload.
 const CONNECTION_LIFETIME: Duration = Duration::from_secs(600);
 /// How many pages may be made at once, so that no crowd of readers takes the machine from the games.
 const PAGES_AT_ONCE: usize = 2;

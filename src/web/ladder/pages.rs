@@ -208,7 +208,7 @@ impl Pages {
         }
     }
 
-    /// The same, if it has more for this `reader` than for the public.
+    /// A game's replay, if it has more for this `reader` than for the public.
     pub(crate) fn private_replay(
         &self,
         found: &FoundGame,

@@ -107,7 +107,7 @@ impl Choice {
     /// Fails with its words if this is a bundled engine that declines the game on `table`. A user's
     /// engine may be slow to start and may want one seat or size, so only a game asks it.
     pub(super) fn require_willing(&self, table: &Table, host: &Host) -> Result<(), Error> {
-        let bundled = self.engine.as_ref().filter(|it| it.entry().run.starts_with("builtin:"));
+        let bundled = self.engine.as_ref().filter(|it| it.entry().is_bundled());
         match bundled.map(|engine| EnginePlayer::new(engine, host).start(table, Seat::First)) {
             Some(Err(Failure::Abort(declined @ Error::User(_)))) => Err(declined),
             _ => Ok(()),

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bot_arbiter_core::internal::plain_text;
 use bot_arbiter_core::{Error, Table, TimeControl};
 use bot_arbiter_games::{About, Options, Rules};
 use serde::Serialize;
@@ -87,7 +88,7 @@ impl GameChoice {
         let options =
             rules.start(&Options::new(), 0).map(|start| start.options()).unwrap_or_default();
         let options = options.iter().map(|(name, default)| {
-            let usual = default.as_str().map_or_else(|| default.to_string(), Into::into);
+            let usual = plain_text(default);
             json!({ "name": name, "default": usual, "choices": format!("usually {usual}"), "meaning": "" })
         });
         Self {

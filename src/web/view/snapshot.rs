@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
-use bot_arbiter_core::internal::{GameRef, GameSummaries, GameSummary, LoggedGame};
-use bot_arbiter_core::{Error, Folder, Standing, Standings, TunedParameter};
+use bot_arbiter_core::internal::{GameRef, GameSummaries, GameSummary, LoggedGame, TunedParameter};
+use bot_arbiter_core::{Error, Folder, Standing, Standings};
 use serde::{Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bot_arbiter_core::internal::excerpt;
+use bot_arbiter_core::internal::{excerpt, plain_text};
 use bot_arbiter_games::Seat;
 use serde::Serialize;
 use serde_json::Value;
@@ -129,14 +129,13 @@ impl Grouping<'_> {
 
 /// An `info` message's fields, known or not, as `depth 4  score -31  pv a1 c2`.
 fn in_words(info: &Value) -> String {
-    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let fields = info.as_object().into_iter().flatten().filter(|(key, _)| *key != "type");
     let field = |(key, value): (&String, &Value)| match value {
         Value::Array(items) => {
-            format!("{key} {}", items.iter().map(plain).collect::<Vec<_>>().join(" "))
+            format!("{key} {}", items.iter().map(plain_text).collect::<Vec<_>>().join(" "))
         }
-        _ if key == "text" => plain(value),
-        _ => format!("{key} {}", plain(value)),
+        _ if key == "text" => plain_text(value),
+        _ => format!("{key} {}", plain_text(value)),
     };
     fields.map(field).collect::<Vec<_>>().join("  ")
 }

@@ -31,9 +31,10 @@ impl Lab {
     }
 
     /// An `engine.toml` for a puppet with these `steps`, which the `mark` makes a version of its own.
+    /// It is found on the PATH, since a version that named its folder would give each checkout
+    /// other seeds.
     pub(crate) fn version(&self, mark: &str, steps: &[&str]) -> String {
-        let puppet = self.path("puppet").canonicalize().unwrap();
-        format!("# {mark}\nrun = {}\n", json!([&[puppet.to_str().unwrap()], steps].concat()))
+        format!("# {mark}\nrun = {}\n", json!([&["puppet"], steps].concat()))
     }
 
     /// Serves `t.toml` from the folder `run`.

@@ -186,3 +186,27 @@ fn the_final_sets_aside_what_never_played_and_follows_a_corrected_name_and_no_st
     lab.write("roster.csv", "name\nann\nann\n");
     assert_has(&lab.run(COMMAND).exits(2).stderr, "has ann twice");
 }
+
+#[test]
+fn twins_compares_only_the_versions_that_stand() {
+    let lab = Lab::nightly(&["ann", "bob"], "");
+    lab.night();
+    lab.hand_in_version("ann", "2", &[]);
+    lab.night();
+    let twins = lab.run("twins run --positions 20 --json").exits(0).json();
+    let left_out = twins["left_out"].as_object().map_or(0, |names| names.len());
+    assert_eq!(twins["compared"].as_u64().unwrap() + left_out as u64, 2, "{twins}");
+}
+
+#[test]
+fn marks_come_from_the_final_and_its_printed_command_continues_it() {
+    let lab = Lab::nightly(&["ann"], "final_games = 4");
+    lab.write("t.toml", lab.read("t.toml") + "[[goal]]\nagainst = 'easy'\nscore = 0.5\npoints = 1");
+    lab.night();
+    assert_has(&lab.run("grade run").exits(2).stderr, "--final-of run");
+    lab.run("tournament t.toml --final-of run --out final").exits(0);
+    lab.write("final/games.jsonl", "");
+    let command = lab.run("grade final --json").json()["command"].take();
+    let (_, arguments) = command.as_str().unwrap().split_once(" tournament ").unwrap();
+    assert_eq!(lab.run(&format!("tournament {arguments} --json")).exits(0).json()["played"], 8);
+}

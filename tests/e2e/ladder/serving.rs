@@ -181,5 +181,7 @@ fn a_new_harness_does_not_put_an_old_download_back_over_an_upload() {
     assert_eq!(lab.events("entered").len(), 4);
 
     std::fs::remove_file(lab.path("run/members.json")).unwrap();
-    assert_has(&lab.run("tournament t.toml --out run").exits(2).stderr, "from a backup");
+    for command in ["export run --format site --to site", "tournament t.toml --out run"] {
+        assert_has(&lab.run(command).exits(2).stderr, "from a backup");
+    }
 }

@@ -50,10 +50,11 @@ impl GradingKeys {
             })?;
         }
         let mut set = |key: &Option<Spanned<f64>>, change: fn(&mut Grading, f64)| {
-            key.iter().try_for_each(|value| {
-                change(&mut settings.grading, *value.get_ref());
-                text.check(value, |_| settings.check())
-            })
+            let set = |&value: &f64| {
+                change(&mut settings.grading, value);
+                settings.check()
+            };
+            text.check_key(key, set).map(drop)
         };
         set(&self.confidence, |grading, sure| grading.confidence = Some(sure))?;
         set(&self.late_penalty, |grading, share| grading.late_penalty = share)

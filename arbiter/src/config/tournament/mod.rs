@@ -1,9 +1,14 @@
 //! A tournament as its file describes it, before any engine has been found or built.
 
+mod anchor;
 mod file;
+mod format_keys;
 mod grading;
 mod harness;
-mod term;
+mod keys;
+mod knockout;
+mod ladder;
+mod limit_keys;
 mod testing;
 
 use std::num::NonZero;
@@ -14,8 +19,9 @@ use std::time::Duration;
 use bot_arbiter_games::Rules;
 
 pub(crate) use self::harness::HarnessPaths;
-use self::term::Term;
-pub use self::term::UploadLimits;
+use self::knockout::Seeding;
+use self::ladder::LadderRules;
+pub use self::ladder::UploadLimits;
 use super::limits::{Limit, Limits};
 use super::openings::Openings;
 use super::settings::{Format, Settings};
@@ -35,7 +41,10 @@ pub struct Tournament {
     pub(crate) harness: Option<HarnessPaths>,
     /// The class list, and the file that it is from.
     pub(crate) roster: Option<(PathBuf, Vec<Student>)>,
-    pub(crate) term: Term,
+    pub(crate) ladder: LadderRules,
+    pub(crate) seeding: Seeding,
+    /// The ladder that this is the final gauntlet of.
+    pub(crate) final_of: Option<PathBuf>,
     /// The tournament file itself.
     pub(crate) file: PathBuf,
     /// The most games of a series whose goal is doubtful. Without it, a folder keeps its own.
@@ -105,4 +114,17 @@ impl Tournament {
             .cloned()
             .collect()
     }
+}
+
+/// The keys that are not a [`keys::File`]'s.
+fn keys_read_apart() -> Vec<&'static str> {
+    [
+        &Limit::keys()[..],
+        &grading::KEYS,
+        &ladder::KEYS,
+        &knockout::KEYS,
+        &anchor::KEYS,
+        &testing::KEYS,
+    ]
+    .concat()
 }

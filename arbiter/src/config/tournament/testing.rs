@@ -5,11 +5,11 @@ use serde_json::{Number, Value};
 use toml::Spanned;
 
 use super::ListedEngine;
-use super::file::texts;
 use crate::config::parameters::Parameter;
 use crate::config::settings::Settings;
+use crate::config::testing::TestingKey;
 use crate::error::{Error, refuse};
-use crate::text::TomlFile;
+use crate::text::{TomlFile, texts};
 
 pub(super) const KEYS: [&str; 7] =
     ["shuffle", "sprt_model", "alpha", "beta", "adjudicate_win", "adjudicate_draw", "parameter"];
@@ -55,14 +55,13 @@ impl TestingKeys {
     ) -> Result<(), Error> {
         settings.shuffle = self.shuffle;
         for (key, value) in [
-            ("sprt_model", &self.sprt_model),
-            ("alpha", &self.alpha),
-            ("beta", &self.beta),
-            ("adjudicate_win", &self.adjudicate_win),
-            ("adjudicate_draw", &self.adjudicate_draw),
+            (TestingKey::SprtModel, &self.sprt_model),
+            (TestingKey::Alpha, &self.alpha),
+            (TestingKey::Beta, &self.beta),
+            (TestingKey::AdjudicateWin, &self.adjudicate_win),
+            (TestingKey::AdjudicateDraw, &self.adjudicate_draw),
         ] {
-            let Some(value) = value else { continue };
-            text.check(value, |value| settings.set_testing_key(key, &texts(value).join(",")))?;
+            text.check_key(value, |value| settings.set_testing_key(key, &texts(value).join(",")))?;
         }
         for keys in &self.parameter {
             settings.tuned.push(text.check(keys, |keys| match is_tuning {

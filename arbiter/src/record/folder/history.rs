@@ -137,7 +137,7 @@ impl History {
         })
     }
 
-    /// One that has come before is described anew, since its trial may have gone otherwise.
+    /// Adds an entrant, or replaces the entry of one that has come before, whose trial may have gone otherwise.
     fn add_entrant(&mut self, entry: Entry, player: usize) -> usize {
         let key = Key::of_entrant(&entry);
         let index = *self.by_key.entry(key).or_insert(self.entrants.len());

@@ -53,6 +53,10 @@ pub struct Manifest {
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<PathBuf>,
+    /// The ladder that it was then played as the final of.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub final_of: Option<PathBuf>,
     /// A ladder's pairings.
     #[serde(skip)]
     pairings: Vec<[usize; 2]>,
@@ -72,6 +76,7 @@ pub struct SetAside {
     pub why: String,
     /// Who handed it in, as in an [`Entry`].
     #[serde(flatten)]
+    #[doc(hidden)]
     pub submitter: Option<Submitter>,
 }
 
@@ -104,7 +109,7 @@ impl Manifest {
             format: if settings.on_fault == OnFault::Disqualify
                 || settings.rank_by != RankBy::Points
                 || !settings.traits.is_empty()
-                || settings.has_testing_terms()
+                || settings.uses_testing_settings()
                 || entrants.iter().any(|entry| entry.limits.time.clock_moves.is_some())
                 || settings.grading.varies_length()
                 || matches!(settings.format, Format::Ladder | Format::Knockout)
@@ -125,6 +130,7 @@ impl Manifest {
             set_aside: Vec::new(),
             roster: Vec::new(),
             file: None,
+            final_of: None,
             pairings: Vec::new(),
         }
     }
@@ -155,7 +161,7 @@ impl Manifest {
 
     /// The entrants, without the versions that do not stand in a ladder.
     #[doc(hidden)]
-    pub fn standing_entrants(&self) -> impl Iterator<Item = &Entry> + Clone {
+    pub fn active_entrants(&self) -> impl Iterator<Item = &Entry> + Clone {
         self.entrants.iter().filter(|entry| !entry.is_superseded)
     }
 

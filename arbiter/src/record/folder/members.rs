@@ -1,16 +1,14 @@
 //! `members.json`: each student's alias and the secret of their link, and the secret of the staff's.
 
 use std::collections::HashSet;
+use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
-use std::{fmt, fs};
 
-use rand::rngs::OsRng;
-use rand::{RngCore, TryRngCore};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::aliases::draw_alias;
+use super::secret::Secret;
 use super::{Folder, upload_path};
 use crate::config::Submitter;
 use crate::error::{Error, refuse};
@@ -54,48 +52,11 @@ pub struct Member {
     pub has_left: bool,
 }
 
-/// 128 random bits from the operating system, in hexadecimal.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Secret(String);
-
-impl Secret {
-    /// The length of every secret, and of every [`digest`](Self::digest).
-    pub const LENGTH: usize = 32;
-
-    /// A new secret.
-    pub fn draw() -> Self {
-        let mut bytes = [0; 16];
-        OsRng.unwrap_err().fill_bytes(&mut bytes);
-        Self(format!("{:032x}", u128::from_le_bytes(bytes)))
-    }
-
-    /// Whether `guess` is this secret. Their digests are compared, so the time tells nothing.
-    pub fn is(&self, guess: &str) -> bool {
-        self.digest() == Self::digest_of(guess)
-    }
-
-    /// A hash of it, which is as hard to guess and does not reveal it.
-    pub fn digest(&self) -> String {
-        Self::digest_of(&self.0)
-    }
-
-    /// The digest that a secret would have if it were `guess`.
-    pub fn digest_of(guess: &str) -> String {
-        format!("{:x}", Sha256::digest(guess))[..Self::LENGTH].into()
-    }
-}
-
-impl fmt::Display for Secret {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
 impl Folder {
     /// The run's members. Each entrant that is not staff is made one, if it is none yet.
     #[doc(hidden)]
     pub fn members(&self) -> Result<Members, Error> {
-        let (mut members, run) = (Members::read(&self.path)?, self.manifest());
+        let (mut members, run) = (Members::of_ladder(&self.path)?, self.manifest());
         let players = run.entrants.iter().filter(|entry| !entry.staff).map(|entry| &*entry.name);
         if members.admit(players.chain(run.set_aside.iter().map(|aside| &*aside.name))) {
             members.write(&self.path)?;
@@ -132,7 +93,7 @@ impl Members {
             .or_else(|why| refuse!("cannot read {}: {why}", path.display()))
     }
 
-    /// The same for a ladder, whose uploads cannot be told apart without them.
+    /// As [`read`](Self::read), but refuses a ladder that has uploads and has lost its members.
     pub(crate) fn of_ladder(folder: &Path) -> Result<Self, Error> {
         if !Self::exist_in(folder) && upload_path(folder, 1).exists() {
             refuse!(

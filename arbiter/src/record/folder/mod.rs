@@ -11,6 +11,7 @@ mod manifest;
 mod members;
 mod results;
 mod revision;
+mod secret;
 mod summary;
 mod writer;
 
@@ -25,7 +26,8 @@ pub use self::game_ref::GameRef;
 pub(crate) use self::history::{History, Version, VersionState};
 pub(crate) use self::journal::JournalLine;
 pub use self::manifest::{Manifest, SetAside};
-pub use self::members::{Member, Members, Secret};
+pub use self::members::{Member, Members};
+pub use self::secret::Secret;
 pub use self::summary::{GameSummaries, GameSummary};
 pub use self::writer::Destination;
 pub(crate) use self::writer::Writer;

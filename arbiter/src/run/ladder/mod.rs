@@ -71,7 +71,7 @@ impl Ladder {
         if !is_pairing {
             let new = state.board.add_new_entrants();
             state.add_versions(new);
-            state.choose_standing();
+            state.update_active_versions();
         }
         state.revision += 1;
         self.changed.notify_all();
@@ -109,7 +109,7 @@ impl Ladder {
     }
 
     /// The `host` for anything of a student's, which can read nothing else of the ladder.
-    pub(crate) fn guarded(&self, host: &Host) -> Host {
+    pub(crate) fn host_for_uploads(&self, host: &Host) -> Host {
         self.plan.host_for_games(host, &self.folder.path, 0)
     }
 
@@ -122,14 +122,18 @@ impl Ladder {
         execution: Execution<'_>,
         on_scored: &mut OnScored<'_>,
     ) -> Result<(), Error> {
-        let (games, mut terms) = (left.unwrap_or(u64::MAX), self.folder.manifest().clone());
+        let (games, mut manifest) = (left.unwrap_or(u64::MAX), self.folder.manifest().clone());
         // Jobs must have room for students who have yet to come.
-        let student = terms.entrants.first().cloned().zip(self.plan.limits.clone());
-        terms.entrants.extend(student.map(|(any, limits)| Entry { limits, staff: false, ..any }));
-        let jobs = jobs::allocate(&terms, execution.jobs, games, &*host.monitor)?;
+        let student = manifest.entrants.first().cloned().zip(self.plan.limits.clone());
+        manifest.entrants.extend(student.map(|(any, limits)| Entry {
+            limits,
+            staff: false,
+            ..any
+        }));
+        let jobs = jobs::allocate(&manifest, execution.jobs, games, &*host.monitor)?;
         let host = self.plan.host_for_games(host, &self.folder.path, games);
         let queue = LadderQueue::new(self, left.is_none(), execution.keep_logs, on_scored);
-        Crew::play(&queue, &self.plan, &terms, &jobs, host, execution)?;
+        Crew::play(&queue, &self.plan, &manifest, &jobs, host, execution)?;
         lock(&self.writer).require_intact()
     }
 }
@@ -149,10 +153,10 @@ impl LadderState {
     }
 
     /// Tells the matchmaker which version stands for each player.
-    fn choose_standing(&mut self) {
+    fn update_active_versions(&mut self) {
         for player in 0..self.board.history.players.len() {
             let standing = self.board.history.active_version(player).map(|(_, entrant)| entrant);
-            self.matchmaker.set_standing(player, standing.filter(|&it| !self.is_absent(it)));
+            self.matchmaker.set_active_version(player, standing.filter(|&it| !self.is_absent(it)));
         }
     }
 

@@ -46,7 +46,9 @@ impl Ladder {
             };
             events.append(event, &mut history)?;
         }
-        for entry in entries().filter(|entry| history.is_news(entry, &path)).collect::<Vec<_>>() {
+        for entry in
+            entries().filter(|entry| history.is_new_version(entry, &path)).collect::<Vec<_>>()
+        {
             let event = LadderEvent::Entered { at: now(), entrant: Box::new(entry.clone()) };
             events.append(event, &mut history)?;
         }
@@ -70,7 +72,7 @@ impl Ladder {
         };
         state.add_versions(0..state.board.history.entrants.len());
         state.board.history.pairings.iter().for_each(|&pair| state.matchmaker.add_pair(pair));
-        state.choose_standing();
+        state.update_active_versions();
         Ok(Self {
             plan,
             folder: Folder::with_manifest(&path, manifest),
@@ -85,7 +87,7 @@ impl Ladder {
 impl History {
     /// Whether `entry` differs from the last version of its player that was not an upload. A new
     /// harness on old work is no reason to displace an upload that came after that work.
-    fn is_news(&self, entry: &Entry, run: &Path) -> bool {
+    fn is_new_version(&self, entry: &Entry, run: &Path) -> bool {
         let Some(player) = self.player_called(&entry.name) else { return true };
         let versions = &self.players[player].versions;
         let last = versions.iter().rfind(|it| it.upload.is_none()).and_then(|it| it.entrant());

@@ -15,6 +15,7 @@ use crate::run::queue::{Assignment, KeepLog, OnScored, Progress, Queue};
 use crate::schedule::{Place, ScheduledGame};
 use crate::sync::lock;
 use crate::text::Inert;
+use crate::text::first_line;
 
 /// A player gets no new pair while it is the challenger in this many games that have not ended, so
 /// that its next opponent is chosen by some results, and it never has every job.
@@ -121,7 +122,7 @@ impl<'a, 'b> LadderQueue<'a, 'b> {
         let found = isolate(needs, || copy.entrant(run, &entry.limits, host))?;
         let mut state = self.ladder.state();
         if let Err(why) = &found {
-            let (name, why) = (Inert(&entry.name), Inert(why.lines().next().unwrap_or_default()));
+            let (name, why) = (Inert(&entry.name), first_line(why));
             host.monitor.warning(&format!(
                 "a version of {name} can no longer play, so its games are left missing: {why}"
             ));
@@ -138,8 +139,8 @@ impl<'a, 'b> LadderQueue<'a, 'b> {
         Ok(ready)
     }
 
-    /// Reports an error and goes on, if the ladder is to outlive it.
-    fn outlive(&self, error: Error, host: &Host) -> Result<(), Error> {
+    /// Reports an error and goes on, if the ladder is to report_or_fail it.
+    fn report_or_fail(&self, error: Error, host: &Host) -> Result<(), Error> {
         if !self.is_endless || error == Error::Interrupted {
             return Err(error);
         }
@@ -163,7 +164,7 @@ impl Queue for LadderQueue<'_, '_> {
             drop(state);
             match taken.transpose() {
                 None => {}
-                Some(Err(error)) => self.outlive(error, host)?,
+                Some(Err(error)) => self.report_or_fail(error, host)?,
                 Some(Ok(game)) => match self.assign(game, host) {
                     Ok(None) => {}
                     Err(error) => self.recover(game, error, host)?,
@@ -206,7 +207,7 @@ impl Queue for LadderQueue<'_, '_> {
         let wait = before.map_or(RETRY_AFTER, |wait| MAX_RETRY_AFTER.min(2 * wait));
         lock(&self.failed).insert(game.number, (Instant::now(), wait));
         lock(&self.taken).remove(&game.number);
-        self.outlive(error, host)
+        self.report_or_fail(error, host)
     }
 
     fn wake(&self) {

@@ -25,7 +25,7 @@ impl Tournament {
     ) -> Result<Option<Download>, Error> {
         match (self.source_ladder(), &self.submissions) {
             (Some(ladder), _) => {
-                Download::of_works(&final_works(ladder, self.term.deadline, monitor)?).map(Some)
+                Download::of_works(&final_works(ladder, self.ladder.deadline, monitor)?).map(Some)
             }
             (None, given) => given.as_ref().map(|(path, _)| Download::open(path, run)).transpose(),
         }
@@ -72,7 +72,7 @@ impl Tournament {
         let old = old.filter(|old| old.counted().is_ok_and(|(results, _)| !results.is_empty()));
         let mut order: Vec<_> =
             old.iter().flat_map(|old| &old.manifest().entrants).map(|it| it.name.clone()).collect();
-        let earlier = self.term.seeding.as_deref().or(self.source_ladder());
+        let earlier = self.seeding.run.as_deref().or(self.source_ladder());
         if let Some(path) = earlier {
             let standings = Folder::open(path).and_then(|run| run.standings(&[]));
             order.extend(
@@ -86,7 +86,7 @@ impl Tournament {
         let places: HashMap<_, _> =
             order.iter().enumerate().map(|(place, name)| (name, place)).rev().collect();
         plan.entrants.sort_by_key(|it| places.get(&it.entry.name).copied().unwrap_or(usize::MAX));
-        plan.entrants.truncate(self.term.top.unwrap_or(usize::MAX));
+        plan.entrants.truncate(self.seeding.top.unwrap_or(usize::MAX));
         let names = plan.entrants.iter().map(|entrant| &entrant.entry.name);
         let strangers: Vec<_> =
             names.filter(|name| !places.contains_key(name)).map(|it| &**it).collect();

@@ -39,7 +39,7 @@ impl Tournament {
         let handed_in =
             self.download(self.out.as_deref(), &())?.map_or(0, |download| download.len());
         limits.extend(std::iter::repeat_n(&self.limits, handed_in));
-        limits.truncate(self.term.top.unwrap_or(usize::MAX));
+        limits.truncate(self.seeding.top.unwrap_or(usize::MAX));
         if self.settings.format == Format::Ladder {
             // One version from each student, if that is more than has been handed in.
             let absent = self.empty_plan().roster.len().saturating_sub(handed_in);

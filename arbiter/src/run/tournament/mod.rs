@@ -11,6 +11,7 @@ use std::sync::Arc;
 pub use self::forecast::Forecast;
 use super::Plan;
 use crate::config::{Limit, Purpose, Tournament};
+use crate::entrant::submissions::Harness;
 use crate::error::{Error, refuse};
 use crate::process::Host;
 use crate::record::Folder;
@@ -50,6 +51,15 @@ impl Tournament {
         Self::from_file(path, purpose, &*host.monitor, find)?.with_fresh_seed(&*host.monitor)
     }
 
+    /// The `host`, with the file's limit on each build if it has one.
+    pub fn host_for_builds(&self, host: Host) -> Host {
+        self.build_time.into_iter().fold(host, Host::with_build_limit)
+    }
+
+    pub(crate) fn read_harness(&self, host: &Host) -> Result<Option<Harness>, Error> {
+        self.harness.as_ref().map(|paths| Harness::read(paths, &*host.monitor)).transpose()
+    }
+
     pub(crate) fn empty_plan(&self) -> Plan {
         let mut plan = Plan::new(Arc::clone(&self.rules), Vec::new());
         (plan.settings, plan.openings, plan.seed) =
@@ -57,11 +67,15 @@ impl Tournament {
         plan.title.clone_from(&self.title);
         plan.rules_path.clone_from(&self.rules_path);
         plan.originals = self.originals();
-        (plan.limits, plan.deadline) = (Some(self.limits.clone()), self.term.deadline);
+        (plan.limits, plan.deadline) = (Some(self.limits.clone()), self.ladder.deadline);
         plan.settings.grading.settle = self.settle;
         plan.roster = self.roster.iter().flat_map(|(_, students)| students.clone()).collect();
-        let file = std::path::absolute(&self.file).ok().filter(|file| file.to_str().is_some());
-        plan.file = file.filter(|_| !self.settings.grading.goals.is_empty());
+        let storable =
+            |path: &Path| std::path::absolute(path).ok().filter(|it| it.to_str().is_some());
+        if !self.settings.grading.goals.is_empty() {
+            (plan.file, plan.final_of) =
+                (storable(&self.file), self.final_of.as_deref().and_then(storable));
+        }
         plan
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::admission::Candidate;
 use crate::config::{Entry, Format, ListedEngine, Settings, Tournament};
-use crate::entrant::submissions::{self, Harness};
+use crate::entrant::submissions::{self};
 use crate::entrant::{Bundled, Entrant, Needs, RunCopy, isolate};
 use crate::error::{Error, refuse};
 use crate::process::{Host, Program};
@@ -13,6 +13,7 @@ use crate::run::scheduled::ScheduledRun;
 use crate::run::{Plan, Run};
 use crate::schedule::Shard;
 use crate::text::Inert;
+use crate::text::first_line;
 
 impl Tournament {
     /// Unpacks, builds and tries each engine, and opens the run. Those that cannot play are set aside.
@@ -33,8 +34,7 @@ impl Tournament {
         }
         let (Destination::Folder(out) | Destination::Under(out)) = destination;
         plan.originals.iter().try_for_each(|path| submissions::require_outside(path, out))?;
-        let harness =
-            self.harness.as_ref().map(|it| Harness::read(it, &*host.monitor)).transpose()?;
+        let harness = self.read_harness(host)?;
         if harness.is_some() && !self.has_submissions() && self.settings.format != Format::Ladder {
             host.monitor.warning("the harness is laid only over submissions, and there are none");
         }
@@ -175,8 +175,7 @@ impl Tournament {
             });
             let entrant = entrant?.unwrap_or_else(|why| {
                 // Whether this machine or the submission is at fault, preparing the run again will show.
-                let (name, why) =
-                    (Inert(&entry.name), Inert(why.lines().next().unwrap_or_default()));
+                let (name, why) = (Inert(&entry.name), first_line(&why));
                 host.monitor.warning(&format!(
                     "{name} cannot play here, so its games are left missing: {why}"
                 ));

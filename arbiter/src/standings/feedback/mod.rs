@@ -14,6 +14,7 @@ use crate::error::Error;
 use crate::monitor::Monitor;
 use crate::record::{Folder, Handouts, SetAside};
 use crate::schedule::Tally;
+use crate::text::first_line;
 use crate::text::{Inert, numbered, portable_file_name};
 
 const FEEDBACK: &str = "feedback";
@@ -33,7 +34,7 @@ impl Folder {
         let grading = &self.manifest().settings.grading;
         let marks = match (!grading.goals.is_empty()).then(|| self.marks()).transpose() {
             Err(Error::User(why)) => {
-                let why = Inert(why.lines().next().unwrap_or_default());
+                let why = first_line(&why);
                 monitor.warning(&format!("the feedback has no marks: {why}"));
                 None
             }

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::{GoalResult, Mark, ZeroCause};
 use crate::config::{Goal, Grading};
 use crate::text::Inert;
+use crate::text::count;
 
 impl Mark {
     /// Lines that say how the mark came about under these terms. They are safe to show.
@@ -52,10 +53,15 @@ impl GoalResult {
         format!("Score {} against {}", show_percent(self.needed), Inert(&self.against))
     }
 
-    /// The score as a percentage. It is rounded down, so that one which falls short never looks as
-    /// if it did not.
+    /// The score as a percentage, to a tenth. It is rounded down, so that one which falls short
+    /// never looks as if it did not.
+    pub fn percent(&self) -> Option<f64> {
+        self.score.map(|score| (score * 1000.0 + 1e-6).floor() / 10.0)
+    }
+
+    /// The same with its sign.
     pub fn show_score(&self) -> Option<String> {
-        self.score.map(|score| show_percent((score * 1000.0 + 1e-6).floor() / 1000.0))
+        self.percent().map(|percent| format!("{percent}%"))
     }
 
     /// Lines that say how the points for the `goal` came about.
@@ -64,9 +70,9 @@ impl GoalResult {
         let mut text = match self.show_score() {
             None => "Not met: no game counts yet.\n".into(),
             Some(score) => format!(
-                "{}: it scored {score} in {games} game{}. The chance that more games would say otherwise is {}.\n",
+                "{}: it scored {score} in {}. The chance that more games would say otherwise is {}.\n",
                 if self.met { "Met" } else { "Not met" },
-                if games == 1 { "" } else { "s" },
+                count(games, "game"),
                 if doubt < 0.001 { "under 0.1%".into() } else { show_percent(doubt) }
             ),
         };

@@ -17,6 +17,7 @@ use crate::gradebook::{LeftOut, NewMark};
 use crate::record::Folder;
 use crate::schedule::GoalGames;
 use crate::statistics::Attainment;
+use crate::text::shell_word;
 
 /// The marks of a class. As JSON, it is what `grade --json` prints.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -109,7 +110,13 @@ impl Folder {
     pub fn marks(&self) -> Result<Marks, Error> {
         let (run, (_, state)) = (self.manifest(), self.counted()?);
         let grading = &run.settings.grading;
-        if grading.goals.is_empty() {
+        if self.history.is_some() {
+            refuse!(
+                "a ladder gives no marks. Play the gauntlet that ends it, and grade that:\n  \
+                 arbiter tournament FILE --final-of {} --out final",
+                shell_word(&self.path)
+            );
+        } else if grading.goals.is_empty() {
             refuse!(
                 "this run has no goals. Add some to its tournament file, and run `arbiter tournament` \
                  with the same --out, which plays no game twice:\n\n\
@@ -211,7 +218,7 @@ impl Mark {
     }
 
     /// Whether one of its goals has had no game but those that the staff engine forfeited.
-    pub fn lacks_only_staff(&self) -> bool {
+    pub fn has_goal_with_only_staff_forfeits(&self) -> bool {
         self.goals.iter().any(|goal| goal.games == 0 && goal.staff_faults > 0)
     }
 }

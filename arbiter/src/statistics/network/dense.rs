@@ -4,7 +4,7 @@
 //! unequal the weights.
 
 use super::Edge;
-use super::columns::{Columns, add_scaled};
+use super::lanes::add_scaled;
 
 /// A graph with its nodes eliminated in order.
 pub(in crate::statistics) struct Dense {
@@ -27,7 +27,10 @@ impl Dense {
         while let Some((row, later)) = rest.split_first_mut() {
             let pivot: f64 = row.iter().sum();
             for (at, target) in later.iter_mut().enumerate().filter(|(at, _)| row[*at] > 0.0) {
-                add_scaled(target, row[at] / pivot, &row[at + 1..]);
+                let share = row[at] / pivot;
+                for (weight, added) in target.iter_mut().zip(&row[at + 1..]) {
+                    *weight += share * added;
+                }
             }
             pivots.push(pivot);
             rest = later;
@@ -36,23 +39,22 @@ impl Dense {
     }
 
     /// Turns currents into potentials, with the ground at 0.
-    pub(super) fn solve(&self, mut columns: Columns) -> Columns {
-        let width = columns.width;
+    pub(super) fn solve<const N: usize>(&self, values: &mut [[f64; N]]) {
         let eliminated = || self.rows.iter().zip(&self.pivots).enumerate();
         for (node, (weights, pivot)) in eliminated() {
-            let (own, later) = columns.values[node * width..].split_at_mut(width);
-            own.iter_mut().for_each(|value| *value /= pivot);
-            for (other, &weight) in later.chunks_exact_mut(width).zip(weights) {
-                add_scaled(other, weight, own);
+            let passed = values[node].map(|value| value / pivot);
+            values[node] = passed;
+            for (later, &weight) in values[node + 1..].iter_mut().zip(weights) {
+                add_scaled(later, weight, &passed);
             }
         }
-        columns.row_mut(self.rows.len()).fill(0.0);
+        values[self.rows.len()] = [0.0; N];
         for (node, (weights, pivot)) in eliminated().rev() {
-            let (own, later) = columns.values[node * width..].split_at_mut(width);
-            for (other, weight) in later.chunks_exact(width).zip(weights) {
-                add_scaled(own, weight / pivot, other);
+            let mut pull = [0.0; N];
+            for (later, &weight) in values[node + 1..].iter().zip(weights) {
+                add_scaled(&mut pull, weight, later);
             }
+            add_scaled(&mut values[node], pivot.recip(), &pull);
         }
-        columns
     }
 }

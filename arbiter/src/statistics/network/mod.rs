@@ -1,10 +1,9 @@
 //! Solves linear systems in a weighted graph's Laplacian, which is the ratings' information matrix.
 
-mod columns;
 mod dense;
+pub(super) mod lanes;
 mod sparse;
 
-pub(super) use self::columns::Columns;
 use self::dense::Dense;
 use self::sparse::Sparse;
 
@@ -21,7 +20,7 @@ pub(super) enum Network {
 }
 
 impl Network {
-    pub(super) fn new(nodes: usize, edges: impl ExactSizeIterator<Item = Edge>) -> Self {
+    pub(super) fn new(nodes: usize, edges: impl ExactSizeIterator<Item = Edge> + Clone) -> Self {
         match edges.len() * ENTRIES_PER_EDGE < nodes * nodes {
             true => Self::Sparse(Sparse::new(nodes, edges)),
             false => Self::Dense(Dense::new(nodes, edges)),
@@ -29,19 +28,19 @@ impl Network {
     }
 
     /// The potentials, averaging 0, that these currents cause. The currents must add up to 0.
-    pub(super) fn solve(&self, currents: Vec<f64>) -> Vec<f64> {
-        self.solve_each(Columns { width: 1, values: currents }).values
+    pub(super) fn solve(&self, mut currents: Vec<f64>) -> Vec<f64> {
+        self.solve_each::<1>(currents.as_chunks_mut().0);
+        currents
     }
 
-    /// The same for each column of `currents`.
-    pub(super) fn solve_each(&self, currents: Columns) -> Columns {
-        let mut potentials = match self {
-            Self::Dense(dense) => dense.solve(currents),
-            Self::Sparse(sparse) => sparse.solve(currents),
-        };
-        let share = 1.0 / potentials.rows().len() as f64;
-        potentials.remove_sums(|_| share);
-        potentials
+    /// The same, in place, for each of `N` lanes of currents.
+    pub(super) fn solve_each<const N: usize>(&self, values: &mut [[f64; N]]) {
+        match self {
+            Self::Dense(dense) => dense.solve(values),
+            Self::Sparse(sparse) => sparse.solve(values),
+        }
+        let share = 1.0 / values.len() as f64;
+        lanes::remove_sums(values, |_| share);
     }
 }
 
@@ -63,15 +62,18 @@ mod tests {
                 ([node % nodes, (node + nodes - other) % nodes], weight)
             };
             let edges: Vec<Edge> = (1..nodes + more_edges).map(edge).collect();
-            // The middle column has no current, and so is solved from the start.
-            let mut currents = Columns::zeros(nodes, 3);
-            currents.row_mut(0).copy_from_slice(&[1.0, 0.0, 5.0]);
-            currents.row_mut(nodes - 1).copy_from_slice(&[-1.0, 0.0, -5.0]);
+            // The middle lane has no current, and so is solved from the start.
+            let mut currents = vec![[0.0; 3]; nodes];
+            (currents[0], currents[nodes - 1]) = ([1.0, 0.0, 5.0], [-1.0, 0.0, -5.0]);
             let [dense, sparse] = [
                 Network::Dense(Dense::new(nodes, edges.iter().copied())),
                 Network::Sparse(Sparse::new(nodes, edges.iter().copied())),
             ]
-            .map(|network| network.solve_each(currents.clone()).values);
+            .map(|network| {
+                let mut values = currents.clone();
+                network.solve_each(&mut values);
+                values.concat()
+            });
             assert!(dense[0] > 0.0);
             assert!(dense.iter().zip(&sparse).all(|(a, b)| (a - b).abs() < 1e-6 * dense[0]));
         }

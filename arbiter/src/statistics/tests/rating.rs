@@ -151,3 +151,16 @@ fn from_an_anchor_the_other_of_two_has_the_lead_and_its_interval() {
         assert!((found.unwrap() - wanted.unwrap()).abs() < 0.5, "{own:?} {lead:?}");
     }
 }
+
+#[test]
+fn a_large_sparse_field_gets_the_estimates_that_its_scores_define() {
+    let mut rng = Pcg64Mcg::seed_from_u64(8);
+    let meeting = |at: usize| {
+        let opponent = (at + if at < 400 { 1 } else { rng.random_range(1..400) }) % 400;
+        ([at % 400, opponent], games(rng.random_range(1..5), rng.random_range(1..5)))
+    };
+    let samples: Vec<_> = (0..1200).map(meeting).collect();
+    let found = ratings(400, &samples);
+    assert!(found.iter().all(|&rating| exists(rating) == [true; 3] && numbers(rating).is_sorted()));
+    assert_scores_are_as_expected(&samples, &found);
+}

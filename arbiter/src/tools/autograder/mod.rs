@@ -88,9 +88,8 @@ impl Autograder {
         host: &Host,
     ) -> Result<Self, Error> {
         class.empty_plan().starts(0).check()?;
-        let host = class.build_time.map_or(host.clone(), |it| host.clone().with_build_limit(it));
-        let harness =
-            class.harness.as_ref().map(|it| Harness::read(it, &*host.monitor)).transpose()?;
+        let host = class.host_for_builds(host.clone());
+        let harness = class.read_harness(&host)?;
         let staff = class.admit_staff(bundled, &host)?;
         class.settings.grading.check_staff(staff.iter().map(|entrant| &entrant.entry))?;
         let of_staff = staff.iter().flat_map(|entrant| &entrant.source.own.paths);
@@ -152,7 +151,7 @@ impl Autograder {
                 break;
             }
         }
-        if assessment.mark.lacks_only_staff() {
+        if assessment.mark.has_goal_with_only_staff_forfeits() {
             refuse!("a staff engine forfeited every game that it played, so its goal has none");
         }
         Ok(())

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::{Check, CheckItem, CheckReport};
 use crate::config::Tournament;
-use crate::entrant::submissions::Harness;
 use crate::entrant::{Unpacked, confine};
 use crate::error::Error;
 use crate::process::Host;
@@ -40,8 +39,7 @@ impl Check {
                 other => other,
             })?;
         }
-        let harness = class.harness.as_ref().map(|it| Harness::read(it, &*host.monitor));
-        let unpacked = Unpacked::under(harness.transpose()?.as_ref(), path);
+        let unpacked = Unpacked::under(class.read_harness(host)?.as_ref(), path);
         let host = host.with_secrets(class.originals().iter().map(AsRef::as_ref), None);
         let find = || unpacked.as_ref().map_err(Clone::clone)?.entrant(class.limits.clone(), &host);
         self.run(&host, find, on_item)

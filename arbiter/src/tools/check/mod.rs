@@ -20,6 +20,7 @@ use crate::game::{Fault, Table};
 use crate::monitor::{Monitor, Stream};
 use crate::process::{Exit, Host};
 use crate::sync::lock;
+use crate::text::count;
 
 const SHORT_LIMIT: Duration = Duration::from_millis(100);
 const EXIT_TIMEOUT: Duration = Duration::from_secs(3);
@@ -151,8 +152,6 @@ impl Checker<'_> {
     fn plays(&mut self, seat: Seat) -> Result<bool, Error> {
         let mut player = self.player();
         let trial = self.trial(&mut player, self.table(self.time())?, seat)?;
-        let count =
-            |count: u64, what| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
         let asked =
             player.usage().questions.map(|questions| format!(", {}", count(questions, "question")));
         let detail = count(trial.moves as u64, "move") + &asked.unwrap_or_default();

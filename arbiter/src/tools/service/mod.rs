@@ -33,7 +33,7 @@ pub struct LadderService {
     host: Host,
     /// By member, the size that is set aside for each upload that is still arriving.
     arriving: Mutex<HashMap<String, Vec<u64>>>,
-    /// It is locked after the ladder's state, if both are.
+    /// The uploads to check. Lock the ladder's state first, if both are needed.
     checks: Mutex<CheckQueue>,
 }
 
@@ -73,13 +73,12 @@ impl LadderService {
         }
         confine::require_sandbox(host)
             .map_err(|error| error.about("a server needs the sandbox"))?;
-        let harness =
-            class.harness.as_ref().map(|it| Harness::read(it, &*host.monitor)).transpose()?;
+        let harness = class.read_harness(host)?;
         let run = class.open(&Destination::Folder(folder.into()), bundled, host)?;
         let ladder = run.into_ladder().ok_or_else(|| Error::Host("the run is no ladder".into()))?;
         [COPIES, UPLOADS].iter().for_each(|name| remove_drafts(&folder.join(name)));
         let checks = Mutex::new(CheckQueue::of(&ladder.state().board.history));
-        let host = ladder.guarded(host);
+        let host = ladder.host_for_uploads(host);
         Ok(Arc::new(Self { ladder, class, harness, host, arriving: Mutex::default(), checks }))
     }
 
@@ -106,7 +105,7 @@ impl LadderService {
 
     /// What each student may upload.
     pub fn upload_limits(&self) -> UploadLimits {
-        self.class.term.uploads
+        self.class.ladder.uploads
     }
 
     /// What `read` makes of the scoreboard. No game is counted meanwhile.
@@ -144,7 +143,7 @@ impl LadderService {
             .collect()
     }
 
-    /// Who is who.
+    /// A copy of the ladder's members.
     pub fn members(&self) -> Members {
         lock(&self.ladder.members).clone()
     }

@@ -126,7 +126,7 @@ impl<'a> Class<'a> {
 
     /// The pairs that agree far more than chance would have it, than either does with the rest, and
     /// than the class's close neighbours do.
-    pub(super) fn outstanding(&self) -> Vec<([usize; 2], Agreement)> {
+    pub(super) fn outliers(&self) -> Vec<([usize; 2], Agreement)> {
         let by_chance = self.positions.iter().map(|it| 1.0 / it.legal_moves.max(1) as f64);
         let by_chance = by_chance.sum::<f64>() / self.positions.len().max(1) as f64;
         // The very nearest may be a copy.
@@ -171,7 +171,7 @@ mod tests {
 
     /// The pairs that stand out when each student takes one of 30 moves as `choose` says, from
     /// four that are drawn for the position. A reference takes the first of those.
-    fn outstanding(
+    fn outliers(
         students: usize,
         choose: fn(usize, [u32; 4], &mut Pcg64Mcg) -> u32,
     ) -> Vec<[usize; 2]> {
@@ -183,23 +183,20 @@ mod tests {
             Choices::new(&moves, [drawn[0].to_string()].into_iter(), 30)
         };
         let positions: Vec<_> = (0..200).map(position).collect();
-        Class::new(students, &positions).outstanding().into_iter().map(|(pair, _)| pair).collect()
+        Class::new(students, &positions).outliers().into_iter().map(|(pair, _)| pair).collect()
     }
 
     #[test]
     fn copies_stand_out_in_a_class_of_any_size() {
         for students in [2, 3, 30] {
-            let pairs =
-                outstanding(
-                    students,
-                    |it, drawn, rng| if it < 2 { drawn[1] } else { rng.random_range(0..30) },
-                );
+            let pairs = outliers(
+                students,
+                |it, drawn, rng| if it < 2 { drawn[1] } else { rng.random_range(0..30) },
+            );
             assert_eq!(pairs, [[0, 1]]);
         }
-        let three = outstanding(
-            6,
-            |it, drawn, rng| if it < 3 { drawn[1] } else { rng.random_range(0..30) },
-        );
+        let three =
+            outliers(6, |it, drawn, rng| if it < 3 { drawn[1] } else { rng.random_range(0..30) });
         assert_eq!(three, [[0, 1], [0, 2], [1, 2]]);
     }
 
@@ -210,7 +207,7 @@ mod tests {
                 true => drawn[0],
                 false => rng.random_range(0..30),
             };
-        assert!(outstanding(10, like_the_starter).is_empty());
-        assert!(outstanding(10, |it, drawn, _| drawn[if it < 8 { 1 } else { it - 6 }]).is_empty());
+        assert!(outliers(10, like_the_starter).is_empty());
+        assert!(outliers(10, |it, drawn, _| drawn[if it < 8 { 1 } else { it - 6 }]).is_empty());
     }
 }

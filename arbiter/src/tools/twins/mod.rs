@@ -22,6 +22,7 @@ use crate::process::Host;
 use crate::record::Folder;
 use crate::schedule::Starts;
 use crate::text::Inert;
+use crate::text::first_line;
 
 /// The references that stand for playing well. One that declines the game is done without.
 const GOOD_PLAYERS: [&str; 3] =
@@ -78,7 +79,7 @@ impl TwinSearch {
         on_position: &(dyn Fn() + Sync),
     ) -> Result<Twins, Error> {
         let run = folder.manifest();
-        let students: Vec<_> = run.entrants.iter().filter(|entry| !entry.staff).collect();
+        let students: Vec<_> = run.active_entrants().filter(|entry| !entry.staff).collect();
         let [model, _, ..] = students[..] else {
             refuse!(
                 "there is nothing to compare: this run has fewer than two entrants but the staff"
@@ -86,7 +87,7 @@ impl TwinSearch {
         };
         let host = host.with_secrets([], Some(&folder.path));
         let (mut twins, mut entrants, mut references) = (Twins::default(), Vec::new(), Vec::new());
-        for entry in &run.entrants {
+        for entry in run.active_entrants() {
             match (restore(entry, folder, bundled, &host)?, entry.staff) {
                 (Ok(entrant), false) => entrants.push(entrant),
                 (Ok(entrant), true) => references.push(entrant),
@@ -127,7 +128,7 @@ impl TwinSearch {
             }
         }
         twins.usual_agreement = class.usual_agreement();
-        for (pair, agreement) in class.outstanding() {
+        for (pair, agreement) in class.outliers() {
             let mut names = pair.map(name);
             names.sort();
             let (agreement, unexplained) = (agreement.overall(), agreement.unexplained);
@@ -162,7 +163,7 @@ impl TwinSearch {
             match (!files.is_empty()).then(|| find(language, scratch.path())) {
                 Some(Err(Error::User(why))) => host.monitor.warning(&format!(
                     "the {language} starter does not run here, so its choices may count as evidence: {}",
-                    Inert(why.lines().next().unwrap_or_default())
+                    first_line(&why)
                 )),
                 found => all.extend(found.transpose()?),
             }

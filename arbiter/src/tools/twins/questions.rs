@@ -23,7 +23,7 @@ const ATTEMPTS: usize = 20;
 /// A random game is followed no further, since by then it looks like no real one.
 const MAX_PLIES: usize = 80;
 /// An engine that has answered nothing is asked no more after this many positions.
-const PATIENCE: usize = 12;
+const MAX_UNANSWERED: usize = 12;
 
 pub(super) struct Questions<'a> {
     starts: Starts<'a>,
@@ -60,7 +60,7 @@ impl<'a> Questions<'a> {
         on_position: &(dyn Fn() + Sync),
     ) -> Result<Vec<Choices>, Error> {
         let (questions, mut choices) = (self.draw(count)?, Vec::new());
-        let (first, rest) = questions.split_at(PATIENCE.min(questions.len()));
+        let (first, rest) = questions.split_at(MAX_UNANSWERED.min(questions.len()));
         for (questions, asks_all) in [(first, true), (rest, false)] {
             choices.extend(self.in_parallel(questions, jobs, &|question, host| {
                 self.put_to_all(question, asks_all, host).inspect(|_| on_position())
