@@ -155,17 +155,16 @@ fn a_short_run_checks_and_keeps_only_the_first_openings_of_a_large_book() {
 }
 
 #[test]
-fn a_sequential_test_checks_the_rest_of_a_large_book_before_it_needs_any() {
+fn a_sequential_test_is_warned_of_a_bad_line_far_into_its_book_and_never_plays_it() {
     let test = format!("{HEX} --sprt 0,0.1 --games 4010 --opening-moves 2");
     let lab = Lab::new();
-    lab.write("book", large_book(2900));
-    assert_has(&lab.try_match(&test).exits(2).stderr, "line 2900");
-    assert!((3990..=4000).contains(&lab.records().len()));
-
-    let lab = Lab::new();
-    lab.write("book", large_book(0));
-    lab.play(&test);
-    assert_eq!((lab.records().len(), copies(&lab)), (4010, vec![("txt".into(), 3000)]));
+    lab.write("book", large_book(2005));
+    let stderr = lab.try_match(&test).exits(2).stderr;
+    assert_has(&stderr, "stops if it comes to that line");
+    assert_eq!(stderr.matches("line 2005").count(), 2);
+    assert!((3900..=4008).contains(&lab.records().len()));
+    lab.run("verify run").exits(0);
+    assert_eq!(copies(&lab), [("txt".into(), 3000)]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{self, Pid, Signal, WaitOptions};
 
+use crate::SECRET_NIM;
 use crate::harness::Lab;
 
 /// Ample for killed processes to go, and far less than a puppet's life.
@@ -27,6 +28,7 @@ impl Family {
         process::set_child_subreaper(Some(process::getpid())).unwrap();
         let lab = Lab::new();
         fs::create_dir(lab.path("tmp")).unwrap();
+        lab.write(&format!("{SECRET_NIM}/engine.toml"), "run = '../puppet nim secret'");
         Self { lab, _alone: alone }
     }
 

@@ -68,7 +68,7 @@ fn a_swiss_that_is_killed_again_and_again_loses_and_repeats_no_game() {
 #[test]
 fn a_game_with_secrets_that_is_killed_again_and_again_keeps_its_dice() {
     let family = Family::new();
-    let keys = format!("game = {SECRET_NIM}\nsandbox = {}", !lacks_sandbox());
+    let keys = format!("game = '{SECRET_NIM}'\nsandbox = {}", !lacks_sandbox());
     survives(&family, "dice and secrets", &keys);
 }
 
@@ -80,7 +80,9 @@ fn survives(family: &Family, name: &str, keys: &str) {
     lab.write("handins/eve/engine.toml", "build = 'cp source bot.sh'\nrun = 'sh bot.sh'");
     let began = Instant::now();
     let undisturbed = lab.start(&mut family.command(COMMAND));
-    wait_until("a game is stored", || !journal(family).is_empty());
+    wait_until("a game is stored", || {
+        !journal(family).is_empty() || state(undisturbed.id()) == Some('Z')
+    });
     let start_up = began.elapsed();
     undisturbed.finish().exits(0);
     let expected = results(family);

@@ -13,8 +13,8 @@ mod kills;
 mod ladder;
 mod misbehaviour;
 
-/// A rules program with dice and secrets, as a command line names it.
-const SECRET_NIM: &str = "'./puppet nim secret'";
+/// The folder of a rules program with dice and secrets, which each test has.
+const SECRET_NIM: &str = "secret-nim";
 
 /// The part of `full` that is to be done.
 fn scaled(full: usize) -> usize {

@@ -131,7 +131,7 @@ impl EnginePlayer {
     fn measure(&mut self) {
         let Some(Session { child, questions, .. }) = &mut self.session else { return };
         child.stop_sharing_core();
-        self.entrant.notes.instant_answers.store(*child.instant_answers(), Ordering::Relaxed);
+        self.entrant.notes.instant_answers.store(child.instant_answers(), Ordering::Relaxed);
         let (cpu, on_move) = (child.cpu_time(), child.take_times());
         if *questions > 0 {
             *self.usage.questions.get_or_insert(0) += std::mem::take(questions);

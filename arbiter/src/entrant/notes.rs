@@ -14,7 +14,7 @@ pub(crate) struct EngineNotes {
     pub(crate) warned_of_change: AtomicBool,
     /// Whether the engine has been ready, or been admitted to a tournament, and so may not decline.
     pub(crate) has_been_ready: AtomicBool,
-    /// The instant answers in a row that its last game ended with.
+    /// Its instant answers since it last computed, as of the end of its last game.
     pub(crate) instant_answers: AtomicU32,
     pub(crate) idle_cause: OnceLock<IdleCause>,
 }

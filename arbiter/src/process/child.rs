@@ -76,7 +76,7 @@ impl Child {
     ) -> Result<Self, Error> {
         let confinement = &program.with_python_path(confinement);
         let process = Process::spawn(program, confinement, Output::Piped, host.keepers.as_ref())?;
-        if host.shortcuts.prepares_next_start && confinement.sandbox.is_some() {
+        if host.shortcuts.prepares_next_start {
             host.keepers.iter().for_each(|keepers| keepers.prepare(program, confinement));
         }
         Ok(Self::new(process, host, log))

@@ -68,10 +68,14 @@ impl Child {
         self.process.stop_sharing_core();
     }
 
-    /// How many instant answers its engine has given since it last computed. A new process may go on
-    /// from the count of the last.
-    pub(crate) fn instant_answers(&mut self) -> &mut u32 {
-        &mut self.fast_path.instant_answers
+    /// How many instant answers its engine has given since it last computed.
+    pub(crate) fn instant_answers(&self) -> u32 {
+        self.fast_path.instant_answers
+    }
+
+    /// Goes on from the [count](Self::instant_answers) of its engine's last process.
+    pub(crate) fn set_instant_answers(&mut self, count: u32) {
+        self.fast_path.instant_answers = count;
     }
 
     /// Logs what the child has written since its last answer.
@@ -129,7 +133,7 @@ impl Child {
                 Err(ReadError::Deadline) => {}
                 Err(other) => return Err(other),
             }
-            self.stop_sharing_core();
+            self.process.give_cores_back();
             watch.add_answering(questions.take_work());
             let reading = self.process.take_reading();
             now = Instant::now();

@@ -90,7 +90,7 @@ impl Run {
         let entries = plan.entrants.iter().map(|entrant| entrant.entry.clone()).collect();
         let manifest = plan.manifest(&writer, entries)?;
         let run = ScheduledRun::open(plan, &manifest, writer, None)?;
-        run.plan.starts(manifest.seed).keep_in(&run.writer.path)?;
+        run.plan.starts(manifest.seed).check_and_save(&run.writer.path)?;
         run.writer.write_manifest(&manifest)?;
         Ok(Self { renamed, ..Self::new(manifest, run) })
     }
@@ -189,9 +189,7 @@ impl Run {
         let left = self.scheduled.saturating_sub(self.opened_at.games);
         match self.kind {
             Kind::Scheduled(run) => {
-                let folder =
-                    run.play(&self.manifest, (self.opened_at, left), host, execution, on_scored)?;
-                Ok((folder.standings(&[])?, folder))
+                run.play(&self.manifest, (self.opened_at, left), host, execution, on_scored)
             }
             Kind::Ladder(ladder) => {
                 ladder.play(Some(left), host, execution, on_scored)?;

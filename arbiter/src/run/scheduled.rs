@@ -1,5 +1,6 @@
 //! The queue of a run whose games follow from its settings and its results, as all but a ladder's do.
 
+use std::path::Path;
 use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 
 use serde_json::Value;
@@ -14,7 +15,9 @@ use crate::record::{Folder, Manifest, Record, Writer};
 use crate::schedule::{
     Dispatch, GameResults, Next, Place, ScheduleState, ScheduledGame, Shard, Starts, Tally,
 };
+use crate::standings::Standings;
 use crate::sync::lock;
+use crate::text::first_line;
 
 /// Such a run, or one shard of it, with its folder open.
 pub(super) struct ScheduledRun {
@@ -71,7 +74,7 @@ impl ScheduledRun {
         host: &Host,
         execution: Execution<'_>,
         on_scored: &mut OnScored<'_>,
-    ) -> Result<Folder, Error> {
+    ) -> Result<(Standings, Folder), Error> {
         let Self { mut plan, writer, results, schedule, shard } = self;
         let to_play = if schedule.is_complete() { 0 } else { left };
         let jobs = jobs::allocate(manifest, execution.jobs, to_play, &*host.monitor)?;
@@ -99,7 +102,11 @@ impl ScheduledRun {
         if let Some(test) = schedule.sprt.as_ref().filter(|_| coverage.is_none()) {
             starts.coverage_warning(test.pairs()).iter().for_each(|it| monitor.warning(it));
         }
-        Ok(Folder::with_manifest(&writer.path, manifest.clone()).with_count((results, schedule)))
+        let standings = Standings::new(&manifest.entrants, &schedule, &[]);
+        Ok((
+            standings,
+            Folder::with_manifest(&writer.path, manifest.clone()).with_count((results, schedule)),
+        ))
     }
 }
 
@@ -108,7 +115,7 @@ struct ScheduledQueue<'a, 'b> {
     /// The entrants whose games are left unplayed.
     absent: &'a [usize],
     starts: Starts<'a>,
-    /// What came of checking the rest of a large book, once a game has needed it.
+    /// What came of saving the whole of a large book, once a game has needed it.
     whole_book: OnceLock<Result<(), Error>>,
     logs: KeepLog,
     state: Mutex<State<'a, 'b>>,
@@ -125,6 +132,18 @@ struct State<'a, 'b> {
     on_scored: &'a mut OnScored<'b>,
 }
 
+impl ScheduledQueue<'_, '_> {
+    /// A bad line is only warned of now, since the test may end before it comes to that line.
+    fn save_whole_book(&self, folder: &Path, host: &Host) -> Result<(), Error> {
+        if let Err(error) = self.starts.check_whole_book() {
+            let advice =
+                "The test stops if it comes to that line, and a mended book begins a new one.";
+            host.monitor.warning(&format!("{}\n  {advice}", first_line(&error.to_string())));
+        }
+        self.starts.openings.save_in(folder)
+    }
+}
+
 impl Queue for ScheduledQueue<'_, '_> {
     fn next(&self, mut last: Option<Place>, host: &Host) -> Result<Option<Assignment>, Error> {
         let mut state = lock(&self.state);
@@ -134,7 +153,7 @@ impl Queue for ScheduledQueue<'_, '_> {
                 Next::Play(game) if game.seats.iter().any(|it| self.absent.contains(it)) => {}
                 Next::Play(game) => {
                     if self.starts.needs_whole_book(game.pair) {
-                        let keep = || self.starts.keep_whole_book(&writer.path);
+                        let keep = || self.save_whole_book(&writer.path, host);
                         self.whole_book.get_or_init(keep).clone()?;
                     }
                     let entrants = game.seats.map(|index| {

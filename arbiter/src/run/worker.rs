@@ -34,6 +34,7 @@ pub(super) struct Crew<'a> {
     seeds: EngineSeeds,
     host: Host,
     execution: Execution<'a>,
+    jobs: usize,
     slots: Slots,
     crowding: Mutex<Crowding>,
     /// What stopped the run first.
@@ -56,6 +57,7 @@ impl<'a> Crew<'a> {
             seeds: manifest.engine_seeds(),
             host: host.for_game(),
             execution,
+            jobs: jobs.len(),
             slots: Slots::new(jobs.len()),
             crowding: Mutex::default(),
             failure: OnceLock::new(),
@@ -176,12 +178,7 @@ impl<'a, 'run> Worker<'a, 'run> {
             Some(entries.map(Key::of_entrant)),
             entries.map(|entry| entry.limits.time),
         )?;
-        // A player in this process runs on this thread, and may want its cores.
-        self.host.shortcuts.may_share_core = !self.host.shortcuts.is_on_one_core
-            && entrants.iter().all(|entrant| entrant.factory.is_none());
-        self.host.shortcuts.prepares_next_start = self.job.has_spare_core
-            && !starts.settings.reuse
-            && scheduled.place.game + 1 < starts.settings.games;
+        self.choose_shortcuts(assignment);
         let mut players =
             Seat::BOTH.map(|seat| self.seat(scheduled.seats[seat], &entrants[seat], seeds[seat]));
         self.dismiss_idle();
@@ -211,6 +208,21 @@ impl<'a, 'run> Worker<'a, 'run> {
             ..Record::new(&table, entries.map(|entry| entry.name.as_str()), verdict)
         };
         Ok((record, players))
+    }
+
+    /// Sets the shortcuts that depend on the game.
+    fn choose_shortcuts(&mut self, Assignment { game, entrants, .. }: &Assignment) {
+        let (settings, shortcuts) = (self.crew.starts.settings, &mut self.host.shortcuts);
+        let plays_them_again =
+            game.place.game + (self.crew.jobs as u64) < settings.longest_series();
+        shortcuts.prepares_next_start =
+            self.job.has_spare_core && !settings.reuse && plays_them_again;
+        // A player in this process runs on this thread, and may want its cores.
+        let may_share_core =
+            !shortcuts.is_on_one_core && entrants.iter().all(|it| it.factory.is_none());
+        if std::mem::replace(&mut shortcuts.may_share_core, may_share_core) != may_share_core {
+            self.dismiss_idle();
+        }
     }
 
     /// The names of the protections that are on for both of two engines.

@@ -37,37 +37,32 @@ impl Starts<'_> {
         if self.has_large_book() { self.check_pairs(FIRST_PAIRS) } else { self.check_whole_book() }
     }
 
-    /// Checks and copies into the run's `folder` the openings that it can use before it calls
-    /// [`keep_whole_book`](Self::keep_whole_book), which only a sequential test need do.
-    pub(crate) fn keep_in(&self, folder: &Path) -> Result<(), Error> {
+    /// Checks the openings that the run can use, and saves them in its `folder`. For a sequential
+    /// test those are only the first, until it [needs more](Self::needs_whole_book).
+    pub(crate) fn check_and_save(&self, folder: &Path) -> Result<(), Error> {
         let Settings { sprt, format, tuned, .. } = self.settings;
         let is_short = self.settings.longest_series().div_ceil(2) <= FIRST_PAIRS || sprt.is_some();
         if !self.has_large_book() {
             self.openings.save_in(folder)
         } else if !is_short || *format == Format::Ladder || !tuned.is_empty() {
             // A ladder never ends, and the values that a tuning run finds are tested on its copy.
-            self.keep_whole_book(folder)
+            self.check_whole_book().and_then(|()| self.openings.save_in(folder))
         } else {
             self.check()?;
             self.openings.save_excerpt_in(folder, (1..=FIRST_PAIRS).map(|pair| self.index(pair)))
         }
     }
 
-    /// Whether a game of this `pair` is past what [`keep_in`](Self::keep_in) has checked.
+    /// Whether a game of this `pair` is past what has been [checked and saved](Self::check_and_save).
     pub(crate) fn needs_whole_book(&self, pair: u64) -> bool {
         self.has_large_book() && self.settings.sprt.is_some() && pair > FIRST_PAIRS
-    }
-
-    /// Checks every opening, and copies them into the run's `folder`.
-    pub(crate) fn keep_whole_book(&self, folder: &Path) -> Result<(), Error> {
-        self.check_whole_book().and_then(|()| self.openings.save_in(folder))
     }
 
     fn has_large_book(&self) -> bool {
         self.openings.len() as u64 > FIRST_PAIRS
     }
 
-    fn check_whole_book(&self) -> Result<(), Error> {
+    pub(crate) fn check_whole_book(&self) -> Result<(), Error> {
         // The first bad line is the one to name.
         let settings = &Settings { shuffle: false, ..self.settings.clone() };
         Starts { settings, ..*self }.check_pairs(self.openings.len().max(1) as u64)

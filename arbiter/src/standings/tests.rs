@@ -233,7 +233,7 @@ fn a_large_swiss_is_paired_in_blocks_and_a_stored_one_as_it_always_was() {
         Key::of("pairings", &[format!("{pairings:?}").as_bytes()]).to_string()
     });
     // Stored runs depend on both.
-    assert_eq!(hashes, ["HASH1", "HASH2"]);
+    assert_eq!(hashes, ["400dd25fbbbcc7ef", "c3a8e96baa088049"]);
 }
 
 #[test]

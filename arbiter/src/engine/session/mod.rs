@@ -48,7 +48,7 @@ impl Session {
         let name = &entrant.entry.name;
         let limits = entrant.entry.limits.clone();
         let mut child = entrant.launch(host).map_err(|e| e.about(Inert(name)))?;
-        *child.instant_answers() = entrant.notes.instant_answers.load(Ordering::Relaxed);
+        child.set_instant_answers(entrant.notes.instant_answers.load(Ordering::Relaxed));
         Ok(Self {
             child,
             filter: ReplyFilter::new(entrant, host),

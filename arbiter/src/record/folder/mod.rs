@@ -80,9 +80,14 @@ impl Folder {
         Self { path, manifest, history: None, journals, counted: OnceLock::new() }
     }
 
-    /// This folder, whose games have been `counted` already.
+    /// This folder, whose writer has `counted` its games. Beside shards' journals that writer cannot know
+    /// where each game stands in the order of reading, so then they are counted again if need be.
     pub(crate) fn with_count(self, counted: Counted) -> Self {
-        Self { counted: Ok(Arc::new(counted)).into(), ..self }
+        if self.journals.len() == 1 {
+            Self { counted: Ok(Arc::new(counted)).into(), ..self }
+        } else {
+            self
+        }
     }
 
     /// Whether the folder at `path` is a ladder's.

@@ -26,7 +26,7 @@ impl Ladder {
         let manifest = plan.manifest(&writer, listed.clone())?;
         plan.require_same_limits(&history, &writer)?;
         let results = writer.read_results(&manifest.settings)?;
-        plan.starts(manifest.seed).keep_in(&path)?;
+        plan.starts(manifest.seed).check_and_save(&path)?;
         writer.write_manifest(&manifest)?;
         writer.keep_folder();
 

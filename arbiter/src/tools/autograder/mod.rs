@@ -87,7 +87,8 @@ impl Autograder {
         bundled: &(dyn Bundled + Sync),
         host: &Host,
     ) -> Result<Self, Error> {
-        class.empty_plan().starts(0).check()?;
+        let plan = class.empty_plan();
+        plan.starts(0).check().and_then(|()| plan.starts(0).check_whole_book())?;
         let host = class.host_for_builds(host.clone());
         let harness = class.read_harness(&host)?;
         let staff = class.admit_staff(bundled, &host)?;

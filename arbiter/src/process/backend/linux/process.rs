@@ -186,19 +186,24 @@ impl Process {
     pub(crate) fn share_core(&mut self) -> bool {
         if self.shared_core.is_none() {
             let is_alone =
-                |&pid: &Pid| self.members() == [pid] && procfs::threads(pid).count() == 1;
+                |&pid: &Pid| procfs::children(pid).is_empty() && procfs::threads(pid).count() == 1;
             let pid = self.pid.filter(is_alone);
             self.shared_core = pid.and_then(|pid| SharedCore::join(pid, &self.cores));
         }
         self.shared_core.as_ref().inspect(|shared| shared.bring_this_thread()).is_some()
     }
 
-    /// Gives the process, and this thread, all their cores back.
-    pub(crate) fn stop_sharing_core(&mut self) {
+    /// Gives the process, and this thread, all their cores back. A thread that it is starting just
+    /// then may be missed, so this is to be repeated for as long as it computes.
+    pub(crate) fn give_cores_back(&self) {
         shared_core::release_this_thread();
-        if let Some(shared) = self.shared_core.take() {
-            shared.leave(&self.members());
-        }
+        self.shared_core.iter().for_each(|shared| shared.give_back(&self.members()));
+    }
+
+    /// [Gives the cores back](Self::give_cores_back) for the last time.
+    pub(crate) fn stop_sharing_core(&mut self) {
+        self.give_cores_back();
+        self.shared_core = None;
     }
 
     /// Starts a [control thread](cores::start_control) on the process's cores.

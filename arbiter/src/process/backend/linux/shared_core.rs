@@ -1,17 +1,17 @@
 //! Moving a game's thread and its engines onto one core for a while, and giving back their others.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, RefCell};
 use std::os::unix::net::UnixDatagram;
 
 use rustix::process::Pid;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
-use super::cores::{allowed_cores, core_set};
+use super::cores::{allowed_cores, claim_core, core_set};
 use super::{claim, procfs};
 
 thread_local! {
-    /// The core that this thread has chosen, if it found one free, and its claim.
-    static CHOSEN: OnceCell<Option<(usize, UnixDatagram)>> = const { OnceCell::new() };
+    /// The core that this thread has chosen, once it has found one free, and its claim.
+    static CHOSEN: RefCell<Option<(usize, UnixDatagram)>> = const { RefCell::new(None) };
     /// The cores that this thread had before it moved, while it is on one.
     static FORMER: Cell<Option<CpuSet>> = const { Cell::new(None) };
 }
@@ -26,8 +26,7 @@ impl SharedCore {
     /// Moves the process `pid`, which has only one thread, to the first of its `own` cores. With
     /// none, it goes to one that no other game on this machine is using.
     pub(super) fn join(pid: Pid, own: &[usize]) -> Option<Self> {
-        let chosen = || CHOSEN.with(|it| it.get_or_init(choose).as_ref().map(|(core, _)| *core));
-        let core = own.first().copied().or_else(chosen)?;
+        let core = own.first().copied().or_else(chosen_core)?;
         let former = sched_getaffinity(Some(pid)).ok().filter(|cores| cores.is_set(core))?;
         sched_setaffinity(Some(pid), &core_set(&[core])).ok()?;
         Some(Self { core, former })
@@ -43,7 +42,7 @@ impl SharedCore {
 
     /// Gives the process its cores back, and so to each thread and child that it has since started.
     /// Those are all among `processes`.
-    pub(super) fn leave(self, processes: &[Pid]) {
+    pub(super) fn give_back(&self, processes: &[Pid]) {
         let shared = core_set(&[self.core]);
         for thread in processes.iter().flat_map(|&pid| procfs::threads(pid)) {
             if sched_getaffinity(Some(thread)).is_ok_and(|cores| cores == shared) {
@@ -62,10 +61,14 @@ pub(super) fn release_this_thread() {
     }
 }
 
-/// A core that no game is pinned to or has chosen. The claim keeps nobody from pinning one there.
-fn choose() -> Option<(usize, UnixDatagram)> {
-    allowed_cores().into_iter().find_map(|core| {
-        let chosen = claim(&format!("shared core/{core}"))?;
-        super::cores::claim_core(core).map(|_| (core, chosen))
+/// This thread's own core, which no game was pinned to. Its claim keeps nobody from pinning one there.
+fn chosen_core() -> Option<usize> {
+    let try_core = |core| {
+        let claim = claim(&format!("shared core/{core}"))?;
+        claim_core(core).map(|_| (core, claim))
+    };
+    CHOSEN.with_borrow_mut(|chosen| {
+        *chosen = chosen.take().or_else(|| allowed_cores().into_iter().find_map(try_core));
+        chosen.as_ref().map(|(core, _)| *core)
     })
 }

@@ -153,6 +153,8 @@ impl Process {
         false
     }
 
+    pub(crate) fn give_cores_back(&self) {}
+
     pub(crate) fn stop_sharing_core(&mut self) {}
 
     pub(crate) fn thaw(&mut self) {}

@@ -9,6 +9,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
+use rustix::io::Errno;
 use rustix::process::Pid;
 use rustix::thread::sched_setaffinity;
 
@@ -28,13 +29,17 @@ impl Gate {
     pub(super) fn open(mut self, keeper: Pid, cores: &[usize], wait: Duration) -> io::Result<()> {
         self.0.set_read_timeout(Some(wait))?;
         self.0.read_exact(&mut [0])?;
-        if !cores.is_empty() {
-            // In the sandbox, it can no longer move itself.
-            for process in procfs::descendants(keeper) {
-                match sched_setaffinity(Some(process), &core_set(cores)) {
-                    Ok(()) | Err(rustix::io::Errno::SRCH) => {}
-                    Err(error) => return Err(error.into()),
-                }
+        let processes = procfs::descendants(keeper);
+        if processes.is_empty() {
+            return Err(io::Error::other(
+                "its keeper has died, so nothing would hold it to its limits",
+            ));
+        }
+        // In the sandbox, it can no longer move itself.
+        for process in processes.into_iter().filter(|_| !cores.is_empty()) {
+            match sched_setaffinity(Some(process), &core_set(cores)) {
+                Ok(()) | Err(Errno::SRCH) => {}
+                Err(error) => return Err(error.into()),
             }
         }
         self.0.write_all(&[0])

@@ -18,7 +18,7 @@ use crate::error::Error;
 use crate::process::backend::linux::channel::Channel;
 use crate::process::backend::linux::streams::Streams;
 use crate::process::backend::pipes::Output;
-use crate::process::confinement::{Confinement, QuotaExceeded};
+use crate::process::confinement::{Confinement, QuotaExceeded, Walls};
 use crate::process::exit::Exit;
 use crate::process::program::Program;
 use crate::sync::lock;
@@ -27,6 +27,8 @@ use crate::sync::lock;
 const REPLY_TIMEOUT: Duration = Duration::from_secs(20);
 /// One for each engine of the next game.
 const MAX_PREPARED: usize = 2;
+/// An older sandbox may name files that have since been replaced.
+const MAX_WAIT_AT_GATE: Duration = Duration::from_secs(60);
 
 /// A pool of keepers, each taken back when its engine has gone. Reusing one saves a millisecond.
 pub(crate) struct Keepers {
@@ -59,13 +61,17 @@ impl Keepers {
     /// Has a keeper build the sandbox for one more start of `program`, with its output piped, and
     /// does not wait. If that fails, the start will simply be an ordinary one.
     pub(crate) fn prepare(&self, program: &Program, confinement: &Confinement) {
+        // Under user ids a sandbox closes only what exists, and moving its process takes a privilege.
+        if confinement.sandbox.as_ref().is_none_or(|profile| profile.walls == Walls::UserIds) {
+            return;
+        }
         let prepare = || {
             let (streams, [stdin, stdout, stderr]) = Streams::open(Output::Piped).ok()?;
             let (gate, their_gate) = Gate::new().ok()?;
             let passed = [&stdin, &stdout, &stderr, &their_gate].map(AsFd::as_fd);
             let connection = self.request(program, confinement, &passed).ok()?;
             let (program, confinement) = (program.clone(), confinement.clone());
-            Some(Prepared { gate, connection, streams, program, confinement })
+            Some(Prepared { gate, connection, streams, program, confinement, at: Instant::now() })
         };
         let mut prepared = lock(&self.prepared);
         if prepared.len() == MAX_PREPARED {
@@ -80,6 +86,7 @@ impl Keepers {
         program: &Program,
         confinement: &Confinement,
     ) -> Option<(Streams, Keeper, Pid)> {
+        lock(&self.prepared).retain(|prepared| prepared.at.elapsed() < MAX_WAIT_AT_GATE);
         let fits = |it: &mut Prepared| it.program == *program && it.confinement == *confinement;
         let Prepared { gate, connection, streams, .. } =
             lock(&self.prepared).extract_if(.., fits).next()?;
@@ -144,6 +151,7 @@ struct Prepared {
     streams: Streams,
     program: Program,
     confinement: Confinement,
+    at: Instant,
 }
 
 /// The handle of a keeper that is running an engine.
