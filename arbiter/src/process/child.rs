@@ -246,10 +246,15 @@ impl Child {
         Ok(())
     }
 
-    /// The fast path: yields the core to the child, then reads whatever it has answered.
-    pub(super) fn yield_and_read(&mut self) -> Result<(), Error> {
-        std::thread::yield_now();
-        read_once(&mut self.process.stdout, |pipe| self.lines.fill(pipe)).map(drop)
+    /// The fast path: yields the core to the child, then reads whatever it has answered. One that
+    /// `preempts` this thread has usually answered already.
+    pub(super) fn yield_and_read(&mut self, preempts: bool) -> Result<(), Error> {
+        let mut read = || read_once(&mut self.process.stdout, |pipe| self.lines.fill(pipe));
+        if !preempts || read()? == 0 {
+            std::thread::yield_now();
+            read()?;
+        }
+        Ok(())
     }
 
     #[inline(never)] // Its buffer would otherwise be part of every move's stack frame.

@@ -30,6 +30,7 @@ impl Child {
         if self.fast_path.wants_shared_core() {
             self.fast_path.tried_sharing(self.process.share_core());
         }
+        let preempts = self.process.let_preempt(self.fast_path.yields());
         let mut sent = Instant::now();
         let baseline = self.meter.take_baseline(sent, allowance).unwrap_or_else(|| {
             let reading = self.process.take_reading();
@@ -42,7 +43,7 @@ impl Child {
         self.send(line)?;
         self.process.thaw();
         if self.fast_path.yields() {
-            self.yield_and_read()?;
+            self.yield_and_read(preempts)?;
         }
         let answered =
             self.await_answer(sent, allowance, &baseline.0, Questions::new(answerer), accept);

@@ -11,6 +11,7 @@ mod procfs;
 mod sandbox;
 mod shared_core;
 mod streams;
+mod time_slice;
 mod tree;
 
 use std::os::linux::net::SocketAddrExt;

@@ -15,7 +15,7 @@ use super::parent::Parent;
 use super::shared_core::{self, SharedCore};
 use super::streams::Streams;
 use super::tree::{self, ProcessTree};
-use super::{cores, procfs};
+use super::{cores, procfs, time_slice};
 use crate::error::Error;
 use crate::process::backend::pipes::{Output, Pipes};
 use crate::process::backend::reading::Reading;
@@ -45,7 +45,7 @@ impl Process {
         output: Output,
         keepers: Option<&Arc<Keepers>>,
     ) -> Result<Self, Error> {
-        shared_core::release_this_thread();
+        restore_this_thread();
         let prepared = keepers.and_then(|keepers| keepers.start_prepared(program, confinement));
         let (Streams { stdin, stdout, stderr }, (parent, pid)) = match prepared {
             Some((streams, keeper, pid)) => (streams, (Parent::Keeper(keeper), pid)),
@@ -193,10 +193,18 @@ impl Process {
         self.shared_core.as_ref().inspect(|shared| shared.bring_this_thread()).is_some()
     }
 
+    /// Sets whether a write is to hand this thread's core to the process, and returns whether it will.
+    pub(crate) fn let_preempt(&self, is_wanted: bool) -> bool {
+        if !is_wanted {
+            time_slice::restore();
+        }
+        is_wanted && time_slice::lengthen()
+    }
+
     /// Gives the process, and this thread, all their cores back. A thread that it is starting just
     /// then may be missed, so this is to be repeated for as long as it computes.
     pub(crate) fn give_cores_back(&self) {
-        shared_core::release_this_thread();
+        restore_this_thread();
         self.shared_core.iter().for_each(|shared| shared.give_back(&self.members()));
     }
 
@@ -234,7 +242,7 @@ impl Process {
 
     /// Kills the process and its descendants, and waits until they have gone.
     pub(crate) fn end(&mut self) {
-        shared_core::release_this_thread();
+        restore_this_thread();
         if let Some(pid) = self.pid.take() {
             self.parent.end(pid);
             (self.stdin, self.last_seen) = (None, ProcessTree::default());
@@ -246,4 +254,10 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.end();
     }
+}
+
+/// Undoes what the shortcuts for an instant child have done to this thread.
+fn restore_this_thread() {
+    shared_core::release_this_thread();
+    time_slice::restore();
 }

@@ -153,6 +153,10 @@ impl Process {
         false
     }
 
+    pub(crate) fn let_preempt(&self, _is_wanted: bool) -> bool {
+        false
+    }
+
     pub(crate) fn give_cores_back(&self) {}
 
     pub(crate) fn stop_sharing_core(&mut self) {}
