@@ -1,6 +1,7 @@
 //! Fits the Bradley-Terry model to a strongly connected group, and measures the noise of its scores.
 
 use super::network::Network;
+use super::pattern::Pattern;
 use super::sample::Link;
 use super::{odds, shares};
 
@@ -15,6 +16,7 @@ const PRIOR_VARIANCE: f64 = 2.0;
 /// Maximum-likelihood strengths.
 pub(super) struct Fit<'a> {
     pub(super) links: &'a [Link<'a>],
+    pub(super) pattern: &'a Pattern,
     /// In log-odds, averaging 0.
     pub(super) strengths: Vec<f64>,
     /// Each strength's bias, to first order: maximum likelihood exaggerates leads.
@@ -23,21 +25,22 @@ pub(super) struct Fit<'a> {
     pub(super) dispersions: Vec<f64>,
     /// For each link, its score's variance.
     pub(super) noise: Vec<f64>,
-    pub(super) information: Network,
+    pub(super) information: Network<'a>,
 }
 
 impl<'a> Fit<'a> {
-    /// `links` must connect all the members strongly.
-    pub(super) fn new(members: usize, links: &'a [Link<'a>]) -> Self {
+    /// `links` must connect all the members strongly, and be the edges of the `pattern`.
+    pub(super) fn new(pattern: &'a Pattern, links: &'a [Link<'a>]) -> Self {
+        let members = pattern.turns.len();
         let mut strengths = vec![0.0; members];
         for _ in 0..MAX_STEPS {
-            if improve(&mut strengths, links) < TOLERANCE {
+            if improve(&mut strengths, pattern, links) < TOLERANCE {
                 break;
             }
         }
         let leverages = leverages(&strengths, links);
         let dispersions = dispersions(&strengths, links, &leverages);
-        let information = information(&strengths, links);
+        let information = information(&strengths, pattern, links);
         let mut stretch = vec![0.0; members];
         for ((link, leverage), dispersion) in links.iter().zip(leverages).zip(&dispersions) {
             let [share, _] = shares(odds(link.lead(&strengths)));
@@ -46,30 +49,19 @@ impl<'a> Fit<'a> {
             stretch[link.ends[1]] -= push;
         }
         let noise = (links.iter().zip(&dispersions))
-            .map(|(link, dispersion)| dispersion * weight(link, &strengths))
+            .map(|(link, dispersion)| dispersion * link.weight(&strengths))
             .collect();
-        let biases = information.solve(stretch);
-        Self { links, strengths, biases, dispersions, noise, information }
-    }
-
-    /// The weight in the information matrix of the link with this index.
-    pub(super) fn weight(&self, link: usize) -> f64 {
-        weight(&self.links[link], &self.strengths)
+        let biases = information.solve(&stretch);
+        Self { links, pattern, strengths, biases, dispersions, noise, information }
     }
 }
 
-/// The variance that a link's score would have if its games were independent and decisive.
-fn weight(link: &Link, strengths: &[f64]) -> f64 {
-    let [first, second] = shares(odds(link.lead(strengths)));
-    link.games() * first * second
-}
-
-fn information(strengths: &[f64], links: &[Link]) -> Network {
-    Network::new(strengths.len(), links.iter().map(|link| (link.ends, weight(link, strengths))))
+fn information<'a>(strengths: &[f64], pattern: &'a Pattern, links: &[Link]) -> Network<'a> {
+    Network::new(pattern, links.iter().map(|link| (link.ends, link.weight(strengths))))
 }
 
 /// Takes one damped Newton step, and returns the most that a full step would change any lead.
-fn improve(strengths: &mut [f64], links: &[Link]) -> f64 {
+fn improve(strengths: &mut [f64], pattern: &Pattern, links: &[Link]) -> f64 {
     let mut surplus = vec![0.0; strengths.len()];
     for link in links {
         let [first, second] = shares(odds(link.lead(strengths)));
@@ -77,7 +69,7 @@ fn improve(strengths: &mut [f64], links: &[Link]) -> f64 {
         surplus[link.ends[0]] += above_expected;
         surplus[link.ends[1]] -= above_expected;
     }
-    let step = information(strengths, links).solve(surplus);
+    let step = information(strengths, pattern, links).solve(&surplus);
     let size = links.iter().map(|link| link.lead(&step).abs()).fold(0.0, f64::max);
     if size > 0.0 {
         // A link's curvature grows at most e-fold per unit of lead, so this step cannot overshoot.
@@ -91,11 +83,11 @@ fn improve(strengths: &mut [f64], links: &[Link]) -> f64 {
 fn leverages(strengths: &[f64], links: &[Link]) -> Vec<f64> {
     let mut totals = vec![0.0; strengths.len()];
     for link in links {
-        let weight = weight(link, strengths);
+        let weight = link.weight(strengths);
         link.ends.iter().for_each(|&end| totals[end] += weight);
     }
     let of = |link: &Link| {
-        link.ends.iter().map(|&end| weight(link, strengths) / totals[end]).sum::<f64>().min(1.0)
+        link.ends.iter().map(|&end| link.weight(strengths) / totals[end]).sum::<f64>().min(1.0)
     };
     links.iter().map(of).collect()
 }
@@ -105,7 +97,7 @@ fn dispersions(strengths: &[f64], links: &[Link], leverages: &[f64]) -> Vec<f64>
     let mut seen = vec![PRIOR_VARIANCE; strengths.len()];
     let mut expected = seen.clone();
     for (link, leverage) in links.iter().zip(leverages) {
-        let weight = weight(link, strengths);
+        let weight = link.weight(strengths);
         let [share, _] = shares(odds(link.lead(strengths)));
         let squares = link.sample.sum(|points, games| (points - games * share).powi(2));
         for end in link.ends {

@@ -3,11 +3,13 @@
 //! `docs/statistics.md` gives the models and their measured error rates.
 
 mod anchored;
+mod dual;
 mod fit;
 mod group;
 mod interval;
 mod network;
 pub(crate) mod normalized;
+mod pattern;
 mod rating;
 mod sample;
 mod sprt;

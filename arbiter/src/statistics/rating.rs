@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::fit::Fit;
 use super::interval::{self, Meeting, Z};
+use super::pattern::Pattern;
 use super::sample::{Link, Sample};
 use super::{ELO, group, odds};
 
@@ -83,7 +84,8 @@ pub(crate) fn ratings_from<'a>(
         }
         false
     });
-    let fit = Fit::new(members.len(), &links);
+    let pattern = Pattern::new(members.len(), links.iter().map(|link| link.ends));
+    let fit = Fit::new(&pattern, &links);
 
     // In a gauntlet, any number of students may have had the same games and lost them all.
     let mut known = HashMap::new();
@@ -93,12 +95,13 @@ pub(crate) fn ratings_from<'a>(
         *known.entry(key).or_insert_with(|| outsider(&fit, games))
     };
     let mut ratings: Vec<Rating> = outside.iter().map(bound).collect();
+    let anchor = anchor.and_then(|anchor| members.binary_search(&anchor).ok());
+    let variances = fit.variances(anchor);
     let mut played = vec![Vec::new(); members.len()];
     for (index, link) in links.iter().enumerate() {
         link.ends.iter().for_each(|&end| played[end].push(index));
     }
-    let anchor = anchor.and_then(|anchor| members.binary_search(&anchor).ok());
-    for (place, variance) in fit.variances(&played, anchor).into_iter().enumerate() {
+    for (place, variance) in variances.into_iter().enumerate() {
         ratings[members[place]] = member(&fit, place, anchor, &played[place], variance);
     }
     let zero = anchor.and_then(|anchor| in_elo(fit.strengths[anchor])).unwrap_or(0.0);
@@ -149,7 +152,7 @@ fn outsider(fit: &Fit, outside: &[(usize, [f64; 2])]) -> Rating {
             dispersion: 1.0,
         })
         .collect();
-    let error = Z * fit.variance_of_mix(&Vec::from_iter(mix())).sqrt();
+    let error = Z * fit.variance_of_mix(mix()).sqrt();
     Rating::bounds(centre, interval::margins(&meetings).map(|it| it.map(|margin| margin + error)))
 }
 

@@ -1,5 +1,7 @@
 //! The counted results between two entrants.
 
+use super::{odds, shares};
+
 /// Games between two entrants, from the first's side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Sample {
@@ -45,9 +47,10 @@ impl Link<'_> {
         self.scores[0] + self.scores[1]
     }
 
-    /// The end that is not `own`.
-    pub(super) fn other(&self, own: usize) -> usize {
-        self.ends[usize::from(self.ends[0] == own)]
+    /// The variance that its score would have if its games were independent and decisive.
+    pub(super) fn weight(&self, strengths: &[f64]) -> f64 {
+        let [first, second] = shares(odds(self.lead(strengths)));
+        self.games() * first * second
     }
 
     /// How far the first end's value is above the second's.

@@ -1,89 +1,50 @@
 //! The sandwich variances of fitted strengths.
 //!
-//! Each score has noise, which enters the network as a current, and the errors of the strengths are
-//! the potentials that follow. A member's variance takes one solution of the network. A *leaf*, which
-//! has met only much busier members, as a gauntlet's student has, needs none: its error is its own
-//! noise over its weight, plus the weighted mean of its opponents' errors.
+//! With `L` the Laplacian of the links' weights and `N` that of their noise, the covariance of the
+//! leads over the ground is `L⁻¹ N L⁻¹`. That is minus the derivative of `(L + t N)⁻¹`, so its whole
+//! diagonal comes from one elimination in dual numbers.
 
+use super::dual::Dual;
 use super::fit::Fit;
-use super::network::lanes::{add_scaled, dot, remove_sums};
-use super::sample::Link;
-
-/// A leaf's opponents each have at least this many times its links, so no two leaves have met.
-const LEAF_RATIO: usize = 16;
-/// How many members are solved for in one pass.
-const BATCH: usize = 16;
+use super::network::Network;
 
 impl Fit<'_> {
     /// The variance of each member's lead over the `anchor`, or else over the mean of all.
-    /// `played` has the indices of each member's links.
-    pub(super) fn variances(&self, played: &[Vec<usize>], anchor: Option<usize>) -> Vec<f64> {
-        let members = played.len();
-        let is_leaf = |&member: &usize| {
-            let mut opponents = played[member].iter().map(|&link| self.links[link].other(member));
-            opponents.all(|other| played[other].len() >= LEAF_RATIO * played[member].len())
-        };
-        let (leaves, solved): (Vec<_>, Vec<_>) = (0..members).partition(is_leaf);
-        let mut variances = vec![0.0; members];
-        // For a leaf, the sum of the weights of its links. For any other member, 0.
-        let mut totals = vec![0.0; members];
-        for &leaf in &leaves {
-            totals[leaf] = played[leaf].iter().map(|&link| self.weight(link)).sum();
-            let noise: f64 = played[leaf].iter().map(|&link| self.noise[link]).sum();
-            variances[leaf] = noise / totals[leaf] / totals[leaf];
-        }
-        for batch in solved.chunks(BATCH) {
-            let mut contrasts = vec![[0.0; BATCH]; members];
-            batch.iter().enumerate().for_each(|(lane, &it)| contrasts[it][lane] = 1.0);
-            remove_sums(&mut contrasts, |member| match anchor {
-                Some(anchor) => (member == anchor).into(),
-                None => 1.0 / members as f64,
+    pub(super) fn variances(&self, anchor: Option<usize>) -> Vec<f64> {
+        let members = self.strengths.len();
+        let share = |member| anchor.map_or(1.0 / members as f64, |it| (member == it).into());
+        let (of_origin, with_noise) = self.covariances(&Vec::from_iter((0..members).map(share)));
+        let with_origin = self.information.potentials(&with_noise);
+        let edges =
+            self.links.iter().zip(&self.noise).map(|(link, &slope)| {
+                (link.ends, Dual { value: link.weight(&self.strengths), slope })
             });
-            let (own, with_noise) = self.covariances(contrasts);
-            batch.iter().zip(own).for_each(|(&member, variance)| variances[member] = variance);
-            if leaves.is_empty() {
-                continue;
-            }
-            let mut with_errors = with_noise.clone();
-            self.information.solve_each(&mut with_errors);
-            for (lane, &member) in batch.iter().enumerate() {
-                let origin = anchor.map_or(0.0, |anchor| with_errors[anchor][lane]);
-                for &link in &played[member] {
-                    let other = self.links[link].other(member);
-                    if let total @ f64::MIN_POSITIVE.. = totals[other] {
-                        let covariance = with_errors[other][lane] - origin;
-                        variances[other] += self.weight(link) / total
-                            * (with_noise[other][lane] / total + covariance);
-                    }
-                }
-            }
-        }
-        variances
+        let diagonal =
+            Network::new(self.pattern, edges).into_diagonal().into_iter().zip(with_origin);
+        diagonal.map(|(own, shared)| (of_origin - own.slope - 2.0 * shared).max(0.0)).collect()
     }
 
     /// The variance of the lead over the mean of all of a weighted mean, given as (member, share).
-    pub(super) fn variance_of_mix(&self, mix: &[(usize, f64)]) -> f64 {
-        let members = self.strengths.len();
-        let mut contrast = vec![[0.0]; members];
-        mix.iter().for_each(|&(member, share)| contrast[member][0] += share);
-        remove_sums(&mut contrast, |_| 1.0 / members as f64);
-        self.covariances(contrast).0[0]
+    pub(super) fn variance_of_mix(&self, mix: impl Iterator<Item = (usize, f64)>) -> f64 {
+        let mut contrast: Vec<f64> = vec![0.0; self.strengths.len()];
+        mix.for_each(|(member, share)| contrast[member] += share);
+        let mean = contrast.iter().sum::<f64>() / contrast.len() as f64;
+        contrast.iter_mut().for_each(|share| *share -= mean);
+        self.covariances(&contrast).0
     }
 
-    /// The variance of each of the `contrasts`, and its covariance with each member's noise.
-    fn covariances<const N: usize>(
-        &self,
-        mut contrasts: Vec<[f64; N]>,
-    ) -> ([f64; N], Vec<[f64; N]>) {
-        self.information.solve_each(&mut contrasts);
-        let (effects, mut with_noise) = (contrasts, vec![[0.0; N]; self.strengths.len()]);
-        for (&Link { ends: [a, b], .. }, &noise) in self.links.iter().zip(&self.noise) {
-            let mut gap = effects[a];
-            add_scaled(&mut gap, -1.0, &effects[b]);
-            add_scaled(&mut with_noise[a], noise, &gap);
-            add_scaled(&mut with_noise[b], -noise, &gap);
+    /// The variance of a sum of leads over the ground with these `weights`, and its covariance with
+    /// the noise in each member's points.
+    fn covariances(&self, weights: &[f64]) -> (f64, Vec<f64>) {
+        let effects = self.information.potentials(weights);
+        let (mut variance, mut with_noise) = (0.0, vec![0.0; effects.len()]);
+        for (link, noise) in self.links.iter().zip(&self.noise) {
+            let gap = link.lead(&effects);
+            variance += noise * gap * gap;
+            with_noise[link.ends[0]] += noise * gap;
+            with_noise[link.ends[1]] -= noise * gap;
         }
-        (dot(&effects, &with_noise), with_noise)
+        (variance, with_noise)
     }
 }
 
@@ -93,32 +54,34 @@ mod tests {
     use rand_pcg::Pcg64Mcg;
 
     use super::*;
-    use crate::statistics::sample::Sample;
+    use crate::statistics::pattern::Pattern;
+    use crate::statistics::sample::{Link, Sample};
 
     #[test]
-    fn a_leaf_has_the_variance_that_solving_for_it_gives() {
-        const STAFF: usize = 3;
-        const MEMBERS: usize = 250;
+    fn each_variance_is_the_one_that_solving_for_it_alone_gives() {
+        const MEMBERS: usize = 40;
         let mut rng = Pcg64Mcg::seed_from_u64(2);
-        let mut sample =
-            |_| Sample { pairs: [(); 5].map(|()| rng.random_range(1..9)), ..Sample::default() };
-        let samples: Vec<Sample> = (0..STAFF * MEMBERS).map(&mut sample).collect();
-        let ends = (STAFF..MEMBERS).flat_map(|student| (0..STAFF).map(move |it| [student, it]));
-        // Two students have also met, so neither is a leaf.
-        let links: Vec<Link<'_>> = (ends.chain([[7, 8]]).zip(&samples))
-            .map(|(ends, sample)| Link { ends, scores: sample.scores(), sample })
-            .collect();
-        let mut played = vec![Vec::new(); MEMBERS];
-        for (index, link) in links.iter().enumerate() {
-            link.ends.iter().for_each(|&end| played[end].push(index));
-        }
-        let fit = Fit::new(MEMBERS, &links);
-        for anchor in [None, Some(1), Some(20)] {
-            let variances = fit.variances(&played, anchor);
-            for member in [0, 2, 3, 7, 249] {
-                let mix = [(member, 1.0)].into_iter().chain(anchor.map(|anchor| (anchor, -1.0)));
-                let solved = fit.variance_of_mix(&Vec::from_iter(mix));
-                assert!((variances[member] / solved - 1.0).abs() < 1e-6, "{member} {anchor:?}");
+        for more_links in [0, 10, 60, 2000] {
+            // Each of the first links joins a new member to an earlier one.
+            let meeting = |at: usize| {
+                let own = if at < MEMBERS { at } else { rng.random_range(1..MEMBERS) };
+                let pairs = [(); 5].map(|()| rng.random_range(1..9));
+                ([own, rng.random_range(0..own)], Sample { pairs, ..Sample::default() })
+            };
+            let samples: Vec<_> = (1..MEMBERS + more_links).map(meeting).collect();
+            let links: Vec<_> = (samples.iter())
+                .map(|(ends, sample)| Link { ends: *ends, scores: sample.scores(), sample })
+                .collect();
+            let pattern = Pattern::new(MEMBERS, links.iter().map(|link| link.ends));
+            let fit = Fit::new(&pattern, &links);
+            for anchor in [None, Some(0), Some(MEMBERS - 1)] {
+                for (member, variance) in fit.variances(anchor).into_iter().enumerate() {
+                    let mix = [(member, 1.0)].into_iter().chain(anchor.map(|it| (it, -1.0)));
+                    assert!(
+                        (variance - fit.variance_of_mix(mix)).abs() < 1e-12,
+                        "{member} {anchor:?}"
+                    );
+                }
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::config::{Entry, Key};
 use crate::error::Error;
 use crate::game::{Fault, Viewer};
 use crate::record::{Folder, LoggedGame, Recipient, Record};
-use crate::schedule::{GameResult, Place, ScheduledGame};
+use crate::schedule::{GameResult, GameResults, Place, Schedule, Series};
 use crate::standings::Standing;
 use crate::text::{Inert, excerpt};
 
@@ -24,7 +24,11 @@ const LOG_LINES: usize = 60;
 pub(super) struct OwnGames<'a> {
     folder: &'a Folder,
     /// By the opponent's name, so that the order changes only when the entrant's own games do.
-    games: Vec<OwnGame<'a>>,
+    /// Each is its place, and the index of its result.
+    games: Vec<(Place, usize)>,
+    entrant: usize,
+    results: &'a GameResults,
+    schedule: &'a Schedule,
 }
 
 struct OwnGame<'a> {
@@ -39,15 +43,23 @@ impl<'a> OwnGames<'a> {
     /// The games of the `entrant` with this index, in its `series`, which index the counted ones.
     pub(super) fn new(folder: &'a Folder, entrant: usize, series: &[u32]) -> Result<Self, Error> {
         let ((results, state), entrants) = (folder.counted()?, &folder.manifest().entrants);
-        let own = |ScheduledGame { id, place, seats, .. }| {
-            let seat = Seat::BOTH[usize::from(seats[1] == entrant)];
-            let opponent = &entrants[seats[seat.other()]].name;
-            Some(OwnGame { id, place, seat, opponent, result: results.get(id)? })
-        };
-        let scheduled = series.iter().flat_map(|&it| state.games_of(&state.series[it as usize]));
-        let mut games: Vec<_> = scheduled.filter_map(own).collect();
-        games.sort_by_key(|game| game.opponent);
-        Ok(Self { folder, games })
+        let opponent =
+            |series: &Series| series.entrants[usize::from(series.entrants[0] == entrant)];
+        let mut series: Vec<_> =
+            series.iter().map(|&index| &state.series[index as usize]).collect();
+        series.sort_by_key(|series| &entrants[opponent(series)].name);
+        let scheduled = series.into_iter().flat_map(|series| state.games_of(series));
+        let games =
+            scheduled.filter_map(|game| Some((game.place, results.index_of(game.id)?))).collect();
+        Ok(Self { folder, games, entrant, results, schedule: &state.schedule })
+    }
+
+    fn game(&self, &(place, result): &(Place, usize)) -> OwnGame<'a> {
+        let (seats, (id, result)) =
+            (place.seats(self.schedule.pairings[place.series]), self.results.at(result));
+        let seat = Seat::BOTH[usize::from(seats[1] == self.entrant)];
+        let opponent = &self.folder.manifest().entrants[seats[seat.other()]].name;
+        OwnGame { id, place, seat, opponent, result }
     }
 
     /// The series of each entrant, in the manifest's order.
@@ -60,13 +72,17 @@ impl<'a> OwnGames<'a> {
     }
 
     pub(super) fn faults(&self, to: &Recipient<'_>) -> String {
-        let mut faults = self.games.iter().filter(|game| game.result.faulted[game.seat]);
+        let mut faults = self
+            .games
+            .iter()
+            .map(|game| self.game(game))
+            .filter(|game| game.result.faulted[game.seat]);
         let mut text = String::new();
         for (index, game) in faults.by_ref().take(FAULTS_LISTED).enumerate() {
             let seat = Inert(self.folder.manifest().settings.seats()[game.seat]);
             let _ =
                 write!(text, "\nGame {}, as {seat} against {}: ", game.id, Inert(game.opponent));
-            text += &match self.record(game) {
+            text += &match self.record(&game) {
                 Some(record) if index < FAULTS_EXPLAINED => {
                     explained(&to.game(record, game.seat), game.seat, to)
                 }
@@ -81,7 +97,7 @@ impl<'a> OwnGames<'a> {
     }
 
     fn record(&self, game: &OwnGame<'_>) -> Option<Record> {
-        self.folder.record(self.folder.counted().ok()?.1.schedule.game_at(game.place))?.ok()
+        self.folder.record(self.schedule.game_at(game.place))?.ok()
     }
 
     /// A line for each game. Of too many, the losses are kept first, since those get questioned.
@@ -89,12 +105,18 @@ impl<'a> OwnGames<'a> {
         if self.games.is_empty() {
             return String::new();
         }
-        let mut listed: Vec<_> = self.games.iter().enumerate().collect();
-        listed.sort_by_key(|(_, game)| game.result.tally(game.seat).half_points());
-        listed.truncate(GAMES_LISTED);
+        let worth = |game| {
+            let OwnGame { result, seat, .. } = self.game(game);
+            result.tally(seat).half_points()
+        };
+        let with_worth = |half_points| {
+            self.games.iter().enumerate().filter(move |(_, it)| worth(it) == half_points)
+        };
+        let mut listed: Vec<_> = (0..=2).flat_map(with_worth).take(GAMES_LISTED).collect();
         listed.sort_by_key(|&(index, _)| index);
         let mut text = String::from("\nIts games. To ask about one, give its id:\n");
         for (_, game) in listed {
+            let game = self.game(game);
             let OwnGame { id, opponent, .. } = game;
             let caveat = rows.get(opponent).map_or("", |other| own.caveat_on_game(other));
             let (seat, opponent) =
