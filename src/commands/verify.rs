@@ -35,6 +35,9 @@ impl Verify {
             ));
         }
         let found = verify(&folder, &rules)?;
+        if found.lacks_openings {
+            warn("the run's copy of its openings is gone, so the games' starts are not checked");
+        }
         if let Some(problem) = &found.problem {
             print(format_args!("{RED}Wrong:{RED:#} {}", Inert(problem)))?;
             return Ok(ExitCode::FAILURE);

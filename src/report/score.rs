@@ -12,6 +12,9 @@ use crate::terminal::BOLD;
 /// A wider cross-table would not fit a terminal.
 const MAX_COLUMNS: usize = 16;
 
+const SWISS_RATINGS: &str =
+    "\nA Swiss pairs by score, which stretches its ratings and makes their intervals too narrow.";
+
 /// A column of the ranking that appears only if somebody has such games.
 struct RareColumn {
     title: &'static str,
@@ -82,18 +85,22 @@ pub(super) fn describe(standings: &Standings, run: &Manifest) -> String {
             |it: &SetAside| format!("\n  {}: {}", Inert(&it.name), Inert(&summarize(&it.why)));
         parts.push(format!("Set aside:{}", run.set_aside.iter().map(line).collect::<String>()));
     }
+    let so_far = match run.settings.format {
+        Format::Swiss | Format::Knockout => " from the rounds that are paired so far",
+        _ => "",
+    };
     match standings.missing {
         _ if standings.complete => {}
         0 => parts.push("The run is not finished.".into()),
         missing if standings.unfinished.is_empty() => {
-            parts.push(format!("The run is not finished: {} missing.", games(missing)));
+            parts.push(format!("The run is not finished: {} missing{so_far}.", games(missing)));
         }
         missing => {
             let pairings =
                 standings.unfinished.iter().map(|[a, b]| format!("{} vs {}", Inert(a), Inert(b)));
             let first = pairings.collect::<Vec<_>>().join(", ");
             parts.push(format!(
-                "The run is not finished: {} missing, first in {first}.",
+                "The run is not finished: {} missing{so_far}, first in {first}.",
                 games(missing)
             ));
         }
@@ -135,6 +142,7 @@ fn ranking(standings: &Standings, settings: &Settings) -> String {
     let key: String = rare.iter().map(|it| format!("\n{}: {}.", it.title, it.meaning)).collect();
     table(header, lines.iter().map(describe), if is_match { 1 } else { 2 })
         + &key
+        + if settings.format == Format::Swiss && !is_match { SWISS_RATINGS } else { "" }
         + &scale(standings, settings)
 }
 
@@ -171,7 +179,11 @@ fn scale(standings: &Standings, settings: &Settings) -> String {
 
 /// A rating and its interval. Unless they are `absolute`, they are leads and have a sign.
 fn rating(line: &Standing, absolute: bool) -> [String; 2] {
-    let show = |elo: f64| if absolute { format!("{elo:.0}") } else { format!("{elo:+.0}") };
+    let show = |elo: f64| {
+        // Adding zero makes -0 into 0.
+        let elo = elo.round_ties_even() + 0.0;
+        if absolute { format!("{elo}") } else { format!("{elo:+}") }
+    };
     let interval = match (line.elo_low.map(show), line.elo_high.map(show)) {
         (Some(low), Some(high)) => format!("{low} to {high}"),
         (Some(low), None) => format!("over {low}"),

@@ -1,6 +1,7 @@
 //! Opening books as they are distributed, and the order in which they are used.
 
 use std::collections::HashSet;
+use std::fs::{self, DirEntry};
 use std::io::{Cursor, Write};
 
 use flate2::write::GzEncoder;
@@ -55,7 +56,7 @@ fn the_pgn_of_a_run_is_a_book() {
     );
     lab.run("export run --to book.pgn").exits(0);
     let moves = column(&lab.records(), "moves");
-    std::fs::remove_dir_all(lab.path("run")).unwrap();
+    fs::remove_dir_all(lab.path("run")).unwrap();
     lab.play("antichess builtin:random builtin:random --games 1 --openings book.pgn");
     assert_eq!(json!(openings(&lab)), moves);
 }
@@ -142,11 +143,11 @@ fn a_short_run_checks_and_keeps_only_the_first_openings_of_a_large_book() {
     lab.play(&format!("{HEX} --shuffle --games 6"));
     assert_eq!(copies(&lab), [("part.txt".into(), 2000)]);
 
-    lab.write("book", large_book(2001));
-    assert_has(
-        &lab.try_match(&format!("{HEX} --shuffle --games 6")).exits(2).stderr,
-        "another book",
-    );
+    for other in [large_book(0).replace("a1", "a2"), large_book(0) + "a1\n"] {
+        lab.write("book", other);
+        let refusal = lab.try_match(&format!("{HEX} --shuffle --games 6")).exits(2).stderr;
+        assert_has(&refusal, "another book");
+    }
     lab.write(
         "run/run.json",
         lab.read("run/run.json").replace(r#""shuffle": true"#, r#""shuffle": false"#),
@@ -165,6 +166,33 @@ fn a_sequential_test_is_warned_of_a_bad_line_far_into_its_book_and_never_plays_i
     assert!((3900..=4008).contains(&lab.records().len()));
     lab.run("verify run").exits(0);
     assert_eq!(copies(&lab), [("txt".into(), 3000)]);
+
+    let kept = lab.read("run/games.jsonl");
+    lab.write("book", large_book(0).replacen("b1", "a1", 1));
+    assert_has(&lab.try_match(&test).exits(2).stderr, "its openings are those in");
+    lab.write("book", large_book(0));
+    // With a lower cap there is no game to play, and the run still needs all of the new book.
+    lab.play(&test.replace("4010", "2"));
+    lab.run("verify run").exits(0);
+    lab.play(&test);
+    assert!(lab.read("run/games.jsonl").starts_with(&kept));
+    assert_has(&lab.run("verify run").exits(0).stdout, "4010 games");
+}
+
+#[test]
+fn a_short_run_goes_on_from_a_book_that_is_mended_past_its_copy() {
+    let lab = Lab::new();
+    lab.write("book", large_book(2500));
+    lab.play(&format!("{HEX} --games 2"));
+    lab.write("book", large_book(0));
+    lab.play(&format!("{HEX} --games 4"));
+    assert_eq!(openings(&lab), [json!(["b1"]), json!(["c1"])]);
+    assert_eq!(lab.run("verify run").exits(0).stderr, "");
+
+    let is_copy = |file: &DirEntry| file.file_name().to_string_lossy().starts_with("openings");
+    let files = lab.path("run").read_dir().unwrap().flatten();
+    files.filter(is_copy).for_each(|file| fs::remove_file(file.path()).unwrap());
+    assert_has(&lab.run("verify run").exits(0).stderr, "starts are not checked");
 }
 
 #[test]

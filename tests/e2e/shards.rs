@@ -164,6 +164,9 @@ fn a_shard_refuses_a_run_that_is_unprepared_or_has_changed() {
         lab.write("t.toml", changed);
         refuses("--shard 1/2 --out run", "--prepare");
     }
+    lab.write("book", "a1");
+    lab.write("t.toml", file("openings = 'book'", &field()));
+    refuses("--shard 1/2 --out run", "the openings have changed");
     lab.write("t.toml", original);
     lab.write("gate.sh", "exec ./puppet");
     refuses("--shard 1/2 --out run", "gate: it has changed");

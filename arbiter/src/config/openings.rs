@@ -144,6 +144,12 @@ impl Openings {
         Ok(Self { name: path.display().to_string(), lines: lines.collect() })
     }
 
+    /// Whether `other` has the same opening at `index`.
+    pub(crate) fn agrees_at(&self, index: usize, other: &Self) -> bool {
+        let [own, other] = [self, other].map(|it| it.lines.get(index).map(|(_, line)| line));
+        own == other
+    }
+
     /// These openings without the blanks of an excerpt.
     pub(crate) fn without_blanks(mut self) -> Self {
         self.lines.retain(|(_, line)| !line.is_empty());

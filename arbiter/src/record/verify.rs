@@ -25,6 +25,8 @@ pub struct Verification {
     pub moves: u64,
     /// The first thing that is wrong, and where. Show it through [`Inert`](crate::Inert).
     pub problem: Option<String>,
+    /// Whether the starts went unchecked, since the run's copy of its openings is gone.
+    pub lacks_openings: bool,
 }
 
 macro_rules! ensure {
@@ -37,11 +39,12 @@ macro_rules! ensure {
 
 /// Checks each game in `folder` against `rules` and against the run's own terms.
 pub fn verify(folder: &Folder, rules: &Arc<dyn Rules>) -> Result<Verification, Error> {
-    let mut found = Verification { games: 0, moves: 0, problem: None };
+    let mut found = Verification { games: 0, moves: 0, problem: None, lacks_openings: false };
     let openings = match folder.openings() {
         Err(Error::User(problem)) => return Ok(Verification { problem: Some(problem), ..found }),
         openings => openings?,
     };
+    found.lacks_openings = openings.is_none();
     let (run, mut seen) = (folder.manifest(), HashSet::new());
     let entries = run.entrants.iter().map(|entry| (Key::of_entrant(entry), entry)).collect();
     let check = |record: &Record| {

@@ -90,7 +90,12 @@ impl Run {
         let entries = plan.entrants.iter().map(|entrant| entrant.entry.clone()).collect();
         let manifest = plan.manifest(&writer, entries)?;
         let run = ScheduledRun::open(plan, &manifest, writer, None)?;
-        run.plan.starts(manifest.seed).check_and_save(&run.writer.path)?;
+        let starts = run.plan.starts(manifest.seed);
+        starts.check_and_save(&run.writer.path)?;
+        // A sequential test whose book has been mended may be past the first openings already.
+        if starts.needs_whole_book(run.results.len() as u64) {
+            starts.openings.save_in(&run.writer.path)?;
+        }
         run.writer.write_manifest(&manifest)?;
         Ok(Self { renamed, ..Self::new(manifest, run) })
     }

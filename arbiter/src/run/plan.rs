@@ -87,8 +87,13 @@ impl Plan {
 
     /// The manifest for the folder of the `writer` with these `entries`, if its games allow that.
     pub(super) fn manifest(&self, writer: &Writer, entries: Vec<Entry>) -> Result<Manifest, Error> {
-        let mut manifest =
-            writer.propose(self.seed, self.settings.clone(), entries, &*self.rules)?;
+        let mut manifest = writer.propose(
+            self.seed,
+            self.settings.clone(),
+            entries,
+            &self.rules,
+            &self.openings,
+        )?;
         manifest.title.clone_from(&self.title);
         manifest.rules.clone_from(&self.rules_path);
         manifest.set_aside.clone_from(&self.set_aside);

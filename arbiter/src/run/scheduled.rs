@@ -136,8 +136,8 @@ impl ScheduledQueue<'_, '_> {
     /// A bad line is only warned of now, since the test may end before it comes to that line.
     fn save_whole_book(&self, folder: &Path, host: &Host) -> Result<(), Error> {
         if let Err(error) = self.starts.check_whole_book() {
-            let advice =
-                "The test stops if it comes to that line, and a mended book begins a new one.";
+            let advice = "The test stops if it comes to that line. Put a good opening in its place, and the \
+                 same command continues the test.";
             host.monitor.warning(&format!("{}\n  {advice}", first_line(&error.to_string())));
         }
         self.starts.openings.save_in(folder)

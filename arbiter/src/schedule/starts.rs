@@ -58,6 +58,16 @@ impl Starts<'_> {
         self.has_large_book() && self.settings.sprt.is_some() && pair > FIRST_PAIRS
     }
 
+    /// Whether `book` differs from this one only at lines that cannot be played here, as those that
+    /// are bad or that an excerpt lacks. Every game so far then began as it would from `book`.
+    pub(crate) fn is_mended_by(&self, book: &Openings) -> bool {
+        let is_unchanged = |pair| self.openings.agrees_at(self.index(pair), book);
+        let is_bad =
+            |pair| matches!(self.table(pair, None, Default::default()), Err(Error::User(_)));
+        book.len() == self.openings.len()
+            && (1..=book.len() as u64).all(|pair| is_unchanged(pair) || is_bad(pair))
+    }
+
     fn has_large_book(&self) -> bool {
         self.openings.len() as u64 > FIRST_PAIRS
     }

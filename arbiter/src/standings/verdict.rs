@@ -141,16 +141,28 @@ pub(super) fn in_words(
 }
 
 fn lead(name: &str, gap: Rating) -> String {
-    match gap {
-        Rating { elo: Some(elo), low: Some(low), high: Some(high) } => {
+    // Adding zero makes -0 into 0.
+    match [gap.elo, gap.low, gap.high].map(|elo| elo.map(|elo| elo.round_ties_even() + 0.0)) {
+        [Some(elo), Some(low), Some(high)] => {
             format!("{name}'s lead is {elo:+.0} Elo (95% interval {low:+.0} to {high:+.0})")
         }
-        Rating { low: Some(low), .. } => {
+        [_, Some(low), _] => {
             format!("{name}'s lead is at least {low:+.0} Elo, with 95% confidence")
         }
-        Rating { high: Some(high), .. } => {
+        [_, _, Some(high)] => {
             format!("{name}'s lead is at most {high:+.0} Elo, with 95% confidence")
         }
         _ => "there is no estimate of the lead".into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lead_that_rounds_to_zero_is_not_negative() {
+        let gap = Rating { elo: Some(-0.3), low: Some(-9.6), high: Some(9.0) };
+        assert_eq!(lead("a", gap), "a's lead is +0 Elo (95% interval -10 to +9)");
     }
 }

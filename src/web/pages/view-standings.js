@@ -80,6 +80,7 @@ function footnotesOn({ standings, anchor, format }) {
   return [
     ...used.map(([, [tag, meaning]]) => `A tie that is broken by ${tag} goes to ${meaning}.`),
     format === "ladder" ? `Each row is of the version that stands. ${scale}` : `${scale} Their intervals are at 95%, and dashed where the games set no limit.`,
+    ...(format === "swiss" ? ["A Swiss pairs by score, which stretches its ratings and makes their intervals too narrow."] : []),
   ];
 }
 

@@ -49,6 +49,15 @@ fn a_swiss_has_no_rematch_and_no_second_bye() {
 }
 
 #[test]
+fn a_swiss_says_what_its_ratings_and_its_count_of_missing_games_leave_out() {
+    let lab = Lab::new();
+    lab.tournament("format = 'swiss'\nrounds = 2", &randoms("abcd"), "--prepare");
+    let shown = lab.run("standings run").exits(0).stdout;
+    assert_has(&shown, "makes their intervals too narrow");
+    assert_has(&shown, "4 games missing from the rounds that are paired so far");
+}
+
+#[test]
 fn a_best_of_series_stops_once_it_is_decided() {
     let engines = engine("a", "./puppet") + &engine("b", "./puppet") + &engine("q", QUITTER);
     let result = Lab::new().tournament("best_of = 5", &engines, "--json").json();

@@ -54,7 +54,9 @@ impl Manifest {
             (Some(old), _) if folder.join(openings_file(old)).exists() => {
                 Some(format!("its openings are those in {}", openings_file(old)))
             }
-            (Some(_), _) => Some("its openings are from another book".into()),
+            (Some(_), _) => {
+                Some("its openings are from another book, which it has only a part of".into())
+            }
         });
         let [was, is] = [was, is].map(|settings| Settings {
             seats: None,

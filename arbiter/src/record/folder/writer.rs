@@ -5,6 +5,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use bot_arbiter_games::Rules;
@@ -12,13 +13,13 @@ use bot_arbiter_games::Rules;
 use super::conflicts::changed_limits;
 use super::events::EVENTS;
 use super::journal::{self, Journal, JournalLine};
-use super::{JOURNAL, MANIFEST, Manifest};
-use crate::config::{Entry, Key, Settings};
+use super::{Folder, JOURNAL, MANIFEST, Manifest};
+use crate::config::{Entry, Key, Openings, Settings};
 use crate::error::{Error, refuse};
 use crate::game::random_seed;
 use crate::process::Log;
 use crate::record::Record;
-use crate::schedule::{GameResult, GameResults, Shard};
+use crate::schedule::{GameResult, GameResults, Shard, Starts};
 use crate::text::{numbered, replace_file};
 
 /// Where a run is kept.
@@ -76,13 +77,20 @@ impl Writer {
         seed: Option<u64>,
         settings: Settings,
         entrants: Vec<Entry>,
-        rules: &dyn Rules,
+        rules: &Arc<dyn Rules>,
+        book: &Openings,
     ) -> Result<Manifest, Error> {
-        let old = Manifest::read(&self.path.join(MANIFEST))?;
+        let mut old = Manifest::read(&self.path.join(MANIFEST))?;
+        if let Some(old) = &mut old
+            && old.settings.openings != settings.openings
+            && self.has_book_mended_by(old, book, rules)
+        {
+            old.settings.openings.clone_from(&settings.openings);
+        }
         let seed = seed.or(old.as_ref().map(|old| old.seed)).unwrap_or_else(random_seed);
         let new = Manifest::new(seed, settings, entrants, old.as_ref());
         let path = self.path.display();
-        let conflicts = |old: Manifest| match old.conflicts(&new, rules, &self.path) {
+        let conflicts = |old: Manifest| match old.conflicts(&new, &**rules, &self.path) {
             none if none.is_empty() => self.returning_conflicts(&old, &new),
             some => Ok(some),
         };
@@ -96,6 +104,14 @@ impl Writer {
                 conflicts.join("\n  ")
             ),
         }
+    }
+
+    /// Whether `book` can take the place of the `run`'s own, going by the folder's copy of that.
+    fn has_book_mended_by(&self, run: &Manifest, book: &Openings, rules: &Arc<dyn Rules>) -> bool {
+        let Ok(Some(openings)) = &Folder::with_manifest(&self.path, run.clone()).openings() else {
+            return false;
+        };
+        Starts { rules, settings: &run.settings, openings, seed: run.seed }.is_mended_by(book)
     }
 
     /// The changes to the limits of entrants that left the run and are back, whose games will count.

@@ -154,6 +154,9 @@ impl Tournament {
                 "the rules program has changed since the run was prepared{change}"
             )));
         }
+        if plan.settings.openings != manifest.settings.openings {
+            return Err(prepare("the openings have changed since the run was prepared".into()));
+        }
         let in_force = |settings: &Settings| Settings {
             rules_version: None,
             rules_files: None,
