@@ -154,8 +154,10 @@ fn misdeeds() -> Vec<String> {
 
 /// Checks that a game ended as its engines' misdeeds say. False if a busy machine made one late.
 fn ended_as_expected(record: &Value) -> bool {
-    let players = record["players"].as_object().unwrap().iter();
-    let mut puppets = players.filter(|(_, name)| *name != "easy" && *name != "hard");
+    let mut players = Vec::from_iter(record["players"].as_object().unwrap());
+    // If both misbehave, the fault is that of whoever moves first after the opening.
+    players.rotate_left(record["forced"].as_u64().unwrap() as usize % 2);
+    let mut puppets = players.into_iter().filter(|(_, name)| *name != "easy" && *name != "hard");
     let due = puppets.find_map(|(seat, _)| {
         let lot = record["engines"][seat]["seed"].as_u64()? as usize % LOTS;
         Some((seat.as_str(), MISDEEDS.get(lot)?.1?))
