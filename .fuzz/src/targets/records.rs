@@ -20,7 +20,7 @@ use crate::web::view::snapshot::Snapshot;
 pub fn run(bytes: &[u8]) {
     let [manifest, journal, transcript] = parts(bytes);
     let first = journal.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    let id = serde_json::from_slice::<Value>(first).unwrap_or_default()["id"].take();
+    let id = serde_json::from_slice::<Value>(first).unwrap_or_default()["id"].clone();
     let id: String =
         id.as_str().unwrap_or_default().matches(char::is_alphanumeric).take(16).collect();
     let log = format!("logs/1-{id}/seat1.transcript");
