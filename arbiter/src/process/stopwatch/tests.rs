@@ -134,6 +134,12 @@ fn sleeping_and_computing_add_up_in_either_order() {
 }
 
 #[test]
+fn sleep_that_ends_before_the_first_reading_is_forgiven_and_no_longer_sleep_is() {
+    let waking_after = |asleep| threads(["s".repeat(asleep) + "rr"]).play();
+    assert_eq!([waking_after(5), waking_after(6)], [Ok(2), Ok(8)]);
+}
+
+#[test]
 fn threads_that_take_turns_are_excused_all_their_waits() {
     assert_eq!(taking_turns(4, "wwwwwwrr", 4).play(), Ok(32));
 }
