@@ -69,7 +69,9 @@ impl Client {
         let mut line = Vec::with_capacity(1024);
         write_line(&mut line, request);
         let mut child = self.child()?;
-        if child.receive(Some(Instant::now()), Reply::parse).is_ok() {
+        // A new process may write its first reply before it reads, and has answered nothing yet.
+        let has_answered = !child.log().input().is_empty();
+        if has_answered && child.receive(Some(Instant::now()), Reply::parse).is_ok() {
             child.end();
             let problem = "it answered one request twice";
             return Err(RulesError::Failed(self.report(problem, child.log(), child.log().input())));

@@ -90,3 +90,16 @@ fn a_program_that_fails_in_a_trial_sets_no_submission_aside() {
     assert_has(&lab.run(COMMAND).exits(1).stderr, "was void 3 times");
     assert!(!lab.read("run/run.json").contains("set_aside"));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_reply_that_is_written_before_the_first_request_is_read_is_no_second_answer() {
+    let lab = Lab::new();
+    let game =
+        json!({"type": "game", "name": "nim", "seats": ["left", "right"], "options": {"heap": 7}});
+    lab.write("rules.sh", format!("#!/bin/sh\necho '{game}'\nread -r line\nexec ./puppet nim\n"));
+    // Only now and then does the program write before the arbiter does.
+    for _ in 0..100 {
+        assert_has(&lab.run("legal rules.sh").exits(0).stdout, "take1");
+    }
+}
