@@ -168,7 +168,7 @@ fn an_engine_that_kills_its_own_keeper_gets_no_second_game() {
 #[test]
 fn a_timeout_says_where_the_time_went() {
     let lab = Lab::new();
-    let engine = puppet(&["turn1:try=compute 100", "turn1:hang"]);
+    let engine = puppet(&["turn1:try=compute 130", "turn1:hang"]);
     assert_has(&lab.game(&engine, "--a move_time=500ms", "timeout").stdout, "it computed for 1");
     let fault = &lab.records()[0]["faults"][0];
     let [wall, cpu, waited] =
