@@ -66,13 +66,17 @@ fn no_daemon_frozen_engine_or_scratch_folder_outlives_a_killed_arbiter() {
 
 #[test]
 fn pinned_engines_share_one_core() {
-    let lab = Lab::new();
-    lab.write("bot.sh", "grep Cpus_allowed_list /proc/self/status >> cores\nexec ./puppet\n");
-    lab.play("hex bot.sh bot.sh --set size=3 --games 1 --jobs 1 --pin");
+    let mut lab = Lab::new();
+    // Cores are claimed among all the machine's arbiters, so other tests may hold every one.
+    wait_until("a game has been pinned", || {
+        lab = Lab::new();
+        lab.write("bot.sh", "grep Cpus_allowed_list /proc/self/status >> cores\nexec ./puppet\n");
+        lab.play("hex bot.sh bot.sh --set size=3 --games 1 --jobs 1 --pin");
+        items(&lab.records()[0]["protections"]).contains(&json!("pinned"))
+    });
     let cores = lab.read("cores");
     let cores: Vec<_> = cores.lines().filter_map(|line| line.split('\t').nth(1)).collect();
     assert!(cores[0] == cores[1] && cores[0].parse::<u32>().is_ok(), "{cores:?}");
-    assert!(items(&lab.records()[0]["protections"]).contains(&json!("pinned")));
 }
 
 #[test]
