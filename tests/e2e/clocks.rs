@@ -77,7 +77,8 @@ fn a_game_clock_runs_out_over_several_moves() {
     lab.play("hex './puppet turn:sleep=200' ./puppet --games 1 --a clock=1100ms");
     let record = &lab.records()[0];
     assert_eq!((&record["reason"], &record["winner"]), (&json!("timeout"), &json!("o")));
-    // A move may be forgiven some of its sleep, so the charges are checked and not their count.
+    // Five sleeps fit in the clock. A reading that lands on a waking forgives one more, if rarely.
+    assert!((2..=16).contains(&items(&record["moves"]).len()), "{record}");
     let charges = items(&record["times_us"]).iter().step_by(2).map(|time| time.as_u64().unwrap());
     assert!((1..=1_120_000).contains(&charges.sum::<u64>()), "{record}");
 }
